@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(warplab VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-DNDEBUG" "" CMAKE_C_FLAGS_RELWITHDEBINFO "${CMAKE_C_FLAGS_RELWITHDEBINFO}")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+
+find_package(Threads REQUIRED)
+
+# warplab_component(NAME [DEPENDENCY...]) builds every C file under src/NAME into warplab_NAME.
+function(warplab_component name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
+  add_library(warplab_${name} STATIC ${sources})
+  warplab_source_options(warplab_${name})
+  target_link_libraries(warplab_${name} PUBLIC ${ARGN})
+endfunction()
+
+function(warplab_source_options target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Werror)
+endfunction()
+
+# Each folder of src/ says how it is built.
+file(GLOB components CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(component ${components})
+  get_filename_component(folder ${component} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+warplab_component(base Threads::Threads)

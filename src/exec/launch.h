@@ -1,0 +1,55 @@
+// Runs one kernel to its end, on all cores. Callers serialize launches.
+#pragma once
+#include "base/text.h"
+#include "exec/events.h"
+
+struct Launch {
+  const Kernel *kernel;
+  Dim3 grid, block; // already checked against the device's limits
+  uint32_t dynamic_shared_bytes;
+  const void *parameters; // laid out as KernelInfo says
+  // Of the device:
+  uint32_t multiprocessors;
+  uint32_t resident_blocks; // how many blocks of this kernel can run at once
+  uint64_t heap_bytes;      // cudaLimitMallocHeapSize
+
+  unsigned threads; // at most so many workers; 0 for one per core
+  uint64_t seed;    // of the schedule
+  // Follow undefined values through registers, and end a launch whose threads all spin for good.
+  bool checked;
+  const Observer *observers[MAX_OBSERVERS];
+  size_t observer_count;
+  // Called on the launching thread a few times a second, once the launch has lasted a second.
+  void (*progress)(const Launch *launch, uint64_t finished_blocks, double seconds);
+};
+
+typedef enum {
+  LAUNCH_DONE,
+  LAUNCH_ILLEGAL_ADDRESS,
+  LAUNCH_MISALIGNED,
+  LAUNCH_ASSERTED,
+  LAUNCH_TRAPPED,
+  LAUNCH_STACK_OVERFLOW,
+  LAUNCH_DEADLOCKED,
+  LAUNCH_INTERRUPTED,
+} LaunchStatus;
+
+typedef struct {
+  LaunchStatus status;
+  // Unless it is LAUNCH_DONE, a thread that ended the launch or was running then:
+  SourceLoc where;
+  Dim3 block, thread;
+  Text printed;            // by printf, for standard output
+  Text assertions;         // the messages of failed assertions, for standard error
+  uint64_t dropped_prints; // calls of printf that found the buffer full
+} LaunchResult;
+
+// The caller frees the result's two texts.
+LaunchResult launch_run(const Launch *launch);
+
+// Makes the running launch end soon with LAUNCH_INTERRUPTED; false if none is running. Safe in a
+// signal handler.
+bool launch_interrupt(void);
+
+// False only if no instruction of the launch can write to `region`.
+bool launch_may_write(const Launch *launch, const Region *region);

@@ -1,0 +1,56 @@
+// What observers may know about one decoded instruction. Events name a site by its index in the
+// kernel's table, which also covers every function that the kernel calls.
+#pragma once
+#include "base/diag.h"
+
+// The part of a card that would execute the instruction.
+typedef enum {
+  UNIT_NONE, // bookkeeping that a card does not execute, such as register moves
+  UNIT_INTEGER,
+  UNIT_FP32,
+  UNIT_FP64,
+  UNIT_SPECIAL, // division, roots, conversions and the fast transcendental functions
+  UNIT_LIBRARY, // a whole call of the math library, printf or malloc
+  UNIT_MEMORY,
+  UNIT_WARP, // shuffles, votes and __syncwarp
+  UNIT_BARRIER,
+  UNIT_FENCE,
+  UNIT_BRANCH,
+} Unit;
+
+typedef enum { ACCESS_NONE, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+
+// ORDER_WEAK is a plain access. `.volatile` and `.cg` are ORDER_VOLATILE.
+typedef enum {
+  ORDER_WEAK,
+  ORDER_VOLATILE,
+  ORDER_RELAXED,
+  ORDER_ACQUIRE,
+  ORDER_RELEASE,
+  ORDER_ACQ_REL,
+} MemoryOrder;
+
+typedef enum { SCOPE_BLOCK, SCOPE_DEVICE } MemoryScope;
+
+typedef struct {
+  SourceLoc where;
+  const char *spelling; // of the PTX instruction, or the name of the library function
+  // A run is a stretch of sites that lanes execute from end to end. This is its first site.
+  uint32_t run_start;
+  uint16_t folded; // integer instructions that decoding merged into this site or moved away
+  uint8_t unit;    // Unit
+  uint8_t flops;   // per lane
+  bool is_double;  // it computes in double precision
+  // Accesses and fences:
+  uint8_t access;               // AccessKind
+  uint8_t order;                // MemoryOrder
+  uint8_t scope;                // MemoryScope
+  uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
+  // Between the barriers around it, no access to shared memory could conflict with it.
+  bool alone_in_shared;
+  // A load that needs no result of the earlier loads of its run, so a card overlaps it with them.
+  bool overlaps_earlier_load;
+  // A shared load of the bytes right after those of an earlier one in its run, inside the same 16
+  // bytes of offset from one address register. A card's assembler may merge the two.
+  bool continues_earlier_load;
+} Site;
