@@ -1,0 +1,68 @@
+// CUDA's function and variable qualifiers. Under clang's CUDA mode they are attributes; for a plain
+// C or C++ compiler, which sees only host code, they vanish.
+#ifndef __HOST_DEFINES_H__ // Thrust and CUB test for this spelling
+#define __HOST_DEFINES_H__
+
+#if defined(__clang__) && defined(__CUDA__)
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __constant__ __attribute__((constant))
+
+// Without the annotation the optimizer deletes an array that is read but never written, and the bug
+// with it.
+#define __shared__ __attribute__((shared, annotate("keep")))
+
+// Clang ignores the `managed` attribute. The runtime knows a managed variable by its section, and
+// binds the device's symbol to the host's address.
+#ifdef __CUDA_ARCH__
+#define __managed__ __attribute__((device))
+#else
+#define __managed__ __attribute__((device, section("warplab_managed")))
+#endif
+
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+// Hints about where a parameter lives and how many registers to use. They change no result.
+#define __grid_constant__
+#define __maxnreg__(count)
+
+// A keyword from clang 15 on. Under clang 14's macro, the C++ library's own
+// `__attribute__((__noinline__))` becomes an unknown attribute whose argument is `__noinline__`.
+// That is harmless provided that the name means something, hence the enumerator.
+#if __clang_major__ < 15
+enum { __noinline__ };
+#define __noinline__ __attribute__((__noinline__))
+#endif
+
+#else
+
+#define __host__
+#define __device__
+#define __global__
+#define __constant__
+#define __shared__
+#define __managed__
+#define __launch_bounds__(...)
+#define __grid_constant__
+#define __maxnreg__(count)
+
+#endif
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __inline_hint__ __inline__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __cudart_builtin__
+
+// Calling conventions, which only Windows needs.
+#define CUDARTAPI
+#define CUDART_CB
+
+#endif
