@@ -1,0 +1,23 @@
+// What every user of jansson here needs: strings from any bytes, and members that may be absent.
+#pragma once
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Unlike json_string, it never fails: a byte that is not UTF-8 is read as Latin-1. NULL gives
+// JSON's null. Use it for whatever a user named or wrote.
+json_t *json_text(const char *bytes);
+json_t *json_text_bytes(const char *bytes, size_t length);
+
+// NULL if the member is absent or no string.
+static inline const char *json_string_at(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
+}
+// 0 if the member is absent or no integer.
+static inline json_int_t json_integer_at(const json_t *object, const char *key) {
+  return json_integer_value(json_object_get(object, key));
+}
+// 0 if the member is absent or no number.
+static inline double json_number_at(const json_t *object, const char *key) {
+  return json_number_value(json_object_get(object, key));
+}

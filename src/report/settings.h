@@ -1,0 +1,32 @@
+// What the command tells libwarplab, through the environment of the program that it starts.
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+typedef struct {
+  bool check;
+  bool profile;
+  bool page;           // an HTML page will be made, so record the detail that only it shows
+  bool host_clock;     // --clock host: leave the program's clocks real
+  bool progress;       // standard error is a terminal on which a long launch may show progress
+  const char *device;  // "h100"
+  const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
+  unsigned threads;    // 0 for one per core
+  uint64_t seed;
+} Settings;
+
+// What an executable that runs by itself gets: checks on, an h100 and a fresh seed.
+Settings settings_default(void);
+
+// The "NAME=value" entries, ending in NULL, to add to a program's environment. They name every
+// setting, so nothing is inherited from an outer run.
+const char **settings_environment(Arena *arena, const Settings *settings);
+
+// The settings in this process's environment, with defaults for those missing or malformed.
+// The strings point into the environment.
+Settings settings_read(void);
+
+// settings_read, done once. Safe from any thread.
+const Settings *settings_current(void);
