@@ -1,0 +1,1 @@
+warplab_component(device warplab_base)

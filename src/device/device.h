@@ -1,0 +1,43 @@
+// The GPUs that the virtual one can stand for: everything in which they differ.
+#pragma once
+#include "device/sm.h"
+
+// Limits that all of them share.
+enum {
+  DEVICE_MAX_BLOCK_XY = 1024,
+  DEVICE_MAX_BLOCK_Z = 64,
+  DEVICE_MAX_GRID_X = INT32_MAX,
+  DEVICE_MAX_GRID_YZ = 65535,
+  DEVICE_CONSTANT_BYTES = 65536,
+};
+
+// Register counts are decided by the card's assembler, so the virtual GPU cannot know them.
+enum { ASSUMED_REGISTERS = 32 };
+
+typedef struct {
+  const char *name;    // for --device, as "h100"
+  const char *product; // cudaDeviceProp.name
+  int major, minor;    // compute capability
+  const SmLimits *sm;
+  uint32_t multiprocessors;
+  uint32_t clock_khz, memory_clock_khz, memory_bus_bits;
+  uint64_t memory_bytes;
+  uint32_t l1_bytes; // per SM, shared memory included
+  uint32_t l2_bytes, persisting_l2_bytes, access_policy_window_bytes;
+  uint32_t copy_engines;
+  bool has_ecc;
+  // Results per clock and SM.
+  uint32_t fp32_lanes, fp64_lanes, integer_lanes, special_lanes;
+  bool checked_against_card; // otherwise its figures come from public specifications
+} Device;
+
+extern const Device device_table[];
+extern const size_t device_count;
+
+static inline const Device *device_default(void) { return &device_table[0]; }
+// By name, in any case. NULL if there is none.
+const Device *device_find(const char *name);
+
+double device_peak_bytes_per_second(const Device *device);
+// A fused multiply-add counts as two operations.
+double device_peak_flops(const Device *device, bool is_double);

@@ -1,0 +1,51 @@
+// The limits of one multiprocessor (an SM, or AMD's compute unit), for each architecture.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+  const char *name; // "sm_90", "gfx942"
+  bool is_amd;
+  uint32_t warp_size;
+  uint32_t max_threads, max_blocks;
+  uint32_t max_one_warp_blocks; // replaces `max_blocks` when a block is a single warp
+  uint32_t registers;           // of 32 bits, split evenly between the partitions
+  uint32_t partitions;          // a warp and all its registers live in one of them
+  uint32_t register_granule;    // a thread's registers are rounded up to a multiple of this
+  uint32_t shared_bytes;
+  uint32_t shared_granule;        // a block's shared bytes are rounded up to a multiple of this
+  uint32_t reserved_shared_bytes; // what the driver takes beside each block's own
+  uint32_t max_block_threads, max_thread_registers;
+} SmLimits;
+
+// A block gets more shared memory than this on an NVIDIA card only if its kernel opts in.
+enum { DEFAULT_BLOCK_SHARED_BYTES = 48 * 1024 };
+
+static inline uint32_t sm_max_block_shared_bytes(const SmLimits *sm) {
+  return sm->shared_bytes - sm->reserved_shared_bytes;
+}
+
+typedef enum {
+  SM_70,
+  SM_72,
+  SM_75,
+  SM_80,
+  SM_86,
+  SM_87,
+  SM_89,
+  SM_90,
+  SM_GFX90A,
+  SM_GFX942,
+  SM_GFX950,
+  SM_ARCHITECTURE_COUNT,
+} SmArchitecture;
+
+extern const SmLimits sm_table[SM_ARCHITECTURE_COUNT];
+
+// By the name of an architecture or a device, in any case. NULL if there is none.
+const SmLimits *sm_find(const char *name);
+
+// An SM as textbooks describe one: nothing is rounded, reserved or partitioned.
+SmLimits sm_textbook(uint32_t max_threads, uint32_t max_blocks, uint32_t registers,
+                     uint32_t shared_bytes, uint32_t warp_size);
