@@ -25,5 +25,5 @@ static inline void *vec_grow(void *items, size_t wanted, size_t *capacity, size_
 #define VEC_FREE(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 // Declares `item` as a pointer to each element in turn.
 #define VEC_FOR_EACH(item, vec)                                                                    \
-  for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count;   \
+  for (__typeof__(&*(vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; \
        item++)

@@ -1,0 +1,62 @@
+// Runs other programs, by argument vector and never through a shell.
+#pragma once
+#include "base/arena.h"
+#include "base/diag.h"
+#include "base/text.h"
+
+// A list of strings in an arena. A zeroed one is empty; `items` is NULL-terminated once it is not.
+typedef struct {
+  const char **items;
+  size_t count, capacity;
+} Strings;
+
+// The list points at the strings and does not copy them.
+void strings_add(Arena *arena, Strings *list, const char *item);
+// `items` is NULL-terminated, or NULL.
+void strings_add_all(Arena *arena, Strings *list, const char *const *items);
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define STRINGS_ADD(arena, list, ...) strings_add_all(arena, list, STRINGS(__VA_ARGS__))
+
+// Whatever is left zero is inherited or unlimited.
+typedef struct {
+  const char *const *arguments;   // NULL-terminated; the first is searched for on PATH
+  const char *const *environment; // changes to ours: "NAME=value" sets and "NAME" removes
+  const char *folder;
+  // A file for standard input, such as "/dev/null". The process is then cut off from the terminal,
+  // and whatever it leaves running ends with it.
+  const char *input_path;
+  Text *output, *errors;     // where to capture these streams; both may be the same
+  size_t output_limit_bytes; // a process that writes more than this to them is stopped
+  double timeout_seconds;
+} ProcessSpec;
+
+typedef enum {
+  STOP_NONE, // it ended by itself
+  STOP_TIMEOUT,
+  STOP_INTERRUPT,
+  STOP_OUTPUT_LIMIT,
+} StopReason;
+
+typedef struct {
+  int status; // the exit status, or 128 + signal
+  int signal; // the signal that ended it, or 0
+  StopReason stopped;
+  double seconds;
+} ProcessResult;
+
+// Returns false if the process could not start. To stop one, it sends SIGTERM (or the interrupt's
+// own signal), and after a short grace kills it and its descendants. Safe from any thread.
+bool process_run(const ProcessSpec *spec, ProcessResult *result, Diag *diag);
+// Runs `count` processes, as many at a time as there are cores.
+bool process_run_all(const ProcessSpec *specs, ProcessResult *results, size_t count, Diag *diag);
+// Standard output and error together, if the command exits with 0 within a minute; else NULL.
+char *process_output(Arena *arena, const char *const *arguments);
+
+// The path of an executable: `name` itself if it has a slash, or the first on PATH; else NULL.
+char *process_find(Arena *arena, const char *name);
+
+// From now on SIGINT, SIGTERM and SIGHUP stop the running children and not this process, which
+// should clean up and exit with 128 + process_interrupt().
+void process_catch_interrupts(void);
+// The signal that was caught, or 0.
+int process_interrupt(void);
