@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(warplab ${sources})
+warplab_source_options(warplab)
+target_compile_definitions(warplab PRIVATE WARPLAB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warplab PRIVATE warplab_toolchain)
+target_link_options(warplab PRIVATE -Wl,--gc-sections)

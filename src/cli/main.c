@@ -1,0 +1,79 @@
+// The warplab command: finds the subcommand, parses its arguments and runs it.
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+
+static const Command *const commands[] = {
+#define COMMAND(name) &command_##name,
+#include "cli/commands.def"
+#undef COMMAND
+    NULL};
+
+static void print_help(FILE *stream) {
+  fputs("warplab runs CUDA and HIP programs on a virtual GPU, and explains their bugs and speed.\n"
+        "\nUsage: warplab COMMAND [ARGUMENTS]\n\nCommands:\n",
+        stream);
+  for (const Command *const *command = commands; *command; command++)
+    fprintf(stream, "  %-11s %s\n", (*command)->name, (*command)->summary);
+  fputs("\n`warplab COMMAND --help` describes one command, and `warplab --version` this copy.\n",
+        stream);
+}
+
+static const Command *find_command(Arena *arena, const char *name) {
+  Strings names = {0};
+  for (const Command *const *command = commands; *command; command++) {
+    if (!strcmp((*command)->name, name)) return *command;
+    strings_add(arena, &names, (*command)->name);
+  }
+  STRINGS_ADD(arena, &names, "--help", "--version");
+  const char *meant = suggest_name(name, names.items);
+  if (name[0] != '-' && *path_extension(name)) meant = arena_format(arena, "run %s", name);
+  const char *noun = name[0] == '-' ? "option" : "command";
+  if (meant)
+    cli_fail(STATUS_USAGE, "unknown %s '%s'; did you mean `warplab %s`?", noun, name, meant);
+  else
+    cli_fail(STATUS_USAGE, "unknown %s '%s'; `warplab --help` lists the commands", noun, name);
+  return NULL;
+}
+
+static int run_command(Arena *arena, const char *name, const char *const *arguments) {
+  const Command *command = find_command(arena, name);
+  if (!command) return STATUS_USAGE;
+  CommandLine line;
+  Diag diag;
+  if (!command_parse(arena, command, arguments, &line, &diag))
+    return cli_fail(STATUS_USAGE, "%s\nSee `warplab %s --help`.", diag.message, name);
+  if (!line.wants_help) return command->run(arena, &line);
+  command_print_help(command);
+  return STATUS_OK;
+}
+
+static int dispatch(Arena *arena, const char *const *arguments) {
+  const char *first = arguments[0];
+  if (!first) {
+    print_help(stderr);
+    return STATUS_USAGE;
+  }
+  if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
+    if (arguments[1]) return run_command(arena, arguments[1], STRINGS("--help"));
+    print_help(stdout);
+  } else if (!strcmp(first, "--version") || !strcmp(first, "version")) {
+    puts("warplab " WARPLAB_VERSION);
+  } else {
+    return run_command(arena, first, arguments + 1);
+  }
+  return STATUS_OK;
+}
+
+int main(int count, char **arguments) {
+  Arena arena = {0};
+  int status = dispatch(&arena, (const char *const *)arguments + (count > 0));
+  arena_free(&arena);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
+    return cli_fail(STATUS_FAILED, "cannot write to standard output: %s", strerror(errno));
+  return status;
+}

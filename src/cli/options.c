@@ -1,0 +1,84 @@
+#include "cli/options.h"
+
+#include "report/report.h"
+
+enum { MOST_THREADS = 1024 };
+
+const Option option_gpu = {.name = "--gpu",
+                           .kind = OPTION_CHOICE,
+                           .value = "virtual|real",
+                           .help = "the virtual GPU (default), or this machine's card"};
+const Option option_device = {.name = "--device",
+                              .kind = OPTION_TEXT,
+                              .value = "NAME",
+                              .help = "the card that the virtual GPU stands for (default h100)"};
+const Option option_json = {
+    .name = "--json", .kind = OPTION_TEXT, .value = "FILE", .help = "write the result as JSON"};
+const Option option_html = {
+    .name = "--html", .kind = OPTION_TEXT, .value = "FILE", .help = "write a visual report"};
+const Option option_solution = {.name = "--solution",
+                                .help = "use the lab's reference in place of your file"};
+const Option option_no_check = {.name = "--no-check", .help = "run faster, and look for no bugs"};
+const Option option_profile = {.name = "--profile",
+                               .help = "show what each kernel and source line costs"};
+const Option option_threads = {.name = "--threads",
+                               .kind = OPTION_NUMBER,
+                               .value = "N",
+                               .help = "host threads for the virtual GPU (default: one per core)",
+                               .least = 1,
+                               .most = MOST_THREADS};
+const Option option_seed = {.name = "--seed",
+                            .kind = OPTION_NUMBER,
+                            .value = "N",
+                            .help = "replay the random choices of an earlier run",
+                            .most = INT64_MAX};
+const Option option_clock = {.name = "--clock",
+                             .kind = OPTION_CHOICE,
+                             .value = "model|host",
+                             .help =
+                                 "clocks show the card's estimated time (default), or real time"};
+const Option option_timeout = {.name = "--timeout",
+                               .kind = OPTION_SECONDS,
+                               .value = "SECONDS",
+                               .help = "stop the program after this long"};
+
+Gpu options_gpu(const CommandLine *line) {
+  return option_is(line, &option_gpu, "real") ? GPU_REAL : GPU_VIRTUAL;
+}
+
+const Device *options_device(const CommandLine *line) {
+  const char *name = option_value(line, &option_device);
+  const Device *device = name ? device_find(name) : device_default();
+  if (device) return device;
+  Text names = {0};
+  for (size_t i = 0; i < device_count; i++)
+    text_format(&names, "%s%s", i ? ", " : "", device_table[i].name);
+  cli_fail(STATUS_USAGE, "unknown device '%s'; the devices are %s", name, text_string(&names));
+  text_free(&names);
+  return NULL;
+}
+
+Settings options_settings(const CommandLine *line, const Device *device) {
+  Settings settings = settings_default();
+  settings.device = device->name;
+  settings.check = !option_given(line, &option_no_check);
+  settings.profile = option_given(line, &option_profile);
+  settings.page = option_given(line, &option_html);
+  settings.host_clock = option_is(line, &option_clock, "host");
+  settings.threads = (unsigned)option_number(line, &option_threads, settings.threads);
+  settings.seed = option_number(line, &option_seed, settings.seed);
+  return settings;
+}
+
+bool options_json_takes_output(const CommandLine *line) {
+  return option_is(line, &option_json, "-");
+}
+
+int options_write_json(const CommandLine *line, json_t *document, int status) {
+  const char *path = option_value(line, &option_json);
+  Diag diag;
+  if (path && !report_write_json(document, path, &diag))
+    status = cli_fail(status ? status : STATUS_FAILED, "%s", diag.message);
+  json_decref(document);
+  return status;
+}

@@ -1,0 +1,22 @@
+// The options that several commands share, and what they mean.
+#pragma once
+#include "cli/command.h"
+#include "report/json.h"
+#include "report/settings.h"
+#include "toolchain/build.h"
+
+extern const Option option_gpu, option_device, option_json, option_html, option_solution;
+extern const Option option_no_check, option_profile, option_threads, option_seed, option_clock;
+extern const Option option_timeout;
+
+Gpu options_gpu(const CommandLine *line);
+// The --device, or the default one. If there is no such device, says so and returns NULL.
+const Device *options_device(const CommandLine *line);
+// The default settings, changed by whichever of the options above were given.
+Settings options_settings(const CommandLine *line, const Device *device);
+
+// Whether --json has standard output, which the command's text must then leave alone.
+bool options_json_takes_output(const CommandLine *line);
+// Writes the document if --json was given, and takes the reference. Returns `status`, or, after
+// saying why the write failed, STATUS_FAILED in place of STATUS_OK.
+int options_write_json(const CommandLine *line, json_t *document, int status);

@@ -1,0 +1,39 @@
+// Source files come in, and an executable goes out. Each source is compiled and cached on its own,
+// so that only what changed is built again.
+#pragma once
+#include "base/process.h"
+#include "device/device.h"
+#include "toolchain/status.h"
+
+typedef enum { GPU_VIRTUAL, GPU_REAL } Gpu;
+
+static inline const char *gpu_name(Gpu gpu) { return gpu == GPU_REAL ? "real" : "virtual"; }
+
+// Lists are NULL-terminated, or NULL when empty. Relative paths start at the working folder. A
+// source that is named by an absolute path, with flags that name no relative one, is compiled once
+// for all working folders.
+typedef struct {
+  Gpu gpu;
+  const Device *device;             // the virtual one; NULL for the default
+  bool check;                       // keep the bugs that the optimizer would erase
+  bool colour;                      // in the messages
+  const char *const *inputs;        // .cu, .hip, .cpp, .c, .o, .a and .so files
+  const char *const *compile_flags; // -I, -D, -U, -O, -std and -W, each joined to its value
+  const char *const *link_flags;    // -L and -l, likewise
+  double timeout_seconds;           // for each compiler run; 0 for none
+} BuildRequest;
+
+typedef struct {
+  // STATUS_OK; STATUS_USAGE for an input that is missing or of no known kind; STATUS_NO_BUILD;
+  // STATUS_UNSUPPORTED for a refused feature or a missing tool or card; STATUS_FAILED when the disk
+  // fails us; or STATUS_SIGNAL + an interrupt.
+  int status;
+  const char *messages;   // to show the user: the cause of a failure, or warnings; "" if none
+  const char *executable; // an absolute path, valid until build_release
+  const char *card;       // with GPU_REAL, the name of the card that it was built for
+  const char *temporary;  // the folder that stands in for an unwritable cache, or NULL
+} Build;
+
+// Prints nothing. Safe beside other threads and processes that build.
+Build build_program(Arena *arena, const BuildRequest *request);
+void build_release(Build *build);
