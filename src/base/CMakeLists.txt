@@ -1,1 +1,1 @@
-warplab_component(base Threads::Threads)
+warplab_component(base Threads::Threads stdc++)

@@ -1,0 +1,1 @@
+warplab_component(ptx warplab_base)
