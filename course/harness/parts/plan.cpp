@@ -1,0 +1,242 @@
+// main(): walks the lab's plan in one of its modes, and reports on each case.
+
+namespace lab {
+
+struct Planned {
+  const char *label;
+  CaseFunction function;
+  List<Size> sizes;
+};
+
+static struct {
+  const char *title = "Lab";
+  bool with_error_count = false;
+  int cases = 0;
+  bool failed = false;
+  size_t errors = 0;
+  Planned resized = {}; // the last case that has all the sizes given on the command line
+} walk;
+
+bool on_card() { return settings.on_card; }
+
+void title(const char *text, bool with_error_count) {
+  walk.title = text;
+  walk.with_error_count = with_error_count;
+}
+
+static Planned planned(const char *label, CaseFunction function, Sizes sizes) {
+  Planned p = {label, function, {}};
+  for (const Size &size : sizes) push(p.sizes, size);
+  return p;
+}
+
+static const char *case_name(const Planned &p) {
+  const char *name = p.label;
+  for (const Size &size : p.sizes)
+    name = formatted("%s%s%s = %lld", name, *name ? ", " : "", size.name, size.value);
+  return *name ? name : "the only case";
+}
+
+static void print_failure(const CaseState &s) {
+  printf("%s: %s\n", s.name, s.reason);
+  for (const char *detail : s.details) printf("  %s\n", detail);
+  if (s.help) printf("  help: %s\n", s.help);
+}
+
+static void write_failure(const CaseState &s) {
+  write_row(s.reason == ENDED_EARLY ? "ended" : "failed", {s.name, s.reason, s.help ? s.help : ""});
+  for (const char *detail : s.details) write_row("detail", {detail});
+}
+
+static CaseState run_case(const Planned &p, int index) {
+  CaseState s = {};
+  s.index = index;
+  s.name = case_name(p);
+  s.sizes = p.sizes;
+  s.random = settings.seed;
+  for (const char *c = s.name; *c; c++) s.random = next_random(s.random) ^ (uint8_t)*c;
+  s.needs_kernel = true;
+  s.kernel_reads = -1;
+  if (settings.mode == MODE_PROGRAM) printf("-- %s\n", s.name);
+  fflush(stdout);
+
+  Case c = {&s};
+  p.function(c);
+  require_work_on_device(c);
+  free_buffers(s);
+
+  if (!s.reason) return s;
+  walk.failed = true;
+  walk.errors = s.errors;
+  if (settings.results)
+    write_failure(s);
+  else if (!settings.record)
+    print_failure(s);
+  return s;
+}
+
+static bool resize(Planned &p) {
+  size_t found = 0;
+  for (const Size &given : settings.sizes)
+    for (size_t i = 0; i < p.sizes.count; i++) {
+      if (strcmp(p.sizes.items[i].name, given.name) != 0) continue;
+      p.sizes.items[i].value = given.value;
+      found++;
+    }
+  return found == settings.sizes.count;
+}
+
+void check(const char *label, CaseFunction function, Sizes sizes) {
+  if (walk.failed || settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) return;
+  Planned p = planned(label, function, sizes);
+  int index = walk.cases++;
+  if (settings.sizes.count > 0) {
+    if (resize(p)) walk.resized = p;
+  } else if (settings.mode != MODE_CHILD || index == settings.child_case) {
+    run_case(p, index);
+  }
+}
+
+void check(CaseFunction function, Sizes sizes) { check("", function, sizes); }
+
+static const char *exact(double value) { return formatted("%.17g", value); }
+
+void bench(const char *label, CaseFunction function, Sizes sizes) {
+  if (walk.failed || settings.mode != MODE_BENCH) return;
+  CaseState s = run_case(planned(label, function, sizes), walk.cases++);
+  if (s.reason) return;
+  // A function of host arrays makes its own transfers, so its kernels cannot be timed from outside.
+  bool has_transfers = false;
+  for (const Storage *b : s.buffers) has_transfers |= b->memory != DEVICE && b->role != OUTPUT;
+  write_row("bench", {s.name, exact(has_transfers ? 0 : s.kernel_ms), exact(s.total_ms),
+                      exact(s.bytes), exact(s.flops)});
+}
+
+void bench(CaseFunction function, Sizes sizes) { bench("", function, sizes); }
+
+void chart(const char *title, const char *x_label, Measure measure) {
+  static const char *const names[] = {"kernel_time", "total_time", "kernel_bandwidth",
+                                      "total_bandwidth"};
+  chart_measure = measure;
+  if (settings.mode == MODE_SWEEP && !walk.failed)
+    write_row("chart", {title, x_label, names[measure]});
+}
+
+double point(const char *series, double x, CaseFunction function, Sizes sizes) {
+  if (walk.failed || settings.mode != MODE_SWEEP) return 0;
+  CaseState s = run_case(planned("", function, sizes), walk.cases++);
+  if (s.reason) return 0;
+  double ms = measures_total() ? s.total_ms : s.kernel_ms;
+  bool is_time = chart_measure == KERNEL_TIME || chart_measure == TOTAL_TIME;
+  double y = is_time ? ms : ms > 0 ? s.bytes / ms / 1e6 : 0;
+  write_row("point", {series, exact(x), exact(y)});
+  return y;
+}
+
+void conclude(const char *format, ...) {
+  if (walk.failed || settings.mode != MODE_SWEEP) return;
+  LAB_FORMATTED(text, format);
+  write_row("conclusion", {text});
+}
+
+static FILE *open_or_give_up(const char *path, const char *mode) {
+  FILE *file = fopen(path, mode);
+  if (!file) give_up("%s: %s", path, strerror(errno));
+  return file;
+}
+
+static bool parse_size(const char *argument) {
+  const char *equals = strchr(argument, '=');
+  if (!equals) return false;
+  char *end;
+  long long value = strtoll(equals + 1, &end, 10);
+  if (*end || value < 1 || value > INT32_MAX) return false;
+  push(settings.sizes, Size{strndup(argument, equals - argument), value});
+  return true;
+}
+
+// All but --seed are for warplab's own use.
+static bool parse_option(const char *option, const char *value) {
+  auto is = [&](const char *name) { return strcmp(option, name) == 0; };
+  if (is("--seed")) {
+    settings.seed = strtoull(value, nullptr, 10);
+  } else if (is("--record")) {
+    settings.record = open_or_give_up(value, "we");
+  } else if (is("--judge")) {
+    settings.mode = MODE_JUDGE;
+    settings.record = open_or_give_up(value, "re");
+    settings.results = stdout;
+  } else if (is("--trace")) {
+    settings.trace = value;
+  } else if (is("--gpu")) {
+    settings.on_card = strcmp(value, "real") == 0;
+  } else if (is("--child")) {
+    settings.mode = MODE_CHILD;
+    settings.child_case = (int)strtol(value, nullptr, 10);
+  } else if (is("--bench") || is("--sweep")) {
+    settings.mode = is("--bench") ? MODE_BENCH : MODE_SWEEP;
+    settings.results = open_or_give_up(value, "we");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+static bool parse_arguments(int count, char **arguments) {
+  settings.seed = 1;
+  settings.on_card = !warplabTraceMark;
+  for (int i = 1; i < count; i++) {
+    if (i + 1 < count && parse_option(arguments[i], arguments[i + 1]))
+      i++;
+    else if (!parse_size(arguments[i]))
+      return false;
+  }
+  return true;
+}
+
+static void write_device() {
+  int device = 0, memory_khz = 0, bus_bits = 0, clock_khz = 0;
+  cudaDeviceProp properties;
+  (void)cudaGetDevice(&device);
+  cudaError_t status = cudaGetDeviceProperties(&properties, device);
+  if (status != cudaSuccess) give_up("there is no GPU: %s", cudaGetErrorString(status));
+  (void)cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, device);
+  (void)cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device);
+  (void)cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, device);
+  write_row("device",
+            {properties.name, exact(2e3 * memory_khz * bus_bits / 8), exact(1e3 * clock_khz),
+             exact(properties.multiProcessorCount), exact(properties.major),
+             exact(properties.minor), exact(properties.warpSize)});
+}
+
+static void print_verdict() {
+  printf("%s %s", walk.title, walk.failed ? "FAILED" : "PASSED");
+  if (walk.with_error_count) printf(" (%zu errors)", walk.errors);
+  printf("\n");
+}
+
+static int usage(const char *program) {
+  fprintf(
+      stderr,
+      "usage: %s [--seed N] [SIZE=VALUE...]\n"
+      "Runs every case, or one at the sizes given, such as n=1000. Each case's heading names its "
+      "sizes.\n",
+      program);
+  return 2;
+}
+
+} // namespace lab
+
+int main(int count, char **arguments) {
+  using namespace lab;
+  // What was printed before a crash must not be lost.
+  setvbuf(stdout, nullptr, _IOLBF, 0);
+  if (!parse_arguments(count, arguments)) return usage(arguments[0]);
+  if (settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) write_device();
+  plan();
+  if (settings.sizes.count > 0 && !walk.resized.function) return usage(arguments[0]);
+  if (settings.sizes.count > 0) run_case(walk.resized, walk.cases);
+  if (settings.results && !walk.failed) write_row("passed", {exact(walk.cases)});
+  if (!settings.results && !settings.record) print_verdict();
+  return walk.failed;
+}

@@ -1,0 +1,233 @@
+// Calls the learner's code: plainly, with its printing captured, in a process of its own, or timed.
+
+namespace lab {
+
+static double now_ms() {
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void call_marked(const CaseState &s, Action action) {
+  if (warplabTraceMark) warplabTraceMark(formatted("%d %d", s.index, s.runs));
+  action.call(action.callable);
+  if (warplabTraceMark) warplabTraceMark("");
+}
+
+struct Stopwatch {
+  cudaEvent_t start, stop;
+  Stopwatch() {
+    (void)cudaEventCreate(&start);
+    (void)cudaEventCreate(&stop);
+    (void)cudaEventRecord(start, 0);
+  }
+  double stop_ms() {
+    float ms = 0;
+    (void)cudaEventRecord(stop, 0);
+    (void)cudaEventSynchronize(stop);
+    (void)cudaEventElapsedTime(&ms, start, stop);
+    (void)cudaEventDestroy(start);
+    (void)cudaEventDestroy(stop);
+    return ms;
+  }
+};
+
+static void download_outputs(const CaseState &s, bool on_device) {
+  for (const Storage *b : s.buffers)
+    if (b->role != INPUT && (b->memory == DEVICE) == on_device)
+      download(*b, b->after, 0, b->bytes());
+}
+
+// Returns the runtime's error, or "".
+static const char *call_and_fetch(CaseState &s, Action action) {
+  for (const Storage *b : s.buffers) upload(*b);
+  Stopwatch stopwatch;
+  call_marked(s, action);
+  // A result on the host is due when the function returns. Waiting first would hide a missing wait.
+  download_outputs(s, false);
+  cudaError_t status = cudaGetLastError();
+  s.kernel_ms = stopwatch.stop_ms();
+  cudaError_t waited = cudaDeviceSynchronize();
+  if (status == cudaSuccess) status = waited;
+  if (status == cudaSuccess) download_outputs(s, true);
+  if (status == cudaSuccess) status = cudaGetLastError();
+  if (status == cudaSuccess) return "";
+  return formatted("%s (%s)", cudaGetErrorString(status), cudaGetErrorName(status));
+}
+
+static void exchange_outputs(CaseState &s, const char *error) {
+  error = exchange_text(s, error);
+  if (*error) {
+    fail(s, formatted("a call or a launch failed: %s", error),
+         "a launch needs at least 1 block and 1 to 1024 threads in a block; a kernel may only use "
+         "device pointers, and only within their allocations");
+    return;
+  }
+  for (const Storage *b : s.buffers) {
+    if (b->role != INPUT) {
+      exchange(s, b->after, b->bytes());
+      continue;
+    }
+    size_t changed = settings.mode == MODE_JUDGE ? b->count : first_change(*b);
+    exchange(s, &changed, sizeof changed);
+    if (changed < b->count)
+      fail(s,
+           formatted("the input `%s` was changed, first at %s", b->name, element_name(*b, changed)),
+           "the caller still needs its inputs: write only to the output, or to memory of your own");
+  }
+}
+
+static int compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// The virtual GPU's estimates do not vary. On a card, slow calls get fewer repeats.
+template <class F> static double median_ms(F measure) {
+  double times[15], spent = 0;
+  size_t count = 0, most = settings.on_card ? 15 : 1;
+  while (count < most && (count < 3 || spent < 300)) spent += times[count++] = measure();
+  qsort(times, count, sizeof *times, compare_doubles);
+  return times[count / 2];
+}
+
+static double time_with_transfers(const CaseState &s, Action action) {
+  double start = now_ms();
+  for (const Storage *b : s.buffers)
+    if (b->memory == DEVICE && b->role != OUTPUT) upload(*b);
+  action.call(action.callable);
+  (void)cudaDeviceSynchronize();
+  download_outputs(s, true);
+  return now_ms() - start;
+}
+
+static Measure chart_measure;
+
+static bool measures_total() {
+  return chart_measure == TOTAL_TIME || chart_measure == TOTAL_BANDWIDTH;
+}
+
+// The run that is checked comes after these, so it also shows that the function can be called
+// again.
+static void time_action(CaseState &s, Action action, double &kernel_ms) {
+  for (const Storage *b : s.buffers) upload(*b);
+  if (settings.on_card) action.call(action.callable);
+  (void)cudaDeviceSynchronize();
+  bool is_row = settings.mode == MODE_BENCH;
+  if (is_row || measures_total())
+    s.total_ms = median_ms([&] { return time_with_transfers(s, action); });
+  if (settings.on_card && (is_row || !measures_total()))
+    kernel_ms = median_ms([&] {
+      Stopwatch stopwatch;
+      action.call(action.callable);
+      return stopwatch.stop_ms();
+    });
+}
+
+void Case::run_action(Action action) {
+  CaseState &s = *state;
+  if (failed()) return;
+  s.runs++;
+  double timed_ms = 0;
+  if (settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) time_action(s, action, timed_ms);
+  exchange_outputs(s, settings.mode == MODE_JUDGE ? "" : call_and_fetch(s, action));
+  if (timed_ms > 0) s.kernel_ms = timed_ms;
+  load_events(s);
+}
+
+void Case::observe_action(Action action, void *value, size_t bytes) {
+  if (failed()) return;
+  if (settings.mode != MODE_JUDGE) action.call(action.callable);
+  exchange(*state, value, bytes);
+}
+
+static FILE *new_capture() {
+  fflush(nullptr);
+  FILE *file = tmpfile();
+  if (!file) give_up("no temporary file can be made: %s", strerror(errno));
+  return file;
+}
+
+// What was captured is also shown, since it is the learner's to see.
+static const char *finish_capture(FILE *file) {
+  fseek(file, 0, SEEK_END);
+  size_t bytes = ftell(file) < MAX_TEXT_BYTES ? ftell(file) : MAX_TEXT_BYTES;
+  char *text = (char *)zeroed(bytes);
+  rewind(file);
+  fwrite(text, 1, fread(text, 1, bytes, file), stdout);
+  fclose(file);
+  return text;
+}
+
+static struct {
+  FILE *file;
+  int output;
+} capture;
+
+static const char *end_capture() {
+  if (!capture.file) return "";
+  fflush(stdout);
+  dup2(capture.output, STDOUT_FILENO);
+  close(capture.output);
+  FILE *file = capture.file;
+  capture.file = nullptr;
+  return finish_capture(file);
+}
+
+Printed Case::capture_action(Action action) {
+  if (settings.mode != MODE_JUDGE) {
+    atexit([] { end_capture(); });
+    capture = {new_capture(), dup(STDOUT_FILENO)};
+    dup2(fileno(capture.file), STDOUT_FILENO);
+  }
+  run_action(action);
+  return {exchange_text(*state, end_capture()), true, 0};
+}
+
+enum { EXIT_CHILD_RETURNED = 99 };
+
+// A process that has used the GPU cannot fork, so the child is this program again, at this case.
+static int run_child(const CaseState &s, FILE *output) {
+  const char *arguments[] = {"lab",
+                             "--child",
+                             formatted("%d", s.index),
+                             "--seed",
+                             formatted("%llu", (unsigned long long)settings.seed),
+                             nullptr};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
+  pid_t child;
+  int status =
+      posix_spawn(&child, "/proc/self/exe", &actions, nullptr, (char **)arguments, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (status != 0) give_up("it cannot start a second process: %s", strerror(status));
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Printed Case::spawn_action(Action action) {
+  CaseState &s = *state;
+  if (s.runs++ > 0) give_up("run_in_child must be the only run of the case \"%s\"", s.name);
+  if (settings.mode == MODE_CHILD) {
+    for (const Storage *b : s.buffers) upload(*b);
+    call_marked(s, action);
+    fflush(nullptr);
+    _exit(EXIT_CHILD_RETURNED);
+  }
+  int status = 0;
+  const char *text = "";
+  if (settings.mode != MODE_JUDGE) {
+    FILE *output = new_capture();
+    status = run_child(s, output);
+    text = finish_capture(output);
+  }
+  exchange(s, &status, sizeof status);
+  text = exchange_text(s, text);
+  load_events(s);
+  s.needs_kernel = false;
+  bool returned = status == EXIT_CHILD_RETURNED;
+  return {text, returned, returned ? 0 : status};
+}
+
+} // namespace lab

@@ -1,0 +1,136 @@
+// What the parts of the harness share: the settings, the state of a case, and how a case fails.
+
+// The virtual GPU has this, to divide its trace. On a card it is null.
+extern "C" __attribute__((weak)) void warplabTraceMark(const char *label);
+
+namespace lab {
+
+enum Mode { MODE_PROGRAM, MODE_JUDGE, MODE_CHILD, MODE_BENCH, MODE_SWEEP };
+enum { EXIT_BROKEN_LAB = 3 };
+
+static struct {
+  Mode mode;
+  bool on_card;
+  uint64_t seed;
+  int child_case;
+  FILE *record;      // the program writes it, the judge reads it
+  FILE *results;     // rows for warplab: a keyword, then fields, with tabs between
+  const char *trace; // the judge's, or null
+  List<Size> sizes;  // from the command line: only one case runs, at these
+} settings;
+
+struct CaseState {
+  int index, runs;
+  const char *name;
+  List<Size> sizes;
+  uint64_t random;
+  List<Storage *> buffers;
+  List<Event> events;
+  size_t sample;
+  bool needs_kernel;
+  double kernel_reads; // bytes; negative for all the inputs
+  double bytes, flops, kernel_ms, total_ms;
+
+  const char *reason, *help;
+  List<const char *> details;
+  size_t errors;
+  bool just_failed;
+  const Storage *wrong_buffer;
+};
+
+// The harness's texts are few and small, so they last until the process ends.
+static char *vformat(const char *format, va_list arguments) {
+  char *text = nullptr;
+  if (vasprintf(&text, format, arguments) < 0) abort();
+  return text;
+}
+
+#define LAB_FORMATTED(text, format)                                                                \
+  va_list arguments;                                                                               \
+  va_start(arguments, format);                                                                     \
+  const char *text = vformat(format, arguments);                                                   \
+  va_end(arguments)
+
+LAB_PRINTF(1) static const char *formatted(const char *format, ...) {
+  LAB_FORMATTED(text, format);
+  return text;
+}
+
+// For what is no fault of the learner's: a mistake in check.cpp, or a machine that cannot run it.
+[[noreturn]] LAB_PRINTF(1) static void give_up(const char *format, ...) {
+  LAB_FORMATTED(text, format);
+  fprintf(stderr, "The lab cannot run: %s.\nFAILED\n", text);
+  exit(EXIT_BROKEN_LAB);
+}
+
+static void *zeroed(size_t bytes) {
+  void *memory = calloc(1, bytes + 1);
+  if (!memory) give_up("the host has no room for %zu more bytes", bytes);
+  return memory;
+}
+
+template <class T> static void push(List<T> &list, const T &item) {
+  bool is_full = (list.count & (list.count - 1)) == 0;
+  if (is_full) list.items = (T *)realloc((void *)list.items, 2 * (list.count + 1) * sizeof(T));
+  if (!list.items) abort();
+  list.items[list.count++] = item;
+}
+
+static void write_row(const char *keyword, std::initializer_list<const char *> fields) {
+  fputs(keyword, settings.results);
+  for (const char *field : fields) {
+    fputc('\t', settings.results);
+    for (; *field; field++)
+      fputc(*field == '\t' || *field == '\n' ? ' ' : *field, settings.results);
+  }
+  fputc('\n', settings.results);
+  fflush(settings.results);
+}
+
+static void fail(CaseState &s, const char *reason, const char *help) {
+  s.just_failed = !s.reason;
+  if (s.reason) return;
+  s.reason = reason;
+  s.help = help;
+  s.errors = 1;
+}
+
+bool Case::failed() const { return state->reason != nullptr; }
+
+bool Case::require(bool holds, const char *reason, ...) {
+  state->just_failed = false;
+  if (holds) return true;
+  LAB_FORMATTED(text, reason);
+  fail(*state, text, nullptr);
+  return false;
+}
+
+void Case::help(const char *format, ...) {
+  if (!state->just_failed) return;
+  LAB_FORMATTED(text, format);
+  state->help = text;
+}
+
+void Case::note(const char *format, ...) {
+  LAB_FORMATTED(text, format);
+  if (settings.mode == MODE_JUDGE) write_row("note", {text});
+  if (settings.mode == MODE_PROGRAM && !settings.record) printf("%s\n", text);
+}
+
+int Case::operator[](const char *size_name) const {
+  for (const Size &size : state->sizes)
+    if (strcmp(size.name, size_name) == 0) return (int)size.value;
+  give_up("the case \"%s\" has no size named \"%s\"", state->name, size_name);
+}
+
+void Case::sample(size_t elements) { state->sample = elements; }
+void Case::kernels_read(double bytes) { state->kernel_reads = bytes; }
+void Case::no_kernel_needed() { state->needs_kernel = false; }
+double Case::kernel_ms() const { return state->kernel_ms; }
+
+void Case::work(double bytes, double flops) {
+  state->bytes = bytes;
+  state->flops = flops;
+}
+
+} // namespace lab

@@ -1,0 +1,110 @@
+// Reads a run's events from the trace that warplab hands to the judge, and answers questions on
+// them. A row is: case, run, kind, stream, bytes, direction, pinned, grid, block, the counts, the
+// name.
+
+namespace lab {
+
+static Event parse_event(char *row) {
+  Event e = {};
+  e.kind = (Kind)strtol(row, &row, 10);
+  e.stream = strtoll(row, &row, 10);
+  e.bytes = strtoull(row, &row, 10);
+  e.direction = (Direction)strtol(row, &row, 10);
+  e.pinned = strtol(row, &row, 10) != 0;
+  for (dim3 *shape : {&e.grid, &e.block})
+    for (unsigned *side : {&shape->x, &shape->y, &shape->z}) *side = strtoul(row, &row, 10);
+  double counts[sizeof(Counts) / sizeof(double)];
+  for (double &count : counts) count = strtod(row, &row);
+  memcpy(&e.counts, counts, sizeof counts);
+  row += strspn(row, " ");
+  e.name = strndup(row, strcspn(row, "\n"));
+  return e;
+}
+
+static void load_events(CaseState &s) {
+  s.events.count = 0;
+  if (!settings.trace) return;
+  FILE *file = fopen(settings.trace, "r");
+  if (!file) give_up("%s: %s", settings.trace, strerror(errno));
+  char *line = nullptr;
+  size_t capacity = 0;
+  while (getline(&line, &capacity, file) > 0) {
+    char *row = line;
+    if (strtol(row, &row, 10) == s.index && strtol(row, &row, 10) == s.runs)
+      push(s.events, parse_event(row));
+  }
+  free(line);
+  fclose(file);
+}
+
+bool Case::traced() const { return settings.trace && !failed(); }
+List<Event> Case::trace() const { return state->events; }
+
+int Case::calls(const char *function) const {
+  int count = 0;
+  for (const Event &e : trace()) count += e.kind != LAUNCH && strcmp(e.name, function) == 0;
+  return count;
+}
+
+int Case::copies(Direction direction) const {
+  int count = 0;
+  for (const Event &e : trace()) count += e.kind == COPY && e.direction == direction;
+  return count;
+}
+
+int Case::launches() const {
+  int count = 0;
+  for (const Event &e : trace()) count += e.kind == LAUNCH;
+  return count;
+}
+
+Counts Case::counts() const {
+  double sums[sizeof(Counts) / sizeof(double)] = {}, one[sizeof(Counts) / sizeof(double)];
+  for (const Event &e : trace()) {
+    memcpy(one, &e.counts, sizeof one);
+    for (size_t i = 0; i < sizeof one / sizeof *one; i++) sums[i] += one[i];
+  }
+  Counts total;
+  memcpy(&total, sums, sizeof total);
+  return total;
+}
+
+static double copied_bytes(const Case &c, Direction direction) {
+  double bytes = 0;
+  for (const Event &e : c.trace()) bytes += e.direction == direction ? (double)e.bytes : 0;
+  return bytes;
+}
+
+// Right numbers earn nothing if the host worked them out.
+static void require_work_on_device(Case &c) {
+  const CaseState &s = *c.state;
+  if (!c.traced() || !s.needs_kernel) return;
+  double input_bytes = 0, device_inputs = 0, device_outputs = 0;
+  for (const Storage *b : s.buffers) {
+    if (b->role != OUTPUT) input_bytes += (double)b->bytes();
+    if (b->role != OUTPUT && b->memory == DEVICE) device_inputs += (double)b->bytes();
+    if (b->role != INPUT && b->memory == DEVICE) device_outputs += (double)b->bytes();
+  }
+  const char *advice = "the result must be worked out by a kernel: a __global__ function, launched "
+                       "with <<<blocks, threads>>>";
+  const char *verdict = "the work was done on the host";
+  Counts counts = c.counts();
+  double wanted = s.kernel_reads < 0 ? input_bytes : s.kernel_reads;
+  double read = 32 * (counts.global_load_sectors + counts.global_atomics);
+  // A few bytes may fairly go by way of the host: a partial sum, a zero for a counter.
+  bool round_trip = device_inputs > 4096 && device_outputs > 4096 &&
+                    copied_bytes(c, DEVICE_TO_HOST) >= device_inputs &&
+                    copied_bytes(c, HOST_TO_DEVICE) >= device_outputs;
+  if (c.launches() == 0) fail(*c.state, formatted("%s: no kernel was launched", verdict), advice);
+  if (counts.global_store_requests + counts.global_atomics == 0)
+    fail(*c.state, formatted("%s: no kernel stored anything", verdict), advice);
+  if (wanted > 4096 && read < 0.75 * wanted)
+    fail(*c.state,
+         formatted("%s: kernels read %.0f of the %.0f bytes of input", verdict, read, wanted),
+         advice);
+  if (round_trip)
+    fail(*c.state, formatted("%s: the inputs were copied there, and the outputs back", verdict),
+         advice);
+}
+
+} // namespace lab
