@@ -12,6 +12,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
+option(WARPLAB_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPLAB_TESTS "Build the tests, if cmocka is installed" ON)
+
+if(WARPLAB_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(Threads REQUIRED)
 
 # warplab_component(NAME [DEPENDENCY...]) builds every C file under src/NAME into warplab_NAME.
@@ -25,7 +34,8 @@ endfunction()
 function(warplab_source_options target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Werror)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
+                         $<$<BOOL:${WARPLAB_WERROR}>:-Werror>)
 endfunction()
 
 # Each folder of src/ says how it is built.
@@ -34,3 +44,8 @@ foreach(component ${components})
   get_filename_component(folder ${component} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+if(WARPLAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

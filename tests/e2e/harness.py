@@ -1,0 +1,73 @@
+"""Runs the built warplab as a user would, with a cache of its own.
+
+Tests get a Warplab from the `warplab` fixture, and import the paths from here:
+
+    result = warplab.run(PROGRAMS / "topic/case.cu", "--threads", 1, args=[100])
+    assert result.returncode == 0, result.stderr
+    assert result.kinds() == []
+"""
+
+import itertools
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("WARPLAB_BUILD", ROOT / "build"))
+WARPLAB = BUILD / "bin/warplab"
+ORACLE = ROOT / "tests/oracle"
+PROGRAMS = ROOT / "tests/programs"
+
+
+@dataclass
+class Result:
+    returncode: int
+    stdout: str
+    stderr: str
+    report: Any = None  # the --json document of Warplab.run
+
+    def findings(self, severity="error"):
+        return [found for found in self.report["findings"] if found["severity"] == severity]
+
+    def kinds(self, severity="error"):
+        return [found["kind"] for found in self.findings(severity)]
+
+
+def marked_lines(source, mark):
+    """The numbers of the lines that hold `mark`, so that a test need not count them."""
+    lines = Path(source).read_text().splitlines()
+    return [number for number, line in enumerate(lines, 1) if mark in line]
+
+
+class Warplab:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+        self.env["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
+        self._numbers = itertools.count()
+
+    def __call__(self, *arguments, cwd=None, env=None, input="", timeout=300):
+        """Any command, in the test's own folder unless `cwd` says otherwise."""
+        done = subprocess.run(
+            [WARPLAB, *map(str, arguments)],
+            cwd=cwd or self.folder,
+            env={**self.env, **{key: str(value) for key, value in (env or {}).items()}},
+            input=input.encode(),
+            capture_output=True,
+            timeout=timeout,
+            check=False,
+        )
+        # Decoded here, because text mode would rewrite line endings.
+        stdout, stderr = (s.decode(errors="surrogateescape") for s in (done.stdout, done.stderr))
+        return Result(done.returncode, stdout, stderr)
+
+    def run(self, *arguments, args=(), **options):
+        """`warplab run ARGUMENTS --json FILE -- ARGS`, with the report read back."""
+        path = self.folder / f"report-{next(self._numbers)}.json"
+        result = self("run", *arguments, "--json", path, "--", *args, **options)
+        if path.exists():
+            result.report = json.loads(path.read_text())
+        return result
