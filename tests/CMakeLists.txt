@@ -20,6 +20,7 @@ foreach(source ${unit_tests})
   add_executable(${test} ${source} ${helpers})
   set_target_properties(${test} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   warplab_source_options(${test})
+  target_compile_options(${test} PRIVATE -Wno-conversion) # cmocka's macros convert their arguments
   target_include_directories(${test} PRIVATE unit)
   target_compile_definitions(${test} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${test} PRIVATE warplab_${component} ${CMOCKA} m)

@@ -22,7 +22,7 @@
   SETTING(progress, "WARPLAB_PROGRESS")                                                            \
   SETTING(threads, "WARPLAB_THREADS")                                                              \
   SETTING(seed, "WARPLAB_SEED")
-#define STRINGS(SETTING)                                                                           \
+#define TEXTS(SETTING)                                                                             \
   SETTING(device, "WARPLAB_DEVICE")                                                                \
   SETTING(channel, "WARPLAB_CHANNEL")
 
@@ -42,7 +42,7 @@ Settings settings_default(void) {
 const char **settings_environment(Arena *arena, const Settings *settings) {
 #define NUMBER(field, name) arena_format(arena, name "=%" PRIu64, (uint64_t)settings->field),
 #define STRING(field, name) arena_format(arena, name "=%s", settings->field ? settings->field : ""),
-  const char *entries[] = {NUMBERS(NUMBER) STRINGS(STRING) NULL};
+  const char *entries[] = {NUMBERS(NUMBER) TEXTS(STRING) NULL};
 #undef NUMBER
 #undef STRING
   return arena_copy(arena, entries, sizeof entries);
@@ -67,7 +67,7 @@ Settings settings_read(void) {
   settings.field = (__typeof__(settings.field))read_number(name, settings.field);
 #define STRING(field, name) settings.field = read_string(name, settings.field);
   NUMBERS(NUMBER)
-  STRINGS(STRING)
+  TEXTS(STRING)
 #undef NUMBER
 #undef STRING
   return settings;

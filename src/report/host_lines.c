@@ -1,0 +1,130 @@
+#include "report/host_lines.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/vec.h"
+#include "report/paths.h"
+
+typedef VEC(json_t *) Locations;
+
+void host_lines_describe(json_t *location, const void *return_address) {
+  const char *address = (const char *)return_address - 1;
+  Dl_info info;
+  struct link_map *module = NULL;
+  if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module) return;
+  Arena arena = {0};
+  const char *path = path_resolve(&arena, *module->l_name ? module->l_name : "/proc/self/exe");
+  json_object_set_new(location, "module", json_text(path));
+  json_object_set_new(location, "offset",
+                      json_integer((json_int_t)((uintptr_t)address - module->l_addr)));
+  arena_free(&arena);
+}
+
+// warplab's headers are wherever it is installed, but always at or below cuda_runtime.h.
+static bool is_library_header(Arena *arena, const char *file) {
+  const char *real = path_resolve(arena, file);
+  if (!real) return false;
+  if (strncmp(real, "/usr/include/", 13) == 0 || strncmp(real, "/usr/lib/", 9) == 0) return true;
+  if (strcmp(path_extension(real), ".h") != 0) return false;
+  const char *folder = path_folder(arena, real);
+  return file_exists(path_join(arena, folder, "cuda_runtime.h")) ||
+         file_exists(path_join(arena, folder, "../cuda_runtime.h"));
+}
+
+// Frames come innermost first. Each replaces the last until one is the user's own; returns whether
+// this one is. Clang gives a kernel's launch stub the line of the kernel, not that of the launch.
+static bool take_frame(Arena *arena, json_t *location, const char *function, char *place) {
+  char *colon = strrchr(place, ':');
+  long line = colon ? strtol(colon + 1, NULL, 10) : 0;
+  if (line <= 0 || strncmp(place, "??", 2) == 0) return false;
+  *colon = '\0';
+  json_object_set_new(location, "file", json_text(place));
+  json_object_set_new(location, "line", json_integer(line));
+  json_object_set_new(location, "column", json_integer(0));
+  return !strstr(function, "__device_stub__") && !is_library_header(arena, place);
+}
+
+// For each address addr2line prints that address, then a function and a place for each frame.
+static void read_frames(Arena *arena, char *output, const Locations *locations) {
+  size_t seen = 0;
+  bool settled = true;
+  for (const char *line; (line = strsep(&output, "\n")) && output;) {
+    if (strncmp(line, "0x", 2) == 0) {
+      settled = ++seen > locations->count;
+      continue;
+    }
+    char *place = strsep(&output, "\n");
+    if (!settled) settled = take_frame(arena, locations->items[seen - 1], line, place);
+  }
+}
+
+static void look_up(const char *module, const Locations *locations) {
+  Arena arena = {0};
+  Strings command = {0};
+  const char *path = paths_on_disk(&arena, module);
+  STRINGS_ADD(&arena, &command, "addr2line", "-a", "-f", "-i", "-e", path);
+  VEC_FOR_EACH (location, locations) {
+    json_int_t offset = json_integer_at(*location, "offset");
+    strings_add(&arena, &command, arena_format(&arena, "%llx", (unsigned long long)offset));
+  }
+  Text output = {0}, errors = {0};
+  ProcessSpec spec = {.arguments = command.items,
+                      .input_path = "/dev/null",
+                      .output = &output,
+                      .errors = &errors,
+                      .timeout_seconds = 30};
+  ProcessResult result;
+  Diag diag;
+  if (process_run(&spec, &result, &diag)) read_frames(&arena, output.bytes, locations);
+  text_free(&output);
+  text_free(&errors);
+  arena_free(&arena);
+}
+
+// One run of addr2line for each module.
+static void look_up_all(const Locations *all) {
+  VEC_FOR_EACH (first, all) {
+    json_t *module = json_incref(json_object_get(*first, "module"));
+    Locations batch = {0};
+    for (json_t **other = first; module && other < all->items + all->count; other++) {
+      if (!json_equal(json_object_get(*other, "module"), module)) continue;
+      json_object_del(*other, "module");
+      VEC_PUSH(&batch, *other);
+    }
+    if (json_is_string(module)) look_up(json_string_value(module), &batch);
+    json_object_del(*first, "offset");
+    json_decref(module);
+    VEC_FREE(&batch);
+  }
+}
+
+static void drop_unknown_locations(json_t *finding) {
+  json_t *locations = json_object_get(finding, "locations");
+  for (size_t i = 0; i < json_array_size(locations);) {
+    json_t *location = json_array_get(locations, i), *label = json_object_get(location, "label");
+    if (json_string_at(location, "file")) {
+      i++;
+      continue;
+    }
+    if (json_string_length(label))
+      json_array_append_new(json_object_get(finding, "notes"),
+                            json_sprintf("at an unknown line: %s", json_string_value(label)));
+    json_array_remove(locations, i);
+  }
+}
+
+void host_lines_resolve(json_t *findings) {
+  Locations all = {0};
+  size_t i = 0, j = 0;
+  json_t *finding = NULL, *location = NULL;
+  json_array_foreach(findings, i, finding) {
+    json_array_foreach(json_object_get(finding, "locations"), j, location) VEC_PUSH(&all, location);
+  }
+  look_up_all(&all);
+  VEC_FREE(&all);
+  json_array_foreach(findings, i, finding) drop_unknown_locations(finding);
+}

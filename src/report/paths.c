@@ -1,0 +1,60 @@
+#include "report/paths.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "report/utf8.h"
+
+typedef struct {
+  Arena arena;
+  const char *folder; // the working folder, ending in a slash
+  json_t *given;      // a source's real path to its name as given
+  json_t *shown;      // every name seen so far to its replacement
+} Shortener;
+
+const char *paths_on_disk(Arena *arena, const char *name) {
+  if (file_exists(name)) return name;
+  const char *end = name + strlen(name);
+  char *latin1 = arena_alloc(arena, strlen(name) + 1), *out = latin1;
+  for (const char *next = name; next < end;) {
+    uint32_t character = utf8_next(&next, end);
+    if (character > 0xff) return name;
+    *out++ = (char)character;
+  }
+  return latin1;
+}
+
+static json_t *shorten(Shortener *s, const char *name) {
+  const char *real = path_resolve(&s->arena, paths_on_disk(&s->arena, name));
+  if (!real) real = name;
+  json_t *given = json_object_get(s->given, real);
+  if (given) return json_incref(given);
+  size_t length = strlen(s->folder);
+  return json_text(length > 1 && strncmp(real, s->folder, length) == 0 ? real + length : real);
+}
+
+static void visit(Shortener *s, json_t *tree) {
+  const char *name = json_string_at(tree, "file"), *key = NULL;
+  if (name) {
+    if (!json_object_get(s->shown, name)) json_object_set_new(s->shown, name, shorten(s, name));
+    json_object_set(tree, "file", json_object_get(s->shown, name));
+  }
+  size_t index = 0;
+  json_t *child = NULL;
+  json_object_foreach(tree, key, child) visit(s, child);
+  json_array_foreach(tree, index, child) visit(s, child);
+}
+
+void paths_shorten(json_t *tree, const char *const *sources, size_t source_count) {
+  Shortener s = {.given = json_object(), .shown = json_object()};
+  const char *folder = path_resolve(&s.arena, ".");
+  s.folder = folder && folder[1] ? arena_format(&s.arena, "%s/", folder) : "/";
+  for (size_t i = 0; i < source_count; i++) {
+    const char *real = path_resolve(&s.arena, sources[i]);
+    if (real) json_object_set_new_nocheck(s.given, real, json_text(sources[i]));
+  }
+  visit(&s, tree);
+  json_decref(s.given);
+  json_decref(s.shown);
+  arena_free(&s.arena);
+}

@@ -1,0 +1,7 @@
+// Users' text, made safe and measurable for a terminal.
+#pragma once
+#include "base/text.h"
+
+// Appends the text as UTF-8, with tabs as four spaces and a replacement mark for each character
+// that could steer the terminal. Returns the columns that it takes. `out` may be NULL.
+size_t terminal_append(Text *out, const char *bytes, size_t length);
