@@ -1,0 +1,128 @@
+// HIP's runtime API over CUDA's: warplab's own, or the CUDA toolkit's for a real NVIDIA card. Most
+// names come from the table; here are those that have no exact twin.
+#pragma once
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifdef __cplusplus
+#include <cuda_runtime.h>
+#else
+#include <cuda_runtime_api.h>
+#endif
+
+#include "hip_version.h"
+#include "warplab_errors.h"
+#include "warplab_names.h"
+
+#if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
+#define __HIP_PLATFORM_NVIDIA__ 1
+#endif
+
+#ifdef WARPLAB_API
+#define WARPLAB_HIP_WRAPPER static WARPLAB_WRAPPER
+#ifndef __CUDA_ARCH__
+__attribute__((constructor(101))) static void __warplab_hip_names(void) { __warplabUseHipNames(); }
+#endif
+#else
+#define WARPLAB_HIP_WRAPPER static __inline__
+#endif
+
+#define HIP_SYMBOL(symbol) symbol
+
+typedef int hipDevice_t;
+typedef void *hipDeviceptr_t;
+
+#define hipMemcpyHtoD(dst, src, bytes) cudaMemcpy(dst, src, bytes, cudaMemcpyHostToDevice)
+#define hipMemcpyDtoH(dst, src, bytes) cudaMemcpy(dst, src, bytes, cudaMemcpyDeviceToHost)
+#define hipMemcpyDtoD(dst, src, bytes) cudaMemcpy(dst, src, bytes, cudaMemcpyDeviceToDevice)
+#define hipMemcpyHtoDAsync(dst, src, bytes, stream)                                                \
+  cudaMemcpyAsync(dst, src, bytes, cudaMemcpyHostToDevice, stream)
+#define hipMemcpyDtoHAsync(dst, src, bytes, stream)                                                \
+  cudaMemcpyAsync(dst, src, bytes, cudaMemcpyDeviceToHost, stream)
+#define hipMemcpyDtoDAsync(dst, src, bytes, stream)                                                \
+  cudaMemcpyAsync(dst, src, bytes, cudaMemcpyDeviceToDevice, stream)
+#define hipMemsetD8(dst, value, count) cudaMemset(dst, value, count)
+
+WARPLAB_HIP_WRAPPER hipError_t hipInit(unsigned flags) {
+  return flags ? hipErrorInvalidValue : cudaFree(NULL);
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t bytes,
+                                                   hipMemcpyKind kind, hipStream_t stream) {
+  hipError_t error = cudaMemcpyAsync(dst, src, bytes, kind, stream);
+  return error ? error : cudaStreamSynchronize(stream);
+}
+
+#ifndef __cplusplus
+
+#undef hipHostMalloc
+#define hipHostMalloc cudaHostAlloc
+
+#else
+
+// HIP keeps properties that CUDA 13 dropped, and has a few of its own.
+#undef hipDeviceProp_t
+struct hipDeviceProp_t : cudaDeviceProp {
+  char gcnArchName[256]; // as "sm_90"
+  int gcnArch, asicRevision, isLargeBar;
+  int clockRate, clockInstructionRate, memoryClockRate;
+  int computeMode, kernelExecTimeoutEnabled, deviceOverlap, cooperativeMultiDeviceLaunch;
+  size_t maxSharedMemoryPerMultiProcessor;
+};
+
+#undef hipGetDeviceProperties
+WARPLAB_HIP_WRAPPER hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int device) {
+  hipError_t error = cudaGetDeviceProperties(prop, device);
+  if (error) return error;
+  snprintf(prop->gcnArchName, sizeof prop->gcnArchName, "sm_%d%d", prop->major, prop->minor);
+  prop->gcnArch = prop->asicRevision = prop->isLargeBar = prop->cooperativeMultiDeviceLaunch = 0;
+  cudaDeviceGetAttribute(&prop->clockRate, cudaDevAttrClockRate, device);
+  cudaDeviceGetAttribute(&prop->memoryClockRate, cudaDevAttrMemoryClockRate, device);
+  cudaDeviceGetAttribute(&prop->computeMode, cudaDevAttrComputeMode, device);
+  cudaDeviceGetAttribute(&prop->kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout, device);
+  prop->clockInstructionRate = prop->clockRate;
+  prop->deviceOverlap = prop->asyncEngineCount > 0;
+  prop->maxSharedMemoryPerMultiProcessor = prop->sharedMemPerMultiprocessor;
+  return hipSuccess;
+}
+
+// HIP names a place by its device number, as CUDA did before version 13.
+#if CUDART_VERSION >= 13000
+WARPLAB_HIP_WRAPPER hipMemLocation __warplab_hip_location(int device) {
+  hipMemLocation location = hipMemLocation();
+  location.type = device == hipCpuDeviceId ? hipMemLocationTypeHost : hipMemLocationTypeDevice;
+  location.id = device;
+  return location;
+}
+
+#undef hipMemPrefetchAsync
+WARPLAB_HIP_WRAPPER hipError_t hipMemPrefetchAsync(const void *ptr, size_t bytes, int device,
+                                                   hipStream_t stream = 0) {
+  return cudaMemPrefetchAsync(ptr, bytes, __warplab_hip_location(device), 0, stream);
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipMemPrefetchAsync(const void *ptr, size_t bytes,
+                                                   hipMemLocation location, unsigned flags,
+                                                   hipStream_t stream = 0) {
+  return cudaMemPrefetchAsync(ptr, bytes, location, flags, stream);
+}
+
+#undef hipMemAdvise
+WARPLAB_HIP_WRAPPER hipError_t hipMemAdvise(const void *ptr, size_t bytes, hipMemoryAdvise advice,
+                                            int device) {
+  return cudaMemAdvise(ptr, bytes, advice, __warplab_hip_location(device));
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipMemAdvise(const void *ptr, size_t bytes, hipMemoryAdvise advice,
+                                            hipMemLocation location) {
+  return cudaMemAdvise(ptr, bytes, advice, location);
+}
+#endif
+
+#if defined(__NVCC__) && !defined(WARPLAB_API)
+#include "warplab_launch_errors.h"
+#endif
+
+#endif
+#undef WARPLAB_HIP_WRAPPER
