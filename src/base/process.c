@@ -275,13 +275,13 @@ static bool wait_for_news(const Child *children, size_t slots, struct pollfd *wa
   return count > 0;
 }
 
-static size_t core_count(void) {
+size_t process_core_count(void) {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
 bool process_run_all(const ProcessSpec *specs, ProcessResult *results, size_t count, Diag *diag) {
-  size_t slots = core_count(), next = 0;
+  size_t slots = process_core_count(), next = 0;
   Child *children = alloc_zeroed(slots, sizeof *children);
   struct pollfd *watched = alloc_zeroed(slots * WATCHED_PER_CHILD, sizeof *watched);
   bool started = true;

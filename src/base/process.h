@@ -52,6 +52,9 @@ bool process_run_all(const ProcessSpec *specs, ProcessResult *results, size_t co
 // Standard output and error together, if the command exits with 0 within a minute; else NULL.
 char *process_output(Arena *arena, const char *const *arguments);
 
+// The cores that this process may use.
+size_t process_core_count(void);
+
 // The path of an executable: `name` itself if it has a slash, or the first on PATH; else NULL.
 char *process_find(Arena *arena, const char *name);
 

@@ -37,3 +37,6 @@ typedef struct {
 // Prints nothing. Safe beside other threads and processes that build.
 Build build_program(Arena *arena, const BuildRequest *request);
 void build_release(Build *build);
+
+// Whether the name is that of a source, an object or a library.
+bool build_accepts(const char *path);

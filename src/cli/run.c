@@ -1,0 +1,135 @@
+// warplab run: builds the files, runs the program, and reports on standard error.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "cli/options.h"
+#include "toolchain/messages.h"
+#include "toolchain/run.h"
+
+static const Option option_include = {
+    .name = "-I", .kind = OPTION_TEXT, .value = "DIR", .help = "look for headers there too"};
+static const Option option_define = {
+    .name = "-D", .kind = OPTION_TEXT, .value = "NAME[=VALUE]", .help = "define a macro"};
+static const Option option_undefine = {
+    .name = "-U", .kind = OPTION_TEXT, .value = "NAME", .help = "remove a macro"};
+static const Option option_optimize = {
+    .name = "-O",
+    .kind = OPTION_CHOICE,
+    .value = "0|1|2|3",
+    .help = "optimize host code this much; kernels are always optimized"};
+static const Option option_standard = {.name = "-std",
+                                       .kind = OPTION_TEXT,
+                                       .value = "STANDARD",
+                                       .help = "the language, as in -std=c++20 (default c++17)"};
+static const Option option_warning = {
+    .name = "-W", .kind = OPTION_TEXT, .value = "WARNING", .help = "turn on warnings, as in -Wall"};
+static const Option option_library = {
+    .name = "-l", .kind = OPTION_TEXT, .value = "NAME", .help = "link with a library"};
+static const Option option_library_folder = {
+    .name = "-L", .kind = OPTION_TEXT, .value = "DIR", .help = "look for libraries there too"};
+
+// Returns the status. These mistakes are cheaper to learn of before a long run than after it.
+static int check_usage(Arena *arena, const CommandLine *line) {
+  const Option *const virtual_only[] = {&option_device, &option_profile, &option_html,
+                                        &option_threads};
+  for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
+    if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
+      return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",
+                      virtual_only[i]->name);
+  const Option *const outputs[] = {&option_json, &option_html};
+  for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    const char *name = outputs[i]->name, *path = option_value(line, outputs[i]);
+    if (!path) continue;
+    if (!strcmp(path, "-"))
+      return cli_fail(STATUS_USAGE, "%s needs a file: standard output is the program's", name);
+    if (build_accepts(path))
+      return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", name, path);
+    if (file_is_folder(path)) return cli_fail(STATUS_USAGE, "%s: %s is a folder", name, path);
+    if (!file_is_folder(path_folder(arena, path)))
+      return cli_fail(STATUS_USAGE, "%s: there is no folder %s", name, path_folder(arena, path));
+  }
+  return STATUS_OK;
+}
+
+static BuildRequest build_request(Arena *arena, const CommandLine *line, const Device *device) {
+  Strings compile_flags = {0}, link_flags = {0};
+  for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
+    const Option *option = given->option;
+    if (option->name[1] == '-') continue;
+    bool is_linkers = option == &option_library || option == &option_library_folder;
+    strings_add(arena, is_linkers ? &link_flags : &compile_flags,
+                arena_format(arena, "%s%s%s", option->name, option == &option_standard ? "=" : "",
+                             given->value));
+  }
+  return (BuildRequest){.gpu = options_gpu(line),
+                        .device = device,
+                        .check = !option_given(line, &option_no_check),
+                        .colour = report_wants_colour(stderr),
+                        .inputs = line->operands.items,
+                        .compile_flags = compile_flags.items,
+                        .link_flags = link_flags.items};
+}
+
+static Run run_built(Arena *arena, const CommandLine *line, const Build *build,
+                     RunRequest *request) {
+  if (build->status) return run_skipped(request, build->status);
+  Strings arguments = {0};
+  strings_add(arena, &arguments, build->executable);
+  strings_add_all(arena, &arguments, line->passed.items);
+  request->process.arguments = arguments.items;
+  Run run;
+  Diag diag;
+  if (run_program(request, &run, &diag)) return run;
+  return run_skipped(request, cli_fail(STATUS_FAILED, "%s", diag.message));
+}
+
+static void print_outcome(const RunRequest *request, const Run *run) {
+  Text ending = {0};
+  report_print(stderr, &run->report);
+  run_describe_ending(&ending, request, run);
+  fputs(text_string(&ending), stderr);
+  text_free(&ending);
+}
+
+static int run_files(Arena *arena, const CommandLine *line) {
+  const Device *device = options_device(line);
+  int status = device ? check_usage(arena, line) : STATUS_USAGE;
+  if (status) return status;
+  process_catch_interrupts();
+  BuildRequest wanted = build_request(arena, line, device);
+  Build build = build_program(arena, &wanted);
+  fputs(build.messages, stderr);
+  RunRequest request = {.process.timeout_seconds = option_seconds(line, &option_timeout, 0),
+                        .settings = options_settings(line, device),
+                        .gpu = wanted.gpu,
+                        .card = build.card,
+                        .sources = wanted.inputs};
+  Run run = run_built(arena, line, &build, &request);
+  build_release(&build);
+  print_outcome(&request, &run);
+  if (*build.messages)
+    json_object_set_new(run.report.document, "build_messages",
+                        json_text(messages_plain(arena, build.messages)));
+  status = options_write_json(line, json_incref(run.report.document), run.status);
+  report_free(&run.report);
+  return status;
+}
+
+const Command command_run = {
+    .name = "run",
+    .operands = "FILE... [-- ARGS]",
+    .summary = "Build CUDA or HIP sources, run the program, and explain its bugs",
+    .details =
+        "Files are .cu, .hip or .cpp (GPU source), .c, objects and libraries.\n"
+        "The exit status is the program's own, or 120 for a bug that was found, 121 if it\n"
+        "did not build, 122 for something unsupported or missing, and 124 at the time limit.",
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .passes_arguments = true,
+    .options = OPTIONS(&option_include, &option_define, &option_undefine, &option_optimize,
+                       &option_standard, &option_warning, &option_library, &option_library_folder,
+                       &option_gpu, &option_device, &option_no_check, &option_profile, &option_json,
+                       &option_html, &option_threads, &option_seed, &option_clock, &option_timeout),
+    .run = run_files};

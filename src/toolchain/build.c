@@ -1,0 +1,199 @@
+// Checks a request, makes a plan of it, compiles the sources side by side, and links them.
+#include "toolchain/build.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "toolchain/clang.h"
+#include "toolchain/compile.h"
+#include "toolchain/install.h"
+#include "toolchain/messages.h"
+#include "toolchain/refusal.h"
+
+static bool check_input(const char *path, Diag *diag) {
+  struct stat status;
+  if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+    return diag_error(diag, "cannot read %s: %s", path, strerror(errno));
+  if (S_ISDIR(status.st_mode))
+    return diag_error(diag, "%s is a folder; name the source files in it", path);
+  if (!S_ISREG(status.st_mode)) return diag_error(diag, "%s is not a regular file", path);
+  if (input_kind(path) == INPUT_UNKNOWN)
+    return diag_error(diag, "%s is not a source (.cu, .hip, .cpp, .c), an object or a library%s",
+                      path,
+                      strchr(path_extension(path), 'h') ? "; a header is only #included" : "");
+  return true;
+}
+
+static bool check_inputs(const BuildRequest *request, Diag *diag) {
+  if (!request->inputs || !*request->inputs) return diag_error(diag, "no source file was named");
+  for (const char *const *input = request->inputs; *input; input++)
+    if (!check_input(*input, diag)) return false;
+  return true;
+}
+
+static bool find_virtual_tools(Arena *arena, Plan *plan, Diag *diag) {
+  static const char *const needed[] = {"lib/libwarplab.so", "share/warplab/include/cuda_runtime.h"};
+  for (size_t i = 0; i < COUNT_OF(needed); i++)
+    if (!file_exists(install_path(arena, needed[i])))
+      return diag_error(diag, "%s is missing; build or install warplab again",
+                        install_path(arena, needed[i]));
+  return (plan->compiler = clang_find(arena, diag)) != NULL;
+}
+
+static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
+  Card *cards;
+  Diag no_card, no_compiler;
+  bool has_card = card_find_all(arena, &cards, &no_card) > 0;
+  plan->card = cards;
+  plan->compiler = card_find_compiler(arena, cards->is_amd, &no_compiler);
+  if (has_card && plan->compiler) return true;
+  if (has_card)
+    return diag_error(diag, "there is a card (%s), but %s", cards->name, no_compiler.message);
+  bool has_toolkit = plan->compiler || card_find_compiler(arena, true, &no_compiler);
+  return diag_error(diag, "%s%s. Without `--gpu real`, the virtual GPU needs no card.",
+                    no_card.message, has_toolkit ? "" : ". Neither nvcc nor hipcc was found");
+}
+
+// A handout's -I/usr/local/cuda/include is left out, so that our headers are the only ones.
+static void add_folder(Arena *arena, Plan *plan, const char *folder) {
+  if (!plan->card && refusal_is_vendor_folder(arena, folder)) return;
+  strings_add(arena, &plan->flags, arena_format(arena, "-I%s", folder));
+  strings_add(arena, &plan->folders, folder);
+  digest_string(&plan->identity, path_absolute(arena, folder));
+}
+
+static void add_flags(Arena *arena, Plan *plan) {
+  for (const char *const *flag = plan->request->compile_flags; flag && *flag; flag++) {
+    if ((*flag)[1] == 'I')
+      add_folder(arena, plan, *flag + 2);
+    else
+      strings_add(arena, &plan->flags, *flag);
+  }
+  static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *value = getenv(variables[i]);
+    for (char *list = value ? arena_format(arena, "%s", value) : NULL; list;) {
+      const char *folder = strsep(&list, ":");
+      if (*folder) add_folder(arena, plan, folder);
+    }
+  }
+  STRINGS_ADD(arena, &plan->folders, plan->headers, "/usr/local/include");
+}
+
+static void identify(Arena *arena, Plan *plan) {
+  static const char *const variables[] = {"LIBRARY_PATH",
+                                          "COMPILER_PATH",
+                                          "CCC_OVERRIDE_OPTIONS",
+                                          "NVCC_PREPEND_FLAGS",
+                                          "NVCC_APPEND_FLAGS",
+                                          "NVCC_CCBIN",
+                                          "HIPCC_COMPILE_FLAGS_APPEND",
+                                          "HIPCC_LINK_FLAGS_APPEND"};
+  const BuildRequest *request = plan->request;
+  digest_stamp(&plan->tools, "/proc/self/exe"); // which holds the recipe
+  digest_stamp(&plan->tools, plan->compiler);
+  digest_strings(&plan->tools, STRINGS(plan->compiler, plan->headers));
+  for (size_t i = 0; i < COUNT_OF(variables); i++)
+    digest_string(&plan->tools, getenv(variables[i]));
+  digest_bytes(&plan->identity, &plan->tools, sizeof plan->tools);
+  digest_strings(&plan->identity, plan->flags.items);
+  if (plan->card)
+    digest_string(&plan->identity, compile_real_target(arena, plan->card));
+  else
+    digest_strings(&plan->identity, STRINGS(request->device->name, request->check ? "check" : ""));
+}
+
+// Returns the status.
+static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
+  if (!check_inputs(plan->request, diag)) return STATUS_USAGE;
+  if (!(plan->request->gpu == GPU_REAL ? find_real_tools : find_virtual_tools)(arena, plan, diag))
+    return STATUS_UNSUPPORTED;
+  plan->headers = install_path(arena, "share/warplab/include");
+  add_flags(arena, plan);
+  identify(arena, plan);
+  return cache_open(arena, &plan->cache, diag) ? STATUS_OK : STATUS_FAILED;
+}
+
+typedef struct {
+  Step *steps;
+  size_t count;
+  atomic_size_t taken;
+} Queue;
+
+static void *compile_queue(void *argument) {
+  Queue *queue = argument;
+  for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;) {
+    Step *step = &queue->steps[i];
+    if (input_kind(step->input) == INPUT_LINKED) continue;
+    (step->plan->card ? compile_real : compile_virtual)(step);
+  }
+  return NULL;
+}
+
+static void compile_all(Arena *arena, Step *steps, size_t count) {
+  Queue queue = {.steps = steps, .count = count};
+  pthread_t *helpers = ARENA_NEW(arena, pthread_t, count);
+  size_t started = 0;
+  while (started + 1 < count && started + 1 < process_core_count() &&
+         pthread_create(&helpers[started], NULL, compile_queue, &queue) == 0)
+    started++;
+  compile_queue(&queue);
+  while (started) pthread_join(helpers[--started], NULL);
+}
+
+// A refusal stands alone, since errors in the other files may only follow from it.
+static void gather(Arena *arena, Build *build, const Step *steps, size_t count) {
+  for (const Step *step = steps; step < steps + count; step++) {
+    if (build->status == STATUS_UNSUPPORTED) return;
+    const char *earlier = step->status == STATUS_UNSUPPORTED ? "" : build->messages;
+    build->messages = arena_format(arena, "%s%s", earlier, text_string(&step->messages));
+    if (step->status > build->status) build->status = step->status;
+  }
+}
+
+static void carry_out(Arena *arena, const Plan *plan, Build *build) {
+  const char *const *inputs = plan->request->inputs;
+  size_t count = 0;
+  while (inputs[count]) count++;
+  Step *steps = ARENA_NEW(arena, Step, count), link = {.plan = plan, .input = inputs[0]};
+  for (size_t i = 0; i < count; i++) steps[i] = (Step){.plan = plan, .input = inputs[i]};
+  compile_all(arena, steps, count);
+  gather(arena, build, steps, count);
+  if (!build->status) {
+    link_program(&link, steps, count);
+    gather(arena, build, &link, 1);
+  }
+  if (!build->status) build->executable = arena_format(arena, "%s", link.product.path);
+  for (size_t i = 0; i < count; i++) step_free(&steps[i]);
+  step_free(&link);
+}
+
+Build build_program(Arena *arena, const BuildRequest *given) {
+  BuildRequest request = *given;
+  if (!request.device) request.device = device_default();
+  Plan plan = {.request = &request};
+  Diag diag;
+  Build build = {.status = make_plan(arena, &plan, &diag), .messages = ""};
+  if (build.status) {
+    build.messages = arena_format(arena, "warplab: %s\n", diag.message);
+    return build;
+  }
+  if (plan.card) build.card = plan.card->name;
+  if (plan.cache.is_temporary) build.temporary = plan.cache.folder;
+  carry_out(arena, &plan, &build);
+  if (!request.colour) build.messages = messages_plain(arena, build.messages);
+  return build;
+}
+
+void build_release(Build *build) {
+  if (build->temporary) folder_remove(build->temporary);
+  build->temporary = build->executable = NULL;
+}
+
+bool build_accepts(const char *path) { return input_kind(path) != INPUT_UNKNOWN; }

@@ -1,0 +1,10 @@
+// Finds the clang that builds for the virtual GPU.
+#pragma once
+#include "base/arena.h"
+#include "base/diag.h"
+
+enum { OLDEST_CLANG = 14 };
+
+// The one that WARPLAB_CLANG names (by path, command or version); else the default one if it is new
+// enough; else the newest on PATH. With NULL, `diag` says how to get one.
+const char *clang_find(Arena *arena, Diag *diag);

@@ -1,0 +1,97 @@
+#include "toolchain/messages.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "base/vec.h"
+
+// An error or warning, with the includes that led to it, its excerpt and its notes.
+typedef struct {
+  Text text;
+  const char *place; // "a.cu:3:7: error", or all its text if it has none
+} Diagnostic;
+
+typedef VEC(Diagnostic) Diagnostics;
+
+char *messages_plain(Arena *arena, const char *messages) {
+  char *plain = arena_alloc(arena, strlen(messages) + 1), *end = plain;
+  for (const char *next = messages; *next; next++) {
+    size_t code = next[0] == '\033' && next[1] == '[' ? 2 + strspn(next + 2, "0123456789;") : 0;
+    if (code && next[code])
+      next += code;
+    else
+      *end++ = *next;
+  }
+  return plain;
+}
+
+char *messages_replace(Arena *arena, const char *messages, const char *old, const char *new) {
+  Text text = {0};
+  for (const char *found; (found = strstr(messages, old)); messages = found + strlen(old))
+    text_format(&text, "%.*s%s", (int)(found - messages), messages, new);
+  char *replaced = arena_format(arena, "%s%s", text_string(&text), messages);
+  text_free(&text);
+  return replaced;
+}
+
+// "a.cu:3:7: error" for a line that opens an error or a warning, else NULL.
+static const char *headline_place(Arena *arena, const char *line) {
+  static const char *const severities[] = {": error", ": warning", ": fatal error"};
+  if (!strncmp(line, "fatal error: ", strlen("fatal error: "))) return line;
+  for (size_t i = 0; i < COUNT_OF(severities) && *line != ' '; i++) {
+    const char *found = strstr(line, severities[i]);
+    const char *end = found ? found + strlen(severities[i]) : "";
+    if (*end != ':') continue;
+    bool has_line = found > line && isdigit((unsigned char)found[-1]);
+    return has_line ? arena_string(arena, line, (size_t)(end - line)) : line;
+  }
+  return NULL;
+}
+
+static Diagnostics split(Arena *arena, const char *messages) {
+  Diagnostics list = {0};
+  Text includes = {0}; // they come before the line that they explain
+  for (size_t length; *messages; messages += length) {
+    length = strcspn(messages, "\n");
+    length += messages[length] == '\n';
+    const char *line = messages_plain(arena, arena_string(arena, messages, length));
+    if (isdigit((unsigned char)*line) && strstr(line, " generated when compiling for ")) continue;
+    if (!strncmp(line, "In file included from <", strlen("In file included from <"))) continue;
+    text_append(&includes, messages, length);
+    if (!strncmp(line, "In file included from ", strlen("In file included from "))) continue;
+    const char *place = headline_place(arena, line);
+    if (place || !list.count) VEC_PUSH(&list, (Diagnostic){.place = place ? place : line});
+    text_append(&VEC_LAST(&list).text, includes.bytes, includes.length);
+    includes.length = 0;
+  }
+  text_free(&includes);
+  return list;
+}
+
+static bool comes_before(const char *place, const char *other) {
+  size_t file = strcspn(place, ":") + 1;
+  return !strncmp(place, other, file) && strverscmp(place, other) < 0;
+}
+
+void messages_merge(Text *out, const char *device_pass, const char *host_pass) {
+  Arena arena = {0};
+  Diagnostics device = split(&arena, device_pass), host = split(&arena, host_pass);
+  Map shown = {0};
+  VEC_FOR_EACH (diagnostic, &device) map_put_name(&shown, diagnostic->place, diagnostic);
+  for (size_t d = 0, h = 0; d < device.count || h < host.count;) {
+    bool is_repeat = h < host.count && map_get_name(&shown, host.items[h].place);
+    bool is_hosts = is_repeat || d == device.count ||
+                    (h < host.count && comes_before(host.items[h].place, device.items[d].place));
+    Diagnostic *next = is_hosts ? &host.items[h++] : &device.items[d++];
+    if (!is_repeat) text_append(out, next->text.bytes, next->text.length);
+    text_free(&next->text);
+  }
+  // Clang ends a colour at the start of the next line, which may have been dropped.
+  if (strchr(text_string(out), '\033')) text_format(out, "\033[0m");
+  map_free(&shown);
+  VEC_FREE(&device);
+  VEC_FREE(&host);
+  arena_free(&arena);
+}

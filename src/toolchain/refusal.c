@@ -1,0 +1,173 @@
+#include "toolchain/refusal.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "toolchain/messages.h"
+
+// Each list is shell patterns with spaces between them.
+static const struct {
+  const char *name, *headers, *identifiers;
+} features[] = {
+    {"cuBLAS", "cublas*.h hipblas* rocblas*", "cublas[A-Z]*"},
+    {"cuRAND", "curand*.h hiprand* rocrand*", "curand[A-Z_]*"},
+    {"cuDNN", "cudnn*.h miopen/*", "cudnn[A-Z]*"},
+    {"cuFFT", "cufft*.h hipfft* rocfft*", "cufft[A-Z]*"},
+    {"cuSPARSE", "cusparse*.h hipsparse* rocsparse*", "cusparse[A-Z]*"},
+    {"cuSOLVER", "cusolver*.h hipsolver* rocsolver*", "cusolver[A-Z]*"},
+    {"NPP", "npp*.h", ""},
+    {"NCCL", "nccl.h rccl*", ""},
+    {"NVML", "nvml.h", ""},
+    {"nvJPEG", "nvjpeg.h", ""},
+    {"Thrust", "thrust/*", ""},
+    {"CUB", "cub/* hipcub/* rocprim/*", ""},
+    {"libcu++", "cuda/* nv/target cuda_pipeline*.h cuda_awbarrier*.h", ""},
+    {"cooperative groups", "cooperative_groups* hip/hip_cooperative_groups.h",
+     "cooperative_groups *LaunchCooperativeKernel*"},
+    {"half-precision types", "cuda_fp16.h* cuda_bf16.h* cuda_fp[468].h hip/hip_fp16.h hip/hip_bf*",
+     "__half* __nv_bfloat16* __float2half*"},
+    {"tensor cores (wmma)", "mma.h rocwmma/*", "nvcuda wmma"},
+    {"complex numbers (cuComplex)", "cuComplex.h hip/hip_complex.h", ""},
+    {"run-time compilation", "nvrtc.h nvJitLink.h hip/hiprtc.h", ""},
+    {"NVTX", "nvToolsExt*.h nvtx3/* roctx.h roctracer/*", "nvtx[A-Z]*"},
+    {"the profiler's API", "cuda_profiler_api.h cupti*.h", "cudaProfiler* hipProfiler*"},
+    {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
+     "cudaGraphics* hipGraphics* cudaGL* *ExternalMemory* *ExternalSemaphore*"},
+    {"graphs and stream capture", "",
+     "cudaGraph* hipGraph* cudaStream*Captur* hipStream*Captur* cuda*NodeParams hip*NodeParams"},
+    {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
+     "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
+     "hip*Surface* cuda*Array* hip*Array* cuda*Channel* hip*Channel* cudaResource* hipResource*"},
+    {"memory shared between processes", "", "cudaIpc* hipIpc*"},
+    {"the driver API", "cuda.h cudaTypedefs.h",
+     "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
+     "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
+     "hipCtx*"},
+};
+
+static const char VENDOR_LIBRARIES[] =
+    "cuda cudart* cudadevrt cublas* curand* cudnn* cufft* cusparse* cusolver* culibos npp* nccl "
+    "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64";
+
+static bool matches(const char *patterns, const char *word) {
+  char pattern[64];
+  for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+    length = strcspn(patterns, " ");
+    *(char *)mempcpy(pattern, patterns, length) = '\0';
+    if (fnmatch(pattern, word, 0) == 0) return true;
+  }
+  return false;
+}
+
+bool refusal_is_vendor_library(const char *name) { return matches(VENDOR_LIBRARIES, name); }
+
+static const char *find_feature(const char *word, bool is_header) {
+  for (size_t i = 0; word && i < COUNT_OF(features); i++)
+    if (matches(is_header ? features[i].headers : features[i].identifiers, word))
+      return features[i].name;
+  return NULL;
+}
+
+// Debian installs the vendors' headers among the system's own, where only their names tell.
+static const char *system_header_name(const char *path) {
+  static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
+  for (size_t i = 0; i < COUNT_OF(folders); i++)
+    if (!strncmp(path, folders[i], strlen(folders[i]))) return path + strlen(folders[i]);
+  return NULL;
+}
+
+bool refusal_is_vendor_folder(Arena *arena, const char *folder) {
+  const char *path = path_resolve(arena, folder);
+  for (; path && strcmp(path, "/") != 0; path = path_folder(arena, path)) {
+    const char *name = system_header_name(path_join(arena, path, ""));
+    if (name && !*name) return false;
+    if (file_exists(path_join(arena, path, "crt/host_config.h")) ||
+        file_exists(path_join(arena, path, "hip/amd_detail")))
+      return true;
+  }
+  return false;
+}
+
+static const char *refuse(Arena *arena, const char *place, const char *feature, const char *cause) {
+  return arena_format(arena,
+                      "%s%serror: the virtual GPU does not support %s (%s)\n"
+                      "help: on a machine with a card, run this program with `--gpu real`\n",
+                      place, *place ? ": " : "", feature, cause);
+}
+
+static const char *refuse_header(Arena *arena, const char *place, const char *path) {
+  const char *name = system_header_name(path);
+  const char *feature = find_feature(name ? name : path_name(path), true);
+  if (name && feature) return refuse(arena, place, feature, name);
+  if (name ? !matches("crt/* hip/amd_detail/*", name)
+           : !refusal_is_vendor_folder(arena, path_folder(arena, path)))
+    return NULL;
+  return refuse(arena, place, feature ? feature : "the vendors' own headers", path);
+}
+
+const char *refusal_from_headers(Arena *arena, const Strings *headers) {
+  Map cleared = {0};
+  const char *refusal = NULL;
+  for (size_t i = 0; i < headers->count && !refusal; i++) {
+    const char *path = headers->items[i], *name = system_header_name(path);
+    if (name && matches("thrust/* cub/* cuda/* nv/*", name)) continue; // open source
+    const char *folder = name ? path : path_folder(arena, path);
+    if (!map_get_name(&cleared, folder)) refusal = refuse_header(arena, "", path);
+    map_put_name(&cleared, folder, &cleared);
+  }
+  map_free(&cleared);
+  return refusal;
+}
+
+// The quoted word that follows `phrase` in the line, or NULL.
+static const char *quoted_after(Arena *arena, const char *line, const char *phrase) {
+  const char *found = strstr(line, phrase);
+  if (!found || !(found = strpbrk(found, "'`"))) return NULL;
+  return arena_string(arena, found + 1, strcspn(found + 1, "'("));
+}
+
+static const char *refuse_error(Arena *arena, const char *place, const char *line) {
+  static const char *const missing[] = {"undeclared identifier '", "unknown type name '",
+                                        "no template named '",     "incomplete type '",
+                                        "undefined reference to ", "no member named '"};
+  const char *header = strstr(line, "' file not found") ? quoted_after(arena, line, "error: ") : 0;
+  const char *feature = find_feature(header, true);
+  if (feature) return refuse(arena, place, feature, header);
+  for (size_t i = 0; i < COUNT_OF(missing); i++) {
+    const char *word = quoted_after(arena, line, missing[i]);
+    bool is_users_own = word && !strcmp(word, "texture") && !strstr(line, "template");
+    if (!is_users_own && (feature = find_feature(word, false)))
+      return refuse(arena, place, feature, word);
+  }
+  if (strstr(line, "kernel launch from __device__") ||
+      matches("*reference?to?__global__?function*in?__[gd]*", line))
+    return refuse(arena, place, "dynamic parallelism", "a kernel launched from device code");
+  return NULL;
+}
+
+// `place` is the last line of the user's own that led here.
+static const char *refuse_line(Arena *arena, const char *line, const char **place) {
+  static const char INCLUDED[] = "In file included from ";
+  bool is_include = !strncmp(line, INCLUDED, strlen(INCLUDED));
+  const char *error = strstr(line, "error: ");
+  if (*line == ' ' || (!is_include && !error && !strstr(line, "undefined reference"))) return NULL;
+  if (is_include) line += strlen(INCLUDED);
+  size_t file = strcspn(line, ":"), end = file + strspn(line + file, ":0123456789");
+  if (end > file + 1) {
+    const char *refusal = refuse_header(arena, *place, arena_string(arena, line, file));
+    if (refusal) return refusal;
+    *place = arena_string(arena, line, end - (line[end - 1] == ':'));
+  }
+  return is_include ? NULL : refuse_error(arena, *place, line);
+}
+
+const char *refusal_from_messages(Arena *arena, const char *messages) {
+  const char *place = "", *refusal = NULL;
+  char *rest = messages_plain(arena, messages);
+  for (const char *line; !refusal && (line = strsep(&rest, "\n"));)
+    refusal = refuse_line(arena, line, &place);
+  return refusal;
+}

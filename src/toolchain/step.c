@@ -1,0 +1,128 @@
+#include "toolchain/step.h"
+
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+
+enum { MOST_MESSAGE_BYTES = 4 << 20 };
+
+InputKind input_kind(const char *path) {
+  static const struct {
+    const char *extension;
+    InputKind kind;
+  } kinds[] = {{".cu", INPUT_GPU_SOURCE}, {".hip", INPUT_GPU_SOURCE}, {".cpp", INPUT_GPU_SOURCE},
+               {".cc", INPUT_GPU_SOURCE}, {".cxx", INPUT_GPU_SOURCE}, {".c", INPUT_C_SOURCE},
+               {".o", INPUT_LINKED},      {".a", INPUT_LINKED},       {".so", INPUT_LINKED}};
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (!strcasecmp(path_extension(path), kinds[i].extension)) return kinds[i].kind;
+  return strstr(path_name(path), ".so.") ? INPUT_LINKED : INPUT_UNKNOWN;
+}
+
+bool step_fail(Step *step, int status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  text_format(&step->messages, "warplab: %s\n", arena_vformat(&step->arena, format, arguments));
+  va_end(arguments);
+  step->status = status;
+  return false;
+}
+
+bool step_begin(Step *step, Digest key) {
+  const Cache *cache = &step->plan->cache;
+  step->key = key;
+  if (cache_find(&step->arena, cache, key, &step->product)) {
+    text_format(&step->messages, "%s", step->product.messages);
+    return false;
+  }
+  Diag diag;
+  clock_gettime(CLOCK_REALTIME, &step->began);
+  step->scratch = cache_make_scratch(&step->arena, cache, &diag);
+  return step->scratch || step_fail(step, STATUS_FAILED, "%s", diag.message);
+}
+
+void step_end(Step *step, const char *product) {
+  Diag diag;
+  step->product.path = product;
+  step->product.messages = text_string(&step->messages);
+  if (!step->status &&
+      !cache_keep(&step->arena, &step->plan->cache, step->key, &step->product, step->began, &diag))
+    step_fail(step, STATUS_FAILED, "%s", diag.message);
+  folder_remove(step->scratch);
+}
+
+void step_free(Step *step) {
+  text_free(&step->messages);
+  arena_free(&step->arena);
+}
+
+char *step_path(Step *step, const char *name) {
+  return path_join(&step->arena, step->scratch, name);
+}
+
+bool step_run(Step *step, const char *const *arguments) {
+  // The plan has turned the search paths into flags. Messages are parsed, so they stay in English.
+  const char *const *environment =
+      STRINGS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LANGUAGE=C", "LC_MESSAGES=C",
+              arena_format(&step->arena, "TMPDIR=%s", step->scratch));
+  ProcessSpec spec = {.arguments = arguments,
+                      .environment = environment,
+                      .input_path = "/dev/null",
+                      .output = &step->messages,
+                      .errors = &step->messages,
+                      .output_limit_bytes = MOST_MESSAGE_BYTES,
+                      .timeout_seconds = step->plan->request->timeout_seconds};
+  ProcessResult result;
+  Diag diag;
+  const char *tool = path_name(arguments[0]);
+  if (!process_run(&spec, &result, &diag))
+    return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
+  if (result.stopped == STOP_INTERRUPT) {
+    step->status = STATUS_SIGNAL + process_interrupt();
+    return false;
+  }
+  if (result.stopped)
+    return step_fail(step, STATUS_NO_BUILD, "%s was stopped, since it %s on %s", tool,
+                     result.stopped == STOP_TIMEOUT ? "took too long" : "said too much",
+                     step->input);
+  if (result.signal)
+    return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,
+                     result.signal, strsignal(result.signal), step->input);
+  if (result.status) step->status = STATUS_NO_BUILD;
+  return result.status == 0;
+}
+
+void step_read_rule(Step *step, const char *path) {
+  const char *rule = file_read(&step->arena, path, NULL, NULL);
+  if (rule) depends_add_rule(&step->arena, &step->product.depends, rule);
+  step->product.depends.folders = step->plan->folders;
+}
+
+void step_refuse(Step *step, const char *refusal) {
+  if (!refusal) return;
+  text_free(&step->messages);
+  text_format(&step->messages, "%s", refusal);
+  step->status = STATUS_UNSUPPORTED;
+}
+
+void step_add_flags(Step *step, Strings *command) {
+  bool is_c = input_kind(step->input) == INPUT_C_SOURCE;
+  for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
+    if (strncmp(*flag, "-std=", 5) != 0 || is_c == !strstr(*flag, "++"))
+      strings_add(&step->arena, command, *flag);
+}
+
+char *step_object_path(Step *step) {
+  return step_path(step, arena_format(&step->arena, "%.100s.o", path_name(step->input)));
+}
+
+Digest step_source_key(Step *step) {
+  Digest key = step->plan->identity;
+  digest_strings(&key, STRINGS(step->input, path_absolute(&step->arena, step->input)));
+  digest_file(&key, step->input);
+  return key;
+}
+
+const char *step_source_argument(Step *step) {
+  return strchr("-@", step->input[0]) ? path_join(&step->arena, ".", step->input) : step->input;
+}
