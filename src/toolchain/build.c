@@ -96,7 +96,7 @@ static void identify(Arena *arena, Plan *plan) {
                                           "HIPCC_COMPILE_FLAGS_APPEND",
                                           "HIPCC_LINK_FLAGS_APPEND"};
   const BuildRequest *request = plan->request;
-  digest_stamp(&plan->tools, "/proc/self/exe"); // which holds the recipe
+  digest_string(&plan->tools, RECIPE);
   digest_stamp(&plan->tools, plan->compiler);
   digest_strings(&plan->tools, STRINGS(plan->compiler, plan->headers));
   for (size_t i = 0; i < COUNT_OF(variables); i++)
