@@ -14,6 +14,7 @@
 // The NaNs that the card makes.
 static const uint64_t FLOAT_NAN = 0x7fffffff;
 static const uint64_t DOUBLE_NAN = 0xfff8000000000000;
+static const uint64_t DOUBLE_QUIET_BIT = 0x0008000000000000;
 
 typedef union {
   uint32_t bits;
@@ -37,6 +38,13 @@ static uint64_t from_double(double value) {
 }
 static uint64_t from_int(int value) { return (uint32_t)value; }
 
+// A double function passes on an operand's NaN, and makes its own only if there is none.
+static uint64_t first_nan(const uint64_t *operands, int count) {
+  for (int i = 0; i < count; i++)
+    if (isnan(as_double(operands[i]))) return operands[i] | DOUBLE_QUIET_BIT;
+  return DOUBLE_NAN;
+}
+
 // The C library's answers for zero and NaN depend on the host.
 static int exponent_of(double x) { return x == 0 || isnan(x) ? INT_MIN : ilogb(x); }
 
@@ -51,7 +59,9 @@ static int quotient_of(double x, double y) {
 static double bessel_j(int order, double x) { return order < 0 ? NAN : jn(order, x); }
 static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order, x); }
 
-// ---- The table: FUNCTION(name, result type, result in terms of the arguments `a`) ----
+// ---- The table ----
+// A row is FUNCTION(name, result type, result in terms of the arguments `a`, first, count), where
+// `count` arguments from `first` on are doubles that may pass on a NaN.
 
 #define OPERANDS_1(T) (as_##T(a[0]))
 #define OPERANDS_2(T) (as_##T(a[0]), as_##T(a[1]))
@@ -59,8 +69,8 @@ static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order,
 #define OPERANDS_4(T) (as_##T(a[0]), as_##T(a[1]), as_##T(a[2]), as_##T(a[3]))
 
 #define BOTH(name, operands, for_float, for_double)                                                \
-  FUNCTION(name##f, float, for_float OPERANDS_##operands(float))                                   \
-  FUNCTION(name, double, for_double OPERANDS_##operands(double))
+  FUNCTION(name##f, float, for_float OPERANDS_##operands(float), 0, 0)                             \
+  FUNCTION(name, double, for_double OPERANDS_##operands(double), 0, operands)
 
 #define LIBM(name, operands) BOTH(name, operands, name##f, name)
 #define DOUBLE(name, operands) BOTH(name, operands, name, name)
@@ -68,32 +78,32 @@ static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order,
 #define EXTRA(name, operands) BOTH(name, operands, __warplab_extra_##name, __warplab_extra_##name)
 #define ROW(name, operands, method) method(name, operands)
 
-#define MIXED(T, f)                                                                                \
-  FUNCTION(ldexp##f, T, ldexp##f(as_##T(a[0]), as_int(a[1])))                                      \
-  FUNCTION(ilogb##f, int, exponent_of(as_##T(a[0])))                                               \
-  FUNCTION(quotient##f, int, quotient_of(as_##T(a[0]), as_##T(a[1])))                              \
-  FUNCTION(jn##f, T, bessel_j(as_int(a[0]), as_##T(a[1])))                                         \
-  FUNCTION(yn##f, T, bessel_y(as_int(a[0]), as_##T(a[1])))
+#define MIXED(T, f, doubles)                                                                       \
+  FUNCTION(ldexp##f, T, ldexp##f(as_##T(a[0]), as_int(a[1])), 0, doubles)                          \
+  FUNCTION(ilogb##f, int, exponent_of(as_##T(a[0])), 0, 0)                                         \
+  FUNCTION(quotient##f, int, quotient_of(as_##T(a[0]), as_##T(a[1])), 0, 0)                        \
+  FUNCTION(jn##f, T, bessel_j(as_int(a[0]), as_##T(a[1])), 1, doubles)                             \
+  FUNCTION(yn##f, T, bessel_y(as_int(a[0]), as_##T(a[1])), 1, doubles)
 
 #define ALL_FUNCTIONS                                                                              \
   __WARPLAB_STANDARD_MATH(ROW)                                                                     \
   __WARPLAB_POSIX_MATH(ROW)                                                                        \
   __WARPLAB_CUDA_MATH(ROW)                                                                         \
   __WARPLAB_CUDA_DEVICE_MATH(ROW)                                                                  \
-  MIXED(float, f)                                                                                  \
-  MIXED(double, )
+  MIXED(float, f, 0)                                                                               \
+  MIXED(double, , 1)
 
-#define FUNCTION(name, T, result)                                                                  \
+#define FUNCTION(name, T, result, first, count)                                                    \
   static uint64_t call_##name(const uint64_t *a) {                                                 \
     int saved_errno = errno;                                                                       \
     uint64_t bits = from_##T((T)(result));                                                         \
     errno = saved_errno;                                                                           \
-    return bits;                                                                                   \
+    return bits == DOUBLE_NAN ? first_nan(a + first, count) : bits;                                \
   }
 ALL_FUNCTIONS
 #undef FUNCTION
 
-#define FUNCTION(name, T, result) {"__warplab_" #name, call_##name},
+#define FUNCTION(name, ...) {"__warplab_" #name, call_##name},
 static const MathFunction FUNCTIONS[] = {ALL_FUNCTIONS};
 #undef FUNCTION
 
