@@ -77,7 +77,7 @@ static bool refuse_option(Arena *arena, const Command *command, const char *argu
   const char *meant = suggest_name(name, names.items);
   if (meant) return diag_error(diag, "unknown option '%s'; did you mean %s?", name, meant);
   return diag_error(diag, "unknown option '%s'%s", name,
-                    command->passes_arguments ? "; the program's own arguments go after --" : "");
+                    command->passes_arguments ? "; if it is for the program, put it after --" : "");
 }
 
 // Leaves `*next` at the last argument that the option used.

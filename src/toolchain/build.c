@@ -157,6 +157,14 @@ static void gather(Arena *arena, Build *build, const Step *steps, size_t count) 
   }
 }
 
+// Compilers pass over a missing folder in silence, and it is the likely cause of a missing file.
+static void note_missing_folders(Arena *arena, Build *build, const char *const *flags) {
+  for (; flags && *flags; flags++)
+    if (strchr("IL", (*flags)[1]) && !file_is_folder(*flags + 2))
+      build->messages = arena_format(arena, "%swarplab: note: %.2s names %s, which is no folder\n",
+                                     build->messages, *flags, *flags + 2);
+}
+
 static void carry_out(Arena *arena, const Plan *plan, Build *build) {
   const char *const *inputs = plan->request->inputs;
   size_t count = 0;
@@ -187,6 +195,10 @@ Build build_program(Arena *arena, const BuildRequest *given) {
   if (plan.card) build.card = plan.card->name;
   if (plan.cache.is_temporary) build.temporary = plan.cache.folder;
   carry_out(arena, &plan, &build);
+  if (build.status == STATUS_NO_BUILD) {
+    note_missing_folders(arena, &build, request.compile_flags);
+    note_missing_folders(arena, &build, request.link_flags);
+  }
   if (!request.colour) build.messages = messages_plain(arena, build.messages);
   return build;
 }

@@ -65,14 +65,24 @@ static void add_libraries(Step *step, Strings *command) {
   }
 }
 
+static void add_driver(Step *step, Strings *command) {
+  static const char SYSTEMS_DRIVER[] = "/usr/bin/g++";
+  Arena *arena = &step->arena;
+  const Plan *plan = step->plan;
+  // The system's clang and g++ run the same linker on the same libraries, and g++ starts
+  // 50 ms sooner.
+  if (plan->card)
+    STRINGS_ADD(arena, command, plan->compiler, compile_real_target(arena, plan->card));
+  else if (!strcmp(path_folder(arena, plan->compiler), "/usr/bin") && file_exists(SYSTEMS_DRIVER))
+    strings_add(arena, command, SYSTEMS_DRIVER);
+  else
+    STRINGS_ADD(arena, command, plan->compiler, "--driver-mode=g++");
+}
+
 static Strings link_command(Step *step, const Step *inputs, size_t count) {
   Arena *arena = &step->arena;
   Strings command = {0};
-  strings_add(arena, &command, step->plan->compiler);
-  if (step->plan->card)
-    strings_add(arena, &command, compile_real_target(arena, step->plan->card));
-  else
-    strings_add(arena, &command, "--driver-mode=g++");
+  add_driver(step, &command);
   // A linker takes from an archive only what the objects before it need.
   for (int is_late = 0; is_late <= 1; is_late++) {
     for (const Step *input = inputs; input < inputs + count; input++) {
@@ -103,7 +113,8 @@ static void explain_failure(Step *step, const Step *inputs, size_t count) {
   }
   const char *refusal = step->plan->card ? NULL : refusal_from_messages(arena, said);
   for (const char *line; (line = strsep(&said, "\n"));)
-    if (*line && !strstr(line, "linker command failed")) text_format(&step->messages, "%s\n", line);
+    if (*line && !strstr(line, "linker command failed") && !strstr(line, "ld returned"))
+      text_format(&step->messages, "%s\n", line);
   step_refuse(step, refusal);
 }
 

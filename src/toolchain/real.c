@@ -1,11 +1,10 @@
 // One source comes in, and an object for this machine's card goes out, from nvcc or hipcc.
-#include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "toolchain/compile.h"
+#include "toolchain/install.h"
 #include "toolchain/messages.h"
 
 const char *compile_real_target(Arena *arena, const Card *card) {
@@ -14,16 +13,19 @@ const char *compile_real_target(Arena *arena, const Card *card) {
                       chosen && *chosen ? chosen : card->architecture);
 }
 
-// nvcc gets HIP's names from our hip/ folder, and must not see the cuda_runtime.h beside it. So it
-// is shown a folder that has only a link to hip/.
-static bool add_nvcc_flags(Step *step, Strings *command, bool is_c) {
+// Each compiler gets the other dialect's names from a folder that hides none of its own headers.
+static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
   Arena *arena = &step->arena;
-  const char *folder = step_path(step, "include"), *link = path_join(arena, folder, "hip");
-  if (!folder_make(folder, NULL) || symlink(path_join(arena, step->plan->headers, "hip"), link))
-    return step_fail(step, STATUS_FAILED, "cannot make %s: %s", link, strerror(errno));
-  STRINGS_ADD(arena, command, "-I", folder, "-x", is_c ? "c" : "cu");
-  if (!is_c) STRINGS_ADD(arena, command, "-lineinfo", "--extended-lambda");
-  return true;
+  if (!step->plan->card->is_amd) {
+    STRINGS_ADD(arena, command, "-I", install_path(arena, "share/warplab/hip-over-cuda"), "-x",
+                is_c ? "c" : "cu");
+    if (!is_c) STRINGS_ADD(arena, command, "-lineinfo", "--extended-lambda");
+    return;
+  }
+  const char *folder = install_path(arena, "share/warplab/cuda-over-hip");
+  STRINGS_ADD(arena, command, "-I", folder, "-x", is_c ? "c" : "hip");
+  if (!strcasecmp(path_extension(step->input), ".cu")) // as nvcc does
+    STRINGS_ADD(arena, command, "-include", path_join(arena, folder, "cuda_runtime.h"));
 }
 
 // nvcc warns when -O or -std is given twice, and passes -W on only when asked.
@@ -49,18 +51,6 @@ static void add_users_flags(Step *step, Strings *command, bool is_c) {
   if (standard) strings_add(&step->arena, command, standard);
 }
 
-// The scratch folder is about to go, so paths through its link become paths into our headers.
-static void forget_link(Step *step) {
-  Arena *arena = &step->arena;
-  const char *linked = step_path(step, "include"), *headers = step->plan->headers;
-  Strings *files = &step->product.depends.files;
-  for (size_t i = 0; i < files->count; i++)
-    files->items[i] = messages_replace(arena, files->items[i], linked, headers);
-  const char *messages = messages_replace(arena, text_string(&step->messages), linked, headers);
-  text_free(&step->messages);
-  text_format(&step->messages, "%s", messages);
-}
-
 void compile_real(Step *step) {
   if (!step_begin(step, step_source_key(step))) return;
   Arena *arena = &step->arena;
@@ -69,13 +59,10 @@ void compile_real(Step *step) {
   bool is_c = input_kind(step->input) == INPUT_C_SOURCE;
   Strings command = {0};
   STRINGS_ADD(arena, &command, step->plan->compiler, compile_real_target(arena, card));
-  if (card->is_amd) STRINGS_ADD(arena, &command, "-x", is_c ? "c" : "hip");
-  if (card->is_amd || add_nvcc_flags(step, &command, is_c)) {
-    add_users_flags(step, &command, is_c);
-    STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", "-c",
-                step_source_argument(step), "-o", step_object_path(step));
-    if (step_run(step, command.items)) step_read_rule(step, rule);
-    forget_link(step);
-  }
+  add_dialect_flags(step, &command, is_c);
+  add_users_flags(step, &command, is_c);
+  STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", "-c",
+              step_source_argument(step), "-o", step_object_path(step));
+  if (step_run(step, command.items)) step_read_rule(step, rule);
   step_end(step, step_object_path(step));
 }

@@ -98,27 +98,52 @@ static const char *refuse(Arena *arena, const char *place, const char *feature, 
                       place, *place ? ": " : "", feature, cause);
 }
 
-static const char *refuse_header(Arena *arena, const char *place, const char *path) {
-  const char *name = system_header_name(path);
-  const char *feature = find_feature(name ? name : path_name(path), true);
-  if (name && feature) return refuse(arena, place, feature, name);
-  if (name ? !matches("crt/* hip/amd_detail/*", name)
-           : !refusal_is_vendor_folder(arena, path_folder(arena, path)))
-    return NULL;
-  return refuse(arena, place, feature ? feature : "the vendors' own headers", path);
+static bool is_open_source_library(const char *name) {
+  return name && matches("thrust/* cub/* cuda/* nv/*", name);
 }
 
-const char *refusal_from_headers(Arena *arena, const Strings *headers) {
-  Map cleared = {0};
-  const char *refusal = NULL;
-  for (size_t i = 0; i < headers->count && !refusal; i++) {
-    const char *path = headers->items[i], *name = system_header_name(path);
-    if (name && matches("thrust/* cub/* cuda/* nv/*", name)) continue; // open source
-    const char *folder = name ? path : path_folder(arena, path);
-    if (!map_get_name(&cleared, folder)) refusal = refuse_header(arena, "", path);
-    map_put_name(&cleared, folder, &cleared);
+// Among the system's headers, a toolkit's are links to it, or else carry its licence.
+static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
+  const char *real = path_resolve(arena, path), *name = system_header_name(path);
+  if (!real) return false;
+  const char *folder = path_folder(arena, real);
+  if (!map_get_name(cleared_folders, folder) && refusal_is_vendor_folder(arena, folder))
+    return true;
+  map_put_name(cleared_folders, folder, cleared_folders);
+  if (!name || is_open_source_library(name)) return false;
+  if (find_feature(name, true) || matches("crt/* hip/*", name)) return true;
+  const char *text = strchr(name, '/') ? NULL : file_read(arena, path, NULL, NULL);
+  return text && strstr(text, "NVIDIA") && strcasestr(text, "proprietary");
+}
+
+static const char *refuse_header(Arena *arena, const char *place, const char *path) {
+  for (const char *tail = path; tail; tail = strchr(tail, '/')) {
+    const char *feature = find_feature(tail += *tail == '/', true);
+    if (feature) return refuse(arena, place, feature, tail);
   }
-  map_free(&cleared);
+  return refuse(arena, place, "the headers of a vendor's toolkit", path);
+}
+
+// "a.cu:3" for the first of the user's lines that includes the header, or "".
+static const char *find_include(Arena *arena, const Strings *files, const char *header) {
+  const char *pattern = arena_format(arena, "*#*include*[<\"/]%s[>\"]*", path_name(header));
+  for (size_t i = 0; i < files->count; i++) {
+    if (!strncmp(files->items[i], "/usr/", 5)) continue;
+    char *rest = file_read(arena, files->items[i], NULL, NULL);
+    for (unsigned number = 1; rest; number++)
+      if (fnmatch(pattern, strsep(&rest, "\n"), 0) == 0)
+        return arena_format(arena, "%s:%u", files->items[i], number);
+  }
+  return "";
+}
+
+const char *refusal_from_headers(Arena *arena, const Strings *files) {
+  Map cleared_folders = {0};
+  const char *refusal = NULL;
+  for (const char **path = files->items; path && *path && !refusal; path++)
+    if (is_vendors(arena, *path, &cleared_folders))
+      refusal = refuse_header(arena, find_include(arena, files, *path), *path);
+  map_free(&cleared_folders);
   return refusal;
 }
 
@@ -157,8 +182,12 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
   if (is_include) line += strlen(INCLUDED);
   size_t file = strcspn(line, ":"), end = file + strspn(line + file, ":0123456789");
   if (end > file + 1) {
-    const char *refusal = refuse_header(arena, *place, arena_string(arena, line, file));
-    if (refusal) return refusal;
+    const char *path = arena_string(arena, line, file);
+    Map cleared_folders = {0};
+    bool is_refused = is_open_source_library(system_header_name(path)) ||
+                      is_vendors(arena, path, &cleared_folders);
+    map_free(&cleared_folders);
+    if (is_refused) return refuse_header(arena, *place, path);
     *place = arena_string(arena, line, end - (line[end - 1] == ':'));
   }
   return is_include ? NULL : refuse_error(arena, *place, line);

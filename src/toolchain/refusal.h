@@ -6,8 +6,8 @@
 // If the messages of a failed compile or link show an unsupported feature, one short diagnostic
 // that names it; else NULL.
 const char *refusal_from_messages(Arena *arena, const char *messages);
-// The same if one of the headers that were read is the CUDA toolkit's.
-const char *refusal_from_headers(Arena *arena, const Strings *headers);
+// The same if one of the files that were read is from a vendor's toolkit.
+const char *refusal_from_headers(Arena *arena, const Strings *files);
 
 // Whether a folder is, or is inside, the headers of a CUDA toolkit or of ROCm.
 bool refusal_is_vendor_folder(Arena *arena, const char *folder);

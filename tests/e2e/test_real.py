@@ -1,0 +1,135 @@
+"""--gpu real, against a mock driver and mock compilers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import PROGRAMS
+
+# Logs its arguments, and makes a program that prints its own.
+COMPILER = """#!{python}
+import json, os, sys
+arguments = sys.argv[1:]
+print(json.dumps(arguments), file=open({log!r}, "a"))
+if "-DBROKEN" in arguments:
+    sys.exit("a.cu(1): error: broken")
+with open(arguments[arguments.index("-o") + 1], "w") as product:
+    product.write('#!/bin/sh\\necho "on the card: $1"\\nexit 3\\n')
+"""
+
+ROCMINFO = """#!/bin/sh
+echo '*******
+Agent 1
+  Name:                    Some CPU
+  Device Type:             CPU
+*******
+Agent 2
+  Name:                    gfx90a
+  Marketing Name:          Mock Instinct
+  Vendor Name:             AMD
+  Device Type:             GPU
+  Compute Unit:            104
+  Wavefront Size:          64(0x40)
+    Pool 1
+      Segment:                 GLOBAL; FLAGS: COARSE GRAINED
+      Size:                    1024(0x400) KB'
+"""
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("driver")
+    source = PROGRAMS / "toolchain/mock_driver.c"
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1"], check=True)
+    return folder
+
+
+class Machine:
+    """Has no clang, and only the cards and tools that a test gives it."""
+
+    def __init__(self, warplab, folder, driver):
+        self.tools = folder / "toolkit/bin"
+        self.tools.mkdir(parents=True)
+        self.log = folder / "log"
+        self.env = warplab.env
+        roots = dict.fromkeys(["CUDA_HOME", "ROCM_PATH"], str(self.tools.parent))
+        self.env.update(roots, PATH=str(folder), LD_LIBRARY_PATH=str(driver))
+        self.env["XDG_CACHE_HOME"] = str(folder / "cache")
+        (folder / "a.cu").write_text("")
+        (folder / "a.hip").write_text("")
+
+    def install(self, name, script=None):
+        path = self.tools / name
+        path.write_text(script or COMPILER.format(python=sys.executable, log=str(self.log)))
+        path.chmod(0o755)
+
+    def commands(self):
+        return [json.loads(line) for line in self.log.read_text().splitlines()]
+
+
+@pytest.fixture
+def machine(warplab, tmp_path, driver):
+    return Machine(warplab, tmp_path, driver)
+
+
+def test_nvcc_builds_for_the_card_that_is_present(warplab, machine):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc")
+    for _ in range(2):
+        result = warplab.run("a.hip", "--gpu", "real", "-DN=1,2", "-O3", "-lcublas", args=["x"])
+        assert (result.returncode, result.stdout) == (3, "on the card: x\n")
+    assert (result.report["gpu"], result.report["device"]) == ("real", "Mock 0")
+    compiling, linking = machine.commands()
+    assert {"-arch=sm_86", "cu", "-DN=1\\,2", "-O3", "-std=c++17", "a.hip"} <= set(compiling)
+    assert "-O2" not in compiling
+    assert {"-arch=sm_86", "-lcublas"} <= set(linking)
+    assert not any("libwarplab" in argument for argument in linking)
+    headers = Path(compiling[compiling.index("-I") + 1])
+    assert (headers / "hip/hip_runtime.h").exists()
+    assert not (headers / "cuda_runtime.h").exists()
+
+    warplab.run("a.hip", "--gpu", "real", "-DN=1,2", "-O3", env={"WARPLAB_GPU_ARCH": "sm_75"})
+    assert "-arch=sm_75" in machine.commands()[2]
+    failed = warplab.run("a.cu", "--gpu", "real", "-DBROKEN")
+    assert (failed.returncode, failed.stderr) == (121, "a.cu(1): error: broken\n")
+
+
+def test_hipcc_builds_for_an_amd_card(warplab, machine):
+    machine.install("rocminfo", ROCMINFO)
+    machine.install("hipcc")
+    assert warplab.run("a.cu", "--gpu", "real").returncode == 3
+    compiling = machine.commands()[0]
+    assert {"--offload-arch=gfx90a", "hip"} <= set(compiling)
+    assert "hipMalloc" in Path(compiling[compiling.index("-include") + 1]).read_text()
+    (card,) = json.loads(warplab("devices", "--gpu", "real", "--json", "-").stdout)["devices"]
+    assert card == {
+        "name": "Mock Instinct",
+        "architecture": "gfx90a",
+        "multiprocessors": 104,
+        "warp_size": 64,
+        "memory_bytes": 1 << 20,
+    }
+
+
+def test_devices_lists_every_card(warplab, machine):
+    machine.env["MOCK_CARDS"] = "2"
+    cards = json.loads(warplab("devices", "--gpu", "real", "--json", "-").stdout)["devices"]
+    facts = [(card["name"], card["multiprocessors"], card["memory_bytes"]) for card in cards]
+    assert facts == [("Mock 0", 40, 8 << 30), ("Mock 1", 41, 16 << 30)]
+    assert "Device 1: Mock 1\n" in warplab("devices", "--gpu", "real").stdout
+
+
+def test_it_says_which_is_missing(warplab, machine):
+    def complaint(cards):
+        result = warplab.run("a.cu", "--gpu", "real", env={"MOCK_CARDS": cards})
+        assert result.returncode == result.report["exit_status"] == 122
+        return "no GPU was found" in result.stderr, "nvcc" in result.stderr
+
+    assert complaint(cards=0) == (True, True)
+    assert complaint(cards=1) == (False, True)
+    machine.install("nvcc")
+    assert complaint(cards=0) == (True, False)
+    assert warplab("devices", "--gpu", "real").returncode == 122
