@@ -103,10 +103,20 @@ static void identify(Arena *arena, Plan *plan) {
     digest_string(&plan->tools, getenv(variables[i]));
   digest_bytes(&plan->identity, &plan->tools, sizeof plan->tools);
   digest_strings(&plan->identity, plan->flags.items);
+  Strings target = {0};
   if (plan->card)
-    digest_string(&plan->identity, compile_real_target(arena, plan->card));
+    compile_real_begin_command(arena, plan, &target);
   else
-    digest_strings(&plan->identity, STRINGS(request->device->name, request->check ? "check" : ""));
+    STRINGS_ADD(arena, &target, request->device->name, request->check ? "check" : "no-check");
+  digest_strings(&plan->identity, target.items);
+}
+
+// The vendors' compilers hand their arguments to a shell, which would expand these.
+static bool check_for_shell(const char *const *arguments, Diag *diag) {
+  for (; arguments && *arguments; arguments++)
+    if (strpbrk(*arguments, **arguments == '-' ? "$`" : "$`\""))
+      return diag_error(diag, "a card's compiler cannot take a $, ` or \" as in %s", *arguments);
+  return true;
 }
 
 // Returns the status.
@@ -116,6 +126,10 @@ static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
     return STATUS_UNSUPPORTED;
   plan->headers = install_path(arena, "share/warplab/include");
   add_flags(arena, plan);
+  if (plan->card &&
+      !(check_for_shell(plan->request->inputs, diag) && check_for_shell(plan->flags.items, diag) &&
+        check_for_shell(plan->request->link_flags, diag)))
+    return STATUS_USAGE;
   identify(arena, plan);
   return cache_open(arena, &plan->cache, diag) ? STATUS_OK : STATUS_FAILED;
 }
@@ -194,7 +208,14 @@ Build build_program(Arena *arena, const BuildRequest *given) {
   }
   if (plan.card) build.card = plan.card->name;
   if (plan.cache.is_temporary) build.temporary = plan.cache.folder;
+  Build untried = build;
   carry_out(arena, &plan, &build);
+  // Relocatable code can be slower, so only a program that needs it gets it.
+  if (plan.card && compile_real_needs_relocation(build.messages)) {
+    plan.is_relocatable = true;
+    build = untried;
+    carry_out(arena, &plan, &build);
+  }
   if (build.status == STATUS_NO_BUILD) {
     note_missing_folders(arena, &build, request.compile_flags);
     note_missing_folders(arena, &build, request.link_flags);

@@ -5,8 +5,10 @@
 // `step->input` to an object: with clang for the virtual GPU, or with nvcc or hipcc for a card.
 void compile_virtual(Step *step);
 void compile_real(Step *step);
-// The flag that picks the card's architecture, for both compiling and linking.
-const char *compile_real_target(Arena *arena, const Card *card);
+// Adds the vendor's compiler and the flags that compiling and linking share.
+void compile_real_begin_command(Arena *arena, const Plan *plan, Strings *command);
+// Whether the messages of a build say that device code in one file uses another's.
+bool compile_real_needs_relocation(const char *messages);
 
 // The compiled sources and the other inputs, in the request's order, to an executable that is named
 // after `step->input`.

@@ -72,7 +72,7 @@ static void add_driver(Step *step, Strings *command) {
   // The system's clang and g++ run the same linker on the same libraries, and g++ starts
   // 50 ms sooner.
   if (plan->card)
-    STRINGS_ADD(arena, command, plan->compiler, compile_real_target(arena, plan->card));
+    compile_real_begin_command(arena, plan, command);
   else if (!strcmp(path_folder(arena, plan->compiler), "/usr/bin") && file_exists(SYSTEMS_DRIVER))
     strings_add(arena, command, SYSTEMS_DRIVER);
   else

@@ -7,10 +7,20 @@
 #include "toolchain/install.h"
 #include "toolchain/messages.h"
 
-const char *compile_real_target(Arena *arena, const Card *card) {
+void compile_real_begin_command(Arena *arena, const Plan *plan, Strings *command) {
+  const Card *card = plan->card;
   const char *chosen = getenv("WARPLAB_GPU_ARCH");
-  return arena_format(arena, card->is_amd ? "--offload-arch=%s" : "-arch=%s",
-                      chosen && *chosen ? chosen : card->architecture);
+  STRINGS_ADD(arena, command, plan->compiler,
+              arena_format(arena, card->is_amd ? "--offload-arch=%s" : "-arch=%s",
+                           chosen && *chosen ? chosen : card->architecture));
+  if (plan->is_relocatable) strings_add(arena, command, card->is_amd ? "-fgpu-rdc" : "-rdc=true");
+}
+
+bool compile_real_needs_relocation(const char *messages) {
+  return strstr(messages, "Unresolved extern") ||
+         strstr(messages, "is treated as a static definition") ||
+         strstr(messages, "undefined hidden symbol") ||
+         strstr(messages, "undefined protected symbol");
 }
 
 // Each compiler gets the other dialect's names from a folder that hides none of its own headers.
@@ -54,11 +64,10 @@ static void add_users_flags(Step *step, Strings *command, bool is_c) {
 void compile_real(Step *step) {
   if (!step_begin(step, step_source_key(step))) return;
   Arena *arena = &step->arena;
-  const Card *card = step->plan->card;
   const char *rule = step_path(step, "rule");
   bool is_c = input_kind(step->input) == INPUT_C_SOURCE;
   Strings command = {0};
-  STRINGS_ADD(arena, &command, step->plan->compiler, compile_real_target(arena, card));
+  compile_real_begin_command(arena, step->plan, &command);
   add_dialect_flags(step, &command, is_c);
   add_users_flags(step, &command, is_c);
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", "-c",

@@ -118,6 +118,7 @@ char *step_object_path(Step *step) {
 
 Digest step_source_key(Step *step) {
   Digest key = step->plan->identity;
+  digest_bytes(&key, &step->plan->is_relocatable, sizeof(bool));
   digest_strings(&key, STRINGS(step->input, path_absolute(&step->arena, step->input)));
   digest_file(&key, step->input);
   return key;

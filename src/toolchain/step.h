@@ -13,6 +13,7 @@ typedef struct {
   Cache cache;
   const char *compiler;
   const Card *card;    // with GPU_REAL
+  bool is_relocatable; // a card's device code is linked between files
   const char *headers; // the folder of warplab's own
   Strings flags;       // the request's compile flags, with only the -I folders that may be used
   Strings folders;     // where a new header could hide one that is in use

@@ -16,6 +16,8 @@ arguments = sys.argv[1:]
 print(json.dumps(arguments), file=open({log!r}, "a"))
 if "-DBROKEN" in arguments:
     sys.exit("a.cu(1): error: broken")
+if "-DSPLIT" in arguments and "-rdc=true" not in arguments:
+    sys.exit("ptxas fatal   : Unresolved extern function '_Z1fv'")
 with open(arguments[arguments.index("-o") + 1], "w") as product:
     product.write('#!/bin/sh\\necho "on the card: $1"\\nexit 3\\n')
 """
@@ -95,6 +97,24 @@ def test_nvcc_builds_for_the_card_that_is_present(warplab, machine):
     assert "-arch=sm_75" in machine.commands()[2]
     failed = warplab.run("a.cu", "--gpu", "real", "-DBROKEN")
     assert (failed.returncode, failed.stderr) == (121, "a.cu(1): error: broken\n")
+
+
+def test_device_code_is_linked_between_files_when_it_must_be(warplab, machine):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc")
+    result = warplab.run("a.cu", "a.hip", "--gpu", "real", "-DSPLIT")
+    assert (result.returncode, result.stderr) == (3, "")
+    assert ["-rdc=true" in command for command in machine.commands()] == 2 * [False] + 3 * [True]
+
+
+def test_nvccs_shell_gets_nothing_to_expand(warplab, machine, tmp_path):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc")
+    (tmp_path / "$x.cu").write_text("")
+    result = warplab.run("$x.cu", "--gpu", "real")
+    assert result.returncode == 2
+    assert "$x.cu" in result.stderr
+    assert not machine.log.exists()
 
 
 def test_hipcc_builds_for_an_amd_card(warplab, machine):
