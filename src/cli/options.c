@@ -1,5 +1,9 @@
 #include "cli/options.h"
 
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
 #include "report/report.h"
 
 enum { MOST_THREADS = 1024 };
@@ -68,6 +72,21 @@ Settings options_settings(const CommandLine *line, const Device *device) {
   settings.threads = (unsigned)option_number(line, &option_threads, settings.threads);
   settings.seed = option_number(line, &option_seed, settings.seed);
   return settings;
+}
+
+int options_check_outputs(Arena *arena, const CommandLine *line) {
+  const Option *const outputs[] = {&option_json, &option_html};
+  for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    const char *name = outputs[i]->name, *path = option_value(line, outputs[i]);
+    if (!path || (outputs[i] == &option_json && options_json_takes_output(line))) continue;
+    if (!strcmp(path, "-")) return cli_fail(STATUS_USAGE, "%s needs a file", name);
+    if (build_accepts(path))
+      return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", name, path);
+    if (file_is_folder(path)) return cli_fail(STATUS_USAGE, "%s: %s is a folder", name, path);
+    if (!file_is_folder(path_folder(arena, path)))
+      return cli_fail(STATUS_USAGE, "%s: there is no folder %s", name, path_folder(arena, path));
+  }
+  return STATUS_OK;
 }
 
 bool options_json_takes_output(const CommandLine *line) {

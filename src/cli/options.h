@@ -15,6 +15,8 @@ const Device *options_device(const CommandLine *line);
 // The default settings, changed by whichever of the options above were given.
 Settings options_settings(const CommandLine *line, const Device *device);
 
+// Returns the status, after saying why if --json or --html names a place that must not be written.
+int options_check_outputs(Arena *arena, const CommandLine *line);
 // Whether --json has standard output, which the command's text must then leave alone.
 bool options_json_takes_output(const CommandLine *line);
 // Writes the document if --json was given, and takes the reference. Returns `status`, or, after

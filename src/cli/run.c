@@ -1,10 +1,10 @@
 // warplab run: builds the files, runs the program, and reports on standard error.
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
-#include "cli/options.h"
+#include "cli/course.h"
 #include "toolchain/messages.h"
 #include "toolchain/run.h"
 
@@ -38,19 +38,9 @@ static int check_usage(Arena *arena, const CommandLine *line) {
     if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
       return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",
                       virtual_only[i]->name);
-  const Option *const outputs[] = {&option_json, &option_html};
-  for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-    const char *name = outputs[i]->name, *path = option_value(line, outputs[i]);
-    if (!path) continue;
-    if (!strcmp(path, "-"))
-      return cli_fail(STATUS_USAGE, "%s needs a file: standard output is the program's", name);
-    if (build_accepts(path))
-      return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", name, path);
-    if (file_is_folder(path)) return cli_fail(STATUS_USAGE, "%s: %s is a folder", name, path);
-    if (!file_is_folder(path_folder(arena, path)))
-      return cli_fail(STATUS_USAGE, "%s: there is no folder %s", name, path_folder(arena, path));
-  }
-  return STATUS_OK;
+  if (options_json_takes_output(line))
+    return cli_fail(STATUS_USAGE, "--json needs a file: standard output is the program's");
+  return options_check_outputs(arena, line);
 }
 
 static BuildRequest build_request(Arena *arena, const CommandLine *line, const Device *device) {
@@ -72,12 +62,30 @@ static BuildRequest build_request(Arena *arena, const CommandLine *line, const D
                         .link_flags = link_flags.items};
 }
 
-static Run run_built(Arena *arena, const CommandLine *line, const Build *build,
-                     RunRequest *request) {
+// A lab's program is built around one file, and takes the seed of its inputs as an argument.
+static int plan_lab(Arena *arena, const CommandLine *line, BuildRequest *wanted, Attempt *attempt,
+                    Strings *passed) {
+  if (line->operands.count > 1)
+    return cli_fail(STATUS_USAGE, "name one lab; its sizes go after --");
+  Course course;
+  const Lab *lab = NULL;
+  int status = course_open_lab(arena, line, &course, &lab);
+  if (!status) status = course_attempt(arena, line, &course, lab, attempt);
+  if (status) return status;
+  strings_add(arena, passed, "--seed");
+  strings_add(arena, passed, arena_format(arena, "%" PRIu64, attempt->seed));
+  Strings sources = {0};
+  strings_add(arena, &sources, attempt->file);
+  wanted->inputs = sources.items;
+  attempt->build = *wanted;
+  return STATUS_OK;
+}
+
+static Run run_built(Arena *arena, const Strings *passed, const Build *build, RunRequest *request) {
   if (build->status) return run_skipped(request, build->status);
   Strings arguments = {0};
   strings_add(arena, &arguments, build->executable);
-  strings_add_all(arena, &arguments, line->passed.items);
+  strings_add_all(arena, &arguments, passed->items);
   request->process.arguments = arguments.items;
   Run run;
   Diag diag;
@@ -97,16 +105,22 @@ static int run_files(Arena *arena, const CommandLine *line) {
   const Device *device = options_device(line);
   int status = device ? check_usage(arena, line) : STATUS_USAGE;
   if (status) return status;
-  process_catch_interrupts();
   BuildRequest wanted = build_request(arena, line, device);
-  Build build = build_program(arena, &wanted);
+  Attempt attempt = {0};
+  Strings passed = {0};
+  if (course_runs_lab(arena, line)) status = plan_lab(arena, line, &wanted, &attempt, &passed);
+  if (status) return status;
+  strings_add_all(arena, &passed, line->passed.items);
+  process_catch_interrupts();
+  Build build =
+      attempt.lab ? attempt_build_program(arena, &attempt) : build_program(arena, &wanted);
   fputs(build.messages, stderr);
   RunRequest request = {.process.timeout_seconds = option_seconds(line, &option_timeout, 0),
                         .settings = options_settings(line, device),
                         .gpu = wanted.gpu,
                         .card = build.card,
                         .sources = wanted.inputs};
-  Run run = run_built(arena, line, &build, &request);
+  Run run = run_built(arena, &passed, &build, &request);
   build_release(&build);
   print_outcome(&request, &run);
   if (*build.messages)
@@ -119,10 +133,11 @@ static int run_files(Arena *arena, const CommandLine *line) {
 
 const Command command_run = {
     .name = "run",
-    .operands = "FILE... [-- ARGS]",
+    .operands = "FILE...|LAB [-- ARGS]",
     .summary = "Build CUDA or HIP sources, run the program, and explain its bugs",
     .details =
         "Files are .cu, .hip or .cpp (GPU source), .c, objects and libraries.\n"
+        "A lab's program runs all its cases, or one at the sizes in ARGS, such as n=1000.\n"
         "The exit status is the program's own, or 120 for a bug that was found, 121 if it\n"
         "did not build, 122 for something unsupported or missing, and 124 at the time limit.",
     .least_operands = 1,
@@ -131,5 +146,6 @@ const Command command_run = {
     .options = OPTIONS(&option_include, &option_define, &option_undefine, &option_optimize,
                        &option_standard, &option_warning, &option_library, &option_library_folder,
                        &option_gpu, &option_device, &option_no_check, &option_profile, &option_json,
-                       &option_html, &option_threads, &option_seed, &option_clock, &option_timeout),
+                       &option_html, &option_threads, &option_seed, &option_clock, &option_timeout,
+                       &option_solution, &option_file, &option_dialect, &option_pack),
     .run = run_files};

@@ -50,6 +50,13 @@ static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
   Card *cards;
   Diag no_card, no_compiler;
   bool has_card = card_find_all(arena, &cards, &no_card) > 0;
+  const char *chosen = getenv("WARPLAB_GPU_ARCH");
+  if (plan->request->runs_elsewhere && chosen && *chosen) {
+    cards = ARENA_NEW(arena, Card, 1);
+    *cards = (Card){.name = chosen, .architecture = chosen, .is_amd = !strncmp(chosen, "gfx", 3)};
+    plan->card = cards;
+    return (plan->compiler = card_find_compiler(arena, cards->is_amd, diag)) != NULL;
+  }
   plan->card = cards;
   plan->compiler = card_find_compiler(arena, cards->is_amd, &no_compiler);
   if (has_card && plan->compiler) return true;
@@ -68,8 +75,11 @@ static void add_folder(Arena *arena, Plan *plan, const char *folder) {
   digest_string(&plan->identity, path_absolute(arena, folder));
 }
 
-static void add_flags(Arena *arena, Plan *plan) {
-  for (const char *const *flag = plan->request->compile_flags; flag && *flag; flag++) {
+static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) {
+  Strings flags = {0};
+  strings_add_all(arena, &flags, plan->request->compile_flags);
+  strings_add_all(arena, &flags, input_flags);
+  for (const char **flag = flags.items; flag && *flag; flag++) {
     if ((*flag)[1] == 'I')
       add_folder(arena, plan, *flag + 2);
     else
@@ -119,19 +129,37 @@ static bool check_for_shell(const char *const *arguments, Diag *diag) {
   return true;
 }
 
+static bool check_all_for_shell(const Plan *plan, Diag *diag) {
+  const BuildRequest *request = plan->request;
+  for (size_t i = 0; request->input_flags && request->inputs[i]; i++)
+    if (!check_for_shell(request->input_flags[i], diag)) return false;
+  return check_for_shell(request->inputs, diag) && check_for_shell(plan->flags.items, diag) &&
+         check_for_shell(request->link_flags, diag);
+}
+
 // Returns the status.
 static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
   if (!check_inputs(plan->request, diag)) return STATUS_USAGE;
   if (!(plan->request->gpu == GPU_REAL ? find_real_tools : find_virtual_tools)(arena, plan, diag))
     return STATUS_UNSUPPORTED;
   plan->headers = install_path(arena, "share/warplab/include");
-  add_flags(arena, plan);
-  if (plan->card &&
-      !(check_for_shell(plan->request->inputs, diag) && check_for_shell(plan->flags.items, diag) &&
-        check_for_shell(plan->request->link_flags, diag)))
-    return STATUS_USAGE;
+  add_flags(arena, plan, NULL);
+  if (plan->card && !check_all_for_shell(plan, diag)) return STATUS_USAGE;
   identify(arena, plan);
   return cache_open(arena, &plan->cache, diag) ? STATUS_OK : STATUS_FAILED;
+}
+
+static const Plan *plan_for_input(Arena *arena, const Plan *shared, size_t input) {
+  if (!shared->request->input_flags) return shared;
+  Plan *plan = ARENA_NEW(arena, Plan, 1);
+  *plan = (Plan){.request = shared->request,
+                 .cache = shared->cache,
+                 .compiler = shared->compiler,
+                 .card = shared->card,
+                 .headers = shared->headers};
+  add_flags(arena, plan, shared->request->input_flags[input]);
+  identify(arena, plan);
+  return plan;
 }
 
 typedef struct {
@@ -184,7 +212,8 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
   size_t count = 0;
   while (inputs[count]) count++;
   Step *steps = ARENA_NEW(arena, Step, count), link = {.plan = plan, .input = inputs[0]};
-  for (size_t i = 0; i < count; i++) steps[i] = (Step){.plan = plan, .input = inputs[i]};
+  for (size_t i = 0; i < count; i++)
+    steps[i] = (Step){.plan = plan_for_input(arena, plan, i), .input = inputs[i]};
   compile_all(arena, steps, count);
   gather(arena, build, steps, count);
   if (!build->status) {

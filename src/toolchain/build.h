@@ -20,7 +20,10 @@ typedef struct {
   const char *const *inputs;        // .cu, .hip, .cpp, .c, .o, .a and .so files
   const char *const *compile_flags; // -I, -D, -U, -O, -std and -W, each joined to its value
   const char *const *link_flags;    // -L and -l, likewise
-  double timeout_seconds;           // for each compiler run; 0 for none
+  // NULL, or for each input a list of compile flags that are for it alone.
+  const char *const *const *input_flags;
+  bool runs_elsewhere;    // with GPU_REAL and WARPLAB_GPU_ARCH set, this machine needs no card
+  double timeout_seconds; // for each compiler run; 0 for none
 } BuildRequest;
 
 typedef struct {

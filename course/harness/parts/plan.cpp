@@ -62,6 +62,8 @@ static CaseState run_case(const Planned &p, int index) {
 
   Case c = {&s};
   p.function(c);
+  // warplab shows the finding itself, and needs only the case.
+  if (s.has_finding) fail(s, settings.results ? "" : "the virtual GPU found an error", nullptr);
   require_work_on_device(c);
   free_buffers(s);
 

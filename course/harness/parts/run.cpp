@@ -57,6 +57,8 @@ static const char *call_and_fetch(CaseState &s, Action action) {
 
 static void exchange_outputs(CaseState &s, const char *error) {
   error = exchange_text(s, error);
+  if (settings.mode != MODE_JUDGE && warplabTraceMark) s.has_finding = warplabTraceMark("");
+  exchange(s, &s.has_finding, sizeof s.has_finding);
   if (*error) {
     fail(s, formatted("a call or a launch failed: %s", error),
          "a launch needs at least 1 block and 1 to 1024 threads in a block; a kernel may only use "

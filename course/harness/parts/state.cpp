@@ -1,7 +1,8 @@
 // What the parts of the harness share: the settings, the state of a case, and how a case fails.
 
-// The virtual GPU has this, to divide its trace. On a card it is null.
-extern "C" __attribute__((weak)) void warplabTraceMark(const char *label);
+// The virtual GPU has this, to divide its trace; it returns whether there has been an error
+// finding. On a card it is null.
+extern "C" __attribute__((weak)) int warplabTraceMark(const char *label);
 
 namespace lab {
 
@@ -35,6 +36,7 @@ struct CaseState {
   List<const char *> details;
   size_t errors;
   bool just_failed;
+  int has_finding;
   const Storage *wrong_buffer;
 };
 

@@ -37,7 +37,7 @@ static void load_events(CaseState &s) {
   fclose(file);
 }
 
-bool Case::traced() const { return settings.trace && !failed(); }
+bool Case::traced() const { return settings.trace && !failed() && !state->has_finding; }
 List<Event> Case::trace() const { return state->events; }
 
 int Case::calls(const char *function) const {

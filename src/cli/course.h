@@ -1,0 +1,36 @@
+// What the course's commands share: finding the workspace, the lab and the file that are meant.
+// Each function that returns a status has already said why, if it is not STATUS_OK.
+#pragma once
+#include "cli/options.h"
+#include "course/attempt.h"
+#include "course/style.h"
+#include "course/workspace.h"
+
+extern const Option option_dialect, option_pack, option_file;
+
+typedef struct {
+  const Workspace *workspace; // NULL outside one, and with --pack
+  const Pack *pack;
+  Dialect dialect; // --dialect, else the workspace's, else CUDA
+} Course;
+
+// Also adds the labs that the workspace lacks.
+int course_open(Arena *arena, const CommandLine *line, Course *course);
+int course_need_workspace(const Course *course);
+// With no name: the lab whose folder this is, else the current one.
+int course_lab(Arena *arena, const Course *course, const char *name, const Lab **lab);
+// course_open, then course_lab of the one operand.
+int course_open_lab(Arena *arena, const CommandLine *line, Course *course, const Lab **lab);
+// The labs that the operands name, or with none the one that course_lab picks.
+int course_labs(Arena *arena, const CommandLine *line, const Course *course, const Lab ***labs,
+                size_t *count);
+// For --solution, --file, or else the learner's file; on the GPU and with the seed asked for.
+int course_attempt(Arena *arena, const CommandLine *line, const Course *course, const Lab *lab,
+                   Attempt *attempt);
+// The learner's file, by a short path from the working folder.
+const char *course_file(Arena *arena, const Course *course, const Lab *lab);
+// Whether `run` was given a lab, or a lab's file from a workspace, and not a program's sources.
+bool course_runs_lab(Arena *arena, const CommandLine *line);
+
+// Prints the text on standard output, and frees it.
+void course_print(Text *text);

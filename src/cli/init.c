@@ -1,0 +1,37 @@
+// warplab init: makes a workspace.
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/course.h"
+
+// For the learner to paste into a shell.
+static const char *quoted(Arena *arena, const char *path) {
+  if (*path == '-') path = arena_format(arena, "./%s", path);
+  if (!strpbrk(path, " \t\n'\"\\$`&|;<>()*?[]{}!#~")) return path;
+  const char *word = "'";
+  for (; *path; path++)
+    word = arena_format(arena, *path == '\'' ? "%s'\\%c'" : "%s%c", word, *path);
+  return arena_format(arena, "%s'", word);
+}
+
+static int init(Arena *arena, const CommandLine *line) {
+  const char *folder = line->operands.items[0];
+  Dialect dialect = option_is(line, &option_dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
+  Diag diag;
+  const Workspace *workspace =
+      workspace_create(arena, folder, dialect, option_value(line, &option_pack), &diag);
+  if (!workspace) return cli_fail(STATUS_FAILED, "%s", diag.message);
+  printf("Made a workspace of %zu labs, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
+         workspace->pack->lab_count, dialect == DIALECT_HIP ? "HIP" : "CUDA",
+         quoted(arena, folder));
+  return STATUS_OK;
+}
+
+const Command command_init = {.name = "init",
+                              .operands = "DIR",
+                              .summary = "Make a workspace with the course's labs",
+                              .details = "DIR must be new or empty: nothing is ever overwritten.",
+                              .least_operands = 1,
+                              .most_operands = 1,
+                              .options = OPTIONS(&option_dialect, &option_pack),
+                              .run = init};

@@ -1,0 +1,85 @@
+#include "course/attempt.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "course/files.h"
+
+bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *diag) {
+  const Lab *lab = attempt->lab;
+  if (step >= lab->solutions.count)
+    return diag_error(diag, "this pack came without a solution to %s", lab->name);
+  attempt->file = path_join(arena, lab->folder, lab->solutions.items[step]);
+  if (attempt->dialect == DIALECT_CUDA) return true;
+  Files files = {0};
+  if (!files_add(arena, &files, lab, attempt->dialect, lab->solutions.items[step], NULL, diag))
+    return false;
+  const char *folder = files_stage(arena, &files, diag);
+  if (folder) attempt->file = path_join(arena, folder, files.names.items[0]);
+  return folder != NULL;
+}
+
+typedef struct {
+  Strings paths;
+  const char *const **flags; // for each path
+} Inputs;
+
+static void add_input(Arena *arena, Inputs *inputs, const char *path, const char *const *flags) {
+  Strings kept = {0};
+  strings_add_all(arena, &kept, flags);
+  inputs->flags[inputs->paths.count] = kept.items;
+  strings_add(arena, &inputs->paths, path);
+}
+
+static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files *given,
+                               const char *lab_folder, Inputs *inputs) {
+  // A file may keep a main() of its own for use elsewhere.
+  Strings flags = {0};
+  STRINGS_ADD(arena, &flags, "-Dmain=learner_main", arena_format(arena, "-I%s", lab_folder));
+  strings_add_all(arena, &flags, attempt->build.compile_flags);
+  add_input(arena, inputs, attempt->file, flags.items);
+  for (size_t i = 0; i < given->names.count; i++) {
+    const char *extension = path_extension(given->names.items[i]);
+    if (!strcmp(extension, ".cu") || !strcmp(extension, ".hip"))
+      add_input(arena, inputs, path_join(arena, lab_folder, given->names.items[i]), NULL);
+  }
+}
+
+// The compiler sees staged copies of the lab's given files, and so never the solutions beside them.
+static bool list_inputs(Arena *arena, const Attempt *attempt, bool is_judge, Inputs *inputs,
+                        Diag *diag) {
+  Files given = {0}, harness = {0};
+  if (!files_add_given(arena, &given, attempt->lab, attempt->dialect, diag) ||
+      !files_add_harness(arena, &harness, attempt->dialect, diag))
+    return false;
+  const char *lab_folder = files_stage(arena, &given, diag);
+  const char *harness_folder = lab_folder ? files_stage(arena, &harness, diag) : NULL;
+  if (!harness_folder) return false;
+  inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
+
+  if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, inputs);
+  add_input(arena, inputs, path_join(arena, lab_folder, "check.cpp"),
+            STRINGS("-O2", "-DLAB_HARNESS_LINKED", arena_format(arena, "-I%s", harness_folder),
+                    is_judge ? "-DLAB_JUDGE" : NULL));
+  add_input(arena, inputs, path_join(arena, harness_folder, "lab.cpp"), STRINGS("-O2"));
+  return true;
+}
+
+static Build build(Arena *arena, const Attempt *attempt, bool is_judge) {
+  Inputs inputs = {0};
+  Diag diag;
+  if (!list_inputs(arena, attempt, is_judge, &inputs, &diag))
+    return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag.message)};
+  BuildRequest request = attempt->build;
+  request.inputs = inputs.paths.items;
+  request.input_flags = inputs.flags;
+  request.compile_flags = NULL;
+  return build_program(arena, &request);
+}
+
+Build attempt_build_program(Arena *arena, const Attempt *attempt) {
+  return build(arena, attempt, false);
+}
+Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
+  return build(arena, attempt, true);
+}

@@ -1,0 +1,25 @@
+// One file that is meant to solve one lab comes in, and the lab's program or its judge goes out.
+#pragma once
+#include "course/translate.h"
+#include "toolchain/build.h"
+
+enum { ATTEMPT_DEFAULT_SEED = 1 };
+
+typedef struct {
+  const Lab *lab;
+  Dialect dialect;
+  const char *file; // as the user would name it
+  // Everything but the inputs. Its compile flags are for `file` alone.
+  BuildRequest build;
+  uint64_t seed;          // of the inputs and of the schedule
+  double timeout_seconds; // for each run; 0 for the default
+} Attempt;
+
+// Makes the lab's solution number `step`, from 0, the attempt's file.
+bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *diag);
+
+// The file, linked with the lab's check and the harness. Only the file is compiled again after an
+// edit.
+Build attempt_build_program(Arena *arena, const Attempt *attempt);
+// The lab's check without the file.
+Build attempt_build_judge(Arena *arena, const Attempt *attempt);

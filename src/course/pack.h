@@ -1,0 +1,35 @@
+// A pack's folder comes in, and its labs go out, in order. docs/writing-labs.md has the format.
+#pragma once
+#include "base/process.h"
+
+enum { PACK_FORMAT = 1 };
+
+typedef struct Pack Pack;
+
+typedef struct {
+  const Pack *pack;
+  const char *name;           // "saxpy"
+  const char *title;          // "SAXPY: y = a*x + y"
+  const char *folder;         // absolute
+  const char *chapter_folder; // "2_indexing"
+  const char *chapter;        // "Indexing"
+  const char *starter_fails;  // or NULL
+  Strings quiet_warnings;
+  Strings hip_rules; // the old text and the new, by turns
+  Strings given;     // the names of check.cpp, the headers and the ready-made sources
+  Strings solutions; // as "solutions/1_name.cu", the reference first; a handout has none
+} Lab;
+
+struct Pack {
+  const char *folder, *name, *title;
+  Strings hip_rules;
+  Lab *labs;
+  size_t lab_count;
+};
+
+// The built-in course, beside which are the harness and the files of a new workspace.
+const char *pack_builtin_folder(Arena *arena);
+// NULL on failure, with the file, line and cause in the message.
+const Pack *pack_load(Arena *arena, const char *folder, Diag *diag);
+// NULL on failure, with the name that was probably meant in the message.
+const Lab *pack_find(Arena *arena, const Pack *pack, const char *name, Diag *diag);
