@@ -17,7 +17,7 @@
     __WARPLAB_AXIS(y, special)                                                                     \
     __WARPLAB_AXIS(z, special)                                                                     \
     __device__ __WARPLAB_INLINE operator uint3() const { return {x, y, z}; }                       \
-    __device__ __WARPLAB_INLINE operator dim3() const { return {x, y, z}; }                        \
+    typedef void __is_builtin_variable;                                                            \
   };                                                                                               \
   constexpr __warplab_##name name{};
 

@@ -12,9 +12,15 @@ extern "C" {
 __device__ int printf(const char *__format, ...);
 __device__ int vprintf(const char *__format, const char *__arguments);
 __device__ void *malloc(__SIZE_TYPE__ __bytes) __attribute__((nothrow, malloc));
-__device__ void free(void *__p) __attribute__((nothrow));
+__device__ void __warplab_free(void *__p) __asm__("free") __attribute__((nothrow));
 __device__ void __assertfail(const char *__condition, const char *__file, unsigned int __line,
                              const char *__function, __SIZE_TYPE__ __character_bytes);
+}
+
+// The attribute keeps this overload's address from being taken. Older clangs otherwise find the
+// host code `unique_ptr<T, decltype(&free)>` ambiguous.
+__WARPLAB_DEVICE void free(void *const __p __attribute__((pass_object_size(0)))) {
+  __warplab_free(__p);
 }
 
 __WARPLAB_DEVICE __attribute__((noreturn)) void __trap() {
