@@ -40,7 +40,9 @@ static const struct {
      "cudaGraph* hipGraph* cudaStream*Captur* hipStream*Captur* cuda*NodeParams hip*NodeParams"},
     {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
      "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
-     "hip*Surface* cuda*Array* hip*Array* cuda*Channel* hip*Channel* cudaResource* hipResource*"},
+     "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
+     "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
+     "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]*"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
      "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "

@@ -38,7 +38,7 @@ def write(path, text):
 
 
 def test_only_what_changed_is_built_again(warplab, tmp_path, spy):
-    write(tmp_path / "a.cu", "extern \"C\" int b();\nint main() { return b(); }\n")
+    write(tmp_path / "a.cu", 'extern "C" int b();\nint main() { return b(); }\n')
     write(tmp_path / "b.c", "int b(void) { return 1; }\n")
     assert warplab.run("a.cu", "b.c").returncode == 1
     spy()
@@ -62,7 +62,10 @@ def test_headers_count_by_content_and_by_place(warplab, tmp_path):
     assert run() == 2
     write(tmp_path / "first/value.h", "#define VALUE 3\n")
     assert run() == 3
-    write(tmp_path / "value.h", '#if __has_include("more.h")\n#define VALUE 5\n#else\n#define VALUE 4\n#endif\n')
+    write(
+        tmp_path / "value.h",
+        '#if __has_include("more.h")\n#define VALUE 5\n#else\n#define VALUE 4\n#endif\n',
+    )
     assert run() == 4
     write(tmp_path / "first/more.h", "")
     assert run() == 5
