@@ -55,6 +55,7 @@ typedef enum {
   FAULT_UNMAPPED,       // no region is anywhere near: a null, host or garbage pointer
   FAULT_BAD_FREE,       // free() of something that malloc() did not return, or twice
   FAULT_STACK_OVERFLOW, // calls nest too deeply
+  FAULT_BAD_CALL,       // through a pointer to no function
 } FaultKind;
 
 // One lane's invalid access, which does not happen.

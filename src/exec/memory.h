@@ -32,9 +32,11 @@ typedef struct Region {
   uint8_t *marks; // a mark per byte (exec/marks.h), or NULL if every byte counts as written
   _Atomic uint64_t written_prefix; // so many leading bytes are known to be written
   RegionKind kind;
+  bool is_dynamic; // of REGION_SHARED: its size is given at the launch
   _Atomic bool freed;
-  uint64_t id;      // never reused
-  const char *name; // a variable's name, or the call that allocated it, as "cudaMalloc"
+  _Atomic bool prefix_is_stale; // the running launch may have written past `written_prefix`
+  uint64_t id;                  // never reused
+  const char *name;             // a variable's name, or the call that allocated it, as "cudaMalloc"
   // The runtime fills in the next three.
   uint64_t pitch;                      // bytes per row, or 0
   const void *allocated_by, *freed_by; // return addresses in the user's host code
@@ -60,6 +62,8 @@ Region *memory_adopt(RegionKind kind, uint64_t address, void *view, uint64_t siz
 // The region stays in the table, marked as freed, so that a stale pointer can be explained. It
 // is forgotten, and the pointer to it dies, once many thousands of others have been released.
 void memory_release(Region *region);
+
+uint64_t memory_new_id(void);
 
 // The live region that holds `address`, or NULL.
 Region *memory_find(uint64_t address);

@@ -1,0 +1,27 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c decode/*.c run/*.c)
+add_library(warplab_exec STATIC ${sources})
+warplab_source_options(warplab_exec)
+target_link_libraries(warplab_exec PUBLIC warplab_ptx warplab_base m ${CMAKE_DL_LIBS})
+# Registers and device memory are untyped bytes, and a kernel says itself what is fused.
+set(arithmetic -fno-strict-aliasing -ffp-contract=off)
+target_compile_options(warplab_exec PRIVATE ${arithmetic})
+
+# The handlers are built once for each instruction set, and chosen at run time.
+function(warplab_simd_variant variant)
+  add_library(warplab_${variant} OBJECT simd/ops_handlers.c simd/access_handlers.c)
+  warplab_source_options(warplab_${variant})
+  target_compile_definitions(warplab_${variant} PRIVATE SIMD_VARIANT=${variant})
+  target_compile_options(warplab_${variant} PRIVATE ${arithmetic} -fno-math-errno -g1
+                         -fno-trapping-math -fno-stack-protector ${ARGN})
+  if(NOT WARPLAB_SANITIZE)
+    target_compile_options(warplab_${variant} PRIVATE -O3)
+  endif()
+  target_sources(warplab_exec PRIVATE $<TARGET_OBJECTS:warplab_${variant}>)
+endfunction()
+
+warplab_simd_variant(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  warplab_simd_variant(avx2 ${avx2})
+  warplab_simd_variant(avx512 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+endif()

@@ -1,0 +1,180 @@
+// Facts about a kernel that spare observers work, or tell them how a card would run it.
+#include "exec/address.h"
+#include "exec/decode/graph.h"
+
+// Which pointers can a store be derived from? Each root, a 64-bit parameter or a variable's
+// address, has a bit, which flows from the inputs of every step to its outputs.
+enum { MAX_ROOTS = 63 };
+#define UNKNOWN_ROOT (UINT64_C(1) << MAX_ROOTS)
+
+static bool is_root(const ValueInfo *info) {
+  if (!info->is_preset || info->width != WIDTH_64 || !info->uses) return false;
+  uint64_t bits = info->preset.bits;
+  return info->preset.kind == PRESET_PARAMETER || (bits >= SHARED_WINDOW && bits <= INT64_MAX);
+}
+
+static bool spread_roots(const Graph *graph, const Step *step, uint64_t *roots) {
+  uint64_t from = 0;
+  bool changed = false, lanewise = op_is_lanewise(step->op);
+  for (unsigned k = 0; lanewise && k < step->in_count; k++) from |= roots[step->in[k]];
+  for (unsigned k = 0; k < step->out_count; k++) {
+    if (graph_value(graph, step->out[k])->width != WIDTH_64) continue;
+    uint64_t added = lanewise && step->op != OP_pack_u32 ? from : UNKNOWN_ROOT;
+    changed |= (added & ~roots[step->out[k]]) != 0;
+    roots[step->out[k]] |= added;
+  }
+  return changed;
+}
+
+static void find_write_roots(Graph *graph) {
+  uint64_t *roots = alloc_zeroed(graph->values.count, sizeof *roots), written = 0;
+  Preset *presets = ARENA_NEW(graph->arena, Preset, MAX_ROOTS);
+  unsigned count = 0;
+  for (Value value = 0; value < graph->values.count; value++) {
+    if (!is_root(graph_value(graph, value))) continue;
+    roots[value] = UINT64_C(1) << count;
+    if (count < MAX_ROOTS) presets[count++] = graph_value(graph, value)->preset;
+  }
+  for (bool changed = true; changed;) {
+    changed = false;
+    VEC_FOR_EACH (run, &graph->runs) {
+      VEC_FOR_EACH (step, &run->steps) {
+        changed |= spread_roots(graph, step, roots);
+        if ((step->op != OP_STORE && step->op != OP_ATOMIC) || step->detail.access.window) continue;
+        uint64_t from = roots[step->in[ACCESS_INDEX]] | roots[step->in[ACCESS_BASE]];
+        written |= from ? from : UNKNOWN_ROOT;
+      }
+    }
+    if (changed) written = 0;
+  }
+  Kernel *kernel = graph->kernel;
+  for (unsigned i = 0; i < count; i++)
+    if (written >> i & 1) presets[kernel->write_root_count++] = presets[i];
+  kernel->write_roots = presets;
+  kernel->writes_anywhere = written & UNKNOWN_ROOT;
+  free(roots);
+}
+
+static bool may_reach_shared(const Step *step) {
+  return op_is_access(step->op) && step->detail.access.may_be_shared;
+}
+
+static bool counts_threads(const Graph *graph, const Step *barrier) {
+  return !graph_is_constant(graph, barrier->in[1]) ||
+         graph_value(graph, barrier->in[1])->preset.bits;
+}
+
+static bool is_block_barrier(const Graph *graph, const Step *step) {
+  return step->op == OP_BARRIER && !step->detail.control.may_diverge &&
+         !counts_threads(graph, step);
+}
+
+// Visits what threads can execute between `start` and their next barrier, and adds the kinds of
+// access to shared memory that occur there to each of its runs.
+static void visit_interval(const Graph *graph, uint32_t start, uint32_t *visited, uint8_t *kinds) {
+  VEC(uint32_t) members = {0};
+  unsigned seen = 0;
+  visited[start] = start + 1;
+  VEC_PUSH(&members, start);
+  for (size_t i = 0; i < members.count; i++) {
+    const Run *run = &graph->runs.items[members.items[i]];
+    VEC_FOR_EACH (step, &run->steps) seen |= may_reach_shared(step) ? 1U << step->site.access : 0;
+    if (is_block_barrier(graph, &VEC_LAST(&run->steps))) continue;
+    uint32_t successors[] = {run->next, run->taken};
+    for (size_t k = 0; k < COUNT_OF(successors); k++) {
+      if (successors[k] == NO_RUN || visited[successors[k]] == start + 1) continue;
+      visited[successors[k]] = start + 1;
+      VEC_PUSH(&members, successors[k]);
+    }
+  }
+  VEC_FOR_EACH (member, &members) kinds[*member] |= (uint8_t)seen;
+  VEC_FREE(&members);
+}
+
+static void find_lone_shared_accesses(Graph *graph) {
+  if (graph->functions.count > 1) return;
+  uint32_t *visited = alloc_zeroed(graph->runs.count, sizeof *visited);
+  uint8_t *kinds = alloc_zeroed(graph->runs.count, 1);
+  visit_interval(graph, 0, visited, kinds);
+  VEC_FOR_EACH (run, &graph->runs) {
+    if (is_block_barrier(graph, &VEC_LAST(&run->steps)) && visited[run->next] != run->next + 1)
+      visit_interval(graph, run->next, visited, kinds);
+  }
+  for (size_t r = 0; r < graph->runs.count; r++) {
+    VEC_FOR_EACH (step, &graph->runs.items[r].steps) {
+      step->site.alone_in_shared =
+          may_reach_shared(step) && step->op != OP_STORE && kinds[r] == 1U << step->site.access;
+    }
+  }
+  free(visited);
+  free(kinds);
+}
+
+static bool continues(const Step *earlier, const Step *load) {
+  const AccessDetail *a = &earlier->detail.access, *b = &load->detail.access;
+  return earlier->op == OP_LOAD && a->window == SHARED_WINDOW && b->window == SHARED_WINDOW &&
+         earlier->in[ACCESS_INDEX] == load->in[ACCESS_INDEX] && a->scale == b->scale &&
+         earlier->in[ACCESS_BASE] == load->in[ACCESS_BASE] && load->site.order == ORDER_WEAK &&
+         a->offset + earlier->site.bytes == b->offset && a->offset / 16 == b->offset / 16;
+}
+
+// `waits` is stamped with the number of the run for each value that needs one of its loads.
+static void relate_loads(Run *run, uint32_t stamp, uint32_t *waits) {
+  enum { MERGE_REACH = 64 };
+  bool has_load = false;
+  VEC_FOR_EACH (step, &run->steps) {
+    bool needs_load = false;
+    for (unsigned k = 0; k < step->in_count; k++) needs_load |= waits[step->in[k]] == stamp;
+    for (unsigned k = 0; k < step->out_count; k++)
+      waits[step->out[k]] = needs_load || op_is_access(step->op) ? stamp : 0;
+    // A load cannot pass a store that might be to the same place.
+    if (step->op == OP_STORE && needs_load && !step->detail.access.window) has_load = false;
+    if (step->op != OP_LOAD) continue;
+    step->site.overlaps_earlier_load = has_load && !needs_load;
+    has_load = true;
+    for (const Step *earlier = step; earlier > run->steps.items && step - earlier < MERGE_REACH;) {
+      if ((--earlier)->op == OP_STORE) break;
+      step->site.continues_earlier_load |= continues(earlier, step);
+    }
+  }
+}
+
+static bool reports_bad_index(const Graph *graph, uint32_t run) {
+  VEC_FOR_EACH (step, &graph->runs.items[run].steps) {
+    if (step->op == OP_BAD_INDEX) return true;
+  }
+  return false;
+}
+
+// The tests that the compiler adds for the checks are no part of the user's program.
+static void disown_bounds_tests(const Graph *graph) {
+  VEC_FOR_EACH (run, &graph->runs) {
+    Step *branch = &VEC_LAST(&run->steps);
+    if (branch->op != OP_BRANCH ||
+        !(reports_bad_index(graph, run->next) || reports_bad_index(graph, run->taken)))
+      continue;
+    branch->site.unit = UNIT_NONE;
+    Step *test = graph_definition(graph, branch->in[0]);
+    if (test) test->site.unit = UNIT_NONE;
+  }
+}
+
+static bool orders_finely(const Graph *graph, const Step *step) {
+  return step->op == OP_FENCE || step->site.order >= ORDER_ACQUIRE ||
+         (step->op == OP_BARRIER && counts_threads(graph, step));
+}
+
+void analyze_steps(Graph *graph) {
+  find_write_roots(graph);
+  find_lone_shared_accesses(graph);
+  disown_bounds_tests(graph);
+  uint32_t *waits = alloc_zeroed(graph->values.count, sizeof *waits), stamp = 0;
+  VEC_FOR_EACH (run, &graph->runs) {
+    relate_loads(run, ++stamp, waits);
+    VEC_FOR_EACH (step, &run->steps) {
+      graph->kernel->polls |= step->polls;
+      graph->kernel->info.has_fine_ordering |= orders_finely(graph, step);
+    }
+  }
+  free(waits);
+}

@@ -1,0 +1,21 @@
+#include "exec/decode/decode.h"
+
+#include "exec/decode/graph.h"
+
+const Kernel *decode_kernel(Arena *arena, LinkedFunction kernel, Diag *diag) {
+  Graph graph = {.arena = arena, .kernel = ARENA_NEW(arena, Kernel, 1)};
+  graph_register(&graph, WIDTH_NONE); // NO_VALUE
+  bool supported = lower_kernel(&graph, kernel, diag);
+  if (supported) {
+    order_runs(&graph);
+    simplify_steps(&graph);
+    analyze_steps(&graph);
+    hoist_invariants(&graph);
+    assign_slots(&graph);
+    emit_code(&graph);
+  }
+  graph_free(&graph);
+  return supported ? graph.kernel : NULL;
+}
+
+const KernelInfo *kernel_info(const Kernel *kernel) { return &kernel->info; }

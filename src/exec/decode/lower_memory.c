@@ -1,0 +1,214 @@
+// Loads, stores, atomics, fences, and conversions between address spaces.
+#include "exec/address.h"
+#include "exec/decode/lower.h"
+
+static PtxSpace take_space(Lowering *l) {
+  static const PtxSpace spaces[] = {PTX_GENERIC, PTX_GLOBAL, PTX_CONST, PTX_SHARED, PTX_SHARED,
+                                    PTX_LOCAL,   PTX_PARAM,  PTX_PARAM, PTX_PARAM};
+  return spaces[1 + take_one(l, "global const shared shared::cta local param param::entry "
+                                "param::func")];
+}
+
+// A device function's parameters are on its stack.
+static uint64_t window_of(const Lowering *l, PtxSpace space) {
+  if (space == PTX_PARAM) return l->function->is_kernel ? PARAMETER_WINDOW : LOCAL_WINDOW;
+  return space == PTX_SHARED ? SHARED_WINDOW : space == PTX_LOCAL ? LOCAL_WINDOW : 0;
+}
+
+static MemoryScope take_scope(Lowering *l) {
+  return take_one(l, "cta gpu sys gl") == 0 ? SCOPE_BLOCK : SCOPE_DEVICE;
+}
+
+static MemoryOrder take_order(Lowering *l, MemoryOrder otherwise) {
+  int order = take_one(l, "weak volatile relaxed acquire release acq_rel");
+  // These bypass the first-level cache, and libraries use them to pass flags.
+  if (take_one(l, "cg cv wt") >= 0 && order < 0) return ORDER_VOLATILE;
+  return order < 0 ? otherwise : (MemoryOrder)order;
+}
+
+static void take_cache_hints(Lowering *l) {
+  take(l, "nc");
+  take_one(l, "ca cs lu wb");
+  take_all(l, "L1::");
+  take_all(l, "L2::");
+}
+
+// An access that is complete but for its data.
+static Step describe_access(Lowering *l, Op op, const PtxOperand *address, unsigned elements) {
+  Step step = {.op = op, .in_count = ACCESS_DATA};
+  unsigned bits = ptx_type_bits(l->insn->types[0]);
+  PtxSpace space = take_space(l), own_space = space;
+  if (address->kind != OPERAND_ADDRESS || address->item_count != 1 || bits < 8 || bits > 64) {
+    refuse_instruction(l);
+    return step;
+  }
+  const PtxOperand *start = &address->items[0];
+  bool is_variable = start->kind == OPERAND_VARIABLE;
+  bool is_narrow =
+      start->kind == OPERAND_REGISTER && ptx_type_bits(l->function->registers[start->index]) < 64;
+  l->cost = (Site){0};
+  step.in[ACCESS_INDEX] = is_variable ? variable_address(l, start->variable, &own_space)
+                                      : read_operand(l, start, is_narrow ? PTX_U32 : PTX_U64);
+  step.in[ACCESS_BASE] = constant64(l, 0);
+  uint64_t window = window_of(l, own_space);
+  step.detail.access = (AccessDetail){
+      .window = window,
+      .wrap = window ? UINT32_MAX : UINT64_MAX,
+      .offset = (uint64_t)address->offset + (is_variable ? (uint64_t)start->offset : 0),
+      .scale = 1,
+      .element_bytes = (uint8_t)(bits / 8),
+      .elements = (uint8_t)elements,
+      .may_be_shared = own_space == PTX_SHARED || own_space == PTX_GENERIC};
+  step.site = (Site){.unit = UNIT_MEMORY,
+                     .access = (uint8_t)(ACCESS_LOAD + (op - OP_LOAD)),
+                     .order = (uint8_t)take_order(l, op == OP_ATOMIC ? ORDER_RELAXED : ORDER_WEAK),
+                     .scope = (uint8_t)take_scope(l),
+                     .bytes = (uint8_t)(elements * bits / 8),
+                     .element_bytes = (uint8_t)(bits / 8)};
+  step.polls = op != OP_STORE && step.site.order != ORDER_WEAK;
+  take_cache_hints(l);
+  return step;
+}
+
+static Step *add_access(Lowering *l, Step access) {
+  Step *step = add_step(l, access.op);
+  access.site.where = step->site.where;
+  access.site.spelling = step->site.spelling;
+  *step = access;
+  return step;
+}
+
+// The registers of a load or store: one, or a vector of as many as .v2 or .v4 says.
+static const PtxOperand *take_elements(Lowering *l, const PtxOperand *data, unsigned *count) {
+  *count = 1U << (take_one(l, "v2 v4") + 1);
+  if (data->kind == OPERAND_VECTOR && data->item_count == *count) return data->items;
+  if (*count > 1) refuse_instruction(l);
+  *count = 1;
+  return data;
+}
+
+// The register that stands for an argument or result of a built-in function, or NO_VALUE.
+static Value passed_in_register(Lowering *l, const PtxOperand *address) {
+  if (address->kind != OPERAND_ADDRESS || !address->item_count) return NO_VALUE;
+  const PtxVariable *variable = address->items[0].variable;
+  if (address->items[0].kind != OPERAND_VARIABLE || !variable->owner) return NO_VALUE;
+  Value value = l->places[variable->index].value;
+  if (value && (take_space(l) != PTX_PARAM || address->offset)) refuse_instruction(l);
+  return value;
+}
+
+// A kernel's parameters are loaded one element at a time, so that each can become a preset.
+static void load_elements(Lowering *l, Step access, unsigned count, Value *values) {
+  AccessDetail *detail = &access.detail.access;
+  Width width = width_of(l->insn->types[0]);
+  bool splits = detail->window == PARAMETER_WINDOW;
+  if (splits) {
+    detail->elements = 1;
+    access.site.bytes = detail->element_bytes;
+  }
+  Step *step = NULL;
+  for (unsigned k = 0; k < count; k++, detail->offset += detail->element_bytes) {
+    if (!step || splits) step = add_access(l, access);
+    values[k] = add_output(l, step, width);
+  }
+}
+
+// ld{.order}{.scope}{.space}{.hints}{.vector}.type d, [a]
+static void lower_load(Lowering *l) {
+  const PtxOperand *address = &l->insn->operands[1];
+  unsigned count;
+  const PtxOperand *to = take_elements(l, &l->insn->operands[0], &count);
+  Value values[MAX_OUTPUTS] = {passed_in_register(l, address)};
+  if (!values[0]) load_elements(l, describe_access(l, OP_LOAD, address, count), count, values);
+  l->cost = (Site){0};
+  for (unsigned k = 0; k < count; k++) write_operand(l, &to[k], values[k], l->insn->types[0]);
+}
+
+// st{.order}{.scope}{.space}{.hints}{.vector}.type [a], b
+static void lower_store(Lowering *l) {
+  PtxType type = l->insn->types[0];
+  unsigned count;
+  const PtxOperand *from = take_elements(l, &l->insn->operands[1], &count);
+  Value argument = passed_in_register(l, &l->insn->operands[0]);
+  if (argument) {
+    move(l, argument, read_operand(l, from, type));
+    return;
+  }
+  Step store = describe_access(l, OP_STORE, &l->insn->operands[0], count);
+  for (unsigned k = 0; k < count; k++)
+    add_input(&store, from[k].kind == OPERAND_SINK ? graph_constant(l->graph, width_of(type), 0)
+                                                   : read_operand(l, &from[k], type));
+  add_access(l, store);
+}
+
+// atom{.order}{.scope}{.space}.op.type d, [a], b{, c}, and red without d
+static void lower_atomic(Lowering *l) {
+  size_t first = is_opcode(l, "atom");
+  PtxType type = l->insn->types[0];
+  int op = take_one(l, "add min max inc dec and or xor exch cas");
+  bool is_float = ptx_type_class(type) == 'f';
+  if (op < 0 || (is_float && (op != ATOMIC_ADD || type < PTX_F32)) ||
+      (ptx_type_bits(type) < 32 && op != ATOMIC_CAS))
+    refuse_instruction(l);
+  Step atomic = describe_access(l, OP_ATOMIC, &l->insn->operands[first], 1);
+  atomic.detail.access.atomic_op = (uint8_t)op;
+  atomic.detail.access.atomic_type = (uint8_t)type;
+  atomic.site.flops = is_float;
+  atomic.site.is_double = type == PTX_F64;
+  atomic.polls = first;
+  add_input(&atomic, source(l, first + 1, type));
+  if (op == ATOMIC_CAS) add_input(&atomic, source(l, first + 2, type));
+  Step *step = add_access(l, atomic);
+  if (first) result(l, add_output(l, step, width_of(type)));
+}
+
+// membar.scope and fence{.order}.scope
+static void lower_fence(Lowering *l) {
+  take_one(l, "sc acq_rel");
+  l->cost = (Site){.unit = UNIT_FENCE, .order = ORDER_ACQ_REL, .scope = (uint8_t)take_scope(l)};
+  add_step(l, OP_FENCE)->polls = true;
+}
+
+// cvta{.to}.space.size d, a
+static void lower_cvta(Lowering *l) {
+  bool to_space = take(l, "to");
+  uint64_t window = window_of(l, take_space(l));
+  l->cost.unit = UNIT_NONE;
+  Value address = source(l, 1, PTX_U64);
+  if (window) address = COMPUTE(l, OP_add_u64, address, constant64(l, to_space ? -window : window));
+  result(l, address);
+}
+
+// isspacep.space p, a
+static void lower_isspacep(Lowering *l) {
+  PtxSpace space = take_space(l);
+  uint64_t first = space == PTX_CONST   ? CONSTANT_WINDOW
+                   : space == PTX_PARAM ? PARAMETER_WINDOW
+                   : space == PTX_LOCAL ? LOCAL_WINDOW
+                                        : SHARED_WINDOW;
+  Value span = constant64(l, (space == PTX_GLOBAL ? CONSTANT_WINDOW - first : 0) + TERABYTE);
+  Value offset = COMPUTE(l, OP_sub_u64, source(l, 1, PTX_U64), constant64(l, first - TERABYTE / 2));
+  result(l, space == PTX_GLOBAL ? COMPUTE(l, OP_le_u64, span, offset)
+                                : COMPUTE(l, OP_lt_u64, offset, span));
+}
+
+// A prefetch has no effect that a program can see, and cannot fault.
+static void lower_prefetch(Lowering *l) {
+  take_space(l);
+  take_all(l, "L");
+}
+
+const Rule MEMORY_RULES[] = {
+    {"ld", lower_load, 2},
+    {"ldu", lower_load, 2},
+    {"st", lower_store, 2},
+    {"atom", lower_atomic, 3},
+    {"red", lower_atomic, 2},
+    {"membar", lower_fence, 0},
+    {"fence", lower_fence, 0},
+    {"cvta", lower_cvta, 2},
+    {"isspacep", lower_isspacep, 2},
+    {"prefetch", lower_prefetch, 1},
+    {"prefetchu", lower_prefetch, 1},
+    {0},
+};

@@ -1,0 +1,65 @@
+// Looks rows of the instruction table up.
+#include "exec/ops.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/map.h"
+
+#define WIDTH_OF_none WIDTH_NONE
+#define WIDTH_OF_pred WIDTH_PREDICATE
+#define WIDTH_OF_mask WIDTH_PREDICATE
+#define WIDTH_OF_u8 WIDTH_32
+#define WIDTH_OF_s8 WIDTH_32
+#define WIDTH_OF_u16 WIDTH_32
+#define WIDTH_OF_s16 WIDTH_32
+#define WIDTH_OF_u32 WIDTH_32
+#define WIDTH_OF_s32 WIDTH_32
+#define WIDTH_OF_f32 WIDTH_32
+#define WIDTH_OF_u64 WIDTH_64
+#define WIDTH_OF_s64 WIDTH_64
+#define WIDTH_OF_f64 WIDTH_64
+
+static const OpRow rows[] = {
+    {0},
+#define ROW(name, type, R, A, B, C, D, flow, expression)                                           \
+  {#name,                                                                                          \
+   #type,                                                                                          \
+   WIDTH_OF_##R,                                                                                   \
+   {WIDTH_OF_##A, WIDTH_OF_##B, WIDTH_OF_##C, WIDTH_OF_##D},                                       \
+   FLOW_##flow},
+#include "exec/ops.def"
+};
+
+const OpRow *op_row(Op op) { return &rows[op]; }
+
+typedef struct {
+  char text[32];
+} Key;
+
+static Key key_of(const char *name, const char *type) {
+  Key key;
+  snprintf(key.text, sizeof key.text, "%s.%s", name, type);
+  return key;
+}
+
+static Map by_name;
+
+static void index_rows(void) {
+  for (Op op = OP_NONE + 1; op_is_lanewise(op); op++)
+    map_put_name(&by_name, key_of(rows[op].name, rows[op].type).text, (void *)&rows[op]);
+}
+
+Op op_find(const char *name, PtxType type) {
+  static pthread_once_t indexed = PTHREAD_ONCE_INIT;
+  pthread_once(&indexed, index_rows);
+  if (type == PTX_NO_TYPE) return OP_NONE;
+  Key key = key_of(name, ptx_type_name(type));
+  const OpRow *row = map_get_name(&by_name, key.text);
+  char *type_letter = strrchr(key.text, '.');
+  if (!row && type_letter && strchr("sb", ptx_type_class(type))) {
+    type_letter[1] = 'u';
+    row = map_get_name(&by_name, key.text);
+  }
+  return row ? (Op)(row - rows) : OP_NONE;
+}

@@ -1,0 +1,63 @@
+// The operations of decoded code: the rows of ops.def, and those with hand-written handlers.
+#pragma once
+#include "ptx/module.h"
+
+// SPECIAL(enumerator, handler). Those from JUMP on end a run.
+#define SPECIAL_OPS(SPECIAL)                                                                       \
+  SPECIAL(STOP, exec_stop)                 /* ends set-up code */                                  \
+  SPECIAL(SET_ROUNDING, exec_set_rounding) /* until the next one */                                \
+  SPECIAL(ACTIVE_MASK, exec_active_mask)                                                           \
+  SPECIAL(CLOCK, exec_clock)                                                                       \
+  SPECIAL(FENCE, exec_fence)                                                                       \
+  SPECIAL(COLLECT, exec_collect) /* the value and predicate that a collective or barrier left */   \
+  SPECIAL(MATH, exec_math)                                                                         \
+  SPECIAL(PRINTF, exec_printf)                                                                     \
+  SPECIAL(ASSERT_FAIL, exec_assert_fail)                                                           \
+  SPECIAL(MALLOC, exec_malloc)                                                                     \
+  SPECIAL(FREE, exec_free)                                                                         \
+  SPECIAL(BAD_INDEX, exec_bad_index)                                                               \
+  SPECIAL(JUMP, exec_jump)                                                                         \
+  SPECIAL(BRANCH, exec_branch)         /* to `taken` where in[0] holds, else to `next` */          \
+  SPECIAL(CALL, exec_call)             /* of the function at address in[0] */                      \
+  SPECIAL(BARRIER, exec_barrier)       /* in: number, thread count or 0, predicate */              \
+  SPECIAL(COLLECTIVE, exec_collective) /* in: member mask, value, lane, clamp */                   \
+  SPECIAL(RETURN, exec_return)                                                                     \
+  SPECIAL(EXIT, exec_exit)                                                                         \
+  SPECIAL(TRAP, exec_trap)
+
+typedef enum {
+  OP_NONE,
+#define ROW(name, type, ...) OP_##name##_##type,
+#include "exec/ops.def"
+  OP_LOAD,   // in: index, base; out: the elements
+  OP_STORE,  // in: index, base, the elements
+  OP_ATOMIC, // in: index, base, one or two operands; out: the old value, if it is wanted
+#define SPECIAL(enumerator, handler) OP_##enumerator,
+  SPECIAL_OPS(SPECIAL)
+#undef SPECIAL
+      OP_COUNT
+} Op;
+
+static inline bool op_is_lanewise(Op op) { return op > OP_NONE && op < OP_LOAD; }
+static inline bool op_is_access(Op op) { return op >= OP_LOAD && op <= OP_ATOMIC; }
+
+// How a register is kept: 8- and 16-bit values are kept like 32-bit ones.
+typedef enum { WIDTH_NONE, WIDTH_PREDICATE, WIDTH_32, WIDTH_64 } Width;
+
+// What undefined bits in an operand do to the result.
+typedef enum {
+  FLOW_COMPUTES,    // all of it is undefined, and it is no copy
+  FLOW_MOVES_BITS,  // only the bits that depend on them are undefined
+  FLOW_SHIFTS_BITS, // likewise, but unless whole bytes move it is no copy
+} Flow;
+
+typedef struct {
+  const char *name, *type;
+  Width result, operands[4];
+  Flow flow;
+} OpRow;
+
+// For a lanewise operation.
+const OpRow *op_row(Op op);
+// OP_NONE if there is no such row.
+Op op_find(const char *name, PtxType type);

@@ -1,0 +1,192 @@
+// A decoded kernel: what the decoder makes and the interpreter runs.
+#pragma once
+#include "exec/image.h"
+#include "exec/lanes.h"
+#include "exec/math_library.h"
+#include "exec/ops.h"
+
+typedef struct Warp Warp;
+typedef struct Insn Insn;
+
+// A register: a value for each lane. A slot is only as long as its width needs.
+typedef union {
+  uint32_t u32[WARP_SIZE];
+  uint64_t u64[WARP_SIZE];
+  float f32[WARP_SIZE];
+  double f64[WARP_SIZE];
+  LaneMask mask;
+} Reg;
+
+// Where a register is kept: a byte offset, with its file and width in the low bits.
+// - A warp's file holds what lives from one run to another.
+// - A block's file holds what is the same for all its threads, and the temporaries of a run, which
+//   the warps take turns to use so that they stay in the processor's cache.
+typedef uint32_t Slot;
+enum { WARP_FILE, BLOCK_FILE };
+
+static inline Slot slot_make(unsigned file, Width width, uint32_t offset) {
+  return offset | (uint32_t)width << 1 | file;
+}
+static inline unsigned slot_file(Slot slot) { return slot & 1; }
+static inline Width slot_width(Slot slot) { return (Width)(slot >> 1 & 3); }
+static inline uint32_t slot_offset(Slot slot) { return slot & ~UINT32_C(7); }
+// A predicate needs less, but each lane of any register has a byte in the file of origins.
+static inline uint32_t width_bytes(Width width) {
+  return WARP_SIZE * (width == WIDTH_64 ? 8 : width == WIDTH_32 ? 4 : 1);
+}
+
+typedef enum {
+  ATOMIC_ADD,
+  ATOMIC_MIN,
+  ATOMIC_MAX,
+  ATOMIC_INC,
+  ATOMIC_DEC,
+  ATOMIC_AND,
+  ATOMIC_OR,
+  ATOMIC_XOR,
+  ATOMIC_EXCH,
+  ATOMIC_CAS,
+} AtomicOp;
+
+// A lane's address is window + ((base + index * scale + offset) & wrap). `base` is the same in
+// every lane, and `index` has 32 or 64 bits.
+enum { ACCESS_INDEX, ACCESS_BASE, ACCESS_DATA };
+typedef struct {
+  uint64_t window, wrap, offset;
+  uint32_t scale;
+  uint32_t step;   // by how much the indices of neighbouring elements differ, or 0
+  uint32_t target; // this access's entry in a block's cache of regions
+  uint8_t element_bytes, elements;
+  bool signed_index, may_be_shared;
+  uint8_t atomic_op, atomic_type; // AtomicOp and PtxType
+} AccessDetail;
+
+typedef enum {
+  BARRIER_SYNC,
+  BARRIER_ARRIVE,
+  BARRIER_POPC,
+  BARRIER_AND,
+  BARRIER_OR,
+} BarrierMode;
+
+typedef enum {
+  WARP_SYNC,
+  SHUFFLE_UP,
+  SHUFFLE_DOWN,
+  SHUFFLE_BFLY,
+  SHUFFLE_IDX,
+  VOTE_ALL,
+  VOTE_ANY,
+  VOTE_UNI,
+  VOTE_BALLOT,
+  MATCH_ANY,
+  MATCH_ALL,
+  REDUCE_ADD,
+  REDUCE_MIN,
+  REDUCE_MAX,
+  REDUCE_AND,
+  REDUCE_OR,
+  REDUCE_XOR,
+} CollectiveMode;
+
+typedef struct {
+  uint32_t next, taken; // instruction indices
+  uint32_t frame_bytes; // of a call: how far the callee's frame lies beyond the caller's
+  uint8_t mode;         // BarrierMode or CollectiveMode
+  bool is_signed;       // of a reduction
+  bool may_diverge;     // of a barrier that threads may reach in different places
+  bool polls;           // a backward edge closes a loop that can wait for another thread
+} ControlDetail;
+
+typedef union {
+  AccessDetail access;
+  ControlDetail control;
+  const MathFunction *math;
+  int rounding; // a mode of <fenv.h>
+} Detail;
+
+enum { MAX_OUTPUTS = 4, MAX_INPUTS = 6 };
+
+// Executes the instruction and, as a tail call, the rest of its run. Returns the instruction to
+// go on with, or NULL when the warp cannot.
+typedef const Insn *Handler(Warp *w, const Insn *in);
+
+struct Insn {
+  Handler *run;
+  LaneMask keeps_idle; // all ones if the outputs' idle lanes hold values that matter
+  Slot out[MAX_OUTPUTS], in[MAX_INPUTS];
+  uint32_t site;
+  uint16_t op;
+  uint8_t out_count, in_count;
+  Detail detail;
+};
+
+typedef enum {
+  PRESET_CONSTANT,
+  PRESET_PARAMETER, // `bits` is the offset
+  PRESET_BLOCK_DIM, // for these four, `bits` is the axis
+  PRESET_GRID_DIM,
+  PRESET_BLOCK_INDEX,
+  PRESET_THREAD_INDEX,
+  PRESET_LANE,
+  PRESET_WARP,
+  PRESET_MULTIPROCESSOR,
+  PRESET_MULTIPROCESSORS,
+  PRESET_DYNAMIC_SHARED_BYTES,
+  PRESET_SHARED_BYTES,
+} PresetKind;
+
+// A register that is filled in before any code runs.
+typedef struct {
+  Slot slot;
+  PresetKind kind;
+  uint32_t bytes; // of a parameter
+  uint64_t bits;
+} Preset;
+
+// What changes less often than once a thread is computed by set-up code: once a launch, once a
+// launch for each warp of a block, or once a block.
+typedef enum { SETUP_LAUNCH, SETUP_WARP, SETUP_BLOCK, SETUP_COUNT } SetupLevel;
+typedef struct {
+  const Preset *presets;
+  size_t preset_count;
+  const Insn *code;
+} Setup;
+
+// A device function.
+typedef struct {
+  uint64_t address;
+  uint32_t entry;
+  uint32_t stack_bytes; // its frame, with the arguments of its own calls
+  const Slot *saved;    // if it can be active twice in one thread: its registers
+  size_t saved_count;
+} Routine;
+
+typedef struct {
+  const char *name;
+  uint32_t bytes;
+} SharedVariable;
+
+struct Kernel {
+  KernelInfo info;
+  const Insn *code; // one per site
+  Setup setup[SETUP_COUNT];
+  uint32_t file_bytes[2];
+  uint32_t temporaries_offset; // in the block's file, from here to its end
+  uint32_t access_count;
+  const Routine *routines; // the kernel first, then by address
+  size_t routine_count;
+  Slot stack_pointer;
+  const SharedVariable *shared; // entry DYNAMIC_SHARED is the dynamic array
+  size_t shared_count;
+  bool uses_dynamic_shared;
+  // Every store to global memory is derived from one of these constants and parameters, unless
+  // `writes_anywhere`.
+  const Preset *write_roots;
+  size_t write_root_count;
+  bool writes_anywhere;
+  bool polls; // threads can observe each other's progress
+};
+
+// The handler for this processor.
+Handler *handler_for(const Insn *in);

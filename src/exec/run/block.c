@@ -1,0 +1,250 @@
+#include "exec/run/block.h"
+
+#include "base/map.h"
+#include "exec/address.h"
+#include "exec/marks.h"
+#include "exec/run/access.h"
+#include "exec/run/undefined.h"
+
+// Every access starts out aimed here, where no address fits.
+static Region nowhere;
+
+static uint32_t axis(Dim3 size, uint64_t which) {
+  return which == 0 ? size.x : which == 1 ? size.y : size.z;
+}
+
+static uint64_t preset_value(const Warp *w, const Preset *preset, unsigned lane) {
+  const Launch *launch = w->block->grid->launch;
+  uint64_t bits = 0;
+  switch (preset->kind) {
+  case PRESET_CONSTANT: return preset->bits;
+  case PRESET_PARAMETER:
+    memcpy(&bits, (const char *)launch->parameters + preset->bits, preset->bytes);
+    return bits;
+  case PRESET_BLOCK_DIM: return axis(launch->block, preset->bits);
+  case PRESET_GRID_DIM: return axis(launch->grid, preset->bits);
+  case PRESET_BLOCK_INDEX: return axis(w->block->coordinates, preset->bits);
+  case PRESET_THREAD_INDEX:
+    return axis(dim3_unflatten(launch->block, w->index * WARP_SIZE + lane), preset->bits);
+  case PRESET_LANE: return lane;
+  case PRESET_WARP: return w->index;
+  case PRESET_MULTIPROCESSOR: return w->block->index % launch->multiprocessors;
+  case PRESET_MULTIPROCESSORS: return launch->multiprocessors;
+  case PRESET_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
+  case PRESET_SHARED_BYTES: break;
+  }
+  return launch->dynamic_shared_bytes + w->block->kernel->info.static_shared_bytes;
+}
+
+static void set_up(Warp *w, SetupLevel level) {
+  const Setup *setup = &w->block->kernel->setup[level];
+  for (size_t i = 0; i < setup->preset_count; i++) {
+    const Preset *preset = &setup->presets[i];
+    Reg *to = reg(w, preset->slot);
+    uint64_t value = preset_value(w, preset, 0);
+    if (level == SETUP_WARP)
+      FOR_ALL_LANES (lane) to->u32[lane] = (uint32_t)preset_value(w, preset, lane);
+    else if (slot_width(preset->slot) == WIDTH_64)
+      FOR_ALL_LANES (lane) to->u64[lane] = value;
+    else if (slot_width(preset->slot) == WIDTH_32)
+      FOR_ALL_LANES (lane) to->u32[lane] = (uint32_t)value;
+    else
+      to->mask = (LaneMask)value;
+  }
+  w->idle = 0;
+  setup->code->run(w, setup->code);
+}
+
+static void create_memory(Block *block) {
+  const Kernel *kernel = block->kernel;
+  const Launch *launch = block->grid->launch;
+  block->shared = alloc_zeroed(kernel->shared_count, sizeof(Region));
+  for (uint32_t i = 0; i < kernel->shared_count; i++) {
+    uint64_t size = i == DYNAMIC_SHARED ? launch->dynamic_shared_bytes : kernel->shared[i].bytes;
+    block->shared[i] = (Region){.address = SHARED_WINDOW + shared_variable_address(i),
+                                .size = size,
+                                .bytes = alloc_aligned(size),
+                                .marks = launch->checked ? alloc_aligned(size) : NULL,
+                                .written_prefix = size,
+                                .kind = REGION_SHARED,
+                                .is_dynamic = i == DYNAMIC_SHARED,
+                                .name = kernel->shared[i].name};
+  }
+  block->stack_bytes = (uint32_t)align_up(kernel->routines[0].stack_bytes, STACK_ALIGNMENT);
+  uint64_t size = (uint64_t)block->warp_count * WARP_SIZE * block->stack_bytes;
+  block->local = (Region){.address = LOCAL_WINDOW + STACK_BASE,
+                          .size = size,
+                          .bytes = alloc_zeroed(size, 1),
+                          .written_prefix = size,
+                          .kind = REGION_LOCAL};
+  block->targets = alloc_zeroed(kernel->access_count, sizeof(Target));
+  for (uint32_t i = 0; i < kernel->access_count; i++) block->targets[i].region = &nowhere;
+}
+
+Block *block_create(Worker *worker) {
+  const Launch *launch = worker->grid->launch;
+  const Kernel *kernel = launch->kernel;
+  Block *block = alloc_zeroed(1, sizeof *block);
+  block->worker = worker;
+  block->grid = worker->grid;
+  block->kernel = kernel;
+  block->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    block->reports_runs |= launch->observers[i]->ran != NULL;
+  create_memory(block);
+  block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
+  char *block_file = alloc_aligned(kernel->file_bytes[BLOCK_FILE]);
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    Warp *w = &block->warps[i];
+    w->files[WARP_FILE] = alloc_aligned(kernel->file_bytes[WARP_FILE]);
+    w->files[BLOCK_FILE] = block_file;
+    w->block = block;
+    w->code = kernel->code;
+    w->index = i;
+    w->fuel = FUEL;
+    FOR_ALL_LANES (lane) w->stack_top[lane] = kernel->routines[0].stack_bytes;
+    if (i == 0) set_up(w, SETUP_LAUNCH);
+    set_up(w, SETUP_WARP);
+  }
+  return block;
+}
+
+void block_destroy(Block *block) {
+  free(block->warps[0].files[BLOCK_FILE]);
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    Warp *w = &block->warps[i];
+    if (w->call_stacks)
+      FOR_ALL_LANES (lane) VEC_FREE(&w->call_stacks[lane]);
+    free(w->call_stacks);
+    free(w->files[WARP_FILE]);
+    free(w->saved_temporaries);
+    undefined_free(w);
+  }
+  for (size_t i = 0; i < block->kernel->shared_count; i++) {
+    Region *variable = &block->shared[i];
+    if (variable->shadow) variable->free_shadow(variable->shadow);
+    free(variable->bytes);
+    free(variable->marks);
+  }
+  free(block->local.bytes);
+  free(block->local.marks);
+  free(block->shared);
+  free(block->targets);
+  free(block->warps);
+  free(block);
+}
+
+static void start_warp(Warp *w, LaneMask lanes) {
+  const Kernel *kernel = w->block->kernel;
+  w->live = lanes;
+  w->is_tainted = false;
+  w->paths[0] = (Path){.lanes = lanes};
+  w->path_count = 1;
+  w->effects++;
+  if (!w->call_stacks) return;
+  FOR_ALL_LANES (lane) { // a thread may have exited from inside a call
+    w->call_stacks[lane].count = 0;
+    w->stack_top[lane] = kernel->routines[0].stack_bytes;
+    reg(w, kernel->stack_pointer)->u32[lane] = 0;
+  }
+}
+
+static void forget_contents(Block *block) {
+  for (size_t i = 0; i < block->kernel->shared_count; i++) {
+    Region *variable = &block->shared[i];
+    if (!variable->marks) continue;
+    memset(variable->marks, MARK_UNTOUCHED, variable->size);
+    atomic_store_explicit(&variable->written_prefix, 0, memory_order_relaxed);
+  }
+  if (!block->local.marks) return;
+  free(block->local.marks);
+  block->local.marks = NULL;
+  block->local.written_prefix = block->local.size;
+}
+
+void block_start(Block *block, uint64_t index) {
+  const Launch *launch = block->grid->launch;
+  if (index == block->index + 1 && block->coordinates.x + 1 < launch->grid.x)
+    block->coordinates.x++;
+  else
+    block->coordinates = dim3_unflatten(launch->grid, index);
+  block->index = index;
+  block->phase = 0;
+  block->live_threads = (uint32_t)dim3_volume(launch->block);
+  forget_contents(block);
+  set_up(&block->warps[0], SETUP_BLOCK);
+  for (uint32_t i = 0; i < block->warp_count; i++)
+    start_warp(&block->warps[i], first_lanes(block->live_threads - i * WARP_SIZE));
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    block->observed[i] = observer->begin_block
+                             ? observer->begin_block(observer->self, block->worker->index, index)
+                             : observer->self;
+  }
+}
+
+void block_finish(Block *block) { NOTIFY(block, end_block); }
+
+static void unpark(Block *block) {
+  for (uint32_t i = 0; i < block->warp_count; i++)
+    for (uint32_t k = 0; k < block->warps[i].path_count; k++)
+      if (block->warps[i].paths[k].state == PATH_PARKED)
+        block->warps[i].paths[k].state = PATH_READY;
+}
+
+Turn block_take_turn(Block *block) {
+  Worker *worker = block->worker;
+  if (block->polled) unpark(block);
+  block->out_of_fuel = block->polled = false;
+  while (block->live_threads) {
+    uint32_t next = worker->jitter < LAST_JITTER ? worker_random(worker, block->warp_count) : 0;
+    bool moved = false;
+    for (uint32_t turns = block->warp_count; turns > 0; turns--) {
+      moved |= warp_take_turn(&block->warps[next]);
+      if (atomic_load_explicit(&block->grid->stops, memory_order_relaxed)) return TURN_YIELDED;
+      if (++next == block->warp_count) next = 0;
+    }
+    if (block->out_of_fuel && block->live_threads) return TURN_YIELDED;
+    if (!moved) return TURN_DEADLOCKED;
+  }
+  return TURN_FINISHED;
+}
+
+uint32_t block_effects(const Block *block) {
+  uint32_t effects = 0;
+  for (uint32_t i = 0; i < block->warp_count; i++) effects += block->warps[i].effects;
+  return effects;
+}
+
+uint64_t block_fingerprint(const Block *block) {
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    const Warp *w = &block->warps[i];
+    if (!w->live) continue;
+    hash = hash_bytes(hash, w->files[WARP_FILE], block->kernel->file_bytes[WARP_FILE]);
+    for (uint32_t k = 0; k < w->path_count; k++)
+      hash += (uint64_t)w->paths[k].lanes * (w->paths[k].pc + 1);
+  }
+  return hash;
+}
+
+static WaitKind wait_kind(const Warp *w, const Path *path) {
+  if (path->state == PATH_AT_BARRIER) return WAIT_BARRIER;
+  if (path->state != PATH_AT_COLLECTIVE) return WAIT_SPIN;
+  return w->code[path->site].detail.control.mode == WARP_SYNC ? WAIT_WARP_SYNC : WAIT_COLLECTIVE;
+}
+
+void block_list_waiters(const Block *block, Waiters *waiters, uint32_t barrier) {
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    const Warp *w = &block->warps[i];
+    if (w->preempted_at && barrier == ANY_WAIT)
+      VEC_PUSH(waiters, (Waiter){actor_of(w, w->preempted_at->site, w->active), WAIT_SPIN, 0});
+    for (const Path *path = w->paths; path < w->paths + w->path_count; path++) {
+      WaitKind kind = wait_kind(w, path);
+      if (barrier != ANY_WAIT && (kind != WAIT_BARRIER || path->barrier != barrier)) continue;
+      uint32_t site = path->state == PATH_READY ? path->pc : path->site;
+      VEC_PUSH(waiters, (Waiter){actor_of(w, site, path->lanes), kind,
+                                 w->exchange.mask[first_lane(path->lanes)]});
+    }
+  }
+}

@@ -1,0 +1,170 @@
+// Which lanes of a warp run next. The deepest call goes first and then the lowest address, which
+// reconverges ordinary code. A loop that spins steps aside, so that what it waits for can happen.
+#include <string.h>
+
+#include "exec/run/undefined.h"
+#include "exec/run/warp.h"
+
+void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken) {
+  Actor actor = actor_of(w, last->site, w->active);
+  NOTIFY(w->block, ran, &actor, taken);
+}
+
+Path *warp_push(Warp *w, uint32_t pc, PathState state) {
+  if (state == PATH_READY)
+    for (uint32_t i = 0; i < w->path_count; i++) {
+      Path *path = &w->paths[i];
+      if (path->pc != pc || path->state != PATH_READY || path->depth != w->depth) continue;
+      path->lanes |= w->active;
+      return path;
+    }
+  w->paths[w->path_count] = (Path){.lanes = w->active, .pc = pc, .depth = w->depth, .state = state};
+  return &w->paths[w->path_count++];
+}
+
+static const Insn *activate(Warp *w, Path chosen, uint32_t meet_pc) {
+  w->active = chosen.lanes;
+  w->idle = w->live & ~chosen.lanes;
+  w->depth = chosen.depth;
+  w->meet_pc = meet_pc;
+  return w->code + chosen.pc;
+}
+
+const Insn *warp_pick(Warp *w) {
+  if (w->path_count == 1 && w->paths[0].state == PATH_READY) {
+    w->path_count = 0;
+    return activate(w, w->paths[0], UINT32_MAX);
+  }
+  Path chosen = {.pc = UINT32_MAX};
+  for (uint32_t i = 0; i < w->path_count; i++) {
+    const Path *path = &w->paths[i];
+    if (path->state == PATH_READY &&
+        (path->depth > chosen.depth || (path->depth == chosen.depth && path->pc < chosen.pc)))
+      chosen = *path;
+  }
+  if (!chosen.lanes) return NULL;
+  uint32_t kept = 0, meet_pc = UINT32_MAX;
+  for (uint32_t i = 0; i < w->path_count; i++) {
+    Path path = w->paths[i];
+    bool competes = path.state == PATH_READY && path.depth == chosen.depth;
+    if (competes && path.pc == chosen.pc) {
+      chosen.lanes |= path.lanes;
+      continue;
+    }
+    if (competes && path.pc < meet_pc) meet_pc = path.pc;
+    w->paths[kept++] = path;
+  }
+  w->path_count = kept;
+  return activate(w, chosen, meet_pc);
+}
+
+static const Insn *run_out_of_fuel(Warp *w) {
+  w->fuel = FUEL;
+  w->block->out_of_fuel = true;
+  return NULL;
+}
+
+const Insn *warp_pick_after_loop(Warp *w) {
+  return --w->fuel < 0 ? run_out_of_fuel(w) : warp_pick(w);
+}
+
+// A loop that polls is spinning when a whole trip has had no effect, or when it never ends.
+static const Insn *loop_back_slowly(Warp *w, const Insn *in, uint32_t pc) {
+  bool polls = in->detail.control.polls;
+  if (polls && (w->fuel < 0 || w->effects == w->effects_at_poll)) {
+    w->effects_at_poll--; // so that it gets a full trip when its turn comes again
+    w->block->polled = true;
+    warp_push(w, pc, PATH_PARKED)->site = in->site;
+    run_out_of_fuel(w);
+    return warp_pick(w);
+  }
+  if (polls) w->effects_at_poll = w->effects;
+  if (w->fuel >= 0) return w->code + pc;
+  warp_push(w, pc, PATH_READY);
+  return run_out_of_fuel(w);
+}
+
+static inline const Insn *go_to(Warp *w, const Insn *in, uint32_t pc) {
+  if (pc <= in->site) {
+    if (--w->fuel < 0 || in->detail.control.polls) return loop_back_slowly(w, in, pc);
+  } else if (pc >= w->meet_pc) {
+    warp_push(w, pc, PATH_READY);
+    return warp_pick(w);
+  }
+  return w->code + pc;
+}
+
+const Insn *exec_jump(Warp *w, const Insn *in) {
+  warp_end_run(w, in, 0);
+  return go_to(w, in, in->detail.control.next);
+}
+
+const Insn *exec_branch(Warp *w, const Insn *in) {
+  const ControlDetail *to = &in->detail.control;
+  LaneMask all = w->active, taken = reg(w, in->in[0])->mask & all;
+  warp_end_run(w, in, taken);
+  if (!taken) return go_to(w, in, to->next);
+  if (taken == all || to->taken == to->next) return go_to(w, in, to->taken);
+  bool takes_first = to->taken < to->next;
+  uint32_t later = takes_first ? to->next : to->taken;
+  w->active = takes_first ? all & ~taken : taken;
+  warp_push(w, later, PATH_READY);
+  w->idle |= w->active;
+  w->active ^= all;
+  if (later < w->meet_pc) w->meet_pc = later;
+  return go_to(w, in, takes_first ? to->taken : to->next);
+}
+
+const Insn *exec_exit(Warp *w, const Insn *in) {
+  warp_end_run(w, in, 0);
+  w->live &= ~w->active;
+  w->effects++;
+  w->block->live_threads -= count_lanes(w->active);
+  if (w->exchange.waiting) collective_settle(w);
+  if (w->block->pending_barriers) barrier_settle(w->block);
+  return w->live ? warp_pick(w) : NULL;
+}
+
+const Insn *exec_trap(Warp *w, const Insn *in) {
+  return launch_fail(w, in->site, first_lane(w->active), LAUNCH_TRAPPED);
+}
+
+const Insn *exec_stop(Warp *w, const Insn *in) {
+  (void)w, (void)in;
+  return NULL;
+}
+
+static char *temporaries(const Warp *w, size_t *bytes) {
+  const Kernel *kernel = w->block->kernel;
+  *bytes = kernel->file_bytes[BLOCK_FILE] - kernel->temporaries_offset;
+  return w->files[BLOCK_FILE] + kernel->temporaries_offset;
+}
+
+const Insn *warp_preempt(Warp *w, const Insn *in) {
+  Worker *worker = w->block->worker;
+  if (worker->jitter < LAST_JITTER) worker->jitter += 1 + worker->jitter / 16;
+  worker->stores_left = 2 + worker_random(worker, worker->jitter);
+  size_t bytes;
+  const char *live = temporaries(w, &bytes);
+  if (!w->saved_temporaries) w->saved_temporaries = alloc_aligned(bytes);
+  memcpy(w->saved_temporaries, live, bytes);
+  w->preempted_at = in;
+  return NULL;
+}
+
+static const Insn *resume(Warp *w) {
+  const Insn *in = w->preempted_at;
+  size_t bytes;
+  char *live = temporaries(w, &bytes);
+  memcpy(live, w->saved_temporaries, bytes);
+  w->preempted_at = NULL;
+  w->block->worker->stores_left++; // this store was counted already
+  return in;
+}
+
+bool warp_take_turn(Warp *w) {
+  const Insn *in = w->preempted_at ? resume(w) : warp_pick(w);
+  if (!in) return false;
+  while (in) in = w->is_tainted ? undefined_step(w, in) : in->run(w, in);
+  return true;
+}

@@ -1,0 +1,170 @@
+// A launch from start to end: its workers, its observers, and what it leaves behind.
+#include <fenv.h>
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "exec/address.h"
+#include "exec/marks.h"
+#include "exec/run/pool.h"
+#include "exec/run/worker.h"
+
+enum {
+  // Waking a thread takes about as long, so a shorter launch is better off alone.
+  HELP_AFTER_NS = 20000,
+  PROGRESS_AFTER_NS = 1000000000,
+  PROGRESS_EVERY_NS = 200000000,
+  MAX_WORKERS = 1024,
+};
+
+enum { NO_LAUNCH, RUNNING, INTERRUPTED };
+static _Atomic int state;
+
+bool launch_interrupt(void) {
+  int expected = RUNNING;
+  return atomic_compare_exchange_strong(&state, &expected, INTERRUPTED) || expected == INTERRUPTED;
+}
+
+bool launch_is_interrupted(void) { return state == INTERRUPTED; }
+
+const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status) {
+  Grid *grid = w->block->grid;
+  pthread_mutex_lock(&grid->lock);
+  if (grid->result.status == LAUNCH_DONE) {
+    grid->result.status = status;
+    grid->result.where = w->block->kernel->info.sites[site].where;
+    grid->result.block = w->block->coordinates;
+    grid->result.thread = dim3_unflatten(grid->launch->block, w->index * WARP_SIZE + lane);
+  }
+  grid->stops = true;
+  pthread_mutex_unlock(&grid->lock);
+  return NULL;
+}
+
+bool launch_may_write(const Launch *launch, const Region *region) {
+  const Kernel *kernel = launch->kernel;
+  if (region->kind == REGION_CONSTANT || region->kind == REGION_PARAMETERS) return false;
+  if (kernel->writes_anywhere || region->kind >= REGION_SHARED) return true;
+  for (size_t i = 0; i < kernel->write_root_count; i++) {
+    const Preset *root = &kernel->write_roots[i];
+    uint64_t address = root->bits;
+    if (root->kind == PRESET_PARAMETER)
+      memcpy(&address, (const char *)launch->parameters + root->bits, sizeof address);
+    if (memory_nearest(address) == region) return true;
+  }
+  return false;
+}
+
+// Kernels compute in the default floating-point environment, whatever the program has set.
+static void work(Grid *grid, unsigned index, void (*pause)(Grid *grid)) {
+  fenv_t programs;
+  fegetenv(&programs);
+  fesetenv(FE_DFL_ENV);
+  worker_run(&grid->workers[index], pause);
+  fesetenv(&programs);
+}
+
+static void help(void *grid, unsigned index) { work(grid, index, NULL); }
+
+static void show_progress(Grid *grid, uint64_t now) {
+  if (!grid->launch->progress || now < grid->progress_due_ns) return;
+  grid->progress_due_ns = now + PROGRESS_EVERY_NS;
+  grid->launch->progress(grid->launch, grid->finished_blocks,
+                         (double)(now - grid->started_ns) / 1e9);
+}
+
+static void look_up(Grid *grid) {
+  enum { PAUSES_PER_LOOK = 16 };
+  if (grid->pauses++ % PAUSES_PER_LOOK && grid->pauses > PAUSES_PER_LOOK) return;
+  uint64_t now = clock_real_ns();
+  if (!grid->has_help && grid->worker_count > 1 && now - grid->started_ns > HELP_AFTER_NS &&
+      grid->next_block < grid->block_count) {
+    grid->has_help = true;
+    pool_offer(help, grid, grid->worker_count);
+  }
+  show_progress(grid, now);
+}
+
+static int by_thread_order(const void *left, const void *right) {
+  const Print *a = left, *b = right;
+  if (a->block != b->block) return a->block < b->block ? -1 : 1;
+  if (a->phase != b->phase) return a->phase < b->phase ? -1 : 1;
+  if (a->warp != b->warp) return a->warp < b->warp ? -1 : 1;
+  return (a->start > b->start) - (a->start < b->start);
+}
+
+// Of the orders in which a card may print, this one does not depend on the schedule. Threads that
+// can wait for each other keep the order in which they did print.
+static void order_prints(Grid *grid) {
+  if (!grid->prints.count || grid->launch->kernel->polls) return;
+  qsort(grid->prints.items, grid->prints.count, sizeof(Print), by_thread_order);
+  Text ordered = {0};
+  VEC_FOR_EACH (print, &grid->prints) {
+    if (print->length)
+      text_append(&ordered, grid->result.printed.bytes + print->start, print->length);
+  }
+  text_free(&grid->result.printed);
+  grid->result.printed = ordered;
+}
+
+static void hire_workers(Grid *grid) {
+  const Launch *launch = grid->launch;
+  uint64_t count = launch->threads ? launch->threads : pool_default_size();
+  if (count > grid->block_count) count = grid->block_count;
+  grid->worker_count = (unsigned)(count < MAX_WORKERS ? count : MAX_WORKERS);
+  grid->workers = alloc_aligned(grid->worker_count * sizeof(Worker));
+  for (unsigned i = 0; i < grid->worker_count; i++) {
+    Worker *worker = &grid->workers[i];
+    uint64_t stream[] = {launch->seed, i};
+    *worker = (Worker){.grid = grid, .index = i, .jitter = FIRST_JITTER};
+    worker->random = hash_bytes(0, stream, sizeof stream);
+    worker->stores_left = 1 + worker_random(worker, FIRST_JITTER);
+  }
+}
+
+static void dismiss_workers(Grid *grid) {
+  for (unsigned i = 0; i < grid->worker_count; i++) {
+    VEC_FOR_EACH (region, &grid->workers[i].touched) {
+      marks_extend_prefix(*region);
+      (*region)->prefix_is_stale = false;
+    }
+    VEC_FREE(&grid->workers[i].touched);
+    VEC_FREE(&grid->workers[i].spinners);
+  }
+  free(grid->workers);
+}
+
+LaunchResult launch_run(const Launch *launch) {
+  uint32_t parameter_bytes = launch->kernel->info.parameter_bytes;
+  Grid grid = {.launch = launch,
+               .block_count = dim3_volume(launch->grid),
+               .parameters = {.address = PARAMETER_WINDOW + PARAMETER_BASE,
+                              .size = parameter_bytes,
+                              .bytes = (uint8_t *)launch->parameters,
+                              .written_prefix = parameter_bytes,
+                              .kind = REGION_PARAMETERS},
+               .ordering = PTHREAD_MUTEX_INITIALIZER,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .started_ns = clock_real_ns()};
+  grid.progress_due_ns = grid.started_ns + PROGRESS_AFTER_NS;
+  hire_workers(&grid);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->begin_launch)
+      launch->observers[i]->begin_launch(launch->observers[i]->self, launch, grid.worker_count);
+
+  state = RUNNING;
+  work(&grid, 0, look_up);
+  while (grid.has_help && !pool_wait(PROGRESS_EVERY_NS / 1e9))
+    show_progress(&grid, clock_real_ns());
+  if (atomic_exchange(&state, NO_LAUNCH) == INTERRUPTED && grid.result.status == LAUNCH_DONE) {
+    grid.result.status = LAUNCH_INTERRUPTED; // just as it ended
+    grid.result.where = launch->kernel->info.where;
+  }
+
+  dismiss_workers(&grid);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->end_launch)
+      launch->observers[i]->end_launch(launch->observers[i]->self, launch);
+  order_prints(&grid);
+  VEC_FREE(&grid.prints);
+  return grid.result;
+}

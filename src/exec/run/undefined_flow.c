@@ -1,0 +1,156 @@
+// A tainted warp's instructions, one at a time: what each makes of undefined operands.
+#include <string.h>
+
+#include "exec/run/access.h"
+#include "exec/run/taint.h"
+#include "exec/run/undefined.h"
+
+void undefined_clear(Warp *w, Slot slot, LaneMask lanes) {
+  Reg *bits = taint_bits(w, slot);
+  if (lanes == ALL_LANES)
+    memset(bits, 0, width_bytes(slot_width(slot)));
+  else
+    FOR_EACH_LANE (lane, lanes) reg_set_lane(bits, slot_width(slot), lane, 0);
+}
+
+static LaneMask undefined_lanes(const Warp *w, Slot slot) {
+  static const Reg none;
+  const Reg *bits = taint_bits(w, slot);
+  Width width = slot_width(slot);
+  if (width == WIDTH_PREDICATE) return bits->mask & w->active;
+  if (memcmp(bits, &none, width_bytes(width)) == 0) return 0;
+  LaneMask lanes = 0;
+  FOR_EACH_LANE (lane, w->active) lanes |= (LaneMask)(reg_lane(bits, width, lane) != 0) << lane;
+  return lanes;
+}
+
+static void use_inputs(Warp *w, const Insn *in, unsigned first, unsigned end, UseKind use) {
+  for (unsigned k = first; k < end; k++)
+    for (LaneMask left = undefined_lanes(w, in->in[k]); left;) {
+      const uint8_t *origins = taint_origins(w, in->in[k]);
+      uint8_t origin = origins[first_lane(left)];
+      LaneMask same = 0;
+      FOR_EACH_LANE (lane, left) same |= (LaneMask)(origins[lane] == origin) << lane;
+      taint_announce_use(w, in, same, use, origin);
+      left &= ~same;
+    }
+}
+
+static const Insn *go_back(Warp *w, const Insn *in) {
+  (void)w;
+  return in;
+}
+
+// Executes an instruction without the rest of its run. False if it ended the launch.
+static bool run_alone(Warp *w, const Insn *in) {
+  Insn pair[2] = {*in, {.run = go_back}};
+  return in->run(w, pair) != NULL;
+}
+
+// The instruction's result if the inputs that `flipped` has a bit for had the opposite values in
+// their undefined bits.
+static void try_flipped(const Warp *w, const Insn *in, unsigned flipped, Reg *result) {
+  Reg file[MAX_INPUTS + 1];
+  Insn trial = *in;
+  trial.keeps_idle = 0;
+  for (unsigned k = 0; k < in->in_count; k++) {
+    Width width = slot_width(in->in[k]);
+    const Reg *value = reg(w, in->in[k]), *bits = taint_bits(w, in->in[k]);
+    for (size_t i = 0; i < width_bytes(width) / sizeof(uint64_t); i++)
+      file[k].u64[i] = value->u64[i] ^ (flipped >> k & 1 ? bits->u64[i] : 0);
+    trial.in[k] = slot_make(WARP_FILE, width, k * (uint32_t)sizeof(Reg));
+  }
+  Width width = slot_width(in->out[0]);
+  trial.out[0] = slot_make(WARP_FILE, width, MAX_INPUTS * (uint32_t)sizeof(Reg));
+  memset(&file[MAX_INPUTS], 0, sizeof(Reg));
+  Warp stand_in;
+  stand_in.files[WARP_FILE] = (char *)file;
+  stand_in.idle = 0;
+  run_alone(&stand_in, &trial);
+  *result = file[MAX_INPUTS];
+}
+
+static bool is_whole_bytes(uint64_t bits) { return (bits & UINT64_MAX / 0xff) * 0xff == bits; }
+
+// A bit of the result is undefined if it changes when undefined bits of the operands do. That
+// gives every operation that moves bits its exact rule, from its own handler.
+static void shade_moved_bits(const Warp *w, const Insn *in, const LaneMask *undefined, Shade *out) {
+  Width width = slot_width(in->out[0]);
+  Reg plain, flipped;
+  try_flipped(w, in, 0, &plain);
+  unsigned all = 0;
+  for (unsigned k = 0; k < in->in_count; k++) {
+    if (!undefined[k]) continue;
+    unsigned trials[] = {1U << k, all | 1U << k};
+    for (size_t i = 0; i < (all ? 2U : 1U); i++) {
+      try_flipped(w, in, trials[i], &flipped);
+      FOR_EACH_LANE (lane, undefined[k]) {
+        uint64_t changed = reg_lane(&plain, width, lane) ^ reg_lane(&flipped, width, lane);
+        if (changed & ~out[lane].bits) out[lane].origin = taint_origins(w, in->in[k])[lane];
+        out[lane].bits |= changed;
+      }
+    }
+    all |= 1U << k;
+  }
+  if (op_row(in->op)->flow == FLOW_SHIFTS_BITS)
+    FOR_EACH_LANE (lane, w->active)
+      out[lane].origin |= is_whole_bytes(out[lane].bits) ? 0 : COMPUTED;
+}
+
+static const Insn *compute(Warp *w, const Insn *in) {
+  LaneMask undefined[MAX_INPUTS], any = 0;
+  for (unsigned k = 0; k < in->in_count; k++) any |= undefined[k] = undefined_lanes(w, in->in[k]);
+  Shade out[WARP_SIZE];
+  if (any) memset(out, 0, sizeof out);
+  if (any && op_is_lanewise(in->op) && op_row(in->op)->flow != FLOW_COMPUTES)
+    shade_moved_bits(w, in, undefined, out);
+  else
+    for (unsigned k = in->in_count; k-- > 0;)
+      FOR_EACH_LANE (lane, undefined[k]) {
+        out[lane] = (Shade){UINT64_MAX, taint_origins(w, in->in[k])[lane] | COMPUTED};
+      }
+  if (!run_alone(w, in)) return NULL;
+  for (unsigned k = 0; k < in->out_count; k++) {
+    undefined_clear(w, in->out[k], slot_file(in->out[k]) == BLOCK_FILE ? ALL_LANES : w->active);
+    FOR_EACH_LANE (lane, any) taint_set(w, in->out[k], lane, out[lane]);
+  }
+  return in + 1;
+}
+
+static const Insn *collect(Warp *w, const Insn *in) {
+  uint32_t from = w->exchange.site[first_lane(w->active)];
+  bool is_shuffle = w->code[from].op == OP_COLLECTIVE && w->code[from].in_count == 4;
+  FOR_EACH_LANE (lane, w->active) {
+    Shade *shade = &w->taint->collected[lane];
+    taint_set(w, in->out[0], lane, *shade);
+    taint_set(w, in->out[1], lane, is_shuffle ? (Shade){0} : *shade);
+    *shade = (Shade){0};
+  }
+  run_alone(w, in);
+  return in + 1;
+}
+
+static void hand_in(Warp *w, const Insn *in) {
+  use_inputs(w, in, 0, 1, USE_BRANCH);
+  if (in->in_count < 2) return;
+  FOR_EACH_LANE (lane, w->active) w->taint->handed_in[lane] = taint_get(w, in->in[1], lane);
+  use_inputs(w, in, 2, in->in_count, USE_ADDRESS);
+}
+
+const Insn *undefined_step(Warp *w, const Insn *in) {
+  if (op_is_access(in->op)) {
+    use_inputs(w, in, ACCESS_INDEX, ACCESS_BASE, USE_ADDRESS);
+    if (in->op == OP_ATOMIC) use_inputs(w, in, ACCESS_DATA, in->in_count, USE_ATOMIC);
+    return access_slowly(w, in);
+  }
+  if (in->op == OP_COLLECT) return collect(w, in);
+  if (in->op < OP_JUMP) {
+    if (in->op == OP_MALLOC || in->op == OP_FREE) use_inputs(w, in, 0, 1, USE_ADDRESS);
+    return compute(w, in);
+  }
+  if (in->op == OP_COLLECTIVE)
+    hand_in(w, in);
+  else
+    use_inputs(w, in, 0, in->in_count, in->op == OP_CALL ? USE_ADDRESS : USE_BRANCH);
+  return in->run(w, in);
+}

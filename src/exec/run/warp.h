@@ -1,0 +1,219 @@
+// The state of a running launch: its grid, a worker per core, their blocks, and the blocks' warps.
+#pragma once
+#include <pthread.h>
+
+#include "base/vec.h"
+#include "exec/launch.h"
+#include "exec/program.h"
+
+typedef struct Block Block;
+typedef struct Grid Grid;
+
+typedef enum {
+  PATH_READY,
+  PATH_PARKED, // it spins, so the warp's other paths go first
+  PATH_AT_BARRIER,
+  PATH_AT_COLLECTIVE,
+} PathState;
+
+// Lanes of a warp that are at one place.
+typedef struct {
+  LaneMask lanes;
+  uint32_t pc;    // where they go on
+  uint32_t depth; // of calls
+  PathState state;
+  uint32_t site;    // where they wait
+  uint32_t barrier; // the number of the one they wait at
+} Path;
+
+// What lanes hand in at a collective or a barrier, and what they get back.
+typedef struct {
+  uint64_t value[WARP_SIZE];
+  uint32_t mask[WARP_SIZE], lane[WARP_SIZE], clamp[WARP_SIZE], result[WARP_SIZE];
+  uint32_t site[WARP_SIZE];
+  LaneMask waiting, predicate;
+} Exchange;
+
+// A thread's return addresses and saved registers, out of its own reach.
+typedef VEC(uint64_t) CallStack;
+typedef VEC(Waiter) Waiters;
+
+struct Warp {
+  char *files[2];
+  LaneMask active; // the lanes that are executing
+  LaneMask idle;   // the other live ones
+  LaneMask live;
+  uint32_t meet_pc; // the lowest pc at which other lanes are ready
+  uint32_t depth;
+  int32_t fuel;     // backward jumps until it must let others run
+  uint32_t effects; // counts what could end another thread's wait
+  uint32_t effects_at_poll;
+  bool is_tainted; // some register holds an undefined value
+  Block *block;
+  const Insn *code;
+  uint32_t index;
+  uint32_t path_count;
+  const Insn *preempted_at;
+  Path paths[WARP_SIZE]; // all lanes but the active ones
+  uint32_t stack_top[WARP_SIZE];
+  Exchange exchange;
+  // Made when first needed:
+  char *saved_temporaries;
+  CallStack *call_stacks; // by lane
+  struct Taint *taint;
+};
+
+enum { BARRIER_COUNT = 16, FUEL = 2048 };
+
+typedef struct {
+  uint32_t threads;  // that have arrived
+  uint32_t expected; // threads, or 0 for all that live
+  uint32_t true_count;
+  uint32_t site;
+  bool diverged, reduces;
+  LaneMask arrived[MAX_BLOCK_WARPS]; // if `expected` is set
+} Barrier;
+
+// The region that an access reached last, and which observers want to hear of it.
+typedef struct {
+  Region *region;
+  unsigned watchers;
+  Pattern pattern; // the one that is likely to fit next
+} Target;
+
+typedef struct {
+  uint64_t block;
+  uint32_t phase, warp; // barriers passed
+  size_t start, length; // in the grid's printed text
+} Print;
+
+typedef struct {
+  _Alignas(64) Grid *grid; // workers share no cache line
+  unsigned index;
+  uint64_t random;
+  uint32_t jitter;      // about how many stores lie between two preemptions
+  uint32_t stores_left; // until the next
+  VEC(Region *) touched;
+  // For the verdict on a deadlock, under the grid's lock:
+  bool is_stuck;
+  Waiters spinners;
+} Worker;
+
+struct Block {
+  Target *targets;
+  Worker *worker;
+  Grid *grid;
+  const Kernel *kernel;
+  bool reports_runs;
+  uint64_t index;
+  Dim3 coordinates;
+  uint32_t warp_count, live_threads;
+  uint32_t phase;
+  unsigned pending_barriers; // a bit for each that someone has reached
+  bool out_of_fuel, polled;  // in this turn
+  Warp *warps;
+  Region *shared;
+  Region local; // the stacks of all its threads
+  uint32_t stack_bytes;
+  void *observed[MAX_OBSERVERS];
+  Barrier barriers[BARRIER_COUNT];
+};
+
+struct Grid {
+  const Launch *launch;
+  uint64_t block_count;
+  Region parameters;
+  _Atomic bool stops;
+  _Alignas(64) _Atomic uint64_t next_block;
+  _Atomic uint64_t finished_blocks, resident_blocks;
+  // Makes an access that orders others, and its event, one step.
+  _Alignas(64) pthread_mutex_t ordering;
+  pthread_mutex_t lock; // of the rest
+  LaunchResult result;
+  VEC(Print) prints;
+  Worker *workers;
+  unsigned worker_count, busy_workers;
+  // Of the launching thread:
+  uint64_t started_ns, progress_due_ns;
+  unsigned pauses;
+  bool has_help;
+};
+
+static inline Reg *reg(const Warp *w, Slot slot) {
+  return (Reg *)(w->files[slot_file(slot)] + slot_offset(slot));
+}
+
+static inline uint64_t reg_lane(const Reg *r, Width width, unsigned lane) {
+  return width == WIDTH_64 ? r->u64[lane] : width == WIDTH_32 ? r->u32[lane] : r->mask >> lane & 1;
+}
+
+static inline void reg_set_lane(Reg *r, Width width, unsigned lane, uint64_t value) {
+  if (width == WIDTH_64)
+    r->u64[lane] = value;
+  else if (width == WIDTH_32)
+    r->u32[lane] = (uint32_t)value;
+  else
+    r->mask = (r->mask & ~lane_bit(lane)) | (LaneMask)(value != 0) << lane;
+}
+
+static inline uint64_t lane_get(const Warp *w, Slot slot, unsigned lane) {
+  return reg_lane(reg(w, slot), slot_width(slot), lane);
+}
+
+static inline void lane_set(const Warp *w, Slot slot, unsigned lane, uint64_t value) {
+  reg_set_lane(reg(w, slot), slot_width(slot), lane, value);
+}
+
+static inline const Insn *run_next(Warp *w, const Insn *in) { return in[1].run(w, in + 1); }
+
+static inline const Site *site_of(const Warp *w, const Insn *in) {
+  return &w->block->kernel->info.sites[in->site];
+}
+
+static inline Actor actor_of(const Warp *w, uint32_t site, LaneMask lanes) {
+  return (Actor){w->block->index, w->index, lanes, site};
+}
+
+// Calls `event` of each observer that has it, with the observer's state for the block first.
+#define NOTIFY(block, event, ...)                                                                  \
+  for (size_t watcher = 0; watcher < (block)->grid->launch->observer_count; watcher++)             \
+    if ((block)->grid->launch->observers[watcher]->event)                                          \
+  (block)->grid->launch->observers[watcher]->event((block)->observed[watcher], ##__VA_ARGS__)
+
+#define SPECIAL(enumerator, handler) Handler handler;
+SPECIAL_OPS(SPECIAL)
+#undef SPECIAL
+
+// control.c
+// Runs the warp until all its lanes wait or have exited, or it yields. False if none could run.
+bool warp_take_turn(Warp *w);
+// Sets the active lanes aside, to go on at `pc`.
+Path *warp_push(Warp *w, uint32_t pc, PathState state);
+// Makes the path that should run first the active one. NULL if none is ready.
+const Insn *warp_pick(Warp *w);
+// Spends fuel, and yields if there is none. Otherwise like warp_pick.
+const Insn *warp_pick_after_loop(Warp *w);
+// Lets the block's other warps run before the store at `in`.
+const Insn *warp_preempt(Warp *w, const Insn *in);
+void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken);
+
+static inline void warp_end_run(const Warp *w, const Insn *last, LaneMask taken) {
+  if (w->block->reports_runs) warp_announce_run(w, last, taken);
+}
+
+// collective.c and barrier.c: complete whatever no longer waits for anyone.
+void collective_settle(Warp *w);
+void barrier_settle(Block *block);
+
+// launch.c: ends the launch, unless something else already has. Returns NULL.
+const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status);
+bool launch_is_interrupted(void);
+
+static inline uint32_t worker_random(Worker *worker, uint32_t bound) {
+  worker->random = worker->random * 6364136223846793005U + 1442695040888963407U;
+  return (uint32_t)((worker->random >> 32) * bound >> 32);
+}
+
+// So many stores between preemptions cost nothing. A launch starts with few, so that a race in a
+// small one shows.
+enum { FIRST_JITTER = 4, LAST_JITTER = 8192 };
