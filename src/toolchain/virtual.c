@@ -1,6 +1,6 @@
 // One source comes in, and one object for the virtual GPU goes out:
 //
-//   source -> clang, device pass -> IR -> widen_copies -> clang, optimizer -> PTX -.
+//   source -> clang, device pass -> IR -> our rewrites -> clang, optimizer -> PTX -.
 //          -> clang, host pass (at the same time) -> object <------ embed_ptx -----'
 #include <pthread.h>
 
@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
+#include "toolchain/initializers.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
 #include "toolchain/widen.h"
@@ -143,18 +144,25 @@ static const char *compile_device(Step *step) {
       !(ir = read_scratch(step, ir_path)))
     return NULL;
   Text widened = {0};
-  widen_copies(ir, &widened);
+  widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
   bool written = write_scratch(step, ir_path, text_string(&widened));
   text_free(&widened);
   // These are the flags that clang's driver gives the same work, less the one that lets the
   // optimizer turn wide stores back into memset.
-  const char *const *optimize = STRINGS(
-      step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", PTX_TARGET,
-      "-target-feature", PTX_VERSION, "-S", "-O2", "-ffp-contract=fast", "-vectorize-loops",
-      "-vectorize-slp", "-disable-free", "-mrelocation-model", "static", "-mframe-pointer=all",
-      "-fno-verbose-asm", "-no-integrated-as", "-debug-info-kind=line-directives-only",
-      "-dwarf-version=2", "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
-  return written && step_run(step, optimize) ? read_scratch(step, ptx_path) : NULL;
+  const char *const *optimize =
+      STRINGS(step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
+              PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
+              "-nvptx-fma-level=2", "-vectorize-loops", "-vectorize-slp", "-disable-free",
+              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
+              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
+              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
+  if (written && step_run(step, optimize)) return read_scratch(step, ptx_path);
+  if (strstr(text_string(&step->messages), "error in backend"))
+    step_fail(step, STATUS_UNSUPPORTED,
+              "this clang cannot make device code for something in %s; a newer one may, and "
+              "WARPLAB_CLANG chooses it",
+              step->input);
+  return NULL;
 }
 
 static bool compile_host(Step *step, const char *extra_header) {

@@ -53,6 +53,12 @@ def test_device_functions_and_plain_c_in_other_files(warplab, clang):
     assert (result.returncode, result.stdout, result.stderr) == (0, "42 900 1\n", "")
 
 
+@pytest.mark.parametrize("clang", CLANGS)
+def test_device_pointers_start_inside_other_variables(warplab, clang):
+    result = warplab.run(FOLDER / "pointers.cu", env={"WARPLAB_CLANG": clang})
+    assert (result.stdout, result.stderr) == ("10 30 20 2.5 7 30 40 @tail\n", "")
+
+
 def test_programs_see_their_devices_architecture(warplab):
     parts = [FOLDER / name for name in ("parts_main.cu", "parts_device.cu", "parts_host.c")]
     assert warplab.run(*parts, "--device", "t4").stdout == "42 750 1\n"
