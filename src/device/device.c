@@ -10,6 +10,18 @@
 #define MIB (1024U * KIB)
 #define GIB (1024ULL * 1024 * 1024)
 
+// These were set from the timings in tests/oracle/timing. The other devices borrow them, but for
+// the arguments, which are rough figures for their generation and bus.
+#define SPEED(l2_rate, bus_rate, l2_wait, dram_wait, block, atomic)                                \
+  {                                                                                                \
+    .dram_efficiency = 0.9, .l2_gb_per_s = (l2_rate), .pinned_gb_per_s = (bus_rate),               \
+    .pageable_gb_per_s = (bus_rate) > 20 ? 8.5 : 6, .instruction_cycles = 3, .l1_cycles = 28,      \
+    .l2_cycles = (l2_wait), .dram_cycles = (dram_wait), .barrier_cycles = 10,                      \
+    .block_change_cycles = 400, .start_ns = 2000, .block_ns = (block), .atomic_ns = (atomic),      \
+    .float_atomic_ns = 2.4 * (atomic), .issue_ns = 4300, .event_ns = 1300, .wake_ns = 2500,        \
+    .call_ns = 450, .allocate_ns = 37000, .pin_ns = 450000, .pin_gb_per_s = 3.5                    \
+  }
+
 const Device device_table[] = {
     {
         .name = "h100",
@@ -32,6 +44,7 @@ const Device device_table[] = {
         .fp64_lanes = 64,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(8000, 50, 270, 750, 0.6, 0.73),
         .checked_against_card = true,
     },
     {
@@ -55,6 +68,7 @@ const Device device_table[] = {
         .fp64_lanes = 32,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(4500, 25, 220, 600, 0.85, 0.9),
     },
     {
         .name = "v100",
@@ -75,6 +89,7 @@ const Device device_table[] = {
         .fp64_lanes = 32,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(2200, 12, 200, 450, 1.3, 1.0),
     },
     {
         .name = "t4",
@@ -95,6 +110,7 @@ const Device device_table[] = {
         .fp64_lanes = 2,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(1300, 12, 190, 500, 1.3, 1.0),
     },
     {
         .name = "rtx2080ti",
@@ -114,6 +130,7 @@ const Device device_table[] = {
         .fp64_lanes = 2,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(2000, 12, 190, 500, 1.3, 1.0),
     },
     {
         .name = "rtx4090",
@@ -135,6 +152,7 @@ const Device device_table[] = {
         .fp64_lanes = 2,
         .integer_lanes = 64,
         .special_lanes = 16,
+        .speed = SPEED(5000, 25, 270, 620, 0.5, 0.55),
     },
 };
 

@@ -14,6 +14,27 @@ enum {
 // Register counts are decided by the card's assembler, so the virtual GPU cannot know them.
 enum { ASSUMED_REGISTERS = 32 };
 
+// The constants of the time model, with those of a typical host.
+typedef struct {
+  double dram_efficiency; // the share of the peak bandwidth that a kernel can reach
+  double l2_gb_per_s;     // for reads of whole lines
+  double pinned_gb_per_s, pageable_gb_per_s;
+  // How long a warp waits, in cycles.
+  double instruction_cycles; // on average: some instructions need the one before, some do not
+  double l1_cycles, l2_cycles, dram_cycles, barrier_cycles;
+  double block_change_cycles; // from the end of one block to the start of the next in its place
+  double start_ns;            // for the card to start and finish any piece of work
+  double block_ns;            // to hand one block to an SM
+  // One slice of L2 does one sector's atomics at a time; sums of floats in one sector are slower.
+  double atomic_ns, float_atomic_ns;
+  // The host's own time:
+  double issue_ns;                          // for a launch, copy or fill
+  double event_ns;                          // to record an event
+  double wake_ns;                           // to notice that the card has finished
+  double call_ns;                           // to find that it had finished already
+  double allocate_ns, pin_ns, pin_gb_per_s; // to allocate memory, and again to free it
+} DeviceSpeed;
+
 typedef struct {
   const char *name;    // for --device, as "h100"
   const char *product; // cudaDeviceProp.name
@@ -28,6 +49,7 @@ typedef struct {
   bool has_ecc;
   // Results per clock and SM.
   uint32_t fp32_lanes, fp64_lanes, integer_lanes, special_lanes;
+  DeviceSpeed speed;
   bool checked_against_card; // otherwise its figures come from public specifications
 } Device;
 

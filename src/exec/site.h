@@ -48,9 +48,10 @@ typedef struct {
   uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
-  // A load that needs no result of the earlier loads of its run, so a card overlaps it with them.
+  // A card overlaps this load with an earlier one that no branch separates from it.
   bool overlaps_earlier_load;
-  // A shared load of the bytes right after those of an earlier one in its run, inside the same 16
-  // bytes of offset from one address register. A card's assembler may merge the two.
-  bool continues_earlier_load;
+  // If it is not 0, a card's assembler merges this shared load with its neighbours into one of so
+  // many bytes, provided that their address is aligned. This one's bytes start at `window_offset`.
+  uint8_t window_bytes, window_offset;
+  bool continues_earlier_load; // it is not the first of those
 } Site;

@@ -1,9 +1,12 @@
 #include "report/paths.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "report/utf8.h"
+
+enum { LARGEST_SOURCE_BYTES = 64 << 20 };
 
 typedef struct {
   Arena arena;
@@ -57,4 +60,21 @@ void paths_shorten(json_t *tree, const char *const *sources, size_t source_count
   json_decref(s.given);
   json_decref(s.shown);
   arena_free(&s.arena);
+}
+
+// Lines end as they do for clang: at LF, CRLF or CR.
+const char *paths_read_line(Arena *arena, const char *name, json_int_t number) {
+  const char *path = paths_on_disk(arena, name);
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
+    return NULL;
+  const char *next = file_read(arena, path, NULL, NULL);
+  for (json_int_t line = 1; next && *next; line++) {
+    size_t length = strcspn(next, "\r\n");
+    if (line == number) return arena_string(arena, next, length);
+    next += length;
+    next += *next == '\r';
+    next += *next == '\n';
+  }
+  return NULL;
 }

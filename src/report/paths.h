@@ -9,3 +9,5 @@ void paths_shorten(json_t *tree, const char *const *sources, size_t source_count
 
 // The bytes to open for a name that went through json_text, which may have been Latin-1.
 const char *paths_on_disk(Arena *arena, const char *name);
+// A line of the file with such a name, counted from 1. NULL if it cannot be read.
+const char *paths_read_line(Arena *arena, const char *name, json_int_t number);

@@ -1,18 +1,17 @@
 // Findings to text in the manner of rustc: a headline, the source with its places underlined, then
 // notes and help.
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "report/finding_json.h"
 #include "report/paths.h"
+#include "report/profile.h"
 #include "report/report.h"
 #include "report/span.h"
 #include "report/terminal.h"
 
 // A longer line is cut down to the part around each place.
-enum { LONGEST_LINE_BYTES = 160, CONTEXT_BYTES = 40, LARGEST_SOURCE_BYTES = 64 << 20 };
+enum { LONGEST_LINE_BYTES = 160, CONTEXT_BYTES = 40 };
 
 static const char BOLD[] = "1", RED[] = "1;31", YELLOW[] = "1;33", BLUE[] = "1;34";
 
@@ -48,23 +47,6 @@ static void write_gutter(const Pen *pen, json_int_t number, const char *sign) {
 
 static void end_line(const Pen *pen) { text_append(pen->out, "\n", 1); }
 
-// Lines end as they do for clang: at LF, CRLF or CR.
-static const char *read_line(Arena *arena, const char *name, json_int_t number) {
-  const char *path = paths_on_disk(arena, name);
-  struct stat status;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
-    return NULL;
-  const char *next = file_read(arena, path, NULL, NULL);
-  for (json_int_t line = 1; next && *next; line++) {
-    size_t length = strcspn(next, "\r\n");
-    if (line == number) return arena_string(arena, next, length);
-    next += length;
-    next += *next == '\r';
-    next += *next == '\n';
-  }
-  return NULL;
-}
-
 static int compare_places(const void *left, const void *right) {
   const Place *a = left, *b = right;
   if (a->file_order != b->file_order) return a->file_order < b->file_order ? -1 : 1;
@@ -85,7 +67,7 @@ static size_t collect_places(Arena *arena, const json_t *finding, Place *places)
     if (!place.file || count == FINDING_MAX_LOCATIONS) continue;
     while (place.file_order < count && strcmp(places[place.file_order].file, place.file) != 0)
       place.file_order++;
-    place.text = read_line(arena, place.file, place.line);
+    place.text = paths_read_line(arena, place.file, place.line);
     places[count++] = place;
   }
   qsort(places, count, sizeof *places, compare_places);
@@ -245,6 +227,7 @@ static void add_count(Text *summary, size_t count, const char *noun) {
 }
 
 void report_render(Text *out, const Report *report, bool colour) {
+  profile_render(out, report, colour);
   size_t shown = render_list(out, report, "findings", colour);
   size_t refused = render_list(out, report, "unsupported", colour);
   render_list(out, report, "interrupted", colour);

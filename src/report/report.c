@@ -11,6 +11,7 @@
 #include "report/finding_json.h"
 #include "report/host_lines.h"
 #include "report/paths.h"
+#include "report/profile.h"
 
 static const char *const finding_lists[] = {"findings", "unsupported", "interrupted"};
 
@@ -145,6 +146,7 @@ Report report_merge(const char *channel, const char *const *sources, size_t sour
   paths_shorten(document, sources, source_count);
   paths_shorten(m.report.records, sources, source_count);
   for (size_t i = 0; i < COUNT_OF(finding_lists); i++) merge_equal(document, finding_lists[i]);
+  profile_merge(&m.report);
   return m.report;
 }
 

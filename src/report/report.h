@@ -45,7 +45,8 @@ bool report_write_json(const json_t *document, const char *path, Diag *diag);
 bool report_wants_colour(FILE *stream);
 // Appends one element of "findings", with excerpts from the files that it names.
 void report_render_finding(Text *out, const json_t *finding, bool colour);
-// Appends the findings, refusals and interruptions, then a summary line; nothing if there is none.
+// Appends the profile, the findings, refusals and interruptions, then a summary line; nothing if
+// there is none of these.
 void report_render(Text *out, const Report *report, bool colour);
 // report_render to a stream, with colours if it wants them.
 void report_print(FILE *stream, const Report *report);

@@ -110,36 +110,7 @@ static void find_lone_shared_accesses(Graph *graph) {
   free(kinds);
 }
 
-static bool continues(const Step *earlier, const Step *load) {
-  const AccessDetail *a = &earlier->detail.access, *b = &load->detail.access;
-  return earlier->op == OP_LOAD && a->window == SHARED_WINDOW && b->window == SHARED_WINDOW &&
-         earlier->in[ACCESS_INDEX] == load->in[ACCESS_INDEX] && a->scale == b->scale &&
-         earlier->in[ACCESS_BASE] == load->in[ACCESS_BASE] && load->site.order == ORDER_WEAK &&
-         a->offset + earlier->site.bytes == b->offset && a->offset / 16 == b->offset / 16;
-}
-
-// `waits` is stamped with the number of the run for each value that needs one of its loads.
-static void relate_loads(Run *run, uint32_t stamp, uint32_t *waits) {
-  enum { MERGE_REACH = 64 };
-  bool has_load = false;
-  VEC_FOR_EACH (step, &run->steps) {
-    bool needs_load = false;
-    for (unsigned k = 0; k < step->in_count; k++) needs_load |= waits[step->in[k]] == stamp;
-    for (unsigned k = 0; k < step->out_count; k++)
-      waits[step->out[k]] = needs_load || op_is_access(step->op) ? stamp : 0;
-    // A load cannot pass a store that might be to the same place.
-    if (step->op == OP_STORE && needs_load && !step->detail.access.window) has_load = false;
-    if (step->op != OP_LOAD) continue;
-    step->site.overlaps_earlier_load = has_load && !needs_load;
-    has_load = true;
-    for (const Step *earlier = step; earlier > run->steps.items && step - earlier < MERGE_REACH;) {
-      if ((--earlier)->op == OP_STORE) break;
-      step->site.continues_earlier_load |= continues(earlier, step);
-    }
-  }
-}
-
-static bool reports_bad_index(const Graph *graph, uint32_t run) {
+bool reports_bad_index(const Graph *graph, uint32_t run) {
   VEC_FOR_EACH (step, &graph->runs.items[run].steps) {
     if (step->op == OP_BAD_INDEX) return true;
   }
@@ -168,13 +139,11 @@ void analyze_steps(Graph *graph) {
   find_write_roots(graph);
   find_lone_shared_accesses(graph);
   disown_bounds_tests(graph);
-  uint32_t *waits = alloc_zeroed(graph->values.count, sizeof *waits), stamp = 0;
+  relate_loads(graph);
   VEC_FOR_EACH (run, &graph->runs) {
-    relate_loads(run, ++stamp, waits);
     VEC_FOR_EACH (step, &run->steps) {
       graph->kernel->polls |= step->polls;
       graph->kernel->info.has_fine_ordering |= orders_finely(graph, step);
     }
   }
-  free(waits);
 }

@@ -90,6 +90,11 @@ static inline bool step_is_move(const Step *step) {
   return step->op == OP_mov_u32 || step->op == OP_mov_u64 || step->op == OP_mov_pred;
 }
 
+// Whether the run is where a failed test of an array's bounds leads.
+bool reports_bad_index(const Graph *graph, uint32_t run);
+// Part of analyze_steps: finds the loads that a card would overlap or merge.
+void relate_loads(Graph *graph);
+
 // The passes, in the order in which they run.
 bool lower_kernel(Graph *graph, LinkedFunction kernel, Diag *diag);
 void order_runs(Graph *graph);

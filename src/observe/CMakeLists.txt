@@ -1,0 +1,1 @@
+warplab_component(observe warplab_exec warplab_report warplab_device m)

@@ -1,0 +1,80 @@
+// Each clock is a real one plus an offset, or a fixed value while it is stopped.
+#include "observe/profile/host_clock.h"
+
+#include <stdatomic.h>
+
+// A shorter time between two calls of the runtime counts as none, unless the program measured it.
+// It is mostly the emulator's doing, through cold caches, and would make estimates vary.
+enum { NEGLIGIBLE_NS = 30000 };
+
+typedef struct {
+  _Atomic int64_t offset;
+  _Atomic int64_t stopped_at; // 0 while it runs
+} Clock;
+
+static Clock wall, cpu;
+static bool keeps_cpu_time;
+static int64_t resumed_at;
+static _Atomic int64_t last_read;
+// No thread sees time go back.
+static _Thread_local int64_t thread_floor __attribute__((tls_model("initial-exec")));
+
+static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
+
+int64_t real_clock_ns(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static int64_t value(const Clock *clock, clockid_t real) {
+  int64_t now = real_clock_ns(real);
+  int64_t stopped_at = clock->stopped_at;
+  return stopped_at ? stopped_at : now + clock->offset;
+}
+
+static void resume(Clock *clock, clockid_t real) {
+  clock->offset = clock->stopped_at - real_clock_ns(real);
+  clock->stopped_at = 0;
+}
+
+void host_clock_stop(void) {
+  int64_t now = value(&wall, CLOCK_MONOTONIC);
+  int64_t known = later(later(resumed_at, last_read), thread_floor);
+  wall.stopped_at = now - known < NEGLIGIBLE_NS ? known : now;
+  if (keeps_cpu_time) cpu.stopped_at = value(&cpu, CLOCK_PROCESS_CPUTIME_ID);
+}
+
+void host_clock_resume(void) {
+  resumed_at = wall.stopped_at;
+  if (cpu.stopped_at) resume(&cpu, CLOCK_PROCESS_CPUTIME_ID);
+  resume(&wall, CLOCK_MONOTONIC);
+}
+
+int64_t host_clock_stopped_at(void) { return wall.stopped_at; }
+
+// A host that waits for a card spins, so its CPU time passes too.
+void host_clock_skip_to(int64_t time) {
+  if (time <= wall.stopped_at) return;
+  if (cpu.stopped_at) cpu.stopped_at += time - wall.stopped_at;
+  wall.stopped_at = time;
+}
+
+void host_clock_keep_cpu_time(void) { keeps_cpu_time = true; }
+
+bool host_clock_was_read_since(int64_t time) { return last_read >= time; }
+
+int64_t host_clock_peek(void) { return later(thread_floor, value(&wall, CLOCK_MONOTONIC)); }
+
+int64_t host_clock_read(void) {
+  int64_t now = value(&wall, CLOCK_MONOTONIC);
+  atomic_store_explicit(&last_read, now, memory_order_relaxed);
+  return thread_floor = later(thread_floor, now);
+}
+
+int64_t host_clock_read_cpu(void) {
+  host_clock_read();
+  return value(&cpu, CLOCK_PROCESS_CPUTIME_ID);
+}
+
+void host_clock_slept_until(int64_t time) { thread_floor = later(thread_floor, time); }

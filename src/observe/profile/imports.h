@@ -1,0 +1,12 @@
+// The functions that the program's own code imports, and a way to put others in their place.
+#pragma once
+#include <stdbool.h>
+
+typedef void (*AnyFunction)(void);
+
+// Returns the function to call instead of the one named, or NULL to leave it.
+typedef AnyFunction (*ImportVisitor)(const char *name, void *context);
+
+// Visits the imports of the executable and of its libraries outside the system's folders. The
+// system's libraries and warplab itself keep the real functions.
+void imports_visit(ImportVisitor visit, void *context);
