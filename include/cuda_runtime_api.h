@@ -201,10 +201,9 @@ WARPLAB_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
                                                  WARPLAB_STREAM);
 
 // How warplab's own headers speak to the runtime.
-WARPLAB_API void __warplabUseHipNames(void);
-WARPLAB_API void __warplabUsePerThreadStreams(void);
-WARPLAB_API void __warplabRegisterManagedSection(char *begin, char *end);
-WARPLAB_API cudaError_t __warplabRefuse(const char *call, const char *feature);
+WARPLAB_API void __cudaWarplabUseHipNames(void);
+WARPLAB_API void __cudaWarplabUsePerThreadStreams(void);
+WARPLAB_API void __cudaWarplabRegisterManaged(char *begin, char *end);
 
 #ifdef __cplusplus
 }
@@ -243,7 +242,7 @@ static WARPLAB_WRAPPER cudaError_t cudaThreadExit(void) { return cudaDeviceReset
 
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(__CUDA_ARCH__)
 __attribute__((constructor(101))) static void __warplab_per_thread_streams(void) {
-  __warplabUsePerThreadStreams();
+  __cudaWarplabUsePerThreadStreams();
 }
 #endif
 

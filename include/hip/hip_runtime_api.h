@@ -22,7 +22,9 @@
 #ifdef WARPLAB_API
 #define WARPLAB_HIP_WRAPPER static WARPLAB_WRAPPER
 #ifndef __CUDA_ARCH__
-__attribute__((constructor(101))) static void __warplab_hip_names(void) { __warplabUseHipNames(); }
+__attribute__((constructor(101))) static void __warplab_hip_names(void) {
+  __cudaWarplabUseHipNames();
+}
 #endif
 #else
 #define WARPLAB_HIP_WRAPPER static __inline__

@@ -14,6 +14,6 @@ extern "C" __attribute__((weak, visibility("hidden"))) char __start_warplab_mana
 
 // Runs before the constructor that registers the variables.
 __attribute__((constructor(101))) static void __warplab_managed_section() {
-  __warplabRegisterManagedSection(__start_warplab_managed, __stop_warplab_managed);
+  __cudaWarplabRegisterManaged(__start_warplab_managed, __stop_warplab_managed);
 }
 #endif

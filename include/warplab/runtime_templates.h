@@ -4,7 +4,6 @@
 
 #ifdef __cplusplus
 #include "managed_section.h"
-#include "refused_calls.h"
 
 extern "C++" {
 

@@ -174,7 +174,8 @@ bool image_bind_variable(Module *module, const char *symbol, Region *region, Dia
   if (!linked.variable || linked.variable->bytes > region->size)
     return diag_error(diag, "the managed variable `%s` differs between host and device", symbol);
   *region_slot(linked) = region;
-  return true;
+  memset(region->bytes, 0, region->size);
+  return initialize(linked, region, diag);
 }
 
 const Kernel *image_kernel(Module *module, const char *symbol, Diag *diag) {

@@ -95,8 +95,11 @@ typedef struct {
 
 // Every function may be NULL.
 typedef struct {
-  // Around the work's execution. A callback runs without the runtime's lock, so other threads'
-  // events may come between its two.
+  // Around each entry into the runtime, and so around all other events.
+  void (*begin_call)(Call call);
+  void (*end_call)(Call call);
+
+  // Around the work's execution.
   void (*begin_work)(const Work *work);
   void (*end_work)(const Work *work);
 

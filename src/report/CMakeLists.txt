@@ -1,1 +1,1 @@
-warplab_component(report warplab_base warplab_device jansson m ${CMAKE_DL_LIBS})
+warplab_component(report warplab_base warplab_device warplab_dialect jansson m ${CMAKE_DL_LIBS})

@@ -17,6 +17,7 @@
 enum { REMEMBERED_FINDINGS = 1 << 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool uses_hip_names;
 static struct ChannelState {
   Journal journal;
   bool has_failed;
@@ -24,7 +25,7 @@ static struct ChannelState {
   Map findings, kernels; // to their Tally
   size_t listed[2];      // by Severity
   Tally omitted[2];
-  uint64_t launch_count;
+  uint64_t launch_count, error_count;
 } state;
 
 // A forked child starts a journal of its own. Another thread may have been changing the tables, so
@@ -98,6 +99,7 @@ static void send_finding(const char *list, const Finding *finding) {
   bool is_ordinary = strcmp(list, "findings") == 0;
   uint64_t key = identity(finding, !is_ordinary);
   enter();
+  if (finding->severity == SEVERITY_ERROR) state.error_count += finding_count(finding);
   Tally *tally = map_get(&state.findings, &key, sizeof key);
   if (tally) {
     tally->count += finding_count(finding);
@@ -110,7 +112,7 @@ static void send_finding(const char *list, const Finding *finding) {
     if (is_ordinary && state.listed[finding->severity]++ >= LISTED_FINDINGS) {
       omit(finding->severity);
     } else {
-      json_t *fields = finding_to_json(finding);
+      json_t *fields = finding_to_json(finding, uses_hip_names);
       if (!send_record(list, json_incref(fields), tally)) print_finding(fields);
       json_decref(fields);
     }
@@ -119,6 +121,27 @@ static void send_finding(const char *list, const Finding *finding) {
 }
 
 void channel_finding(const Finding *finding) { send_finding("findings", finding); }
+
+void channel_withdraw(const Finding *finding) {
+  uint64_t key = identity(finding, false);
+  enter();
+  Tally *tally = map_get(&state.findings, &key, sizeof key);
+  if (tally && tally->count >= finding_count(finding)) {
+    tally->count -= finding_count(finding);
+    journal_update(&state.journal, tally);
+    if (finding->severity == SEVERITY_ERROR) state.error_count -= finding_count(finding);
+  }
+  leave();
+}
+
+bool channel_has_errors(void) {
+  enter();
+  bool has_errors = state.error_count > 0;
+  leave();
+  return has_errors;
+}
+
+void channel_use_hip_names(void) { uses_hip_names = true; }
 
 void channel_refused(const char *message, const char *kernel, Location where) {
   send_finding("unsupported",

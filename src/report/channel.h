@@ -10,6 +10,12 @@ enum { CHANNEL_LISTED_LAUNCHES = 1000 };
 
 // A repeat of an earlier finding only adds to its count, and costs no system call.
 void channel_finding(const Finding *finding);
+// Takes an earlier finding's count back; at zero it leaves the report. It cannot be unprinted.
+void channel_withdraw(const Finding *finding);
+// Whether an error was found so far, so that a check can keep quiet about its consequences.
+bool channel_has_errors(void);
+// From now on, findings say hipMalloc for cudaMalloc, and so on.
+void channel_use_hip_names(void);
 
 // The program needs something that warplab does not support. The message names it, and `kernel`
 // may be NULL. The command then ends with status 122.

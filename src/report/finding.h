@@ -6,7 +6,7 @@
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
 
-enum { FINDING_MAX_LOCATIONS = 6, FINDING_MAX_NOTES = 4 };
+enum { FINDING_MAX_LOCATIONS = 6, FINDING_MAX_NOTES = 4, LOCATION_MAX_CALLERS = 8 };
 
 // A place in device code, or (with `source.file` NULL) an address in host code whose line is
 // looked up when the finding is shown.
@@ -14,6 +14,8 @@ typedef struct {
   SourceLoc source;
   const void *host_return; // a return address, or one past a faulting instruction's first byte
   const char *label;
+  // Return addresses further out in the same file, for when that one is in a library's header.
+  const void *host_callers[LOCATION_MAX_CALLERS];
 } Location;
 
 // Findings with the same kind, kernel and first location are one: their counts add up.

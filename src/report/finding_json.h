@@ -9,7 +9,7 @@
 enum { LISTED_FINDINGS = 100 };
 
 // Locations in host code are still addresses: see host_lines.h.
-json_t *finding_to_json(const Finding *finding);
+json_t *finding_to_json(const Finding *finding, bool in_hip);
 
 static inline uint64_t finding_count(const Finding *finding) {
   return finding->count ? finding->count : 1;

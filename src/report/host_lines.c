@@ -11,16 +11,22 @@
 
 typedef VEC(json_t *) Locations;
 
-void host_lines_describe(json_t *location, const void *return_address) {
-  const char *address = (const char *)return_address - 1;
+static json_t *offset_of_call(const void *return_address, const struct link_map *module) {
+  return json_integer((json_int_t)((uintptr_t)return_address - 1 - module->l_addr));
+}
+
+void host_lines_describe(json_t *location, const Location *from) {
+  const char *address = (const char *)from->host_return - 1;
   Dl_info info;
   struct link_map *module = NULL;
   if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module) return;
   Arena arena = {0};
   const char *path = path_resolve(&arena, *module->l_name ? module->l_name : "/proc/self/exe");
   json_object_set_new(location, "module", json_text(path));
-  json_object_set_new(location, "offset",
-                      json_integer((json_int_t)((uintptr_t)address - module->l_addr)));
+  json_t *offsets = json_pack("[o]", offset_of_call(from->host_return, module));
+  for (size_t i = 0; i < LOCATION_MAX_CALLERS && from->host_callers[i]; i++)
+    json_array_append_new(offsets, offset_of_call(from->host_callers[i], module));
+  json_object_set_new(location, "offsets", offsets);
   arena_free(&arena);
 }
 
@@ -54,7 +60,9 @@ static void read_frames(Arena *arena, char *output, const Locations *locations) 
   bool settled = true;
   for (const char *line; (line = strsep(&output, "\n")) && output;) {
     if (strncmp(line, "0x", 2) == 0) {
-      settled = ++seen > locations->count;
+      bool continues =
+          seen && seen < locations->count && locations->items[seen] == locations->items[seen - 1];
+      settled = ++seen > locations->count || (settled && continues);
       continue;
     }
     char *place = strsep(&output, "\n");
@@ -67,9 +75,14 @@ static void look_up(const char *module, const Locations *locations) {
   Strings command = {0};
   const char *path = paths_on_disk(&arena, module);
   STRINGS_ADD(&arena, &command, "addr2line", "-a", "-f", "-i", "-e", path);
+  Locations by_address = {0};
   VEC_FOR_EACH (location, locations) {
-    json_int_t offset = json_integer_at(*location, "offset");
-    strings_add(&arena, &command, arena_format(&arena, "%llx", (unsigned long long)offset));
+    size_t index = 0;
+    const json_t *offset = NULL;
+    json_array_foreach(json_object_get(*location, "offsets"), index, offset) {
+      strings_add(&arena, &command, arena_format(&arena, "%llx", json_integer_value(offset)));
+      VEC_PUSH(&by_address, *location);
+    }
   }
   Text output = {0}, errors = {0};
   ProcessSpec spec = {.arguments = command.items,
@@ -79,7 +92,8 @@ static void look_up(const char *module, const Locations *locations) {
                       .timeout_seconds = 30};
   ProcessResult result;
   Diag diag;
-  if (process_run(&spec, &result, &diag)) read_frames(&arena, output.bytes, locations);
+  if (process_run(&spec, &result, &diag)) read_frames(&arena, output.bytes, &by_address);
+  VEC_FREE(&by_address);
   text_free(&output);
   text_free(&errors);
   arena_free(&arena);
@@ -96,7 +110,7 @@ static void look_up_all(const Locations *all) {
       VEC_PUSH(&batch, *other);
     }
     if (json_is_string(module)) look_up(json_string_value(module), &batch);
-    json_object_del(*first, "offset");
+    json_object_del(*first, "offsets");
     json_decref(module);
     VEC_FREE(&batch);
   }

@@ -74,7 +74,7 @@ static void add_record(Merger *m, const json_t *record) {
     add_kernel(m, kernel, record);
   } else if (strcmp(type, "launches") == 0 && kernel) {
     if (json_array_size(list) < CHANNEL_LISTED_LAUNCHES) json_array_append(list, fields);
-  } else if (is_finding(type, fields)) {
+  } else if (is_finding(type, fields) && json_integer_at(record, "count") > 0) {
     json_object_set_new(fields, "count", json_integer(json_integer_at(record, "count")));
     json_array_append(list, fields);
   }

@@ -248,10 +248,10 @@ const WorkObserver profile_observer = {
     .process_exits = process_exits,
 };
 
-void profile_describe_launch(LaunchRecord *record) {
+void profile_describe_launch(LaunchRecord *record, bool wants_fields) {
   if (!state.device) return;
   record->estimated_ms = state.summary.estimate.ns / 1e6;
-  if (state.profiles && channel_lists_next_launch())
+  if (state.profiles && (wants_fields || channel_lists_next_launch()))
     record->fields = totals_launch_fields(&state.summary, state.device);
 }
 

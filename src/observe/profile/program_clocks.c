@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "observe/imports.h"
 #include "observe/profile/host_clock.h"
-#include "observe/profile/imports.h"
 
 typedef struct timespec Time;
 
@@ -231,11 +231,11 @@ static void measure_leads(void) {
 bool program_clocks_install(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   Search search = {0};
-  imports_visit(visit, &search);
+  imports_visit(visit, &search, false);
   if (search.most == WAITS_ONLY) return false;
   pthread_once(&once, measure_leads);
   if (search.most == TIMES_CPU) host_clock_keep_cpu_time();
   search.replaces = true;
-  imports_visit(visit, &search);
+  imports_visit(visit, &search, false);
   return true;
 }

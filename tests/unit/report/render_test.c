@@ -16,7 +16,7 @@ static void write_source(const char *name, const char *text) {
 }
 
 static void assert_renders(Finding finding, bool colour, const char *expected) {
-  json_t *json = finding_to_json(&finding);
+  json_t *json = finding_to_json(&finding, false);
   Text text = {0};
   report_render_finding(&text, json, colour);
   assert_string_equal(text_string(&text), expected);

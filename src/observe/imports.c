@@ -1,6 +1,6 @@
 // The dynamic linker keeps a slot with the address of each import, named by a relocation. Writing
 // to the slots works whichever compiler linked the program, and needs no exported symbol.
-#include "observe/profile/imports.h"
+#include "observe/imports.h"
 
 #include <link.h>
 #include <stdint.h>
@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   ImportVisitor visit;
   void *context;
+  bool in_system_libraries;
 } Visit;
 
 static void *pointer_to(uintptr_t address) {
@@ -88,13 +89,14 @@ static bool is_system_library(const char *path) {
 static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {
   (void)size;
   Object object = describe(info);
-  if (!object.dynamic || object.is_warplab || is_system_library(info->dlpi_name)) return 0;
+  if (!object.dynamic || object.is_warplab) return 0;
+  if (is_system_library(info->dlpi_name) && !((Visit *)visit)->in_system_libraries) return 0;
   if (dynamic_number(&object, DT_TEXTREL)) return 0;
   visit_relocations(&object, DT_JMPREL, DT_PLTRELSZ, visit);
   visit_relocations(&object, DT_RELA, DT_RELASZ, visit);
   return 0;
 }
 
-void imports_visit(ImportVisitor visit, void *context) {
-  dl_iterate_phdr(visit_object, &(Visit){visit, context});
+void imports_visit(ImportVisitor visit, void *context, bool in_system_libraries) {
+  dl_iterate_phdr(visit_object, &(Visit){visit, context, in_system_libraries});
 }

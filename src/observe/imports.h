@@ -7,6 +7,6 @@ typedef void (*AnyFunction)(void);
 // Returns the function to call instead of the one named, or NULL to leave it.
 typedef AnyFunction (*ImportVisitor)(const char *name, void *context);
 
-// Visits the imports of the executable and of its libraries outside the system's folders. The
-// system's libraries and warplab itself keep the real functions.
-void imports_visit(ImportVisitor visit, void *context);
+// Visits the imports of the executable and of its libraries; of those in the system's folders only
+// if asked to. warplab itself keeps the real functions.
+void imports_visit(ImportVisitor visit, void *context, bool in_system_libraries);

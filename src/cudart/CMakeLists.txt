@@ -1,0 +1,11 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(warplab_cudart SHARED ${sources})
+warplab_source_options(warplab_cudart)
+target_include_directories(warplab_cudart PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(warplab_cudart PRIVATE warplab_observe)
+set_target_properties(warplab_cudart PROPERTIES OUTPUT_NAME warplab)
+# It stays loaded because it owns threads, signal handlers and an exit handler.
+target_link_options(warplab_cudart PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
+if(NOT WARPLAB_SANITIZE)
+  target_link_options(warplab_cudart PRIVATE LINKER:--no-undefined)
+endif()

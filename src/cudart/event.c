@@ -1,0 +1,121 @@
+#include "cudart/event.h"
+
+#include <time.h>
+
+#include "cudart/stream.h"
+#include "observe/profile/profile.h"
+
+typedef struct CUevent_st {
+  Handle handle;
+  unsigned flags;
+  bool was_recorded;
+  double recorded_ms; // for --clock host
+} Event;
+
+static HandleTable events = {
+    .noun = "event", .object_bytes = sizeof(Event), .error = cudaErrorInvalidResourceHandle};
+
+static double host_time_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+void events_reset(void) {
+  for (uint32_t id = 0; id < events.count; id++)
+    if (events.objects[id]->is_live) handle_destroy(&events, events.objects[id]);
+}
+
+static cudaError_t create(cudaEvent_t *out, unsigned flags) {
+  if (!out) return fail_null("new event");
+  TRY(check_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess));
+  if (flags & cudaEventInterprocess && !(flags & cudaEventDisableTiming))
+    return fail(cudaErrorInvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming");
+  Event *event = handle_create(&events);
+  *event = (Event){.handle = event->handle, .flags = flags};
+  *out = event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+  API_CALL;
+  return create(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+  API_CALL;
+  return create(event, flags);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  API_CALL;
+  TRY(handle_check(&events, event));
+  handle_destroy(&events, &event->handle);
+  return cudaSuccess;
+}
+
+static cudaError_t record(Event *event, cudaStream_t stream) {
+  TRY(handle_check(&events, event));
+  TRY(stream_resolve(stream, &stream));
+  StreamId id = stream_advance(stream);
+  NOTIFY(event_recorded, event->handle.id, id, runtime.call);
+  event->was_recorded = true;
+  event->recorded_ms = host_time_ms();
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  API_CALL;
+  return record(event, stream);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  API_CALL;
+  TRY(check_flags(flags, cudaEventRecordExternal));
+  return record(event, stream);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  API_CALL;
+  TRY(check_flags(flags, cudaEventWaitExternal));
+  TRY(handle_check(&events, event));
+  TRY(stream_resolve(stream, &stream));
+  StreamId id = stream_advance(stream);
+  if (event->was_recorded) NOTIFY(stream_waits, id, event->handle.id, runtime.call);
+  return cudaSuccess;
+}
+
+static cudaError_t wait_for(const Event *event) {
+  TRY(handle_check(&events, event));
+  return event->was_recorded ? runtime_wait(WAIT_FOR_EVENT, event->handle.id) : cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  API_CALL;
+  return wait_for(event);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  API_CALL;
+  return wait_for(event);
+}
+
+static cudaError_t check_timed(const Event *event, const char *which) {
+  TRY(handle_check(&events, event));
+  if (event->flags & cudaEventDisableTiming)
+    return fail(events.error, "the %s event was created with cudaEventDisableTiming", which);
+  if (event->was_recorded) return cudaSuccess;
+  return fail_with((FailedCall){.code = (int)events.error,
+                                .help = "call `cudaEventRecord` before and after the work to time"},
+                   "the %s event was never recorded", which);
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
+  API_CALL;
+  if (!ms) return fail_null("result");
+  TRY(check_timed(start, "first"));
+  TRY(check_timed(end, "second"));
+  if (!profile_elapsed_ms(start->handle.id, end->handle.id, ms))
+    *ms = (float)(end->recorded_ms - start->recorded_ms);
+  return cudaSuccess;
+}

@@ -1,0 +1,38 @@
+#include "cudart/handles.h"
+
+#include "base/alloc.h"
+
+// So many destroyed objects wait before one is used again.
+enum { QUARANTINED_HANDLES = 64 };
+
+void *handle_create(HandleTable *table) {
+  Handle *handle = table->oldest_destroyed;
+  if (table->destroyed_count > QUARANTINED_HANDLES) {
+    table->oldest_destroyed = handle->next_destroyed;
+    table->destroyed_count--;
+  } else {
+    handle = alloc_zeroed(1, table->object_bytes);
+    handle->id = table->count++;
+    table->objects = alloc_resize(table->objects, table->count, sizeof(Handle *));
+    table->objects[handle->id] = handle;
+    *map_slot(&table->by_address, &handle, sizeof(Handle *)) = handle;
+  }
+  handle->is_live = true;
+  return handle;
+}
+
+void handle_destroy(HandleTable *table, Handle *handle) {
+  handle->is_live = false;
+  if (table->destroyed_count++)
+    table->newest_destroyed->next_destroyed = handle;
+  else
+    table->oldest_destroyed = handle;
+  table->newest_destroyed = handle;
+}
+
+cudaError_t handle_check(const HandleTable *table, const void *pointer) {
+  const Handle *handle = map_get(&table->by_address, &pointer, sizeof pointer);
+  if (handle && handle->is_live) return cudaSuccess;
+  return fail(table->error, "the %s was %s", table->noun,
+              handle ? "already destroyed" : "never created");
+}

@@ -1,0 +1,259 @@
+// Kernel launches: a stub and its arguments come in, are checked against the card's limits, and go
+// to a stream as work.
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/vec.h"
+#include "cudart/device.h"
+#include "cudart/function.h"
+#include "cudart/output.h"
+#include "cudart/progress.h"
+#include "cudart/signals.h"
+#include "cudart/stream.h"
+#include "observe/profile/profile.h"
+#include "observe/trace.h"
+
+#define ROUND_UP_HELP "round the number of blocks up: `(n + threads - 1) / threads`"
+#define MORE_BLOCKS_HELP "use smaller blocks, and more of them"
+
+typedef struct {
+  dim3 grid, block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+  bool is_cooperative;
+  const void *caller; // of the <<<...>>>
+} Configuration;
+
+// A kernel's arguments are evaluated after its <<<...>>>, and may launch kernels themselves.
+enum { MAX_NESTED_LAUNCHES = 16 };
+static _Thread_local struct {
+  Configuration items[MAX_NESTED_LAUNCHES];
+  unsigned count;
+  const void *popped_caller;
+} pushed;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedMem, cudaStream_t stream) {
+  pushed.items[pushed.count++ % MAX_NESTED_LAUNCHES] =
+      (Configuration){grid, block, sharedMem, stream, false, __builtin_return_address(0)};
+  return 0;
+}
+
+// A stub that is called through a pointer, with no <<<...>>>, gets an empty grid.
+EXPORTED cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                                cudaStream_t *stream) {
+  Configuration top = {0};
+  if (pushed.count) top = pushed.items[--pushed.count % MAX_NESTED_LAUNCHES];
+  *grid = top.grid;
+  *block = top.block;
+  *shared_bytes = top.shared_bytes;
+  *stream = top.stream;
+  pushed.popped_caller = top.caller;
+  return cudaSuccess;
+}
+
+static FailedCall bad_shape(const Launch *launch, const char *help) {
+  return (FailedCall){.code =
+                          runtime.hip_names ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue,
+                      .launch = launch,
+                      .help = help};
+}
+
+static cudaError_t check_side(const Launch *launch, const char *name, uint32_t size, uint32_t limit,
+                              const char *help) {
+  if (size <= limit) return cudaSuccess;
+  if (size > INT32_MAX) help = "a size this large is usually a negative number";
+  return fail_with(bad_shape(launch, help), "%s is %u; at most %u", name, size, limit);
+}
+
+static cudaError_t check_block(const Launch *launch, const Function *function) {
+  Dim3 block = launch->block;
+  uint32_t limit = runtime.device->sm->max_block_threads;
+  if (!block.x || !block.y || !block.z)
+    return fail_with(bad_shape(launch, "every side of a block must be at least 1"),
+                     "0 threads in a block; at least 1");
+  TRY(check_side(launch, "blockDim.z", block.z, DEVICE_MAX_BLOCK_Z, MORE_BLOCKS_HELP));
+  uint64_t face = (uint64_t)block.x * block.y;
+  uint64_t threads = face > UINT32_MAX ? face : face * block.z;
+  bool seems_swapped = dim3_volume(launch->grid) <= limit && dim3_volume(launch->grid) % 32 == 0;
+  if (threads > limit)
+    return fail_with(bad_shape(launch, seems_swapped
+                                           ? "the grid comes first: `<<<blocks, threads>>>`"
+                                           : MORE_BLOCKS_HELP),
+                     "%" PRIu64 " threads in a block; at most %u", threads, limit);
+  if (threads <= function_max_threads(function)) return cudaSuccess;
+  return fail_with(bad_shape(launch, "use smaller blocks, or raise the bound"),
+                   "%" PRIu64 " threads in a block; its __launch_bounds__ allow at most %u",
+                   threads, function_max_threads(function));
+}
+
+static cudaError_t check_grid(const Launch *launch) {
+  Dim3 grid = launch->grid;
+  if (!grid.x || !grid.y || !grid.z)
+    return fail_with(bad_shape(launch, ROUND_UP_HELP), "0 blocks in the grid; at least 1");
+  const char *help = "put the long side of the grid in x, or let each thread take several elements";
+  TRY(check_side(launch, "gridDim.x", grid.x, DEVICE_MAX_GRID_X, help));
+  TRY(check_side(launch, "gridDim.y", grid.y, DEVICE_MAX_GRID_YZ, help));
+  return check_side(launch, "gridDim.z", grid.z, DEVICE_MAX_GRID_YZ, help);
+}
+
+static cudaError_t check_shared(const Launch *launch, const Function *function, size_t bytes) {
+  uint32_t static_bytes = kernel_info(function->kernel)->static_shared_bytes;
+  uint32_t most = sm_max_block_shared_bytes(runtime.device->sm);
+  FailedCall failure = {.code = cudaErrorInvalidValue, .launch = launch};
+  if (static_bytes > DEFAULT_BLOCK_SHARED_BYTES) {
+    failure.help = "use smaller tiles, or `extern __shared__` and cudaFuncSetAttribute";
+    return fail_with(failure, "%u bytes of __shared__ variables; at most %d", static_bytes,
+                     DEFAULT_BLOCK_SHARED_BYTES);
+  }
+  if (bytes <= function->max_dynamic_shared_bytes) return cudaSuccess;
+  failure.help = bytes <= most - static_bytes ? "allow more first, with cudaFuncSetAttribute and "
+                                                "cudaFuncAttributeMaxDynamicSharedMemorySize"
+                                              : "the size is for one block, not for the whole grid";
+  return fail_with(failure, "%zu bytes of dynamic shared memory; at most %u", bytes,
+                   function->max_dynamic_shared_bytes);
+}
+
+static cudaError_t check_cooperative(const Launch *launch) {
+  if (dim3_volume(launch->grid) <= launch->resident_blocks) return cudaSuccess;
+  return fail_with((FailedCall){.code = cudaErrorCooperativeLaunchTooLarge,
+                                .launch = launch,
+                                .help = "size the grid with "
+                                        "cudaOccupancyMaxActiveBlocksPerMultiprocessor"},
+                   "%" PRIu64 " blocks in a cooperative launch; at most %u can run at once",
+                   dim3_volume(launch->grid), launch->resident_blocks);
+}
+
+// The result lasts until the next launch.
+static const void *pack_parameters(const KernelInfo *info, void **arguments) {
+  static VEC(uint8_t) packed;
+  VEC_RESERVE(&packed, info->parameter_bytes);
+  memset(packed.items, 0, info->parameter_bytes);
+  for (size_t i = 0; i < info->parameter_count; i++) {
+    if (!arguments || !arguments[i]) return NULL;
+    memcpy(packed.items + info->parameters[i].offset, arguments[i], info->parameters[i].bytes);
+  }
+  return packed.items;
+}
+
+typedef struct {
+  cudaError_t error;
+  const char *what;
+  bool checkers_explain;
+} Ending;
+
+static const Ending endings[] = {
+    [LAUNCH_ILLEGAL_ADDRESS] = {cudaErrorIllegalAddress, "an illegal address", true},
+    [LAUNCH_MISALIGNED] = {cudaErrorMisalignedAddress, "a misaligned address", true},
+    [LAUNCH_ASSERTED] = {cudaErrorAssert, "a failed assertion", false},
+    [LAUNCH_TRAPPED] = {cudaErrorLaunchFailure, "a trap", false},
+    [LAUNCH_STACK_OVERFLOW] = {cudaErrorIllegalAddress, "a stack overflow", true},
+    [LAUNCH_DEADLOCKED] = {cudaErrorLaunchTimeout, "a deadlock", true},
+};
+
+static void end_abnormally(const Launch *launch, const LaunchResult *result) {
+  Ending ending = endings[result->status];
+  // HIP has no code for a misaligned address.
+  bool has_no_name = runtime.hip_names && ending.error == cudaErrorMisalignedAddress;
+  runtime.sticky_error = has_no_name ? cudaErrorIllegalAddress : ending.error;
+  if (ending.checkers_explain && launch->checked) return;
+  Text text = {0};
+  text_format(&text, "warplab: kernel `%s` ended on %s", kernel_info(launch->kernel)->name,
+              ending.what);
+  if (result->where.file) text_format(&text, " at %s:%u", result->where.file, result->where.line);
+  text_format(&text, ", in thread (%u,%u,%u) of block (%u,%u,%u)%s\n", result->thread.x,
+              result->thread.y, result->thread.z, result->block.x, result->block.y, result->block.z,
+              ending.checkers_explain ? "; a run without --no-check says more" : "");
+  fputs(text.bytes, stderr);
+  text_free(&text);
+}
+
+static void list_launch(const Work *work) {
+  const Launch *launch = work->launch;
+  Dim3 grid = launch->grid, block = launch->block;
+  const KernelInfo *info = kernel_info(launch->kernel);
+  LaunchRecord record = {.kernel = info->name,
+                         .grid = {grid.x, grid.y, grid.z},
+                         .block = {block.x, block.y, block.z},
+                         .shared_bytes = info->static_shared_bytes + launch->dynamic_shared_bytes,
+                         .stream = work->stream};
+  profile_describe_launch(&record, trace_is_recording());
+  trace_add_fields(record.fields);
+  channel_launch(&record);
+}
+
+static void run_kernel(Work *work) {
+  output_flush_overdue();
+  LaunchResult result = launch_run(work->launch);
+  progress_clear();
+  output_collect(&result);
+  signals_check(work->launch, &result);
+  work->failed = result.status != LAUNCH_DONE;
+  if (work->failed) end_abnormally(work->launch, &result);
+}
+
+static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
+  static uint64_t launch_count;
+  Function *function = NULL;
+  TRY(registry_function(stub, &function));
+  dim3 grid = configuration.grid, block = configuration.block;
+  Launch launch = {.kernel = function->kernel,
+                   .grid = {grid.x, grid.y, grid.z},
+                   .block = {block.x, block.y, block.z},
+                   .dynamic_shared_bytes = (uint32_t)configuration.shared_bytes,
+                   .parameters = pack_parameters(kernel_info(function->kernel), arguments),
+                   .multiprocessors = runtime.device->multiprocessors,
+                   .heap_bytes = device_limit(cudaLimitMallocHeapSize),
+                   .threads = runtime.settings->threads,
+                   .seed = runtime.settings->seed + launch_count++,
+                   .checked = runtime.settings->check,
+                   .progress = progress_show};
+  if (!launch.parameters) return fail_null("kernel's arguments");
+  TRY(check_block(&launch, function));
+  TRY(check_grid(&launch));
+  TRY(check_shared(&launch, function, configuration.shared_bytes));
+  launch.resident_blocks =
+      launch.multiprocessors * function_blocks_per_sm(function, (uint32_t)dim3_volume(launch.block),
+                                                      launch.dynamic_shared_bytes);
+  if (configuration.is_cooperative) TRY(check_cooperative(&launch));
+  Stream *stream = NULL;
+  TRY(stream_resolve(configuration.stream, &stream));
+  Work work = {.kind = WORK_KERNEL, .launch = &launch};
+  if (stream_submit(stream, &work, run_kernel)) list_launch(&work);
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *func, dim3 grid, dim3 block, void **args, size_t sharedMem,
+                             cudaStream_t stream) {
+  API_QUERY;
+  // After a <<<...>>> the caller is the kernel's stub, which has no line of the user's.
+  if (pushed.popped_caller) runtime.call.caller = pushed.popped_caller;
+  pushed.popped_caller = NULL;
+  TRY(runtime_admit());
+  return launch_kernel(func, (Configuration){grid, block, sharedMem, stream, false, NULL}, args);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 grid, dim3 block, void **args,
+                                        size_t sharedMem, cudaStream_t stream) {
+  API_CALL;
+  return launch_kernel(func, (Configuration){grid, block, sharedMem, stream, true, NULL}, args);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
+  API_CALL;
+  if (!config || (config->numAttrs && !config->attrs)) return fail_null("configuration");
+  Configuration configuration = {.grid = config->gridDim,
+                                 .block = config->blockDim,
+                                 .shared_bytes = config->dynamicSmemBytes,
+                                 .stream = config->stream};
+  // The attributes not named here are hints that change no result.
+  for (unsigned i = 0; i < config->numAttrs; i++) {
+    const cudaLaunchAttributeValue *value = &config->attrs[i].val;
+    if (config->attrs[i].id == cudaLaunchAttributeCooperative)
+      configuration.is_cooperative = value->cooperative;
+    if (config->attrs[i].id == cudaLaunchAttributeClusterDimension &&
+        (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
+      runtime_refuse("the virtual GPU does not support clusters of blocks", NULL, (SourceLoc){0});
+  }
+  return launch_kernel(func, configuration, args);
+}

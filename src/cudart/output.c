@@ -1,0 +1,50 @@
+#include "cudart/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "cudart/runtime.h"
+
+// Far longer than a busy machine stalls a process, so that the order is the same on every run.
+enum { OVERDUE_MS = 500, OVERDUE_BYTES = 1 << 20 };
+
+static Text waiting;
+static int64_t collected_ms; // when the newest launch ended
+
+static int64_t now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void output_collect(LaunchResult *result) {
+  if (result->printed.length) text_append(&waiting, result->printed.bytes, result->printed.length);
+  if (waiting.length) collected_ms = now_ms();
+  if (result->assertions.length) fputs(result->assertions.bytes, stderr);
+  if (result->dropped_prints)
+    fprintf(stderr, "warplab: the buffer for printf was full; %" PRIu64 " calls printed nothing\n",
+            result->dropped_prints);
+  text_free(&result->printed);
+  text_free(&result->assertions);
+}
+
+void output_flush(void) {
+  if (!waiting.length) return;
+  fwrite(waiting.bytes, 1, waiting.length, stdout);
+  text_free(&waiting);
+}
+
+void output_flush_overdue(void) {
+  if (!waiting.length) return;
+  if (waiting.length >= OVERDUE_BYTES || now_ms() - collected_ms >= OVERDUE_MS) output_flush();
+}
+
+uint64_t output_finish(void) {
+  output_flush_overdue();
+  if (waiting.length && !runtime.settings->check)
+    fputs("warplab: the program ended without waiting for the GPU, so what its kernels printed is "
+          "lost\n",
+          stderr);
+  return waiting.length;
+}

@@ -1,0 +1,12 @@
+// What kernels print. As on a card, the text appears when the host next waits, or once the host has
+// been busy for so long that a card would have finished; a program that exits before then loses it.
+#pragma once
+#include "exec/launch.h"
+
+// Takes over the result's texts.
+void output_collect(LaunchResult *result);
+void output_flush(void);
+// Flushes only what is old or large.
+void output_flush_overdue(void);
+// At exit. Returns how many bytes are lost.
+uint64_t output_finish(void);

@@ -1,0 +1,8 @@
+// What the user sees of a launch that takes long.
+#pragma once
+#include "exec/launch.h"
+
+// For Launch.progress.
+void progress_show(const Launch *launch, uint64_t finished_blocks, double seconds);
+// After each launch.
+void progress_clear(void);

@@ -1,0 +1,57 @@
+// The chosen device as cudaDeviceProp and as attributes, both from properties.def.
+#include <stdio.h>
+
+#include "cudart/runtime.h"
+
+// Older programs read the fields that CUDA 13 removed.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
+  API_QUERY;
+  if (!prop) return fail_null("result");
+  TRY(check_device(ordinal));
+  const Device *device = runtime.device;
+  const SmLimits *sm = device->sm;
+  *prop = (cudaDeviceProp){
+      .uuid = {"warplab virtual"},
+      .totalGlobalMem = device->memory_bytes,
+      .unifiedFunctionPointers = device->major >= 9,
+#define PROPERTY(attribute, field, value) .field = (__typeof__(prop->field))(value),
+#define ATTRIBUTE(attribute, value)
+#include "cudart/properties.def"
+#undef ATTRIBUTE
+#undef PROPERTY
+  };
+  snprintf(prop->name, sizeof prop->name, "%s", device->product);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal) {
+  API_QUERY;
+  if (!value) return fail_null("result");
+  TRY(check_device(ordinal));
+  const Device *device = runtime.device;
+  const SmLimits *sm = device->sm;
+  const struct {
+    bool exists;
+    int value;
+  } attributes[] = {
+#define ATTRIBUTE(attribute, value) [cudaDevAttr##attribute] = {true, (int)(value)},
+#define PROPERTY(attribute, field, value) ATTRIBUTE(attribute, value)
+#include "cudart/properties.def"
+#undef PROPERTY
+#undef ATTRIBUTE
+  };
+  if ((size_t)attr >= sizeof attributes / sizeof *attributes || !attributes[attr].exists)
+    return fail(cudaErrorInvalidValue, "a device has no attribute %d", (int)attr);
+  *value = attributes[attr].value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device) {
+  API_QUERY;
+  if (!busId || length <= 0) return fail_null("result");
+  TRY(check_device(device));
+  snprintf(busId, (size_t)length, "0000:01:00.0");
+  return cudaSuccess;
+}

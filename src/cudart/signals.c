@@ -1,0 +1,45 @@
+#include "cudart/signals.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cudart/output.h"
+#include "cudart/runtime.h"
+#include "report/channel.h"
+
+static volatile sig_atomic_t received;
+
+static void die_by(int number) {
+  // Another thread may be blocked with the stream locked.
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  signal(number, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+  raise(number);
+}
+
+static void on_signal(int number) {
+  if (received) return; // the terminal and the command may both send it
+  received = number;
+  if (!launch_interrupt()) die_by(number);
+}
+
+void signals_install(void) {
+  static const int numbers[] = {SIGINT, SIGTERM};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    struct sigaction old, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      sigaction(numbers[i], &action, NULL);
+  }
+}
+
+void signals_check(const Launch *launch, const LaunchResult *result) {
+  if (!received) return;
+  if (result->status == LAUNCH_INTERRUPTED)
+    channel_interrupted(kernel_info(launch->kernel)->name, result->where);
+  output_flush();
+  die_by(received);
+}

@@ -1,0 +1,169 @@
+// The program's segmentation faults come in. One on a protected page is checked for a race, and the
+// access is let through; one on device memory is explained; the rest go where they would have gone.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "observe/check/host/host_access.h"
+#include "observe/check/host/protection.h"
+
+#if defined(__x86_64__)
+enum { CAN_STEP = true, FAULT_WAS_WRITE = 2, TRAP_FLAG = 0x100 };
+static const char *next_instruction(const ucontext_t *context) {
+  return (const char *)context->uc_mcontext.gregs[REG_RIP];
+}
+static bool was_write(const ucontext_t *context) {
+  return context->uc_mcontext.gregs[REG_ERR] & FAULT_WAS_WRITE;
+}
+static void set_stepping(ucontext_t *context, bool on) {
+  greg_t *flags = &context->uc_mcontext.gregs[REG_EFL];
+  *flags = on ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+}
+#else
+// Every fault then counts as a read, and a page stays open after a legal access.
+enum { CAN_STEP = false };
+static const char *next_instruction(const ucontext_t *context) {
+  return (const char *)context->uc_mcontext.pc;
+}
+static bool was_write(const ucontext_t *context) { return (void)context, false; }
+static void set_stepping(ucontext_t *context, bool on) { (void)context, (void)on; }
+#endif
+
+enum { OPEN = PROT_READ | PROT_WRITE, MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
+
+// The pages that are open for one instruction of this thread. A fault names only the first byte of
+// an access, so the rest of a store is found by what it changed.
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
+  uint64_t pages[MAX_STEP_PAGES];
+  unsigned page_count;
+  const uint8_t *stored;
+  size_t watched_bytes;
+  uint8_t before[WIDEST_STORE];
+} step;
+
+static struct sigaction earlier_fault, earlier_trap;
+static const Work *copy_in_progress;
+
+static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
+  step.pages[step.page_count++] = page;
+  set_stepping(context, true);
+  if (!access->is_write) return;
+  uint64_t rest = page + protection_page_bytes() - access->address;
+  step.stored = (const uint8_t *)(uintptr_t)access->address;
+  step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
+  memcpy(step.before, step.stored, step.watched_bytes);
+}
+
+static void end_step(ucontext_t *context) {
+  set_stepping(context, false);
+  size_t bytes = step.watched_bytes;
+  while (bytes && step.stored[bytes - 1] == step.before[bytes - 1]) bytes--;
+  const char *next = next_instruction(context);
+  pending_lock();
+  if (bytes > 1) host_race_check(&(HostAccess){(uintptr_t)step.stored, bytes, true, next, next});
+  while (step.page_count) {
+    uint64_t page = step.pages[--step.page_count];
+    protection_set(page, protection_needed(page));
+  }
+  step.watched_bytes = 0;
+  pending_unlock();
+}
+
+static bool let_through(ucontext_t *context, const HostAccess *access) {
+  uint64_t page = access->address & -protection_page_bytes();
+  if (!protection_owns(page) || (uintptr_t)access->interrupted_at == access->address) return false;
+  pending_lock();
+  host_race_check(access);
+  int needed = protection_needed(page);
+  bool is_enough = needed == OPEN || (CAN_STEP && needed == PROT_READ && !access->is_write);
+  bool is_open = protection_set(page, is_enough ? needed : OPEN);
+  if (is_open && !is_enough && CAN_STEP && step.page_count < MAX_STEP_PAGES &&
+      protection_may_step())
+    begin_step(context, access, page);
+  pending_unlock();
+  return is_open;
+}
+
+// A card's runtime crashes here too.
+static void explain_copy(const Work *copy, const HostAccess *access) {
+  const Place *place = access->is_write ? &copy->to : &copy->from;
+  if (place->region || access->address < place->address) return;
+  Arena arena = {0};
+  Finding finding = {
+      .kind = "api-error",
+      .message = arena_format(&arena, "`%s` crashed: its %s is not %llu bytes of host memory",
+                              copy->call.name, access->is_write ? "destination" : "source",
+                              (unsigned long long)extent_bytes(copy->extent)),
+      .help = "check the size of the host's buffer, and pass the pointer itself, not its address"};
+  add_host_location(&finding, copy->call.caller, "copied here");
+  channel_finding(&finding);
+  arena_free(&arena);
+}
+
+static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context) {
+  if (earlier->sa_flags & SA_SIGINFO) {
+    earlier->sa_sigaction(number, info, context);
+  } else if (earlier->sa_handler != SIG_DFL && earlier->sa_handler != SIG_IGN) {
+    earlier->sa_handler(number);
+  } else {
+    signal(number, SIG_DFL);
+    // A fault comes again by itself, at the instruction that a debugger should show.
+    if (number != SIGSEGV || info->si_code <= 0) raise(number);
+  }
+}
+
+static void on_fault(int number, siginfo_t *info, void *context) {
+  int saved_errno = errno;
+  const char *at = next_instruction(context);
+  HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context), at, at + 1};
+  if (info->si_code != SEGV_ACCERR || !let_through(context, &access)) {
+    bool is_explained = info->si_code > 0 && device_pointer_check(&access);
+    if (!is_explained && copy_in_progress) explain_copy(copy_in_progress, &access);
+    // What the program printed before its mistake helps to understand it.
+    if (is_explained && ftrylockfile(stdout) == 0) fflush(stdout), funlockfile(stdout);
+    pass_on(&earlier_fault, number, info, context);
+  }
+  errno = saved_errno;
+}
+
+static void on_trap(int number, siginfo_t *info, void *context) {
+  int saved_errno = errno;
+  if (step.page_count)
+    end_step(context);
+  else
+    pass_on(&earlier_trap, number, info, context);
+  errno = saved_errno;
+}
+
+static void install(int number, void (*handler)(int, siginfo_t *, void *), struct sigaction *old) {
+  struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, replaced;
+  if (sigaction(number, &action, &replaced) == 0 && replaced.sa_sigaction != handler)
+    *old = replaced;
+}
+
+// The program may have set its own handlers since, and must not see the faults that are warplab's.
+static void allocated(Region *region, Call call) {
+  (void)call;
+  static bool is_installed;
+  if (!is_installed) host_io_install();
+  if (!is_installed || region_is_host_visible(region)) {
+    install(SIGSEGV, on_fault, &earlier_fault);
+    install(SIGTRAP, on_trap, &earlier_trap);
+  }
+  is_installed = true;
+}
+
+static void begin_work(const Work *work) {
+  if (work->kind == WORK_COPY) copy_in_progress = work;
+}
+
+static void end_work(const Work *work) {
+  (void)work;
+  copy_in_progress = NULL;
+}
+
+const WorkObserver host_fault_check = {
+    .allocated = allocated, .begin_work = begin_work, .end_work = end_work};

@@ -1,0 +1,101 @@
+#include "observe/trace.h"
+
+#include <stdio.h>
+
+#include "observe/profile/work_log.h"
+#include "report/channel.h"
+
+enum { MAX_RECORDS_PER_MARK = 10000 };
+
+static char mark[64];
+static unsigned record_count;
+static json_t *record; // of the call in progress, if it is traced
+
+void trace_mark(const char *label) {
+  snprintf(mark, sizeof mark, "%s", label ? label : "");
+  record_count = 0;
+  json_decref(record);
+  record = NULL;
+}
+
+bool trace_is_recording(void) { return record != NULL; }
+
+void trace_add_fields(json_t *fields) {
+  if (record && fields) json_object_update(record, fields);
+}
+
+static void set(const char *key, json_t *value) { json_object_set_new(record, key, value); }
+static void set_number(const char *key, uint64_t value) {
+  set(key, json_integer((json_int_t)value));
+}
+
+static json_t *shape(Dim3 size) {
+  return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
+}
+
+static void begin_call(Call call) {
+  if (!*mark || record_count++ >= MAX_RECORDS_PER_MARK) return;
+  record = json_pack("{so ss ss}", "mark", json_text(mark), "kind", "call", "name", call.name);
+}
+
+static void end_call(Call call) {
+  (void)call;
+  if (record) channel_record("trace", record);
+  record = NULL;
+}
+
+static void end_work(const Work *work) {
+  if (!record) return;
+  set_number("stream", work->stream);
+  set_number("bytes",
+             work->launch ? work->launch->dynamic_shared_bytes : extent_bytes(work->extent));
+  if (work->launch) {
+    set("kind", json_string("launch"));
+    set("name", json_text(kernel_info(work->launch->kernel)->name));
+    set("grid", shape(work->launch->grid));
+    set("block", shape(work->launch->block));
+  } else if (work->kind == WORK_COPY) {
+    set("kind", json_string("copy"));
+    set("direction", json_string(work_direction(work)));
+    set("pinned", json_boolean(work_is_pinned(work)));
+  }
+}
+
+static void stream_created(StreamId stream, bool non_blocking, Call call) {
+  (void)non_blocking, (void)call;
+  if (record) set_number("stream", stream);
+}
+
+static void event_recorded(EventId event, StreamId stream, Call call) {
+  (void)event, (void)call;
+  if (record) set_number("stream", stream);
+}
+
+static void stream_waits(StreamId stream, EventId event, Call call) {
+  event_recorded(event, stream, call);
+}
+
+static void host_waits(const HostWait *wait) {
+  if (record && wait->kind == WAIT_FOR_STREAM) set_number("stream", wait->id);
+}
+
+static void note_region(Region *region, Call call) {
+  (void)call;
+  if (record) set_number("bytes", region->size);
+}
+
+static void call_failed(const FailedCall *failure) {
+  (void)failure;
+  if (record) set("failed", json_true());
+}
+
+const WorkObserver trace_observer = {.begin_call = begin_call,
+                                     .end_call = end_call,
+                                     .end_work = end_work,
+                                     .stream_created = stream_created,
+                                     .event_recorded = event_recorded,
+                                     .stream_waits = stream_waits,
+                                     .host_waits = host_waits,
+                                     .allocated = note_region,
+                                     .freeing = note_region,
+                                     .call_failed = call_failed};
