@@ -225,6 +225,12 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
   step_free(&link);
 }
 
+// Where warplab is installed is of no interest in a note on one of its declarations.
+static const char *shorten_headers(Arena *arena, const char *messages, const char *headers) {
+  messages = messages_replace(arena, messages, path_join(arena, headers, "warplab/../"), "");
+  return messages_replace(arena, messages, path_join(arena, headers, ""), "");
+}
+
 Build build_program(Arena *arena, const BuildRequest *given) {
   BuildRequest request = *given;
   if (!request.device) request.device = device_default();
@@ -249,6 +255,7 @@ Build build_program(Arena *arena, const BuildRequest *given) {
     note_missing_folders(arena, &build, request.compile_flags);
     note_missing_folders(arena, &build, request.link_flags);
   }
+  build.messages = shorten_headers(arena, build.messages, plan.headers);
   if (!request.colour) build.messages = messages_plain(arena, build.messages);
   return build;
 }
