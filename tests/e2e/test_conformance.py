@@ -1,0 +1,92 @@
+"""The recorded programs print what the card printed, in CUDA and renamed to HIP."""
+
+import re
+
+import pytest
+
+from harness import ORACLE
+
+REFUSED = {
+    "api_graph_capture": "stream capture",
+    "app_thrust_pipeline": "Thrust",
+    "isa_atomics_global": "half",
+    "isa_half_ops": "half",
+    "warp_cooperative_sum": "cooperative groups",
+    "warp_wmma_half": "half|wmma",
+}
+FOLDER = ORACLE / "conformance"
+SUPPORTED = sorted({path.stem for path in FOLDER.glob("*.cu")} - set(REFUSED))
+
+# Where HIP's name is not CUDA's with another prefix. This is independent of the product's table.
+HIP_NAMES = {
+    "cudaErrorInvalidResourceHandle": "hipErrorInvalidHandle",
+    "cudaErrorMemoryAllocation": "hipErrorOutOfMemory",
+    "cudaFreeHost": "hipHostFree",
+    "cudaHostAlloc": "hipHostMalloc",
+    "cudaHostAllocMapped": "hipHostMallocMapped",
+    "cudaMallocHost": "hipHostMalloc",
+    "cudaPointerAttributes": "hipPointerAttribute_t",
+}
+
+
+def to_hip(text):
+    text = text.replace("<cuda_runtime.h>", "<hip/hip_runtime.h>")
+    return re.sub(r"cuda([A-Z]\w*)", lambda name: HIP_NAMES.get(name[0], "hip" + name[1]), text)
+
+
+def with_hips_launch_errors(output):
+    """HIP calls a bad shape an invalid configuration; too much shared memory stays a bad value."""
+    return re.sub(
+        r"^(count<<<(?!1, 32, ).*|hip(?:PeekAt|Get)LastError\(\)) -> 1 .*",
+        r'\1 -> 9 hipErrorInvalidConfiguration "invalid configuration argument"',
+        output,
+        flags=re.MULTILINE,
+    )
+
+
+def check(result, name, expected):
+    assert result.stdout == expected, result.stderr
+    if not name.startswith("api_"):
+        assert result.returncode == 0, result.stderr
+    else:  # these misuse the runtime on purpose
+        assert result.returncode == (120 if result.findings() else 0), result.stderr
+
+
+@pytest.mark.parametrize("name", SUPPORTED)
+def test_cuda(warplab, name):
+    check(warplab.run(FOLDER / f"{name}.cu"), name, (FOLDER / f"{name}.expected").read_text())
+
+
+@pytest.mark.parametrize("name", [name for name in SUPPORTED if not name.startswith("api_")])
+def test_cuda_without_checks(warplab, name):
+    result = warplab.run(FOLDER / f"{name}.cu", "--no-check")
+    check(result, name, (FOLDER / f"{name}.expected").read_text())
+
+
+@pytest.mark.parametrize("name", SUPPORTED)
+def test_hip(warplab, name):
+    source = warplab.folder / f"{name}.hip"
+    source.write_text(to_hip((FOLDER / f"{name}.cu").read_text()))
+    expected = to_hip((FOLDER / f"{name}.expected").read_text())
+    if name == "api_launch_errors":
+        expected = with_hips_launch_errors(expected)
+    check(warplab.run(source), name, expected)
+
+
+def test_the_atomics_but_for_the_one_on_a_half(warplab):
+    """That one counts to 779, which a float holds just as exactly."""
+    as_float = "#define __half float\n#define __int2half_rn float\n#define __half2float float"
+    name = "isa_atomics_global"
+    source = warplab.folder / f"{name}.cu"
+    source.write_text(
+        (FOLDER / source.name).read_text().replace("#include <cuda_fp16.h>", as_float)
+    )
+    check(warplab.run(source), name, (FOLDER / f"{name}.expected").read_text())
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_unsupported_is_refused_by_name(warplab, name):
+    result = warplab.run(FOLDER / f"{name}.cu")
+    assert result.returncode == 122, result.stderr
+    assert re.search(f"error.*({REFUSED[name]})", result.stderr)
+    assert len(result.stderr.splitlines()) < 15
