@@ -29,7 +29,8 @@ static size_t slips_between(const char *a, const char *b) {
 }
 
 const char *suggest_name(const char *typed, const char *const *names) {
-  size_t length = strlen(typed), allowed = length < 5 ? 1 : 2, fewest = allowed + 1;
+  size_t length = strlen(typed), allowed = length - strspn(typed, "-") < 5 ? 1 : 2;
+  size_t fewest = allowed + 1;
   const char *closest = NULL;
   for (; names && *names; names++) {
     size_t slips = slips_between(typed, *names);
