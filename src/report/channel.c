@@ -23,7 +23,7 @@ static struct ChannelState {
   bool has_failed;
   Arena arena;
   Map findings, kernels; // to their Tally
-  size_t listed[2];      // by Severity
+  size_t distinct[2];    // by Severity
   Tally omitted[2];
   uint64_t launch_count, error_count;
 } state;
@@ -88,39 +88,56 @@ static uint64_t identity(const Finding *finding, bool by_message) {
 
 static void omit(Severity severity) {
   Tally *tally = &state.omitted[severity];
-  if (tally->count++)
+  tally->count++;
+  if (tally->offset)
     journal_update(&state.journal, tally);
   else
     send_record("omitted", json_pack("{ss}", "severity", severity_name(severity)), tally);
 }
 
+// A finding is new, or is back after it was withdrawn and still has its record.
+static void add_distinct(const char *list, const Finding *finding, Tally *tally) {
+  bool is_ordinary = strcmp(list, "findings") == 0;
+  bool is_flood = is_ordinary && state.distinct[finding->severity]++ >= LISTED_FINDINGS;
+  if (tally->offset) return;
+  if (is_flood) {
+    omit(finding->severity);
+    return;
+  }
+  json_t *fields = finding_to_json(finding, uses_hip_names);
+  if (!send_record(list, json_incref(fields), tally)) print_finding(fields);
+  json_decref(fields);
+}
+
 // `list` is the member of the report that it belongs in.
 static void send_finding(const char *list, const Finding *finding) {
-  bool is_ordinary = strcmp(list, "findings") == 0;
-  uint64_t key = identity(finding, !is_ordinary);
+  uint64_t key = identity(finding, strcmp(list, "findings") != 0);
   enter();
   if (finding->severity == SEVERITY_ERROR) state.error_count += finding_count(finding);
   Tally *tally = map_get(&state.findings, &key, sizeof key);
+  if (!tally && state.findings.count < REMEMBERED_FINDINGS)
+    tally = *map_slot(&state.findings, &key, sizeof key) = ARENA_NEW(&state.arena, Tally, 1);
   if (tally) {
+    bool is_repeat = tally->count > 0;
     tally->count += finding_count(finding);
     journal_update(&state.journal, tally);
-  } else if (state.findings.count >= REMEMBERED_FINDINGS) {
-    omit(finding->severity);
+    if (!is_repeat) add_distinct(list, finding, tally);
   } else {
-    tally = *map_slot(&state.findings, &key, sizeof key) = ARENA_NEW(&state.arena, Tally, 1);
-    tally->count = finding_count(finding);
-    if (is_ordinary && state.listed[finding->severity]++ >= LISTED_FINDINGS) {
-      omit(finding->severity);
-    } else {
-      json_t *fields = finding_to_json(finding, uses_hip_names);
-      if (!send_record(list, json_incref(fields), tally)) print_finding(fields);
-      json_decref(fields);
-    }
+    omit(finding->severity);
   }
   leave();
 }
 
 void channel_finding(const Finding *finding) { send_finding("findings", finding); }
+
+// It must not keep a later finding off the list, nor stay among the omitted ones.
+static void remove_distinct(Severity severity, const Tally *tally) {
+  Tally *omitted = &state.omitted[severity];
+  state.distinct[severity]--;
+  if (tally->offset || !omitted->count) return;
+  omitted->count--;
+  journal_update(&state.journal, omitted);
+}
 
 void channel_withdraw(const Finding *finding) {
   uint64_t key = identity(finding, false);
@@ -130,6 +147,7 @@ void channel_withdraw(const Finding *finding) {
     tally->count -= finding_count(finding);
     journal_update(&state.journal, tally);
     if (finding->severity == SEVERITY_ERROR) state.error_count -= finding_count(finding);
+    if (!tally->count) remove_distinct(finding->severity, tally);
   }
   leave();
 }

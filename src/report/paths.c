@@ -68,7 +68,10 @@ const char *paths_read_line(Arena *arena, const char *name, json_int_t number) {
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
     return NULL;
-  const char *next = file_read(arena, path, NULL, NULL);
+  size_t size = 0;
+  char *next = file_read(arena, path, &size, NULL);
+  for (size_t i = 0; next && i < size; i++)
+    if (!next[i]) next[i] = ' '; // as clang reads it
   for (json_int_t line = 1; next && *next; line++) {
     size_t length = strcspn(next, "\r\n");
     if (line == number) return arena_string(arena, next, length);

@@ -147,6 +147,25 @@ TEST(a_flood_is_cut_off_and_hides_no_error) {
   report_free(&report);
 }
 
+static void withdraw_a_flood(void) {
+  Finding finding = {.kind = "api-error",
+                     .message = "m",
+                     .locations = {{.source = {"a.cu"}}},
+                     .location_count = 1};
+  for (uint32_t i = 0; i < 600; i++) {
+    finding.locations[0].source.line = 1 + i % 300;
+    (i < 300 ? channel_finding : channel_withdraw)(&finding);
+  }
+  channel_finding(&finding);
+}
+
+TEST(withdrawn_findings_leave_no_trace) {
+  Report report = report_of(withdraw_a_flood);
+  assert_int_equal(report_count(&report, SEVERITY_ERROR), 1);
+  assert_int_equal(json_integer_at(first_location(&report, 0), "line"), 300);
+  report_free(&report);
+}
+
 static void fork_and_record(void) {
   find_once();
   pid_t child = fork();
@@ -245,6 +264,7 @@ int main(void) {
       cmocka_unit_test(an_empty_report_has_every_member_and_no_text),
       cmocka_unit_test(many_launches_are_all_counted_in_a_small_file),
       cmocka_unit_test(a_flood_is_cut_off_and_hides_no_error),
+      cmocka_unit_test(withdrawn_findings_leave_no_trace),
       cmocka_unit_test(processes_are_merged_under_the_names_given),
       cmocka_unit_test(host_addresses_become_lines),
       cmocka_unit_test(refusals_and_interruptions_are_not_findings),
