@@ -150,7 +150,7 @@ TEST(a_flood_is_cut_off_and_hides_no_error) {
 static void withdraw_a_flood(void) {
   Finding finding = {.kind = "api-error",
                      .message = "m",
-                     .locations = {{.source = {"a.cu"}}},
+                     .locations = {{.source = {.file = "a.cu"}}},
                      .location_count = 1};
   for (uint32_t i = 0; i < 600; i++) {
     finding.locations[0].source.line = 1 + i % 300;

@@ -27,21 +27,22 @@ static void assert_renders(Finding finding, bool colour, const char *expected) {
 static Finding at(const char *file, uint32_t line, uint32_t column) {
   return (Finding){.kind = "k",
                    .message = "m",
-                   .locations = {{{file, line, column}, NULL, "here"}},
+                   .locations = {{.source = {file, line, column}, .label = "here"}},
                    .location_count = 1};
 }
 
 TEST(a_race_shows_both_ends) {
   write_source("shift.cu", "\n\n\n\n\n\n  tile[t] = in[t];\n  out[t] = tile[t + 1];\n");
-  Finding race = {
-      .kind = "race",
-      .message = "`tile` is written and read with no barrier in between",
-      .help = "call `__syncthreads()` between the write and the read",
-      .locations = {{{"shift.cu", 8, 12}, NULL, "thread 31 (warp 0) may read it before that write"},
-                    {{"shift.cu", 7, 11}, NULL, "thread 32 (warp 1) writes byte offset 128"}},
-      .location_count = 2,
-      .notes = {"shown for block (0,0,0); the same two lines race in 15 more blocks"},
-      .note_count = 1};
+  Finding race = {.kind = "race",
+                  .message = "`tile` is written and read with no barrier in between",
+                  .help = "call `__syncthreads()` between the write and the read",
+                  .locations = {{.source = {"shift.cu", 8, 12},
+                                 .label = "thread 31 (warp 0) may read it before that write"},
+                                {.source = {"shift.cu", 7, 11},
+                                 .label = "thread 32 (warp 1) writes byte offset 128"}},
+                  .location_count = 2,
+                  .notes = {"shown for block (0,0,0); the same two lines race in 15 more blocks"},
+                  .note_count = 1};
   assert_renders(race, false,
                  "error[race]: `tile` is written and read with no barrier in between\n"
                  " --> shift.cu:8:12\n"
@@ -61,11 +62,11 @@ TEST(places_can_be_far_apart_on_one_line_or_in_other_files) {
                      .message = "m",
                      .kernel = "k",
                      .count = 3,
-                     .locations = {{{"a.cu", 10, 6}, NULL, "write"},
-                                   {{"b.h", 1, 0}, NULL, "freed"},
-                                   {{"a.cu", 10, 8}, NULL, "read"},
-                                   {{"a.cu", 1, 0}, NULL, "made"},
-                                   {{"gone.cu", 4, 2}, NULL, "lost"}},
+                     .locations = {{.source = {"a.cu", 10, 6}, .label = "write"},
+                                   {.source = {"b.h", 1, 0}, .label = "freed"},
+                                   {.source = {"a.cu", 10, 8}, .label = "read"},
+                                   {.source = {"a.cu", 1, 0}, .label = "made"},
+                                   {.source = {"gone.cu", 4, 2}, .label = "lost"}},
                      .location_count = 5,
                      .help = "one\ntwo"};
   assert_renders(finding, false,
