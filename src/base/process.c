@@ -17,12 +17,12 @@
 #include "base/vec.h"
 
 static const double GRACE_SECONDS = 1.0;
-enum { STREAMS = 2, WATCHED_PER_CHILD = STREAMS + 1, TICK_MS = 20, TICK_WITHOUT_PIDFD_MS = 1 };
+enum { STREAMS = 2, TICK_MS = 20, TICK_WITHOUT_PIDFD_MS = 1 };
 
 typedef struct {
   const ProcessSpec *spec;
   ProcessResult *result;
-  pid_t pid; // 0 when the slot is free
+  pid_t pid; // 0 once it has ended
   int exit_descriptor, streams[STREAMS];
   size_t captured_bytes;
   double started, kill_at;
@@ -260,19 +260,11 @@ static void attend(Child *child) {
   }
 }
 
-// Returns false when no child is running.
-static bool wait_for_news(const Child *children, size_t slots, struct pollfd *watched) {
-  nfds_t count = 0;
-  int tick_ms = TICK_MS;
-  for (const Child *child = children; child < children + slots; child++) {
-    if (!child->pid) continue;
-    if (child->exit_descriptor < 0) tick_ms = TICK_WITHOUT_PIDFD_MS;
-    watched[count++] = (struct pollfd){child->exit_descriptor, POLLIN, 0};
-    for (int i = 0; i < STREAMS; i++)
-      watched[count++] = (struct pollfd){child->streams[i], POLLIN, 0};
-  }
-  if (count) poll(watched, count, tick_ms);
-  return count > 0;
+static void wait_for_news(const Child *child) {
+  struct pollfd watched[] = {{child->exit_descriptor, POLLIN, 0},
+                             {child->streams[0], POLLIN, 0},
+                             {child->streams[1], POLLIN, 0}};
+  poll(watched, COUNT_OF(watched), child->exit_descriptor < 0 ? TICK_WITHOUT_PIDFD_MS : TICK_MS);
 }
 
 size_t process_core_count(void) {
@@ -280,26 +272,14 @@ size_t process_core_count(void) {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-bool process_run_all(const ProcessSpec *specs, ProcessResult *results, size_t count, Diag *diag) {
-  size_t slots = process_core_count(), next = 0;
-  Child *children = alloc_zeroed(slots, sizeof *children);
-  struct pollfd *watched = alloc_zeroed(slots * WATCHED_PER_CHILD, sizeof *watched);
-  bool started = true;
-  do {
-    for (Child *child = children; child < children + slots; child++) {
-      if (child->pid) attend(child);
-      if (child->pid || next == count || !started) continue;
-      started = start(child, &specs[next], &results[next], diag);
-      next++;
-    }
-  } while (wait_for_news(children, slots, watched));
-  free(watched);
-  free(children);
-  return started;
-}
-
 bool process_run(const ProcessSpec *spec, ProcessResult *result, Diag *diag) {
-  return process_run_all(spec, result, 1, diag);
+  Child child;
+  if (!start(&child, spec, result, diag)) return false;
+  while (child.pid) {
+    wait_for_news(&child);
+    attend(&child);
+  }
+  return true;
 }
 
 char *process_output(Arena *arena, const char *const *arguments) {

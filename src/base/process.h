@@ -47,8 +47,6 @@ typedef struct {
 // Returns false if the process could not start. To stop one, it sends SIGTERM (or the interrupt's
 // own signal), and after a short grace kills it and its descendants. Safe from any thread.
 bool process_run(const ProcessSpec *spec, ProcessResult *result, Diag *diag);
-// Runs `count` processes, as many at a time as there are cores.
-bool process_run_all(const ProcessSpec *specs, ProcessResult *results, size_t count, Diag *diag);
 // Standard output and error together, if the command exits with 0 within a minute; else NULL.
 char *process_output(Arena *arena, const char *const *arguments);
 

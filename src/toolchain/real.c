@@ -34,8 +34,11 @@ static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
   }
   const char *folder = install_path(arena, "share/warplab/cuda-over-hip");
   STRINGS_ADD(arena, command, "-I", folder, "-x", is_c ? "c" : "hip");
-  if (!strcasecmp(path_extension(step->input), ".cu")) // as nvcc does
-    STRINGS_ADD(arena, command, "-include", path_join(arena, folder, "cuda_runtime.h"));
+  if (is_c) strings_add(arena, command, "-D__HIP_PLATFORM_AMD__"); // hipcc does it only for HIP
+  // nvcc includes this header unasked, and does not warn of each call whose status is ignored.
+  if (!strcasecmp(path_extension(step->input), ".cu"))
+    STRINGS_ADD(arena, command, "-include", path_join(arena, folder, "cuda_runtime.h"),
+                "-Wno-unused-result");
 }
 
 // nvcc warns when -O or -std is given twice, and passes -W on only when asked.
