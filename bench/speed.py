@@ -6,6 +6,7 @@ turn, and each figure is the median of the rounds. The exit status is 1 if a tar
 """
 
 import argparse
+import json
 import os
 import platform
 import re
@@ -206,6 +207,37 @@ def scaling(bench: Bench) -> None:
         )
 
 
+def feedback(bench: Bench) -> None:
+    print("From a save to the verdict, for each lab's reference")
+    workspace = bench.folder / "workspace"
+    execute([bench.warplab, "init", workspace])
+    os.chdir(workspace)
+    labs = json.loads(execute([bench.warplab, "list", "--json", "-"]).output)["labs"]
+    first: dict[str, float] = {}
+    later: dict[str, float] = {}
+    peaks: dict[str, float] = {}
+    for lab in labs:
+        name, outcomes = lab["name"], []
+        shown = [bench.warplab, "solution", name, "--yes"]
+        reference = subprocess.run(shown, capture_output=True, text=True, check=True).stdout
+        for edit in range(bench.rounds + 1):
+            # A comment would leave the object as it was, and so save the link.
+            Path(lab["file"]).write_text(f"{reference}int edit_{edit};\n")
+            outcomes.append(execute([bench.warplab, "check", name]))
+        first[name] = outcomes[0].seconds
+        later[name] = median(outcome.seconds for outcome in outcomes[1:])
+        peaks[name] = max(outcome.peak_bytes for outcome in outcomes) / 1e6
+    os.chdir(BENCH)
+    bench.row(f"median of {len(labs)} labs", median(later.values()), "s", at_most=1.5)
+    for title, figures, unit, limit in (
+        ("slowest lab", later, "s", 5),
+        ("slowest first check", first, "s", 5),
+        ("largest process", peaks, "MB", 500),
+    ):
+        figure, worst = max((figure, name) for name, figure in figures.items())
+        bench.row(title, figure, unit, worst, at_most=limit)
+
+
 PARTS: dict[str, Callable[[Bench], None]] = {
     "pocl": against_pocl,
     "threads": threads,
@@ -213,6 +245,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "turnaround": turnaround,
     "memory": memory,
     "scaling": scaling,
+    "feedback": feedback,
 }
 
 
@@ -237,7 +270,7 @@ def main() -> int:
     print(describe_machine())
     with tempfile.TemporaryDirectory(prefix="warplab-bench-") as folder:
         os.environ["XDG_CACHE_HOME"] = folder
-        bench = Bench(arguments.warplab, Path(folder), arguments.rounds)
+        bench = Bench(arguments.warplab.absolute(), Path(folder), arguments.rounds)
         for part in arguments.parts or PARTS:
             PARTS[part](bench)
     print(f"Targets missed: {bench.misses}" if bench.misses else "Every target measured was met.")

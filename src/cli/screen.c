@@ -56,7 +56,7 @@ void screen_open(void) {
   const char *name = getenv("TERM");
   screen.has_keyboard = tcgetattr(STDIN_FILENO, &screen.found) == 0;
   screen.is_full = isatty(STDOUT_FILENO) && !(name && !strcmp(name, "dumb"));
-  signal(SIGTSTP, on_suspend);
+  sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);
   for (size_t i = 0; i < sizeof FATAL_SIGNALS / sizeof *FATAL_SIGNALS; i++)
     signal(FATAL_SIGNALS[i], on_fatal_signal);
   take_terminal();

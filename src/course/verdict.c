@@ -246,7 +246,7 @@ static Trial new_trial(Arena *arena, const Attempt *attempt, Gpu gpu, Verdict *v
   Trial trial = {.arena = arena, .attempt = *attempt, .verdict = verdict};
   trial.attempt.build.gpu = gpu;
   trial.attempt.build.check = true;
-  if (!attempt->timeout_seconds)
+  if (attempt->timeout_seconds <= 0)
     trial.attempt.timeout_seconds = gpu == GPU_REAL ? CARD_SECONDS : VIRTUAL_SECONDS;
   trial.attempt.build.timeout_seconds = JUDGE_SECONDS;
   return trial;

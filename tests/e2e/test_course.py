@@ -166,10 +166,15 @@ def test_reset_keeps_every_version(warplab, workspace, own_file):
         own_file.write_text(version)
         assert warplab("reset", "vector_add").returncode == 0
         assert own_file.read_text() == starter
-    assert [path.read_text() for path in sorted(workspace.glob("backups/*/*"))] == ["first", "second"]
+    assert [path.read_text() for path in sorted(workspace.glob("backups/*/*"))] == [
+        "first",
+        "second",
+    ]
 
 
-@pytest.mark.parametrize("command", ["check", "hint", "lesson", "solution", "reset", "run", "bench"])
+@pytest.mark.parametrize(
+    "command", ["check", "hint", "lesson", "solution", "reset", "run", "bench"]
+)
 def test_mistyped_lab_gets_a_suggestion(warplab, workspace, command):
     result = warplab(command, "vectoradd")
     assert result.returncode == 2
@@ -220,8 +225,14 @@ ON_HOST = """
     [
         (solve('puts("Vector add PASSED\\npassed\\t9"); exit(0);'), "ended with exit status 0"),
         (solve(LAUNCH + "if (n > 256) abort();"), "n = 257: the program crashed"),
-        (solve(LAUNCH + "cudaMemset((void *)b, 0, 4);"), "the input `b` was changed, first at b[0]"),
-        (solve(LAUNCH, KERNEL.replace("i < n", "i < n && i < 1024")), "elements 1024 to 1030 of `c`"),
+        (
+            solve(LAUNCH + "cudaMemset((void *)b, 0, 4);"),
+            "the input `b` was changed, first at b[0]",
+        ),
+        (
+            solve(LAUNCH, KERNEL.replace("i < n", "i < n && i < 1024")),
+            "elements 1024 to 1030 of `c`",
+        ),
         (solve(LAUNCH, KERNEL.replace("i < n", "i <= n")), "n = 1: error[out-of-bounds]"),
         (solve(ON_HOST, "__global__ void touch(volatile float *c) { *c = *c; }"), "on the host"),
         (solve(linkage=""), "the file does not define `solve`"),
@@ -267,7 +278,12 @@ def test_run_takes_a_lab_or_its_file(warplab, own_file):
 def test_make(warplab, workspace, own_file):
     def make(*words):
         return subprocess.run(
-            ["make", *words], cwd=workspace, env=warplab.env, capture_output=True, text=True, check=False
+            ["make", *words],
+            cwd=workspace,
+            env=warplab.env,
+            capture_output=True,
+            text=True,
+            check=False,
         )
 
     assert "Labs: vector_add saxpy" in make().stdout

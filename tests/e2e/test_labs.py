@@ -1,4 +1,4 @@
-"""Every lab of the built-in course: its starter and wrong solutions fail, and its solutions pass."""
+"""Every lab of the course: its starter and wrong solutions fail, and its solutions pass."""
 
 import configparser
 import json
@@ -10,7 +10,9 @@ import pytest
 
 from harness import ROOT
 
-LABS = {folder.name.split("_", 1)[1]: folder for folder in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))}
+LABS = {
+    folder.name.split("_", 1)[1]: folder for folder in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))
+}
 
 
 def files(pattern):

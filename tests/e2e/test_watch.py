@@ -13,7 +13,7 @@ import pytest
 from harness import ROOT, WARPLAB
 
 REFERENCE = next(ROOT.glob("course/*/*_vector_add/solutions/1_*")).read_text()
-ENDLESS = 'extern "C" void solve(const float *, const float *, float *, int) { for (volatile int x;;) x = 0; }'
+ENDLESS = 'extern "C" void solve() { for (volatile int x;;) x = 0; }'
 
 
 class Watch:
