@@ -73,10 +73,12 @@ void __cudaWarplabUseHipNames(void) {
 
 void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }
 
-// For a lab's harness: see trace_mark.
-EXPORTED void warplabTraceMark(const char *label) {
+// For a lab's harness: see trace_mark. It returns whether there has been an error finding, so that
+// the harness can stop at the smallest case that has one.
+EXPORTED int warplabTraceMark(const char *label) {
   API_QUERY;
   trace_mark(label);
+  return channel_has_errors();
 }
 
 // The program's own exit handlers and destructors are registered later, so they have run.

@@ -4,6 +4,8 @@
 
 namespace lab {
 
+enum { MOST_TRACED_CALLS = 10000 }; // in one run; the virtual GPU drops the rest
+
 static Event parse_event(char *row) {
   Event e = {};
   e.kind = (Kind)strtol(row, &row, 10);
@@ -98,7 +100,7 @@ static void require_work_on_device(Case &c) {
   if (c.launches() == 0) fail(*c.state, formatted("%s: no kernel was launched", verdict), advice);
   if (counts.global_store_requests + counts.global_atomics == 0)
     fail(*c.state, formatted("%s: no kernel stored anything", verdict), advice);
-  if (wanted > 4096 && read < 0.75 * wanted)
+  if (wanted > 4096 && s.events.count < MOST_TRACED_CALLS && read < 0.75 * wanted)
     fail(*c.state,
          formatted("%s: kernels read %.0f of the %.0f bytes of input", verdict, read, wanted),
          advice);
