@@ -75,7 +75,7 @@ static void print_next_step(Arena *arena, const Course *course, const Verdict *v
   const Lab *next = progress_next(course->workspace, verdict->lab);
   const char *name = verdict->lab->name;
   if (verdict->status != STATUS_OK)
-    text_format(&text, "\nEdit %s. Stuck? `warplab lesson %s`, then `warplab hint %s`.\n",
+    text_format(&text, "\nEdit %s.\nStuck? `warplab lesson %s`, then `warplab hint %s`.\n",
                 course_file(arena, course, verdict->lab), name, name);
   else if (next)
     text_format(&text, "\nCompare yours with `warplab solution %s`. Next: `warplab lesson %s`.\n",

@@ -90,8 +90,8 @@ void verdict_render(Text *out, Style style, const Verdict *verdict) {
   style_format(out, style, INK_BOLD, "%s ", verdict->lab->name);
   render_word(out, style, verdict);
   if (verdict->status == STATUS_OK && verdict->cases > 1)
-    text_format(out, " all %zu cases", verdict->cases);
-  if (verdict->case_name) text_format(out, " at %s", verdict->case_name);
+    text_format(out, " (all %zu cases)", verdict->cases);
+  if (verdict->case_name) text_format(out, " (%s)", verdict->case_name);
   text_format(out, "\n");
   if (verdict->status != STATUS_OK)
     render_paragraph(out, style, "  ",

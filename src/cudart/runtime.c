@@ -9,6 +9,7 @@
 #include "cudart/output.h"
 #include "cudart/signals.h"
 #include "observe/check/host_check.h"
+#include "observe/profile/host_clock.h"
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
 #include "report/channel.h"
@@ -79,6 +80,12 @@ EXPORTED int warplabTraceMark(const char *label) {
   API_QUERY;
   trace_mark(label);
   return channel_has_errors();
+}
+
+// For a lab's harness too: a busy host must not show in the estimate of a kernel's time.
+EXPORTED void warplabSkipHostTime(int skips) {
+  API_QUERY;
+  host_clock_skip_unmeasured(skips);
 }
 
 // The program's own exit handlers and destructors are registered later, so they have run.

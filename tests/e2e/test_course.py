@@ -91,7 +91,7 @@ def test_init_makes_every_lab_and_never_overwrites(warplab):
 def test_progress_follows_the_learners_own_file(warplab, workspace, own_file):
     failed = warplab("check")
     assert failed.returncode == 1
-    assert "vector_add FAILED at n = 1\n  c[0] was never written" in failed.stdout
+    assert "vector_add FAILED (n = 1)\n  c[0] was never written" in failed.stdout
     assert warplab("check", "vector_add", "--solution").returncode == 0
     assert done(warplab) == []
 

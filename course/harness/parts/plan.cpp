@@ -89,7 +89,7 @@ static bool resize(Planned &p) {
 }
 
 void check(const char *label, CaseFunction function, Sizes sizes) {
-  if (walk.failed || settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) return;
+  if (walk.failed || is_timing()) return;
   Planned p = planned(label, function, sizes);
   int index = walk.cases++;
   if (settings.sizes.count > 0) {
@@ -231,10 +231,10 @@ static int usage(const char *program) {
 
 int main(int count, char **arguments) {
   using namespace lab;
-  // What was printed before a crash must not be lost.
-  setvbuf(stdout, nullptr, _IOLBF, 0);
   if (!parse_arguments(count, arguments)) return usage(arguments[0]);
-  if (settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) write_device();
+  // Printing must not cost a timed call a write; elsewhere, it must not be lost in a crash.
+  setvbuf(stdout, nullptr, is_timing() ? _IOFBF : _IOLBF, 0);
+  if (is_timing()) write_device();
   plan();
   if (settings.sizes.count > 0 && !walk.resized.function) return usage(arguments[0]);
   if (settings.sizes.count > 0) run_case(walk.resized, walk.cases);

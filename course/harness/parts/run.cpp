@@ -19,12 +19,14 @@ struct Stopwatch {
   Stopwatch() {
     (void)cudaEventCreate(&start);
     (void)cudaEventCreate(&stop);
+    if (warplabSkipHostTime) warplabSkipHostTime(1);
     (void)cudaEventRecord(start, 0);
   }
   double stop_ms() {
     float ms = 0;
     (void)cudaEventRecord(stop, 0);
     (void)cudaEventSynchronize(stop);
+    if (warplabSkipHostTime) warplabSkipHostTime(0);
     (void)cudaEventElapsedTime(&ms, start, stop);
     (void)cudaEventDestroy(start);
     (void)cudaEventDestroy(stop);
@@ -130,7 +132,7 @@ void Case::run_action(Action action) {
   if (failed()) return;
   s.runs++;
   double timed_ms = 0;
-  if (settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP) time_action(s, action, timed_ms);
+  if (is_timing()) time_action(s, action, timed_ms);
   exchange_outputs(s, settings.mode == MODE_JUDGE ? "" : call_and_fetch(s, action));
   if (timed_ms > 0) s.kernel_ms = timed_ms;
   load_events(s);

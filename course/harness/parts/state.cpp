@@ -3,6 +3,8 @@
 // The virtual GPU has this, to divide its trace; it returns whether there has been an error
 // finding. On a card it is null.
 extern "C" __attribute__((weak)) int warplabTraceMark(const char *label);
+// Likewise, to keep the host's own delays out of the time between two events.
+extern "C" __attribute__((weak)) void warplabSkipHostTime(int skips);
 
 namespace lab {
 
@@ -19,6 +21,8 @@ static struct {
   const char *trace; // the judge's, or null
   List<Size> sizes;  // from the command line: only one case runs, at these
 } settings;
+
+static bool is_timing() { return settings.mode == MODE_BENCH || settings.mode == MODE_SWEEP; }
 
 struct CaseState {
   int index, runs;

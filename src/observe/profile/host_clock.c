@@ -13,7 +13,7 @@ typedef struct {
 } Clock;
 
 static Clock wall, cpu;
-static bool keeps_cpu_time;
+static bool keeps_cpu_time, skips_unmeasured;
 static int64_t resumed_at;
 static _Atomic int64_t last_read;
 // No thread sees time go back.
@@ -41,7 +41,7 @@ static void resume(Clock *clock, clockid_t real) {
 void host_clock_stop(void) {
   int64_t now = value(&wall, CLOCK_MONOTONIC);
   int64_t known = later(later(resumed_at, last_read), thread_floor);
-  wall.stopped_at = now - known < NEGLIGIBLE_NS ? known : now;
+  wall.stopped_at = skips_unmeasured || now - known < NEGLIGIBLE_NS ? known : now;
   if (keeps_cpu_time) cpu.stopped_at = value(&cpu, CLOCK_PROCESS_CPUTIME_ID);
 }
 
@@ -59,6 +59,8 @@ void host_clock_skip_to(int64_t time) {
   if (cpu.stopped_at) cpu.stopped_at += time - wall.stopped_at;
   wall.stopped_at = time;
 }
+
+void host_clock_skip_unmeasured(bool skips) { skips_unmeasured = skips; }
 
 void host_clock_keep_cpu_time(void) { keeps_cpu_time = true; }
 

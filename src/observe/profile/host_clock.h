@@ -13,6 +13,8 @@ void host_clock_stop(void);
 void host_clock_resume(void);
 int64_t host_clock_stopped_at(void);
 void host_clock_skip_to(int64_t time); // ignored if it has passed
+// While set, the time between two calls counts only as far as the program measures it.
+void host_clock_skip_unmeasured(bool skips);
 // Also keep the process's CPU time, which costs two system calls for each stop.
 void host_clock_keep_cpu_time(void);
 // Whether the program has read it at `time` or later.
