@@ -22,7 +22,7 @@ typedef struct {
 } Visit;
 
 static void *pointer_to(uintptr_t address) {
-  return (void *)address; // NOLINT(performance-no-int-to-ptr): ELF gives addresses as numbers
+  return (void *)address;
 }
 
 static uintptr_t page_bytes(void) { return (uintptr_t)sysconf(_SC_PAGESIZE); }

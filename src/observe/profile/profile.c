@@ -25,7 +25,7 @@ static struct {
   bool profiles, models_clocks;
   pid_t process;
   bool is_exiting, noted_estimates;
-  int64_t first_work_at;
+  int64_t first_work_at, callback_began_at;
 
   Tallier tallier;
   Observer observer;
@@ -110,7 +110,12 @@ static KnownKernel *known_kernel(const Launch *launch) {
 }
 
 static void begin_work(const Work *work) {
-  if (!state.device || work->kind != WORK_KERNEL) return;
+  if (!state.device) return;
+  if (work->kind == WORK_CALLBACK) {
+    state.callback_began_at = host_clock_stopped_at();
+    host_clock_resume();
+  }
+  if (work->kind != WORK_KERNEL) return;
   Launch *launch = work->launch;
   state.tallier.sites = kernel_info(launch->kernel)->sites;
   state.tallier.plan = &known_kernel(launch)->plan;
@@ -180,9 +185,18 @@ static void end_bus_copy(const Work *work) {
   if (!is_pinned && !(is_upload && bytes <= STAGED_BYTES)) host_clock_skip_to(when.end);
 }
 
+// A callback is the program's own code, and holds up its stream for as long as it ran.
+static void end_callback(const Work *work) {
+  host_clock_stop();
+  int64_t began = state.callback_began_at;
+  timeline_schedule(&state.timeline, work->stream, ENGINE_NONE, began,
+                    host_clock_stopped_at() - began, 0);
+}
+
 static void end_work(const Work *work) {
   if (!state.device) return;
   if (work->kind == WORK_KERNEL) end_kernel(work);
+  if (work->kind == WORK_CALLBACK) end_callback(work);
   if (work->kind != WORK_COPY && work->kind != WORK_FILL) return;
   if (place_is_on_host(&work->to) || (work->kind == WORK_COPY && place_is_on_host(&work->from)))
     end_bus_copy(work);

@@ -135,7 +135,7 @@ static void end_wait(const Wait *wait, bool time_is_up) {
 #define DEFINE(Result, function, parameters, arguments, time_is_up)                                \
   static Result model_##function parameters {                                                      \
     Wait wait = begin_wait();                                                                      \
-    Result result = function arguments; /* NOLINT(bugprone-macro-parentheses) */                   \
+    Result result = function arguments;                                                            \
     end_wait(&wait, time_is_up);                                                                   \
     return result;                                                                                 \
   }
