@@ -73,16 +73,23 @@ void screen_close(void) {
   text_free(&screen.drawn);
 }
 
+// A line that is too wide is broken after a space, if there is one near the edge.
+static size_t fitting_bytes(const char *text, size_t columns) {
+  size_t length = 0, after_space = 0;
+  for (size_t width = 0, step_columns; text[length] && text[length] != '\n';) {
+    size_t bytes = style_step(text + length, &step_columns);
+    if ((width += step_columns) > columns) return after_space ? after_space : length;
+    if (text[length] == ' ' && 3 * width > 2 * columns) after_space = length + 1;
+    length += bytes;
+  }
+  return length;
+}
+
 // Breaks the text into lines no wider than the screen.
 static Strings fit_lines(Arena *arena, const char *text, size_t columns) {
   Strings lines = {0};
   while (*text) {
-    size_t length = 0;
-    for (size_t width = 0, step_columns; text[length] && text[length] != '\n';) {
-      size_t bytes = style_step(text + length, &step_columns);
-      if ((width += step_columns) > columns) break;
-      length += bytes;
-    }
+    size_t length = fitting_bytes(text, columns);
     strings_add(arena, &lines, arena_string(arena, text, length));
     text += length + (text[length] == '\n');
   }

@@ -209,7 +209,8 @@ static void compose_status(const Watch *watch, Text *footer, Style style) {
   else if (watch->child)
     style_format(footer, style, INK_CYAN, "Checking...");
   else if (!progress_is_done(workspace, watch->lab))
-    style_format(footer, style, INK_RED, "Not passed yet: edit the file and save.");
+    style_format(footer, style, INK_RED,
+                 "Not passed yet. Read the lesson (e), edit the file, and save.");
   else
     style_format(footer, style, INK_GREEN,
                  progress_next(workspace, watch->lab)

@@ -82,7 +82,8 @@ static bool run(Trial *trial) {
   static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
   const Attempt *attempt = &trial->attempt;
   RunRequest request = {.process = {.arguments = STRINGS(trial->program.executable, "--record",
-                                                         trial->record, "--seed", trial->seed),
+                                                         trial->record, "--seed", trial->seed,
+                                                         "--gpu", gpu_name(attempt->build.gpu)),
                                     .input_path = "/dev/null",
                                     .output = &trial->printed,
                                     .errors = &trial->printed,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import PROGRAMS
+from harness import BUILD, PROGRAMS, ROOT
 
 # Logs its arguments, and makes a program that prints its own.
 COMPILER = """#!{python}
@@ -153,3 +153,53 @@ def test_it_says_which_is_missing(warplab, machine):
     machine.install("nvcc")
     assert complaint(cards=0) == (True, False)
     assert warplab("devices", "--gpu", "real").returncode == 122
+
+
+# Builds host code only, over warplab's runtime in place of a card's.
+HOST_COMPILER = f"""#!{sys.executable}
+import os, sys
+kept = [word for word in sys.argv[1:] if not word.startswith(("-arch", "-lineinfo", "--extended"))]
+kept = ["c++" if word == "cu" else word for word in kept]
+library = [] if "-c" in kept else ["{BUILD}/lib/libwarplab.so", "-Wl,-rpath,{BUILD}/lib"]
+os.execvpe("g++", ["g++", "-I{ROOT}/include", *kept, *library], {{"PATH": "/usr/bin:/bin"}})
+"""
+
+COPY_CHECK = """#include "lab.h"
+void copy(int *to, const int *from, int n);
+static void copies(lab::Case &c) {
+  int n = c["n"];
+  auto from = c.input<int>("from", n);
+  auto to = c.output<int>("to", n);
+  c.run([&] { copy(to.ptr, from.ptr, n); });
+  c.expect(to, [&](size_t i) { return from.before[i]; });
+}
+void lab::plan() {
+  check(copies, {{"n", 10}});
+  if (on_card()) check(copies, {{"n", 5000}});
+}
+"""
+
+COPY = """#include <cuda_runtime.h>
+void copy(int *to, const int *from, int n) { cudaMemcpy(to, from, %s, cudaMemcpyDefault); }
+"""
+
+
+def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, tmp_path):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc", HOST_COMPILER)
+    lab = tmp_path / "pack/1_chapter/1_copy"
+    (lab / "solutions").mkdir(parents=True)
+    (tmp_path / "pack/pack.ini").write_text("[pack]\nformat = 1\ntitle = Pack\n")
+    (lab / "lab.ini").write_text("[lab]\ntitle = Copy\n")
+    (lab / "lesson.md").write_text("# Copy\n")
+    (lab / "check.cpp").write_text(COPY_CHECK)
+    (lab / "copy.cu").write_text(COPY % "n < 1024 ? 4 * n : 4096")
+    (lab / "solutions/1_all.cu").write_text(COPY % "4 * n")
+    command = ["check", "copy", "--pack", "pack", "--gpu", "real"]
+    passed = warplab(*command, "--solution")
+    assert passed.returncode == 0, passed.stderr
+    assert "only the outputs were checked" in passed.stdout
+    failed = warplab(*command, "--file", lab / "copy.cu")
+    assert failed.returncode == 1
+    assert "elements 1024 to 4999 of `to` were never written" in failed.stdout
+    assert warplab(*command, "--solution", env={"MOCK_CARDS": 0}).returncode == 122
