@@ -4,6 +4,7 @@
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "base/suggest.h"
@@ -14,6 +15,23 @@ const char *pack_builtin_folder(Arena *arena) {
   const char *folder = install_path(arena, "share/warplab/course");
   const char *resolved = path_resolve(arena, folder);
   return resolved ? resolved : folder;
+}
+
+const char *pack_read_text(Arena *arena, const char *path, Diag *diag) {
+  size_t length = 0;
+  char *text = file_read(arena, path, &length, diag), *to = text;
+  if (!text) return NULL;
+  if (strlen(text) != length) {
+    diag_error(diag, "%s is UTF-16 or not text: save it as UTF-8", path);
+    return NULL;
+  }
+  for (const char *from = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text; *from;) {
+    bool is_space = !strncmp(from, "\xc2\xa0", 2), is_pair = is_space || !strncmp(from, "\r\n", 2);
+    *to++ = (char)(is_space ? ' ' : *from == '\r' ? '\n' : *from);
+    from += is_pair ? 2 : 1;
+  }
+  *to = '\0';
+  return text;
 }
 
 // What one .ini file may set. A NULL place means that its key does not belong in that file.
@@ -46,20 +64,20 @@ static void add_words(Arena *arena, Strings *list, const char *text) {
 
 // Returns the problem, or NULL.
 static const char *set_key(IniFile *file, const char *section, const char *key, const char *value) {
-  if (!strcmp(section, "hip") && !strcmp(key, "replace")) return add_rule(file, value);
+  if (!strcasecmp(section, "hip") && !strcasecmp(key, "replace")) return add_rule(file, value);
   const struct {
     const char *key, **place;
   } texts[] = {{"format", file->format},
                {"name", file->name},
                {"title", file->title},
                {"starter_fails", file->starter_fails}};
-  bool is_own_section = !strcmp(section, file->section);
+  bool is_own_section = !strcasecmp(section, file->section);
   for (size_t i = 0; is_own_section && i < COUNT_OF(texts); i++) {
-    if (!texts[i].place || strcmp(key, texts[i].key) != 0) continue;
+    if (!texts[i].place || strcasecmp(key, texts[i].key) != 0) continue;
     *texts[i].place = arena_string(file->arena, value, strlen(value));
     return NULL;
   }
-  if (!is_own_section || !file->quiet_warnings || strcmp(key, "quiet_warnings") != 0)
+  if (!is_own_section || !file->quiet_warnings || strcasecmp(key, "quiet_warnings") != 0)
     return arena_format(file->arena, "there is no key `%s` in [%s]", key, section);
   add_words(file->arena, file->quiet_warnings, value);
   return NULL;
@@ -73,16 +91,14 @@ static int on_key(void *context, const char *section, const char *key, const cha
 }
 
 static bool read_ini(IniFile *file, const char *path, Diag *diag) {
-  size_t length = 0;
-  const char *text = file_read(file->arena, path, &length, diag);
+  const char *text = pack_read_text(file->arena, path, diag);
   if (!text) return false;
-  if (strlen(text) != length)
-    return diag_error(diag, "%s is UTF-16 or not text: save it as UTF-8", path);
   int line = ini_parse_string(text, on_key, file);
   if (line)
     return diag_error(diag, "%s:%d: %s", path, line,
                       file->problem ? file->problem : "expected `key = value` or `[section]`");
-  if (!*file->title) return diag_error(diag, "%s: [%s] needs a `title`", path, file->section);
+  if (!*file->title || !**file->title)
+    return diag_error(diag, "%s: [%s] needs a `title`", path, file->section);
   return true;
 }
 

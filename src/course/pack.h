@@ -29,6 +29,8 @@ struct Pack {
 
 // The built-in course, beside which are the harness and the files of a new workspace.
 const char *pack_builtin_folder(Arena *arena);
+// A file of a pack, without a byte-order mark and with plain spaces and line ends. NULL on failure.
+const char *pack_read_text(Arena *arena, const char *path, Diag *diag);
 // NULL on failure, with the file, line and cause in the message.
 const Pack *pack_load(Arena *arena, const char *folder, Diag *diag);
 // NULL on failure, with the name that was probably meant in the message.

@@ -59,25 +59,10 @@ const char *translate_text(Arena *arena, const Lab *lab, Dialect dialect, const 
   return keep(arena, &out);
 }
 
-// Without a byte-order mark, and with plain line ends, so that rules and headings match.
-static const char *normalized(char *text) {
-  const char *from = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-  char *to = text;
-  for (; *from; from++)
-    if (*from != '\r' || from[1] != '\n') *to++ = (char)(*from == '\r' ? '\n' : *from);
-  *to = '\0';
-  return text;
-}
-
 const char *translate_file(Arena *arena, const Lab *lab, Dialect dialect, const char *name,
                            Diag *diag) {
-  const char *path = path_join(arena, lab->folder, name);
-  size_t length = 0;
-  char *text = file_read(arena, path, &length, diag);
-  if (!text) return NULL;
-  if (strlen(text) == length) return translate_text(arena, lab, dialect, normalized(text));
-  diag_error(diag, "%s is UTF-16 or not text: save it as UTF-8", path);
-  return NULL;
+  const char *text = pack_read_text(arena, path_join(arena, lab->folder, name), diag);
+  return text ? translate_text(arena, lab, dialect, text) : NULL;
 }
 
 const char *translate_starter_name(Arena *arena, const Lab *lab, Dialect dialect) {

@@ -204,6 +204,19 @@ def test_mistake_in_a_pack_is_named(warplab, pack, file, text, message):
     assert not (warplab.folder / "w").exists()
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_pack_reads_the_same_however_it_was_saved(warplab, pack, line_end):
+    def shown():
+        return [warplab(*words, "--pack", pack).stdout for words in (["list"], ["hint", "saxpy"])]
+
+    clean = shown()
+    for path in [*pack.rglob("*.ini"), *pack.rglob("*.md")]:
+        text = path.read_text().replace("\n", line_end).replace(" ", "\xa0")
+        path.write_bytes(text.encode("utf-8-sig"))
+    assert "Hint 3 of 3" in clean[1]
+    assert shown() == clean
+
+
 def test_file_for_an_online_judge_passes(warplab):
     text = solve() + "int main() { return 7; }\n"
     assert judge(warplab, "\ufeff" + text.replace("\n", "\r\n")).report["passed"]

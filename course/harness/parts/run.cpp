@@ -85,13 +85,14 @@ static int compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// The virtual GPU's estimates do not vary. On a card, slow calls get fewer repeats.
-template <class F> static double median_ms(F measure) {
+// On a card the median, with fewer repeats of slow calls. An estimate varies only by the host's
+// delays, which add to it and matter only to small cases: those get the least of three.
+template <class F> static double typical_ms(const CaseState &s, F measure) {
   double times[15], spent = 0;
-  size_t count = 0, most = settings.on_card ? 15 : 1;
+  size_t count = 0, most = settings.on_card ? 15 : s.bytes + s.flops < 4e7 ? 3 : 1;
   while (count < most && (count < 3 || spent < 300)) spent += times[count++] = measure();
   qsort(times, count, sizeof *times, compare_doubles);
-  return times[count / 2];
+  return times[settings.on_card ? count / 2 : 0];
 }
 
 static double time_with_transfers(const CaseState &s, Action action) {
@@ -118,9 +119,9 @@ static void time_action(CaseState &s, Action action, double &kernel_ms) {
   (void)cudaDeviceSynchronize();
   bool is_row = settings.mode == MODE_BENCH;
   if (is_row || measures_total())
-    s.total_ms = median_ms([&] { return time_with_transfers(s, action); });
+    s.total_ms = typical_ms(s, [&] { return time_with_transfers(s, action); });
   if (settings.on_card && (is_row || !measures_total()))
-    kernel_ms = median_ms([&] {
+    kernel_ms = typical_ms(s, [&] {
       Stopwatch stopwatch;
       action.call(action.callable);
       return stopwatch.stop_ms();
