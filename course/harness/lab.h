@@ -103,13 +103,19 @@ template <class T> struct Sum {
 struct Counts {
   double global_load_requests, global_load_sectors, global_store_requests, global_store_sectors;
   double shared_load_wavefronts, shared_store_wavefronts;
-  double bank_conflicts;                 // wavefronts beyond the fewest possible
-  double global_atomics, shared_atomics; // per thread
-  double barriers, shuffles;             // per warp
+  double bank_conflicts;                        // wavefronts beyond the fewest possible
+  double global_atomics, shared_atomics;        // per thread
+  double barriers, shuffles;                    // per warp
+  double global_load_bytes, global_store_bytes; // summed over threads
 };
 
 enum Kind { CALL, COPY, LAUNCH };
 enum Direction { NOWHERE, HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE };
+
+// One end of a copy. The pitch is that of a 2-D copy.
+struct Place {
+  size_t address, pitch;
+};
 
 // One call of the runtime that the learner's code made.
 struct Event {
@@ -119,6 +125,7 @@ struct Event {
   size_t bytes;     // allocated, copied or set; of a launch, its dynamic shared memory
   Direction direction;
   bool pinned; // the host side of a copy
+  Place from, to;
   dim3 grid, block;
   Counts counts;
   double blocks() const { return (double)grid.x * grid.y * grid.z; }
@@ -224,8 +231,13 @@ public:
   List<Event> trace() const;
   int calls(const char *function) const;
   int copies(Direction direction) const;
+  double copied_bytes(Direction direction) const;
   int launches() const;
   Counts counts() const; // over all launches
+  // These do nothing without a trace. The first fails unless every allocation was freed, the second
+  // if threads stored so much more than these bytes that they must be repeating each other's work.
+  void require_all_freed();
+  void require_no_repeats(double output_bytes);
 
   // A case fails unless a kernel ran and kernels read all inputs and inouts. These change that.
   void kernels_read(double bytes);

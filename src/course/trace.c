@@ -19,7 +19,9 @@ static const char *const COUNTS[][2] = {{"global_load_requests"},
                                         {"global_atomics"},
                                         {"shared_atomics"},
                                         {"barriers"},
-                                        {"shuffles"}};
+                                        {"shuffles"},
+                                        {"global_load_bytes"},
+                                        {"global_store_bytes"}};
 
 static size_t index_of(const char *const *names, size_t count, const char *name) {
   for (size_t i = 0; name && i < count; i++)
@@ -32,6 +34,11 @@ static void add_shape(Text *rows, const json_t *shape) {
     text_format(rows, " %lld", json_integer_value(json_array_get(shape, i)));
 }
 
+static void add_place(Text *rows, const json_t *place) {
+  text_format(rows, " %lld %lld", json_integer_at(place, "address"),
+              json_integer_at(place, "pitch"));
+}
+
 static void add_event(Arena *arena, Text *rows, const json_t *event, Dialect dialect) {
   const char *mark = json_string_at(event, "mark"), *name = json_string_at(event, "name");
   if (!mark || !name) return;
@@ -40,6 +47,8 @@ static void add_event(Arena *arena, Text *rows, const json_t *event, Dialect dia
               json_integer_at(event, "stream"), json_integer_at(event, "bytes"),
               index_of(DIRECTIONS, COUNT_OF(DIRECTIONS), json_string_at(event, "direction")),
               json_is_true(json_object_get(event, "pinned")));
+  add_place(rows, json_object_get(event, "from"));
+  add_place(rows, json_object_get(event, "to"));
   add_shape(rows, json_object_get(event, "grid"));
   add_shape(rows, json_object_get(event, "block"));
   const json_t *counters = json_object_get(event, "counters");

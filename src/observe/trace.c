@@ -33,6 +33,11 @@ static json_t *shape(Dim3 size) {
   return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
 }
 
+static json_t *place(const Place *end) {
+  return json_pack("{sI sI}", "address", (json_int_t)end->address, "pitch",
+                   (json_int_t)end->row_pitch);
+}
+
 static void begin_call(Call call) {
   if (!*mark || record_count++ >= MAX_RECORDS_PER_MARK) return;
   record = json_pack("{so ss ss}", "mark", json_text(mark), "kind", "call", "name", call.name);
@@ -58,6 +63,8 @@ static void end_work(const Work *work) {
     set("kind", json_string("copy"));
     set("direction", json_string(work_direction(work)));
     set("pinned", json_boolean(work_is_pinned(work)));
+    set("from", place(&work->from));
+    set("to", place(&work->to));
   }
 }
 

@@ -1,6 +1,6 @@
 // Reads a run's events from the trace that warplab hands to the judge, and answers questions on
-// them. A row is: case, run, kind, stream, bytes, direction, pinned, grid, block, the counts, the
-// name.
+// them. A row is: case, run, kind, stream, bytes, direction, pinned, from, to, grid, block, the
+// counts, the name.
 
 namespace lab {
 
@@ -13,6 +13,8 @@ static Event parse_event(char *row) {
   e.bytes = strtoull(row, &row, 10);
   e.direction = (Direction)strtol(row, &row, 10);
   e.pinned = strtol(row, &row, 10) != 0;
+  for (Place *place : {&e.from, &e.to})
+    for (size_t *field : {&place->address, &place->pitch}) *field = strtoull(row, &row, 10);
   for (dim3 *shape : {&e.grid, &e.block})
     for (unsigned *side : {&shape->x, &shape->y, &shape->z}) *side = strtoul(row, &row, 10);
   double counts[sizeof(Counts) / sizeof(double)];
@@ -71,10 +73,32 @@ Counts Case::counts() const {
   return total;
 }
 
-static double copied_bytes(const Case &c, Direction direction) {
+double Case::copied_bytes(Direction direction) const {
   double bytes = 0;
-  for (const Event &e : c.trace()) bytes += e.direction == direction ? (double)e.bytes : 0;
+  for (const Event &e : trace()) bytes += e.direction == direction ? (double)e.bytes : 0;
   return bytes;
+}
+
+void Case::require_all_freed() {
+  int made = 0, freed = 0;
+  for (const Event &e : trace()) {
+    if (e.kind != CALL || e.bytes == 0) continue;
+    made += strcasestr(e.name, "alloc") != nullptr;
+    freed += strstr(e.name, "Free") != nullptr;
+  }
+  require(!traced() || freed >= made, "the function leaks memory: %d allocated, %d freed", made,
+          freed);
+  help("give each allocation back before the function returns, or every call uses up more of the "
+       "card");
+}
+
+// A right kernel may store an element twice, as `c[i] = a[i]; c[i] += b[i];` does.
+void Case::require_no_repeats(double output_bytes) {
+  double times = counts().global_store_bytes / output_bytes;
+  require(!traced() || times <= 2.5,
+          "the numbers are right, but threads repeat each other's work: on average, each element "
+          "is stored %.1f times",
+          times);
 }
 
 // Right numbers earn nothing if the host worked them out.
@@ -95,8 +119,8 @@ static void require_work_on_device(Case &c) {
   double read = 32 * (counts.global_load_sectors + counts.global_atomics);
   // A few bytes may fairly go by way of the host: a partial sum, a zero for a counter.
   bool round_trip = device_inputs > 4096 && device_outputs > 4096 &&
-                    copied_bytes(c, DEVICE_TO_HOST) >= device_inputs &&
-                    copied_bytes(c, HOST_TO_DEVICE) >= device_outputs;
+                    c.copied_bytes(DEVICE_TO_HOST) >= device_inputs &&
+                    c.copied_bytes(HOST_TO_DEVICE) >= device_outputs;
   if (c.launches() == 0) fail(*c.state, formatted("%s: no kernel was launched", verdict), advice);
   if (counts.global_store_requests + counts.global_atomics == 0)
     fail(*c.state, formatted("%s: no kernel stored anything", verdict), advice);
