@@ -117,6 +117,7 @@ typedef struct {
   void (*block_barrier)(void *state);
   // A barrier for part of a block completed. Both arrays hold a mask per warp.
   void (*partial_barrier)(void *state, const LaneMask *arrived, const LaneMask *waited);
+  // `lanes` is the mask, which may name lanes that have exited.
   void (*warp_barrier)(void *state, uint32_t warp, LaneMask lanes);
   void (*fence)(void *state, const Actor *actor);
 

@@ -39,6 +39,7 @@ typedef struct {
   uint32_t site_count;
   // It has a fence, an access that acquires or releases, or a barrier for part of a block.
   bool has_fine_ordering;
+  bool polls; // its threads can observe each other's progress
 } KernelInfo;
 
 const KernelInfo *kernel_info(const Kernel *kernel);

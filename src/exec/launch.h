@@ -53,3 +53,5 @@ bool launch_interrupt(void);
 
 // False only if no instruction of the launch can write to `region`.
 bool launch_may_write(const Launch *launch, const Region *region);
+// False only if every access of the launch to `region` is atomic for the whole device.
+bool launch_may_access_plainly(const Launch *launch, const Region *region);

@@ -50,6 +50,21 @@ static inline bool region_is_host_visible(const Region *region) {
   return region->kind >= REGION_PINNED && region->kind <= REGION_MANAGED;
 }
 
+// A copy that can outlive the region, for messages.
+static inline Region region_description(const Region *region) {
+  return (Region){.address = region->address,
+                  .size = region->size,
+                  .kind = region->kind,
+                  .is_dynamic = region->is_dynamic,
+                  .freed = region->freed,
+                  .name = region->name,
+                  .pitch = region->pitch,
+                  .allocated_by = region->allocated_by,
+                  .freed_by = region->freed_by,
+                  .allocated_at = region->allocated_at,
+                  .freed_at = region->freed_at};
+}
+
 // Whether regions allocated from now on remember which of their bytes were written.
 void memory_track_writes(bool enabled);
 

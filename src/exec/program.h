@@ -167,6 +167,13 @@ typedef struct {
   uint32_t bytes;
 } SharedVariable;
 
+// The constants and parameters from which some of a kernel's global addresses are derived.
+typedef struct {
+  const Preset *roots;
+  size_t root_count;
+  bool anywhere; // some address has no known root
+} Reach;
+
 struct Kernel {
   KernelInfo info;
   const Insn *code; // one per site
@@ -180,12 +187,7 @@ struct Kernel {
   const SharedVariable *shared; // entry DYNAMIC_SHARED is the dynamic array
   size_t shared_count;
   bool uses_dynamic_shared;
-  // Every store to global memory is derived from one of these constants and parameters, unless
-  // `writes_anywhere`.
-  const Preset *write_roots;
-  size_t write_root_count;
-  bool writes_anywhere;
-  bool polls; // threads can observe each other's progress
+  Reach writes, plain_accesses; // plain: not atomic for the whole device
 };
 
 // The handler for this processor.

@@ -2,7 +2,7 @@
 #include "exec/address.h"
 #include "exec/decode/graph.h"
 
-// Which pointers can a store be derived from? Each root, a 64-bit parameter or a variable's
+// Which pointers can an address be derived from? Each root, a 64-bit parameter or a variable's
 // address, has a bit, which flows from the inputs of every step to its outputs.
 enum { MAX_ROOTS = 63 };
 #define UNKNOWN_ROOT (UINT64_C(1) << MAX_ROOTS)
@@ -26,9 +26,17 @@ static bool spread_roots(const Graph *graph, const Step *step, uint64_t *roots) 
   return changed;
 }
 
-static void find_write_roots(Graph *graph) {
-  uint64_t *roots = alloc_zeroed(graph->values.count, sizeof *roots), written = 0;
-  Preset *presets = ARENA_NEW(graph->arena, Preset, MAX_ROOTS);
+static Reach reach_of(const Graph *graph, const Preset *presets, uint64_t roots) {
+  Preset *chosen = ARENA_NEW(graph->arena, Preset, (size_t)__builtin_popcountll(roots));
+  Reach reach = {.roots = chosen, .anywhere = roots & UNKNOWN_ROOT};
+  for (unsigned i = 0; i < MAX_ROOTS; i++)
+    if (roots >> i & 1) chosen[reach.root_count++] = presets[i];
+  return reach;
+}
+
+static void find_reaches(Graph *graph) {
+  uint64_t *roots = alloc_zeroed(graph->values.count, sizeof *roots), written = 0, plain = 0;
+  Preset presets[MAX_ROOTS];
   unsigned count = 0;
   for (Value value = 0; value < graph->values.count; value++) {
     if (!is_root(graph_value(graph, value))) continue;
@@ -38,21 +46,52 @@ static void find_write_roots(Graph *graph) {
   for (bool changed = true; changed;) {
     changed = false;
     VEC_FOR_EACH (run, &graph->runs) {
-      VEC_FOR_EACH (step, &run->steps) {
-        changed |= spread_roots(graph, step, roots);
-        if ((step->op != OP_STORE && step->op != OP_ATOMIC) || step->detail.access.window) continue;
-        uint64_t from = roots[step->in[ACCESS_INDEX]] | roots[step->in[ACCESS_BASE]];
-        written |= from ? from : UNKNOWN_ROOT;
-      }
+      VEC_FOR_EACH (step, &run->steps) changed |= spread_roots(graph, step, roots);
     }
-    if (changed) written = 0;
   }
-  Kernel *kernel = graph->kernel;
-  for (unsigned i = 0; i < count; i++)
-    if (written >> i & 1) presets[kernel->write_root_count++] = presets[i];
-  kernel->write_roots = presets;
-  kernel->writes_anywhere = written & UNKNOWN_ROOT;
+  VEC_FOR_EACH (run, &graph->runs) {
+    VEC_FOR_EACH (step, &run->steps) {
+      if (!op_is_access(step->op) || step->detail.access.window) continue;
+      uint64_t from = roots[step->in[ACCESS_INDEX]] | roots[step->in[ACCESS_BASE]];
+      if (!from) from = UNKNOWN_ROOT;
+      if (step->op != OP_LOAD) written |= from;
+      if (step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK) plain |= from;
+    }
+  }
+  graph->kernel->writes = reach_of(graph, presets, written);
+  graph->kernel->plain_accesses = reach_of(graph, presets, plain);
   free(roots);
+}
+
+static bool has_same_address(const Step *a, const Step *b) {
+  return a->in[ACCESS_INDEX] == b->in[ACCESS_INDEX] && a->in[ACCESS_BASE] == b->in[ACCESS_BASE] &&
+         a->detail.access.offset == b->detail.access.offset;
+}
+
+static bool is_copied_to(const Graph *graph, Value from, Value to, int hops) {
+  if (from == to) return true;
+  VEC_FOR_EACH (run, &graph->runs) {
+    VEC_FOR_EACH (step, &run->steps) {
+      if (hops && step_is_move(step) && step->in[0] == from &&
+          is_copied_to(graph, step->out[0], to, hops - 1))
+        return true;
+    }
+  }
+  return false;
+}
+
+// The usual compare-and-swap loop starts from a plain load. That value is only a guess, which the
+// swap then verifies, so the load counts as atomic.
+static void excuse_first_guesses(const Graph *graph, const Step *swap) {
+  enum { MOST_COPIES = 3 };
+  VEC_FOR_EACH (run, &graph->runs) {
+    VEC_FOR_EACH (load, &run->steps) {
+      if (load->op == OP_LOAD && load->site.order <= ORDER_VOLATILE &&
+          has_same_address(load, swap) &&
+          is_copied_to(graph, load->out[0], swap->in[ACCESS_DATA], MOST_COPIES))
+        load->site.order = ORDER_RELAXED;
+    }
+  }
 }
 
 static bool may_reach_shared(const Step *step) {
@@ -136,14 +175,16 @@ static bool orders_finely(const Graph *graph, const Step *step) {
 }
 
 void analyze_steps(Graph *graph) {
-  find_write_roots(graph);
   find_lone_shared_accesses(graph);
   disown_bounds_tests(graph);
   relate_loads(graph);
   VEC_FOR_EACH (run, &graph->runs) {
     VEC_FOR_EACH (step, &run->steps) {
-      graph->kernel->polls |= step->polls;
+      if (step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_CAS)
+        excuse_first_guesses(graph, step);
+      graph->kernel->info.polls |= step->polls;
       graph->kernel->info.has_fine_ordering |= orders_finely(graph, step);
     }
   }
+  find_reaches(graph);
 }

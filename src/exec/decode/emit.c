@@ -73,7 +73,7 @@ static void emit_runs(const Graph *graph, const uint32_t *starts, Insn *code, Si
       code[pc].site = pc;
       sites[pc] = step->site;
       sites[pc++].run_start = start;
-      if (step->polls || (step->op == OP_CALL && graph->kernel->polls)) after_last_poll = pc;
+      if (step->polls || (step->op == OP_CALL && graph->kernel->info.polls)) after_last_poll = pc;
     }
     // A loop is in one piece, so it polls if anything since its head does.
     ControlDetail *control = &code[pc - 1].detail.control;

@@ -80,7 +80,7 @@ static void complete(Warp *w, const ControlDetail *how, LaneMask group) {
   Exchange *x = &w->exchange;
   LaneMask predicate = 0;
   if (how->mode == WARP_SYNC) {
-    NOTIFY(w->block, warp_barrier, w->index, group);
+    NOTIFY(w->block, warp_barrier, w->index, x->mask[first_lane(group)]);
   } else if (how->mode <= SHUFFLE_IDX) {
     predicate = shuffle(w, how->mode, group);
   } else {

@@ -40,18 +40,25 @@ const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatu
   return NULL;
 }
 
-bool launch_may_write(const Launch *launch, const Region *region) {
-  const Kernel *kernel = launch->kernel;
-  if (region->kind == REGION_CONSTANT || region->kind == REGION_PARAMETERS) return false;
-  if (kernel->writes_anywhere || region->kind >= REGION_SHARED) return true;
-  for (size_t i = 0; i < kernel->write_root_count; i++) {
-    const Preset *root = &kernel->write_roots[i];
+static bool reaches(const Launch *launch, const Reach *reach, const Region *region) {
+  if (reach->anywhere || region->kind >= REGION_SHARED) return true;
+  for (size_t i = 0; i < reach->root_count; i++) {
+    const Preset *root = &reach->roots[i];
     uint64_t address = root->bits;
     if (root->kind == PRESET_PARAMETER)
       memcpy(&address, (const char *)launch->parameters + root->bits, sizeof address);
     if (memory_nearest(address) == region) return true;
   }
   return false;
+}
+
+bool launch_may_write(const Launch *launch, const Region *region) {
+  return region->kind != REGION_CONSTANT && region->kind != REGION_PARAMETERS &&
+         reaches(launch, &launch->kernel->writes, region);
+}
+
+bool launch_may_access_plainly(const Launch *launch, const Region *region) {
+  return reaches(launch, &launch->kernel->plain_accesses, region);
 }
 
 // Kernels compute in the default floating-point environment, whatever the program has set.
@@ -95,7 +102,7 @@ static int by_thread_order(const void *left, const void *right) {
 // Of the orders in which a card may print, this one does not depend on the schedule. Threads that
 // can wait for each other keep the order in which they did print.
 static void order_prints(Grid *grid) {
-  if (!grid->prints.count || grid->launch->kernel->polls) return;
+  if (!grid->prints.count || grid->launch->kernel->info.polls) return;
   qsort(grid->prints.items, grid->prints.count, sizeof(Print), by_thread_order);
   Text ordered = {0};
   VEC_FOR_EACH (print, &grid->prints) {

@@ -51,13 +51,7 @@ static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region 
   if (taint->last_origin && taint->last_site == in->site && taint->last_address == region->address)
     return taint->last_origin;
   Origin origin = origin_at(w, in->site, lane);
-  origin.region = (Region){.address = region->address,
-                           .size = region->size,
-                           .kind = region->kind,
-                           .name = region->name,
-                           .pitch = region->pitch,
-                           .allocated_by = region->allocated_by,
-                           .allocated_at = region->allocated_at};
+  origin.region = region_description(region);
   origin.offset = offset;
   origin.element_bytes = op_is_access(in->op) ? in->detail.access.element_bytes : 1;
   taint->last_site = in->site;

@@ -34,7 +34,9 @@ static bool claim_batch(Shift *shift) {
   uint64_t claimed = grid->next_block;
   if (claimed >= grid->block_count) return false;
   uint64_t size = (grid->block_count - claimed) / (16 * (uint64_t)grid->worker_count);
-  size = grid->launch->kernel->polls || !size ? 1 : size < LARGEST_BATCH ? size : LARGEST_BATCH;
+  size = grid->launch->kernel->info.polls || !size ? 1
+         : size < LARGEST_BATCH                    ? size
+                                                   : LARGEST_BATCH;
   shift->next = atomic_fetch_add(&grid->next_block, size);
   shift->end = shift->next + size < grid->block_count ? shift->next + size : grid->block_count;
   return shift->next < shift->end;
@@ -148,7 +150,7 @@ static void run_round(Shift *shift) {
   bool is_idle = true;
   for (size_t i = 0; i < shift->running;) {
     Block *block = shift->blocks.items[i];
-    uint32_t effects = block->kernel->polls ? block_effects(block) : 0;
+    uint32_t effects = block->kernel->info.polls ? block_effects(block) : 0;
     Turn turn = block_take_turn(block);
     is_idle &= turn == TURN_YIELDED && block->polled && block_effects(block) == effects;
     shift->polls += block->polled;
