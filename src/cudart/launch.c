@@ -11,6 +11,7 @@
 #include "cudart/progress.h"
 #include "cudart/signals.h"
 #include "cudart/stream.h"
+#include "observe/check/kernel_check.h"
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
 
@@ -184,6 +185,7 @@ static void list_launch(const Work *work) {
 
 static void run_kernel(Work *work) {
   output_flush_overdue();
+  if (work->launch->checked) kernel_check_attach(work->launch, work->call.caller);
   LaunchResult result = launch_run(work->launch);
   progress_clear();
   output_collect(&result);

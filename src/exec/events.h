@@ -80,7 +80,7 @@ typedef struct {
 typedef struct {
   SourceLoc where;
   const char *kernel;
-  Dim3 block, thread;
+  Dim3 grid_size, block_size, block, thread;
   bool from_shuffle;
   uint32_t source_lane; // of a shuffle
   LaneMask shuffle_mask;

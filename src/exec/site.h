@@ -46,6 +46,8 @@ typedef struct {
   uint8_t order;                // MemoryOrder
   uint8_t scope;                // MemoryScope
   uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
+  // Of a load: the store, later in its run, that goes to the same address.
+  SourceLoc written_back_at;
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
   // A card overlaps this load with an earlier one that no branch separates from it.

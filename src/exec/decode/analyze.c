@@ -68,6 +68,13 @@ static bool has_same_address(const Step *a, const Step *b) {
          a->detail.access.offset == b->detail.access.offset;
 }
 
+static void find_write_back(const Run *run, const Step *store) {
+  enum { REACH = 32 };
+  for (Step *load = (Step *)store; load > run->steps.items && store - load < REACH;)
+    if ((--load)->op == OP_LOAD && has_same_address(load, store))
+      load->site.written_back_at = store->site.where;
+}
+
 static bool is_copied_to(const Graph *graph, Value from, Value to, int hops) {
   if (from == to) return true;
   VEC_FOR_EACH (run, &graph->runs) {
@@ -182,6 +189,7 @@ void analyze_steps(Graph *graph) {
     VEC_FOR_EACH (step, &run->steps) {
       if (step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_CAS)
         excuse_first_guesses(graph, step);
+      if (step->op == OP_STORE) find_write_back(run, step);
       graph->kernel->info.polls |= step->polls;
       graph->kernel->info.has_fine_ordering |= orders_finely(graph, step);
     }

@@ -41,6 +41,8 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
   const KernelInfo *info = &w->block->kernel->info;
   return (Origin){.where = info->sites[site].where,
                   .kernel = info->name,
+                  .grid_size = launch->grid,
+                  .block_size = launch->block,
                   .block = dim3_unflatten(launch->grid, w->block->index),
                   .thread = dim3_unflatten(launch->block, w->index * WARP_SIZE + lane)};
 }

@@ -1,0 +1,138 @@
+// Indices outside an array's declared length, which the compiler's own tests catch even where it
+// then erases the access, or where the access lands in a neighbouring local array.
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "observe/check/kernel/words.h"
+
+void indices_add(Inspection *inspection, const BadIndex *index) {
+  IndexSighting *found = NULL;
+  VEC_FOR_EACH (known, &inspection->indices) {
+    if (is_same_line(known->index.where, index->where) &&
+        known->index.where.column == index->where.column &&
+        strcmp(known->index.array_type, index->array_type) == 0)
+      found = known;
+  }
+  if (!found) {
+    const char *type = SAY(inspection, "%s", index->array_type);
+    VEC_PUSH(&inspection->indices, (IndexSighting){.index.array_type = type});
+    found = &VEC_LAST(&inspection->indices);
+  }
+  if (sighting_add(&found->seen, &index->actor))
+    found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
+}
+
+// The compiler's test does not say whether the array is a row of a larger one; the source does.
+typedef struct {
+  const char *name;    // NULL if the source could not be read
+  unsigned subscripts; // in a row, after the name
+  bool is_address;     // no element is touched: `&a[i]` or `a + i`
+} Expression;
+
+static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static const char *after_subscript(const char *at) {
+  for (int depth = 0; *at; at++)
+    if ((depth += (*at == '[') - (*at == ']')) == 0) return at + 1 + strspn(at + 1, " \t");
+  return at;
+}
+
+static bool follows_address_of(const char *line, const char *at) {
+  while (at > line && isspace((unsigned char)at[-1])) at--;
+  if (at == line || *--at != '&') return false;
+  while (at > line && isspace((unsigned char)at[-1])) at--;
+  return at == line || strchr("=(,", at[-1]);
+}
+
+static Expression expression_at(Inspection *inspection, SourceLoc where) {
+  const char *line = where.file ? file_read(&inspection->arena, where.file, NULL, NULL) : NULL;
+  for (uint32_t number = 1; line && number < where.line; number++)
+    if ((line = strchr(line, '\n'))) line++;
+  if (!line || !where.column || where.column > strcspn(line, "\n")) return (Expression){0};
+  const char *start = line + where.column - 1, *at = start;
+  Expression expression = {.is_address = *at == '+' || *at == '-' || follows_address_of(line, at)};
+  while (is_name_part(*at) || *at == '.' || strncmp(at, "->", 2) == 0 || *at == '[') {
+    if (*at != '[') expression.subscripts = 0;
+    if (*at == '[' && !expression.subscripts++)
+      expression.name = arena_string(&inspection->arena, start, (size_t)(at - start));
+    at = *at == '[' ? after_subscript(at) : at + 1 + (*at == '-');
+  }
+  return expression;
+}
+
+static unsigned count_dimensions(const char *type) {
+  const char *meaning = strstr(type, "(aka ");
+  unsigned count = 0;
+  for (const char *at = meaning ? meaning : type; *at; at++) count += *at == '[';
+  return count;
+}
+
+static bool line_has_overrun(const Inspection *inspection, SourceLoc where) {
+  VEC_FOR_EACH (fault, &inspection->faults) {
+    if (is_same_line(site_at(inspection, fault->fault.actor.site)->where, where) &&
+        !(fault->has_region && fault->region.kind == REGION_LOCAL))
+      return true;
+  }
+  return false;
+}
+
+// This finding names the array, which the stack's own cannot.
+static void withdraw_local_faults(Inspection *inspection) {
+  size_t kept = 0;
+  VEC_FOR_EACH (fault, &inspection->faults) {
+    if (fault->fault.kind != FAULT_OUT_OF_BOUNDS || fault->region.kind != REGION_LOCAL)
+      inspection->faults.items[kept++] = *fault;
+  }
+  inspection->faults.count = kept;
+}
+
+static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
+  const IndexSighting *sightings = inspection->indices.items;
+  return strcmp(sightings[a].index.array_type, sightings[b].index.array_type) == 0 &&
+         sightings[a].index.index == sightings[b].index.index;
+}
+
+static int by_place(const void *left, const void *right) {
+  const IndexSighting *a = left, *b = right;
+  return is_before(a->index.where, b->index.where) ? -1 : is_before(b->index.where, a->index.where);
+}
+
+static void report(Inspection *inspection, const size_t *groups, size_t first) {
+  const IndexSighting *sighting = &inspection->indices.items[first];
+  const BadIndex *bad = &sighting->index;
+  Expression expression = expression_at(inspection, bad->where);
+  if (expression.is_address || line_has_overrun(inspection, bad->where)) return;
+  bool is_row = expression.subscripts > count_dimensions(bad->array_type);
+  const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
+  Finding finding = start_finding(inspection, "out-of-bounds", 0);
+  finding.severity = is_row || !expression.name ? SEVERITY_WARNING : SEVERITY_ERROR;
+  finding.message = SAY(inspection, "index %" PRId64 " is outside %s%s", bad->index,
+                        is_row ? "a row of " : "", name);
+  finding.help = is_row ? "this lands in another row; if that is meant, declare the array with one "
+                          "dimension, and otherwise check the order and range of the indices"
+                        : "the last valid index is the length minus 1: check the loop's bounds, or "
+                          "make the array longer";
+  add_location(
+      &finding, bad->where,
+      SAY(inspection, "%s indexes a %s", say_thread(inspection, &bad->actor), bad->array_type));
+  for (size_t i = first; i < inspection->indices.count; i++) {
+    const IndexSighting *other = &inspection->indices.items[i];
+    if (groups[i] != first) continue;
+    finding.count += other->seen.count;
+    if (!is_same_line(other->index.where, finding.locations[finding.location_count - 1].source))
+      add_location(&finding, other->index.where, "the same happens here");
+  }
+  if (finding.severity == SEVERITY_ERROR) withdraw_local_faults(inspection);
+  channel_finding(&finding);
+}
+
+void indices_report(Inspection *inspection) {
+  size_t count = inspection->indices.count;
+  if (!count) return;
+  qsort(inspection->indices.items, count, sizeof(IndexSighting), by_place);
+  const size_t *groups = group_related(inspection, count, is_same_array);
+  for (size_t i = 0; i < count; i++)
+    if (groups[i] == i) report(inspection, groups, i);
+}

@@ -1,0 +1,128 @@
+// Uses of undefined values to findings, at the load or shuffle that made the value.
+#include "observe/check/kernel/words.h"
+
+static bool is_same_place(SourceLoc a, SourceLoc b) {
+  return is_same_line(a, b) && a.column == b.column;
+}
+
+void uses_add(Inspection *inspection, const Actor *actor, UseKind use, const Origin *origin) {
+  UseSighting *found = NULL;
+  VEC_FOR_EACH (known, &inspection->uses) {
+    if (is_same_place(known->origin.where, origin->where) &&
+        known->origin.region.address == origin->region.address)
+      found = known;
+  }
+  if (!found) {
+    VEC_PUSH(&inspection->uses, (UseSighting){.origin = *origin});
+    found = &VEC_LAST(&inspection->uses);
+  }
+  if (sighting_add(&found->seen, actor)) found->use = use;
+}
+
+// A read that races may or may not come first, and one after a dropped store never had a chance.
+static bool is_consequence(const Inspection *inspection, const Origin *origin) {
+  if (origin->from_shuffle) return inspection->masks.count > 0;
+  VEC_FOR_EACH (race, &inspection->races) {
+    for (int end = 0; end < 2; end++)
+      if (race->region.address == origin->region.address &&
+          is_same_line(site_at(inspection, race->ends[end].site)->where, origin->where))
+        return true;
+  }
+  return faults_dropped_store(inspection, &origin->region);
+}
+
+static const char *say_origin_thread(Inspection *inspection, const Origin *origin) {
+  const char *thread = say_index(inspection, origin->thread, origin->block_size);
+  if (dim3_volume(origin->grid_size) == 1) return SAY(inspection, "thread %s", thread);
+  return SAY(inspection, "thread %s of block %s", thread,
+             say_index(inspection, origin->block, origin->grid_size));
+}
+
+static void describe_shuffle(Inspection *inspection, const Origin *origin, Finding *finding) {
+  finding->kind = "warp-mask";
+  finding->message = "a value is used that was shuffled from a lane that took no part";
+  bool is_named = has_lane(origin->shuffle_mask, origin->source_lane);
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads lane %u, which %s", say_origin_thread(inspection, origin),
+                   origin->source_lane,
+                   is_named ? "has exited or does not exist"
+                            : SAY(inspection, "the mask 0x%08x leaves out", origin->shuffle_mask)));
+  finding->help = "such a shuffle gives an undefined value: let all 32 lanes take part, the spare "
+                  "ones with a neutral value such as 0, or use the result only where its lane is "
+                  "present";
+}
+
+static void describe_load(Inspection *inspection, const UseSighting *sighting, Finding *finding) {
+  const Origin *origin = &sighting->origin;
+  const Region *region = &origin->region;
+  finding->message = SAY(inspection, "%s is read before anything was written to it",
+                         say_region(inspection, region));
+  if (region->allocated_by || region->kind == REGION_HEAP)
+    finding->message = SAY(inspection, "read of memory that nothing has written, in %s",
+                           say_region(inspection, region));
+  add_location(
+      finding, origin->where,
+      SAY(inspection, "%s reads %s, which has no value yet", say_origin_thread(inspection, origin),
+          say_element(inspection, region, (int64_t)origin->offset, origin->element_bytes)));
+  if (region->kind == REGION_SHARED)
+    finding->help = "shared memory starts out as garbage in every block: have a thread write each "
+                    "element that is read (spare threads write a neutral value such as 0), then "
+                    "call `__syncthreads()`";
+  else if (region->kind == REGION_HEAP)
+    finding->help = "`malloc` does not clear memory: write each element before it is read";
+  else if (origin->offset > 0 && sighting->use != USE_ATOMIC)
+    finding->help = "check that the copy or kernel that fills this memory covers all of it; a "
+                    "copy's size is in bytes, `count * sizeof(element)`";
+  else
+    finding->help = "`cudaMalloc` does not clear memory: copy the input there with `cudaMemcpy`, "
+                    "or zero a total with `cudaMemset`, before the launch";
+}
+
+static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
+  const Origin *a = &inspection->uses.items[first].origin,
+               *b = &inspection->uses.items[second].origin;
+  return a->from_shuffle == b->from_shuffle &&
+         (is_same_line(a->where, b->where) || a->region.address == b->region.address);
+}
+
+static int by_place(const void *left, const void *right) {
+  const UseSighting *a = left, *b = right;
+  return is_before(a->origin.where, b->origin.where) ? -1
+                                                     : is_before(b->origin.where, a->origin.where);
+}
+
+static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count) {
+  static const char *const uses[] = {[USE_BRANCH] = "decides a branch",
+                                     [USE_ADDRESS] = "is used in an address",
+                                     [USE_ATOMIC] = "goes into an atomic",
+                                     [USE_PRINTF] = "is printed",
+                                     [USE_STORE] = "goes into a result that is stored"};
+  const Origin *origin = &sighting->origin;
+  Finding finding = start_finding(inspection, "uninitialized-read", count);
+  finding.kernel = origin->kernel;
+  if (origin->from_shuffle)
+    describe_shuffle(inspection, origin, &finding);
+  else
+    describe_load(inspection, sighting, &finding);
+  SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;
+  if (!is_same_line(used, origin->where))
+    add_location(&finding, used, SAY(inspection, "the value %s here", uses[sighting->use]));
+  if (!origin->from_shuffle) add_region(inspection, &finding, &origin->region);
+  channel_finding(&finding);
+}
+
+void uses_report(Inspection *inspection) {
+  size_t count = 0;
+  VEC_FOR_EACH (sighting, &inspection->uses) {
+    if (!is_consequence(inspection, &sighting->origin)) inspection->uses.items[count++] = *sighting;
+  }
+  if (!count) return;
+  qsort(inspection->uses.items, count, sizeof(UseSighting), by_place);
+  const size_t *groups = group_related(inspection, count, has_same_cause);
+  for (size_t first = 0; first < count; first++) {
+    uint64_t total = 0;
+    for (size_t i = first; i < count; i++)
+      if (groups[i] == first) total += inspection->uses.items[i].seen.count;
+    if (total) report(inspection, &inspection->uses.items[first], total);
+  }
+}

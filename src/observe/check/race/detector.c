@@ -1,0 +1,366 @@
+// A stripe is forgotten only in favour of others from the same site that race with all that it
+// would, so which sites are found to race does not depend on the schedule.
+#include "observe/check/race/detector.h"
+
+#include <sched.h>
+#include <string.h>
+
+#include "observe/check/race/shadow.h"
+
+// With fences, no number of concurrent accesses can stand for all others; this many are kept.
+enum { MOST_WITNESSES = 32 };
+
+static bool is_atomic(const Site *site, const Region *region) {
+  return site->order > (region->kind == REGION_SHARED ? ORDER_VOLATILE : ORDER_WEAK);
+}
+
+static bool can_race(const Launch *launch, const Site *site, const Region *region) {
+  if (region->kind == REGION_SHARED) return !site->alone_in_shared;
+  return region->kind != REGION_LOCAL && launch_may_write(launch, region) &&
+         launch_may_access_plainly(launch, region);
+}
+
+bool race_wants_access(const Launch *launch, const Site *site, const Region *region) {
+  return can_race(launch, site, region) ||
+         (site->order != ORDER_WEAK && kernel_info(launch->kernel)->has_fine_ordering);
+}
+
+void races_add(Races *races, const Race *race) {
+  VEC_FOR_EACH (known, races) {
+    if (known->ends[0].site != race->ends[0].site || known->ends[1].site != race->ends[1].site)
+      continue;
+    uint64_t count = known->count + race->count;
+    bool is_better = race->distance != known->distance ? race->distance > known->distance
+                                                       : race->offset < known->offset;
+    if (is_better) *known = *race;
+    known->count = count;
+    return;
+  }
+  VEC_PUSH(races, *race);
+}
+
+// A new stripe, in the line that it falls into.
+typedef struct {
+  Detector *detector;
+  const Access *access;
+  Stripe stripe;
+  uint64_t line_position;
+  const uint8_t *old_values;  // of the line
+  uint8_t values[LINE_BYTES]; // that a store's lanes put there
+} Arrival;
+
+static int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
+
+// The lanes of `stripe` whose offset lies from `low` to `high`.
+static LaneMask lanes_between(const Stripe *stripe, int low, int high) {
+  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe->stride;
+  if (!stride) return from <= 0 && to >= 0 ? stripe->lanes : 0;
+  int first = stride > 0 ? -floor_divide(-from, stride) : -floor_divide(to, -stride);
+  int last = stride > 0 ? floor_divide(to, stride) : floor_divide(-from, -stride);
+  if (last < 0 || last < first) return 0;
+  return stripe->lanes & first_lanes((unsigned)last + 1) &
+         ~first_lanes(first < 0 ? 0 : (unsigned)first);
+}
+
+static LaneMask lanes_touching(const Stripe *stripe, int offset, int bytes) {
+  return lanes_between(stripe, offset - stripe->bytes + 1, offset + bytes - 1);
+}
+
+// Each lane of one touches the bytes of the same lane of the other, and no other lane's.
+static bool is_aligned_with(const Stripe *a, const Stripe *b) {
+  return a->stride == b->stride && a->origin == b->origin && a->bytes == b->bytes && a->stride;
+}
+
+static bool is_same_warp(const Stripe *a, const Stripe *b) {
+  return a->block == b->block && a->warp == b->warp;
+}
+
+static Moment moment_of(const Stripe *stripe, unsigned lane) {
+  return (Moment){stripe->block, stripe->time, stripe->warp, (uint8_t)lane};
+}
+
+// The lanes among `lanes` of `old` that do not come before `lane` of the new stripe.
+static LaneMask unordered(Arrival *arrival, const Stripe *old, LaneMask lanes, unsigned lane) {
+  BlockOrder *order = &arrival->detector->order;
+  if (order_is_settled(order, arrival->stripe.warp, old->block, old->warp, old->time)) return 0;
+  if (!order->history && !is_same_warp(old, &arrival->stripe)) return lanes;
+  FOR_EACH_LANE (other, lanes) {
+    if (order_precedes(order, moment_of(old, other), arrival->stripe.warp, lane))
+      lanes ^= lane_bit(other);
+  }
+  return lanes;
+}
+
+static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsigned lane,
+                   uint64_t count) {
+  const Stripe *stripe = &arrival->stripe;
+  const Region *region = arrival->access->region;
+  BlockOrder *order = &arrival->detector->order;
+  if (order->history && history_is_full(order->history)) return;
+  int offset = stripe_offset(stripe, lane), old_offset = stripe_offset(old, old_lane);
+  Race race = {
+      .distance = old->block != stripe->block ? BETWEEN_BLOCKS
+                  : old->warp != stripe->warp ? BETWEEN_WARPS
+                                              : BETWEEN_LANES,
+      .lacks_acquire = order->history &&
+                       order_lacks_acquire(order, moment_of(old, old_lane), stripe->warp, lane),
+      .region = region_description(region),
+      .offset = arrival->line_position + (uint64_t)(offset > old_offset ? offset : old_offset) -
+                shadow_position(region, 0),
+      .count = count};
+  bool swaps = old->site > stripe->site;
+  race.ends[swaps] = (Actor){old->block, old->warp, lane_bit(old_lane), old->site};
+  race.ends[!swaps] = (Actor){stripe->block, stripe->warp, lane_bit(lane), stripe->site};
+  races_add(&arrival->detector->log->races, &race);
+}
+
+static bool changes(const Arrival *arrival, int begin, int end) {
+  return memcmp(arrival->values + begin, arrival->old_values + begin, (size_t)(end - begin)) != 0;
+}
+
+// Of the lanes of an older store that overlap `lane` of a new one, those with another value.
+static LaneMask storing_otherwise(const Arrival *arrival, const Stripe *old, LaneMask lanes,
+                                  unsigned lane) {
+  int begin = stripe_offset(&arrival->stripe, lane), end = begin + arrival->stripe.bytes;
+  FOR_EACH_LANE (other, lanes & ~old->overwritten) {
+    int from = stripe_offset(old, other), to = from + old->bytes;
+    if (!changes(arrival, from > begin ? from : begin, to < end ? to : end))
+      lanes ^= lane_bit(other);
+  }
+  return lanes;
+}
+
+static bool may_conflict(const Arrival *arrival, const Stripe *old) {
+  const Stripe *stripe = &arrival->stripe;
+  if (old->access == ACCESS_LOAD && stripe->access == ACCESS_LOAD) return false;
+  if (order_is_settled(&arrival->detector->order, stripe->warp, old->block, old->warp, old->time) ||
+      (is_same_warp(old, stripe) && is_aligned_with(old, stripe)))
+    return false;
+  const Site *a = &arrival->detector->sites[old->site],
+             *b = &arrival->detector->sites[stripe->site];
+  return !is_atomic(a, arrival->access->region) || !is_atomic(b, arrival->access->region) ||
+         (old->block != stripe->block && (a->scope == SCOPE_BLOCK || b->scope == SCOPE_BLOCK));
+}
+
+static void find_races(Arrival *arrival, const Stripe *old) {
+  const Stripe *stripe = &arrival->stripe;
+  unsigned count = 0, example = 0, old_example = 0;
+  FOR_EACH_LANE (lane, stripe->lanes) {
+    LaneMask racing = lanes_touching(old, stripe_offset(stripe, lane), stripe->bytes);
+    if (racing && old->access == ACCESS_STORE && stripe->access == ACCESS_STORE)
+      racing = storing_otherwise(arrival, old, racing, lane);
+    if (racing) racing = unordered(arrival, old, racing, lane);
+    if (!racing || count++) continue;
+    example = lane;
+    old_example = first_lane(racing);
+  }
+  if (count) report(arrival, old, old_example, example, count);
+}
+
+// Drops the lanes of `old` that the new stripe stands in for, and notes which it overwrites. The
+// last of those to be overwritten stays, to show that the site stored more than one value.
+static void supersede(Arrival *arrival, Stripe *old) {
+  const Stripe *stripe = &arrival->stripe;
+  bool stores = stripe->access == ACCESS_STORE && old->access == ACCESS_STORE;
+  bool same_site = old->site == stripe->site, aligned = is_aligned_with(old, stripe);
+  if (!stores && !same_site) return;
+  bool own = aligned && is_same_warp(old, stripe);
+  if (own && !stores) {
+    old->lanes &= ~stripe->lanes;
+    return;
+  }
+  LaneMask dropped = 0, overwritten = 0;
+  FOR_EACH_LANE (lane, stripe->lanes) {
+    int at = stripe_offset(stripe, lane);
+    LaneMask covered = aligned ? old->lanes & lane_bit(lane)
+                               : lanes_between(old, at, at + stripe->bytes - old->bytes);
+    if (!covered) continue;
+    int from = stripe_offset(old, first_lane(covered));
+    if (stores && changes(arrival, from, from + old->bytes)) {
+      overwritten |= stripe->bytes == old->bytes ? covered : lane_bit(first_lane(covered));
+      covered &= old->overwritten;
+    } else {
+      covered &= ~old->overwritten;
+    }
+    if (same_site)
+      dropped |= own ? covered : covered & ~unordered(arrival, old, covered & ~dropped, lane);
+  }
+  old->lanes &= ~dropped;
+  old->overwritten |= overwritten;
+}
+
+// The lanes of the new stripe that `old`, from the same site, has the bytes of.
+static LaneMask witnessed_by(const Stripe *stripe, const Stripe *old) {
+  LaneMask current = old->lanes & ~old->overwritten, lanes = 0;
+  if (is_aligned_with(old, stripe)) return stripe->lanes & current;
+  if (!old->stride) return current ? lanes_between(stripe, old->origin, old->origin) : 0;
+  FOR_EACH_LANE (lane, current) {
+    lanes |= lanes_between(stripe, stripe_offset(old, lane), stripe_offset(old, lane));
+  }
+  return lanes;
+}
+
+// Whoever races with the new access also races with one of two like it from different blocks, or
+// from different warps of its own block since the last barrier.
+static LaneMask redundant_lanes(const Arrival *arrival, const Stripe *stripes, uint32_t count) {
+  const Stripe *stripe = &arrival->stripe;
+  LaneMask redundant = 0, seen = 0;
+  const Stripe *first[WARP_SIZE];
+  uint8_t witnesses[WARP_SIZE] = {0};
+  for (const Stripe *old = stripes; old < stripes + count && redundant != stripe->lanes; old++) {
+    if (old->site != stripe->site || old->begin >= stripe->end || stripe->begin >= old->end)
+      continue;
+    FOR_EACH_LANE (lane, witnessed_by(stripe, old) & ~redundant) {
+      if (!has_lane(seen, lane)) first[lane] = old;
+      seen |= lane_bit(lane);
+      bool apart = first[lane]->block != old->block ||
+                   (old->block == stripe->block && first[lane]->warp != old->warp);
+      if (arrival->detector->order.history ? ++witnesses[lane] >= MOST_WITNESSES : apart)
+        redundant |= lane_bit(lane);
+    }
+  }
+  return redundant;
+}
+
+static void meet_line(Arrival *arrival, Line *line) {
+  Stripe *stripes = line_stripes(line), *stripe = &arrival->stripe;
+  bool has_peers = false;
+  for (uint32_t i = 0; i < line->count;) {
+    Stripe *old = &stripes[i];
+    if (old->begin < stripe->end && stripe->begin < old->end) {
+      if (may_conflict(arrival, old)) find_races(arrival, old);
+      supersede(arrival, old);
+      has_peers |= old->site == stripe->site && old->lanes && !is_same_warp(old, stripe);
+    }
+    if (old->lanes)
+      i++;
+    else
+      *old = stripes[--line->count];
+  }
+  LaneMask lanes = stripe->lanes;
+  if (has_peers) stripe->lanes &= ~redundant_lanes(arrival, stripes, line->count);
+  if (stripe->lanes) line_add(line, stripe);
+  stripe->lanes = lanes;
+}
+
+static bool is_solid(const Stripe *stripe) {
+  return stripe->stride == stripe->bytes &&
+         count_lanes(stripe->lanes) * stripe->bytes == (unsigned)(stripe->end - stripe->begin);
+}
+
+static void put_values(const Access *access, const Stripe *stripe, uint8_t *values) {
+  if (is_solid(stripe))
+    access_stored_bytes(access, first_lane(stripe->lanes), count_lanes(stripe->lanes),
+                        values + stripe->begin);
+  else
+    FOR_EACH_LANE (lane, stripe->lanes) {
+      access_stored_bytes(access, lane, 1, values + stripe_offset(stripe, lane));
+    }
+}
+
+static bool overlaps_a_store(Line *line, const Stripe *stripe) {
+  const Stripe *stripes = line_stripes(line);
+  for (const Stripe *old = stripes; old < stripes + line->count; old++)
+    if (old->access == ACCESS_STORE && old->begin < stripe->end && stripe->begin < old->end)
+      return true;
+  return false;
+}
+
+static void check_stripe(Arrival *arrival) {
+  Region *region = arrival->access->region;
+  bool is_shared = region->kind == REGION_SHARED, stores = arrival->stripe.access == ACCESS_STORE;
+  // A piece of the heap that is used again has a new id, and no past.
+  uint32_t era = is_shared ? arrival->detector->shared_era
+                           : arrival->detector->launch_era + (uint32_t)region->id * 0x9e3779b1U;
+  uint8_t *values;
+  Line *line = shadow_line(region, arrival->line_position / LINE_BYTES, &values);
+  while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
+    sched_yield();
+  if (line->era != era) line->count = 0;
+  line->era = era;
+  if (line->count) {
+    arrival->old_values = values;
+    if (stores && overlaps_a_store(line, &arrival->stripe))
+      put_values(arrival->access, &arrival->stripe, arrival->values);
+    meet_line(arrival, line);
+  } else {
+    line_stripes(line)[line->count++] = arrival->stripe;
+  }
+  if (stores) put_values(arrival->access, &arrival->stripe, values);
+  atomic_store_explicit(&line->locked, false, memory_order_release);
+}
+
+static bool stores_alike(const Access *access, unsigned a, unsigned b) {
+  uint8_t first[LINE_BYTES], second[LINE_BYTES];
+  access_stored_bytes(access, a, 1, first);
+  access_stored_bytes(access, b, 1, second);
+  return memcmp(first, second, access->bytes) == 0;
+}
+
+// The first of `lanes` and those after it that go on at the same stride in its line.
+static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, uint64_t position,
+                            int *stride) {
+  unsigned first = first_lane(lanes);
+  uint64_t start = access_offset(access, first);
+  int within = (int)(position % LINE_BYTES);
+  if (access->pattern == PATTERN_CONTIGUOUS) {
+    bool joined =
+        access->half_start[1] == access->half_start[0] + HALF_WARP * (uint64_t)access->bytes;
+    *stride = (int)access->bytes;
+    lanes &= first_lanes(first + ((unsigned)(LINE_BYTES - within) >> __builtin_ctz(access->bytes)));
+    return joined || first >= HALF_WARP ? lanes : lanes & first_lanes(HALF_WARP);
+  }
+  LaneMask taken = lane_bit(first);
+  *stride = (int)access->bytes;
+  FOR_EACH_LANE (lane, lanes & ~taken) {
+    int64_t gap = (int64_t)(access_offset(access, lane) - start);
+    if (within + gap < 0 || within + gap >= LINE_BYTES) break;
+    int lane_gap = (int)(lane - first),
+        found = taken == lane_bit(first) ? (int)gap / lane_gap : *stride;
+    // Lanes of one stripe are not compared with each other, so they must not conflict.
+    if (gap != (int64_t)found * lane_gap || (found && abs(found) < (int)access->bytes) ||
+        (!gap && stores && !stores_alike(access, first, lane)))
+      break;
+    *stride = found;
+    taken |= lane_bit(lane);
+  }
+  return taken;
+}
+
+static void check_access(Detector *detector, const Access *access, const Site *site) {
+  Arrival arrival;
+  arrival.detector = detector;
+  arrival.access = access;
+  for (LaneMask left = access->actor.lanes; left; left &= ~arrival.stripe.lanes) {
+    unsigned first = first_lane(left);
+    uint64_t position = shadow_position(access->region, access_offset(access, first));
+    int stride, begin = (int)(position % LINE_BYTES);
+    LaneMask lanes = find_stripe(access, site->access == ACCESS_STORE, left, position, &stride);
+    int last = begin + (int)(last_lane(lanes) - first) * stride;
+    arrival.line_position = position - (uint64_t)begin;
+    arrival.stripe = (Stripe){.block = detector->order.block,
+                              .time = detector->order.now,
+                              .site = access->actor.site,
+                              .lanes = lanes,
+                              .origin = (int16_t)(begin - (int)first * stride),
+                              .stride = (int8_t)stride,
+                              .bytes = (uint8_t)access->bytes,
+                              .begin = (uint8_t)(stride < 0 ? last : begin),
+                              .end = (uint8_t)((stride < 0 ? begin : last) + (int)access->bytes),
+                              .warp = (uint8_t)access->actor.warp,
+                              .access = site->access};
+    check_stripe(&arrival);
+  }
+}
+
+void race_on_access(Detector *detector, const Access *access) {
+  const Site *site = &detector->sites[access->actor.site];
+  BlockOrder *order = &detector->order;
+  bool signals = order->history && site->order != ORDER_WEAK;
+  if (signals) order_before_signal(order, access, site);
+  if (!signals || can_race(detector->launch, site, access->region)) {
+    check_access(detector, access, site);
+    order->warps[access->actor.warp].busy |= access->actor.lanes;
+  }
+  if (signals) order_after_signal(order, access, site);
+}
