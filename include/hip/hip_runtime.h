@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "hip_runtime_api.h"
+#include "hip_vector_types.h"
 
 #ifdef __CUDACC__
 

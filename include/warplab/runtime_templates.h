@@ -3,7 +3,7 @@
 #include "../cuda_runtime_api.h"
 
 #ifdef __cplusplus
-#include "managed_section.h"
+#include "registration.h"
 
 extern "C++" {
 

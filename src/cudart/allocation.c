@@ -157,7 +157,7 @@ cudaError_t cudaFree(void *devPtr) {
   if (!devPtr) return cudaSuccess;
   Allocation *allocation = NULL;
   TRY(allocation_to_free(devPtr, 1U << REGION_DEVICE | 1U << REGION_MANAGED, &allocation));
-  TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
+  if (!allocation->pool) TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
   allocation_release(allocation);
   return cudaSuccess;
 }

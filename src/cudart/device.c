@@ -59,6 +59,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   TRY(check_limit(limit));
   if (value > largest_limit(limit))
     return fail(cudaErrorInvalidValue, "a limit of %zu; at most %zu", value, largest_limit(limit));
+  if (limit == cudaLimitStackSize) TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
   preferences.has_limit[limit] = true;
   preferences.limits[limit] = limit == cudaLimitStackSize ? align_up(value, STACK_GRANULE) : value;
   return cudaSuccess;

@@ -115,6 +115,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
   if (!ms) return fail_null("result");
   TRY(check_timed(start, "first"));
   TRY(check_timed(end, "second"));
+  NOTIFY(event_timed, end->handle.id, runtime.call);
   if (!profile_elapsed_ms(start->handle.id, end->handle.id, ms))
     *ms = (float)(end->recorded_ms - start->recorded_ms);
   return cudaSuccess;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "cudart/runtime.h"
 
@@ -33,6 +34,16 @@ void output_flush(void) {
   if (!waiting.length) return;
   fwrite(waiting.bytes, 1, waiting.length, stdout);
   text_free(&waiting);
+}
+
+void output_flush_dying(void) {
+  // Another thread may be blocked with the stream locked.
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
+  for (size_t done = 0; done < waiting.length;) {
+    ssize_t written = write(STDOUT_FILENO, waiting.bytes + done, waiting.length - done);
+    if (written <= 0) return;
+    done += (size_t)written;
+  }
 }
 
 void output_flush_overdue(void) {

@@ -6,6 +6,8 @@
 // Takes over the result's texts.
 void output_collect(LaunchResult *result);
 void output_flush(void);
+// The same with no allocation, for a signal handler that is about to end the process.
+void output_flush_dying(void);
 // Flushes only what is old or large.
 void output_flush_overdue(void);
 // At exit. Returns how many bytes are lost.

@@ -21,6 +21,7 @@ struct Binary {
   const char *ptx; // NULL once its library is unloaded
   Module *module;
   int architecture;
+  bool is_registered; // warplab/registration.h says why it all comes twice
 };
 
 typedef struct {
@@ -148,6 +149,8 @@ void __cudaWarplabRegisterManaged(char *begin, char *end) {
 
 EXPORTED Binary *__cudaRegisterFatBinary(const Wrapper *wrapper) {
   API_QUERY;
+  VEC_FOR_EACH (known, &binaries)
+    if ((*known)->ptx == wrapper->ptx) return *known;
   profile_prepare(runtime.device); // this may be a library that was just opened
   Binary *binary = ARENA_NEW(&arena, Binary, 1);
   binary->ptx = wrapper->ptx;
@@ -155,8 +158,10 @@ EXPORTED Binary *__cudaRegisterFatBinary(const Wrapper *wrapper) {
   return binary;
 }
 
-EXPORTED void __cudaRegisterFatBinaryEnd(const Binary *binary) {
+EXPORTED void __cudaRegisterFatBinaryEnd(Binary *binary) {
   API_QUERY;
+  if (binary->is_registered) return;
+  binary->is_registered = true;
   VEC_FOR_EACH (variable, &managed_variables)
     if ((*variable)->binary == binary) bind_managed(*variable);
 }
@@ -168,6 +173,7 @@ EXPORTED void __cudaUnregisterFatBinary(Binary *binary) {
 
 EXPORTED void __cudaRegisterFunction(Binary *binary, const void *stub, const char *symbol) {
   API_QUERY;
+  if (binary->is_registered) return;
   // A template's stub is registered by each file that uses it, and any of them will do.
   Function *function = ARENA_NEW(&arena, Function, 1);
   *function = (Function){.binary = binary, .symbol = symbol};
@@ -179,16 +185,18 @@ EXPORTED void __cudaRegisterVar(Binary *binary, char *address, const char *symbo
                                 int is_extern, size_t bytes) {
   API_QUERY;
   (void)name;
-  if (is_extern && registry_has_variable(address)) return;
+  if (binary->is_registered || (is_extern && registry_has_variable(address))) return;
   Variable *variable = ARENA_NEW(&arena, Variable, 1);
   *variable = (Variable){.binary = binary, .symbol = symbol};
   *map_slot(&variable_by_address, &address, sizeof address) = variable;
   const ManagedSection *section = managed_section_of(address);
   if (!section || is_extern) return;
   variable->managed = memory_find((uintptr_t)address);
-  if (!variable->managed)
+  if (!variable->managed) {
     variable->managed =
         memory_adopt(REGION_MANAGED, (uintptr_t)address, section->view + (address - section->begin),
                      bytes, demangle_variable(&arena, symbol));
+    NOTIFY(allocated, variable->managed, runtime.call);
+  }
   VEC_PUSH(&managed_variables, variable);
 }

@@ -1,8 +1,6 @@
 #include "cudart/signals.h"
 
 #include <signal.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include "cudart/output.h"
 #include "cudart/runtime.h"
@@ -11,8 +9,7 @@
 static volatile sig_atomic_t received;
 
 static void die_by(int number) {
-  // Another thread may be blocked with the stream locked.
-  if (ftrylockfile(stdout) == 0) fflush(stdout);
+  output_flush_dying();
   sigset_t only;
   sigemptyset(&only);
   sigaddset(&only, number);
@@ -40,6 +37,5 @@ void signals_check(const Launch *launch, const LaunchResult *result) {
   if (!received) return;
   if (result->status == LAUNCH_INTERRUPTED)
     channel_interrupted(kernel_info(launch->kernel)->name, result->where);
-  output_flush();
   die_by(received);
 }

@@ -148,16 +148,21 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return cudaSuccess;
 }
 
+// On a card, waiting for the legacy stream waits for the blocking ones too, but not the reverse.
+static cudaError_t wait_for(cudaStream_t stream) {
+  TRY(stream_resolve(stream, &stream));
+  if (stream == legacy_stream()) stream_advance(stream);
+  return runtime_wait(WAIT_FOR_STREAM, stream->handle.id);
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   API_CALL;
-  TRY(stream_resolve(stream, &stream));
-  return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));
+  return wait_for(stream);
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   API_CALL;
-  TRY(stream_resolve(stream, &stream));
-  return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));
+  return wait_for(stream);
 }
 
 static cudaError_t resolve_for_query(cudaStream_t *stream, const void *result) {

@@ -109,9 +109,11 @@ typedef struct {
   // From now on the event stands for the stream's work so far.
   void (*event_recorded)(EventId event, StreamId stream, Call call);
   void (*stream_waits)(StreamId stream, EventId event, Call call); // only for a recorded event
+  void (*event_timed)(EventId event, Call call); // cudaEventElapsedTime reads its time
   void (*host_waits)(const HostWait *wait);
 
-  // Of every region that the program allocates or registers, in stream order or not.
+  // Of every region that the program allocates or registers, in stream order or not, and of each
+  // __managed__ variable.
   void (*allocated)(Region *region, Call call);
   void (*freeing)(Region *region, Call call);
 

@@ -1,8 +1,10 @@
 #include "report/host_lines.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/process.h"
@@ -15,13 +17,23 @@ static json_t *offset_of_call(const void *return_address, const struct link_map 
   return json_integer((json_int_t)((uintptr_t)return_address - 1 - module->l_addr));
 }
 
+// Another run of the same sources may have just replaced the executable in the cache by its twin.
+static const char *executable_path(Arena *arena) {
+  char path[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) return NULL;
+  char *suffix = strstr(path, " (deleted)");
+  if (suffix && !file_exists(path)) *suffix = '\0';
+  return arena_format(arena, "%s", path);
+}
+
 void host_lines_describe(json_t *location, const Location *from) {
   const char *address = (const char *)from->host_return - 1;
   Dl_info info;
   struct link_map *module = NULL;
   if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module) return;
   Arena arena = {0};
-  const char *path = path_resolve(&arena, *module->l_name ? module->l_name : "/proc/self/exe");
+  const char *path =
+      *module->l_name ? path_resolve(&arena, module->l_name) : executable_path(&arena);
   json_object_set_new(location, "module", json_text(path));
   json_t *offsets = json_pack("[o]", offset_of_call(from->host_return, module));
   for (size_t i = 0; i < LOCATION_MAX_CALLERS && from->host_callers[i]; i++)

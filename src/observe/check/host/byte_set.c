@@ -1,10 +1,13 @@
 #include "observe/check/host/byte_set.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/alloc.h"
 
-enum { WORD_BITS = 64 };
+// calloc would clear large bits at once, though a small launch touches few of them.
+enum { WORD_BITS = 64, MAPPED_FROM_BYTES = 64 << 10 };
 
 static uint64_t first_word(ByteRange range) { return range.begin / WORD_BITS; }
 static uint64_t end_word(ByteRange range) { return (range.end + WORD_BITS - 1) / WORD_BITS; }
@@ -23,7 +26,13 @@ static uint64_t word_of(const ByteSet *set, uint64_t word) {
 }
 
 ByteSet byte_set_create(ByteRange room) {
-  return (ByteSet){room, alloc_zeroed(word_count(room), sizeof(uint64_t))};
+  size_t bytes = word_count(room) * sizeof(uint64_t);
+  if (bytes < MAPPED_FROM_BYTES) return (ByteSet){room, alloc_zeroed(bytes, 1)};
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  void *bits = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (bits != MAP_FAILED) return (ByteSet){room, bits};
+  fputs("warplab: out of memory for the check of streams; --no-check needs less\n", stderr);
+  abort();
 }
 
 void byte_set_add(ByteSet *set, ByteRange range) {
@@ -50,7 +59,11 @@ void byte_set_finish(ByteSet *set, ByteRange hull) {
 }
 
 void byte_set_free(ByteSet *set) {
-  free(set->bits);
+  size_t bytes = byte_set_heap_bytes(set);
+  if (bytes < MAPPED_FROM_BYTES)
+    free(set->bits);
+  else
+    munmap(set->bits, bytes);
   *set = (ByteSet){0};
 }
 

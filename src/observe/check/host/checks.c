@@ -9,6 +9,7 @@
 
 const WorkObserver **host_check_start(const WorkObserver **next) {
   *next++ = &api_error_check;
+  *next++ = &host_buffer_check;
   *next++ = &host_fault_check;
   *next++ = &stream_order_check;
   *next++ = &unwritten_output_check;

@@ -4,8 +4,8 @@
 #include "observe/work.h"
 #include "report/channel.h"
 
-extern const WorkObserver api_error_check, host_fault_check, leak_check, stream_order_check,
-    unwritten_output_check;
+extern const WorkObserver api_error_check, host_buffer_check, host_fault_check, leak_check,
+    stream_order_check, unwritten_output_check;
 
 // Before a crash: reports the failed calls that are still held back.
 void api_errors_flush(void);

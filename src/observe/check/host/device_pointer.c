@@ -44,7 +44,6 @@ bool device_pointer_check(const HostAccess *access) {
                                access->address - region->address, region_phrase(&arena, region))
                 : "this runs on the host";
   if (region) add_region_locations(&arena, &finding, region);
-  api_errors_flush();
   channel_finding(&finding);
   arena_free(&arena);
   return true;

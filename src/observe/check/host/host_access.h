@@ -13,6 +13,8 @@ typedef struct {
 void host_race_check(const HostAccess *access);
 // device-pointer, and use-after-free of pinned or managed memory. Returns whether it was either.
 bool device_pointer_check(const HostAccess *access);
+// api-error, if this is a fault of the copy in progress. Returns whether it was.
+bool host_buffer_check_fault(const HostAccess *access);
 
 // A system call on a protected page fails with no signal. This puts checked versions of the
 // functions that read and write files in the program's way.

@@ -45,7 +45,7 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
 } step;
 
 static struct sigaction earlier_fault, earlier_trap;
-static const Work *copy_in_progress;
+static bool has_host_visible_memory;
 
 static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
   step.pages[step.page_count++] = page;
@@ -87,20 +87,30 @@ static bool let_through(ucontext_t *context, const HostAccess *access) {
   return is_open;
 }
 
-// A card's runtime crashes here too.
-static void explain_copy(const Work *copy, const HostAccess *access) {
-  const Place *place = access->is_write ? &copy->to : &copy->from;
-  if (place->region || access->address < place->address) return;
+// Not a mistake with the GPU, so only a warning, but a crash with no line helps nobody.
+static void report_crash(const HostAccess *access) {
   Arena arena = {0};
-  Finding finding = {
-      .kind = "api-error",
-      .message = arena_format(&arena, "`%s` crashed: its %s is not %llu bytes of host memory",
-                              copy->call.name, access->is_write ? "destination" : "source",
-                              (unsigned long long)extent_bytes(copy->extent)),
-      .help = "check the size of the host's buffer, and pass the pointer itself, not its address"};
-  add_host_location(&finding, copy->call.caller, "copied here");
-  channel_finding(&finding);
+  bool is_null = access->address < protection_page_bytes();
+  Finding finding = {.kind = "host-crash",
+                     .severity = SEVERITY_WARNING,
+                     .message = arena_format(&arena, "the host %s through %s pointer, and crashes",
+                                             access->is_write ? "writes" : "reads",
+                                             is_null ? "a null" : "an invalid"),
+                     .locations = {user_location(access->interrupted_at, access->host_return)},
+                     .location_count = 1};
+  finding.locations[0].label = "this runs on the host";
+  if (finding.locations[0].host_return) channel_finding(&finding);
   arena_free(&arena);
+}
+
+static void explain(const HostAccess *access) {
+  bool is_fatal = earlier_fault.sa_handler == SIG_DFL;
+  if (is_fatal) api_errors_flush();
+  bool is_explained = device_pointer_check(access) || host_buffer_check_fault(access);
+  if (!is_fatal) return;
+  if (!is_explained && !channel_has_errors()) report_crash(access);
+  // What the program printed before its mistake helps to understand it.
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
 }
 
 static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context) {
@@ -120,10 +130,7 @@ static void on_fault(int number, siginfo_t *info, void *context) {
   const char *at = next_instruction(context);
   HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context), at, at + 1};
   if (info->si_code != SEGV_ACCERR || !let_through(context, &access)) {
-    bool is_explained = info->si_code > 0 && device_pointer_check(&access);
-    if (!is_explained && copy_in_progress) explain_copy(copy_in_progress, &access);
-    // What the program printed before its mistake helps to understand it.
-    if (is_explained && ftrylockfile(stdout) == 0) fflush(stdout), funlockfile(stdout);
+    if (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) explain(&access);
     pass_on(&earlier_fault, number, info, context);
   }
   errno = saved_errno;
@@ -144,26 +151,31 @@ static void install(int number, void (*handler)(int, siginfo_t *, void *), struc
     *old = replaced;
 }
 
-// The program may have set its own handlers since, and must not see the faults that are warplab's.
+static void install_handlers(void) {
+  install(SIGSEGV, on_fault, &earlier_fault);
+  install(SIGTRAP, on_trap, &earlier_trap);
+}
+
+static void begin_call(Call call) {
+  (void)call;
+  static bool has_begun;
+  if (!has_begun) install_handlers();
+  has_begun = true;
+}
+
 static void allocated(Region *region, Call call) {
   (void)call;
-  static bool is_installed;
-  if (!is_installed) host_io_install();
-  if (!is_installed || region_is_host_visible(region)) {
-    install(SIGSEGV, on_fault, &earlier_fault);
-    install(SIGTRAP, on_trap, &earlier_trap);
-  }
-  is_installed = true;
+  static bool has_allocated;
+  if (!has_allocated) host_io_install();
+  has_allocated = true;
+  has_host_visible_memory |= region_is_host_visible(region);
 }
 
+// The program may have set handlers of its own, which must not see the faults that are warplab's.
 static void begin_work(const Work *work) {
-  if (work->kind == WORK_COPY) copy_in_progress = work;
-}
-
-static void end_work(const Work *work) {
   (void)work;
-  copy_in_progress = NULL;
+  if (has_host_visible_memory) install_handlers();
 }
 
 const WorkObserver host_fault_check = {
-    .allocated = allocated, .begin_work = begin_work, .end_work = end_work};
+    .begin_call = begin_call, .allocated = allocated, .begin_work = begin_work};

@@ -98,8 +98,7 @@ void host_race_check(const HostAccess *access) {
       order_assume_host_waited(touch->issue.epoch);
     } else {
       report(access, touch, offset);
-      order_host_after(touch->issue.epoch.stream ? WAIT_FOR_STREAM : WAIT_FOR_DEVICE,
-                       touch->issue.epoch.stream);
+      order_host_after(WAIT_FOR_DEVICE, 0);
     }
     pending_retire(protection_update);
   }

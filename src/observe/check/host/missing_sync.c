@@ -1,4 +1,5 @@
-// missing-sync: the program ends without having waited for a kernel, or for a copy to the host.
+// missing-sync: the program ends without having waited for a kernel, or for a copy to the host;
+// or it asks for the time of an event that it has not waited for.
 #include "observe/check/host/stream_order.h"
 
 static VEC(Issue) last_in_stream;
@@ -26,7 +27,21 @@ static void report(const Issue *issue, bool lost_text) {
   arena_free(&arena);
 }
 
-void missing_sync_check(int status, uint64_t unprinted_bytes) {
+void missing_sync_check_timer(EventId event, Call call) {
+  if (order_event_precedes_host(event) || channel_has_errors()) return;
+  Finding finding = {.kind = "missing-sync",
+                     .severity = SEVERITY_WARNING,
+                     .message =
+                         "`cudaEventElapsedTime` is called without waiting for its second event",
+                     .help = "call `cudaEventSynchronize` on that event first",
+                     .notes = {"while the work before the event still runs, a card returns "
+                               "cudaErrorNotReady and no time"},
+                     .note_count = 1};
+  add_host_location(&finding, call.caller, "the time is asked for here");
+  channel_finding(&finding);
+}
+
+void missing_sync_check_exit(int status, uint64_t unprinted_bytes) {
   if (!unprinted_bytes && (status != 0 || channel_has_errors())) return;
   VEC_FOR_EACH (issue, &last_in_stream) {
     if (order_precedes_host(issue->epoch)) continue;

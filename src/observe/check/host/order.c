@@ -63,6 +63,13 @@ void order_host_after(HostWaitKind kind, uint32_t id) {
 
 bool order_precedes_host(Epoch work) { return work.tick <= tick_of(&host, work.stream); }
 
+bool order_event_precedes_host(EventId event) {
+  const Clock *clock = clock_at(&events, event);
+  for (StreamId stream = 0; stream < clock->count; stream++)
+    if (!order_precedes_host((Epoch){stream, clock->items[stream]})) return false;
+  return true;
+}
+
 // What the host has waited for precedes all that it issues, so no stream's clock needs to hold it.
 bool order_precedes_stream(Epoch work, StreamId stream) {
   return order_precedes_host(work) || work.tick <= tick_of(clock_at(&streams, stream), work.stream);

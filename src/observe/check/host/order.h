@@ -19,6 +19,8 @@ void order_host_after(HostWaitKind kind, uint32_t id);
 
 bool order_precedes_stream(Epoch work, StreamId stream);
 bool order_precedes_host(Epoch work);
+// Whether the host has waited for all the work that the event stands for.
+bool order_event_precedes_host(EventId event);
 
 // From now on, behave as if there had been a wait for this work.
 void order_assume_stream_waited(StreamId stream, Epoch work);

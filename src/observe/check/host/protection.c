@@ -74,7 +74,8 @@ void protection_update(const Region *changed, ByteRange bytes) {
   uint64_t page_bytes = protection_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
   memset(VEC_RESERVE(&allowed, count), OPEN, count);
   FOR_EACH_REGION_IN(region, pages) {
-    VEC_FOR_EACH (touch, guarded_touches(region)) restrict_pages(allowed.items, pages, touch);
+    const Touches *touches = guarded_touches(region);
+    VEC_FOR_EACH (touch, touches) restrict_pages(allowed.items, pages, touch);
   }
   for (uint64_t first = 0, end = 1; first < count; end++) {
     if (end < count && allowed.items[end] == allowed.items[first]) continue;
@@ -107,7 +108,8 @@ int protection_needed(uint64_t page) {
   FOR_EACH_REGION_IN(region, pages) {
     uint64_t begin = page > region->address ? page - region->address : 0;
     ByteSet on_page = {{begin, pages.end - region->address}, NULL};
-    VEC_FOR_EACH (touch, guarded_touches(region))
+    const Touches *touches = guarded_touches(region);
+    VEC_FOR_EACH (touch, touches)
       if (!range_is_empty(byte_set_first_common(&touch->bytes, &on_page)))
         allowed &= allowed_by(touch);
   }

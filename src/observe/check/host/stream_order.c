@@ -107,6 +107,12 @@ static void stream_waits(StreamId stream, EventId event, Call call) {
   pending_unlock();
 }
 
+static void event_timed(EventId event, Call call) {
+  pending_lock();
+  missing_sync_check_timer(event, call);
+  pending_unlock();
+}
+
 static void host_waits(const HostWait *wait) {
   pending_lock();
   order_host_after(wait->kind, wait->id);
@@ -129,7 +135,7 @@ static void freeing(Region *region, Call call) {
 
 static void process_exits(int status, uint64_t unprinted_bytes) {
   pending_lock();
-  missing_sync_check(status, unprinted_bytes);
+  missing_sync_check_exit(status, unprinted_bytes);
   // The C library may still use registered memory as it shuts down.
   order_host_after(WAIT_FOR_DEVICE, 0);
   host_waited();
@@ -142,6 +148,7 @@ const WorkObserver stream_order_check = {.begin_work = begin_work,
                                          .stream_follows = stream_follows,
                                          .event_recorded = event_recorded,
                                          .stream_waits = stream_waits,
+                                         .event_timed = event_timed,
                                          .host_waits = host_waits,
                                          .allocated = allocated,
                                          .freeing = freeing,

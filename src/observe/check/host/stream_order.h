@@ -12,7 +12,8 @@ uint64_t host_race_count_wait(const Call *wait);
 
 // missing-sync
 void missing_sync_note(const Work *work, Issue issue);
-void missing_sync_check(int status, uint64_t unprinted_bytes);
+void missing_sync_check_timer(EventId event, Call call);
+void missing_sync_check_exit(int status, uint64_t unprinted_bytes);
 
 // "kernel `scale`" or "`cudaMemcpyAsync`".
 const char *issue_phrase(Arena *arena, const Issue *issue);

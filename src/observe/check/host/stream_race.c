@@ -39,7 +39,8 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
   add_host_location(&finding, earlier->issue.call.caller,
                     arena_format(&arena, "issued to %s, where it may not have finished", first));
   add_site_location(&arena, &finding, later, common.begin);
-  add_site_location(&arena, &finding, earlier, common.begin);
+  if (touch_site(earlier, common.begin) != touch_site(later, common.begin))
+    add_site_location(&arena, &finding, earlier, common.begin);
   if (earlier->issue.kind != WORK_ALLOCATE) add_region_locations(&arena, &finding, later->region);
   const Site *site = touch_site(later->issue.kernel ? later : earlier, common.begin);
   finding.notes[finding.note_count++] = arena_format(

@@ -87,11 +87,13 @@ static Gaps find_gaps(const Work *copy) {
 
 static uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
-// If each thread, or each block, wrote the same number of bytes from the start.
+// If each thread wrote the same number of bytes, or each block one element, from the start.
 static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap) {
   uint64_t blocks = dim3_volume(writer->grid), threads = dim3_volume(writer->block);
-  if (!gap.begin || gap.begin % blocks) return NULL;
-  uint64_t needed = divide_up(gap.end, gap.begin / blocks);
+  uint64_t block_bytes = gap.begin / blocks;
+  if (!block_bytes || gap.begin % blocks) return NULL;
+  if (block_bytes % threads && block_bytes != writer->element_bytes) return NULL;
+  uint64_t needed = divide_up(gap.end, block_bytes);
   return arena_format(arena,
                       "launch %" PRIu64 " blocks of %" PRIu64 " threads, not %" PRIu64
                       ": round the grid up with `(n + threads - 1) / threads`",
@@ -150,6 +152,9 @@ static void report(const Work *copy, Gaps gaps) {
                       arena_format(&arena, "%" PRIu64 " threads were launched here",
                                    dim3_volume(writer->grid) * dim3_volume(writer->block)));
   add_region_locations(&arena, &finding, region);
+  if (region->pitch)
+    finding.notes[finding.note_count++] =
+        arena_format(&arena, "that is in row %" PRIu64, gaps.first.begin / region->pitch);
   if (gaps.count > 1)
     finding.notes[finding.note_count++] =
         arena_format(&arena, "this is the first of %" PRIu64 " gaps, of %" PRIu64 " bytes in all",

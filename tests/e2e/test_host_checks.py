@@ -1,0 +1,167 @@
+"""The checks on the host's side: failed calls, device pointers, stream races and the warnings."""
+
+import random
+import re
+import signal
+
+import pytest
+
+from harness import PROGRAMS, ROOT
+
+FOLDER = PROGRAMS / "host_checks"
+
+
+def cases(source):
+    """Each case's name, with its numbered lines."""
+    found = {}
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if opening := re.match(r"CASE\((\w+)\)", line):
+            lines = found[opening[1]] = []
+        if found:
+            lines.append((number, line))
+    return found
+
+
+BUGS = cases(FOLDER / "bugs.cu")
+
+
+def lines_of(finding):
+    return [location["line"] for location in finding["locations"]]
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_one_mistake_gets_one_finding(warplab, name):
+    result = warplab.run(FOLDER / "bugs.cu", args=[name])
+    [(line, mark, kind)] = [
+        (number, *match.groups())
+        for number, text in BUGS[name]
+        if (match := re.search(r"// (BUG|WARNING) (\S+)", text))
+    ]
+    [finding] = result.report["findings"]
+    assert finding["kind"] == kind, result.stderr
+    assert lines_of(finding)[0] == line, result.stderr
+    assert finding["severity"] == ("error" if mark == "BUG" else "warning")
+    own_status = 128 + signal.SIGSEGV if kind == "host-crash" else 0
+    assert result.returncode == (120 if mark == "BUG" else own_status)
+    for number, text in BUGS[name]:
+        if "// SEE" in text:
+            assert number in lines_of(finding), result.stderr
+        for phrase in text.partition("// SAYS ")[2].split(" # "):
+            assert phrase in result.stderr
+
+
+@pytest.mark.parametrize("name", cases(FOLDER / "clean.cu"))
+def test_right_program_gets_no_finding(warplab, name):
+    result = warplab.run(FOLDER / "clean.cu", args=[name])
+    assert (result.returncode, result.report["findings"]) == (0, []), result.stderr
+
+
+@pytest.mark.parametrize("name", ["managed_result_read_early", "block_too_large", "never_freed"])
+def test_no_check_finds_nothing(warplab, name):
+    result = warplab.run(FOLDER / "bugs.cu", "--no-check", args=[name])
+    assert (result.returncode, result.report["findings"]) == (0, [])
+
+
+def test_text_of_the_commonest_mistake(warplab):
+    (warplab.folder / "early.cu").write_text(
+        "#include <cstdio>\n"
+        "__global__ void twice(int *a) { a[threadIdx.x] *= 2; }\n"
+        "int main() {\n"
+        "  int *a;\n"
+        "  cudaMallocManaged(&a, 32 * sizeof(int));\n"
+        "  twice<<<1, 32>>>(a);\n"
+        '  printf("%d\\n", a[3]);\n'
+        "}\n"
+    )
+    assert warplab.run("early.cu").stderr == (FOLDER / "early.stderr").read_text()
+
+
+class Model:
+    """Happens-before with whole sets of earlier work, and footprints as sets of bytes."""
+
+    BLOCKING = (1, 2)
+
+    def __init__(self):
+        self.streams = [set() for _ in range(5)]
+        self.events = [set(), set()]
+        self.host = set()
+        self.work = []
+
+    def advance(self, stream):
+        others = self.BLOCKING if stream == 0 else (0,) if stream in self.BLOCKING else ()
+        self.streams[stream] = self.streams[stream].union(*(self.streams[o] for o in others))
+        return self.streams[stream]
+
+    def races(self, word, stream, at, stride, count):
+        touched = set(range(at, at + stride * count, stride))
+        writes = word in ("write", "fill", "host-write")
+        if word.startswith("host") or word == "sync-event":
+            known = set()
+        else:
+            only_waits = word == "sync-stream" and stream != 0
+            known = self.streams[stream] if only_waits else self.advance(stream)
+        if word == "record":
+            self.events[at] = set(known)
+        elif word == "wait":
+            known |= self.events[at]
+        elif word.startswith("sync"):
+            self.host |= known if word == "sync-stream" else self.events[at]
+        else:
+            found = any(
+                (writes or wrote) and touched & others and index not in known | self.host
+                for index, (others, wrote) in enumerate(self.work)
+            )
+            if not word.startswith("host"):
+                known.add(len(self.work))
+                self.work.append((touched, writes))
+            return found
+        return False
+
+
+def random_step(rng):
+    word = rng.choice(
+        ["read", "write", "fill", "host-read", "host-write"] * 2
+        + ["record", "wait", "sync-stream", "sync-event"] * 2
+    )
+    if word in ("record", "wait", "sync-stream", "sync-event"):
+        return word, rng.randrange(5), rng.randrange(2), 1, 0
+    return (
+        word,
+        rng.randrange(5),
+        4000 + rng.randrange(200),
+        rng.choice([1, 4, 6]),
+        rng.randint(9, 20),
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_verdict_matches_a_plain_model(warplab, seed):
+    """A long script with no race must pass, and must fail once a racing step is added."""
+    rng = random.Random(seed)
+    script, racing = [], None
+    while len(script) < 80 or not racing:
+        model, step = Model(), random_step(rng)
+        if not any(model.races(*each) for each in [*script, step]):
+            script.append(step)
+        elif len(script) >= 80:
+            racing = step
+    for steps, kinds in (script, []), ([*script, racing], ["stream-race"]):
+        text = "".join(" ".join(map(str, step)) + "\n" for step in steps)
+        assert warplab.run(FOLDER / "scripted.cu", input=text).kinds() == kinds, text
+
+
+def documented_examples():
+    """Each example in the manual, with the kind whose section it is in."""
+    sections = re.split(r"^## ", (ROOT / "docs/checks.md").read_text(), flags=re.MULTILINE)
+    return [
+        pytest.param(section.split()[0], code, id=section.split()[0])
+        for section in sections
+        for code in re.findall(r"```cuda\n(.*?)```", section, flags=re.DOTALL)
+    ]
+
+
+@pytest.mark.parametrize(("kind", "code"), documented_examples())
+def test_documented_example_gets_its_kind(warplab, kind, code):
+    (warplab.folder / "example.cu").write_text(code)
+    result = warplab.run("example.cu")
+    assert (result.kinds() or result.kinds("warning")) == [kind], result.stderr
