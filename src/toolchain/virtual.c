@@ -64,6 +64,9 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
   // nvcc accepts these, so handouts have them.
   STRINGS_ADD(arena, &command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension",
               "-Wno-reserved-user-defined-literal");
+  // C++20 turns modules on, under which the precompiled header's host and device overloads of a
+  // function are taken for conflicting definitions.
+  STRINGS_ADD(arena, &command, "-Xclang", "-fno-cxx-modules");
   if (pass == PASS_DEVICE) {
     add_device_flags(step, &command);
     STRINGS_ADD(arena, &command, "-U__CUDA_ARCH__",
