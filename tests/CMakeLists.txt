@@ -28,6 +28,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${test} COMMAND ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${test} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
+target_link_libraries(exec_coverage_test PRIVATE warplab_toolchain) # to find clang
 
 add_test(NAME e2e COMMAND ${PYTEST} -n auto tests/e2e WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(e2e PROPERTIES LABELS e2e TIMEOUT 3600 RUN_SERIAL ON

@@ -98,8 +98,33 @@ static Value to_float(Lowering *l, Value value, PtxType to, PtxType from) {
 static bool is_float(PtxType type) { return type == PTX_F32 || type == PTX_F64; }
 static bool is_integer(PtxType type) { return type >= PTX_U8 && type <= PTX_S64; }
 
+// cvt.pack.sat.type.s32{.b32} d, a, b{, c}: a and then b are shifted into c from the right.
+static void lower_packing_cvt(Lowering *l) {
+  int tiny = take_one(l, "u2 s2 u4 s4"); // too narrow to be types of registers
+  PtxType type = l->insn->types[0];
+  unsigned bits = tiny < 0 ? ptx_type_bits(type) : tiny < 2 ? 2 : 4;
+  bool is_signed = tiny < 0 ? ptx_type_class(type) == 's' : tiny % 2;
+  if (!take(l, "sat") || bits < 2 || bits > 16 || (tiny < 0 && !is_integer(type))) {
+    refuse_instruction(l);
+    return;
+  }
+  uint32_t highest = (1U << (bits - is_signed)) - 1;
+  Value packed = bits == 16 ? constant32(l, 0) : source(l, 3, PTX_B32);
+  for (size_t operand = 1; operand <= 2; operand++) {
+    Value part = COMPUTE(l, OP_min_s32, source(l, operand, PTX_S32), constant32(l, highest));
+    part = COMPUTE(l, OP_max_s32, part, constant32(l, is_signed ? ~highest : 0));
+    packed = COMPUTE(l, OP_bfi_u32, part, COMPUTE(l, OP_shl_u32, packed, constant32(l, bits)),
+                     constant32(l, 0), constant32(l, bits));
+  }
+  write_operand(l, &l->insn->operands[0], packed, PTX_B32);
+}
+
 // cvt{.rounding}{.ftz}{.sat}.dtype.atype d, a
 static void lower_cvt(Lowering *l) {
+  if (take(l, "pack")) {
+    lower_packing_cvt(l);
+    return;
+  }
   PtxType to = l->insn->types[0], from = l->insn->types[1];
   if (!(is_float(to) || is_integer(to)) || !(is_float(from) || is_integer(from))) {
     refuse_instruction(l);
@@ -109,6 +134,8 @@ static void lower_cvt(Lowering *l) {
   bool ftz = take(l, "ftz");
   Value value = flush_if(l, ftz && from == PTX_F32, source(l, 1, from), from);
   if (is_float(to)) {
+    // A card flushes by adding -0, which also replaces any NaN with its own.
+    if (ftz && from == PTX_F32) value = COMPUTE(l, OP_add_f32, value, constant32(l, 0x80000000));
     value = flush_if(l, ftz && to == PTX_F32, to_float(l, value, to, from), to);
     if (take(l, "sat")) value = COMPUTE_AS(l, "sat", to, value);
   } else {

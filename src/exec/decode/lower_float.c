@@ -25,6 +25,17 @@ static void set_cost(Lowering *l, Unit unit, uint8_t flops) {
   l->cost = (Site){.unit = (uint8_t)unit, .flops = flops, .is_double = is_double};
 }
 
+// The row that flushes its own result, for an operation whose subnormal results can be inexact.
+static Op flushing_twin(Op op) {
+  switch (op) {
+  case OP_mul_f32: return OP_mul_ftz_f32;
+  case OP_div_f32: return OP_div_ftz_f32;
+  case OP_rcp_f32: return OP_rcp_ftz_f32;
+  case OP_fma_f32: return OP_fma_ftz_f32;
+  default: return OP_NONE;
+  }
+}
+
 // name{.rounding}{.ftz}{.sat}.type d, a{, b{, c}}
 static void lower_rounded(Lowering *l, const char *name) {
   PtxType type = l->insn->types[0];
@@ -32,10 +43,11 @@ static void lower_rounded(Lowering *l, const char *name) {
   Value operands[4] = {0};
   for (size_t k = 1; k < l->insn->operand_count && k < 4; k++)
     operands[k - 1] = flush_if(l, ftz, source(l, k, type), type);
+  Op op = op_find(name, type), flushing = ftz ? flushing_twin(op) : OP_NONE;
   set_rounding(l, take_rounding(l));
-  Value value = compute_op(l, op_find(name, type), operands);
+  Value value = compute_op(l, flushing ? flushing : op, operands);
   set_rounding(l, FE_TONEAREST);
-  value = flush_if(l, ftz, value, type);
+  value = flush_if(l, ftz && !flushing, value, type);
   result(l, take(l, "sat") ? COMPUTE_AS(l, "sat", type, value) : value);
 }
 
@@ -60,7 +72,15 @@ static void lower_special(Lowering *l) {
   lower_rounded(l, approximates && is_opcode(l, "div") ? "div_approx" : l->insn->opcode);
 }
 
-// min{.ftz}{.NaN}.type d, a, b, and max likewise
+// It has the sign of a * b, unless it is NaN.
+static Value extreme_magnitude(Lowering *l, Value a, Value b) {
+  Value magnitude =
+      COMPUTE_AS(l, l->insn->opcode, PTX_F32, COMPUTE(l, OP_abs_f32, a), COMPUTE(l, OP_abs_f32, b));
+  Value with_sign = COMPUTE(l, OP_copysign_f32, COMPUTE(l, OP_xor_u32, a, b), magnitude);
+  return COMPUTE(l, OP_selp_u32, magnitude, with_sign, COMPUTE(l, OP_notanumber_f32, magnitude));
+}
+
+// min{.ftz}{.NaN}{.xorsign.abs}.type d, a, b, and max likewise
 static void lower_extreme(Lowering *l) {
   PtxType type = l->insn->types[0];
   if (l->insn->operand_count != 3) refuse_instruction(l);
@@ -68,7 +88,11 @@ static void lower_extreme(Lowering *l) {
   bool ftz = take(l, "ftz");
   Value a = flush_if(l, ftz, source(l, 1, type), type);
   Value b = flush_if(l, ftz, source(l, 2, type), type);
-  Value value = COMPUTE_AS(l, l->insn->opcode, type, a, b);
+  Value value;
+  if (type == PTX_F32 && take(l, "xorsign") && take(l, "abs"))
+    value = extreme_magnitude(l, a, b);
+  else
+    value = COMPUTE_AS(l, l->insn->opcode, type, a, b);
   if (type == PTX_F32 && take(l, "NaN"))
     value = COMPUTE(l, OP_selp_u32, constant32(l, INT32_MAX), value, COMPUTE(l, OP_nan_f32, a, b));
   result(l, value);

@@ -102,6 +102,14 @@ static inline uint32_t bits_of_float(float a) {
   return bits;
 }
 
+static inline double quieted(double a) { return isnan(a) ? a + a : a; }
+
+// With .ftz a card rounds to a full 24 bits before it looks for a subnormal. So it flushes a few
+// results that a host, which has fewer bits there, rounds up to the smallest normal number.
+static inline float flush_if_tiny(float rounded, double precise) {
+  return fabs((float)(2 * precise)) < 0x1p-125F ? copysign(0.0F, rounded) : rounded;
+}
+
 static inline int64_t saturate_to_s64(double a) {
   return a >= 0x1p63 ? INT64_MAX : a > -0x1p63 ? (int64_t)a : INT64_MIN;
 }
