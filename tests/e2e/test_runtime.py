@@ -1,6 +1,7 @@
 """The runtime API. The .expected files were recorded on an H100, with CUDA 13.0."""
 
 import subprocess
+from shutil import which
 
 import pytest
 
@@ -84,6 +85,14 @@ def test_clusters_are_refused(warplab):
     result = warplab.run(PROCESS, args=["cluster"])
     assert (result.returncode, result.stdout) == (122, "")
     assert "clusters" in result.report["unsupported"][0]["message"]
+
+
+@pytest.mark.parametrize("clang", [name for name in ("clang++-19", "clang++-22") if which(name)])
+def test_registration_with_newer_clangs(warplab, clang):
+    for case in "launch_before_main", "managed_variables_share_a_page":
+        source = PROGRAMS / "host_checks/clean.cu"
+        result = warplab.run(source, args=[case], env={"WARPLAB_CLANG": clang})
+        assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_only_the_api_is_exported():

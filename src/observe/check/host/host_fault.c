@@ -42,10 +42,12 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
   const uint8_t *stored;
   size_t watched_bytes;
   uint8_t before[WIDEST_STORE];
+  uint64_t work_edges;
 } step;
 
 static struct sigaction earlier_fault, earlier_trap;
 static bool has_host_visible_memory;
+static _Atomic uint64_t work_edges; // starts and ends of work, so odd while some runs
 
 static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
   step.pages[step.page_count++] = page;
@@ -54,16 +56,28 @@ static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t p
   uint64_t rest = page + protection_page_bytes() - access->address;
   step.stored = (const uint8_t *)(uintptr_t)access->address;
   step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
+  step.work_edges = work_edges;
   memcpy(step.before, step.stored, step.watched_bytes);
+}
+
+// Another thread may have protected the page again meanwhile, or run work that wrote to it.
+static void check_rest_of_store(const char *next) {
+  uint8_t after[WIDEST_STORE];
+  if (!protection_set((uintptr_t)step.stored & -protection_page_bytes(), OPEN)) return;
+  memcpy(after, step.stored, step.watched_bytes);
+  if (step.work_edges % 2 || step.work_edges != work_edges) return;
+  size_t end = step.watched_bytes;
+  while (end && after[end - 1] == step.before[end - 1]) end--;
+  size_t begin = end;
+  while (begin && after[begin - 1] != step.before[begin - 1]) begin--;
+  if (end > 1)
+    host_race_check(&(HostAccess){(uintptr_t)step.stored + begin, end - begin, true, next, next});
 }
 
 static void end_step(ucontext_t *context) {
   set_stepping(context, false);
-  size_t bytes = step.watched_bytes;
-  while (bytes && step.stored[bytes - 1] == step.before[bytes - 1]) bytes--;
-  const char *next = next_instruction(context);
   pending_lock();
-  if (bytes > 1) host_race_check(&(HostAccess){(uintptr_t)step.stored, bytes, true, next, next});
+  if (step.watched_bytes) check_rest_of_store(next_instruction(context));
   while (step.page_count) {
     uint64_t page = step.pages[--step.page_count];
     protection_set(page, protection_needed(page));
@@ -174,8 +188,16 @@ static void allocated(Region *region, Call call) {
 // The program may have set handlers of its own, which must not see the faults that are warplab's.
 static void begin_work(const Work *work) {
   (void)work;
+  work_edges++;
   if (has_host_visible_memory) install_handlers();
 }
 
-const WorkObserver host_fault_check = {
-    .begin_call = begin_call, .allocated = allocated, .begin_work = begin_work};
+static void end_work(const Work *work) {
+  (void)work;
+  work_edges++;
+}
+
+const WorkObserver host_fault_check = {.begin_call = begin_call,
+                                       .allocated = allocated,
+                                       .begin_work = begin_work,
+                                       .end_work = end_work};
