@@ -51,7 +51,9 @@ static int compare_places(const void *left, const void *right) {
   const Place *a = left, *b = right;
   if (a->file_order != b->file_order) return a->file_order < b->file_order ? -1 : 1;
   if (a->line != b->line) return a->line < b->line ? -1 : 1;
-  return a->order < b->order ? -1 : 1;
+  if (a->column != b->column) return a->column < b->column ? -1 : 1;
+  // At one expression the primary label comes last, since it may speak of the others.
+  return !b->order || (a->order && a->order < b->order) ? -1 : 1;
 }
 
 // In the order of the source, the primary place's file first.

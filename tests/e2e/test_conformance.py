@@ -46,7 +46,9 @@ def with_hips_launch_errors(output):
 
 def check(result, name, expected):
     assert result.stdout == expected, result.stderr
-    if not name.startswith("api_"):
+    if name == "api_sticky_null_store":
+        assert result.returncode == 120
+    elif not name.startswith("api_"):
         assert result.returncode == 0, result.stderr
     else:  # these misuse the runtime on purpose
         assert result.returncode == (120 if result.findings() else 0), result.stderr

@@ -32,3 +32,16 @@ def test_whoami(warplab):
 
 def test_reduce(warplab):
     assert run_clean(warplab, "reduce.cu").stdout == "sum: 4950000 on the GPU, 4950000 on the CPU\n"
+
+
+def test_reduce_races_without_its_barrier(warplab):
+    source = (ROOT / "examples/reduce.cu").read_text()
+    (warplab.folder / "reduce.cu").write_text(source.replace("__syncthreads();", ""))
+    assert set(warplab.run("reduce.cu").kinds()) == {"race"}
+
+
+def test_the_readme_shows_what_histogram_race_gets(warplab):
+    result = warplab.run("examples/histogram_race.cu", cwd=ROOT)
+    assert (result.returncode, result.kinds()) == (120, ["race"])
+    headline, position = result.stderr.splitlines()[:2]
+    assert f"{headline}\n{position}\n" in (ROOT / "README.md").read_text()

@@ -114,6 +114,14 @@ TEST(a_file_with_a_latin_1_name_is_still_read) {
   assert_renders(at("\xe9.cu", 1, 1), false, "error[k]: m\n --> é.cu:1:1\n1 | x;\n  | ^ here\n");
 }
 
+TEST(at_one_expression_the_primary_label_comes_last) {
+  write_source("a.cu", "n++;");
+  Finding finding = at("a.cu", 1, 2);
+  finding.locations[finding.location_count++] =
+      (Location){.source = {"a.cu", 1, 2}, .label = "first"};
+  assert_renders(finding, false, "error[k]: m\n --> a.cu:1:2\n1 | n++;\n  | - first\n  | ^ here\n");
+}
+
 TEST(a_nul_in_the_source_is_a_blank) {
   assert_true(file_write("a.cu", "\0\nx\0;", 5, NULL));
   assert_renders(at("a.cu", 2, 1), false, "error[k]: m\n --> a.cu:2:1\n2 | x ;\n  | ^ here\n");
@@ -176,6 +184,7 @@ int main(void) {
       cmocka_unit_test(places_can_be_far_apart_on_one_line_or_in_other_files),
       cmocka_unit_test(the_underline_stays_under_its_expression_in_any_encoding),
       cmocka_unit_test(a_file_with_a_latin_1_name_is_still_read),
+      cmocka_unit_test(at_one_expression_the_primary_label_comes_last),
       cmocka_unit_test(a_nul_in_the_source_is_a_blank),
       cmocka_unit_test(a_line_that_is_gone_leaves_its_label),
       cmocka_unit_test(a_long_line_is_cut_around_the_place),
