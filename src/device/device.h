@@ -20,7 +20,7 @@ typedef struct {
   double l2_gb_per_s;     // for reads of whole lines
   double pinned_gb_per_s, pageable_gb_per_s;
   // How long a warp waits, in cycles.
-  double instruction_cycles; // on average: some instructions need the one before, some do not
+  double dependent_cycles, independent_cycles; // for an instruction that needs the last, or not
   double l1_cycles, l2_cycles, dram_cycles, barrier_cycles;
   double block_change_cycles; // from the end of one block to the start of the next in its place
   double start_ns;            // for the card to start and finish any piece of work

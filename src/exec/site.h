@@ -50,6 +50,12 @@ typedef struct {
   SourceLoc written_back_at;
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
+  // It adds to the longest chain of instructions, each needing the one before, since the last
+  // branch.
+  bool lengthens_chain;
+  // An atomic whose address a compiler can tell to be the same in every thread of a block.
+  bool has_uniform_address;
+  bool increments; // an atomic that adds the constant 1
   // A card overlaps this load with an earlier one that no branch separates from it.
   bool overlaps_earlier_load;
   // If it is not 0, a card's assembler merges this shared load with its neighbours into one of so

@@ -75,6 +75,19 @@ static double usual_stride(const json_t *request) {
   return 0;
 }
 
+// Whether every lane is where it would be in a contiguous request, and only idle ones leave gaps.
+static bool has_only_idle_gaps(const json_t *request) {
+  double start = NAN;
+  for (size_t lane = 0; lane < LANES; lane++) {
+    const json_t *offset = json_array_get(json_object_get(request, "offsets"), lane);
+    if (!json_is_integer(offset)) continue;
+    double own = json_number_value(offset) - (double)lane * json_number_at(request, "bytes");
+    if (!isnan(start) && own != start) return false;
+    start = own;
+  }
+  return true;
+}
+
 static const char *coalescing_help(double stride, double bytes) {
   if (stride == 0)
     return "sort or group the data so that a warp's lanes use neighbouring addresses, or gather "
@@ -98,7 +111,12 @@ static void coalescing(const Case *c, const char *access) {
   double bytes = json_number_at(request, "bytes");
   const char *waste = arena_format(c->arena, "each %s touches %.3g sectors where %.3g would do",
                                    access, sectors, ideal);
-  if (sectors >= 1.5 * ideal && sectors >= ideal + 2) {
+  bool is_large = sectors >= 1.5 * ideal && sectors >= ideal + 2;
+  if (is_large && has_only_idle_gaps(request)) {
+    advise(c, "uncoalesced",
+           "pack the elements that are used, and give them to neighbouring threads",
+           "%s: idle lanes leave gaps", waste);
+  } else if (is_large) {
     const char *why = stride > bytes ? arena_format(c->arena, "lanes are %.0f bytes apart", stride)
                       : stride > 0   ? "a warp covers pieces of several rows"
                                      : "the lanes' addresses are scattered";
@@ -170,7 +188,9 @@ static void contention(const Case *c) {
 }
 
 static void local_memory(const Case *c) {
-  if (count(c, "local_requests") == 0 || caused_by(c, "l1") + caused_by(c, "l2") < 0.3) return;
+  if (count(c, "local_requests") == 0 || json_number_at(c->subject, "share") < 0.15 ||
+      caused_by(c, "l1") + caused_by(c, "l2") < 0.3)
+    return;
   advise(c, "local-memory",
          "index it with constants, by unrolling the loop, so that it fits in registers; or move it "
          "to shared memory",

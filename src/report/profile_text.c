@@ -25,6 +25,7 @@ typedef struct {
   bool colour;
   const json_t *document;
   double kernels_ms;
+  json_t *advised; // the kernels and lines whose advice was printed
 } Sheet;
 
 #define PRINT(sheet, ...) text_format((sheet)->out, __VA_ARGS__)
@@ -82,7 +83,11 @@ static const char *duration(const Sheet *sheet, double ms) {
   return arena_format(sheet->arena, ms < 999 ? "%.3g ms" : "%.0f ms", ms);
 }
 
+// Only the first time.
 static void print_advice(const Sheet *sheet, const json_t *owner, const char *indent) {
+  const char *identity = arena_format(sheet->arena, "%p", (const void *)owner);
+  if (json_object_get(sheet->advised, identity)) return;
+  json_object_set_new(sheet->advised, identity, json_true());
   const json_t *advice = NULL;
   size_t index = 0;
   json_array_foreach(json_object_get(owner, "advice"), index, advice) {
@@ -233,8 +238,7 @@ static double active_lanes(const json_t *owner) {
 
 static void print_work(const Sheet *sheet, const json_t *kernel) {
   const char *family = "";
-  PRINT(sheet,
-        "  %-15s %s, with %.3g of 32 lanes active; %s divergent branches of %s; %s barriers\n",
+  PRINT(sheet, "  %-15s %s, with %.3g of 32 lanes active; %s of %s branches diverge; %s barriers\n",
         "instructions", COUNT("warp_instructions"), active_lanes(kernel),
         COUNT("divergent_branches"), COUNT("branches"), COUNT("barriers"));
   double seconds = profile_ms(kernel) / 1e3;
@@ -244,9 +248,11 @@ static void print_work(const Sheet *sheet, const json_t *kernel) {
   if (flops > 0)
     PRINT(sheet, "  %-15s %s float and %s double operations, %sFLOP/s\n", "floating point",
           COUNT("fp32_flops"), COUNT("fp64_flops"), scaled(sheet, flops / seconds, " "));
-  if (bytes > 0)
-    PRINT(sheet, "  %-15s %sB read and written, %sB/s; %.3g operations per byte\n", "data",
-          scaled(sheet, bytes, " "), scaled(sheet, bytes / seconds, " "), flops / bytes);
+  if (bytes <= 0) return;
+  PRINT(sheet, "  %-15s %sB read and written, %sB/s", "data", scaled(sheet, bytes, " "),
+        scaled(sheet, bytes / seconds, " "));
+  if (flops > 0) PRINT(sheet, "; %.3g operations per byte", flops / bytes);
+  PRINT(sheet, "\n");
 }
 
 // A column of the table of lines shows the sum of two counters, and is left out if all are 0.
@@ -299,6 +305,12 @@ static double worth_showing(const json_t *line) {
   return json_number_at(line, "share") + (has_advice(line) ? 0.05 : 0);
 }
 
+static bool is_negligible(const json_t *line) {
+  for (size_t i = 0; i < COUNT_OF(columns); i++)
+    if (cell(line, i) > 0) return false;
+  return worth_showing(line) < 0.03;
+}
+
 static double earliness(const json_t *line) { return -json_number_at(line, "line"); }
 
 static void print_table(const Sheet *sheet, const json_t *kernel) {
@@ -309,7 +321,7 @@ static void print_table(const Sheet *sheet, const json_t *kernel) {
   print_cells(sheet, kernel, NULL);
   PRINT(sheet, "\n");
   for (size_t i = 0; i < json_array_size(rows); i++)
-    print_row(sheet, kernel, json_array_get(rows, i));
+    if (!is_negligible(json_array_get(rows, i))) print_row(sheet, kernel, json_array_get(rows, i));
   if (json_array_size(all) > TABLE_LINES)
     PRINT(sheet, "  and %zu cheaper lines, which --json lists\n",
           json_array_size(all) - TABLE_LINES);
@@ -367,7 +379,11 @@ void profile_render_note(Text *out, const char *device_name) {
 
 void profile_render(Text *out, const Report *report, bool colour) {
   Arena arena = {0};
-  Sheet sheet = {.out = out, .arena = &arena, .colour = colour, .document = report->document};
+  Sheet sheet = {.out = out,
+                 .arena = &arena,
+                 .colour = colour,
+                 .document = report->document,
+                 .advised = json_object()};
   const json_t *kernel = NULL;
   size_t index = 0;
   json_array_foreach(json_object_get(report->document, "kernels"), index, kernel) {
@@ -381,5 +397,6 @@ void profile_render(Text *out, const Report *report, bool colour) {
   }
   const json_t *note = json_array_get(report_records(report, RECORD_ESTIMATES_SHOWN), 0);
   profile_render_note(out, json_string_at(note, "device"));
+  json_decref(sheet.advised);
   arena_free(&arena);
 }

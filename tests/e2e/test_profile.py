@@ -72,8 +72,7 @@ def advice(owner):
 )
 def test_advice_is_at_the_wasteful_line(lessons, name, kind):
     lines = [line["line"] for line in kernel(lessons, name)["lines"] if kind in advice(line)]
-    assert set(marked_lines(LESSONS, f"// {kind}")) <= set(lines)
-    assert len(lines) == 1 or kind == "local-memory"
+    assert lines == marked_lines(LESSONS, f"// {kind}")
     assert f"{kind}: " in lessons.stderr
 
 

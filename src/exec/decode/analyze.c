@@ -184,7 +184,7 @@ static bool orders_finely(const Graph *graph, const Step *step) {
 void analyze_steps(Graph *graph) {
   find_lone_shared_accesses(graph);
   disown_bounds_tests(graph);
-  relate_loads(graph);
+  relate_steps(graph);
   VEC_FOR_EACH (run, &graph->runs) {
     VEC_FOR_EACH (step, &run->steps) {
       if (step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_CAS)

@@ -92,8 +92,8 @@ static inline bool step_is_move(const Step *step) {
 
 // Whether the run is where a failed test of an array's bounds leads.
 bool reports_bad_index(const Graph *graph, uint32_t run);
-// Part of analyze_steps: finds the loads that a card would overlap or merge.
-void relate_loads(Graph *graph);
+// Part of analyze_steps: finds the steps that a card would overlap or merge.
+void relate_steps(Graph *graph);
 
 // The passes, in the order in which they run.
 bool lower_kernel(Graph *graph, LinkedFunction kernel, Diag *diag);

@@ -99,9 +99,13 @@ static Cost unit_cost(const Site *site) {
 
 static Cost site_cost(const Site *site, const DeviceSpeed *speed) {
   Cost cost = unit_cost(site);
+  // What expands to many instructions is a chain of its own.
+  bool waits = site->lengthens_chain || cost.issue > 4;
+  double cycles = (cost.issue + cost.fp64 + cost.special) *
+                  (waits ? speed->dependent_cycles : speed->independent_cycles);
+  cycles += site->folded * (speed->dependent_cycles + speed->independent_cycles) / 2;
   cost.issue += site->folded;
   cost.integer += (float)site->folded / 2;
-  double cycles = (cost.issue + cost.fp64 + cost.special) * speed->instruction_cycles;
   if (site->unit == UNIT_WARP && opcode_is(site, "shfl")) cycles += speed->l1_cycles;
   if (site->unit == UNIT_BARRIER) cycles += speed->barrier_cycles;
   if (site->unit == UNIT_FENCE) cycles += speed->l2_cycles;
@@ -150,6 +154,8 @@ Plan plan_make(const KernelInfo *kernel, const Device *device) {
       plan.has_atomics = true;
       planned->adds_floats = has_modifier(&sites[i], ".f") || has_modifier(&sites[i], ".bf");
       planned->result_needed = has_modifier(&sites[i], ".cas") || has_modifier(&sites[i], ".exch");
+      planned->is_combined =
+          sites[i].has_uniform_address && !planned->adds_floats && !planned->result_needed;
     }
     if (i + 1 < plan.site_count && sites[i + 1].run_start == sites[i].run_start) continue;
     plan_run(sites + start, plan.sites + start, i + 1 - start, &device->speed);

@@ -19,8 +19,10 @@ typedef struct {
   // A warp waits once for a group of loads. If the site is the first of one: through so many turns
   // of its loop the group lasts. Otherwise 0.
   uint8_t group_turns;
-  bool adds_floats;   // an atomic that the card cannot combine within a warp
-  bool result_needed; // an atomic that the warp waits for
+  // Of an atomic:
+  bool adds_floats;
+  bool result_needed; // the warp waits for it
+  bool is_combined;   // the compiler makes one operation of a warp's
 } PlannedSite;
 
 typedef struct {

@@ -72,6 +72,11 @@ void request_lines(const Access *access, Lines *lines) {
   }
   uint64_t step = access->pattern == PATTERN_CONTIGUOUS ? access->bytes : 0;
   lines->count = 0;
+  if (access->half_start[1] - access->half_start[0] == step * HALF_WARP) {
+    uint64_t start = access->region->address + access->half_start[0];
+    add_range(lines, start + step * first_lane(lanes), start + step * last_lane(lanes));
+    return;
+  }
   for (unsigned half = 0; half < 2; half++) {
     LaneMask own = lanes >> half * HALF_WARP & HALF_MASK;
     uint64_t start = access->region->address + access->half_start[half];
@@ -154,14 +159,49 @@ static unsigned deepest_bank(const Access *access, LaneMask lanes, unsigned shif
   return deepest;
 }
 
-// The common requests of one word per lane, told from their pattern. 0 for any other.
-static unsigned regular_wavefronts(const Access *access) {
-  if (access->pattern == PATTERN_SCATTERED || access->bytes != BANK_BYTES) return 0;
+unsigned request_busiest_bank(const Access *access) {
+  uint8_t users[BANKS] = {0};
+  uint8_t most = 0;
+  FOR_EACH_LANE (lane, access->actor.lanes)
+    users[lane_address(access, lane) / BANK_BYTES % BANKS]++;
+  for (unsigned bank = 0; bank < BANKS; bank++) most = users[bank] > most ? users[bank] : most;
+  return most;
+}
+
+static bool has_one_start(const Access *access) {
   LaneMask lanes = access->actor.lanes;
+  return access->half_start[0] == access->half_start[1] || !(lanes & HALF_MASK) ||
+         !(lanes >> HALF_WARP);
+}
+
+// Of a request in which each half of the warp has one address, and both halves go at once.
+static unsigned uniform_wavefronts(const Access *access, unsigned word_bytes) {
+  if (has_one_start(access)) return 1;
+  uint64_t first = lane_address(access, 0) / word_bytes;
+  uint64_t second = lane_address(access, HALF_WARP) / word_bytes;
+  return first != second && (first - second) * word_bytes % LINE_BYTES == 0 ? 2 : 1;
+}
+
+// Whether all lanes lie within 128 bytes, and so in different banks unless they share a word.
+static bool is_compact(const Access *access) {
+  uint64_t lowest = UINT64_MAX;
+  uint64_t highest = 0;
+  FOR_EACH_LANE (lane, access->actor.lanes) {
+    uint64_t offset = access_offset(access, lane);
+    lowest = offset < lowest ? offset : lowest;
+    highest = offset > highest ? offset : highest;
+  }
+  return highest - lowest <= LINE_BYTES - BANK_BYTES;
+}
+
+static unsigned narrow_wavefronts(const Access *access) {
+  if (access->pattern == PATTERN_UNIFORM) return uniform_wavefronts(access, BANK_BYTES);
   uint64_t gap = access->half_start[1] - access->half_start[0];
-  if (!gap || !(lanes & HALF_MASK) || !(lanes >> HALF_WARP)) return 1;
-  if (access->pattern == PATTERN_UNIFORM) return gap % LINE_BYTES ? 1 : 2;
-  return gap % LINE_BYTES == LINE_BYTES / 2 ? 1 : 0;
+  if (access->pattern == PATTERN_CONTIGUOUS &&
+      (has_one_start(access) || gap % LINE_BYTES == LINE_BYTES / 2))
+    return 1;
+  if (is_compact(access)) return 1;
+  return deepest_bank(access, access->actor.lanes, __builtin_ctz(BANK_BYTES));
 }
 
 // A pass carries 128 bytes, so wide accesses go by half or quarter warps. A load serves twice as
@@ -170,23 +210,20 @@ static Wavefronts wide_wavefronts(const Access *access, unsigned bytes, bool is_
   bool is_uniform = access->pattern == PATTERN_UNIFORM;
   unsigned group = LINE_BYTES / bytes;
   if (is_load && (is_uniform || pairs_up(access, 1) || pairs_up(access, 2))) group *= 2;
+  if (is_uniform && group == WARP_SIZE) return (Wavefronts){uniform_wavefronts(access, bytes), 1};
   Wavefronts result = {0};
   for (unsigned first = 0; first < WARP_SIZE; first += group) {
     LaneMask lanes = access->actor.lanes & first_lanes(group) << first;
     if (!lanes) continue;
     result.ideal++;
-    result.taken += is_uniform && group <= HALF_WARP
-                        ? 1
-                        : deepest_bank(access, lanes, (unsigned)__builtin_ctz(bytes));
+    result.taken += is_uniform ? 1 : deepest_bank(access, lanes, (unsigned)__builtin_ctz(bytes));
   }
   return result;
 }
 
 Wavefronts request_wavefronts(const Access *access, unsigned bytes, bool is_load) {
   if (bytes > BANK_BYTES) return wide_wavefronts(access, bytes, is_load);
-  unsigned taken = regular_wavefronts(access);
-  if (!taken) taken = deepest_bank(access, access->actor.lanes, __builtin_ctz(BANK_BYTES));
-  return (Wavefronts){taken, 1};
+  return (Wavefronts){narrow_wavefronts(access), 1};
 }
 
 bool request_is_aligned(const Access *access, unsigned alignment, unsigned remainder) {

@@ -41,5 +41,8 @@ typedef struct {
 // `bytes` is the width per lane: that of the access, or of the wider load that it is merged into.
 Wavefronts request_wavefronts(const Access *access, unsigned bytes, bool is_load);
 
+// The most lanes that use one bank, whatever their addresses.
+unsigned request_busiest_bank(const Access *access);
+
 // Whether every lane's address is `remainder` past a multiple of `alignment`, a power of two.
 bool request_is_aligned(const Access *access, unsigned alignment, unsigned remainder);

@@ -11,7 +11,8 @@ enum { CACHE_BITS = 12, BLOCK_NUMBER_BITS = 18 };
 // Atomics within so many bytes go to one slice of L2.
 enum { SLICE_BYTES = 512 };
 // Shared memory adds floats with a loop of compare-and-swap, which takes so many passes a turn.
-enum { SHARED_FLOAT_PASSES = 10 };
+// It counts the increments of one address all at once.
+enum { SHARED_FLOAT_PASSES = 10, SHARED_INCREMENT_PASSES = 2 };
 // A load from the host's memory takes about as long as so many from the card's.
 enum { HOST_MISSES = 4 };
 
@@ -275,23 +276,16 @@ static void access_global(const Request *request) {
   go_past_l1(request, &lines);
 }
 
-// The compiler combines a warp's integer atomics on one address into one.
-static bool is_combined(const Request *request, const Addresses *addresses) {
-  return addresses->count == 1 && !request->planned->adds_floats &&
-         !request->planned->result_needed;
-}
-
 // A pass serves one lane for each address of a sector.
 static void count_passes(const Request *request, const Lines *lines, const Addresses *addresses) {
   uint8_t passes[WARP_SIZE][LINE_BYTES / SECTOR_BYTES] = {0};
-  bool combined = is_combined(request, addresses);
   HotSpots *hot = request->block->worker->tallies.hot_spots;
   for (unsigned i = 0; i < addresses->count; i++) {
     uint64_t address = addresses->address[i];
     unsigned line = i < lines->count ? i : lines->count - 1;
     while (lines->line[line] != address / LINE_BYTES) line--;
     uint8_t *most = &passes[line][address % LINE_BYTES / SECTOR_BYTES];
-    uint8_t lanes = combined ? 1 : addresses->lanes[i];
+    uint8_t lanes = request->planned->is_combined ? 1 : addresses->lanes[i];
     if (lanes <= *most) continue;
     unsigned more = lanes - *most;
     *most = lanes;
@@ -320,27 +314,30 @@ static void atomic_global(const Request *request) {
   go_past_l1(request, &lines);
 }
 
-static void atomic_shared(const Request *request) {
+// Unlike those of a load, lanes with one address take turns in its bank.
+static unsigned shared_atomic_passes(const Request *request) {
   const Access *access = request->access;
+  if (request->planned->is_combined) return 1;
+  if (request->site->increments) return SHARED_INCREMENT_PASSES;
+  if (!request->planned->adds_floats) return request_busiest_bank(access);
   Addresses addresses;
   request_addresses(access, &addresses);
-  Counters *counters = &request->tally->counters;
-  counters->shared_atomic_requests += !access->same_request;
-  counters->shared_atomics += lanes_in(access->actor.lanes);
-  counters->shared_atomic_conflicts += lanes_in(access->actor.lanes) - addresses.count;
-
-  // Unlike loads, lanes with one address take turns in its bank.
-  uint8_t depth[BANKS] = {0};
-  unsigned passes = 1;
   unsigned turns = 1;
-  for (unsigned i = 0; i < addresses.count && !is_combined(request, &addresses); i++) {
-    uint8_t *bank = &depth[addresses.address[i] / BANK_BYTES % BANKS];
-    *bank += addresses.lanes[i];
-    if (*bank > passes) passes = *bank;
+  for (unsigned i = 0; i < addresses.count; i++)
     if (addresses.lanes[i] > turns) turns = addresses.lanes[i];
-  }
-  if (request->tallier->detailed) offer_sample(request, passes, 1);
-  use_l1(request, request->planned->adds_floats ? turns * SHARED_FLOAT_PASSES : passes);
+  return turns * SHARED_FLOAT_PASSES;
+}
+
+static void atomic_shared(const Request *request) {
+  const Access *access = request->access;
+  use_l1(request, shared_atomic_passes(request));
+  if (!request->tallier->detailed) return;
+  Counters *counters = &request->tally->counters;
+  unsigned lanes = lanes_in(access->actor.lanes);
+  counters->shared_atomic_requests += !access->same_request;
+  counters->shared_atomics += lanes;
+  counters->shared_atomic_conflicts += lanes - request_count_addresses(access);
+  offer_sample(request, request_busiest_bank(access), 1);
 }
 
 static void access_shared(const Request *request) {

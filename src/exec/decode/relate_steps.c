@@ -1,5 +1,5 @@
-// Finds the loads that a card would overlap, and the shared loads that its assembler would merge.
-// Both happen within a stretch of code that has no branch but the tests of array bounds.
+// Finds the instructions that a card would overlap, and the accesses that its compiler would merge.
+// Most of that happens within a stretch of code that has no branch but the tests of array bounds.
 #include "exec/address.h"
 #include "exec/decode/graph.h"
 
@@ -23,6 +23,56 @@ static void find_overlaps(const Stretch *stretch, uint32_t *depths, uint32_t *de
     if (depth > *deepest) *deepest = depth;
     for (unsigned k = 0; k < step->out_count; k++) depths[step->out[k]] = depth;
   }
+}
+
+// The same for chains of any instructions. A load's own wait is not counted here.
+static void find_chains(const Stretch *stretch, uint32_t *lengths, uint32_t *longest) {
+  uint32_t floor = *longest;
+  VEC_FOR_EACH (next, stretch) {
+    Step *step = *next;
+    uint32_t length = floor;
+    for (unsigned k = 0; k < step->in_count; k++)
+      if (lengths[step->in[k]] > length) length = lengths[step->in[k]];
+    length += step->site.unit != UNIT_NONE;
+    step->site.lengthens_chain = length > *longest;
+    if (length > *longest) *longest = length;
+    for (unsigned k = 0; k < step->out_count; k++) lengths[step->out[k]] = length;
+  }
+}
+
+// Returns whether it marked a value that was not marked before.
+static bool spread_thread_dependence(const Step *step, bool *depends) {
+  bool is_plain = op_is_lanewise(step->op) || step->op == OP_LOAD, changed = false;
+  bool from = !is_plain || (step->op == OP_LOAD && step->detail.access.window == LOCAL_WINDOW);
+  for (unsigned k = 0; k < step->in_count; k++) from |= depends[step->in[k]];
+  for (unsigned k = 0; from && k < step->out_count; k++) {
+    changed |= !depends[step->out[k]];
+    depends[step->out[k]] = true;
+  }
+  return changed;
+}
+
+static void describe_atomics(const Graph *graph) {
+  bool *depends = alloc_zeroed(graph->values.count, sizeof *depends);
+  for (Value value = 0; value < graph->values.count; value++) {
+    const ValueInfo *info = graph_value(graph, value);
+    depends[value] = info->is_preset && info->varies & VARIES_BY_THREAD;
+  }
+  for (bool changed = true; changed;) {
+    changed = false;
+    VEC_FOR_EACH (run, &graph->runs) {
+      VEC_FOR_EACH (step, &run->steps) {
+        changed |= spread_thread_dependence(step, depends);
+        if (step->op != OP_ATOMIC) continue;
+        Value operand = step->in[ACCESS_DATA];
+        step->site.has_uniform_address = !depends[step->in[ACCESS_INDEX]];
+        step->site.increments = step->detail.access.atomic_op == ATOMIC_ADD &&
+                                graph_is_constant(graph, operand) &&
+                                graph_value(graph, operand)->preset.bits == 1;
+      }
+    }
+  }
+  free(depends);
 }
 
 static bool is_mergeable(const Step *step) {
@@ -67,8 +117,9 @@ static uint32_t after_bounds_test(const Graph *graph, const Run *run) {
   return reports_bad_index(graph, run->taken) ? run->next : NO_RUN;
 }
 
-void relate_loads(Graph *graph) {
+void relate_steps(Graph *graph) {
   uint32_t *depths = alloc_zeroed(graph->values.count, sizeof *depths), deepest = 0;
+  uint32_t *lengths = alloc_zeroed(graph->values.count, sizeof *lengths), longest = 0;
   bool *visited = alloc_zeroed(graph->runs.count, sizeof *visited);
   Stretch stretch = {0};
   for (uint32_t first = 0; first < graph->runs.count; first++) {
@@ -80,6 +131,7 @@ void relate_loads(Graph *graph) {
       r = after_bounds_test(graph, run);
     }
     find_overlaps(&stretch, depths, &deepest);
+    find_chains(&stretch, lengths, &longest);
     for (size_t i = 0; i < stretch.count; i++)
       for (unsigned bytes = WIDEST_LOAD; bytes > 4 && is_mergeable(stretch.items[i]); bytes /= 2)
         merge(stretch.items + i, stretch.count - i, bytes);
@@ -87,4 +139,6 @@ void relate_loads(Graph *graph) {
   VEC_FREE(&stretch);
   free(visited);
   free(depths);
+  free(lengths);
+  describe_atomics(graph);
 }
