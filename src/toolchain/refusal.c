@@ -44,6 +44,12 @@ static const struct {
      "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
      "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]*"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
+    {"several GPUs", "", "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice*"},
+    {"clusters of blocks", "", "cuda*Cluster*"},
+    {"this part of the runtime API", "",
+     "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*Access* cudaMemPool*port* cudaLibrary* "
+     "cudaUserObject* cudaGetDriverEntry* cudaFuncGetName cudaFuncGetParamInfo cudaSetValidDevices "
+     "cudaDeviceGetByPCIBusId cudaStreamCopyAttributes cudaLogs* hipExt*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
      "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "

@@ -17,6 +17,7 @@ __global__ void count_up(int *out, int stride = 1) {
   out[i * stride] = i;
 }
 __global__ void add_to(int *counter) { atomicAdd(counter, 1); }
+__global__ void add_with_host(int *counter) { atomicAdd_system(counter, 1); }
 __global__ void raise_flag(int *flag) { *flag = 1; }
 __global__ void publish(int *data, volatile int *ready) {
   *data = 42;
@@ -153,6 +154,14 @@ CASE(host_polls_a_flag) {
   publish<<<1, 1>>>(data, data + 1);
   while (!*(volatile int *)(data + 1)) continue;
   assert(*data == 42);
+}
+
+CASE(host_and_kernel_share_an_atomic) {
+  int *counter = managed();
+  add_with_host<<<1, 32>>>(counter);
+  __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+  cudaDeviceSynchronize();
+  assert(*counter == 33);
 }
 
 CASE(streams_interleave_their_elements) {

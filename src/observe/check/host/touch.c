@@ -26,8 +26,10 @@ static bool counts(const Region *region) {
 }
 
 static TouchMode mode_of(const Site *site) {
-  if (site->access == ACCESS_ATOMIC)
-    return gathering.kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
+  if (site->access == ACCESS_ATOMIC) {
+    bool includes_host = strstr(site->spelling, ".sys");
+    return includes_host || gathering.kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
+  }
   if (site->order == ORDER_WEAK) return site->access == ACCESS_LOAD ? TOUCH_READ : TOUCH_WRITE;
   return site->access == ACCESS_LOAD ? TOUCH_POLL : TOUCH_SIGNAL;
 }

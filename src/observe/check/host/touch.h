@@ -9,7 +9,7 @@ typedef enum {
   TOUCH_WRITE,
   // These are volatile or atomic, and so may meet each other.
   TOUCH_POLL,   // a load
-  TOUCH_SIGNAL, // a store, or an atomic in a kernel with fences: someone may be waiting for it
+  TOUCH_SIGNAL, // a store, or an atomic beside fences or of system scope: the host may meet it
   TOUCH_ATOMIC,
   TOUCH_MODES,
 } TouchMode;
