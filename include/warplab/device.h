@@ -16,6 +16,7 @@
 #include "float_intrinsics.h"
 #include "integer_intrinsics.h"
 #include "memory_intrinsics.h"
+#include "old_warp.h"
 #include "std_math.h"
 #include "warp.h"
 

@@ -9,6 +9,7 @@
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
 #include "toolchain/initializers.h"
+#include "toolchain/library_lines.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
 #include "toolchain/widen.h"
@@ -147,6 +148,7 @@ static const char *compile_device(Step *step) {
       !(ir = read_scratch(step, ir_path)))
     return NULL;
   Text widened = {0};
+  ir = library_lines_drop(&step->arena, ir);
   widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
   bool written = write_scratch(step, ir_path, text_string(&widened));
   text_free(&widened);

@@ -5,6 +5,7 @@ built with `nvcc 13.0.88 -std=c++17 -arch=sm_90`. A change to a program needs a 
 """
 
 import math
+from itertools import zip_longest
 
 import pytest
 
@@ -20,8 +21,7 @@ def expected(name):
 
 def assert_same_rows(output, name):
     got, wanted = output.splitlines(), expected(name).splitlines()
-    assert [(ours, cards) for ours, cards in zip(got, wanted) if ours != cards] == []
-    assert len(got) == len(wanted)
+    assert [(ours, cards) for ours, cards in zip_longest(got, wanted) if ours != cards] == []
 
 
 # The checks put the interpreter on other paths, so each program runs both ways.

@@ -3,7 +3,7 @@
 #include "forms.h"
 
 // The compilers may fold or reorder operations on NaNs, so the bits of one are not compared here.
-template <class T> __device__ T tidy(T x) { return x == x ? x : T(12345); }
+template <class T> __device__ T tidy(T x) { return isnan(x) ? T(12345) : x; }
 
 // clang-format off
 #define REAL(...) ROW(#__VA_ARGS__, tidy(__VA_ARGS__))

@@ -156,7 +156,7 @@ inline Operands make_case(Kind kind, int index, Random &random) {
 
 inline std::vector<Operands> make_cases(Kind kind) {
   Random random;
-  std::vector<Operands> cases;
-  for (int i = 0; i < CASES; i++) cases.push_back(make_case(kind, i, random));
+  std::vector<Operands> cases(CASES);
+  for (int i = 0; i < CASES; i++) cases[i] = make_case(kind, i, random);
   return cases;
 }

@@ -11,6 +11,7 @@ __global__ void print_formats(int one, double zero, const char *null) {
   printf("[%d] [%i] [%u] [%x] [%X] [%o] [%c]\n", -one, 42, -one, 255, 255, 8, 'a' + one);
   printf("[%5d] [%-5d] [%05d] [%+d] [% d] [%.3d] [%8.3d] [%#x] [%#o]\n", one, one, -one, one, one,
          one, -one, 255, 8);
+  // NOLINTNEXTLINE(clang-diagnostic-format): the arguments are too wide on purpose
   printf("[%hd] [%hu] [%hx]\n", 70000 * one, -one, -one);
   printf("[%ld] [%lu] [%lld] [%llx] [%d] [%lld]\n", -5000000000L, -1UL, -one * (1LL << 62), -1ULL,
          one, 7LL);
