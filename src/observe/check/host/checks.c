@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <inttypes.h>
 #include <string.h>
 
 #include "observe/check/host_check.h"
@@ -15,33 +14,6 @@ const WorkObserver **host_check_start(const WorkObserver **next) {
   *next++ = &unwritten_output_check;
   *next++ = &leak_check;
   return next;
-}
-
-const char *region_phrase(Arena *arena, const Region *region) {
-  if (!region->allocated_by) return arena_format(arena, "`%s`", region->name);
-  return arena_format(arena, "an allocation of %" PRIu64 " bytes", region->size);
-}
-
-const char *range_phrase(Arena *arena, ByteRange range, uint32_t element_bytes) {
-  bool in_elements = element_bytes && (range.begin | range.end) % element_bytes == 0;
-  const char *unit = in_elements ? "element" : "byte";
-  uint64_t step = in_elements ? element_bytes : 1;
-  uint64_t first = range.begin / step, last = range.end / step - 1;
-  if (first == last) return arena_format(arena, "%s %" PRIu64, unit, first);
-  return arena_format(arena, "%ss %" PRIu64 " to %" PRIu64, unit, first, last);
-}
-
-void add_host_location(Finding *finding, const void *host_return, const char *label) {
-  if (host_return && finding->location_count < FINDING_MAX_LOCATIONS)
-    finding->locations[finding->location_count++] =
-        (Location){.host_return = host_return, .label = label};
-}
-
-void add_region_locations(Arena *arena, Finding *finding, const Region *region) {
-  if (region->freed) add_host_location(finding, region->freed_by, "freed here");
-  const char *verb = region->kind == REGION_REGISTERED ? "registered" : "allocated";
-  add_host_location(finding, region->allocated_by,
-                    arena_format(arena, "%" PRIu64 " bytes %s here", region->size, verb));
 }
 
 // The start of the file that holds `address`, or NULL if that is warplab or a system library.

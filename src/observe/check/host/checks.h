@@ -1,6 +1,6 @@
-// The host-side checks, and the wording that they share.
+// The host-side checks, and what they share.
 #pragma once
-#include "base/arena.h"
+#include "observe/check/wording.h"
 #include "observe/work.h"
 #include "report/channel.h"
 
@@ -9,15 +9,6 @@ extern const WorkObserver api_error_check, host_buffer_check, host_fault_check, 
 
 // Before a crash: reports the failed calls that are still held back.
 void api_errors_flush(void);
-
-// "`weights`" for a variable, else "a 4096-byte allocation".
-const char *region_phrase(Arena *arena, const Region *region);
-// "element 7" or "elements 7 to 9"; bytes if `element_bytes` is 0 or does not divide the range.
-const char *range_phrase(Arena *arena, ByteRange range, uint32_t element_bytes);
-
-void add_host_location(Finding *finding, const void *host_return, const char *label);
-// The lines that allocated the region and, if they did, freed it.
-void add_region_locations(Arena *arena, Finding *finding, const Region *region);
 
 // Where this thread is in the user's own code. In a signal handler, `interrupted_at` is the
 // address that it will return to, and `host_return` what stands for it; both are NULL elsewhere.

@@ -93,24 +93,28 @@ static void describe_overrun(Inspection *inspection, const FaultSighting *sighti
   uint32_t bytes = sighting->fault.bytes;
   int64_t offset = (int64_t)(sighting->fault.address - region->address);
   const char *thread = say_thread(inspection, &sighting->fault.actor);
-  finding->message =
-      SAY(inspection, "%s %s %s", noun_for(site),
-          offset < 0 ? "before the start of" : "past the end of", say_region(inspection, region));
+  finding->message = SAY(inspection, "%s %s %s", noun_for(site),
+                         offset < 0 ? "before the start of" : "past the end of",
+                         say_region(inspection, region, site->where));
   const char *label;
   if (region->kind >= REGION_LOCAL)
     label = SAY(inspection, "%s %s byte offset %" PRId64 " of %" PRIu64 " bytes", thread,
                 say_verb(site), offset, region->size);
+  else if (offset < 0)
+    label = SAY(inspection, "%s %s %s", thread, say_verb(site),
+                say_element(inspection, region, offset, bytes));
   else if (region->pitch)
     label = SAY(inspection, "%s %s %s; there are %" PRIu64 " rows", thread, say_verb(site),
                 say_element(inspection, region, offset, bytes), region->size / region->pitch);
   else
-    label = SAY(inspection, "%s %s %s; there is room for %" PRIu64 " of %u byte%s", thread,
-                say_verb(site), say_element(inspection, region, offset, bytes),
-                region->size / bytes, bytes, bytes == 1 ? "" : "s");
+    label = SAY(inspection, "%s %s %s, but there is room for only %" PRIu64, thread, say_verb(site),
+                say_element(inspection, region, offset, bytes),
+                offset % bytes ? region->size : region->size / bytes);
   add_location(finding, site->where, label);
   if (region->is_dynamic)
-    add_launch(inspection, finding,
-               SAY(inspection, "launched with %" PRIu64 " bytes of it", region->size));
+    add_launch(
+        inspection, finding,
+        SAY(inspection, "launched with %" PRIu64 " bytes of dynamic shared memory", region->size));
   finding->help = overrun_help(inspection, sighting, offset < 0);
 }
 
@@ -160,7 +164,7 @@ static void describe_access(Inspection *inspection, const FaultSighting *sightin
                             Finding *finding) {
   const Site *site = site_of(inspection, sighting);
   const Region *region = &sighting->region;
-  const char *name = say_region(inspection, region);
+  const char *name = say_region(inspection, region, site->where);
   int64_t offset = (int64_t)(sighting->fault.address - region->address);
   uint32_t bytes = sighting->fault.bytes;
   add_location(finding, site->where,
@@ -168,7 +172,7 @@ static void describe_access(Inspection *inspection, const FaultSighting *sightin
                    say_verb(site), say_element(inspection, region, offset, bytes)));
   if (sighting->fault.kind == FAULT_FREED) {
     finding->kind = "use-after-free";
-    finding->message = SAY(inspection, "%s of %s after it was freed", noun_for(site), name);
+    finding->message = SAY(inspection, "%s is used after its memory was freed", name);
     finding->help = "free memory only after its last use, and update every copy of a pointer when "
                     "its memory is replaced";
   } else if (sighting->fault.kind == FAULT_MISALIGNED) {

@@ -1,10 +1,9 @@
 // Indices outside an array's declared length, which the compiler's own tests catch even where it
 // then erases the access, or where the access lands in a neighbouring local array.
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "observe/check/kernel/source.h"
 #include "observe/check/kernel/words.h"
 
 void indices_add(Inspection *inspection, const BadIndex *index) {
@@ -22,44 +21,6 @@ void indices_add(Inspection *inspection, const BadIndex *index) {
   }
   if (sighting_add(&found->seen, &index->actor))
     found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
-}
-
-// The compiler's test does not say whether the array is a row of a larger one; the source does.
-typedef struct {
-  const char *name;    // NULL if the source could not be read
-  unsigned subscripts; // in a row, after the name
-  bool is_address;     // no element is touched: `&a[i]` or `a + i`
-} Expression;
-
-static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-static const char *after_subscript(const char *at) {
-  for (int depth = 0; *at; at++)
-    if ((depth += (*at == '[') - (*at == ']')) == 0) return at + 1 + strspn(at + 1, " \t");
-  return at;
-}
-
-static bool follows_address_of(const char *line, const char *at) {
-  while (at > line && isspace((unsigned char)at[-1])) at--;
-  if (at == line || *--at != '&') return false;
-  while (at > line && isspace((unsigned char)at[-1])) at--;
-  return at == line || strchr("=(,", at[-1]);
-}
-
-static Expression expression_at(Inspection *inspection, SourceLoc where) {
-  const char *line = where.file ? file_read(&inspection->arena, where.file, NULL, NULL) : NULL;
-  for (uint32_t number = 1; line && number < where.line; number++)
-    if ((line = strchr(line, '\n'))) line++;
-  if (!line || !where.column || where.column > strcspn(line, "\n")) return (Expression){0};
-  const char *start = line + where.column - 1, *at = start;
-  Expression expression = {.is_address = *at == '+' || *at == '-' || follows_address_of(line, at)};
-  while (is_name_part(*at) || *at == '.' || strncmp(at, "->", 2) == 0 || *at == '[') {
-    if (*at != '[') expression.subscripts = 0;
-    if (*at == '[' && !expression.subscripts++)
-      expression.name = arena_string(&inspection->arena, start, (size_t)(at - start));
-    at = *at == '[' ? after_subscript(at) : at + 1 + (*at == '-');
-  }
-  return expression;
 }
 
 static unsigned count_dimensions(const char *type) {
@@ -102,7 +63,8 @@ static int by_place(const void *left, const void *right) {
 static void report(Inspection *inspection, const size_t *groups, size_t first) {
   const IndexSighting *sighting = &inspection->indices.items[first];
   const BadIndex *bad = &sighting->index;
-  Expression expression = expression_at(inspection, bad->where);
+  // The compiler's test does not say whether the array is a row of a larger one; the source does.
+  Expression expression = source_subscript_at(&inspection->arena, bad->where);
   if (expression.is_address || line_has_overrun(inspection, bad->where)) return;
   bool is_row = expression.subscripts > count_dimensions(bad->array_type);
   const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
@@ -114,9 +76,9 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
                           "dimension, and otherwise check the order and range of the indices"
                         : "the last valid index is the length minus 1: check the loop's bounds, or "
                           "make the array longer";
-  add_location(
-      &finding, bad->where,
-      SAY(inspection, "%s indexes a %s", say_thread(inspection, &bad->actor), bad->array_type));
+  add_location(&finding, bad->where,
+               SAY(inspection, "%s indexes an array of type %s",
+                   say_thread(inspection, &bad->actor), bad->array_type));
   for (size_t i = first; i < inspection->indices.count; i++) {
     const IndexSighting *other = &inspection->indices.items[i];
     if (groups[i] != first) continue;

@@ -25,6 +25,7 @@ static int by_merit(const void *left, const void *right, void *inspection) {
   const Site *a_first = end_site(inspection, a, true), *b_first = end_site(inspection, b, true);
   bool a_reads = a_first->access == ACCESS_LOAD, b_reads = b_first->access == ACCESS_LOAD;
   if (a_reads != b_reads) return a_reads ? -1 : 1;
+  if (a->is_inferred != b->is_inferred) return b->is_inferred ? -1 : 1;
   if (a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
   for (int primary = 1; primary >= 0; primary--) {
     SourceLoc here = end_site(inspection, a, primary)->where;
@@ -79,8 +80,8 @@ static const char *help_for(const Inspection *inspection, const Race *race) {
     return "an atomic whose name ends in `_block` is atomic only within its block: use the plain "
            "one";
   if (is_lost_update(inspection, race) && !(is_far && inspection->kernel->has_fine_ordering))
-    return "several threads read, change and write one element, and overwrite each other's "
-           "updates: use an atomic such as `atomicAdd(&element, value)`, or give each thread an "
+    return "each thread reads, changes and writes the element, so updates get lost: use an atomic "
+           "such as `atomicAdd(&element, value)`, or give each thread an "
            "element of its own";
   if (second->access == ACCESS_ATOMIC && first->access == ACCESS_STORE && is_far)
     return "an atomic is safe only beside other atomics: set the starting value before the launch, "
@@ -106,7 +107,7 @@ static const char *help_for(const Inspection *inspection, const Race *race) {
 
 static const char *headline(Inspection *inspection, const Race *race) {
   const Site *first = end_site(inspection, race, true), *second = end_site(inspection, race, false);
-  const char *name = say_region(inspection, &race->region);
+  const char *name = say_region(inspection, &race->region, first->where);
   const char *how = race->distance == BETWEEN_BLOCKS ? "by different blocks, in no fixed order"
                                                      : "with no barrier in between";
   if (is_lost_update(inspection, race))
@@ -133,9 +134,9 @@ static void report(Inspection *inspection, const Race *race, uint64_t count) {
   Finding finding = start_finding(inspection, "race", count);
   finding.message = headline(inspection, race);
   add_location(&finding, first->where,
-               SAY(inspection, "%s may %s it before or after that",
+               SAY(inspection, "%s may %s it before or after the other thread %s it",
                    say_racer(inspection, race, &race->ends[primary]),
-                   first->access == ACCESS_LOAD ? "read" : "write"));
+                   first->access == ACCESS_LOAD ? "read" : "write", say_verb(second)));
   add_location(
       &finding, second->where,
       SAY(inspection, "%s %s %s", say_racer(inspection, race, &race->ends[!primary]),
@@ -169,6 +170,6 @@ void races_report(Inspection *inspection) {
       if (!example) example = race;
       count += race->count;
     }
-    if (example) report(inspection, example, count);
+    if (example) report(inspection, example, count ? count : 1);
   }
 }

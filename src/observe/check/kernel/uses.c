@@ -55,11 +55,8 @@ static void describe_shuffle(Inspection *inspection, const Origin *origin, Findi
 static void describe_load(Inspection *inspection, const UseSighting *sighting, Finding *finding) {
   const Origin *origin = &sighting->origin;
   const Region *region = &origin->region;
-  finding->message = SAY(inspection, "%s is read before anything was written to it",
-                         say_region(inspection, region));
-  if (region->allocated_by || region->kind == REGION_HEAP)
-    finding->message = SAY(inspection, "read of memory that nothing has written, in %s",
-                           say_region(inspection, region));
+  finding->message = SAY(inspection, "%s is read where nothing has been written",
+                         say_region(inspection, region, origin->where));
   add_location(
       finding, origin->where,
       SAY(inspection, "%s reads %s, which has no value yet", say_origin_thread(inspection, origin),

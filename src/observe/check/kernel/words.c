@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "observe/check/host/checks.h"
+#include "observe/check/kernel/source.h"
+#include "observe/check/wording.h"
 
 static int compare_files(SourceLoc a, SourceLoc b) {
   return a.file == b.file ? 0 : strcmp(a.file ? a.file : "", b.file ? b.file : "");
@@ -50,7 +51,10 @@ const char *say_verb(const Site *site) {
                                          : "reads";
 }
 
-const char *say_region(Inspection *inspection, const Region *region) {
+const char *say_region(Inspection *inspection, const Region *region, SourceLoc accessed_at) {
+  bool is_nameless = region->allocated_by || region->kind == REGION_HEAP || region->is_dynamic;
+  const char *name = is_nameless ? source_access_at(&inspection->arena, accessed_at).name : NULL;
+  if (name) return SAY(inspection, "`%s`", name);
   if (region->kind == REGION_LOCAL) return "the thread's local arrays";
   if (region->kind == REGION_PARAMETERS) return "the kernel's arguments";
   if (region->kind == REGION_HEAP)

@@ -16,8 +16,8 @@ const char *say_thread(Inspection *inspection, const Actor *actor);
 const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t count);
 // "reads", "writes" or "updates".
 const char *say_verb(const Site *site);
-// "`tile`", "the dynamic shared memory" or "an allocation of 4096 bytes".
-const char *say_region(Inspection *inspection, const Region *region);
+// "`tile`", by its own name or the one in the source; else as "an allocation of 4096 bytes".
+const char *say_region(Inspection *inspection, const Region *region, SourceLoc accessed_at);
 // "element 7", or "byte offset 30" if that is not a whole number of `element_bytes`.
 const char *say_element(Inspection *inspection, const Region *region, int64_t offset,
                         uint32_t element_bytes);

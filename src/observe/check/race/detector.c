@@ -30,8 +30,9 @@ void races_add(Races *races, const Race *race) {
     if (known->ends[0].site != race->ends[0].site || known->ends[1].site != race->ends[1].site)
       continue;
     uint64_t count = known->count + race->count;
-    bool is_better = race->distance != known->distance ? race->distance > known->distance
-                                                       : race->offset < known->offset;
+    bool is_better = race->is_inferred != known->is_inferred ? known->is_inferred
+                     : race->distance != known->distance     ? race->distance > known->distance
+                                                             : race->offset < known->offset;
     if (is_better) *known = *race;
     known->count = count;
     return;
@@ -44,6 +45,7 @@ typedef struct {
   Detector *detector;
   const Access *access;
   Stripe stripe;
+  LaneMask counted; // its lanes that were found to race
   uint64_t line_position;
   const uint8_t *old_values;  // of the line
   uint8_t values[LINE_BYTES]; // that a store's lanes put there
@@ -104,6 +106,7 @@ static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsig
                                               : BETWEEN_LANES,
       .lacks_acquire = order->history &&
                        order_lacks_acquire(order, moment_of(old, old_lane), stripe->warp, lane),
+      .is_inferred = old->is_disturbed && stripe->access == ACCESS_STORE,
       .region = region_description(region),
       .offset = arrival->line_position + (uint64_t)(offset > old_offset ? offset : old_offset) -
                 shadow_position(region, 0),
@@ -122,10 +125,12 @@ static bool changes(const Arrival *arrival, int begin, int end) {
 static LaneMask storing_otherwise(const Arrival *arrival, const Stripe *old, LaneMask lanes,
                                   unsigned lane) {
   int begin = stripe_offset(&arrival->stripe, lane), end = begin + arrival->stripe.bytes;
-  FOR_EACH_LANE (other, lanes & ~old->overwritten) {
+  FOR_EACH_LANE (other, lanes) {
     int from = stripe_offset(old, other), to = from + old->bytes;
-    if (!changes(arrival, from > begin ? from : begin, to < end ? to : end))
-      lanes ^= lane_bit(other);
+    bool differs = changes(arrival, from > begin ? from : begin, to < end ? to : end);
+    // An overwritten value is gone. All that is known is that it differs from the present one.
+    if (has_lane(old->overwritten, other)) differs = !differs && begin <= from && to <= end;
+    if (!differs) lanes ^= lane_bit(other);
   }
   return lanes;
 }
@@ -144,17 +149,20 @@ static bool may_conflict(const Arrival *arrival, const Stripe *old) {
 
 static void find_races(Arrival *arrival, const Stripe *old) {
   const Stripe *stripe = &arrival->stripe;
-  unsigned count = 0, example = 0, old_example = 0;
+  LaneMask racers = 0;
+  unsigned old_example = 0;
   FOR_EACH_LANE (lane, stripe->lanes) {
     LaneMask racing = lanes_touching(old, stripe_offset(stripe, lane), stripe->bytes);
     if (racing && old->access == ACCESS_STORE && stripe->access == ACCESS_STORE)
       racing = storing_otherwise(arrival, old, racing, lane);
     if (racing) racing = unordered(arrival, old, racing, lane);
-    if (!racing || count++) continue;
-    example = lane;
-    old_example = first_lane(racing);
+    if (!racing) continue;
+    if (!racers) old_example = first_lane(racing);
+    racers |= lane_bit(lane);
   }
-  if (count) report(arrival, old, old_example, example, count);
+  if (racers)
+    report(arrival, old, old_example, first_lane(racers), count_lanes(racers & ~arrival->counted));
+  arrival->counted |= racers;
 }
 
 // Drops the lanes of `old` that the new stripe stands in for, and notes which it overwrites. The
@@ -174,15 +182,17 @@ static void supersede(Arrival *arrival, Stripe *old) {
     int at = stripe_offset(stripe, lane);
     LaneMask covered = aligned ? old->lanes & lane_bit(lane)
                                : lanes_between(old, at, at + stripe->bytes - old->bytes);
-    if (!covered) continue;
-    int from = stripe_offset(old, first_lane(covered));
-    if (stores && changes(arrival, from, from + old->bytes)) {
-      overwritten |= stripe->bytes == old->bytes ? covered : lane_bit(first_lane(covered));
-      covered &= old->overwritten;
-    } else {
-      covered &= ~old->overwritten;
+    LaneMask changed = 0;
+    if (stores && changes(arrival, at, at + stripe->bytes)) {
+      old->is_disturbed |= lanes_touching(old, at, stripe->bytes) != 0;
+      FOR_EACH_LANE (other, covered & ~overwritten) {
+        int from = stripe_offset(old, other);
+        changed |= (LaneMask)changes(arrival, from, from + old->bytes) << other;
+      }
     }
-    if (same_site)
+    overwritten |= changed;
+    covered &= changed ? old->overwritten : ~(old->overwritten | overwritten);
+    if (same_site && covered)
       dropped |= own ? covered : covered & ~unordered(arrival, old, covered & ~dropped, lane);
   }
   old->lanes &= ~dropped;
@@ -191,10 +201,10 @@ static void supersede(Arrival *arrival, Stripe *old) {
 
 // The lanes of the new stripe that `old`, from the same site, has the bytes of.
 static LaneMask witnessed_by(const Stripe *stripe, const Stripe *old) {
-  LaneMask current = old->lanes & ~old->overwritten, lanes = 0;
-  if (is_aligned_with(old, stripe)) return stripe->lanes & current;
-  if (!old->stride) return current ? lanes_between(stripe, old->origin, old->origin) : 0;
-  FOR_EACH_LANE (lane, current) {
+  LaneMask lanes = 0;
+  if (is_aligned_with(old, stripe)) return stripe->lanes & old->lanes;
+  if (!old->stride) return lanes_between(stripe, old->origin, old->origin);
+  FOR_EACH_LANE (lane, old->lanes) {
     lanes |= lanes_between(stripe, stripe_offset(old, lane), stripe_offset(old, lane));
   }
   return lanes;
@@ -331,6 +341,7 @@ static void check_access(Detector *detector, const Access *access, const Site *s
   Arrival arrival;
   arrival.detector = detector;
   arrival.access = access;
+  arrival.counted = 0;
   for (LaneMask left = access->actor.lanes; left; left &= ~arrival.stripe.lanes) {
     unsigned first = first_lane(left);
     uint64_t position = shadow_position(access->region, access_offset(access, first));

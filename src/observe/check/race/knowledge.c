@@ -70,9 +70,21 @@ const Knowledge *history_release(History *history, const Release *release, const
         arena_copy(&history->arena, release->lane_before, WARP_SIZE * sizeof(Time));
   Nodes **list = (Nodes **)map_slot(&history->releases, &release->block, sizeof release->block);
   if (!*list) VEC_PUSH(&history->release_lists, *list = ARENA_NEW(&history->arena, Nodes, 1));
-  VEC_PUSH(*list, node);
+  size_t place = VEC_PUSH(*list, node);
+  Knowledge **items = (*list)->items;
+  for (; place && items[place - 1]->released->release.time > release->time; place--)
+    items[place] = items[place - 1];
+  items[place] = node;
   pthread_mutex_unlock(&history->lock);
   return node;
+}
+
+const Knowledge *history_restrict(History *history, const Knowledge *release, LaneMask lanes) {
+  if (!release || !release->released || !(release->released->release.lanes & ~lanes))
+    return release;
+  Release part = release->released->release;
+  part.lanes &= lanes;
+  return history_release(history, &part, release->parts[0]);
 }
 
 static bool plainly_includes(const Knowledge *a, const Knowledge *b) {

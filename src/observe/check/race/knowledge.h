@@ -33,6 +33,8 @@ void history_destroy(History *history);
 bool history_is_full(const History *history);
 
 const Knowledge *history_release(History *history, const Release *release, const Knowledge *known);
+// A release that several lanes made together, for only some of them.
+const Knowledge *history_restrict(History *history, const Knowledge *release, LaneMask lanes);
 const Knowledge *history_join(History *history, const Knowledge *a, const Knowledge *b);
 // The release by which `known` includes the moment, or NULL.
 const Release *history_find(History *history, const Knowledge *known, Moment moment);

@@ -51,8 +51,25 @@ static void stop_polling(BlockOrder *order, Views *views) {
   }
 }
 
+// Narrows the joint releases of `lanes` to what those lanes did.
+static void claim_own(BlockOrder *order, Views *views, LaneMask lanes) {
+  const Knowledge *joint = NULL, *own = NULL;
+  FOR_EACH_LANE (lane, lanes) {
+    for (int scope = 0; scope < 2; scope++) {
+      if (!views[lane].is_joint[scope]) continue;
+      if (views[lane].fenced[scope] != joint) {
+        joint = views[lane].fenced[scope];
+        own = history_restrict(order->history, joint, lanes);
+      }
+      views[lane].fenced[scope] = own;
+      views[lane].is_joint[scope] = lanes != lane_bit(lane);
+    }
+  }
+}
+
 static void pool_views(BlockOrder *order, Views *into, uint32_t warp, LaneMask lanes) {
   if (!order->warps[warp].has_views) return;
+  claim_own(order, order->warps[warp].views, lanes);
   FOR_EACH_LANE (lane, lanes) {
     Views *own = &order->warps[warp].views[lane];
     stop_polling(order, own);
@@ -148,19 +165,23 @@ void order_on_partial_barrier(BlockOrder *order, const LaneMask *arrived, const 
   }
 }
 
-// Each lane releases only its own accesses, and those that it knows of.
+// Lanes that fence together share one release until one of them sends it.
 static void prepare_release(BlockOrder *order, const Actor *actor, MemoryScope scope) {
   WarpOrder *warp = &order->warps[actor->warp];
   Views *views = views_of(order, actor->warp);
   for (LaneMask left = actor->lanes & warp->busy, same; left; left &= ~same) {
     same = alike(warp, left);
     const Knowledge *released = release(order, actor->warp, same);
-    FOR_EACH_LANE (lane, same) views[lane].fenced[SCOPE_BLOCK] = released;
+    FOR_EACH_LANE (lane, same) {
+      views[lane].fenced[SCOPE_BLOCK] = released;
+      views[lane].is_joint[SCOPE_BLOCK] = true;
+    }
   }
   warp->busy &= ~actor->lanes;
   if (scope == SCOPE_DEVICE)
     FOR_EACH_LANE (lane, actor->lanes) {
       views[lane].fenced[SCOPE_DEVICE] = views[lane].fenced[SCOPE_BLOCK];
+      views[lane].is_joint[SCOPE_DEVICE] = views[lane].is_joint[SCOPE_BLOCK];
     }
 }
 
@@ -206,6 +227,7 @@ static void receive(BlockOrder *order, const Access *access, const Site *site, u
 static void send(BlockOrder *order, const Access *access, unsigned lane, unsigned widest) {
   uint64_t address = access->region->address + access_offset(access, lane);
   Views *own = &views_of(order, access->actor.warp)[lane];
+  claim_own(order, own - lane, lane_bit(lane));
   const Knowledge *mark =
       own->fenced[SCOPE_BLOCK] ? own->fenced[SCOPE_BLOCK] : order->shared.fenced[SCOPE_BLOCK];
   if (own->sent_address == address && own->sent == mark) return;

@@ -19,6 +19,7 @@ typedef struct Views {
   const Knowledge *known;
   const Knowledge *seen[2];   // by MemoryScope: loaded, and known after a fence of that scope
   const Knowledge *fenced[2]; // by MemoryScope: what a store would release
+  bool is_joint[2]; // `fenced` is a release made with other lanes, whose part is not its own
   // The signal that was loaded last, kept out of `seen` so that a spin loop adds nothing to it.
   uint64_t polled_address;
   const Knowledge *polled[2];

@@ -18,7 +18,8 @@ typedef struct {
   uint8_t bytes;      // per lane
   uint8_t begin, end; // of what all lanes touch
   uint8_t warp;
-  uint8_t access; // AccessKind
+  uint8_t access;    // AccessKind
+  bool is_disturbed; // of a store: some byte of it has since been given another value
 } Stripe;
 
 static inline int stripe_offset(const Stripe *stripe, unsigned lane) {

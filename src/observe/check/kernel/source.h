@@ -1,0 +1,15 @@
+// What only the user's source can say: the name of an array, and how it is indexed there.
+#pragma once
+#include "base/arena.h"
+#include "base/diag.h"
+
+typedef struct {
+  const char *name;    // "rows" for `rows[i][j]` or `*rows`; NULL if there is no such expression
+  unsigned subscripts; // in a row, after the name
+  bool is_address;     // no element is touched: `&a[i]` or `a + i`
+} Expression;
+
+// Where the compiler places an access: at its operand, its assignment or its atomic call.
+Expression source_access_at(Arena *arena, SourceLoc where);
+// Where it places a test of bounds: at the start of the subscript, or at an operator.
+Expression source_subscript_at(Arena *arena, SourceLoc where);

@@ -1,0 +1,88 @@
+"""What kernels do: waits that must end, and bugs that must be named once, at their line."""
+
+import re
+
+import pytest
+
+from harness import PROGRAMS
+
+FOLDER = PROGRAMS / "kernel"
+BUGS = FOLDER / "bugs.cu"
+
+
+def read_cases():
+    """Each kernel's marks, with those of the function before it: (line, severity, kind)."""
+    cases, marks, name = {}, [], None
+    for number, line in enumerate([*BUGS.read_text().splitlines(), ""], 1):
+        if start := re.match(r"CASE\((\w+)\)", line):
+            name = start[1]
+        if mark := re.search(r"// (BUG|WARN): ([\w-]+)", line):
+            marks.append((number, "error" if mark[1] == "BUG" else "warning", mark[2]))
+        if name and re.match(r"}|CASE.*}", line):
+            cases[name], marks, name = marks, [], None
+    return cases
+
+
+CASES = read_cases()
+DEFINE = "-DCASES=" + "".join(f"RUN({name})" for name in CASES)
+
+
+def places(result):
+    return [
+        (found["locations"][0]["line"], found["severity"], found["kind"])
+        for found in result.report["findings"]
+    ]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_one_finding_at_the_marked_line(warplab, name):
+    result = warplab.run(BUGS, DEFINE, "--timeout", 60, args=[name])
+    marks = CASES[name]
+    assert len(places(result)) == (1 if marks else 0), result.stderr
+    assert set(places(result)) <= set(marks), result.stderr
+    assert result.returncode == (120 if result.findings() else 0)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != "lock_is_never_released"])
+def test_no_kernel_harms_the_host_without_checks(warplab, name):
+    result = warplab.run(BUGS, DEFINE, "--no-check", "--timeout", 60, args=[name])
+    assert result.returncode == 0, result.stderr
+
+
+def test_advice_fits_the_case(warplab):
+    def says(name):
+        return warplab.run(BUGS, DEFINE, args=[name]).stderr
+
+    assert "no `__syncthreads()` can fix this" in says("block_atomic_in_blocks")
+    assert "use `__threadfence()`" in says("fence_for_the_block_only_in_blocks")
+    assert "call `__syncwarp()`" in says("syncwarp_of_half_the_lanes")
+    assert "thread 0 reads element 4294967295" in says("unsigned_index_wraps")
+    divergence = says("barriers_in_both_branches")
+    assert "threads 0-15 wait here" in divergence
+    assert "threads 16-63 wait here" in divergence
+
+
+@pytest.mark.parametrize("options", [["--threads", 1], ["--threads", 3], ["--no-check"]])
+def test_waits_end(warplab, options):
+    result = warplab.run(FOLDER / "progress.cu", "--timeout", 100, *options)
+    assert result.returncode == 0, result.stderr
+    assert dict(line.split() for line in result.stdout.splitlines()) == {
+        "global_lock": str(20 * 100),
+        "shared_lock": str(3 * 96),
+        "turns_backwards": str(sum(range(4 * 40))),
+        "barrier_of_blocks": str(200 * (1 + 2 + 3)),
+        "wait_with_barriers": str(6 * 64),
+        "swap_loop": str(2 * 4 * 64),
+        "reconverges": "32",
+    }
+
+
+def test_a_seed_replays_a_race_and_the_finding_does_not_depend_on_it(warplab):
+    def run(*options):
+        return warplab.run(FOLDER / "lost_updates.cu", *options)
+
+    fresh = [run("--threads", threads) for threads in (1, 1, 1, 1, 2, 4)]
+    assert len({result.stdout for result in fresh[:4]}) > 1
+    assert {tuple(places(result)) for result in fresh} == {((4, "error", "race"),)}
+    assert "atomicAdd" in fresh[0].stderr
+    assert len({run("--threads", 1, "--seed", 7).stdout for _ in range(3)}) == 1
