@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "course/files.h"
 #include "course/rows.h"
 #include "course/trace.h"
 #include "toolchain/run.h"
@@ -120,14 +121,32 @@ static bool is_about_harness(const Trial *trial, const json_t *finding) {
   return kind && !strcmp(kind, "leak") && (!file || strcmp(file, trial->attempt.file) != 0);
 }
 
+// A finding may name the cache's copy of check.cpp or of a ready-made file. The learner knows the
+// one beside their own file.
+static void name_familiar_files(const Trial *trial, json_t *finding) {
+  Arena *arena = trial->arena;
+  const char *own = trial->attempt.file;
+  size_t index = 0;
+  json_t *location = NULL;
+  json_array_foreach(json_object_get(finding, "locations"), index, location) {
+    const char *file = json_string_at(location, "file");
+    const char *text = file ? file_read(arena, file, NULL, NULL) : NULL;
+    if (!text) continue;
+    const char *twin =
+        arena_format(arena, "%.*s%s", (int)(path_name(own) - own), own, path_name(file));
+    if (files_match(arena, twin, text)) json_object_set_new(location, "file", json_text(twin));
+  }
+}
+
 static void collect_findings(Trial *trial) {
   static const char *const lists[] = {"findings", "unsupported", "interrupted"};
   for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
     size_t index = 0;
     json_t *finding = NULL;
     json_array_foreach(json_object_get(trial->run.report.document, lists[list]), index, finding) {
-      if (!is_quiet(trial->attempt.lab, finding) && !is_about_harness(trial, finding))
-        json_array_append(trial->verdict->findings, finding);
+      if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
+      name_familiar_files(trial, finding);
+      json_array_append(trial->verdict->findings, finding);
     }
   }
 }
@@ -150,6 +169,8 @@ static void explain_early_end(Trial *trial) {
     reason = arena_format(arena, "the program crashed (%s)", strsignal(process->signal));
     help = "host code may not read or write through a device pointer, nor past the end of an array";
   }
+  if (process->signal && !process->stopped && report_count(&trial->run.report, SEVERITY_ERROR))
+    help = NULL;
   if (report_refused(&trial->run.report)) {
     reason = "the program needs something that warplab does not support";
     help = NULL;

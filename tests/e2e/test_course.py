@@ -109,6 +109,12 @@ def test_progress_follows_the_learners_own_file(warplab, workspace, own_file):
     assert done(warplab, cwd=moved) == []
 
 
+def test_finding_names_the_workspaces_files(warplab, workspace):
+    (verdict,) = json.loads(warplab("check", "saxpy", "--json", "-").stdout)["labs"]
+    files = [location["file"] for location in verdict["findings"][0]["locations"]]
+    assert files == ["1_start/saxpy/saxpy.cu", "1_start/saxpy/check.cpp"]
+
+
 def test_commands_at_once_lose_no_progress(warplab, workspace, own_file):
     own_file.write_text(solve())
     shutil.copy(next(SAXPY.glob("solutions/1_*")), workspace / "1_start/saxpy/saxpy.cu")

@@ -62,9 +62,10 @@ static void exchange_outputs(CaseState &s, const char *error) {
   if (settings.mode != MODE_JUDGE && warplabTraceMark) s.has_finding = warplabTraceMark("");
   exchange(s, &s.has_finding, sizeof s.has_finding);
   if (*error) {
-    fail(s, formatted("a call or a launch failed: %s", error),
-         "a launch needs at least 1 block and 1 to 1024 threads in a block; a kernel may only use "
-         "device pointers, and only within their allocations");
+    // The virtual GPU has a finding that says more.
+    const char *causes = "a launch needs at least 1 block and 1 to 1024 threads in a block; a "
+                         "kernel may only use device pointers, and only within their allocations";
+    fail(s, formatted("a call or a launch failed: %s", error), settings.on_card ? causes : nullptr);
     return;
   }
   for (const Storage *b : s.buffers) {

@@ -7,5 +7,6 @@ __global__ void add(const float *a, const float *b, float *c, int n) {
 }
 
 extern "C" void solve(const float *a, const float *b, float *c, int n) {
-  add < <<n<256 ? 1 : n / 256, 256>>>(a, b, c, n);
+  int blocks = n < 256 ? 1 : n / 256;
+  add<<<blocks, 256>>>(a, b, c, n);
 }
