@@ -130,6 +130,8 @@ struct Event {
   Counts counts;
   double blocks() const { return (double)grid.x * grid.y * grid.z; }
   double block_threads() const { return (double)block.x * block.y * block.z; }
+  double threads() const { return blocks() * block_threads(); }
+  double warps() const { return blocks() * ceil(block_threads() / 32); }
 };
 
 // ---- A case -------------------------------------------------------------------------------------
@@ -195,6 +197,13 @@ public:
     }
   }
 
+  // Zeroes elements at random until about so many are left, to keep a long sum exact.
+  template <class T> void thin_out(Buffer<T> &buffer, long long left) {
+    long long count = (long long)buffer.count;
+    for (long long i = 0; count > left && i < count - 1; i++)
+      if (random_int(0, count - 1) >= left) buffer.before[i] = 0;
+  }
+
   // Resets the buffers, calls `f`, waits for the device, and fetches the outputs. Only `f` may name
   // the learner's functions.
   template <class F> void run(F f) { run_action(Action::of(f)); }
@@ -233,7 +242,10 @@ public:
   int copies(Direction direction) const;
   double copied_bytes(Direction direction) const;
   int launches() const;
-  Counts counts() const; // over all launches
+  Counts counts() const;       // over all launches
+  Event widest_launch() const; // the one with the most threads
+  // Fails unless some launch has several blocks, and at least 8 warps' worth of threads in all.
+  void require_parallel();
   // These do nothing without a trace. The first fails unless every allocation was freed, the second
   // if threads stored so much more than these bytes that they must be repeating each other's work.
   void require_all_freed();

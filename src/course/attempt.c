@@ -32,10 +32,11 @@ static void add_input(Arena *arena, Inputs *inputs, const char *path, const char
 }
 
 static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files *given,
-                               const char *lab_folder, Inputs *inputs) {
+                               const char *lab_folder, const char *harness_folder, Inputs *inputs) {
   // A file may keep a main() of its own for use elsewhere.
   Strings flags = {0};
-  STRINGS_ADD(arena, &flags, "-Dmain=learner_main", arena_format(arena, "-I%s", lab_folder));
+  STRINGS_ADD(arena, &flags, "-Dmain=learner_main", arena_format(arena, "-I%s", lab_folder),
+              arena_format(arena, "-I%s", harness_folder));
   strings_add_all(arena, &flags, attempt->build.compile_flags);
   add_input(arena, inputs, attempt->file, flags.items);
   for (size_t i = 0; i < given->names.count; i++) {
@@ -57,7 +58,7 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, bool is_judge, Inp
   if (!harness_folder) return false;
   inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
 
-  if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, inputs);
+  if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
   add_input(arena, inputs, path_join(arena, lab_folder, "check.cpp"),
             STRINGS("-O2", "-DLAB_HARNESS_LINKED", arena_format(arena, "-I%s", harness_folder),
                     is_judge ? "-DLAB_JUDGE" : NULL));

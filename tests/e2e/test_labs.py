@@ -107,7 +107,8 @@ def test_hip_reference_compiles_for_amd(warplab, hip_workspace, name):
     (folder,) = hip_workspace.glob(f"[0-9]*/{name}")
     source = warplab.folder / "reference.hip"
     source.write_text(warplab("solution", name, "--dialect", "hip").stdout)
-    command = ["hipcc", "--offload-arch=gfx90a", "-std=c++17", f"-I{folder}", "-c", source]
+    includes = [f"-I{folder}", f"-I{hip_workspace / 'harness'}"]
+    command = ["hipcc", "--offload-arch=gfx90a", "-std=c++17", *includes, "-c", source]
     done = subprocess.run(command, cwd=warplab.folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
 

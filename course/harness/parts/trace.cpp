@@ -73,6 +73,24 @@ Counts Case::counts() const {
   return total;
 }
 
+Event Case::widest_launch() const {
+  Event widest = {};
+  widest.grid = widest.block = dim3(0, 0, 0);
+  for (const Event &e : trace())
+    if (e.kind == LAUNCH && e.threads() > widest.threads()) widest = e;
+  return widest;
+}
+
+// No launch at all is work on the host, which has its own message.
+void Case::require_parallel() {
+  Event e = widest_launch();
+  require(launches() == 0 || (e.blocks() > 1 && e.threads() >= 256),
+          "the result is right, but the widest launch is only <<<%.0f, %.0f>>>", e.blocks(),
+          e.block_threads());
+  help("a block runs on one SM, and the rest of the card stands idle: share the work among many "
+       "blocks of 128 threads or more");
+}
+
 double Case::copied_bytes(Direction direction) const {
   double bytes = 0;
   for (const Event &e : trace()) bytes += e.direction == direction ? (double)e.bytes : 0;
