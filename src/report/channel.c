@@ -16,6 +16,12 @@
 // Past so many, new findings are no longer told from repeats of omitted ones.
 enum { REMEMBERED_FINDINGS = 1 << 16 };
 
+// One of a kernel's errors of one kind.
+typedef struct KernelError {
+  Tally *tally;
+  struct KernelError *earlier;
+} KernelError;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool uses_hip_names;
 static struct ChannelState {
@@ -23,6 +29,7 @@ static struct ChannelState {
   bool has_failed;
   Arena arena;
   Map findings, kernels; // to their Tally
+  Map kernel_errors;     // by kind and kernel, to the latest KernelError
   size_t distinct[2];    // by Severity
   Tally omitted[2];
   uint64_t launch_count, error_count;
@@ -110,13 +117,26 @@ static void add_distinct(const char *list, const Finding *finding, Tally *tally)
 }
 
 // `list` is the member of the report that it belongs in.
+static KernelError **kernel_errors(const char *kind, const char *kernel) {
+  uint64_t key = hash_text(hash_text(0, kind), kernel);
+  return (KernelError **)map_slot(&state.kernel_errors, &key, sizeof key);
+}
+
+static Tally *new_tally(const Finding *finding) {
+  Tally *tally = ARENA_NEW(&state.arena, Tally, 1);
+  if (!finding->kernel || finding->severity != SEVERITY_ERROR) return tally;
+  KernelError **latest = kernel_errors(finding->kind, finding->kernel);
+  *latest = arena_copy(&state.arena, &(KernelError){tally, *latest}, sizeof(KernelError));
+  return tally;
+}
+
 static void send_finding(const char *list, const Finding *finding) {
   uint64_t key = identity(finding, strcmp(list, "findings") != 0);
   enter();
   if (finding->severity == SEVERITY_ERROR) state.error_count += finding_count(finding);
   Tally *tally = map_get(&state.findings, &key, sizeof key);
   if (!tally && state.findings.count < REMEMBERED_FINDINGS)
-    tally = *map_slot(&state.findings, &key, sizeof key) = ARENA_NEW(&state.arena, Tally, 1);
+    tally = *map_slot(&state.findings, &key, sizeof key) = new_tally(finding);
   if (tally) {
     bool is_repeat = tally->count > 0;
     tally->count += finding_count(finding);
@@ -139,16 +159,27 @@ static void remove_distinct(Severity severity, const Tally *tally) {
   journal_update(&state.journal, omitted);
 }
 
+static void withdraw(Severity severity, Tally *tally, uint64_t count) {
+  if (!count || tally->count < count) return;
+  tally->count -= count;
+  journal_update(&state.journal, tally);
+  if (severity == SEVERITY_ERROR) state.error_count -= count;
+  if (!tally->count) remove_distinct(severity, tally);
+}
+
 void channel_withdraw(const Finding *finding) {
   uint64_t key = identity(finding, false);
   enter();
   Tally *tally = map_get(&state.findings, &key, sizeof key);
-  if (tally && tally->count >= finding_count(finding)) {
-    tally->count -= finding_count(finding);
-    journal_update(&state.journal, tally);
-    if (finding->severity == SEVERITY_ERROR) state.error_count -= finding_count(finding);
-    if (!tally->count) remove_distinct(finding->severity, tally);
-  }
+  if (tally) withdraw(finding->severity, tally, finding_count(finding));
+  leave();
+}
+
+void channel_withdraw_errors(const char *kind, const char *kernel) {
+  enter();
+  // Where findings are printed, one that was withdrawn would only be printed again.
+  const KernelError *error = settings_current()->channel ? *kernel_errors(kind, kernel) : NULL;
+  for (; error; error = error->earlier) withdraw(SEVERITY_ERROR, error->tally, error->tally->count);
   leave();
 }
 

@@ -23,6 +23,7 @@ __global__ void fill_2d(int *out, int width, int height, int pitch) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < width && y < height) out[y * pitch + x] = x;
 }
+__global__ void twice(int *out, const int *in) { out[threadIdx.x] = 2 * in[threadIdx.x]; }
 __global__ void add_to_total() { atomicAdd(&total, 1); }
 __global__ void weigh(int *out) { out[threadIdx.x] = weight; }
 __global__ void greet() { printf("hello\n"); }
@@ -260,6 +261,13 @@ CASE(default_stream_before_a_new_one) { // SAYS cudaStreamNonBlocking
   int *in = zeroed_on_device(), *out = zeroed_on_device();
   count_up<<<N / 256, 256>>>(in);                   // SEE
   copy<<<N / 256, 256, 0, new_stream()>>>(out, in); // BUG stream-race
+}
+
+CASE(reader_issued_before_the_writer) {
+  int *in, *out = zeroed_on_device();
+  cudaMalloc(&in, BYTES);
+  twice<<<1, 32, 0, new_stream()>>>(out, in); // SEE
+  count_up<<<1, 32, 0, new_stream()>>>(in);   // BUG stream-race
 }
 
 CASE(chunks_overlap_by_one) { // SAYS check the offsets

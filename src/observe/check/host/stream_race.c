@@ -47,6 +47,9 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
       &arena, "both touch %s of %s", range_phrase(&arena, common, site ? site->element_bytes : 0),
       region_phrase(&arena, later->region));
   channel_finding(&finding);
+  // The reader ran first here, and so found nothing written yet.
+  if (earlier->issue.kernel && earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
+    channel_withdraw_errors("uninitialized-read", earlier->issue.kernel->name);
   arena_free(&arena);
 }
 
