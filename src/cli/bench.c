@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "cli/course.h"
 #include "course/bench.h"
 
@@ -25,18 +24,6 @@ static int bench_one(Arena *arena, const CommandLine *line, const Course *course
     text_format(&text, "\n");
     course_print(&text);
   }
-  return status;
-}
-
-static int write_page(const CommandLine *line, const json_t *document, int status) {
-  const char *path = option_value(line, &option_html);
-  if (!path) return status;
-  Text page = {0};
-  Diag diag;
-  bench_render_page(&page, document);
-  if (!file_write(path, page.bytes, page.length, &diag))
-    status = cli_fail(STATUS_FAILED, "%s", diag.message);
-  text_free(&page);
   return status;
 }
 
@@ -71,7 +58,9 @@ static int bench(Arena *arena, const CommandLine *line) {
     return status;
   }
   describe(line, document);
-  return options_write_json(line, document, write_page(line, document, status));
+  Text page = {0};
+  if (option_given(line, &option_html)) bench_render_page(&page, document);
+  return options_write_json(line, document, options_write_html(line, &page, status));
 }
 
 const Command command_bench = {

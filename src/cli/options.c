@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "report/page.h"
 #include "report/report.h"
 
 enum { MOST_THREADS = 1024 };
@@ -100,4 +101,30 @@ int options_write_json(const CommandLine *line, json_t *document, int status) {
     status = cli_fail(status ? status : STATUS_FAILED, "%s", diag.message);
   json_decref(document);
   return status;
+}
+
+int options_write_html(const CommandLine *line, Text *page, int status) {
+  const char *path = option_value(line, &option_html);
+  Diag diag;
+  if (path && !file_write(path, page->bytes, page->length, &diag))
+    status = cli_fail(status ? status : STATUS_FAILED, "%s", diag.message);
+  text_free(page);
+  return status;
+}
+
+int options_write_run_page(const CommandLine *line, const RunRequest *request, const Run *run) {
+  if (!option_given(line, &option_html)) return run->status;
+  Text title = {0}, ending = {0}, page = {0};
+  for (size_t i = 0; i < line->operands.count; i++)
+    text_format(&title, "%s%s", i ? ", " : "", path_name(line->operands.items[i]));
+  run_describe_ending(&ending, request, run);
+  page_render(&page, &(PageRequest){.document = run->report.document,
+                                    .title = text_string(&title),
+                                    .sources = request->sources,
+                                    .ending = text_string(&ending),
+                                    .started = run->started,
+                                    .checked = request->settings.check});
+  text_free(&title);
+  text_free(&ending);
+  return options_write_html(line, &page, run->status);
 }

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "report/json.h"
 #include "report/settings.h"
-#include "toolchain/build.h"
+#include "toolchain/run.h"
 
 extern const Option option_gpu, option_device, option_json, option_html, option_solution;
 extern const Option option_no_check, option_profile, option_threads, option_seed, option_clock;
@@ -22,3 +22,7 @@ bool options_json_takes_output(const CommandLine *line);
 // Writes the document if --json was given, and takes the reference. Returns `status`, or, after
 // saying why the write failed, STATUS_FAILED in place of STATUS_OK.
 int options_write_json(const CommandLine *line, json_t *document, int status);
+// The same for --html. It frees the page.
+int options_write_html(const CommandLine *line, Text *page, int status);
+// options_write_html with the page and the status of a run.
+int options_write_run_page(const CommandLine *line, const RunRequest *request, const Run *run);

@@ -32,8 +32,7 @@ static const Option option_library_folder = {
 
 // Returns the status. These mistakes are cheaper to learn of before a long run than after it.
 static int check_usage(Arena *arena, const CommandLine *line) {
-  const Option *const virtual_only[] = {&option_device, &option_profile, &option_html,
-                                        &option_threads};
+  const Option *const virtual_only[] = {&option_device, &option_profile, &option_threads};
   for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
     if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
       return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",
@@ -126,7 +125,8 @@ static int run_files(Arena *arena, const CommandLine *line) {
   if (*build.messages)
     json_object_set_new(run.report.document, "build_messages",
                         json_text(messages_plain(arena, build.messages)));
-  status = options_write_json(line, json_incref(run.report.document), run.status);
+  status = options_write_run_page(line, &request, &run);
+  status = options_write_json(line, json_incref(run.report.document), status);
   report_free(&run.report);
   return status;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "course/bench.h"
+#include "report/html.h"
 
 static const json_t *points_of(const json_t *series) { return json_object_get(series, "points"); }
 
@@ -54,15 +55,6 @@ Chart chart_read(Arena *arena, const json_t *json) {
   return chart;
 }
 
-void chart_escape(Text *out, const char *text, size_t length) {
-  for (size_t i = 0; i < length; i++) {
-    if (strchr("<>&\"'", text[i]))
-      text_format(out, "&#%d;", text[i]);
-    else
-      text_append(out, text + i, 1);
-  }
-}
-
 enum { WIDTH = 760, HEIGHT = 380, LEFT = 70, RIGHT = 730, TOP = 30, BOTTOM = 325 };
 
 typedef struct {
@@ -103,7 +95,7 @@ static Axis y_axis(const Chart *chart) {
 
 static void draw_text(Text *out, const char *class, double x, double y, const char *text) {
   text_format(out, "<text class='%s' x='%.1f' y='%.1f'>", class, x, y);
-  chart_escape(out, text, strlen(text));
+  html_escape(out, text, strlen(text));
   text_format(out, "</text>\n");
 }
 
@@ -151,7 +143,7 @@ static void draw_series(Arena *arena, Text *out, const Chart *chart, size_t inde
                                    chart->xs[i], bench_number(arena, series->ys[i]), chart->unit);
     text_format(out, "<circle cx='%.1f' cy='%.1f' r='4'><title>", x_pixel(x, chart->xs[i]),
                 y_pixel(y, series->ys[i]));
-    chart_escape(out, tip, strlen(tip));
+    html_escape(out, tip, strlen(tip));
     text_format(out, "</title></circle>\n");
   }
   text_format(out, "</g>\n");
@@ -162,7 +154,7 @@ void chart_render_svg(Text *out, const Chart *chart) {
   Arena arena = {0};
   Axis x = x_axis(chart), y = y_axis(chart);
   text_format(out, "<svg viewBox='0 0 %d %d' role='img' aria-label='", WIDTH, HEIGHT);
-  chart_escape(out, chart->title, strlen(chart->title));
+  html_escape(out, chart->title, strlen(chart->title));
   text_format(out, "'>\n");
   draw_axes(&arena, out, chart, &x, &y);
   for (size_t i = 0; i < chart->series_count; i++) draw_series(&arena, out, chart, i, &x, &y);

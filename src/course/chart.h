@@ -22,5 +22,3 @@ typedef struct {
 
 Chart chart_read(Arena *arena, const json_t *json);
 void chart_render_svg(Text *out, const Chart *chart);
-// Appends text so that it stays text in HTML and SVG.
-void chart_escape(Text *out, const char *text, size_t length);

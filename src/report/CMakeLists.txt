@@ -1,1 +1,20 @@
 warplab_component(report warplab_base warplab_device warplab_dialect jansson m ${CMAKE_DL_LIBS})
+
+# embed(NAME FILE...) joins files of page/ into the string asset_NAME of page/assets.h.
+function(embed name)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/asset_${name}.c)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/ OUTPUT_VARIABLE files)
+  add_custom_command(OUTPUT ${output} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=asset_${name} "-DFILES=${ARGN}" -DOUTPUT=${output} -P embed.cmake
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/page
+    DEPENDS page/embed.cmake ${files})
+  target_sources(warplab_report PRIVATE ${output})
+endfunction()
+
+embed(base_styles base.css)
+embed(bench_styles bench.css)
+embed(run_styles run.css source.css figures.css)
+embed(run_body run.html)
+embed(run_script dom.js format.js figure.js model.js code.js summary.js findings.js source.js
+      line.js lanes.js sectors.js banks.js threads.js arithmetic.js timeline.js kernels.js
+      roofline.js main.js)

@@ -62,22 +62,32 @@ void paths_shorten(json_t *tree, const char *const *sources, size_t source_count
   arena_free(&s.arena);
 }
 
-// Lines end as they do for clang: at LF, CRLF or CR.
-const char *paths_read_line(Arena *arena, const char *name, json_int_t number) {
+const char *paths_read_source(Arena *arena, const char *name) {
   const char *path = paths_on_disk(arena, name);
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
     return NULL;
   size_t size = 0;
-  char *next = file_read(arena, path, &size, NULL);
-  for (size_t i = 0; next && i < size; i++)
-    if (!next[i]) next[i] = ' '; // as clang reads it
+  char *text = file_read(arena, path, &size, NULL);
+  for (size_t i = 0; text && i < size; i++)
+    if (!text[i]) text[i] = ' '; // as clang reads it
+  return text;
+}
+
+size_t paths_pass_line(const char **next) {
+  size_t length = strcspn(*next, "\r\n");
+  *next += length;
+  *next += **next == '\r';
+  *next += **next == '\n';
+  return length;
+}
+
+const char *paths_read_line(Arena *arena, const char *name, json_int_t number) {
+  const char *next = paths_read_source(arena, name);
   for (json_int_t line = 1; next && *next; line++) {
-    size_t length = strcspn(next, "\r\n");
-    if (line == number) return arena_string(arena, next, length);
-    next += length;
-    next += *next == '\r';
-    next += *next == '\n';
+    const char *start = next;
+    size_t length = paths_pass_line(&next);
+    if (line == number) return arena_string(arena, start, length);
   }
   return NULL;
 }

@@ -9,5 +9,9 @@ void paths_shorten(json_t *tree, const char *const *sources, size_t source_count
 
 // The bytes to open for a name that went through json_text, which may have been Latin-1.
 const char *paths_on_disk(Arena *arena, const char *name);
+// The text of the file with such a name. NULL if it cannot be read.
+const char *paths_read_source(Arena *arena, const char *name);
+// Moves past a line, which ends as for clang at LF, CRLF or CR. Returns its length without that.
+size_t paths_pass_line(const char **next);
 // A line of the file with such a name, counted from 1. NULL if it cannot be read.
 const char *paths_read_line(Arena *arena, const char *name, json_int_t number);

@@ -52,6 +52,7 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
     if (started) {
       run->report = read_report(request, settings.channel);
       run->status = status_of(run);
+      run->started = true;
       complete_document(request, run);
     }
     folder_remove(settings.channel);

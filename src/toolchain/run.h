@@ -20,6 +20,7 @@ typedef struct {
   // What `warplab run` ends with: an interrupt's status, else the first that applies of
   // STATUS_UNSUPPORTED, STATUS_FINDING, STATUS_TIMEOUT and the program's own.
   int status;
+  bool started; // so that `status` may be the program's own
 } Run;
 
 // Prints nothing. Returns false, with nothing to free, if the program could not start.

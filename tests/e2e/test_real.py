@@ -203,3 +203,17 @@ def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, tmp_p
     assert failed.returncode == 1
     assert "elements 1024 to 4999 of `to` were never written" in failed.stdout
     assert warplab(*command, "--solution", env={"MOCK_CARDS": 0}).returncode == 122
+
+
+def test_page_of_a_real_run_has_no_profile_and_claims_no_checks(warplab, machine, browser):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc")
+    (warplab.folder / "a.cu").write_text("int main() {}\n")
+    assert warplab.run("a.cu", "--gpu", "real", "--html", "a.html").returncode == 3
+    browser.open(warplab.folder / "a.html")
+    assert browser.each("section", "e.id") == ["summary", "source"]
+    assert browser.text(".verdict .headline") == "It ran on a real card"
+    assert "Mock 0" in browser.text("#summary")
+    assert warplab.run("a.cu", "--gpu", "real", "-DBROKEN", "--html", "a.html").returncode == 121
+    browser.open(warplab.folder / "a.html")
+    assert browser.text("#line-1 .label") == "broken"
