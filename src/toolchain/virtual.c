@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "toolchain/bounds_tests.h"
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
 #include "toolchain/initializers.h"
@@ -149,19 +150,22 @@ static const char *compile_device(Step *step) {
     return NULL;
   Text widened = {0};
   ir = library_lines_drop(&step->arena, ir);
+  ir = bounds_tests_mark_harmless(&step->arena, ir);
   widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
   bool written = write_scratch(step, ir_path, text_string(&widened));
   text_free(&widened);
   // These are the flags that clang's driver gives the same work, less the one that lets the
   // optimizer turn wide stores back into memset. The vector combiner would move a float4's load to
-  // the line that uses its fields.
-  const char *const *optimize = STRINGS(
-      step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", PTX_TARGET,
-      "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm", "-nvptx-fma-level=2",
-      "-vectorize-loops", "-vectorize-slp", "-mllvm", "-disable-vector-combine", "-disable-free",
-      "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
-      "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
-      "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
+  // the line that uses its fields. Loops with a fixed count unroll about as far as with nvcc, even
+  // when tests of bounds make them look larger.
+  const char *const *optimize =
+      STRINGS(step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
+              PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
+              "-nvptx-fma-level=2", "-vectorize-loops", "-vectorize-slp", "-mllvm",
+              "-disable-vector-combine", "-mllvm", "-unroll-threshold=900", "-disable-free",
+              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
+              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
+              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
   if (written && step_run(step, optimize)) return read_scratch(step, ptx_path);
   if (strstr(text_string(&step->messages), "error in backend"))
     step_fail(step, STATUS_UNSUPPORTED,
