@@ -166,6 +166,84 @@ __global__ void matmul_tiled(const float *a, const float *b, float *c, int n) {
   c[row_id() * n + gid()] = total;
 }
 
+template <int CHAINS> __global__ void horner(const float *in, float *out, int degree) {
+  float x = in[gid()], values[CHAINS], total = 0;
+  for (int c = 0; c < CHAINS; c++) values[c] = c;
+  for (int i = 0; i < degree / CHAINS; i++)
+    for (int c = 0; c < CHAINS; c++) values[c] = values[c] * x + 0.5f;
+  for (int c = 0; c < CHAINS; c++) total += values[c];
+  out[gid()] = total;
+}
+__global__ void count_primes(int *primes) {
+  int n = gid() + 2;
+  for (int d = 2; d * d <= n; d++)
+    if (n % d == 0) return;
+  atomicAdd(primes, 1);
+}
+__global__ void collatz(float *out) {
+  int steps = 0;
+  for (unsigned long long n = gid() + 1; n != 1; steps++) n = n % 2 ? 3 * n + 1 : n / 2;
+  out[gid()] = steps;
+}
+__global__ void integrate(double *total, int steps) {
+  double sum = 0;
+  for (int i = gid(); i < steps; i += gridDim.x * blockDim.x) {
+    double x = (i + 0.5) / steps;
+    sum += 4 / (1 + x * x);
+  }
+  atomicAdd(total, sum);
+}
+__global__ void count_skewed(const float *in, int *bins, float spread) {
+  atomicAdd(&bins[int(in[gid()] * spread)], 1);
+}
+__constant__ float taps[17];
+template <bool TILED> __global__ void convolve(const float *in, float *out) {
+  __shared__ float tile[256 + 16];
+  if (TILED) {
+    tile[threadIdx.x] = in[gid()];
+    if (threadIdx.x < 16) tile[256 + threadIdx.x] = in[gid() + 256];
+    __syncthreads();
+  }
+  float sum = 0;
+  for (int i = 0; i < 17; i++) sum += taps[i] * (TILED ? tile[threadIdx.x + i] : in[gid() + i]);
+  out[gid()] = sum;
+}
+__global__ void to_grey(const unsigned char *rgb, unsigned char *grey) {
+  grey[gid()] = 0.21f * rgb[3 * gid()] + 0.71f * rgb[3 * gid() + 1] + 0.07f * rgb[3 * gid() + 2];
+}
+__global__ void nearest_centre(const float *points, const float *centres, float *out, int count) {
+  float best = 1e30f;
+  for (int c = 0; c < count; c++) {
+    float distance = 0;
+    for (int d = 0; d < 4; d++) {
+      float gap = points[4 * gid() + d] - centres[4 * c + d];
+      distance += gap * gap;
+    }
+    best = fminf(best, distance);
+  }
+  out[gid()] = best;
+}
+__global__ void prefix_serially(const float *in, float *out, int n) {
+  out[0] = in[0];
+  for (int i = 1; i < n; i++) out[i] = out[i - 1] + in[i];
+}
+
+static void time_loops(float *a, float *b, float *c) {
+  by_events("horner", "1_chain", [&] { horner<1><<<32, 32>>>(a, c, 1 << 16); });
+  by_events("horner", "8_chains", [&] { horner<8><<<32, 32>>>(a, c, 1 << 16); });
+  by_events("primes", "2^18", [&] { count_primes<<<1024, 256>>>((int *)c); });
+  by_events("collatz", "2^17", [&] { collatz<<<512, 256>>>(c); });
+  for (int blocks : {1, 256})
+    by_events("integrate", to_string(blocks) + "_blocks", [&] { integrate<<<blocks, 256>>>((double *)c, 1 << 23); });
+  for (int spread : {1, 1000, 100000})
+    by_events("skewed", to_string(spread), [&] { count_skewed<<<4096, 256>>>(a, (int *)c, spread); });
+  by_events("convolve", "global", [&] { convolve<false><<<16384, 256>>>(a, c); });
+  by_events("convolve", "tiled", [&] { convolve<true><<<16384, 256>>>(a, c); });
+  by_events("grey", "2^22", [&] { to_grey<<<16384, 256>>>((unsigned char *)a, (unsigned char *)c); });
+  by_events("nearest", "64", [&] { nearest_centre<<<2048, 256>>>(a, b, c, 64); });
+  by_events("prefix", "one_thread", [&] { prefix_serially<<<1, 1>>>(a, c, 1 << 16); });
+}
+
 static dim3 tiles(int side, int tile = 16) { return dim3(side / tile, side / tile); }
 
 static void time_grids(float *a, float *b, float *c) {
@@ -261,6 +339,7 @@ int main(int argc, char **argv) {
   time_grids(a, b, c);
   time_vectors(a, b, c);
   time_whole_programs(a, c);
+  time_loops(a, b, c);
   cudaFree(a);
   cudaFree(b);
   cudaFree(c);
