@@ -9,6 +9,9 @@ typedef struct CUuuid_st {
   char bytes[16];
 } cudaUUID_t;
 
+// Copying the whole struct is no use of its removed members.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 typedef struct cudaDeviceProp {
   // Identity
   char name[256];
@@ -67,3 +70,4 @@ typedef struct cudaDeviceProp {
   int deviceOverlap WARPLAB_REMOVED("asyncEngineCount");
   int cooperativeMultiDeviceLaunch WARPLAB_REMOVED("cooperativeLaunch");
 } cudaDeviceProp;
+#pragma GCC diagnostic pop

@@ -82,6 +82,12 @@ EXPORTED int warplabTraceMark(const char *label) {
   return channel_has_errors();
 }
 
+// For a lab's harness too, to stop before the sizes at which repeated work would take minutes.
+EXPORTED uint64_t warplabStoredBytes(void) {
+  API_QUERY;
+  return trace_stored_bytes();
+}
+
 // For a lab's harness too: a busy host must not show in the estimate of a kernel's time.
 EXPORTED void warplabSkipHostTime(int skips) {
   API_QUERY;

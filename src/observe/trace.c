@@ -9,15 +9,18 @@ enum { MAX_RECORDS_PER_MARK = 10000 };
 
 static char mark[64];
 static unsigned record_count;
+static uint64_t stored_bytes;
 static json_t *record; // of the call in progress, if it is traced
 
 void trace_mark(const char *label) {
   snprintf(mark, sizeof mark, "%s", label ? label : "");
   record_count = 0;
+  if (*mark) stored_bytes = 0;
   json_decref(record);
   record = NULL;
 }
 
+uint64_t trace_stored_bytes(void) { return stored_bytes; }
 bool trace_is_recording(void) { return record != NULL; }
 
 void trace_add_fields(json_t *fields) {
@@ -45,6 +48,8 @@ static void begin_call(Call call) {
 
 static void end_call(Call call) {
   (void)call;
+  const json_t *counters = json_object_get(record, "counters");
+  stored_bytes += (uint64_t)json_integer_at(counters, "global_store_bytes");
   if (record) channel_record("trace", record);
   record = NULL;
 }

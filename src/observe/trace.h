@@ -13,6 +13,9 @@ extern const WorkObserver trace_observer;
 // Calls are recorded from now on under this label, or not at all if it is empty.
 void trace_mark(const char *label);
 
+// What the threads of profiled launches stored under the last label that was not empty.
+uint64_t trace_stored_bytes(void);
+
 // Whether the call in progress is being recorded.
 bool trace_is_recording(void);
 // Copies the members of `fields`, which may be NULL, into its record.

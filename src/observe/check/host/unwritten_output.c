@@ -92,7 +92,8 @@ static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap)
   uint64_t blocks = dim3_volume(writer->grid), threads = dim3_volume(writer->block);
   uint64_t block_bytes = gap.begin / blocks;
   if (!block_bytes || gap.begin % blocks) return NULL;
-  if (block_bytes % threads && block_bytes != writer->element_bytes) return NULL;
+  bool is_per_thread = block_bytes % threads == 0 && block_bytes >= threads * writer->element_bytes;
+  if (!is_per_thread && block_bytes != writer->element_bytes) return NULL;
   uint64_t needed = divide_up(gap.end, block_bytes);
   return arena_format(arena,
                       "launch %" PRIu64 " blocks of %" PRIu64 " threads, not %" PRIu64

@@ -76,8 +76,9 @@ static const char *overrun_help(Inspection *inspection, const FaultSighting *sig
     return "the pitch is in bytes: a row starts at `(T *)((char *)base + row * pitch)`; also "
            "check the row against the height";
   uint64_t bytes = sighting->fault.bytes, reach = sighting->highest - region->address + bytes;
-  if (bytes > 1 && reach > region->size * bytes / 2 &&
-      reach <= region->size * bytes + 1024 * bytes && reach >= 3 * region->size)
+  // Where spare threads could explain much of the reach, a missing guard is the likelier cause.
+  uint64_t meant = region->size * bytes, spare = region->size < 4096 ? meant / 4 : 1024 * bytes;
+  if (bytes > 1 && reach > meant / 2 && reach <= meant + spare && reach >= 3 * region->size)
     return SAY(inspection,
                "the kernel reaches about %" PRIu64 " times as far as was allocated: sizes are in "
                "bytes, so allocate `count * sizeof(element)`",
