@@ -237,6 +237,7 @@ public:
 
   // The last run's trace. Only the judge of a run on the virtual GPU has one.
   bool traced() const;
+  bool has_trace() const; // even after an error finding, for a requirement that names its cause
   List<Event> trace() const;
   int calls(const char *function) const;
   int copies(Direction direction) const;

@@ -3,6 +3,7 @@
 // The virtual GPU has this, to divide its trace; it returns whether there has been an error
 // finding. On a card it is null.
 extern "C" __attribute__((weak)) int warplabTraceMark(const char *label);
+extern "C" __attribute__((weak)) uint64_t warplabStoredBytes(); // by threads, in the last run
 // Likewise, to keep the host's own delays out of the time between two events.
 extern "C" __attribute__((weak)) void warplabSkipHostTime(int skips);
 

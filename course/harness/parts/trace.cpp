@@ -41,7 +41,8 @@ static void load_events(CaseState &s) {
   fclose(file);
 }
 
-bool Case::traced() const { return settings.trace && !failed() && !state->has_finding; }
+bool Case::has_trace() const { return settings.trace && !failed(); }
+bool Case::traced() const { return has_trace() && !state->has_finding; }
 List<Event> Case::trace() const { return state->events; }
 
 int Case::calls(const char *function) const {
@@ -110,13 +111,15 @@ void Case::require_all_freed() {
        "card");
 }
 
-// A right kernel may store an element twice, as `c[i] = a[i]; c[i] += b[i];` does.
+// A right kernel may store an element twice, as `c[i] = a[i]; c[i] += b[i];` does. The program asks
+// too, or it would go on to sizes at which the repeats take minutes.
 void Case::require_no_repeats(double output_bytes) {
-  double times = counts().global_store_bytes / output_bytes;
-  require(!traced() || times <= 2.5,
+  double stored = counts().global_store_bytes;
+  if (settings.mode == MODE_PROGRAM && warplabStoredBytes) stored = (double)warplabStoredBytes();
+  require(state->has_finding || stored < 2.5 * output_bytes,
           "the numbers are right, but threads repeat each other's work: on average, each element "
           "is stored %.1f times",
-          times);
+          stored / output_bytes);
 }
 
 // Right numbers earn nothing if the host worked them out.
