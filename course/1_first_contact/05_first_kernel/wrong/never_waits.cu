@@ -1,0 +1,23 @@
+// WRONG: fill returns without waiting for the copy
+#include <cuda_runtime.h>
+
+__global__ void fill_kernel(int *a, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = i + 42;
+}
+
+void fill(int *a, int n) {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+
+  size_t bytes = n * sizeof(int);
+  int threads = 256;
+  int blocks = (n + threads - 1) / threads;
+  int *d_a;
+  cudaMallocAsync(&d_a, bytes, stream);
+  fill_kernel<<<blocks, threads, 0, stream>>>(d_a, n);
+  cudaMemcpyAsync(a, d_a, bytes, cudaMemcpyDeviceToHost, stream);
+  cudaFreeAsync(d_a, stream);
+
+  cudaStreamDestroy(stream);
+}

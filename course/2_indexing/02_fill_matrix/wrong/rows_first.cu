@@ -1,0 +1,14 @@
+// WRONG: enough blocks for the columns in x
+#include <cuda_runtime.h>
+
+__global__ void fill_kernel(int *m, int rows, int cols) {
+  int col = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < rows && col < cols) m[row * cols + col] = row * cols + col;
+}
+
+void fill_matrix(int *m, int rows, int cols) {
+  dim3 block(16, 16);
+  dim3 grid((rows + block.x - 1) / block.x, (cols + block.y - 1) / block.y);
+  fill_kernel<<<grid, block>>>(m, rows, cols);
+}

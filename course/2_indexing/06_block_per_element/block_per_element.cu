@@ -1,0 +1,26 @@
+// block_per_element: the sum and the difference of two vectors, with n blocks of one thread.
+//
+// Without warplab: nvcc -I../../harness block_per_element.cu check.cpp -o block_per_element
+#include <cuda_runtime.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(call)                                                                                \
+  do {                                                                                             \
+    cudaError_t status = (call);                                                                   \
+    if (status != cudaSuccess) {                                                                   \
+      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
+      exit(EXIT_FAILURE);                                                                          \
+    }                                                                                              \
+  } while (0)
+
+__global__ void both(const float *a, const float *b, float *sum, float *difference) {
+  // TODO 1: find this block's element, and store a + b and a - b for it.
+}
+
+// All four are device pointers to n floats each.
+void sum_and_difference(const float *a, const float *b, float *sum, float *difference, int n) {
+  both<<<1, 1>>>(a, b, sum, difference); // TODO 2: a block for each element
+  CHECK(cudaGetLastError());
+  CHECK(cudaDeviceSynchronize());
+}

@@ -1,0 +1,13 @@
+// WRONG: the launch is <<<1, 2>>>, not a block of one thread for each element
+#include <cuda_runtime.h>
+
+__global__ void both(const float *a, const float *b, float *sum, float *difference) {
+  int i = threadIdx.x;
+  float x = a[i], y = b[i];
+  sum[i] = x + y;
+  difference[i] = x - y;
+}
+
+void sum_and_difference(const float *a, const float *b, float *sum, float *difference, int n) {
+  both<<<1, n>>>(a, b, sum, difference);
+}

@@ -1,0 +1,34 @@
+// chunks: the sum and the difference again, shared among 32 blocks of 32 threads in two ways.
+//
+// Without warplab: nvcc -I../../harness chunks.cu check.cpp -o chunks
+#include <cuda_runtime.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(call)                                                                                \
+  do {                                                                                             \
+    cudaError_t status = (call);                                                                   \
+    if (status != cudaSuccess) {                                                                   \
+      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
+      exit(EXIT_FAILURE);                                                                          \
+    }                                                                                              \
+  } while (0)
+
+__global__ void contiguous(const float *a, const float *b, float *sum, float *difference, int n) {
+  // TODO 1: loop over this thread's share, a run of neighbouring elements.
+}
+
+__global__ void interleaved(const float *a, const float *b, float *sum, float *difference, int n) {
+  // TODO 2: loop over this thread's share, with the elements dealt out like cards.
+}
+
+// All four are device pointers to n floats each.
+void sum_and_difference(const float *a, const float *b, float *sum, float *difference, int n,
+                        bool interleave) {
+  if (interleave)
+    interleaved<<<32, 32>>>(a, b, sum, difference, n);
+  else
+    contiguous<<<32, 32>>>(a, b, sum, difference, n);
+  CHECK(cudaGetLastError());
+  CHECK(cudaDeviceSynchronize());
+}

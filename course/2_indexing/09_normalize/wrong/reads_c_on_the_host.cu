@@ -1,0 +1,27 @@
+// WRONG: error[device-pointer]
+#include <cuda_runtime.h>
+#include <math.h>
+
+__global__ void alternate(const double *a, const double *b, double *c, int n) {
+  int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride)
+    c[i] = i % 2 == 0 ? a[i] + b[i] : a[i] - b[i];
+}
+
+__global__ void scale(double *c, double factor, int n) {
+  int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) c[i] *= factor;
+}
+
+double combine_and_normalize(const double *a, const double *b, double *c, int n) {
+  alternate<<<128, 128>>>(a, b, c, n);
+
+  double squares = 0;
+  for (int i = 0; i < n; i++) squares += c[i] * c[i];
+  double norm = sqrt(squares);
+
+  if (norm > 0) {
+    scale<<<128, 128>>>(c, 1 / norm, n);
+  }
+  return norm;
+}
