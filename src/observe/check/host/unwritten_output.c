@@ -113,10 +113,11 @@ static const char *cover_rows(Arena *arena, const Writer *writer, const Work *co
   if (!row_bytes || !gaps.first.begin || (is_narrow && gaps.first.begin % across)) return NULL;
   if (extent_bytes(copy->extent) % row_bytes) return NULL;
   uint64_t columns = is_narrow ? divide_up(row_bytes, gaps.first.begin / across) : across;
+  uint64_t rows = extent_bytes(copy->extent) / row_bytes;
+  if (columns <= across && rows <= down) return NULL; // the grid is not what falls short
   return arena_format(arena,
                       "launch a grid of (%" PRIu64 ",%" PRIu64 "), not (%u,%u): round each side up",
-                      divide_up(columns, writer->block.x),
-                      divide_up(extent_bytes(copy->extent) / row_bytes, writer->block.y),
+                      divide_up(columns, writer->block.x), divide_up(rows, writer->block.y),
                       writer->grid.x, writer->grid.y);
 }
 
