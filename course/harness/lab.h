@@ -233,6 +233,7 @@ public:
   // The likely cause or the remedy, if the expect or require just before was the one that failed.
   void help(const char *format, ...) LAB_PRINTF(2);
   bool failed() const;
+  bool has_finding() const; // an error finding, whose own advice beats a guess from the numbers
   void note(const char *format, ...) LAB_PRINTF(2); // shown with the result, pass or fail
 
   // The last run's trace. Only the judge of a run on the virtual GPU has one.

@@ -104,6 +104,8 @@ static void fail(CaseState &s, const char *reason, const char *help) {
 
 bool Case::failed() const { return state->reason != nullptr; }
 
+bool Case::has_finding() const { return state->has_finding != 0; }
+
 bool Case::require(bool holds, const char *reason, ...) {
   state->just_failed = false;
   if (holds) return true;

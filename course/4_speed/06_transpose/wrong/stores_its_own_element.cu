@@ -1,0 +1,23 @@
+// WRONG: uses shared memory, but
+#include "checked.h"
+#include <cuda_runtime.h>
+
+#define TILE 32
+
+__global__ void transpose_kernel(const float *in, float *out, int rows, int cols) {
+  __shared__ float tile[TILE][TILE + 1];
+  int col = blockIdx.x * TILE + threadIdx.x;
+  int row = blockIdx.y * TILE + threadIdx.y;
+  if (row < rows && col < cols) tile[threadIdx.y][threadIdx.x] = in[row * cols + col];
+
+  __syncthreads();
+
+  if (row < rows && col < cols) out[col * rows + row] = tile[threadIdx.y][threadIdx.x];
+}
+
+void transpose(const float *in, float *out, int rows, int cols) {
+  dim3 block(TILE, TILE);
+  dim3 grid((cols + TILE - 1) / TILE, (rows + TILE - 1) / TILE);
+  transpose_kernel<<<grid, block>>>(in, out, rows, cols);
+  CHECK(cudaGetLastError());
+}
