@@ -25,7 +25,7 @@ static void require_stream(lab::Case &c) {
             "%.0f of the array's %zu bytes were copied back to the host",
             c.copied_bytes(lab::DEVICE_TO_HOST), bytes);
   c.help("the kernel fills the device buffer, and cudaMemcpyAsync brings n * sizeof(int) bytes of "
-         "it to a");
+         "it to `a`");
 }
 
 static void require_thread_per_element(lab::Case &c) {
@@ -46,7 +46,7 @@ static void require_wait(lab::Case &c) {
       is_pending = false;
   }
   c.require(!is_pending,
-            "fill returns without waiting for the copy, so its caller reads a too soon");
+            "fill returns without waiting for the copy, so its caller reads `a` too soon");
   c.help("call cudaStreamSynchronize(stream) after the last order");
 }
 

@@ -1,19 +1,10 @@
 // whoami: every thread of a 3-D launch works out its ids. These are right for 1-D launches only.
 //
 // Without warplab: nvcc -I../../harness whoami.cu check.cpp -o whoami
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include "resident.h"
 #include <cuda_runtime.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void introduce(Resident *residents, bool print) {
   int block_id = blockIdx.x;                         // TODO 1: count y and z too

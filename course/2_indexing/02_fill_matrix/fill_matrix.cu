@@ -1,18 +1,8 @@
 // fill_matrix: M[row][col] = row * cols + col, with 2-D blocks and a thread for each element.
 //
 // Without warplab: nvcc -I../../harness fill_matrix.cu check.cpp -o fill_matrix
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void fill_kernel(int *m, int rows, int cols) {
   // TODO 1: find this thread's row and column, and fill that element if the matrix has it.

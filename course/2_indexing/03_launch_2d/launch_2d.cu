@@ -1,19 +1,9 @@
 // launch_2d: turn a negative into a framed photo, with two ready-made kernels.
 //
 // Without warplab: nvcc -I../../harness launch_2d.cu kernels.cu check.cpp -o launch_2d
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include "kernels.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 // negative and photo are host pointers to height rows of width floats, with no gaps between rows.
 void develop(const float *negative, float *photo, int width, int height) {

@@ -1,18 +1,8 @@
 // block_per_element: the sum and the difference of two vectors, with n blocks of one thread.
 //
 // Without warplab: nvcc -I../../harness block_per_element.cu check.cpp -o block_per_element
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void both(const float *a, const float *b, float *sum, float *difference) {
   // TODO 1: find this block's element, and store a + b and a - b for it.

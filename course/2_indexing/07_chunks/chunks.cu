@@ -1,18 +1,8 @@
 // chunks: the sum and the difference again, shared among 32 blocks of 32 threads in two ways.
 //
 // Without warplab: nvcc -I../../harness chunks.cu check.cpp -o chunks
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void contiguous(const float *a, const float *b, float *sum, float *difference, int n) {
   // TODO 1: loop over this thread's share, a run of neighbouring elements.

@@ -1,19 +1,10 @@
 // normalize: make c as in grid_stride, and then scale it to length 1, in double precision.
 //
 // Without warplab: nvcc -I../../harness normalize.cu check.cpp -o normalize
+#include "checked.h" // the CHECK macro, as you wrote it in error_checking
 #include <cuda_runtime.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void alternate(const double *a, const double *b, double *c, int n) {
   int stride = gridDim.x * blockDim.x;

@@ -3,19 +3,10 @@
 // The same rule is used twice: for the block in the grid, and for the thread in the block. It is
 // also how C lays out array[z][y][x], and how the card forms warps: thread ids 0 to warpSize - 1
 // are a block's first warp.
+#include "checked.h"
 #include "resident.h"
 #include <cuda_runtime.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void introduce(Resident *residents, bool print) {
   int block_id = blockIdx.z * gridDim.x * gridDim.y     // whole districts

@@ -2,18 +2,8 @@
 //
 // x goes with the columns in all three. Neighbours in a warp then store to neighbouring addresses.
 // The other way round gives the same matrix, more slowly.
+#include "checked.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void fill_kernel(int *m, int rows, int cols) {
   int col = blockIdx.x * blockDim.x + threadIdx.x;

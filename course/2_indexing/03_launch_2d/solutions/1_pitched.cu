@@ -3,19 +3,9 @@
 // d_image's is the one that the runtime chose, and that of the host's arrays is simply the length
 // of a row. The padding is never copied, read or written: it is there so that each row starts
 // aligned.
+#include "checked.h"
 #include "kernels.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 void develop(const float *negative, float *photo, int width, int height) {
   size_t row_bytes = width * sizeof(float), pitch;

@@ -3,18 +3,8 @@
 // This is the usual blockIdx.x * blockDim.x + threadIdx.x, with blockDim.x = 1 and threadIdx.x = 0.
 // It is right, and it is slow: each warp has one lane at work, and uses 4 bytes of each 32-byte
 // sector that it fetches. In your own programs, make a block a whole number of warps.
+#include "checked.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void both(const float *a, const float *b, float *sum, float *difference) {
   int i = blockIdx.x; // there are exactly n blocks, so no guard is needed

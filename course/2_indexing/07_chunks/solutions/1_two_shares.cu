@@ -3,18 +3,8 @@
 // With contiguous shares, the 32 threads of a warp are a whole share apart in every round, so each
 // load fetches 32 sectors. Interleaved, they are side by side, and 4 sectors serve them all: an
 // eighth as many. A cache wins back some of the difference in time, but only some.
+#include "checked.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void contiguous(const float *a, const float *b, float *sum, float *difference, int n) {
   int me = blockIdx.x * blockDim.x + threadIdx.x;

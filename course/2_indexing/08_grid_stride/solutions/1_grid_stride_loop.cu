@@ -3,18 +3,8 @@
 // Thread t takes t, t + stride, t + 2 * stride and so on, so element i belongs to thread i % stride
 // and to no other. The loop's test is the guard. Nothing in the kernel mentions 128, so any launch
 // gives the same result.
+#include "checked.h"
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void alternate(const float *a, const float *b, float *c, int n) {
   int stride = gridDim.x * blockDim.x; // blocks, times threads in a block

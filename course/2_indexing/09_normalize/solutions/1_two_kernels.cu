@@ -3,19 +3,10 @@
 // The scaling needs every element of c, so it goes in a kernel of its own. c stays on the device in
 // between: the host takes a copy to add up, and sends back a single number. That copy takes far
 // longer than both kernels, which is the reason to learn to add up on the device.
+#include "checked.h"
 #include <cuda_runtime.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#define CHECK(call)                                                                                \
-  do {                                                                                             \
-    cudaError_t status = (call);                                                                   \
-    if (status != cudaSuccess) {                                                                   \
-      fprintf(stderr, "%s:%d: %s: %s\n", __FILE__, __LINE__, #call, cudaGetErrorString(status));   \
-      exit(EXIT_FAILURE);                                                                          \
-    }                                                                                              \
-  } while (0)
 
 __global__ void alternate(const double *a, const double *b, double *c, int n) {
   int stride = gridDim.x * blockDim.x;
