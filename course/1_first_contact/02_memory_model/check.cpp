@@ -53,5 +53,5 @@ void lab::plan() {
   title("Memory model");
   for (int n : {1, 5, 32, 257, 1031, 100003}) check(trip, {{"n", n}});
   if (on_card()) check(trip, {{"n", 1 << 25}});
-  bench(trip, {{"n", 1 << 24}});
+  bench(trip, {{"n", 1 << 23}});
 }

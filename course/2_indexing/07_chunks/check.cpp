@@ -5,8 +5,8 @@ void sum_and_difference(const float *a, const float *b, float *sum, float *diffe
 
 static void require_shape(lab::Case &c) {
   for (const lab::Event &e : c.trace()) {
-    c.require(e.kind != lab::LAUNCH || (e.blocks() == 32 && e.block_threads() == 32),
-              "the launch is <<<%.0f, %.0f>>>, not <<<32, 32>>>", e.blocks(), e.block_threads());
+    c.require(e.kind != lab::LAUNCH || (e.blocks() == 32 && e.block_threads() == 512),
+              "the launch is <<<%.0f, %.0f>>>, not <<<32, 512>>>", e.blocks(), e.block_threads());
     c.help("keep the launch as it is, and let each thread loop over its share");
   }
   c.require(c.launches() <= 1, "there are %d launches, not one", c.launches());
@@ -37,7 +37,8 @@ static void share_out(lab::Case &c, bool interleave) {
   // However often a kernel stores to an element, it does so equally often to all.
   c.require(fmod(c.counts().global_store_bytes, (double)n * sizeof(float)) == 0 || !c.traced(),
             "the numbers are right, but some elements are done by two threads");
-  c.help("a share ends just before the next one starts: test its end with <, not <=");
+  c.help(interleave ? "the step is the number of threads in the whole grid, gridDim.x * blockDim.x"
+                    : "a share ends just before the next one starts: test its end with <, not <=");
 }
 
 // Judged by the bytes loaded, as a kernel may load a[i] and b[i] once, or once for each result.
@@ -90,11 +91,11 @@ static void one_after_the_other(lab::Case &c) {
 
 void lab::plan() {
   title("Chunks");
-  const int sizes[] = {1, 31, 33, 1023, 1024, 1025, 4099, 100003};
+  const int sizes[] = {1, 33, 513, 16384, 16385, 196613};
   for (int n : sizes) check("contiguous", contiguous, {{"n", n}});
   for (int n : sizes) check("interleaved", interleaved, {{"n", n}});
   // Last, so that a size on the command line runs both kernels.
-  check("both", one_after_the_other, {{"n", on_card() ? 10000019 : 2049}});
+  check("both", one_after_the_other, {{"n", on_card() ? 10000019 : 20011}});
   bench("contiguous", contiguous, {{"n", 1 << 22}});
   bench("interleaved", interleaved, {{"n", 1 << 22}});
 }

@@ -1,4 +1,4 @@
-// chunks: the sum and the difference again, shared among 32 blocks of 32 threads in two ways.
+// chunks: the sum and the difference again, shared among 32 blocks of 512 threads in two ways.
 //
 // Without warplab: nvcc -I../../harness chunks.cu check.cpp -o chunks
 #include "checked.h" // the CHECK macro, as you wrote it in error_checking
@@ -16,9 +16,9 @@ __global__ void interleaved(const float *a, const float *b, float *sum, float *d
 void sum_and_difference(const float *a, const float *b, float *sum, float *difference, int n,
                         bool interleave) {
   if (interleave)
-    interleaved<<<32, 32>>>(a, b, sum, difference, n);
+    interleaved<<<32, 512>>>(a, b, sum, difference, n);
   else
-    contiguous<<<32, 32>>>(a, b, sum, difference, n);
+    contiguous<<<32, 512>>>(a, b, sum, difference, n);
   CHECK(cudaGetLastError());
   CHECK(cudaDeviceSynchronize());
 }

@@ -55,5 +55,5 @@ void lab::plan() {
   title("Grid stride");
   for (int n : {1, 2, 33, 128, 129, 1031, 16384, 16385, 200003}) check(alternate, {{"n", n}});
   if (on_card()) check(alternate, {{"n", 50000017}});
-  bench(alternate, {{"n", on_card() ? 1 << 28 : 1 << 24}});
+  bench(alternate, {{"n", on_card() ? 1 << 28 : 1 << 23}});
 }

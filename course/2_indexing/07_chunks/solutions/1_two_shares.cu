@@ -30,9 +30,9 @@ __global__ void interleaved(const float *a, const float *b, float *sum, float *d
 void sum_and_difference(const float *a, const float *b, float *sum, float *difference, int n,
                         bool interleave) {
   if (interleave)
-    interleaved<<<32, 32>>>(a, b, sum, difference, n);
+    interleaved<<<32, 512>>>(a, b, sum, difference, n);
   else
-    contiguous<<<32, 32>>>(a, b, sum, difference, n);
+    contiguous<<<32, 512>>>(a, b, sum, difference, n);
   CHECK(cudaGetLastError());
   CHECK(cudaDeviceSynchronize());
 }
