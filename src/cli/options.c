@@ -75,13 +75,21 @@ Settings options_settings(const CommandLine *line, const Device *device) {
   return settings;
 }
 
+static bool is_header(const char *path) {
+  const char *extension = path_extension(path);
+  return !strcmp(extension, ".h") || !strcmp(extension, ".hpp") || !strcmp(extension, ".cuh");
+}
+
 int options_check_outputs(Arena *arena, const CommandLine *line) {
+  const char *page = option_value(line, &option_html);
+  if (page && option_is(line, &option_json, page))
+    return cli_fail(STATUS_USAGE, "--json and --html both name %s; give each its own file", page);
   const Option *const outputs[] = {&option_json, &option_html};
   for (size_t i = 0; i < COUNT_OF(outputs); i++) {
     const char *name = outputs[i]->name, *path = option_value(line, outputs[i]);
     if (!path || (outputs[i] == &option_json && options_json_takes_output(line))) continue;
     if (!strcmp(path, "-")) return cli_fail(STATUS_USAGE, "%s needs a file", name);
-    if (build_accepts(path))
+    if (build_accepts(path) || is_header(path))
       return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", name, path);
     if (file_is_folder(path)) return cli_fail(STATUS_USAGE, "%s: %s is a folder", name, path);
     if (!file_is_folder(path_folder(arena, path)))

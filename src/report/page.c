@@ -105,8 +105,8 @@ static void add_kernels(json_t *data, const json_t *document) {
   for (k = 0; k < json_array_size(json_object_get(data, "kernels")); k++) {
     json_array_foreach(json_object_get(json_array_get(ranked, k), "lines"), l, line) {
       json_t *copy = json_pack("{sI}", "kernel", (json_int_t)k);
-      COPY_MEMBERS(copy, line, "file", "line", "estimated_ms", "counters", "advice", "requests",
-                   "share");
+      COPY_MEMBERS(copy, line, "file", "line", "estimated_ms", "counters", "advice", "share");
+      json_object_set_new(copy, "requests", json_deep_copy(json_object_get(line, "requests")));
       json_array_append_new(lines, copy);
     }
   }

@@ -51,17 +51,25 @@ static json_int_t characters_in(const char *text, size_t length) {
   return count;
 }
 
-static void add_span(const Source *source, json_t *place) {
-  size_t index = (size_t)json_integer_at(place, "line") - 1;
-  if (!json_object_get(place, "column") || index >= source->lines.count) return;
+static void add_span(Line line, json_t *place) {
+  if (!json_object_get(place, "column")) return;
   Arena arena = {0};
-  Line line = source->lines.items[index];
   const char *text = arena_string(&arena, line.text, line.length);
   Span span = span_at(text, (size_t)json_integer_at(place, "column"));
   json_object_set_new(
       place, "span",
       json_pack("[II]", characters_in(text, span.start), characters_in(text, span.end)));
   arena_free(&arena);
+}
+
+static void add_spans(const Source *source, json_t *place) {
+  size_t line = (size_t)json_integer_at(place, "line") - 1, index = 0;
+  if (line >= source->lines.count) return;
+  add_span(source->lines.items[line], place);
+  json_t *request = NULL;
+  json_array_foreach(json_object_get(place, "requests"), index, request) {
+    add_span(source->lines.items[line], request);
+  }
 }
 
 static json_t *line_json(Line line) {
@@ -152,7 +160,7 @@ void page_add_sources(json_t *data, const char *const *named, size_t budget) {
   VEC_FOR_EACH (source, &sources) {
     show_whole(source, &budget);
     for (size_t i = 0; i < json_array_size(source->places); i++)
-      add_span(source, json_array_get(source->places, i));
+      add_spans(source, json_array_get(source->places, i));
     VEC_FREE(&source->lines);
   }
   json_object_set_new(data, "sources", listed);

@@ -3,6 +3,6 @@
 #include "report/json.h"
 
 // Sets "sources" to the `named` files and every other "file" in `data`, in at most about `budget`
-// bytes: whole where that fits, or else the lines around those named. Each location of a finding
-// gains the "span" to underline.
+// bytes: whole where that fits, or else the lines around those named. Each location of a finding,
+// and each sampled request, gains the "span" to underline.
 void page_add_sources(json_t *data, const char *const *named, size_t budget);

@@ -92,7 +92,7 @@ class Browser:
         features = [{"name": "prefers-color-scheme", "value": theme}]
         self.call("Emulation.setEmulatedMedia", features=features)
         assert self.problems() == []
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        self.call("Page.navigate", url=Path(path).resolve(strict=True).as_uri())
         while not self.happened("Page.loadEventFired"):
             self._receive()
 

@@ -84,6 +84,7 @@ def test_lanes_of_the_transposes(pages, browser):
     assert len(browser.each("#lanes .sector")) == 4
     browser.click(row(TRANSPOSE, "BANKS"))
     assert turns(browser) == [(0, wavefront) for wavefront in range(32)]
+    assert "".join(browser.each("#lanes mark")) == "tile[threadIdx.x][threadIdx.y]"
     browser.choose("#lanes select", "shared load · 1 wavefront · tiled<1>")
     assert turns(browser) == [(bank, 0) for bank in range(32)]
 
@@ -241,7 +242,7 @@ def test_names_and_source_stay_text(warplab, browser):
         b"template <class T> __global__ void k(T *p) {",
         b"\t/* \xf0\x9f\x99\x82\xe9 */ p[threadIdx.x] = 1;",
         b"}",
-        b"struct b { b(int v) : v(v) {} int v; };".replace(b"b(int", b"__device__ b(int"),
+        b"struct b { __device__ b(int v) : v(v) {} int v; };",
         b"int main() { b *p; cudaMalloc(&p, 16); k<<<1, 5>>>(p); cudaFree(p); }",
     ]
     (warplab.folder / name).write_bytes(b"\r\n".join(lines))
@@ -302,6 +303,27 @@ def test_several_files_of_which_one_is_huge(warplab, browser):
     assert "of the 40,001 lines of this file" in browser.text("#source")
     browser.choose("#source select", "helper.c")
     assert browser.each(".listing .own") == ["int helper(void) { return 0; }"]
+
+
+@pytest.mark.parametrize("case", ["transpose", "patterns", "shapes", "race"])
+def test_no_choice_leaves_a_hole_in_the_page(pages, browser, case):
+    browser.open(pages(case))
+    holes = "document.querySelector('main').outerHTML.match(/NaN|undefined|Infinity|∞/g) ?? []"
+    choose = "(e.parentNode.value = e.value, e.parentNode.dispatchEvent(new Event('change')))"
+    assert not any(browser.each("option", f"({choose}, {holes})"))
+    assert not any(browser.each(".listing .row, main button", f"(e.click(), {holes})"))
+
+
+def test_refused_header_is_marked(warplab, browser):
+    (warplab.folder / "blas.cu").write_text("#include <cublas_v2.h>\nint main() {}\n")
+    browser.open(write_page(warplab, "blas.cu", status=122))
+    assert "cuBLAS" in browser.text("#line-1 .label")
+
+
+@pytest.mark.parametrize("output", [["k.cuh"], ["out", "--json", "out"], ["missing/a.html"]])
+def test_page_overwrites_nothing_of_value(warplab, output):
+    assert warplab("run", CASES, "--html", *output).returncode == 2
+    assert list(warplab.folder.iterdir()) == []
 
 
 def test_lab(warplab, browser):

@@ -145,7 +145,7 @@ function arithmetic() {
       ),
     );
   });
-  return html("div.stack.arithmetic", title, html("div.split.even", lists));
+  return html("div.stack.arithmetic", title, html("div.columns", lists));
 }
 
 /**

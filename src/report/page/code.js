@@ -33,7 +33,7 @@ function classify(text, inComment) {
   return {classes: classes.slice(opening.length), endsInComment};
 }
 
-/** @param {string} text @param {string[]} classes @param {Mark[]} here */
+/** @param {string} text @param {string[]} classes @param {Underline[]} here */
 function coloured(text, classes, here) {
   const tones = Array(text.length).fill("");
   for (const {tone, place} of [...here].reverse()) {
@@ -69,7 +69,7 @@ function markLabel(text, {finding, place, tone}) {
     .slice(0, place.span?.[0] ?? text.search(/\S|$/))
     .replaceAll("\t", "    ").length;
   const label = html(`span.label.${tone}`, prose(place.label || finding.message));
-  return html("div", {style: `padding-left: min(${indent}ch, 30%)`}, label);
+  return html("div", {style: `padding-left: clamp(0px, 100% - 20rem, ${indent}ch)`}, label);
 }
 
 /**
@@ -101,10 +101,13 @@ function codeRows(source, numbers, shownMarks, decorate = () => {}) {
 }
 
 /**
- * One line, with no indentation or number.
- * @param {Place} place
+ * One line, with no indentation or number, and perhaps some characters underlined.
+ * @param {Place} place @param {number[]} [span]
  */
-function codeLine(place) {
-  const text = textAt(place)?.trim();
-  return text && html("pre.code.readout", coloured(text, classify(text, false).classes, []));
+function codeLine(place, span) {
+  const text = textAt(place)?.trimStart();
+  if (!text) return null;
+  const indent = textAt(place).length - text.length;
+  const mark = {tone: "related", place: {span: span?.map(count => count - indent)}};
+  return html("pre.code.readout", coloured(text, classify(text, false).classes, [mark]));
 }

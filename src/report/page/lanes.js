@@ -139,10 +139,29 @@ function requestOrigin({line, access}, lane) {
   ];
 }
 
+/**
+ * The compiler puts both halves of a struct's copy at its "=", where the span is the target's.
+ * @param {Sample} sample
+ */
+function accessSpan({line, access}) {
+  const after = access.span ? [...(textAt(line) ?? "")].slice(access.span[1]).join("") : "";
+  return access.access === "load" && /^\s*=[^=]/.test(after) ? undefined : access.span;
+}
+
 /** @param {Sample} sample */
 function sampleTitle({line, access}) {
   const file = data.sources.length > 1 ? `${line.file}:` : "line ";
-  return `${file}${line.line} · ${access.space} ${access.access} · ${counted(access.cost, memoryKind(access).unit)} · ${cut(kernelName(line), 60)}`;
+  const span = accessSpan({line, access});
+  const code = span && [...(textAt(line) ?? "")].slice(...span).join("");
+  return [
+    `${file}${line.line}`,
+    code && cut(code, 40),
+    `${access.space} ${access.access}`,
+    counted(access.cost, memoryKind(access).unit),
+    cut(kernelName(line), 60),
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -204,7 +223,7 @@ function lanesSection() {
         html("p.headline", sign(access.cost > access.ideal ? "advice" : "success"), " ", headline),
         html("p.soft", detail),
       ),
-      codeLine(line),
+      codeLine(line, accessSpan(sample)),
     );
     fill(
       footing,

@@ -10,7 +10,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
  * @returns {Finding[]}
  */
 function compilerFindings() {
-  const pattern = /^(.+?)(?::(\d+):\d+|\((\d+)\)): (?:fatal )?(error|warning)[^:]*: (.*)$/gm;
+  const pattern = /^(.+?)(?::(\d+)(?::\d+)?|\((\d+)\)): (?:fatal )?(error|warning)[^:]*: (.*)$/gm;
   return [...data.build_messages.matchAll(pattern)].map(
     ([, file, line, vendorLine, severity, message]) => ({
       kind: "compiler",

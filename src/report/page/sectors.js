@@ -38,17 +38,17 @@ function drawSectors(frame, access, chosenLane) {
   const parts = [
     frame.title(out + depth / 2, "bytes"),
     frame.title(labelOut, "sector"),
-    starts.map(start => frame.box("unused", start, out, size, depth)),
+    starts.map(start => frame.box("unused", start, out + 6, size, depth - 12)),
     offsets.map(offset =>
       frame.box(
         `used.${offset === access.offsets[chosenLane] ? "chosen" : ""}`,
         along(offset),
-        out,
+        out + 6,
         access.bytes * byte,
-        depth,
+        depth - 12,
         {
           "data-pick": access.offsets.indexOf(offset),
-          "stroke-width": access.bytes * byte > 8 ? 1.5 : 0,
+          "stroke-width": access.bytes * byte > 8 ? 1 : 0,
         },
       ),
     ),

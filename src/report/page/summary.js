@@ -39,7 +39,8 @@ function verdict() {
       "Not checked for bugs",
       `${exit} Run it without \`--no-check\` to look for them.`,
     ];
-  if (data.warnings) return ["warning", `${problems} found`, exit];
+  if (data.warnings)
+    return ["warning", `${problems} found`, `${sentence(allFindings[0]?.message ?? "")} ${exit}`];
   if (data.exit_status)
     return [
       "warning",

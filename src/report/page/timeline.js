@@ -148,7 +148,10 @@ function workBar(work, x, y, width) {
   const brief = {upload: "H→D", download: "D→H"}[/** @type {string} */ (look)];
   const name = brief && room < work.name.length ? brief : work.name;
   return [
-    box(`work.${look}`, x, y, width, height, {rx: 2, "data-pick": works.indexOf(work)}),
+    box(`work.${look}.${width < 4 ? "thin" : ""}`, x, y, width, height, {
+      rx: 2,
+      "data-pick": works.indexOf(work),
+    }),
     look !== "kernel" && box(`texture.${look}`, x, y, width, height),
     room >= Math.min(4, name.length) &&
       caption(
@@ -223,11 +226,12 @@ function timelineHeadline() {
     overlapped > 0.005 * busy
       ? `Work overlaps for ${percent(overlapped / busy)} of that.`
       : "Nothing overlaps.";
+  const subject = works.length < data.timeline_count ? "In the part shown, the" : "The";
   return html(
     "p",
     html(
       "strong",
-      `The card is busy for ${duration(busy)} of ${duration(spans.at(-1)[1])}, estimated. `,
+      `${subject} card is busy for ${duration(busy)} of ${duration(spans.at(-1)[1])}, estimated. `,
     ),
     !hasProcesses && overlap,
   );
@@ -236,7 +240,8 @@ function timelineHeadline() {
 /** @param {HTMLElement} element @param {TimeView} view @param {() => void} update */
 function panByDragging(element, view, update) {
   element.addEventListener("pointermove", event => {
-    if (!event.buttons || !event.movementX || view.zoom === 1) return;
+    const isDrag = element.hasPointerCapture(event.pointerId) || Math.abs(event.movementX) > 2;
+    if (!event.buttons || !isDrag || view.zoom === 1) return;
     element.setPointerCapture(event.pointerId);
     view.pan(view.start - event.movementX / element.clientWidth / view.zoom);
     update();

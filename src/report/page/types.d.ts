@@ -47,6 +47,7 @@ interface Access {
   bytes: number;
   block: Triple;
   warp: number;
+  span?: number[]; // its characters on the line
   offsets: (number | null)[];
   cost: number;
   ideal: number;
@@ -121,6 +122,10 @@ interface Mark {
   finding: Finding;
   place: FindingPlace;
   tone: string; // the severity at the primary place, and "related" at the others
+}
+interface Underline {
+  tone: string;
+  place: {span?: number[]};
 }
 interface Sample {
   line: Line;

@@ -13,7 +13,7 @@ __global__ void scale(float *data, int n) {
 
 __global__ void polynomial(float *data) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float x = data[i], sum = 1;
+  float x = data[i], sum = x;
   for (int k = 0; k < 200; k++) sum = sum * x + 0.5F;
   data[i] = sum;
 }
