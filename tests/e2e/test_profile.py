@@ -1,4 +1,4 @@
-"""--profile: counters against Nsight Compute's, advice at the right line, and the report's shape."""
+"""--profile: counters against the card's, advice at the right line, and the report's shape."""
 
 import csv
 import shutil

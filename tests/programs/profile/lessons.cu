@@ -44,8 +44,7 @@ __global__ void one_total(const float *in, float *total) {
 }
 __global__ void own_array(float *out, int rounds) {
   float own[16] = {};
-  for (int i = 0; i < rounds; i++)
-    own[(threadIdx.x + i) % 16] += 1; // local-memory
+  for (int i = 0; i < rounds; i++) own[(threadIdx.x + i) % 16] += 1; // local-memory
   out[gid()] = own[rounds % 16];
 }
 __global__ void in_double(const float *in, float *out) {
@@ -53,8 +52,7 @@ __global__ void in_double(const float *in, float *out) {
 }
 __global__ void window(const float *in, float *out, int width) {
   float sum = 0;
-  for (int i = 0; i < width; i++)
-    sum += in[gid() + 32 * i]; // repeated-loads
+  for (int i = 0; i < width; i++) sum += in[gid() + 32 * i]; // repeated-loads
   out[gid()] = sum;
 }
 template <int> __global__ void scale(const float *in, float *out, int n) {
