@@ -4,10 +4,10 @@
 void whoami(dim3 grid, dim3 block, Resident *residents, bool print);
 
 static int volume(dim3 size) { return (int)(size.x * size.y * size.z); }
-static bool is_inside(uint3 at, dim3 size) {
+static bool is_inside(dim3 at, dim3 size) {
   return at.x < size.x && at.y < size.y && at.z < size.z;
 }
-static int id_of(uint3 at, dim3 size) { return (int)((at.z * size.y + at.y) * size.x + at.x); }
+static int id_of(dim3 at, dim3 size) { return (int)((at.z * size.y + at.y) * size.x + at.x); }
 
 static void require_id(lab::Case &c, const Resident &r, const char *name, int got, int wanted) {
   c.require(got == wanted, "thread (%u, %u, %u) of block (%u, %u, %u) has %s %d; expected %d",

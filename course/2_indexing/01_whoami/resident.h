@@ -3,6 +3,6 @@
 #include <cuda_runtime.h>
 
 struct Resident {
-  uint3 block, thread; // its blockIdx and threadIdx: each has an x, a y and a z
+  dim3 block, thread; // its blockIdx and threadIdx: each has an x, a y and a z
   int block_id, thread_id, global_id;
 };
