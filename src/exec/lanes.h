@@ -14,7 +14,10 @@ static inline unsigned first_lane(LaneMask lanes) { return (unsigned)__builtin_c
 static inline unsigned last_lane(LaneMask lanes) {
   return WARP_SIZE - 1 - (unsigned)__builtin_clz(lanes);
 }
-static inline unsigned count_lanes(LaneMask lanes) { return (unsigned)__builtin_popcount(lanes); }
+// Where the instruction is not assumed, the count is a call.
+static inline unsigned count_lanes(LaneMask lanes) {
+  return lanes == ALL_LANES ? WARP_SIZE : (unsigned)__builtin_popcount(lanes);
+}
 static inline LaneMask first_lanes(unsigned count) {
   return count >= WARP_SIZE ? ALL_LANES : lane_bit(count) - 1;
 }

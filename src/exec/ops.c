@@ -6,20 +6,6 @@
 
 #include "base/map.h"
 
-#define WIDTH_OF_none WIDTH_NONE
-#define WIDTH_OF_pred WIDTH_PREDICATE
-#define WIDTH_OF_mask WIDTH_PREDICATE
-#define WIDTH_OF_u8 WIDTH_32
-#define WIDTH_OF_s8 WIDTH_32
-#define WIDTH_OF_u16 WIDTH_32
-#define WIDTH_OF_s16 WIDTH_32
-#define WIDTH_OF_u32 WIDTH_32
-#define WIDTH_OF_s32 WIDTH_32
-#define WIDTH_OF_f32 WIDTH_32
-#define WIDTH_OF_u64 WIDTH_64
-#define WIDTH_OF_s64 WIDTH_64
-#define WIDTH_OF_f64 WIDTH_64
-
 static const OpRow rows[] = {
     {0},
 #define ROW(name, type, R, A, B, C, D, flow, expression)                                           \

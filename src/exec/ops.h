@@ -44,6 +44,21 @@ static inline bool op_is_access(Op op) { return op >= OP_LOAD && op <= OP_ATOMIC
 // How a register is kept: 8- and 16-bit values are kept like 32-bit ones.
 typedef enum { WIDTH_NONE, WIDTH_PREDICATE, WIDTH_32, WIDTH_64 } Width;
 
+// For the types of ops.def.
+#define WIDTH_OF_none WIDTH_NONE
+#define WIDTH_OF_pred WIDTH_PREDICATE
+#define WIDTH_OF_mask WIDTH_PREDICATE
+#define WIDTH_OF_u8 WIDTH_32
+#define WIDTH_OF_s8 WIDTH_32
+#define WIDTH_OF_u16 WIDTH_32
+#define WIDTH_OF_s16 WIDTH_32
+#define WIDTH_OF_u32 WIDTH_32
+#define WIDTH_OF_s32 WIDTH_32
+#define WIDTH_OF_f32 WIDTH_32
+#define WIDTH_OF_u64 WIDTH_64
+#define WIDTH_OF_s64 WIDTH_64
+#define WIDTH_OF_f64 WIDTH_64
+
 // What undefined bits in an operand do to the result.
 typedef enum {
   FLOW_COMPUTES,    // all of it is undefined, and it is no copy

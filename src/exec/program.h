@@ -54,9 +54,11 @@ enum { ACCESS_INDEX, ACCESS_BASE, ACCESS_DATA };
 typedef struct {
   uint64_t window, wrap, offset;
   uint32_t scale;
-  uint32_t step;   // by how much the indices of neighbouring elements differ, or 0
   uint32_t target; // this access's entry in a block's cache of regions
   uint8_t element_bytes, elements;
+  // The indices of neighbouring elements can be next to each other, and differ by 1 << this.
+  bool can_be_contiguous;
+  uint8_t step_shift;
   bool signed_index, may_be_shared;
   uint8_t atomic_op, atomic_type; // AtomicOp and PtxType
 } AccessDetail;
@@ -94,6 +96,7 @@ typedef struct {
   uint32_t frame_bytes; // of a call: how far the callee's frame lies beyond the caller's
   uint8_t mode;         // BarrierMode or CollectiveMode
   bool is_signed;       // of a reduction
+  bool is_plain;        // of a barrier: it is a __syncthreads()
   bool may_diverge;     // of a barrier that threads may reach in different places
   bool polls;           // a backward edge closes a loop that can wait for another thread
 } ControlDetail;

@@ -85,8 +85,10 @@ static void lower_barrier(Lowering *l) {
   Value inputs[] = {source(l, first, PTX_U32),
                     counts_threads ? source(l, first + 1, PTX_U32) : constant32(l, 0),
                     reduces ? source(l, count - 1, PTX_PRED) : NO_VALUE};
-  meet(l, OP_BARRIER, mode, inputs, reduces ? 3 : 2)->detail.control.may_diverge =
-      !is_aligned || counts_threads;
+  Value zero = constant32(l, 0);
+  ControlDetail *control = &meet(l, OP_BARRIER, mode, inputs, reduces ? 3 : 2)->detail.control;
+  control->may_diverge = !is_aligned || counts_threads;
+  control->is_plain = mode == BARRIER_SYNC && inputs[0] == zero && inputs[1] == zero;
   if (reduces) collect(l, l->insn->types[0]);
 }
 

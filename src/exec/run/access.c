@@ -23,6 +23,11 @@ void access_stored_bytes(const Access *access, unsigned lane, unsigned count, ui
     memcpy(out, (const char *)access->stored[0] + (size_t)lane * stride, (size_t)count * size);
     return;
   }
+  if (access->bytes == 1) {
+    const uint32_t *values = access->stored[0];
+    for (unsigned i = 0; i < count; i++) out[i] = (uint8_t)values[lane + i];
+    return;
+  }
   for (size_t from = (size_t)lane * stride; count--; from += stride)
     for (uint32_t done = 0, k = 0; done < access->bytes; done += size, k++)
       for (uint32_t i = 0; i < size; i++) *out++ = ((const uint8_t *)access->stored[k])[from + i];
@@ -109,25 +114,19 @@ static void perform(Warp *w, const Insn *in, Access *access) {
     else if (!marks_all_written(region, at, access->bytes))
       undefined_atomic(w, in, lane, region, at);
   }
-  if (in->op == OP_ATOMIC) atomic_perform(w, in, access);
+  if (in->op == OP_ATOMIC) atomic_perform(w, in, region, access->offsets, access->actor.lanes);
   if (in->op == OP_STORE) w->effects++;
   if (locks) pthread_mutex_unlock(&grid->ordering);
-}
-
-static uint64_t address_of(const Warp *w, const Insn *in, unsigned lane) {
-  const AccessDetail *detail = &in->detail.access;
-  uint64_t index = lane_get(w, in->in[ACCESS_INDEX], lane);
-  if (slot_width(in->in[ACCESS_INDEX]) == WIDTH_32) index = access_index(detail, (uint32_t)index);
-  return access_address(detail, reg(w, in->in[ACCESS_BASE])->u64[0], index);
 }
 
 const Insn *access_slowly(Warp *w, const Insn *in) {
   uint64_t offsets[WARP_SIZE];
   Region *regions[WARP_SIZE], *last = NULL;
   uint32_t bytes = site_of(w, in)->bytes;
+  uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0];
   LaneMask valid = 0;
   FOR_EACH_LANE (lane, w->active) {
-    uint64_t address = address_of(w, in, lane);
+    uint64_t address = access_address(&in->detail.access, base, access_index(w, in, lane));
     offsets[lane] = last ? address - last->address : 0;
     bool same = last && last->kind != REGION_LOCAL && address % bytes == 0 &&
                 offsets[lane] <= last->size - bytes;

@@ -9,8 +9,9 @@ static inline uint64_t access_address(const AccessDetail *detail, uint64_t base,
   return detail->window + ((base + index * detail->scale + detail->offset) & detail->wrap);
 }
 
-static inline uint64_t access_index(const AccessDetail *detail, uint32_t index) {
-  return detail->signed_index ? (uint64_t)(int32_t)index : index;
+static inline uint64_t access_index(const Warp *w, const Insn *in, unsigned lane) {
+  uint64_t index = lane_get(w, in->in[ACCESS_INDEX], lane);
+  return in->detail.access.signed_index ? (uint64_t)(int32_t)index : index;
 }
 
 // Where a thread's stack starts in its block's local region.
@@ -23,7 +24,8 @@ const Insn *access_slowly(Warp *w, const Insn *in);
 // Completes the event and sends it to the observers that `watchers` has a bit for.
 void access_announce(const Warp *w, const Insn *in, Access *access, unsigned watchers);
 // Executes an atomic for the lanes of a valid access.
-void atomic_perform(Warp *w, const Insn *in, const Access *access);
+void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
+                    LaneMask lanes);
 
 // resolve.c
 // The region that holds all `bytes` at `address`, with the offset in it. Otherwise NULL, after

@@ -77,32 +77,31 @@ static void perform_at(Warp *w, const Insn *in, void *at, LaneMask lanes, bool g
 }
 
 // Histograms in shared memory.
-static void count_in_shared(Warp *w, const Insn *in, const Access *access) {
+static void count_in_shared(Warp *w, const Insn *in, uint8_t *bytes, const uint64_t *offsets,
+                            LaneMask lanes) {
   const uint32_t *amounts = reg(w, in->in[ACCESS_DATA])->u32;
-  uint8_t *bytes = access->region->bytes;
-  const uint64_t *offsets = access->offsets;
-  FOR_EACH_LANE (lane, access->actor.lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
+  FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
   w->effects++;
 }
 
-void atomic_perform(Warp *w, const Insn *in, const Access *access) {
+void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
+                    LaneMask lanes) {
   const AccessDetail *how = &in->detail.access;
-  bool global = access->region->kind < REGION_SHARED;
-  if (!global && !in->out_count && access->pattern == PATTERN_SCATTERED &&
-      how->atomic_op == ATOMIC_ADD &&
+  bool global = region->kind < REGION_SHARED;
+  if (!global && !in->out_count && how->atomic_op == ATOMIC_ADD &&
       (how->atomic_type == PTX_U32 || how->atomic_type == PTX_S32)) {
-    count_in_shared(w, in, access);
+    count_in_shared(w, in, region->bytes, offsets, lanes);
     return;
   }
   uint64_t seen[WARP_SIZE];
-  for (LaneMask left = access->actor.lanes; left;) {
-    uint64_t offset = access_offset(access, first_lane(left));
+  for (LaneMask left = lanes; left;) {
+    uint64_t offset = offsets[first_lane(left)];
     LaneMask before = left;
-    while (left && access_offset(access, first_lane(left)) == offset) left &= left - 1;
-    perform_at(w, in, access->region->bytes + offset, before & ~left, global, seen);
+    while (left && offsets[first_lane(left)] == offset) left &= left - 1;
+    perform_at(w, in, region->bytes + offset, before & ~left, global, seen);
   }
   if (in->out_count)
-    FOR_EACH_LANE (lane, access->actor.lanes) lane_set(w, in->out[0], lane, seen[lane]);
+    FOR_EACH_LANE (lane, lanes) lane_set(w, in->out[0], lane, seen[lane]);
 }
 
 const Insn *exec_fence(Warp *w, const Insn *in) {

@@ -75,12 +75,13 @@ static void help(void *grid, unsigned index) { work(grid, index, NULL); }
 static void show_progress(Grid *grid, uint64_t now) {
   if (!grid->launch->progress || now < grid->progress_due_ns) return;
   grid->progress_due_ns = now + PROGRESS_EVERY_NS;
-  grid->launch->progress(grid->launch, grid->finished_blocks,
-                         (double)(now - grid->started_ns) / 1e9);
+  uint64_t finished = 0;
+  for (unsigned i = 0; i < grid->worker_count; i++) finished += grid->workers[i].finished_blocks;
+  grid->launch->progress(grid->launch, finished, (double)(now - grid->started_ns) / 1e9);
 }
 
 static void look_up(Grid *grid) {
-  enum { PAUSES_PER_LOOK = 16 };
+  enum { PAUSES_PER_LOOK = 8 };
   if (grid->pauses++ % PAUSES_PER_LOOK && grid->pauses > PAUSES_PER_LOOK) return;
   uint64_t now = clock_real_ns();
   if (!grid->has_help && grid->worker_count > 1 && now - grid->started_ns > HELP_AFTER_NS &&

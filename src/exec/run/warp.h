@@ -94,6 +94,7 @@ typedef struct {
   uint32_t jitter;      // about how many stores lie between two preemptions
   uint32_t stores_left; // until the next
   VEC(Region *) touched;
+  _Atomic uint64_t finished_blocks;
   // For the verdict on a deadlock, under the grid's lock:
   bool is_stuck;
   Waiters spinners;
@@ -125,7 +126,7 @@ struct Grid {
   Region parameters;
   _Atomic bool stops;
   _Alignas(64) _Atomic uint64_t next_block;
-  _Atomic uint64_t finished_blocks, resident_blocks;
+  _Atomic uint64_t resident_blocks;
   // Makes an access that orders others, and its event, one step.
   _Alignas(64) pthread_mutex_t ordering;
   pthread_mutex_t lock; // of the rest
@@ -140,7 +141,9 @@ struct Grid {
 };
 
 static inline Reg *reg(const Warp *w, Slot slot) {
-  return (Reg *)(w->files[slot_file(slot)] + slot_offset(slot));
+  // Arithmetic in place of an index: a load that waits for another holds up every handler.
+  uintptr_t own = (uintptr_t)w->files[WARP_FILE], other = own ^ (uintptr_t)w->files[BLOCK_FILE];
+  return (Reg *)((own ^ (other & -(uintptr_t)slot_file(slot))) + slot_offset(slot));
 }
 
 static inline uint64_t reg_lane(const Reg *r, Width width, unsigned lane) {

@@ -21,7 +21,7 @@ typedef struct {
   VEC(Block *) blocks; // the first `running` have threads; the rest are spare
   size_t running;
   uint64_t next, end; // of the batch of blocks that it has claimed
-  uint64_t finished;  // since it last told the grid
+
   unsigned polls, idle_rounds;
   uint64_t fingerprint, unchanged_since_ns;
 } Shift;
@@ -29,8 +29,7 @@ typedef struct {
 // Neighbouring blocks read neighbouring memory, so a batch lets the processor prefetch.
 static bool claim_batch(Shift *shift) {
   Grid *grid = shift->worker->grid;
-  grid->finished_blocks += shift->finished;
-  shift->finished = 0;
+
   uint64_t claimed = grid->next_block;
   if (claimed >= grid->block_count) return false;
   uint64_t size = (grid->block_count - claimed) / (16 * (uint64_t)grid->worker_count);
@@ -63,7 +62,9 @@ static void retire(Shift *shift, size_t place) {
   shift->blocks.items[place] = shift->blocks.items[--shift->running];
   shift->blocks.items[shift->running] = block;
   if (shift->running) shift->worker->grid->resident_blocks--;
-  shift->finished++;
+  Worker *worker = shift->worker;
+  atomic_store_explicit(&worker->finished_blocks, worker->finished_blocks + 1,
+                        memory_order_relaxed);
   shift->polls = 0;
 }
 

@@ -1,260 +1,182 @@
 // Loads, stores and atomics whose lanes all reach written bytes of the region that the instruction
-// reached last. Anything else goes to access_slowly, before any effect.
+// reached last. Each tries the regular pattern that fitted last time, then any pattern, and then
+// leaves the access to access_slowly, before any effect.
 #include "exec/marks.h"
 #include "exec/run/access.h"
-#include "exec/simd/simd.h"
+#include "exec/simd/locate.h"
 #include "exec/simd/variants.h"
 
-#define FOR_HALF(lane) for (unsigned lane = 0; lane < HALF_WARP; lane++)
-
-// Defines a function that says whether the active indices of each half of the warp are `step`
-// apart, and gives the index that the half's first lane has, or would have. Rows of a 16-wide
-// block are not next to each other, which is why halves are tested.
-#define DEFINE_IS_REGULAR(name, T)                                                                 \
-  ALWAYS_INLINE bool name(const T *index, LaneMask active, T step, T start[2]) {                   \
-    T misfit = 0;                                                                                  \
-    if (active == ALL_LANES) {                                                                     \
-      start[0] = index[0], start[1] = index[HALF_WARP];                                            \
-      T low = start[0], high = start[1];                                                           \
-      FOR_HALF(lane) {                                                                             \
-        misfit |= (index[lane] ^ low) | (index[HALF_WARP + lane] ^ high);                          \
-        low += step, high += step;                                                                 \
-      }                                                                                            \
-      return !misfit;                                                                              \
-    }                                                                                              \
-    unsigned first = first_lane(active), last = last_lane(active);                                 \
-    T low = start[0] = index[first] - first % HALF_WARP * step;                                    \
-    T high = start[1] = index[last] - last % HALF_WARP * step;                                     \
-    FOR_HALF(lane) {                                                                               \
-      misfit |= (index[lane] ^ low) & (T)lane_fill(active, lane);                                  \
-      misfit |= (index[HALF_WARP + lane] ^ high) & (T)lane_fill(active, HALF_WARP + lane);         \
-      low += step, high += step;                                                                   \
-    }                                                                                              \
-    return !misfit;                                                                                \
-  }
-DEFINE_IS_REGULAR(is_regular_32, uint32_t)
-DEFINE_IS_REGULAR(is_regular_64, uint64_t)
-
-ALWAYS_INLINE bool find_starts(const Warp *w, const Insn *in, uint32_t step, uint64_t start[2]) {
-  const Reg *index = reg(w, in->in[ACCESS_INDEX]);
-  if (slot_width(in->in[ACCESS_INDEX]) == WIDTH_64)
-    return is_regular_64(index->u64, w->active, step, start);
-  uint32_t narrow[2];
-  if (!is_regular_32(index->u32, w->active, step, narrow)) return false;
-  // An index that overflows inside a half is not next to its neighbour.
-  const AccessDetail *detail = &in->detail.access;
-  uint32_t bias = detail->signed_index ? UINT32_C(1) << 31 : 0;
-  uint32_t highest = UINT32_MAX - (HALF_WARP - 1) * step;
-  for (int half = 0; half < 2; half++) start[half] = access_index(detail, narrow[half]);
-  return narrow[0] + bias <= highest && narrow[1] + bias <= highest;
+ALWAYS_INLINE Target *target_of(const Warp *w, const Insn *in) {
+  return &w->block->targets[in->detail.access.target];
 }
 
-ALWAYS_INLINE bool locate_regular(const Warp *w, const Insn *in, Pattern pattern, Access *at) {
-  const AccessDetail *detail = &in->detail.access;
-  const Region *region = at->region;
-  uint64_t start[2], base = reg(w, in->in[ACCESS_BASE])->u64[0];
-  if (!find_starts(w, in, pattern == PATTERN_CONTIGUOUS ? detail->step : 0, start)) return false;
-  uint64_t span = pattern == PATTERN_CONTIGUOUS ? HALF_WARP * at->bytes : at->bytes;
-  uint64_t low = access_address(detail, base, start[0]),
-           high = access_address(detail, base, start[1]);
-  at->pattern = pattern;
-  at->half_start[0] = low - region->address;
-  at->half_start[1] = high - region->address;
-  return region->size >= span && at->half_start[0] <= region->size - span &&
-         at->half_start[1] <= region->size - span && !((low | high) & (at->bytes - 1));
-}
-
-// Idle lanes get offset 0, which any region that reaches this point has.
-ALWAYS_INLINE bool locate_scattered(const Warp *w, const Insn *in, Access *at, uint64_t *offsets) {
-  const AccessDetail detail = in->detail.access;
-  const Reg *index = reg(w, in->in[ACCESS_INDEX]);
-  const Region *region = at->region;
-  if (region->size < at->bytes) return false;
-  if (slot_width(in->in[ACCESS_INDEX]) == WIDTH_64)
-    FOR_ALL_LANES (lane) offsets[lane] = index->u64[lane] * detail.scale;
-  else if (detail.signed_index)
-    FOR_ALL_LANES (lane)
-      offsets[lane] = (uint64_t)((int64_t)(int32_t)index->u32[lane] * (int32_t)detail.scale);
-  else
-    FOR_ALL_LANES (lane) offsets[lane] = (uint64_t)index->u32[lane] * detail.scale;
-  uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0] + detail.offset;
-  uint64_t origin = region->address - detail.window, last = region->size - at->bytes;
-  uint64_t outside = 0, addresses = 0;
-  LaneMask active = w->active;
-  FOR_ALL_LANES (lane) {
-    uint64_t address = (base + offsets[lane]) & detail.wrap;
-    uint64_t is_active = (uint64_t)(int64_t)lane_fill(active, lane);
-    offsets[lane] = (address - origin) & is_active;
-    addresses |= address & is_active;
-    outside |= offsets[lane] | (last - offsets[lane]); // in the sign bit
-  }
-  at->pattern = PATTERN_SCATTERED;
-  at->offsets = offsets;
-  return !(outside >> 63) && !(addresses & (at->bytes - 1));
-}
-
-static bool move_into_stacks(const Warp *w, uint32_t bytes, uint64_t *offsets) {
-  uint64_t outside = 0, start = stack_start(w, 0), stride = w->block->stack_bytes;
-  LaneMask active = w->active;
-  FOR_ALL_LANES (lane) {
-    outside |=
-        (w->stack_top[lane] - offsets[lane] - bytes) & (uint64_t)(int64_t)lane_fill(active, lane);
-    offsets[lane] += start + lane * stride;
-  }
-  return !(outside >> 63);
-}
-
-// The pattern that fitted last time is tried first.
-ALWAYS_INLINE bool locate(Warp *w, const Insn *in, Target *target, uint32_t bytes, Access *at,
-                          uint64_t *offsets) {
-  at->region = target->region;
-  at->bytes = bytes;
-  if (target->pattern == PATTERN_CONTIGUOUS && in->detail.access.step &&
-      locate_regular(w, in, PATTERN_CONTIGUOUS, at))
-    return true;
-  if (target->pattern == PATTERN_UNIFORM && locate_regular(w, in, PATTERN_UNIFORM, at)) return true;
-  if (!locate_scattered(w, in, at, offsets)) return false;
-  if (at->region->kind == REGION_LOCAL) return move_into_stacks(w, bytes, offsets);
-  unsigned first = first_lane(w->active);
-  uint64_t gap = offsets[(first + 1) % WARP_SIZE] - offsets[first];
-  target->pattern = !has_lane(w->active >> 1, first) || !gap ? PATTERN_UNIFORM
-                    : gap == bytes                           ? PATTERN_CONTIGUOUS
-                                                             : PATTERN_SCATTERED;
-  return true;
-}
-
-ALWAYS_INLINE bool is_written(const Access *at, LaneMask active) {
-  const Region *region = at->region;
-  if (marks_prefix(region) >= region->size) return true;
-  if (at->pattern == PATTERN_CONTIGUOUS && active == ALL_LANES)
-    return marks_all_written(region, at->half_start[0], HALF_WARP * (uint64_t)at->bytes) &&
-           marks_all_written(region, at->half_start[1], HALF_WARP * (uint64_t)at->bytes);
-  if (at->pattern == PATTERN_UNIFORM)
-    active = lane_bit(first_lane(active)) | lane_bit(last_lane(active));
-  FOR_EACH_LANE (lane, active) {
-    if (!marks_all_written(region, access_offset(at, lane), at->bytes)) return false;
-  }
-  return true;
-}
-
-ALWAYS_INLINE void mark_written(const Access *at, LaneMask active) {
-  Region *region = at->region;
-  if (marks_prefix(region) >= region->size) return;
-  if (at->pattern == PATTERN_CONTIGUOUS && active == ALL_LANES)
-    for (int half = 0; half < 2; half++)
-      marks_set_written(region, at->half_start[half], HALF_WARP * (uint64_t)at->bytes);
-  else
-    FOR_EACH_LANE (lane, active) marks_set_written(region, access_offset(at, lane), at->bytes);
-}
-
-// The event gets a copy, so that the handler's own can stay in registers.
-ALWAYS_INLINE void announce(const Warp *w, const Insn *in, const Target *target, const Access *at) {
+ALWAYS_INLINE void announce(const Warp *w, const Insn *in, const Target *target, uint32_t bytes,
+                            Pattern pattern, const uint64_t *offsets) {
   if (!target->watchers) return;
-  Access event = *at;
-  event.actor.lanes = w->active;
-  access_announce(w, in, &event, target->watchers);
+  Access access;
+  access.actor.lanes = w->active;
+  access.region = target->region;
+  access.bytes = bytes;
+  access.pattern = pattern;
+  access.same_request = false;
+  if (pattern != PATTERN_SCATTERED) memcpy(access.half_start, offsets, sizeof access.half_start);
+  access.offsets = offsets;
+  access_announce(w, in, &access, target->watchers);
 }
 
-ALWAYS_INLINE void read_lane(Reg *to, unsigned lane, const uint8_t *from, unsigned size) {
+ALWAYS_INLINE void read_lane(Reg *to, size_t lane, LaneMask kept, const uint8_t *from,
+                             unsigned size) {
   if (size == 8)
-    memcpy(&to->u64[lane], from, 8);
-  else if (size == 4)
-    memcpy(&to->u32[lane], from, 4);
+    put_64(to, lane, kept, *(const uint64_t *)from);
   else
-    to->u32[lane] = size == 2 ? *(const uint16_t *)from : *from;
+    put_32(to, lane, kept,
+           size == 4   ? *(const uint32_t *)from
+           : size == 2 ? *(const uint16_t *)from
+                       : *from);
 }
 
-ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, unsigned lane, unsigned size) {
+ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigned size) {
   if (size == 8)
-    memcpy(to, &from->u64[lane], 8);
+    *(uint64_t *)to = from->u64[lane];
   else if (size == 4)
-    memcpy(to, &from->u32[lane], 4);
+    *(uint32_t *)to = from->u32[lane];
   else if (size == 2)
     *(uint16_t *)to = (uint16_t)from->u32[lane];
   else
     *to = (uint8_t)from->u32[lane];
 }
 
-ALWAYS_INLINE void load_element(const Warp *w, const Insn *in, const Access *at, unsigned k,
-                                unsigned size) {
-  const uint8_t *bytes = at->region->bytes + (size_t)k * size;
-  const uint8_t *low = bytes + at->half_start[0], *high = bytes + at->half_start[1];
-  Reg out;
-  if (at->pattern == PATTERN_CONTIGUOUS) {
-    FOR_HALF(lane) read_lane(&out, lane, low + (size_t)lane * at->bytes, size);
-    FOR_HALF(lane) read_lane(&out, HALF_WARP + lane, high + (size_t)lane * at->bytes, size);
-  } else if (at->pattern == PATTERN_UNIFORM) {
-    FOR_HALF(lane) read_lane(&out, lane, low, size);
-    FOR_HALF(lane) read_lane(&out, HALF_WARP + lane, high, size);
-  } else {
-    FOR_ALL_LANES (lane) read_lane(&out, lane, bytes + at->offsets[lane], size);
-  }
-  if (size == 8)
-    write_64(w, in, k, &out);
-  else
-    write_32(w, in, k, &out);
-}
-
-ALWAYS_INLINE void store_element(const Warp *w, const Insn *in, const Access *at, unsigned k,
-                                 unsigned size) {
-  uint8_t *restrict bytes = at->region->bytes + (size_t)k * size;
-  const Reg *restrict value = reg(w, in->in[ACCESS_DATA + k]);
-  if (at->pattern == PATTERN_CONTIGUOUS && w->active == ALL_LANES) {
-    for (unsigned half = 0; half < 2; half++) FOR_HALF(lane) {
-        write_lane(bytes + at->half_start[half] + (size_t)lane * at->bytes, value,
-                   half * HALF_WARP + lane, size);
-      }
-  } else {
-    FOR_EACH_LANE (lane, w->active) write_lane(bytes + access_offset(at, lane), value, lane, size);
+// `step` is the distance between lanes: all the access's bytes, or none.
+ALWAYS_INLINE void read_halves(Reg *restrict to, LaneMask kept, const uint8_t *restrict low,
+                               const uint8_t *restrict high, unsigned size, size_t step) {
+  ROLLED FOR_HALF (lane) {
+    read_lane(to, lane, kept, low + lane * step, size);
+    read_lane(to, HALF_WARP + lane, kept, high + lane * step, size);
   }
 }
 
-ALWAYS_INLINE bool load(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Target *target = &w->block->targets[in->detail.access.target];
-  Access at = {0};
-  uint64_t offsets[WARP_SIZE];
-  if (!locate(w, in, target, size * count, &at, offsets) || !is_written(&at, w->active))
-    return false;
-  announce(w, in, target, &at);
-  for (unsigned k = 0; k < count; k++) load_element(w, in, &at, k, size);
+ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
+  const Target *target = target_of(w, in);
+  const Region *region = target->region;
+  Halves at;
+  if (!locate_regular(w, in, target, size * count, &at)) return false;
+  bool is_uniform = target->pattern == PATTERN_UNIFORM;
+  if (marks_prefix(region) < region->size) {
+    uint64_t span = size * count * (is_uniform ? 1 : HALF_WARP);
+    if (!marks_all_written(region, at.low, span) || !marks_all_written(region, at.high, span))
+      return false;
+  }
+  announce(w, in, target, size * count, target->pattern, (uint64_t[]){at.low, at.high});
+  LaneMask kept = w->idle & in->keeps_idle;
+  for (unsigned k = 0; k < count; k++) {
+    const uint8_t *low = region->bytes + at.low + k * size, *high = low - at.low + at.high;
+    Reg *to = reg(w, in->out[k]);
+    if (is_uniform)
+      read_halves(to, kept, low, high, size, 0);
+    else if (kept)
+      read_halves(to, kept, low, high, size, size * count);
+    else
+      read_halves(to, 0, low, high, size, size * count);
+  }
   return true;
 }
 
-ALWAYS_INLINE bool store(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Target *target = &w->block->targets[in->detail.access.target];
-  Access at = {0};
-  uint64_t offsets[WARP_SIZE];
-  if (!locate(w, in, target, size * count, &at, offsets)) return false;
-  announce(w, in, target, &at);
-  for (unsigned k = 0; k < count; k++) store_element(w, in, &at, k, size);
-  mark_written(&at, w->active);
-  w->effects++;
+ALWAYS_INLINE void write_half(uint8_t *restrict to, const Reg *restrict value, unsigned first,
+                              unsigned size, size_t step) {
+  FOR_HALF (lane) write_lane(to + lane * step, value, first + lane, size);
+}
+
+// Other cores may be writing the bytes of idle lanes, so only whole halves are stored at once.
+ALWAYS_INLINE bool store_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
+  const Target *target = target_of(w, in);
+  Region *region = target->region;
+  size_t bytes = size * count;
+  Halves at;
+  if (w->active != ALL_LANES || target->pattern != PATTERN_CONTIGUOUS ||
+      !locate_regular(w, in, target, size * count, &at))
+    return false;
+  announce(w, in, target, size * count, PATTERN_CONTIGUOUS, (uint64_t[]){at.low, at.high});
+  for (unsigned k = 0; k < count; k++) {
+    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
+    write_half(region->bytes + at.low + k * size, value, 0, size, bytes);
+    write_half(region->bytes + at.high + k * size, value, HALF_WARP, size, bytes);
+  }
+  marks_set_written(region, at.low, HALF_WARP * bytes);
+  marks_set_written(region, at.high, HALF_WARP * bytes);
   return true;
 }
 
-ALWAYS_INLINE bool atomic(Warp *w, const Insn *in) {
-  Target *target = &w->block->targets[in->detail.access.target];
-  Access at = {.actor.lanes = w->active};
+ALWAYS_INLINE bool are_written(const Region *region, const uint64_t *offsets, LaneMask lanes,
+                               uint32_t bytes) {
+  if (marks_prefix(region) >= region->size) return true;
+  FOR_EACH_LANE (lane, lanes) {
+    if (!marks_all_written(region, offsets[lane], bytes)) return false;
+  }
+  return true;
+}
+
+ALWAYS_INLINE bool load_scattered(Warp *w, const Insn *in, unsigned size, unsigned count) {
+  Target *target = target_of(w, in);
   uint64_t offsets[WARP_SIZE];
-  if (!locate(w, in, target, in->detail.access.element_bytes, &at, offsets) ||
-      !is_written(&at, w->active))
+  if (!locate_scattered(w, in, target, size * count, offsets) ||
+      !are_written(target->region, offsets, w->active, size * count))
     return false;
-  announce(w, in, target, &at);
-  atomic_perform(w, in, &at);
+  announce(w, in, target, size * count, PATTERN_SCATTERED, offsets);
+  for (unsigned k = 0; k < count; k++) {
+    const uint8_t *bytes = target->region->bytes + k * size;
+    Reg *to = reg(w, in->out[k]);
+    FOR_EACH_LANE (lane, w->active) read_lane(to, lane, 0, bytes + offsets[lane], size);
+  }
+  return true;
+}
+
+ALWAYS_INLINE bool store_scattered(Warp *w, const Insn *in, unsigned size, unsigned count) {
+  Target *target = target_of(w, in);
+  Region *region = target->region;
+  uint64_t offsets[WARP_SIZE];
+  if (!locate_scattered(w, in, target, size * count, offsets)) return false;
+  announce(w, in, target, size * count, PATTERN_SCATTERED, offsets);
+  for (unsigned k = 0; k < count; k++) {
+    uint8_t *bytes = region->bytes + k * size;
+    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
+    FOR_EACH_LANE (lane, w->active) write_lane(bytes + offsets[lane], value, lane, size);
+  }
+  if (marks_prefix(region) < region->size)
+    FOR_EACH_LANE (lane, w->active) marks_set_written(region, offsets[lane], size * count);
+  return true;
+}
+
+ALWAYS_INLINE bool update(Warp *w, const Insn *in) {
+  Target *target = target_of(w, in);
+  uint32_t bytes = in->detail.access.element_bytes;
+  uint64_t offsets[WARP_SIZE];
+  if (!locate_scattered(w, in, target, bytes, offsets) ||
+      !are_written(target->region, offsets, w->active, bytes))
+    return false;
+  announce(w, in, target, bytes, PATTERN_SCATTERED, offsets);
+  atomic_perform(w, in, target->region, offsets, w->active);
   return true;
 }
 
 static const Insn *exec_atomic(Warp *w, const Insn *in) {
-  return atomic(w, in) ? run_next(w, in) : access_slowly(w, in);
+  return update(w, in) ? run_next(w, in) : access_slowly(w, in);
 }
 
+// The scattered cases are functions of their own, so that the regular ones need no stack frame.
 #define DEFINE_HANDLERS(name, size, count)                                                         \
+  __attribute__((noinline)) static const Insn *gather_##name(Warp *w, const Insn *in) {            \
+    return load_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);            \
+  }                                                                                                \
+  __attribute__((noinline)) static const Insn *scatter_##name(Warp *w, const Insn *in) {           \
+    return store_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);           \
+  }                                                                                                \
   static const Insn *exec_load_##name(Warp *w, const Insn *in) {                                   \
-    return load(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);                      \
+    return load_regular(w, in, size, count) ? run_next(w, in) : gather_##name(w, in);              \
   }                                                                                                \
   static const Insn *exec_store_##name(Warp *w, const Insn *in) {                                  \
     if (--w->block->worker->stores_left == 0) return warp_preempt(w, in);                          \
-    return store(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);                     \
+    w->effects++;                                                                                  \
+    return store_regular(w, in, size, count) ? run_next(w, in) : scatter_##name(w, in);            \
   }
 DEFINE_HANDLERS(1, 1, 1)
 DEFINE_HANDLERS(2, 2, 1)
@@ -262,7 +184,7 @@ DEFINE_HANDLERS(4, 4, 1)
 DEFINE_HANDLERS(8, 8, 1)
 DEFINE_HANDLERS(4x2, 4, 2)
 DEFINE_HANDLERS(4x4, 4, 4)
-DEFINE_HANDLERS(any, in->detail.access.element_bytes, in->detail.access.elements)
+DEFINE_HANDLERS(any, (unsigned)in->detail.access.element_bytes, in->detail.access.elements)
 
 Handler *SIMD_NAME(access_handler)(const Insn *in) {
   if (in->op == OP_ATOMIC) return exec_atomic;

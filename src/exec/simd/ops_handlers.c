@@ -24,45 +24,52 @@ OPERAND(s64, int64_t, r->u64[lane])
 OPERAND(f32, float, r->f32[lane])
 OPERAND(f64, double, r->f64[lane])
 
-// And as a result: how to put one lane into `out`, and how to write `out` to its register.
-#define RESULT(type, put, write)                                                                   \
-  ALWAYS_INLINE void put_##type(Reg *out, LaneMask *mask, unsigned lane, Lane_##type value) {      \
-    (void)out, (void)mask, (void)lane;                                                             \
+// And as a result: how to put one lane into its register. A predicate goes through `fills`.
+#define RESULT(type, put)                                                                          \
+  ALWAYS_INLINE void put_##type(Reg *to, int32_t *fills, unsigned lane, LaneMask kept,             \
+                                Lane_##type value) {                                               \
+    (void)to, (void)fills, (void)lane, (void)kept;                                                 \
     put;                                                                                           \
-  }                                                                                                \
-  ALWAYS_INLINE void finish_##type(const Warp *w, const Insn *in, const Reg *out, LaneMask mask) { \
-    (void)out, (void)mask;                                                                         \
-    write;                                                                                         \
   }
-RESULT(pred, *mask |= value ? LANE_BITS[lane] : 0, write_mask(w, in, mask))
-RESULT(mask, *mask = value, write_mask(w, in, mask))
-RESULT(u16, out->u32[lane] = value, write_32(w, in, 0, out))
-RESULT(s16, out->u32[lane] = (uint16_t)value, write_32(w, in, 0, out))
-RESULT(u32, out->u32[lane] = value, write_32(w, in, 0, out))
-RESULT(s32, out->u32[lane] = (uint32_t)value, write_32(w, in, 0, out))
-RESULT(u64, out->u64[lane] = value, write_64(w, in, 0, out))
-RESULT(s64, out->u64[lane] = (uint64_t)value, write_64(w, in, 0, out))
-RESULT(f32, out->u32[lane] = isnan(value) ? INT32_MAX : bits_of_float(value),
-       write_32(w, in, 0, out))
-RESULT(f64, out->f64[lane] = value, write_64(w, in, 0, out))
+RESULT(pred, fills[lane] = -(value != 0))
+RESULT(mask, fills[0] = (int32_t)value)
+RESULT(u16, put_32(to, lane, kept, value))
+RESULT(s16, put_32(to, lane, kept, (uint16_t)value))
+RESULT(u32, put_32(to, lane, kept, value))
+RESULT(s32, put_32(to, lane, kept, (uint32_t)value))
+RESULT(u64, put_64(to, lane, kept, value))
+RESULT(s64, put_64(to, lane, kept, (uint64_t)value))
+RESULT(f32, put_32(to, lane, kept, isnan(value) ? INT32_MAX : bits_of_float(value)))
+RESULT(f64, put_64(to, lane, kept, bits_of_double(value)))
 
 #define ROW(name, type, R, A, B, C, D, flow, expression)                                           \
-  static const Insn *exec_##name##_##type(Warp *w, const Insn *in) {                               \
+  ALWAYS_INLINE LaneMask lanes_##name##_##type(const Warp *w, const Insn *in, LaneMask kept) {     \
     enum { BITS = 8 * sizeof(Lane_##A) };                                                          \
-    {                                                                                              \
-      Reg out;                                                                                     \
-      LaneMask mask = 0;                                                                           \
-      const Reg *first = reg(w, in->in[0]), *second = reg(w, in->in[1]);                           \
-      const Reg *third = reg(w, in->in[2]), *fourth = reg(w, in->in[3]);                           \
-      FOR_ALL_LANES (lane) {                                                                       \
-        Lane_##A a = get_##A(first, lane);                                                         \
-        Lane_##B b = get_##B(second, lane);                                                        \
-        Lane_##C c = get_##C(third, lane);                                                         \
-        Lane_##D d = get_##D(fourth, lane);                                                        \
-        (void)b, (void)c, (void)d;                                                                 \
-        put_##R(&out, &mask, lane, (Lane_##R)(expression));                                        \
-      }                                                                                            \
-      finish_##R(w, in, &out, mask);                                                               \
+    const Reg *first = reg(w, in->in[0]), *second = reg(w, in->in[1]);                             \
+    const Reg *third = reg(w, in->in[2]), *fourth = reg(w, in->in[3]);                             \
+    Reg *to = reg(w, in->out[0]);                                                                  \
+    int32_t fills[WARP_SIZE];                                                                      \
+    INDEPENDENT FOR_ALL_LANES (lane) {                                                             \
+      Lane_##A a = get_##A(first, lane);                                                           \
+      Lane_##B b = get_##B(second, lane);                                                          \
+      Lane_##C c = get_##C(third, lane);                                                           \
+      Lane_##D d = get_##D(fourth, lane);                                                          \
+      (void)b, (void)c, (void)d;                                                                   \
+      put_##R(to, fills, lane, kept, (Lane_##R)(expression));                                      \
+    }                                                                                              \
+    return WIDTH_OF_##R != WIDTH_PREDICATE   ? 0                                                   \
+           : WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0]                                  \
+                                             : filled_lanes(fills);                                \
+  }                                                                                                \
+  static const Insn *exec_##name##_##type(Warp *w, const Insn *in) {                               \
+    LaneMask kept = w->idle & in->keeps_idle;                                                      \
+    if (WIDTH_OF_##R == WIDTH_PREDICATE) {                                                         \
+      LaneMask *to = &reg(w, in->out[0])->mask;                                                    \
+      *to = (lanes_##name##_##type(w, in, 0) & ~kept) | (*to & kept);                              \
+    } else if (kept) {                                                                             \
+      lanes_##name##_##type(w, in, kept);                                                          \
+    } else {                                                                                       \
+      lanes_##name##_##type(w, in, 0);                                                             \
     }                                                                                              \
     return run_next(w, in);                                                                        \
   }

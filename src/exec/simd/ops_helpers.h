@@ -110,6 +110,12 @@ static inline float flush_if_tiny(float rounded, double precise) {
   return fabs((float)(2 * precise)) < 0x1p-125F ? copysign(0.0F, rounded) : rounded;
 }
 
+static inline uint64_t bits_of_double(double a) {
+  uint64_t bits;
+  memcpy(&bits, &a, sizeof bits);
+  return bits;
+}
+
 static inline int64_t saturate_to_s64(double a) {
   return a >= 0x1p63 ? INT64_MAX : a > -0x1p63 ? (int64_t)a : INT64_MIN;
 }

@@ -1,6 +1,9 @@
 // The files of this folder are compiled once for each instruction set, with SIMD_VARIANT naming
 // it. They are plain loops over lanes, written so that the compiler can vectorize them.
 #pragma once
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 #include <string.h>
 
 #include "exec/run/warp.h"
@@ -18,36 +21,39 @@ static const uint32_t LANE_BITS[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR
                                               FOUR_BITS(24), FOUR_BITS(28)};
 
 // All ones if the lane is among `lanes`, else zero.
-ALWAYS_INLINE int32_t lane_fill(LaneMask lanes, unsigned lane) {
+ALWAYS_INLINE int32_t lane_fill(LaneMask lanes, size_t lane) {
   return -(int32_t)((lanes & LANE_BITS[lane]) != 0);
 }
 
-ALWAYS_INLINE void write_32(const Warp *w, const Insn *in, unsigned k, const Reg *value) {
-  Reg *to = reg(w, in->out[k]);
-  LaneMask kept = w->idle & in->keeps_idle;
-  if (kept)
-    FOR_ALL_LANES (lane) {
-      uint32_t fresh = value->u32[lane];
-      to->u32[lane] = fresh ^ ((fresh ^ to->u32[lane]) & (uint32_t)lane_fill(kept, lane));
-    }
-  else
-    FOR_ALL_LANES (lane) to->u32[lane] = value->u32[lane];
+// The reverse. Compilers do not find the instruction for this, and every branch waits for it.
+ALWAYS_INLINE LaneMask filled_lanes(const int32_t *fills) {
+  LaneMask lanes = 0;
+#if defined(__AVX512DQ__)
+  for (unsigned i = 0; i < WARP_SIZE; i += 16)
+    lanes |= (LaneMask)_mm512_movepi32_mask(_mm512_loadu_si512(fills + i)) << i;
+#elif defined(__AVX2__)
+  for (unsigned i = 0; i < WARP_SIZE; i += 8)
+    lanes |= (LaneMask)_mm256_movemask_ps(
+                 _mm256_castsi256_ps(_mm256_loadu_si256((const __m256i *)(fills + i))))
+             << i;
+#else
+  FOR_ALL_LANES (lane) lanes |= (LaneMask)fills[lane] & LANE_BITS[lane];
+#endif
+  return lanes;
 }
 
-ALWAYS_INLINE void write_64(const Warp *w, const Insn *in, unsigned k, const Reg *value) {
-  Reg *to = reg(w, in->out[k]);
-  LaneMask kept = w->idle & in->keeps_idle;
-  if (kept)
-    FOR_ALL_LANES (lane) {
-      uint64_t fresh = value->u64[lane];
-      to->u64[lane] = fresh ^ ((fresh ^ to->u64[lane]) & (uint64_t)(int64_t)lane_fill(kept, lane));
-    }
-  else
-    FOR_ALL_LANES (lane) to->u64[lane] = value->u64[lane];
+// Two registers are one and the same or apart, so no lane's result is another lane's operand.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+// Both leave the lanes of `kept` as they are; with a constant 0 that costs nothing.
+ALWAYS_INLINE void put_32(Reg *to, size_t lane, LaneMask kept, uint32_t value) {
+  to->u32[lane] = value ^ ((value ^ to->u32[lane]) & (uint32_t)lane_fill(kept, lane));
 }
 
-ALWAYS_INLINE void write_mask(const Warp *w, const Insn *in, LaneMask value) {
-  Reg *to = reg(w, in->out[0]);
-  LaneMask kept = w->idle & in->keeps_idle;
-  to->mask = (to->mask & kept) | (value & ~kept);
+ALWAYS_INLINE void put_64(Reg *to, size_t lane, LaneMask kept, uint64_t value) {
+  to->u64[lane] = value ^ ((value ^ to->u64[lane]) & (uint64_t)(int64_t)lane_fill(kept, lane));
 }
