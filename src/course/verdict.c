@@ -167,7 +167,9 @@ static void explain_early_end(Trial *trial) {
     help = "print from a few threads only, as with `if (i < 4) printf(...)`";
   } else if (process->signal) {
     reason = arena_format(arena, "the program crashed (%s)", strsignal(process->signal));
-    help = "host code may not read or write through a device pointer, nor past the end of an array";
+    help =
+        "host code may not read or write through a device pointer, nor past the end of an array, "
+        "and a function that calls itself must stop at some point";
   }
   if (process->signal && !process->stopped && report_count(&trial->run.report, SEVERITY_ERROR))
     help = NULL;

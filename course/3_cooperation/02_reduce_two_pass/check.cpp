@@ -43,7 +43,11 @@ static void sums(lab::Case &c) {
   lab::Sum<float> sum;
   for (int i = 0; i < n; i++) sum.add(in.before[i]);
   c.expect(result, [&](size_t) { return sum; });
-  if (c.has_finding()) return;
+  if (c.has_finding()) {
+    if (isnan(result.after[0]))
+      c.help("every thread must write its place in the shared array, even if only a 0");
+    return;
+  }
   int threads = (int)c.widest_launch().block_threads();
   if (threads & (threads - 1))
     c.help("%d is not a power of two: halving an odd number of values leaves one out", threads);

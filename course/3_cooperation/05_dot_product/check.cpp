@@ -86,10 +86,10 @@ static void require_fair_times(lab::Case &c, Times times, double bytes) {
   c.help("a launch returns at once: call cudaDeviceSynchronize() after `dot`, and before now_ms()");
   // Delays on the host can only lengthen a time, so this bound is safe. No bus carries 100 GB/s.
   c.require(times.total_ms - times.kernel_ms > bytes / 100e6,
-            "total_ms leaves out the copies to the device: it is %.3g, and kernel_ms is %.3g",
+            "total_ms leaves out the copies to the device, or kernel_ms has them in: they are %.3g "
+            "and %.3g",
             times.total_ms, times.kernel_ms);
-  c.help("read the clock before the first cudaMemcpy, and subtract that from a reading after the "
-         "last");
+  c.help("total_ms starts before the first cudaMemcpy, and kernel_ms only after the second");
 }
 
 static void times_it(lab::Case &c) {
@@ -98,17 +98,27 @@ static void times_it(lab::Case &c) {
   auto result = c.output<float>("timed_dot's result", 1, lab::HOST);
   auto measured = c.output<Times>("times", 1, lab::HOST);
   lab::Sum<float> sum = prepare(c, a, b);
-  c.run([&] { *result.ptr = timed_dot(a.ptr, b.ptr, n, measured.ptr); });
+  auto call_ms = c.output<double>("the call's time", 1, lab::HOST);
+  c.run([&] {
+    double start = untraced_ms();
+    *result.ptr = timed_dot(a.ptr, b.ptr, n, measured.ptr);
+    *call_ms.ptr = untraced_ms() - start;
+  });
 
   if (!c.expect(result, [&](size_t) { return sum; })) return;
   Times times = measured.after[0];
   double bytes = 2.0 * n * sizeof(float);
-  c.require(times.kernel_ms > 0, "kernel_ms is %.3g", times.kernel_ms);
-  c.help("it is the later reading of the clock minus the earlier one");
+  c.require(times.kernel_ms > 0 && fmax(times.kernel_ms, times.total_ms) < 2 * call_ms.after[0],
+            "kernel_ms is %.3g and total_ms is %.3g, but the whole call took %.3g ms",
+            times.kernel_ms, times.total_ms, call_ms.after[0]);
+  c.help("a time is the later reading of the clock minus the earlier one");
   if (c.failed()) return;
   c.note("kernel alone %.4f ms (%.0f GB/s), with transfers %.4f ms", times.kernel_ms,
          bytes / times.kernel_ms / 1e6, times.total_ms);
   if (c.traced()) require_fair_times(c, times, bytes);
+  // Without a trace, only a speed that no memory has can give a missing wait away.
+  c.require(bytes / times.kernel_ms / 1e6 < 12000, "kernel_ms is too short to be true");
+  c.help("a launch returns at once: wait for the kernel before you read the clock");
   c.require(times.total_ms > times.kernel_ms, "total_ms is %.3g, which is no more than kernel_ms",
             times.total_ms);
   c.help("read the clock before the first cudaMemcpy, and again after the last");

@@ -29,7 +29,7 @@ void scan(const int *in, int *out, int n) {
   int *totals;
   CHECK(cudaMalloc(&totals, blocks * sizeof(int)));
   scan_blocks<<<blocks, THREADS>>>(in, out, n, totals);
-  // TODO 3: if there are several blocks, scan their totals, and then add the offsets.
+  // TODO 3: only if there are several blocks, scan their totals, and then add the offsets.
   CHECK(cudaGetLastError());
   CHECK(cudaFree(totals));
 }

@@ -54,8 +54,8 @@ static void sweep() {
   double rates[6];
   for (int i = 0; i < 6; i++)
     rates[i] = lab::point("copy", 1 << i, copies_at_stride, {{"n", n}, {"stride", 1 << i}});
-  lab::conclude("Only the bytes that were wanted count. Stride 2 delivers %.0f %% of what stride 1 "
-                "does, stride 8 %.0f %%, and stride 32 %.0f %%.",
+  lab::conclude("Only the bytes that were wanted count. Stride 2 delivers %.0f%% of what stride 1 "
+                "does, stride 8 %.0f%%, and stride 32 %.0f%%.",
                 100 * rates[1] / rates[0], 100 * rates[3] / rates[0], 100 * rates[5] / rates[0]);
 }
 

@@ -3,6 +3,7 @@
 void dot_partial(const float *a, const float *b, int n, float *partial, int threads,
                  int per_thread);
 
+// Asked even after a finding, since too many blocks overrun `partial`. Without a trace, it holds.
 static void require_shape(lab::Case &c, int blocks, int threads) {
   lab::Event launch = c.widest_launch();
   c.require(c.launches() == 0 || (launch.blocks() == blocks && launch.block_threads() == threads),
@@ -39,7 +40,7 @@ static void multiplies(lab::Case &c) {
   c.work(2.0 * n * sizeof(float), 2.0 * n);
   c.run([&] { dot_partial(a.ptr, b.ptr, n, partial.ptr, threads, per_thread); });
 
-  if (c.traced()) require_shape(c, blocks, threads);
+  require_shape(c, blocks, threads);
   require_total(c, partial, exact);
   if (!c.traced() || n < 50000) return;
   double sectors = c.counts().global_load_sectors, budget = 1.5 * n / 4;

@@ -87,6 +87,7 @@ static void sweep() {
     lab::conclude("There is no crossover up to k = %d, where the GPU with transfers still takes "
                   "%.1f times as long as the CPU.",
                   last, gpu / cpu);
+  if (!lab::on_card()) lab::conclude("The CPU's times were measured on this machine.");
   lab::conclude("With its data already there, the GPU is %.0f times as fast as the CPU at k = %d.",
                 cpu / resident, last);
 }

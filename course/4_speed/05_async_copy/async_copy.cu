@@ -28,7 +28,7 @@ void measure_bus(size_t bytes, double *to_device, double *to_host) {
   *to_device = copy_rate(device, host, bytes, cudaMemcpyHostToDevice);
   *to_host = 0; // TODO 1: the way back
   CHECK(cudaFree(device));
-  free(host);
+  free(host); // TODO 2: pinned memory goes back by a call of its own
 }
 
 __global__ void transform(float *data, int n) {

@@ -36,7 +36,7 @@ static void transposes(lab::Case &c) {
   c.run([&] { transpose(in.ptr, out.ptr, rows, cols); });
 
   c.expect(out, [&](size_t i) { return in.before[i % rows * cols + i / rows]; });
-  if (!c.has_finding())
+  if (!c.has_finding() || rows != cols)
     c.help(
         "`out` has `cols` rows, each `rows` long, so its store needs a guard of its own. The tile "
         "from block (x, y) belongs at block (y, x)");

@@ -43,6 +43,9 @@ static void multiply(lab::Case &c, bool whole_numbers) {
                          wanted.tolerance + (sum.whole ? 0 : 0x1p-19 * sum.magnitude));
   };
   c.expect(product, [&](size_t at) { return element(at, false); });
+  if (c.has_finding() && isnan(product.after[0]))
+    c.help("every element of both tiles must be written, with 0 past an edge, so no thread may "
+           "skip the loads");
   if (!c.has_finding() && !isnan(product.after[product.count - 1]))
     c.help("a thread loads a[row][start + tx] and b[start + ty][col], or 0 past an edge. The tiles "
            "must cover all of n, and the sum goes on from one to the next");
@@ -62,7 +65,7 @@ void lab::plan() {
   title("Tiled matrix product");
   const int shapes[][3] = {{1, 1, 1},    {2, 2, 2},    {2, 3, 4},      {5, 4, 3},     {16, 16, 16},
                            {17, 5, 33},  {33, 31, 15}, {32, 64, 32},   {67, 71, 53},  {8192, 1, 2},
-                           {2, 1, 8192}, {1, 8192, 1}, {131, 19, 137}, {256, 64, 288}};
+                           {2, 1, 8192}, {1, 2053, 1}, {131, 19, 137}, {256, 64, 288}};
   for (auto &s : shapes) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
   if (on_card()) check(multiplies, {{"m", 1031}, {"n", 2053}, {"k", 1543}});
   if (on_card()) check(multiplies, {{"m", 8192}, {"n", 8192}, {"k", 8192}});

@@ -1,8 +1,8 @@
 // The GPU's fair time is that of the whole trip: allocate, copy, launch, copy back and free.
 //
-// The bus carries an element about as fast as the CPU can multiply and add it, so the trip seldom
-// pays for a dot product alone. It pays when the data stays on the card for many kernels, or when
-// there is much work for each byte, as in a matrix product.
+// The bus carries an element about as fast as the CPU can multiply and add it, so a dot product
+// alone gains little or nothing. The trip pays when the data stays on the card for many kernels,
+// or when there is much work for each byte, as in a matrix product.
 #include "checked.h"
 #include "device_dot.h"
 #include <cuda_runtime.h>
