@@ -44,7 +44,7 @@ function drawSectors(frame, access, chosenLane) {
         `used.${offset === access.offsets[chosenLane] ? "chosen" : ""}`,
         along(offset),
         out + 6,
-        access.bytes * byte,
+        Math.max(3, access.bytes * byte),
         depth - 12,
         {
           "data-pick": access.offsets.indexOf(offset),
