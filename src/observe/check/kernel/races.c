@@ -25,7 +25,7 @@ static int by_merit(const void *left, const void *right, void *inspection) {
   const Site *a_first = end_site(inspection, a, true), *b_first = end_site(inspection, b, true);
   bool a_reads = a_first->access == ACCESS_LOAD, b_reads = b_first->access == ACCESS_LOAD;
   if (a_reads != b_reads) return a_reads ? -1 : 1;
-  if (a->is_inferred != b->is_inferred) return b->is_inferred ? -1 : 1;
+
   if (a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
   for (int primary = 1; primary >= 0; primary--) {
     SourceLoc here = end_site(inspection, a, primary)->where;
@@ -134,9 +134,8 @@ static void report(Inspection *inspection, const Race *race, uint64_t count) {
   Finding finding = start_finding(inspection, "race", count);
   finding.message = headline(inspection, race);
   add_location(&finding, first->where,
-               SAY(inspection, "%s may %s it before or after the other thread %s it",
-                   say_racer(inspection, race, &race->ends[primary]),
-                   first->access == ACCESS_LOAD ? "read" : "write", say_verb(second)));
+               SAY(inspection, "%s %s the same element, maybe earlier and maybe later",
+                   say_racer(inspection, race, &race->ends[primary]), say_verb(first)));
   add_location(
       &finding, second->where,
       SAY(inspection, "%s %s %s", say_racer(inspection, race, &race->ends[!primary]),

@@ -30,9 +30,8 @@ void races_add(Races *races, const Race *race) {
     if (known->ends[0].site != race->ends[0].site || known->ends[1].site != race->ends[1].site)
       continue;
     uint64_t count = known->count + race->count;
-    bool is_better = race->is_inferred != known->is_inferred ? known->is_inferred
-                     : race->distance != known->distance     ? race->distance > known->distance
-                                                             : race->offset < known->offset;
+    bool is_better = race->distance != known->distance ? race->distance > known->distance
+                                                       : race->offset < known->offset;
     if (is_better) *known = *race;
     known->count = count;
     return;
@@ -40,15 +39,13 @@ void races_add(Races *races, const Race *race) {
   VEC_PUSH(races, *race);
 }
 
-// A new stripe, in the line that it falls into.
+// A new stripe, and the access that it is part of.
 typedef struct {
   Detector *detector;
   const Access *access;
-  Stripe stripe;
-  LaneMask counted; // its lanes that were found to race
+  const Stripe *stripe;
   uint64_t line_position;
-  const uint8_t *old_values;  // of the line
-  uint8_t values[LINE_BYTES]; // that a store's lanes put there
+  LaneMask counted; // its lanes that were found to race
 } Arrival;
 
 static int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
@@ -84,10 +81,10 @@ static Moment moment_of(const Stripe *stripe, unsigned lane) {
 // The lanes among `lanes` of `old` that do not come before `lane` of the new stripe.
 static LaneMask unordered(Arrival *arrival, const Stripe *old, LaneMask lanes, unsigned lane) {
   BlockOrder *order = &arrival->detector->order;
-  if (order_is_settled(order, arrival->stripe.warp, old->block, old->warp, old->time)) return 0;
-  if (!order->history && !is_same_warp(old, &arrival->stripe)) return lanes;
+  if (order_is_settled(order, arrival->stripe->warp, old->block, old->warp, old->time)) return 0;
+  if (!order->history && !is_same_warp(old, arrival->stripe)) return lanes;
   FOR_EACH_LANE (other, lanes) {
-    if (order_precedes(order, moment_of(old, other), arrival->stripe.warp, lane))
+    if (order_precedes(order, moment_of(old, other), arrival->stripe->warp, lane))
       lanes ^= lane_bit(other);
   }
   return lanes;
@@ -95,7 +92,7 @@ static LaneMask unordered(Arrival *arrival, const Stripe *old, LaneMask lanes, u
 
 static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsigned lane,
                    uint64_t count) {
-  const Stripe *stripe = &arrival->stripe;
+  const Stripe *stripe = arrival->stripe;
   const Region *region = arrival->access->region;
   BlockOrder *order = &arrival->detector->order;
   if (order->history && history_is_full(order->history)) return;
@@ -106,7 +103,7 @@ static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsig
                                               : BETWEEN_LANES,
       .lacks_acquire = order->history &&
                        order_lacks_acquire(order, moment_of(old, old_lane), stripe->warp, lane),
-      .is_inferred = old->is_disturbed && stripe->access == ACCESS_STORE,
+
       .region = region_description(region),
       .offset = arrival->line_position + (uint64_t)(offset > old_offset ? offset : old_offset) -
                 shadow_position(region, 0),
@@ -117,26 +114,22 @@ static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsig
   races_add(&arrival->detector->log->races, &race);
 }
 
-static bool changes(const Arrival *arrival, int begin, int end) {
-  return memcmp(arrival->values + begin, arrival->old_values + begin, (size_t)(end - begin)) != 0;
-}
-
 // Of the lanes of an older store that overlap `lane` of a new one, those with another value.
-static LaneMask storing_otherwise(const Arrival *arrival, const Stripe *old, LaneMask lanes,
-                                  unsigned lane) {
-  int begin = stripe_offset(&arrival->stripe, lane), end = begin + arrival->stripe.bytes;
+static LaneMask storing_otherwise(const Stripe *stripe, unsigned lane, const Stripe *old,
+                                  LaneMask lanes) {
+  int begin = stripe_offset(stripe, lane), end = begin + stripe->bytes;
   FOR_EACH_LANE (other, lanes) {
     int from = stripe_offset(old, other), to = from + old->bytes;
-    bool differs = changes(arrival, from > begin ? from : begin, to < end ? to : end);
-    // An overwritten value is gone. All that is known is that it differs from the present one.
-    if (has_lane(old->overwritten, other)) differs = !differs && begin <= from && to <= end;
-    if (!differs) lanes ^= lane_bit(other);
+    if (from < begin) from = begin;
+    size_t bytes = (size_t)((to < end ? to : end) - from);
+    if (!memcmp(stripe_value(stripe, from), stripe_value(old, from), bytes))
+      lanes ^= lane_bit(other);
   }
   return lanes;
 }
 
 static bool may_conflict(const Arrival *arrival, const Stripe *old) {
-  const Stripe *stripe = &arrival->stripe;
+  const Stripe *stripe = arrival->stripe;
   if (old->access == ACCESS_LOAD && stripe->access == ACCESS_LOAD) return false;
   if (order_is_settled(&arrival->detector->order, stripe->warp, old->block, old->warp, old->time) ||
       (is_same_warp(old, stripe) && is_aligned_with(old, stripe)))
@@ -148,13 +141,13 @@ static bool may_conflict(const Arrival *arrival, const Stripe *old) {
 }
 
 static void find_races(Arrival *arrival, const Stripe *old) {
-  const Stripe *stripe = &arrival->stripe;
+  const Stripe *stripe = arrival->stripe;
   LaneMask racers = 0;
   unsigned old_example = 0;
   FOR_EACH_LANE (lane, stripe->lanes) {
     LaneMask racing = lanes_touching(old, stripe_offset(stripe, lane), stripe->bytes);
     if (racing && old->access == ACCESS_STORE && stripe->access == ACCESS_STORE)
-      racing = storing_otherwise(arrival, old, racing, lane);
+      racing = storing_otherwise(stripe, lane, old, racing);
     if (racing) racing = unordered(arrival, old, racing, lane);
     if (!racing) continue;
     if (!racers) old_example = first_lane(racing);
@@ -165,38 +158,41 @@ static void find_races(Arrival *arrival, const Stripe *old) {
   arrival->counted |= racers;
 }
 
-// Drops the lanes of `old` that the new stripe stands in for, and notes which it overwrites. The
-// last of those to be overwritten stays, to show that the site stored more than one value.
-static void supersede(Arrival *arrival, Stripe *old) {
-  const Stripe *stripe = &arrival->stripe;
-  bool stores = stripe->access == ACCESS_STORE && old->access == ACCESS_STORE;
-  bool same_site = old->site == stripe->site, aligned = is_aligned_with(old, stripe);
-  if (!stores && !same_site) return;
-  bool own = aligned && is_same_warp(old, stripe);
-  if (own && !stores) {
+static bool overlap(const Stripe *a, const Stripe *b) {
+  return a->begin < b->end && b->begin < a->end;
+}
+
+// Those among `lanes` of a stripe of the same site that come before the new `lane`, at its place.
+static LaneMask preceding(Arrival *arrival, const Stripe *old, LaneMask lanes, unsigned lane) {
+  const Stripe *stripe = arrival->stripe;
+  if (is_aligned_with(old, stripe) && is_same_warp(old, stripe)) return lanes & lane_bit(lane);
+  lanes &= lanes_between(old, stripe_offset(stripe, lane), stripe_offset(stripe, lane));
+  return lanes ? lanes & ~unordered(arrival, old, lanes, lane) : 0;
+}
+
+// Drops the lanes that the new stripe stands in for. Of a site's stores to one place, the last with
+// another value stays: whoever stores the newest value races only with that one.
+static void supersede(Arrival *arrival, const Line *line, Stripe *old) {
+  const Stripe *stripe = arrival->stripe;
+  bool stores = stripe->access == ACCESS_STORE;
+  if (!stores && is_aligned_with(old, stripe) && is_same_warp(old, stripe)) {
     old->lanes &= ~stripe->lanes;
     return;
   }
-  LaneMask dropped = 0, overwritten = 0;
-  FOR_EACH_LANE (lane, stripe->lanes) {
-    int at = stripe_offset(stripe, lane);
-    LaneMask covered = aligned ? old->lanes & lane_bit(lane)
-                               : lanes_between(old, at, at + stripe->bytes - old->bytes);
-    LaneMask changed = 0;
-    if (stores && changes(arrival, at, at + stripe->bytes)) {
-      old->is_disturbed |= lanes_touching(old, at, stripe->bytes) != 0;
-      FOR_EACH_LANE (other, covered & ~overwritten) {
-        int from = stripe_offset(old, other);
-        changed |= (LaneMask)changes(arrival, from, from + old->bytes) << other;
-      }
+  LaneMask changing = 0;
+  FOR_EACH_LANE (lane, old->lanes & ~old->overwritten ? stripe->lanes : 0) {
+    LaneMask before = preceding(arrival, old, old->lanes & ~old->overwritten, lane);
+    if (before && stores && storing_otherwise(stripe, lane, old, lane_bit(first_lane(before)))) {
+      old->overwritten |= before;
+      changing |= lane_bit(lane);
+    } else {
+      old->lanes &= ~before;
     }
-    overwritten |= changed;
-    covered &= changed ? old->overwritten : ~(old->overwritten | overwritten);
-    if (same_site && covered)
-      dropped |= own ? covered : covered & ~unordered(arrival, old, covered & ~dropped, lane);
   }
-  old->lanes &= ~dropped;
-  old->overwritten |= overwritten;
+  for (Stripe *older = line_at(line, 0); changing && older < old; older = stripe_after(older))
+    if (older->site == old->site && older->overwritten && overlap(older, stripe))
+      FOR_EACH_LANE (lane, changing)
+        older->lanes &= ~preceding(arrival, older, older->lanes & older->overwritten, lane);
 }
 
 // The lanes of the new stripe that `old`, from the same site, has the bytes of.
@@ -212,14 +208,13 @@ static LaneMask witnessed_by(const Stripe *stripe, const Stripe *old) {
 
 // Whoever races with the new access also races with one of two like it from different blocks, or
 // from different warps of its own block since the last barrier.
-static LaneMask redundant_lanes(const Arrival *arrival, const Stripe *stripes, uint32_t count) {
-  const Stripe *stripe = &arrival->stripe;
+static LaneMask redundant_lanes(const Arrival *arrival, const Line *line) {
+  const Stripe *stripe = arrival->stripe;
   LaneMask redundant = 0, seen = 0;
   const Stripe *first[WARP_SIZE];
   uint8_t witnesses[WARP_SIZE] = {0};
-  for (const Stripe *old = stripes; old < stripes + count && redundant != stripe->lanes; old++) {
-    if (old->site != stripe->site || old->begin >= stripe->end || stripe->begin >= old->end)
-      continue;
+  FOR_EACH_STRIPE (old, line) {
+    if (old->site != stripe->site || !old->lanes || !overlap(old, stripe)) continue;
     FOR_EACH_LANE (lane, witnessed_by(stripe, old) & ~redundant) {
       if (!has_lane(seen, lane)) first[lane] = old;
       seen |= lane_bit(lane);
@@ -232,71 +227,57 @@ static LaneMask redundant_lanes(const Arrival *arrival, const Stripe *stripes, u
   return redundant;
 }
 
-static void meet_line(Arrival *arrival, Line *line) {
-  Stripe *stripes = line_stripes(line), *stripe = &arrival->stripe;
-  bool has_peers = false;
-  for (uint32_t i = 0; i < line->count;) {
-    Stripe *old = &stripes[i];
-    if (old->begin < stripe->end && stripe->begin < old->end) {
-      if (may_conflict(arrival, old)) find_races(arrival, old);
-      supersede(arrival, old);
-      has_peers |= old->site == stripe->site && old->lanes && !is_same_warp(old, stripe);
-    }
-    if (old->lanes)
-      i++;
-    else
-      *old = stripes[--line->count];
+// Returns the new lanes that are worth keeping.
+static LaneMask meet_line(Arrival *arrival, Line *line) {
+  const Stripe *stripe = arrival->stripe;
+  bool has_peers = false, has_site = false;
+  FOR_EACH_STRIPE (old, line) {
+    if (!overlap(old, stripe)) continue;
+    if (may_conflict(arrival, old)) find_races(arrival, old);
+    if (old->site != stripe->site) continue;
+    supersede(arrival, line, old);
+    has_site = true;
+    has_peers |= old->lanes && !is_same_warp(old, stripe);
   }
-  LaneMask lanes = stripe->lanes;
-  if (has_peers) stripe->lanes &= ~redundant_lanes(arrival, stripes, line->count);
-  if (stripe->lanes) line_add(line, stripe);
-  stripe->lanes = lanes;
+  if (has_site) line_compact(line);
+  return stripe->lanes & ~(has_peers ? redundant_lanes(arrival, line) : 0);
 }
 
-static bool is_solid(const Stripe *stripe) {
-  return stripe->stride == stripe->bytes &&
-         count_lanes(stripe->lanes) * stripe->bytes == (unsigned)(stripe->end - stripe->begin);
-}
-
-static void put_values(const Access *access, const Stripe *stripe, uint8_t *values) {
-  if (is_solid(stripe))
-    access_stored_bytes(access, first_lane(stripe->lanes), count_lanes(stripe->lanes),
-                        values + stripe->begin);
+static void put_values(const Access *access, const Stripe *stripe) {
+  unsigned count = count_lanes(stripe->lanes);
+  if (stripe->stride == stripe->bytes &&
+      count * stripe->bytes == (unsigned)(stripe->end - stripe->begin))
+    access_stored_bytes(access, first_lane(stripe->lanes), count,
+                        stripe_value(stripe, stripe->begin));
   else
     FOR_EACH_LANE (lane, stripe->lanes) {
-      access_stored_bytes(access, lane, 1, values + stripe_offset(stripe, lane));
+      access_stored_bytes(access, lane, 1, stripe_value(stripe, stripe_offset(stripe, lane)));
     }
 }
 
-static bool overlaps_a_store(Line *line, const Stripe *stripe) {
-  const Stripe *stripes = line_stripes(line);
-  for (const Stripe *old = stripes; old < stripes + line->count; old++)
-    if (old->access == ACCESS_STORE && old->begin < stripe->end && stripe->begin < old->end)
-      return true;
-  return false;
-}
-
-static void check_stripe(Arrival *arrival) {
+// The stripe is built in its place after the line's last, and counted in if it is kept.
+static void check_stripe(Arrival *arrival, const Stripe *stripe) {
   Region *region = arrival->access->region;
-  bool is_shared = region->kind == REGION_SHARED, stores = arrival->stripe.access == ACCESS_STORE;
+  bool is_shared = region->kind == REGION_SHARED;
   // A piece of the heap that is used again has a new id, and no past.
   uint32_t era = is_shared ? arrival->detector->shared_era
                            : arrival->detector->launch_era + (uint32_t)region->id * 0x9e3779b1U;
-  uint8_t *values;
-  Line *line = shadow_line(region, arrival->line_position / LINE_BYTES, &values);
+  Line *line = shadow_line(region, arrival->line_position / LINE_BYTES);
   while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
     sched_yield();
-  if (line->era != era) line->count = 0;
+  if (line->era != era) line->used = 0;
   line->era = era;
-  if (line->count) {
-    arrival->old_values = values;
-    if (stores && overlaps_a_store(line, &arrival->stripe))
-      put_values(arrival->access, &arrival->stripe, arrival->values);
-    meet_line(arrival, line);
-  } else {
-    line_stripes(line)[line->count++] = arrival->stripe;
+  size_t size = stripe_size(stripe);
+  if (line->used + size > line->capacity) line_grow(line);
+  Stripe *added = line_at(line, line->used);
+  *added = *stripe;
+  if (stripe->access == ACCESS_STORE) put_values(arrival->access, added);
+  arrival->stripe = added;
+  if (line->used) added->lanes = meet_line(arrival, line);
+  if (added->lanes) {
+    if (added != line_at(line, line->used)) memmove(line_at(line, line->used), added, size);
+    line->used += (uint32_t)size;
   }
-  if (stores) put_values(arrival->access, &arrival->stripe, values);
   atomic_store_explicit(&line->locked, false, memory_order_release);
 }
 
@@ -338,29 +319,26 @@ static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, u
 }
 
 static void check_access(Detector *detector, const Access *access, const Site *site) {
-  Arrival arrival;
-  arrival.detector = detector;
-  arrival.access = access;
-  arrival.counted = 0;
-  for (LaneMask left = access->actor.lanes; left; left &= ~arrival.stripe.lanes) {
+  Arrival arrival = {.detector = detector, .access = access};
+  for (LaneMask left = access->actor.lanes, lanes; left; left &= ~lanes) {
     unsigned first = first_lane(left);
     uint64_t position = shadow_position(access->region, access_offset(access, first));
     int stride, begin = (int)(position % LINE_BYTES);
-    LaneMask lanes = find_stripe(access, site->access == ACCESS_STORE, left, position, &stride);
+    lanes = find_stripe(access, site->access == ACCESS_STORE, left, position, &stride);
     int last = begin + (int)(last_lane(lanes) - first) * stride;
     arrival.line_position = position - (uint64_t)begin;
-    arrival.stripe = (Stripe){.block = detector->order.block,
-                              .time = detector->order.now,
-                              .site = access->actor.site,
-                              .lanes = lanes,
-                              .origin = (int16_t)(begin - (int)first * stride),
-                              .stride = (int8_t)stride,
-                              .bytes = (uint8_t)access->bytes,
-                              .begin = (uint8_t)(stride < 0 ? last : begin),
-                              .end = (uint8_t)((stride < 0 ? begin : last) + (int)access->bytes),
-                              .warp = (uint8_t)access->actor.warp,
-                              .access = site->access};
-    check_stripe(&arrival);
+    Stripe stripe = {.block = detector->order.block,
+                     .time = detector->order.now,
+                     .site = access->actor.site,
+                     .lanes = lanes,
+                     .origin = (int16_t)(begin - (int)first * stride),
+                     .stride = (int8_t)stride,
+                     .bytes = (uint8_t)access->bytes,
+                     .begin = (uint8_t)(stride < 0 ? last : begin),
+                     .end = (uint8_t)((stride < 0 ? begin : last) + (int)access->bytes),
+                     .warp = (uint8_t)access->actor.warp,
+                     .access = site->access};
+    check_stripe(&arrival, &stripe);
   }
 }
 

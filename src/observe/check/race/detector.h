@@ -14,7 +14,6 @@ typedef struct {
   Distance distance;
   bool lacks_acquire; // a fence before the later access would have ordered them
 
-  bool is_inferred; // two stores, of which the older one's value was no longer in memory
   Region region;
   uint64_t offset;
   uint64_t count;

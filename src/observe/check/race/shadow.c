@@ -3,11 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
-
 enum { PAGE_LINES = 1024 };
 
-// A page is its lines, then their values, which stay untouched where nothing is stored.
 typedef struct {
   size_t page_count, page_lines;
   Line *_Atomic pages[];
@@ -17,8 +14,7 @@ static void free_shadow(void *memory) {
   Shadow *shadow = memory;
   for (size_t i = 0; i < shadow->page_count; i++) {
     Line *page = shadow->pages[i];
-    for (size_t k = 0; page && k < shadow->page_lines; k++)
-      if (page[k].capacity) free(page[k].many);
+    for (size_t k = 0; page && k < shadow->page_lines; k++) free(page[k].stripes);
     free(page);
   }
   free(shadow);
@@ -41,29 +37,34 @@ static Shadow *add_shadow(Region *region) {
 }
 
 static Line *add_page(Shadow *shadow, size_t number) {
-  Line *page = alloc_zeroed(shadow->page_lines, sizeof(Line) + LINE_BYTES), *other = NULL;
+  Line *page = alloc_zeroed(shadow->page_lines, sizeof(Line)), *other = NULL;
   if (atomic_compare_exchange_strong(&shadow->pages[number], &other, page)) return page;
   free(page);
   return other;
 }
 
-Line *shadow_line(Region *region, uint64_t number, uint8_t **values) {
+Line *shadow_line(Region *region, uint64_t number) {
   Shadow *shadow = region->shadow;
   if (!shadow) shadow = add_shadow(region);
   Line *page = shadow->pages[number / PAGE_LINES];
   if (!page) page = add_page(shadow, number / PAGE_LINES);
-  *values = (uint8_t *)(page + shadow->page_lines) + number % PAGE_LINES * LINE_BYTES;
   return page + number % PAGE_LINES;
 }
 
-void line_add(Line *line, const Stripe *stripe) {
-  if (!line->capacity && line->count == INLINE_STRIPES) {
-    Stripe *many = alloc_resize(NULL, 4 * INLINE_STRIPES, sizeof *many);
-    line->many = memcpy(many, line->few, sizeof line->few);
-    line->capacity = 4 * INLINE_STRIPES;
-  } else if (line->capacity && line->count == line->capacity) {
-    line->capacity *= 2;
-    line->many = alloc_resize(line->many, line->capacity, sizeof(Stripe));
+void line_grow(Line *line) {
+  enum { USUAL_BYTES = 2 * sizeof(Stripe) + LINE_BYTES }; // a load and a store
+  line->capacity = line->capacity ? 2 * line->capacity : USUAL_BYTES;
+  line->stripes = alloc_resize(line->stripes, line->capacity, 1);
+}
+
+void line_compact(Line *line) {
+  size_t kept = 0;
+  for (size_t at = 0, size; at < line->used; at += size) {
+    const Stripe *stripe = line_at(line, at);
+    size = stripe_size(stripe);
+    if (!stripe->lanes) continue;
+    if (kept != at) memmove(line_at(line, kept), stripe, size);
+    kept += size;
   }
-  line_stripes(line)[line->count++] = *stripe;
+  line->used = (uint32_t)kept;
 }

@@ -1,10 +1,12 @@
 // The accesses that later ones could race with. Memory is cut into lines, and a line lists the
 // stripes that touched it. A coalesced access is one stripe, so this is compact and exact at once.
 #pragma once
+#include "base/alloc.h"
 #include "exec/memory.h"
+#include "exec/site.h"
 #include "observe/check/race/knowledge.h"
 
-enum { LINE_BYTES = 128, INLINE_STRIPES = 2 };
+enum { LINE_BYTES = 128 };
 
 // Lanes of one warp that executed one access, at even distances inside one line.
 typedef struct {
@@ -12,38 +14,57 @@ typedef struct {
   Time time;
   uint32_t site;
   LaneMask lanes;
-  LaneMask overwritten; // of a store: the lanes whose values were since replaced by others
+  LaneMask overwritten; // of a store: the lanes whose site has since stored another value there
   int16_t origin;       // lane i is at origin + i * stride
   int8_t stride;
   uint8_t bytes;      // per lane
   uint8_t begin, end; // of what all lanes touch
   uint8_t warp;
-  uint8_t access;    // AccessKind
-  bool is_disturbed; // of a store: some byte of it has since been given another value
+  uint8_t access; // AccessKind
 } Stripe;
 
 static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
   return stripe->origin + (int)lane * stripe->stride;
 }
 
+// A store's stripe is followed by its values, from `begin` to `end`.
+static inline size_t stripe_size(const Stripe *stripe) {
+  size_t values = stripe->access == ACCESS_STORE ? (size_t)(stripe->end - stripe->begin) : 0;
+  return sizeof *stripe + align_up(values, _Alignof(Stripe));
+}
+
+static inline uint8_t *stripe_value(const Stripe *stripe, int offset) {
+  return (uint8_t *)(stripe + 1) + (offset - stripe->begin);
+}
+
+static inline Stripe *stripe_after(const Stripe *stripe) {
+  return (Stripe *)((const char *)stripe + stripe_size(stripe));
+}
+
+// Its stripes are in the order of their accesses.
 typedef struct {
   _Atomic bool locked;
-  uint32_t era; // it is empty in any other
-  uint32_t count, capacity;
-  union {
-    Stripe few[INLINE_STRIPES];
-    Stripe *many; // if `capacity` is set
-  };
+  uint32_t era;            // it is empty in any other
+  uint32_t used, capacity; // bytes
+  char *stripes;
 } Line;
 
-static inline Stripe *line_stripes(Line *line) { return line->capacity ? line->many : line->few; }
+static inline Stripe *line_at(const Line *line, size_t offset) {
+  return (Stripe *)(line->stripes + offset);
+}
+
+#define FOR_EACH_STRIPE(stripe, line)                                                              \
+  for (Stripe *stripe = line_at(line, 0); stripe < line_at(line, (line)->used);                    \
+       stripe = stripe_after(stripe))
 
 // Lines are aligned in the address space, so a region may start inside its first.
 static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
   return offset + region->address % LINE_BYTES;
 }
 
-// The line with that number, and the values last stored in it. Made when first asked for, by any
-// thread.
-Line *shadow_line(Region *region, uint64_t number, uint8_t **values);
-void line_add(Line *line, const Stripe *stripe);
+// The line with that number. It is made when first asked for, by any thread.
+Line *shadow_line(Region *region, uint64_t number);
+// Makes room for at least one more stripe.
+void line_grow(Line *line);
+// Removes the stripes that have no lanes left.
+void line_compact(Line *line);
