@@ -86,7 +86,7 @@ typedef struct {
   LaneMask shuffle_mask;
   Region region; // of a load: a copy of what describes the region, without its contents
   uint64_t offset;
-  uint32_t element_bytes;
+  uint32_t element_bytes, index_scale;
 } Origin;
 
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE } UseKind;

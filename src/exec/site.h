@@ -46,6 +46,7 @@ typedef struct {
   uint8_t order;                // MemoryOrder
   uint8_t scope;                // MemoryScope
   uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
+  uint32_t index_scale;         // the bytes by which a step of its index moves the address, or 1
   // Of a load: the store, later in its run, that goes to the same address.
   SourceLoc written_back_at;
   // Between the barriers around it, no access to shared memory could conflict with it.

@@ -92,6 +92,7 @@ static void fuse_address(Graph *graph, const Run *run, Step *access) {
   if (graph_value(graph, index)->width == WIDTH_64 && absorb(graph, access, OP_add_u64, index))
     access->in[ACCESS_INDEX] = graph_constant(graph, WIDTH_32, 0);
   AccessDetail *detail = &access->detail.access;
+  access->site.index_scale = detail->scale;
   detail->can_be_contiguous = access->site.bytes % detail->scale == 0;
   if (detail->can_be_contiguous)
     detail->step_shift = (uint8_t)__builtin_ctz(access->site.bytes / detail->scale);

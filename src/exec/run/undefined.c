@@ -56,6 +56,7 @@ static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region 
   origin.region = region_description(region);
   origin.offset = offset;
   origin.element_bytes = op_is_access(in->op) ? in->detail.access.element_bytes : 1;
+  origin.index_scale = site_of(w, in)->index_scale;
   taint->last_site = in->site;
   taint->last_address = region->address;
   return taint->last_origin = origin_number(&origin);

@@ -13,6 +13,11 @@ CASE(far_past_the_end) { out[T + n * 8000000LL] = 1; } // BUG: out-of-bounds
 
 CASE(unsigned_index_wraps) { out[T] = in[T - 1]; } // BUG: out-of-bounds
 
+CASE(member_past_the_end) {
+  int3 *points = (int3 *)out;
+  points[T].z = 1; // BUG: out-of-bounds
+}
+
 CASE(into_the_next_shared_array) {
   __shared__ int first[64], second[64];
   second[T] = 0;

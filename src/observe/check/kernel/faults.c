@@ -91,7 +91,7 @@ static void describe_overrun(Inspection *inspection, const FaultSighting *sighti
                              Finding *finding) {
   const Region *region = &sighting->region;
   const Site *site = site_of(inspection, sighting);
-  uint32_t bytes = sighting->fault.bytes;
+  uint32_t bytes = indexed_bytes(inspection, site->where, sighting->fault.bytes, site->index_scale);
   int64_t offset = (int64_t)(sighting->fault.address - region->address);
   const char *thread = say_thread(inspection, &sighting->fault.actor);
   finding->message = SAY(inspection, "%s %s %s", noun_for(site),
@@ -110,7 +110,7 @@ static void describe_overrun(Inspection *inspection, const FaultSighting *sighti
   else
     label = SAY(inspection, "%s %s %s, but there is room for only %" PRIu64, thread, say_verb(site),
                 say_element(inspection, region, offset, bytes),
-                offset % bytes ? region->size : region->size / bytes);
+                bytes ? region->size / bytes : region->size);
   add_location(finding, site->where, label);
   if (region->is_dynamic)
     add_launch(
@@ -168,9 +168,12 @@ static void describe_access(Inspection *inspection, const FaultSighting *sightin
   const char *name = say_region(inspection, region, site->where);
   int64_t offset = (int64_t)(sighting->fault.address - region->address);
   uint32_t bytes = sighting->fault.bytes;
+  uint32_t element_bytes = sighting->fault.kind == FAULT_MISALIGNED
+                               ? 0
+                               : indexed_bytes(inspection, site->where, bytes, site->index_scale);
   add_location(finding, site->where,
                SAY(inspection, "%s %s %s", say_thread(inspection, &sighting->fault.actor),
-                   say_verb(site), say_element(inspection, region, offset, bytes)));
+                   say_verb(site), say_element(inspection, region, offset, element_bytes)));
   if (sighting->fault.kind == FAULT_FREED) {
     finding->kind = "use-after-free";
     finding->message = SAY(inspection, "%s is used after its memory was freed", name);

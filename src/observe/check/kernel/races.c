@@ -136,11 +136,12 @@ static void report(Inspection *inspection, const Race *race, uint64_t count) {
   add_location(&finding, first->where,
                SAY(inspection, "%s %s the same element, maybe earlier and maybe later",
                    say_racer(inspection, race, &race->ends[primary]), say_verb(first)));
-  add_location(
-      &finding, second->where,
-      SAY(inspection, "%s %s %s", say_racer(inspection, race, &race->ends[!primary]),
-          say_verb(second),
-          say_element(inspection, &race->region, (int64_t)race->offset, second->element_bytes)));
+  add_location(&finding, second->where,
+               SAY(inspection, "%s %s %s", say_racer(inspection, race, &race->ends[!primary]),
+                   say_verb(second),
+                   say_element(inspection, &race->region, (int64_t)race->offset,
+                               indexed_bytes(inspection, second->where, second->bytes,
+                                             second->index_scale))));
   add_region(inspection, &finding, &race->region);
   if (race->distance == BETWEEN_BLOCKS)
     add_note(&finding, "the threads are in different blocks, so no `__syncthreads()` can fix this");

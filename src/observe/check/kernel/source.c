@@ -39,6 +39,7 @@ static Expression parse_chain(Arena *arena, const char *start, bool wants_last) 
   const char *at = start;
   for (bool follows_name = false;
        is_name_part(*at) || *at == '.' || !strncmp(at, "->", 2) || *at == '[';) {
+    expression.has_member = *at == '.' && expression.name;
     if (*at != '[' && expression.name && !wants_last) break;
     if (*at == '[' && follows_name)
       expression = (Expression){.name = arena_string(arena, start, (size_t)(at - start))};

@@ -6,6 +6,7 @@
 typedef struct {
   const char *name;    // "rows" for `rows[i][j]` or `*rows`; NULL if there is no such expression
   unsigned subscripts; // in a row, after the name
+  bool has_member;     // as in `points[i].x`
   bool is_address;     // no element is touched: `&a[i]` or `a + i`
 } Expression;
 

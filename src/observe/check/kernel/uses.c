@@ -57,10 +57,12 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
   const Region *region = &origin->region;
   finding->message = SAY(inspection, "%s is read where nothing has been written",
                          say_region(inspection, region, origin->where));
-  add_location(
-      finding, origin->where,
-      SAY(inspection, "%s reads %s, which has no value yet", say_origin_thread(inspection, origin),
-          say_element(inspection, region, (int64_t)origin->offset, origin->element_bytes)));
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads %s, which has no value yet",
+                   say_origin_thread(inspection, origin),
+                   say_element(inspection, region, (int64_t)origin->offset,
+                               indexed_bytes(inspection, origin->where, origin->element_bytes,
+                                             origin->index_scale))));
   if (region->kind == REGION_SHARED)
     finding->help = "shared memory starts out as garbage in every block: have a thread write each "
                     "element that is read (spare threads write a neutral value such as 0), then "

@@ -63,10 +63,17 @@ const char *say_region(Inspection *inspection, const Region *region, SourceLoc a
   return region_phrase(&inspection->arena, region);
 }
 
+uint32_t indexed_bytes(Inspection *inspection, SourceLoc where, uint32_t accessed_bytes,
+                       uint32_t index_scale) {
+  if (!source_access_at(&inspection->arena, where).has_member) return accessed_bytes;
+  return index_scale > 1 && index_scale >= accessed_bytes ? index_scale : 0;
+}
+
 const char *say_element(Inspection *inspection, const Region *region, int64_t offset,
                         uint32_t element_bytes) {
   int64_t pitch = (int64_t)region->pitch, size = element_bytes;
-  if (offset % size) return SAY(inspection, "byte offset %" PRId64, offset);
+  if (!size) return SAY(inspection, "byte offset %" PRId64, offset);
+  if (offset < 0) offset -= size - 1; // to round down
   if (pitch && offset >= 0)
     return SAY(inspection, "row %" PRId64 ", column %" PRId64, offset / pitch,
                offset % pitch / size);

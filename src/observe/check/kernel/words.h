@@ -18,7 +18,10 @@ const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t cou
 const char *say_verb(const Site *site);
 // "`tile`", by its own name or the one in the source; else as "an allocation of 4096 bytes".
 const char *say_region(Inspection *inspection, const Region *region, SourceLoc accessed_at);
-// "element 7", or "byte offset 30" if that is not a whole number of `element_bytes`.
+// The size of what the source indexes there: of the struct, if it takes a member. 0 if unknown.
+uint32_t indexed_bytes(Inspection *inspection, SourceLoc where, uint32_t accessed_bytes,
+                       uint32_t index_scale);
+// "element 7", or with `element_bytes` 0, "byte offset 30".
 const char *say_element(Inspection *inspection, const Region *region, int64_t offset,
                         uint32_t element_bytes);
 
