@@ -133,9 +133,11 @@ static const char *run_harness(const Turn *turn, const char *mode, Diag *diag) {
   const char *results = NULL;
   if (run_program(&request, &run, diag)) {
     results = file_exists(path) ? file_read(arena, path, NULL, diag) : "";
-    const char *given_up = strstr(text_string(&printed), "The lab cannot run: ");
-    if (given_up)
-      results = (diag_error(diag, "%.*s", (int)strcspn(given_up, "\n"), given_up), NULL);
+    const char *cause = harness_gave_up(arena, text_string(&printed));
+    if (cause) {
+      diag_error(diag, "%s", cause);
+      results = NULL;
+    }
     report_free(&run.report);
   }
   text_free(&printed);

@@ -126,6 +126,25 @@ static void render_chart(Text *out, Style style, const json_t *json) {
   arena_free(&arena);
 }
 
+// A case's name can be long, so it heads a table of its own and is no column.
+static void render_by_case(Text *out, Style style, const char *rows) {
+  const char *heading = strchr(rows, '\t') + 1, *line = strchr(rows, '\n') + 1;
+  int heading_length = (int)(line - heading);
+  while (*line) {
+    const char *name = line;
+    size_t name_length = strcspn(name, "\t");
+    Text table = {0};
+    text_format(&table, "%.*s", heading_length, heading);
+    for (; !strncmp(line, name, name_length + 1); line = strchr(line, '\n') + 1) {
+      const char *cells = line + name_length + 1;
+      text_append(&table, cells, strcspn(cells, "\n") + 1);
+    }
+    text_format(out, "\n  %.*s\n", (int)name_length, name);
+    style_table(out, style, table.bytes, 1);
+    text_free(&table);
+  }
+}
+
 void bench_render(Text *out, Style style, const json_t *lab) {
   const char *name = json_string_at(lab, "name");
   const json_t *all = json_object_get(lab, "rows"), *charts = json_object_get(lab, "charts"),
@@ -135,7 +154,7 @@ void bench_render(Text *out, Style style, const json_t *lab) {
               json_array_size(all) + json_array_size(charts) ? "" : " has nothing to time.");
   Text rows = {0};
   bench_row_table(&rows, lab);
-  style_table(out, style, text_string(&rows), 2);
+  if (rows.length) render_by_case(out, style, rows.bytes);
   text_free(&rows);
   size_t index = 0;
   json_array_foreach(all, index, item) {

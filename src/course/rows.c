@@ -26,3 +26,8 @@ double row_number(const Row *row, size_t field) {
   double number = strtod(row->fields[field], NULL);
   return isfinite(number) ? number : 0;
 }
+
+const char *harness_gave_up(Arena *arena, const char *printed) {
+  const char *cause = strstr(printed, "The lab cannot run: ");
+  return cause ? arena_string(arena, cause, strcspn(cause, "\n")) : NULL;
+}

@@ -12,3 +12,6 @@ bool row_next(Arena *arena, const char **text, Row *row);
 bool row_is(const Row *row, const char *keyword);
 // 0 unless the field is a finite number.
 double row_number(const Row *row, size_t field);
+
+// Why the harness could not go on, if the program printed that; else NULL.
+const char *harness_gave_up(Arena *arena, const char *printed);

@@ -247,6 +247,13 @@ static void judge_conduct(Trial *trial) {
     explain_early_end(trial);
 }
 
+// A card whose driver is too old, or whose memory is taken, is no fault of the learner's.
+static bool card_was_usable(Trial *trial) {
+  const char *cause = harness_gave_up(trial->arena, text_string(&trial->printed));
+  return trial->attempt.build.gpu != GPU_REAL || !cause ||
+         not_judged(trial, STATUS_UNSUPPORTED, cause);
+}
+
 static void run_and_judge(Trial *trial) {
   Arena *arena = trial->arena;
   Diag diag;
@@ -259,7 +266,7 @@ static void run_and_judge(Trial *trial) {
   // The record exists even if the program dies before main().
   if (!scratch || !file_write(trial->record, "", 0, &diag)) {
     not_judged(trial, STATUS_UNSUPPORTED, diag.message);
-  } else if (run(trial)) {
+  } else if (run(trial) && card_was_usable(trial)) {
     collect_findings(trial);
     if (judge(trial)) judge_conduct(trial);
   }

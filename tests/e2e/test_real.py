@@ -203,6 +203,10 @@ def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, tmp_p
     assert failed.returncode == 1
     assert "elements 1024 to 4999 of `to` were never written" in failed.stdout
     assert warplab(*command, "--solution", env={"MOCK_CARDS": 0}).returncode == 122
+    (lab / "check.cpp").write_text(COPY_CHECK.replace('"to", n', '"to", {1 << 30, 1 << 30}'))
+    too_large = warplab(*command, "--solution")
+    assert too_large.returncode == 122
+    assert "The lab cannot run: the host has no room" in too_large.stderr
 
 
 def test_page_of_a_real_run_has_no_profile_and_claims_no_checks(warplab, machine, browser):

@@ -196,12 +196,16 @@ static bool parse_arguments(int count, char **arguments) {
   return true;
 }
 
+static void require_device() {
+  cudaError_t status = cudaFree(nullptr);
+  if (status != cudaSuccess) give_up("no GPU can be used: %s", cudaGetErrorString(status));
+}
+
 static void write_device() {
   int device = 0, memory_khz = 0, bus_bits = 0, clock_khz = 0;
   cudaDeviceProp properties;
   (void)cudaGetDevice(&device);
-  cudaError_t status = cudaGetDeviceProperties(&properties, device);
-  if (status != cudaSuccess) give_up("there is no GPU: %s", cudaGetErrorString(status));
+  (void)cudaGetDeviceProperties(&properties, device);
   (void)cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, device);
   (void)cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device);
   (void)cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, device);
@@ -234,6 +238,7 @@ int main(int count, char **arguments) {
   if (!parse_arguments(count, arguments)) return usage(arguments[0]);
   // Printing must not cost a timed call a write; elsewhere, it must not be lost in a crash.
   setvbuf(stdout, nullptr, is_timing() ? _IOFBF : _IOLBF, 0);
+  if (settings.mode != MODE_JUDGE) require_device();
   if (is_timing()) write_device();
   plan();
   if (settings.sizes.count > 0 && !walk.resized.function) return usage(arguments[0]);
