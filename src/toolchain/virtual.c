@@ -10,6 +10,7 @@
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
 #include "toolchain/initializers.h"
+#include "toolchain/liberties.h"
 #include "toolchain/library_lines.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
@@ -25,6 +26,10 @@ static void add_common_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, step->plan->compiler, "-isystem", step->plan->headers,
               "-fcolor-diagnostics", "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
               "-Wno-unused-command-line-argument", "-gline-tables-only", "-fno-strict-aliasing");
+  // Clang would erase an endless loop, a function that forgets to return, and a use of a null
+  // pointer, with all that leads to them. On a card they run.
+  STRINGS_ADD(&step->arena, command, "-fno-finite-loops", "-fno-strict-return",
+              "-fno-delete-null-pointer-checks");
 }
 
 // A finding in host code is placed by its return address, so each call must keep its own.
@@ -151,6 +156,7 @@ static const char *compile_device(Step *step) {
   Text widened = {0};
   ir = library_lines_drop(&step->arena, ir);
   ir = bounds_tests_mark_harmless(&step->arena, ir);
+  ir = liberties_deny(&step->arena, ir);
   widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
   bool written = write_scratch(step, ir_path, text_string(&widened));
   text_free(&widened);

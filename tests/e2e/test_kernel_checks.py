@@ -89,3 +89,10 @@ def test_a_seed_replays_a_race_and_the_finding_does_not_depend_on_it(warplab):
     assert {tuple(places(result)) for result in fresh} == {((4, "error", "race"),)}
     assert "atomicAdd" in fresh[0].stderr
     assert len({run("--threads", 1, "--seed", 7).stdout for _ in range(3)}) == 1
+
+
+def test_an_endless_loop_without_effects_is_not_erased(warplab):
+    result = warplab.run(FOLDER / "endless.cu", "--timeout", 2)
+    assert result.returncode == 124
+    assert "forgets_to_count" in result.stderr
+    assert "endless.cu:4" in result.stderr

@@ -97,9 +97,29 @@ static void shade_moved_bits(const Warp *w, const Insn *in, const LaneMask *unde
       out[lane].origin |= is_whole_bytes(out[lane].bits) ? 0 : COMPUTED;
 }
 
+// A compiler tests the upper field of a padded struct by comparing all 64 bits with a constant.
+// Returns the lanes in which the undefined bits could change the outcome of such a comparison.
+static LaneMask undecided_lanes(const Warp *w, const Insn *in, unsigned k, LaneMask lanes) {
+  bool is_signed = in->op == OP_lt_s64 || in->op == OP_le_s64;
+  bool is_strict = in->op == OP_lt_s64 || in->op == OP_lt_u64;
+  if (!is_signed && !is_strict && in->op != OP_le_u64) return lanes;
+  uint64_t bias = (uint64_t)is_signed << 63;
+  FOR_EACH_LANE (lane, lanes) {
+    uint64_t bits = taint_get(w, in->in[k], lane).bits, value = lane_get(w, in->in[k], lane) ^ bias;
+    uint64_t other = lane_get(w, in->in[1 - k], lane) ^ bias, lowest = value & ~bits,
+             highest = value | bits;
+    // The outcome flips between `other` and its neighbour on one side.
+    bool flips_below = is_strict == (k == 0);
+    if (flips_below ? highest < other || lowest >= other : highest <= other || lowest > other)
+      lanes ^= lane_bit(lane);
+  }
+  return lanes;
+}
+
 static const Insn *compute(Warp *w, const Insn *in) {
   LaneMask undefined[MAX_INPUTS], any = 0;
-  for (unsigned k = 0; k < in->in_count; k++) any |= undefined[k] = undefined_lanes(w, in->in[k]);
+  for (unsigned k = 0; k < in->in_count; k++)
+    any |= undefined[k] = undecided_lanes(w, in, k, undefined_lanes(w, in->in[k]));
   Shade out[WARP_SIZE];
   if (any) memset(out, 0, sizeof out);
   if (any && op_is_lanewise(in->op) && op_row(in->op)->flow != FLOW_COMPUTES)

@@ -66,6 +66,7 @@ static void collect_races(void) {
       order_free(&(*detector)->order);
       free(*detector);
     }
+    free(own->log.hot_spots);
     VEC_FREE(&own->log.races);
     VEC_FREE(&own->spare);
   }

@@ -71,6 +71,14 @@ CASE(address_past_the_end_is_no_access) {
 
 CASE(null_pointer) { (n ? (int *)(size_t)in[0] : out)[T] = 1; } // BUG: out-of-bounds
 
+CASE(constant_null_pointer) {
+  int *nothing = nullptr;
+  nothing[T] = 1; // BUG: out-of-bounds
+}
+
+__device__ int forgets_to_return(int *to) { to[T + 1000] = 1; } // BUG: out-of-bounds
+CASE(function_without_return_still_runs) { forgets_to_return(out); }
+
 CASE(misaligned_shared) {
   __shared__ char bytes[512];
   *(volatile int *)(bytes + 4 * T + n / 64) = 1; // BUG: misaligned
@@ -146,6 +154,20 @@ CASE(written_half_of_a_word) {
   out[T] = (unset[63 - T] & 0xffff) + 1;
 }
 
+struct alignas(8) Padded {
+  char tag;
+  int value;
+};
+CASE(field_beside_padding_decides_a_branch) {
+  Padded *items = (Padded *)unset;
+  items[T].tag = 1;
+  items[T].value = T - 9;
+  __syncthreads();
+  long long whole = *(volatile long long *)&items[63 - T];
+  if ((int)(whole >> 32) < 0) out[T] = 1;
+  if ((int)(whole >> 32) > 20) out[T + 64] = (char)whole;
+}
+
 CASE(exchange_initializes) {
   atomicExch(&unset[T], 1);
   out[T] = unset[T] + 1;
@@ -166,6 +188,25 @@ CASE(overwritten_before_it_is_read) {
     __syncthreads();
     out[T] += tile[63 - T]; // BUG: race
   }
+}
+
+CASE(guarded_reads_stay_guarded) {
+  __shared__ int own, pair[2];
+  if (T == 0) own = pair[1] = in[0];
+  __syncwarp();
+  int sum = T < 32 ? pair[1] : 7;
+  for (int i = 0; i < n; i++)
+    if (T == 0) sum += own * in[i];
+  out[T] = sum;
+}
+
+CASE(leader_alone_sets_what_is_shuffled) {
+  if (T % 3 == 0) return;
+  unsigned mask = __activemask(), lane = T % 32, leader = __ffs(mask) - 1;
+  int start;
+  if (lane == leader) start = atomicAdd(out, __popc(mask));
+  start = __shfl_sync(mask, start, leader);
+  unset[start + __popc(mask & ((1u << lane) - 1))] = T;
 }
 
 CASE(different_values) { out[0] = T; } // BUG: race

@@ -9,6 +9,7 @@
 
 // With fences, no number of concurrent accesses can stand for all others; this many are kept.
 enum { MOST_WITNESSES = 32 };
+enum { HOT_SPOT_BITS = 12 };
 
 static bool is_atomic(const Site *site, const Region *region) {
   return site->order > (region->kind == REGION_SHARED ? ORDER_VOLATILE : ORDER_WEAK);
@@ -25,7 +26,7 @@ bool race_wants_access(const Launch *launch, const Site *site, const Region *reg
          (site->order != ORDER_WEAK && kernel_info(launch->kernel)->has_fine_ordering);
 }
 
-void races_add(Races *races, const Race *race) {
+size_t races_add(Races *races, const Race *race) {
   VEC_FOR_EACH (known, races) {
     if (known->ends[0].site != race->ends[0].site || known->ends[1].site != race->ends[1].site)
       continue;
@@ -34,9 +35,9 @@ void races_add(Races *races, const Race *race) {
                                                        : race->offset < known->offset;
     if (is_better) *known = *race;
     known->count = count;
-    return;
+    return (size_t)(known - races->items);
   }
-  VEC_PUSH(races, *race);
+  return VEC_PUSH(races, *race);
 }
 
 // A new stripe, and the access that it is part of.
@@ -46,6 +47,9 @@ typedef struct {
   const Stripe *stripe;
   uint64_t line_position;
   LaneMask counted; // its lanes that were found to race
+  LaneMask
+      racing_alike; // those that can stand for all of their site: a store must race with itself
+  size_t race;      // the last that it was in
 } Arrival;
 
 static int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
@@ -111,7 +115,7 @@ static void report(Arrival *arrival, const Stripe *old, unsigned old_lane, unsig
   bool swaps = old->site > stripe->site;
   race.ends[swaps] = (Actor){old->block, old->warp, lane_bit(old_lane), old->site};
   race.ends[!swaps] = (Actor){stripe->block, stripe->warp, lane_bit(lane), stripe->site};
-  races_add(&arrival->detector->log->races, &race);
+  arrival->race = races_add(&arrival->detector->log->races, &race);
 }
 
 // Of the lanes of an older store that overlap `lane` of a new one, those with another value.
@@ -156,6 +160,7 @@ static void find_races(Arrival *arrival, const Stripe *old) {
   if (racers)
     report(arrival, old, old_example, first_lane(racers), count_lanes(racers & ~arrival->counted));
   arrival->counted |= racers;
+  if (stripe->access != ACCESS_STORE || old->site == stripe->site) arrival->racing_alike |= racers;
 }
 
 static bool overlap(const Stripe *a, const Stripe *b) {
@@ -206,6 +211,33 @@ static LaneMask witnessed_by(const Stripe *stripe, const Stripe *old) {
   return lanes;
 }
 
+static HotSpot *hot_spot(const RaceLog *log, uint32_t site, uint64_t address) {
+  return &log->hot_spots[(address + ((uint64_t)site << 32)) * 0x9e3779b97f4a7c15U >>
+                         (64 - HOT_SPOT_BITS)];
+}
+
+static void remember_hot_spot(const Arrival *arrival, unsigned lane) {
+  RaceLog *log = arrival->detector->log;
+  const Access *access = arrival->access;
+  if (!log->hot_spots) log->hot_spots = alloc_zeroed(1 << HOT_SPOT_BITS, sizeof(HotSpot));
+  uint64_t address = access->region->address + access_offset(access, lane);
+  *hot_spot(log, access->actor.site, address) =
+      (HotSpot){address, access->actor.site, (uint32_t)arrival->race};
+}
+
+// Returns the lanes that are at none.
+static LaneMask count_hot_spots(RaceLog *log, const Access *access) {
+  LaneMask others = access->actor.lanes;
+  FOR_EACH_LANE (lane, log->hot_spots ? others : 0) {
+    uint64_t address = access->region->address + access_offset(access, lane);
+    const HotSpot *spot = hot_spot(log, access->actor.site, address);
+    if (spot->address != address || spot->site != access->actor.site) continue;
+    log->races.items[spot->race].count++;
+    others ^= lane_bit(lane);
+  }
+  return others;
+}
+
 // Whoever races with the new access also races with one of two like it from different blocks, or
 // from different warps of its own block since the last barrier.
 static LaneMask redundant_lanes(const Arrival *arrival, const Line *line) {
@@ -222,6 +254,9 @@ static LaneMask redundant_lanes(const Arrival *arrival, const Line *line) {
                    (old->block == stripe->block && first[lane]->warp != old->warp);
       if (arrival->detector->order.history ? ++witnesses[lane] >= MOST_WITNESSES : apart)
         redundant |= lane_bit(lane);
+      if (first[lane]->block != old->block && !arrival->detector->order.history &&
+          has_lane(arrival->racing_alike, lane))
+        remember_hot_spot(arrival, lane);
     }
   }
   return redundant;
@@ -320,7 +355,7 @@ static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, u
 
 static void check_access(Detector *detector, const Access *access, const Site *site) {
   Arrival arrival = {.detector = detector, .access = access};
-  for (LaneMask left = access->actor.lanes, lanes; left; left &= ~lanes) {
+  for (LaneMask left = count_hot_spots(detector->log, access), lanes; left; left &= ~lanes) {
     unsigned first = first_lane(left);
     uint64_t position = shadow_position(access->region, access_offset(access, first));
     int stride, begin = (int)(position % LINE_BYTES);

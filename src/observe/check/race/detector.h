@@ -21,9 +21,16 @@ typedef struct {
 
 typedef VEC(Race) Races;
 
+// A site and an address that are known to race, so that more such accesses need only be counted.
+typedef struct {
+  uint64_t address;
+  uint32_t site, race;
+} HotSpot;
+
 // What one worker has found in a launch.
 typedef struct {
   _Alignas(64) Races races;
+  HotSpot *hot_spots; // a small cache, or NULL
   uint32_t shared_eras;
 } RaceLog;
 
@@ -42,5 +49,5 @@ void race_on_access(Detector *detector, const Access *access);
 static inline void race_forget_shared(Detector *detector) {
   detector->shared_era = ++detector->log->shared_eras;
 }
-// Adds a sighting to the entry for its two sites.
-void races_add(Races *races, const Race *race);
+// Adds a sighting to the entry for its two sites, and returns that entry's index.
+size_t races_add(Races *races, const Race *race);
