@@ -1,5 +1,5 @@
 # Shortcuts for warplab's commands. `make` lists them.
-WARPLAB ?= $(if $(wildcard .warplab/warplab),.warplab/warplab,warplab)
+WARPLAB ?= $(if $(realpath .warplab/warplab),.warplab/warplab,warplab)
 GPU ?= virtual
 GPU_ARCH ?=
 
