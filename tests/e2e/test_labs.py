@@ -57,6 +57,13 @@ def test_lab_is_complete(name):
 
 
 @pytest.mark.parametrize("name", LABS)
+def test_check_needs_no_flag_from_an_old_hipcc(name):
+    includes = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'course/harness'}"]
+    flags = ["-std=gnu++11", "-fsyntax-only", "-DLAB_HARNESS_LINKED"]
+    subprocess.run(["g++", *flags, *includes, LABS[name] / "check.cpp"], check=True)
+
+
+@pytest.mark.parametrize("name", LABS)
 def test_starter_fails_for_its_reason(warplab, name):
     settings = configparser.ConfigParser(interpolation=None, strict=False)
     settings.read(LABS[name] / "lab.ini")

@@ -24,16 +24,18 @@ static void judge_dot(lab::Case &c, const char *name, lab::Memory memory, F mult
 
 static void on_cpu(lab::Case &c) {
   c.no_kernel_needed();
-  judge_dot(c, "dot_cpu's result", lab::HOST,
-            [](auto a, auto b, int n, float *result) { *result = dot_cpu(a, b, n); });
+  judge_dot(
+      c, "dot_cpu's result", lab::HOST,
+      [](const float *a, const float *b, int n, float *result) { *result = dot_cpu(a, b, n); });
   c.help("return the sum of a[i] * b[i], for i from 0 to n - 1");
   c.require(c.launches() == 0, "dot_cpu launched a kernel");
   c.help("it is the GPU's rival: a plain loop on the host");
 }
 
 static void on_gpu(lab::Case &c) {
-  judge_dot(c, "dot_gpu's result", lab::HOST,
-            [](auto a, auto b, int n, float *result) { *result = dot_gpu(a, b, n); });
+  judge_dot(
+      c, "dot_gpu's result", lab::HOST,
+      [](const float *a, const float *b, int n, float *result) { *result = dot_gpu(a, b, n); });
   c.help("copy both arrays to the device, call device_dot, and return the float that it leaves "
          "there. Sizes are in bytes");
   c.require_all_freed();
