@@ -21,9 +21,7 @@ typedef struct {
   bool in_system_libraries;
 } Visit;
 
-static void *pointer_to(uintptr_t address) {
-  return (void *)address;
-}
+static void *pointer_to(uintptr_t address) { return (void *)address; }
 
 static uintptr_t page_bytes(void) { return (uintptr_t)sysconf(_SC_PAGESIZE); }
 static uintptr_t page_of(uintptr_t address) { return address / page_bytes() * page_bytes(); }

@@ -56,7 +56,7 @@ def test_advice_fits_the_case(warplab):
     assert "no `__syncthreads()` can fix this" in says("block_atomic_in_blocks")
     assert "use `__threadfence()`" in says("fence_for_the_block_only_in_blocks")
     assert "call `__syncwarp()`" in says("syncwarp_of_half_the_lanes")
-    assert "thread 0 reads element 4294967295" in says("unsigned_index_wraps")
+    assert "what -1 becomes as an unsigned index" in says("unsigned_index_wraps")
     assert "thread 42 writes element 42, but there is room for only 42" in says(
         "member_past_the_end"
     )

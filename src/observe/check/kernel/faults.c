@@ -116,7 +116,15 @@ static void describe_overrun(Inspection *inspection, const FaultSighting *sighti
     add_launch(
         inspection, finding,
         SAY(inspection, "launched with %" PRIu64 " bytes of dynamic shared memory", region->size));
-  finding->help = overrun_help(inspection, sighting, offset < 0);
+  bool has_wrapped =
+      bytes && offset / bytes <= UINT32_MAX && offset / bytes > UINT32_MAX - (1 << 20);
+  if (has_wrapped)
+    add_note(finding,
+             SAY(inspection,
+                 "that is what %" PRId64
+                 " becomes as an unsigned index, and `threadIdx` and `blockIdx` are unsigned",
+                 offset / bytes - UINT32_MAX - 1));
+  finding->help = overrun_help(inspection, sighting, offset < 0 || has_wrapped);
 }
 
 static bool is_mapped_on_host(uint64_t address) {

@@ -56,7 +56,7 @@ static int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / 
 
 // The lanes of `stripe` whose offset lies from `low` to `high`.
 static LaneMask lanes_between(const Stripe *stripe, int low, int high) {
-  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe->stride;
+  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe_stride(stripe);
   if (!stride) return from <= 0 && to >= 0 ? stripe->lanes : 0;
   int first = stride > 0 ? -floor_divide(-from, stride) : -floor_divide(to, -stride);
   int last = stride > 0 ? floor_divide(to, stride) : floor_divide(-from, -stride);
@@ -280,7 +280,7 @@ static LaneMask meet_line(Arrival *arrival, Line *line) {
 
 static void put_values(const Access *access, const Stripe *stripe) {
   unsigned count = count_lanes(stripe->lanes);
-  if (stripe->stride == stripe->bytes &&
+  if (stripe_stride(stripe) == stripe->bytes &&
       count * stripe->bytes == (unsigned)(stripe->end - stripe->begin))
     access_stored_bytes(access, first_lane(stripe->lanes), count,
                         stripe_value(stripe, stripe->begin));

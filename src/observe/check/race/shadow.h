@@ -23,6 +23,8 @@ typedef struct {
   uint8_t access; // AccessKind
 } Stripe;
 
+static inline int stripe_stride(const Stripe *stripe) { return (int)stripe->stride; }
+
 static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
   return stripe->origin + (int)lane * stripe->stride;
 }
