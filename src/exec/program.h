@@ -17,19 +17,22 @@ typedef union {
   LaneMask mask;
 } Reg;
 
-// Where a register is kept: a byte offset, with its file and width in the low bits.
+// Where a register is kept: an offset, and a tag in the low byte that says its file and width.
 // - A warp's file holds what lives from one run to another.
 // - A block's file holds what is the same for all its threads, and the temporaries of a run, which
 //   the warps take turns to use so that they stay in the processor's cache.
 typedef uint32_t Slot;
 enum { WARP_FILE, BLOCK_FILE };
 
+enum { SLOT_TAGS = 8, MAX_FILE_BYTES = 8 << 24 };
+
 static inline Slot slot_make(unsigned file, Width width, uint32_t offset) {
-  return offset | (uint32_t)width << 1 | file;
+  return offset / 8 << 8 | (uint32_t)width << 1 | file;
 }
+static inline unsigned slot_tag(Slot slot) { return slot & 0xff; }
 static inline unsigned slot_file(Slot slot) { return slot & 1; }
 static inline Width slot_width(Slot slot) { return (Width)(slot >> 1 & 3); }
-static inline uint32_t slot_offset(Slot slot) { return slot & ~UINT32_C(7); }
+static inline size_t slot_offset(Slot slot) { return (size_t)(slot >> 8) * 8; }
 // A predicate needs less, but each lane of any register has a byte in the file of origins.
 static inline uint32_t width_bytes(Width width) {
   return WARP_SIZE * (width == WIDTH_64 ? 8 : width == WIDTH_32 ? 4 : 1);
@@ -55,6 +58,8 @@ typedef struct {
   uint64_t window, wrap, offset;
   uint32_t scale;
   uint32_t target; // this access's entry in a block's cache of regions
+  uint32_t
+      memo; // if a thread's address never changes in a launch: its entry in a warp's memos, or 0
   uint8_t element_bytes, elements;
   // The indices of neighbouring elements can be next to each other, and differ by 1 << this.
   bool can_be_contiguous;
@@ -183,7 +188,7 @@ struct Kernel {
   Setup setup[SETUP_COUNT];
   uint32_t file_bytes[2];
   uint32_t temporaries_offset; // in the block's file, from here to its end
-  uint32_t access_count;
+  uint32_t access_count, last_memo;
   const Routine *routines; // the kernel first, then by address
   size_t routine_count;
   Slot stack_pointer;

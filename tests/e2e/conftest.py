@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 from browser import Browser, find_browser
 from harness import Warplab
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Each recorded bug is one error at a marked line, and programs that are right get none."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -60,6 +61,9 @@ def test_a_right_program_has_no_error(warplab, source):
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_right_program_that_needs_a_library_is_refused_by_name(warplab, name):
     result = warplab.run(ORACLE / f"clean/{name}.cu")
+    if REFUSED[name] == "CUB" and Path("/usr/include/cub").exists():  # Debian's libcub-dev
+        assert (result.returncode, result.stdout) == (0, "PASSED\n"), result.stderr
+        return
     assert result.returncode == 122, result.stderr
     assert REFUSED[name] in result.stderr
 

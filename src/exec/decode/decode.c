@@ -13,6 +13,9 @@ const Kernel *decode_kernel(Arena *arena, LinkedFunction kernel, Diag *diag) {
     hoist_invariants(&graph);
     assign_slots(&graph);
     emit_code(&graph);
+    const uint32_t *bytes = graph.kernel->file_bytes;
+    if (bytes[WARP_FILE] > MAX_FILE_BYTES || bytes[BLOCK_FILE] > MAX_FILE_BYTES)
+      supported = diag_error(diag, "the kernel has more registers than the virtual GPU can hold");
   }
   graph_free(&graph);
   return supported ? graph.kernel : NULL;

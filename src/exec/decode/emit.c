@@ -11,7 +11,12 @@ static Insn instruction_for(const Graph *graph, const Step *step) {
     in.out[k] = graph_value(graph, step->out[k])->slot;
     if (slot_file(in.out[k]) == WARP_FILE) in.keeps_idle = ALL_LANES;
   }
-  if (op_is_access(step->op)) in.detail.access.target = graph->kernel->access_count++;
+  if (op_is_access(step->op)) {
+    unsigned varies = graph_value(graph, step->in[ACCESS_INDEX])->varies |
+                      graph_value(graph, step->in[ACCESS_BASE])->varies;
+    in.detail.access.target = graph->kernel->access_count++;
+    if (varies <= VARIES_BY_THREAD) in.detail.access.memo = ++graph->kernel->last_memo;
+  }
   in.run = handler_for(&in);
   return in;
 }

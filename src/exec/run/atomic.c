@@ -80,7 +80,10 @@ static void perform_at(Warp *w, const Insn *in, void *at, LaneMask lanes, bool g
 static void count_in_shared(Warp *w, const Insn *in, uint8_t *bytes, const uint64_t *offsets,
                             LaneMask lanes) {
   const uint32_t *amounts = reg(w, in->in[ACCESS_DATA])->u32;
-  FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
+  if (lanes == ALL_LANES)
+    FOR_ALL_LANES (lane) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
+  else
+    FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
   w->effects++;
 }
 

@@ -12,7 +12,8 @@ static void announce_divergence(const Block *block, uint32_t number) {
   VEC_FREE(&waiters);
 }
 
-static void hand_out_reduction(Warp *w, const Path *path, const Barrier *barrier) {
+__attribute__((noinline)) static void hand_out_reduction(Warp *w, const Path *path,
+                                                         const Barrier *barrier) {
   BarrierMode mode = w->code[path->site].detail.control.mode;
   bool holds = mode == BARRIER_AND ? barrier->true_count == barrier->threads : barrier->true_count;
   FOR_EACH_LANE (lane, path->lanes) w->exchange.result[lane] = barrier->true_count;
@@ -22,17 +23,18 @@ static void hand_out_reduction(Warp *w, const Path *path, const Barrier *barrier
 static void release(Block *block, uint32_t number) {
   Barrier *barrier = &block->barriers[number];
   if (barrier->diverged) announce_divergence(block, number);
+  bool reduces = barrier->reduces;
   LaneMask waited[MAX_BLOCK_WARPS];
   for (uint32_t i = 0; i < block->warp_count; i++) {
     Warp *w = &block->warps[i];
-    waited[i] = 0;
-    for (uint32_t k = 0; k < w->path_count; k++) {
-      Path *path = &w->paths[k];
+    LaneMask lanes = 0;
+    for (Path *path = w->paths, *end = path + w->path_count; path < end; path++) {
       if (path->state != PATH_AT_BARRIER || path->barrier != number) continue;
       path->state = PATH_READY;
-      waited[i] |= path->lanes;
-      if (barrier->reduces) hand_out_reduction(w, path, barrier);
+      lanes |= path->lanes;
+      if (reduces) hand_out_reduction(w, path, barrier);
     }
+    waited[i] = lanes;
   }
   if (barrier->expected) {
     NOTIFY(block, partial_barrier, barrier->arrived, waited);

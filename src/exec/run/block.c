@@ -97,7 +97,9 @@ Block *block_create(Worker *worker) {
   for (uint32_t i = 0; i < block->warp_count; i++) {
     Warp *w = &block->warps[i];
     w->files[WARP_FILE] = alloc_aligned(kernel->file_bytes[WARP_FILE]);
-    w->files[BLOCK_FILE] = block_file;
+    for (Slot tag = 1; tag < SLOT_TAGS; tag++)
+      w->files[tag] = slot_file(tag) == BLOCK_FILE ? block_file : w->files[WARP_FILE];
+    w->memos = alloc_zeroed(kernel->last_memo + 1, sizeof(Memo));
     w->block = block;
     w->code = kernel->code;
     w->index = i;
@@ -118,6 +120,7 @@ void block_destroy(Block *block) {
     free(w->call_stacks);
     free(w->files[WARP_FILE]);
     free(w->saved_temporaries);
+    free(w->memos);
     undefined_free(w);
   }
   for (size_t i = 0; i < block->kernel->shared_count; i++) {

@@ -22,19 +22,15 @@ Path *warp_push(Warp *w, uint32_t pc, PathState state) {
   return &w->paths[w->path_count++];
 }
 
-static const Insn *activate(Warp *w, Path chosen, uint32_t meet_pc) {
-  w->active = chosen.lanes;
-  w->idle = w->live & ~chosen.lanes;
-  w->depth = chosen.depth;
+static const Insn *activate(Warp *w, const Path *chosen, uint32_t meet_pc) {
+  w->active = chosen->lanes;
+  w->idle = w->live & ~chosen->lanes;
+  w->depth = chosen->depth;
   w->meet_pc = meet_pc;
-  return w->code + chosen.pc;
+  return w->code + chosen->pc;
 }
 
-const Insn *warp_pick(Warp *w) {
-  if (w->path_count == 1 && w->paths[0].state == PATH_READY) {
-    w->path_count = 0;
-    return activate(w, w->paths[0], UINT32_MAX);
-  }
+__attribute__((noinline)) static const Insn *pick_among_many(Warp *w) {
   Path chosen = {.pc = UINT32_MAX};
   for (uint32_t i = 0; i < w->path_count; i++) {
     const Path *path = &w->paths[i];
@@ -55,7 +51,14 @@ const Insn *warp_pick(Warp *w) {
     w->paths[kept++] = path;
   }
   w->path_count = kept;
-  return activate(w, chosen, meet_pc);
+  return activate(w, &chosen, meet_pc);
+}
+
+const Insn *warp_pick(Warp *w) {
+  if (w->path_count != 1) return pick_among_many(w);
+  if (w->paths[0].state != PATH_READY) return NULL;
+  w->path_count = 0;
+  return activate(w, &w->paths[0], UINT32_MAX);
 }
 
 static const Insn *run_out_of_fuel(Warp *w) {
@@ -69,7 +72,8 @@ const Insn *warp_pick_after_loop(Warp *w) {
 }
 
 // A loop that polls is spinning when a whole trip has had no effect, or when it never ends.
-static const Insn *loop_back_slowly(Warp *w, const Insn *in, uint32_t pc) {
+__attribute__((noinline)) static const Insn *loop_back_slowly(Warp *w, const Insn *in,
+                                                              uint32_t pc) {
   bool polls = in->detail.control.polls;
   if (polls && (w->fuel < 0 || w->effects == w->effects_at_poll)) {
     w->effects_at_poll--; // so that it gets a full trip when its turn comes again
@@ -84,14 +88,21 @@ static const Insn *loop_back_slowly(Warp *w, const Insn *in, uint32_t pc) {
   return run_out_of_fuel(w);
 }
 
-static inline const Insn *go_to(Warp *w, const Insn *in, uint32_t pc) {
+__attribute__((noinline)) static const Insn *meet_others(Warp *w, uint32_t pc) {
+  warp_push(w, pc, PATH_READY);
+  return warp_pick(w);
+}
+
+__attribute__((always_inline)) static inline const Insn *go_to(Warp *w, const Insn *in,
+                                                               uint32_t pc) {
   if (pc <= in->site) {
     if (--w->fuel < 0 || in->detail.control.polls) return loop_back_slowly(w, in, pc);
   } else if (pc >= w->meet_pc) {
-    warp_push(w, pc, PATH_READY);
-    return warp_pick(w);
+    return meet_others(w, pc);
   }
-  return w->code + pc;
+  // Fuel bounds the depth of the stack, should this not become a jump.
+  const Insn *next = w->code + pc;
+  return w->is_tainted ? next : next->run(w, next);
 }
 
 const Insn *exec_jump(Warp *w, const Insn *in) {
@@ -99,7 +110,7 @@ const Insn *exec_jump(Warp *w, const Insn *in) {
   return go_to(w, in, in->detail.control.next);
 }
 
-const Insn *exec_branch(Warp *w, const Insn *in) {
+__attribute__((noinline)) static const Insn *branch_slowly(Warp *w, const Insn *in) {
   const ControlDetail *to = &in->detail.control;
   LaneMask all = w->active, taken = reg(w, in->in[0])->mask & all;
   warp_end_run(w, in, taken);
@@ -113,6 +124,13 @@ const Insn *exec_branch(Warp *w, const Insn *in) {
   w->active ^= all;
   if (later < w->meet_pc) w->meet_pc = later;
   return go_to(w, in, takes_first ? to->taken : to->next);
+}
+
+const Insn *exec_branch(Warp *w, const Insn *in) {
+  LaneMask taken = reg(w, in->in[0])->mask & w->active;
+  if (w->block->reports_runs) return branch_slowly(w, in);
+  if (!taken) return go_to(w, in, in->detail.control.next);
+  return taken == w->active ? go_to(w, in, in->detail.control.taken) : branch_slowly(w, in);
 }
 
 const Insn *exec_exit(Warp *w, const Insn *in) {
@@ -152,7 +170,7 @@ const Insn *warp_preempt(Warp *w, const Insn *in) {
   return NULL;
 }
 
-static const Insn *resume(Warp *w) {
+__attribute__((noinline)) static const Insn *resume(Warp *w) {
   const Insn *in = w->preempted_at;
   size_t bytes;
   char *live = temporaries(w, &bytes);

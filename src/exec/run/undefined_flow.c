@@ -64,7 +64,7 @@ static void try_flipped(const Warp *w, const Insn *in, unsigned flipped, Reg *re
   trial.out[0] = slot_make(WARP_FILE, width, MAX_INPUTS * (uint32_t)sizeof(Reg));
   memset(&file[MAX_INPUTS], 0, sizeof(Reg));
   Warp stand_in;
-  stand_in.files[WARP_FILE] = stand_in.files[BLOCK_FILE] = (char *)file;
+  for (unsigned tag = 0; tag < SLOT_TAGS; tag++) stand_in.files[tag] = (char *)file;
   stand_in.idle = 0;
   run_alone(&stand_in, &trial);
   *result = file[MAX_INPUTS];

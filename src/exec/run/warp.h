@@ -34,14 +34,21 @@ typedef struct {
   LaneMask waiting, predicate;
 } Exchange;
 
+// Where each half of a warp goes at an access that is always the same, and that nobody watches.
+typedef struct {
+  const Region *region; // NULL until it is known
+  uint8_t *low, *high;
+  bool is_uniform;
+} Memo;
+
 // A thread's return addresses and saved registers, out of its own reach.
 typedef VEC(uint64_t) CallStack;
 typedef VEC(Waiter) Waiters;
 
 struct Warp {
-  char *files[2];
-  LaneMask active; // the lanes that are executing
-  LaneMask idle;   // the other live ones
+  char *files[SLOT_TAGS]; // by tag, which saves every handler some masking
+  LaneMask active;        // the lanes that are executing
+  LaneMask idle;          // the other live ones
   LaneMask live;
   uint32_t meet_pc; // the lowest pc at which other lanes are ready
   uint32_t depth;
@@ -51,6 +58,7 @@ struct Warp {
   bool is_tainted; // some register holds an undefined value
   Block *block;
   const Insn *code;
+  Memo *memos;
   uint32_t index;
   uint32_t path_count;
   const Insn *preempted_at;
@@ -141,9 +149,7 @@ struct Grid {
 };
 
 static inline Reg *reg(const Warp *w, Slot slot) {
-  // Arithmetic in place of an index: a load that waits for another holds up every handler.
-  uintptr_t own = (uintptr_t)w->files[WARP_FILE], other = own ^ (uintptr_t)w->files[BLOCK_FILE];
-  return (Reg *)((own ^ (other & -(uintptr_t)slot_file(slot))) + slot_offset(slot));
+  return (Reg *)(w->files[slot_tag(slot)] + slot_offset(slot));
 }
 
 static inline uint64_t reg_lane(const Reg *r, Width width, unsigned lane) {

@@ -1,6 +1,6 @@
 // Loads, stores and atomics whose lanes all reach written bytes of the region that the instruction
-// reached last. Each tries the regular pattern that fitted last time, then any pattern, and then
-// leaves the access to access_slowly, before any effect.
+// reached last. Each tries its memo, the regular pattern that fitted last time, and any pattern,
+// and then leaves the access to access_slowly, before any effect.
 #include "exec/marks.h"
 #include "exec/run/access.h"
 #include "exec/simd/locate.h"
@@ -49,10 +49,47 @@ ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigne
 // `step` is the distance between lanes: all the access's bytes, or none.
 ALWAYS_INLINE void read_halves(Reg *restrict to, LaneMask kept, const uint8_t *restrict low,
                                const uint8_t *restrict high, unsigned size, size_t step) {
-  ROLLED FOR_HALF (lane) {
+  INDEPENDENT ROLLED FOR_HALF (lane) {
     read_lane(to, lane, kept, low + lane * step, size);
     read_lane(to, HALF_WARP + lane, kept, high + lane * step, size);
   }
+}
+
+ALWAYS_INLINE void read_regular(const Warp *w, const Insn *in, Memo at, unsigned size,
+                                unsigned count) {
+  LaneMask kept = w->idle & in->keeps_idle;
+  for (unsigned k = 0; k < count; k++, at.low += size, at.high += size) {
+    Reg *to = reg(w, in->out[k]);
+    if (at.is_uniform && kept)
+      read_halves(to, kept, at.low, at.high, size, 0);
+    else if (at.is_uniform)
+      read_halves(to, 0, at.low, at.high, size, 0);
+    else if (kept)
+      read_halves(to, kept, at.low, at.high, size, size * count);
+    else
+      read_halves(to, 0, at.low, at.high, size, size * count);
+  }
+}
+
+ALWAYS_INLINE Memo remember(Warp *w, const Insn *in, const Target *target, Halves at) {
+  uint8_t *bytes = target->region->bytes;
+  Memo memo = {target->region, bytes + at.low, bytes + at.high, target->pattern == PATTERN_UNIFORM};
+  if (in->detail.access.memo && w->active == ALL_LANES && !target->watchers)
+    w->memos[in->detail.access.memo] = memo;
+  return memo;
+}
+
+ALWAYS_INLINE bool is_usable(const Memo *memo) {
+  return memo->region && marks_prefix(memo->region) >= memo->region->size;
+}
+
+// The processor's own prefetcher does not run far enough ahead of so slow a reader.
+ALWAYS_INLINE void prefetch(const Region *region, Halves at, size_t bytes) {
+  enum { WARPS_AHEAD = 12 };
+  if (at.high != at.low + HALF_WARP * bytes) return;
+  uintptr_t ahead = (uintptr_t)region->bytes + at.low + WARPS_AHEAD * WARP_SIZE * bytes;
+  for (size_t done = 0; done < WARP_SIZE * bytes; done += 64)
+    __builtin_prefetch((void *)(ahead + done));
 }
 
 ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
@@ -67,26 +104,33 @@ ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned
       return false;
   }
   announce(w, in, target, size * count, target->pattern, (uint64_t[]){at.low, at.high});
-  LaneMask kept = w->idle & in->keeps_idle;
-  for (unsigned k = 0; k < count; k++) {
-    const uint8_t *low = region->bytes + at.low + k * size, *high = low - at.low + at.high;
-    Reg *to = reg(w, in->out[k]);
-    if (is_uniform)
-      read_halves(to, kept, low, high, size, 0);
-    else if (kept)
-      read_halves(to, kept, low, high, size, size * count);
-    else
-      read_halves(to, 0, low, high, size, size * count);
-  }
+  if (!is_uniform) prefetch(region, at, size * count);
+  read_regular(w, in, remember(w, in, target, at), size, count);
   return true;
 }
 
 ALWAYS_INLINE void write_half(uint8_t *restrict to, const Reg *restrict value, unsigned first,
                               unsigned size, size_t step) {
-  FOR_HALF (lane) write_lane(to + lane * step, value, first + lane, size);
+  INDEPENDENT ROLLED FOR_HALF (lane) write_lane(to + lane * step, value, first + lane, size);
 }
 
-// Other cores may be writing the bytes of idle lanes, so only whole halves are stored at once.
+// Other cores may be writing the bytes of idle lanes, so only whole warps are stored at once.
+ALWAYS_INLINE void write_contiguous(const Warp *w, const Insn *in, Memo at, unsigned size,
+                                    unsigned count) {
+  size_t step = size * count;
+  for (unsigned k = 0; k < count; k++, at.low += size, at.high += size) {
+    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
+    if (w->active == ALL_LANES) {
+      write_half(at.low, value, 0, size, step);
+      write_half(at.high, value, HALF_WARP, size, step);
+    } else {
+      FOR_EACH_LANE (lane, w->active)
+        write_lane((lane < HALF_WARP ? at.low : at.high) + lane % HALF_WARP * step, value, lane,
+                   size);
+    }
+  }
+}
+
 ALWAYS_INLINE bool store_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
   const Target *target = target_of(w, in);
   Region *region = target->region;
@@ -96,11 +140,7 @@ ALWAYS_INLINE bool store_regular(Warp *w, const Insn *in, unsigned size, unsigne
       !locate_regular(w, in, target, size * count, &at))
     return false;
   announce(w, in, target, size * count, PATTERN_CONTIGUOUS, (uint64_t[]){at.low, at.high});
-  for (unsigned k = 0; k < count; k++) {
-    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
-    write_half(region->bytes + at.low + k * size, value, 0, size, bytes);
-    write_half(region->bytes + at.high + k * size, value, HALF_WARP, size, bytes);
-  }
+  write_contiguous(w, in, remember(w, in, target, at), size, count);
   marks_set_written(region, at.low, HALF_WARP * bytes);
   marks_set_written(region, at.high, HALF_WARP * bytes);
   return true;
@@ -162,21 +202,34 @@ static const Insn *exec_atomic(Warp *w, const Insn *in) {
   return update(w, in) ? run_next(w, in) : access_slowly(w, in);
 }
 
-// The scattered cases are functions of their own, so that the regular ones need no stack frame.
+// Each case is a function of its own, so that the simpler ones need no stack frame.
+#define STAGE(name) __attribute__((noinline)) static const Insn *name(Warp *w, const Insn *in)
 #define DEFINE_HANDLERS(name, size, count)                                                         \
-  __attribute__((noinline)) static const Insn *gather_##name(Warp *w, const Insn *in) {            \
+  STAGE(gather_##name) {                                                                           \
     return load_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);            \
   }                                                                                                \
-  __attribute__((noinline)) static const Insn *scatter_##name(Warp *w, const Insn *in) {           \
+  STAGE(scatter_##name) {                                                                          \
     return store_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);           \
   }                                                                                                \
-  static const Insn *exec_load_##name(Warp *w, const Insn *in) {                                   \
+  STAGE(load_##name) {                                                                             \
     return load_regular(w, in, size, count) ? run_next(w, in) : gather_##name(w, in);              \
+  }                                                                                                \
+  STAGE(store_##name) {                                                                            \
+    return store_regular(w, in, size, count) ? run_next(w, in) : scatter_##name(w, in);            \
+  }                                                                                                \
+  static const Insn *exec_load_##name(Warp *w, const Insn *in) {                                   \
+    const Memo *memo = &w->memos[in->detail.access.memo];                                          \
+    if (!is_usable(memo)) return load_##name(w, in);                                               \
+    read_regular(w, in, *memo, size, count);                                                       \
+    return run_next(w, in);                                                                        \
   }                                                                                                \
   static const Insn *exec_store_##name(Warp *w, const Insn *in) {                                  \
     if (--w->block->worker->stores_left == 0) return warp_preempt(w, in);                          \
     w->effects++;                                                                                  \
-    return store_regular(w, in, size, count) ? run_next(w, in) : scatter_##name(w, in);            \
+    const Memo *memo = &w->memos[in->detail.access.memo];                                          \
+    if (!is_usable(memo)) return store_##name(w, in);                                              \
+    write_contiguous(w, in, *memo, size, count);                                                   \
+    return run_next(w, in);                                                                        \
   }
 DEFINE_HANDLERS(1, 1, 1)
 DEFINE_HANDLERS(2, 2, 1)

@@ -32,10 +32,12 @@ ALWAYS_INLINE LaneMask filled_lanes(const int32_t *fills) {
   for (unsigned i = 0; i < WARP_SIZE; i += 16)
     lanes |= (LaneMask)_mm512_movepi32_mask(_mm512_loadu_si512(fills + i)) << i;
 #elif defined(__AVX2__)
-  for (unsigned i = 0; i < WARP_SIZE; i += 8)
-    lanes |= (LaneMask)_mm256_movemask_ps(
-                 _mm256_castsi256_ps(_mm256_loadu_si256((const __m256i *)(fills + i))))
-             << i;
+  const __m256i *quarters = (const __m256i *)fills;
+  __m256i bytes = _mm256_packs_epi16(
+      _mm256_packs_epi32(_mm256_loadu_si256(quarters), _mm256_loadu_si256(quarters + 1)),
+      _mm256_packs_epi32(_mm256_loadu_si256(quarters + 2), _mm256_loadu_si256(quarters + 3)));
+  __m256i in_order = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+  lanes = (LaneMask)_mm256_movemask_epi8(in_order);
 #else
   FOR_ALL_LANES (lane) lanes |= (LaneMask)fills[lane] & LANE_BITS[lane];
 #endif
