@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "course/needs.h"
 #include "course/rows.h"
 #include "toolchain/run.h"
 
@@ -14,6 +15,7 @@ typedef struct {
   Arena *arena;
   const Attempt *attempt;
   const char *who;
+  bool is_vendor;
   json_t *document, *lab;
   Build program;
 } Turn;
@@ -65,6 +67,7 @@ static void read_times(const Turn *turn, const Row *times) {
   json_object_set_new(row, "share_of_peak",
                       number_or_null(of_fp32 > of_memory ? of_fp32 : of_memory));
   json_object_set_new(row, "peak", json_string(of_fp32 > of_memory ? "fp32" : "bandwidth"));
+  json_object_set_new(row, "of_vendor", json_null());
 }
 
 static json_t *new_chart(const Turn *turn, const Row *row) {
@@ -158,11 +161,22 @@ static int measure(const Turn *turn, const char *mode, const char **problem) {
   return passed ? STATUS_OK : STATUS_FAILED;
 }
 
+static int skip(const Turn *turn, const char *reason) {
+  json_array_append_new(
+      json_object_get(turn->lab, "skipped"),
+      json_pack("{so so}", "file", json_text(turn->who), "reason", json_text(reason)));
+  return STATUS_OK;
+}
+
 // The sweeps are run once, with the first file that passes.
 static int take_turn(Turn *turn, bool *is_swept, const char **problem) {
   turn->program = attempt_build_program(turn->arena, turn->attempt);
   int status = turn->program.status;
-  if (status == STATUS_NO_BUILD || status == STATUS_USAGE) {
+  if (status == STATUS_NO_BUILD && turn->is_vendor) {
+    const char *said = turn->program.messages;
+    status = skip(turn, arena_format(turn->arena, "it does not build with this toolkit: %.*s",
+                                     (int)strcspn(said, "\n"), said));
+  } else if (status == STATUS_NO_BUILD || status == STATUS_USAGE) {
     add_row(turn, "", status == STATUS_USAGE ? "the file is missing" : "the file does not compile");
     status = STATUS_FAILED;
   } else if (status) {
@@ -176,10 +190,63 @@ static int take_turn(Turn *turn, bool *is_swept, const char **problem) {
   return status;
 }
 
-static const char *step_name(Arena *arena, const Lab *lab, size_t step) {
-  if (lab->solutions.count == 1) return "reference";
-  const char *name = path_name(lab->solutions.items[step]);
+static const char *stem(Arena *arena, const char *path) {
+  const char *name = path_name(path);
   return arena_string(arena, name, strlen(name) - strlen(path_extension(name)));
+}
+
+// Without a card there is no reason, since the build then explains what is missing.
+static const char *reason_to_skip(const Turn *turn, const Needs *needs) {
+  const BuildRequest *build = &turn->attempt->build;
+  if (build->gpu == GPU_VIRTUAL && turn->is_vendor)
+    return "a vendor's library needs a card, and --gpu real";
+  if (build->gpu == GPU_VIRTUAL) {
+    Card card = card_of_device(turn->arena, build->device ? build->device : device_default());
+    return needs_unmet(turn->arena, needs, &card);
+  }
+  Card *cards = NULL;
+  Diag diag;
+  if (!needs->capability || !card_find_all(turn->arena, &cards, &diag)) return NULL;
+  return needs_unmet(turn->arena, needs, cards);
+}
+
+// One of the lab's solutions, or after the last of them its vendor file.
+static int take_packs_turn(Turn turn, size_t step, bool *is_swept, const char **problem) {
+  Arena *arena = turn.arena;
+  Attempt attempt = *turn.attempt;
+  const Lab *lab = attempt.lab;
+  turn.attempt = &attempt;
+  turn.is_vendor = step == lab->solutions.count;
+  const char *name = turn.is_vendor ? lab->vendor : lab->solutions.items[step];
+  turn.who = !turn.is_vendor && lab->solutions.count == 1 ? "reference" : stem(arena, name);
+  attempt.file = path_join(arena, lab->folder, name);
+  if (turn.is_vendor) attempt.dialect = DIALECT_CUDA;
+  Needs needs;
+  Diag diag;
+  if (!needs_read(arena, attempt.file, &needs, &diag) ||
+      (!turn.is_vendor && !attempt_use_solution(arena, &attempt, step, &diag))) {
+    *problem = arena_format(arena, "%s", diag.message);
+    return STATUS_UNSUPPORTED;
+  }
+  attempt.build.link_flags = needs.link_flags.items;
+  const char *reason = reason_to_skip(&turn, &needs);
+  return reason ? skip(&turn, reason) : take_turn(&turn, is_swept, problem);
+}
+
+// Gives each row its speed over that of the vendor's row for the same case.
+static void compare_with_vendor(json_t *lab) {
+  const json_t *rows = json_object_get(lab, "rows");
+  size_t vendor_index = 0, index = 0;
+  json_t *vendor = NULL, *row = NULL;
+  json_array_foreach(rows, vendor_index, vendor) {
+    double vendor_ms = json_number_at(vendor, "kernel_ms");
+    if (!json_equal(json_object_get(vendor, "file"), json_object_get(lab, "vendor"))) continue;
+    json_array_foreach(rows, index, row) {
+      double ms = json_number_at(row, "kernel_ms");
+      if (ms > 0 && json_equal(json_object_get(row, "case"), json_object_get(vendor, "case")))
+        json_object_set_new(row, "of_vendor", number_or_null(vendor_ms / ms));
+    }
+  }
 }
 
 int bench_lab(Arena *arena, const Attempt *given, bool is_own, json_t *document,
@@ -188,20 +255,17 @@ int bench_lab(Arena *arena, const Attempt *given, bool is_own, json_t *document,
   Attempt attempt = *given;
   attempt.build.check = false;
   Turn turn = {.arena = arena, .attempt = &attempt, .who = "yours", .document = document};
-  turn.lab = json_pack("{ss so s[] s[]}", "name", lab->name, "title", json_text(lab->title), "rows",
-                       "charts");
+  json_t *vendor = lab->vendor ? json_text(stem(arena, lab->vendor)) : json_null();
+  turn.lab = json_pack("{ss so so s[] s[] s[]}", "name", lab->name, "title", json_text(lab->title),
+                       "vendor", vendor, "rows", "skipped", "charts");
   json_array_append_new(json_object_get(document, "labs"), turn.lab);
   bool is_swept = false;
   int worst = is_own ? take_turn(&turn, &is_swept, problem) : STATUS_OK;
-  for (size_t step = 0; step < lab->solutions.count && worst <= STATUS_FAILED; step++) {
-    Diag diag;
-    if (!attempt_use_solution(arena, &attempt, step, &diag)) {
-      *problem = arena_format(arena, "%s", diag.message);
-      return STATUS_UNSUPPORTED;
-    }
-    turn.who = step_name(arena, lab, step);
-    int status = take_turn(&turn, &is_swept, problem);
+  size_t files = lab->solutions.count + (lab->vendor != NULL);
+  for (size_t step = 0; step < files && worst <= STATUS_FAILED; step++) {
+    int status = take_packs_turn(turn, step, &is_swept, problem);
     if (status > worst) worst = status;
   }
+  compare_with_vendor(turn.lab);
   return worst;
 }

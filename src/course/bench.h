@@ -6,9 +6,9 @@
 #include "report/json.h"
 
 json_t *bench_new_document(Gpu gpu);
-// Times the attempt's file if `is_own`, and each of the lab's solutions, and adds the lab to the
-// document. STATUS_FAILED means that a file failed, which its row says. Any other failure is
-// explained in `problem`.
+// Times the attempt's file if `is_own`, each of the lab's solutions and its vendor file, and adds
+// the lab to the document. STATUS_FAILED means that a file failed, which its row says. Any other
+// failure is explained in `problem`.
 int bench_lab(Arena *arena, const Attempt *attempt, bool is_own, json_t *document,
               const char **problem);
 

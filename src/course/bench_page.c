@@ -64,6 +64,10 @@ static void add_rows(Arena *arena, Text *out, const json_t *lab) {
     html_wrap(out, "<p class='bad'>", json_string_at(row, "file"), " failed: ");
     html_wrap(out, "", json_string_at(row, "reason"), "</p>\n");
   }
+  json_array_foreach(json_object_get(lab, "skipped"), index, row) {
+    html_wrap(out, "<p class='soft'>", json_string_at(row, "file"), " is skipped: ");
+    html_wrap(out, "", json_string_at(row, "reason"), "</p>\n");
+  }
 }
 
 static void add_chart(Arena *arena, Text *out, const json_t *json, bool is_estimated) {

@@ -24,7 +24,7 @@ void bench_describe(Text *out, const json_t *document) {
 
 static bool has_passed(const json_t *row) { return json_is_true(json_object_get(row, "passed")); }
 
-static void add_row(Arena *arena, Text *rows, const json_t *row) {
+static void add_row(Arena *arena, Text *rows, const json_t *row, bool has_vendor) {
   static const char *const keys[] = {"kernel_ms", "total_ms", "gb_per_s", "gflops"};
   text_format(rows, "%s\t%s", json_string_at(row, "case"), json_string_at(row, "file"));
   for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
@@ -34,10 +34,21 @@ static void add_row(Arena *arena, Text *rows, const json_t *row) {
   double share = json_number_at(row, "share_of_peak");
   bool is_fp32 = !strcmp(json_string_at(row, "peak"), "fp32");
   if (share > 0)
-    text_format(rows, "\t%.*f %% %s\n", share < 0.1 ? 1 : 0, 100 * share,
+    text_format(rows, "\t%.*f %% %s", share < 0.1 ? 1 : 0, 100 * share,
                 is_fp32 ? "FP32" : "memory");
   else
-    text_format(rows, "\t-\n");
+    text_format(rows, "\t-");
+  double of_vendor = json_number_at(row, "of_vendor");
+  if (of_vendor > 0)
+    text_format(rows, "\t%.3fx\n", of_vendor);
+  else
+    text_format(rows, has_vendor ? "\t-\n" : "\n");
+}
+
+static bool is_compared(const json_t *rows) {
+  for (size_t i = 0; i < json_array_size(rows); i++)
+    if (json_number_at(json_array_get(rows, i), "of_vendor") > 0) return true;
+  return false;
 }
 
 static bool same_case(const json_t *a, const json_t *b) {
@@ -49,14 +60,17 @@ static bool same_case(const json_t *a, const json_t *b) {
 void bench_row_table(Text *rows, const json_t *lab) {
   Arena arena = {0};
   const json_t *all = json_object_get(lab, "rows");
+  bool has_vendor = is_compared(all);
   for (size_t first = 0; first < json_array_size(all); first++) {
     const json_t *row = json_array_get(all, first);
     bool is_new = has_passed(row);
     for (size_t i = 0; i < first; i++) is_new &= !same_case(row, json_array_get(all, i));
     if (is_new && !rows->length)
-      text_format(rows, "case\tfile\tkernel ms\twith transfers ms\tGB/s\tGFLOP/s\tof peak\n");
+      text_format(rows, "case\tfile\tkernel ms\twith transfers ms\tGB/s\tGFLOP/s\tof peak%s\n",
+                  has_vendor ? "\tof vendor" : "");
     for (size_t i = first; is_new && i < json_array_size(all); i++)
-      if (same_case(row, json_array_get(all, i))) add_row(&arena, rows, json_array_get(all, i));
+      if (same_case(row, json_array_get(all, i)))
+        add_row(&arena, rows, json_array_get(all, i), has_vendor);
   }
   arena_free(&arena);
 }
@@ -146,5 +160,7 @@ void bench_render(Text *out, Style style, const json_t *lab) {
     text_format(out, "%s%s: %s\n  `warplab check %s` says more.\n", *case_name ? " at " : "",
                 case_name, json_string_at(item, "reason"), name);
   }
+  json_array_foreach(json_object_get(lab, "skipped"), index, item) text_format(
+      out, "  %s is skipped: %s\n", json_string_at(item, "file"), json_string_at(item, "reason"));
   json_array_foreach(charts, index, item) render_chart(out, style, item);
 }

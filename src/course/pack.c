@@ -138,6 +138,10 @@ static void list_files(Arena *arena, Lab *lab) {
   Strings steps = numbered_entries(arena, path_join(arena, lab->folder, "solutions"), ".cu");
   for (size_t i = 0; i < steps.count; i++)
     strings_add(arena, &lab->solutions, path_join(arena, "solutions", steps.items[i]));
+  const char *vendor = path_join(arena, lab->folder, "vendor");
+  for (const char **name = folder_list(arena, vendor, NULL); name && *name && !lab->vendor; name++)
+    if (**name != '.' && !strcmp(path_extension(*name), ".cu"))
+      lab->vendor = path_join(arena, "vendor", *name);
 }
 
 static bool load_lab(Arena *arena, Lab *lab, Diag *diag) {

@@ -15,9 +15,10 @@ typedef struct {
   const char *chapter;        // "Indexing"
   const char *starter_fails;  // or NULL
   Strings quiet_warnings;
-  Strings hip_rules; // the old text and the new, by turns
-  Strings given;     // the names of check.cpp, the headers and the ready-made sources
-  Strings solutions; // as "solutions/1_name.cu", the reference first; a handout has none
+  Strings hip_rules;  // the old text and the new, by turns
+  Strings given;      // the names of check.cpp, the headers and the ready-made sources
+  Strings solutions;  // as "solutions/1_name.cu", the reference first; a handout has none
+  const char *vendor; // as "vendor/cublasSaxpy.cu": the same job by a library; or NULL
 } Lab;
 
 struct Pack {
