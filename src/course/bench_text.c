@@ -143,10 +143,10 @@ static void render_chart(Text *out, Style style, const json_t *json) {
 void bench_render(Text *out, Style style, const json_t *lab) {
   const char *name = json_string_at(lab, "name");
   const json_t *all = json_object_get(lab, "rows"), *charts = json_object_get(lab, "charts"),
-               *item = NULL;
+               *skipped = json_object_get(lab, "skipped"), *item = NULL;
   style_format(out, style, INK_BOLD, "%s", name);
-  text_format(out, "%s\n",
-              json_array_size(all) + json_array_size(charts) ? "" : " has nothing to time.");
+  size_t count = json_array_size(all) + json_array_size(skipped) + json_array_size(charts);
+  text_format(out, "%s\n", count ? "" : " has nothing to time.");
   Text rows = {0};
   bench_row_table(&rows, lab);
   style_table(out, style, text_string(&rows), 2);
@@ -160,7 +160,7 @@ void bench_render(Text *out, Style style, const json_t *lab) {
     text_format(out, "%s%s: %s\n  `warplab check %s` says more.\n", *case_name ? " at " : "",
                 case_name, json_string_at(item, "reason"), name);
   }
-  json_array_foreach(json_object_get(lab, "skipped"), index, item) text_format(
+  json_array_foreach(skipped, index, item) text_format(
       out, "  %s is skipped: %s\n", json_string_at(item, "file"), json_string_at(item, "reason"));
   json_array_foreach(charts, index, item) render_chart(out, style, item);
 }

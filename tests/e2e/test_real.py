@@ -176,6 +176,7 @@ static void copies(lab::Case &c) {
 void lab::plan() {
   check(copies, {{"n", 10}});
   if (on_card()) check(copies, {{"n", 5000}});
+  bench(copies, {{"n", 5000}});
 }
 """
 
@@ -184,9 +185,8 @@ void copy(int *to, const int *from, int n) { cudaMemcpy(to, from, %s, cudaMemcpy
 """
 
 
-def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, tmp_path):
-    machine.env["MOCK_CARDS"] = "1"
-    machine.install("nvcc", HOST_COMPILER)
+@pytest.fixture
+def lab(tmp_path):
     lab = tmp_path / "pack/1_chapter/1_copy"
     (lab / "solutions").mkdir(parents=True)
     (tmp_path / "pack/pack.ini").write_text("[pack]\nformat = 1\ntitle = Pack\n")
@@ -195,6 +195,43 @@ def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, tmp_p
     (lab / "check.cpp").write_text(COPY_CHECK)
     (lab / "copy.cu").write_text(COPY % "n < 1024 ? 4 * n : 4096")
     (lab / "solutions/1_all.cu").write_text(COPY % "4 * n")
+    return lab
+
+
+BENCH = ["bench", "copy", "--solution", "--pack", "pack", "--gpu", "real"]
+
+
+def test_bench_compares_with_the_vendors_library_if_it_is_installed(warplab, machine, lab):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc", HOST_COMPILER)
+    (lab / "vendor").mkdir()
+    (lab / "vendor/library.cu").write_text("// LINK: -lm\n" + COPY % "4 * n")
+    result = warplab(*BENCH, "--json", "times.json")
+    assert result.returncode == 0, result.stderr
+    assert "of vendor" in result.stdout
+    ours, theirs = json.loads((warplab.folder / "times.json").read_text())["labs"][0]["rows"]
+    assert (theirs["file"], theirs["of_vendor"]) == ("library", 1)
+    assert ours["of_vendor"] == pytest.approx(theirs["kernel_ms"] / ours["kernel_ms"])
+
+    (lab / "vendor/library.cu").write_text("// LINK: -labsent\n" + COPY % "4 * n")
+    result = warplab(*BENCH)
+    assert result.returncode == 0
+    assert "library is skipped: it does not build with this toolkit" in result.stdout
+    assert "-labsent" in result.stdout
+
+
+def test_bench_on_an_amd_card_skips_a_step_for_nvidia(warplab, machine, lab):
+    machine.env["MOCK_CARDS"] = "0"
+    machine.install("rocminfo", ROCMINFO)
+    (lab / "solutions/1_all.cu").write_text("// NEEDS: sm_50 for its assembly\n")
+    result = warplab(*BENCH)
+    assert result.returncode == 0, result.stderr
+    assert "reference is skipped: it needs an NVIDIA GPU" in result.stdout
+
+
+def test_check_without_clang_judges_outputs_at_full_size(warplab, machine, lab):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc", HOST_COMPILER)
     command = ["check", "copy", "--pack", "pack", "--gpu", "real"]
     passed = warplab(*command, "--solution")
     assert passed.returncode == 0, passed.stderr

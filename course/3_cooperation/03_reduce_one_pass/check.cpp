@@ -37,9 +37,24 @@ static void sums(lab::Case &c) {
   if (c.traced() && n > 100000) require_one_pass(c);
 }
 
+// Zeros could run faster than real data, so none are timed. Whole numbers of random sign keep every
+// partial sum far below 2^24, and so exact.
+static void sums_without_zeros(lab::Case &c) {
+  int n = c["n"];
+  auto in = c.input<float>("in", n);
+  auto result = c.output<float>("the sum", 1);
+  c.fill_whole(in, 30);
+  c.work((double)n * sizeof(float), n);
+  c.run([&] { reduce(in.ptr, n, result.ptr); });
+
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += in.before[i];
+  c.expect(result, [&](size_t) { return sum; });
+}
+
 void lab::plan() {
   title("One-pass reduction");
   for (int n : {1, 2, 31, 33, 255, 256, 257, 1031, 10007, 300007}) check(sums, {{"n", n}});
   if (on_card()) check(sums, {{"n", (1 << 26) + 5}});
-  bench(sums, {{"n", on_card() ? 1 << 28 : 1 << 24}});
+  bench(sums_without_zeros, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

@@ -39,6 +39,22 @@ static void multiplies(lab::Case &c) {
   c.help("atomics on one address take turns: make a partial sum in each block, and add only that");
 }
 
+// Zeros could run faster than real data, so none are timed. Whole numbers of random sign keep every
+// partial sum far below 2^24, and so exact.
+static void multiplies_without_zeros(lab::Case &c) {
+  int n = c["n"];
+  auto a = c.input<float>("a", n), b = c.input<float>("b", n);
+  auto result = c.output<float>("the dot product", 1);
+  c.fill_whole(a, 7);
+  c.fill_whole(b, 7);
+  c.work(2.0 * n * sizeof(float), 2.0 * n);
+  c.run([&] { dot(a.ptr, b.ptr, n, result.ptr); });
+
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += a.before[i] * b.before[i];
+  c.expect(result, [&](size_t) { return sum; });
+}
+
 // Where the time was taken, as the trace shows it: by now_ms(), or by an event.
 struct Readings {
   bool any = false;
@@ -119,5 +135,5 @@ void lab::plan() {
   for (int n : {1, 2, 31, 33, 255, 256, 257, 1031, 10007, 300007}) check(multiplies, {{"n", n}});
   if (on_card()) check(multiplies, {{"n", (1 << 26) + 5}});
   check("timed", times_it, {{"n", on_card() ? 1 << 24 : 1 << 20}});
-  bench(multiplies, {{"n", on_card() ? 1 << 28 : 1 << 23}});
+  bench(multiplies_without_zeros, {{"n", on_card() ? 1 << 28 : 1 << 23}});
 }

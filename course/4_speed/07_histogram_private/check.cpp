@@ -31,7 +31,8 @@ static void count_bytes(lab::Case &c, int percent_equal) {
   auto common = (unsigned char)c.random_int(128, 255);
   unsigned expected[BINS] = {};
   for (int i = 0; i < n; i++) {
-    if (percent_equal && c.random_int(0, 99) < percent_equal) bytes.before[i] = common;
+    if (percent_equal == 100 || (percent_equal && c.random_int(0, 99) < percent_equal))
+      bytes.before[i] = common;
     expected[bytes.before[i]]++;
   }
   c.work(n);
@@ -54,6 +55,7 @@ static void count_bytes(lab::Case &c, int percent_equal) {
 
 static void random_bytes(lab::Case &c) { count_bytes(c, 0); }
 static void mostly_equal(lab::Case &c) { count_bytes(c, 97); }
+static void all_equal(lab::Case &c) { count_bytes(c, 100); }
 
 void lab::plan() {
   title("Private histogram");
@@ -62,4 +64,5 @@ void lab::plan() {
   check(random_bytes, {{"n", 1200007}});
   if (on_card()) check("mostly equal", mostly_equal, {{"n", (1 << 27) + 5}});
   bench(random_bytes, {{"n", on_card() ? 1 << 30 : 1 << 24}});
+  if (on_card()) bench("all equal", all_equal, {{"n", 1 << 30}});
 }
