@@ -149,6 +149,8 @@ static const Ending endings[] = {
     [LAUNCH_ASSERTED] = {cudaErrorAssert, "a failed assertion", false},
     [LAUNCH_TRAPPED] = {cudaErrorLaunchFailure, "a trap", false},
     [LAUNCH_STACK_OVERFLOW] = {cudaErrorIllegalAddress, "a stack overflow", true},
+    [LAUNCH_PARTIAL_WARP] = {cudaErrorIllegalInstruction,
+                             "an `mma.sync` without all 32 lanes of its warp", false},
     [LAUNCH_DEADLOCKED] = {cudaErrorLaunchTimeout, "a deadlock", true},
 };
 

@@ -7,6 +7,7 @@
 typedef struct {
   Handler *(*lanewise)(const Insn *in);
   Handler *(*access)(const Insn *in);
+  Handler *matrix;
 } Variant;
 
 // WARPLAB_SIMD=baseline or avx2 sets a ceiling, so that one machine can test them all.
@@ -17,10 +18,11 @@ static Variant choose_variant(void) {
               __builtin_cpu_supports("bmi2") && !(ceiling && strcmp(ceiling, "baseline") == 0);
   bool avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
                 __builtin_cpu_supports("avx512dq") && !(ceiling && strcmp(ceiling, "avx2") == 0);
-  if (avx2 && avx512) return (Variant){lanewise_handler_avx512, access_handler_avx512};
-  if (avx2) return (Variant){lanewise_handler_avx2, access_handler_avx2};
+  if (avx2 && avx512)
+    return (Variant){lanewise_handler_avx512, access_handler_avx512, exec_matrix_avx512};
+  if (avx2) return (Variant){lanewise_handler_avx2, access_handler_avx2, exec_matrix_avx2};
 #endif
-  return (Variant){lanewise_handler_baseline, access_handler_baseline};
+  return (Variant){lanewise_handler_baseline, access_handler_baseline, exec_matrix_baseline};
 }
 
 Handler *handler_for(const Insn *in) {
@@ -32,5 +34,6 @@ Handler *handler_for(const Insn *in) {
   static Variant variant;
   if (!variant.lanewise) variant = choose_variant();
   if (op_is_lanewise(in->op)) return variant.lanewise(in);
+  if (in->op == OP_MATRIX) return variant.matrix;
   return op_is_access(in->op) ? variant.access(in) : special[in->op];
 }

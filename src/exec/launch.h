@@ -30,6 +30,7 @@ typedef enum {
   LAUNCH_ASSERTED,
   LAUNCH_TRAPPED,
   LAUNCH_STACK_OVERFLOW,
+  LAUNCH_PARTIAL_WARP, // at an instruction that needs all 32 lanes
   LAUNCH_DEADLOCKED,
   LAUNCH_INTERRUPTED,
 } LaunchStatus;

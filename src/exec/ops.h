@@ -32,6 +32,7 @@ typedef enum {
   OP_LOAD,   // in: index, base; out: the elements
   OP_STORE,  // in: index, base, the elements
   OP_ATOMIC, // in: index, base, one or two operands; out: the old value, if it is wanted
+  OP_MATRIX, // a tensor core's product, as exec/matrix.h lays it out
 #define SPECIAL(enumerator, handler) OP_##enumerator,
   SPECIAL_OPS(SPECIAL)
 #undef SPECIAL

@@ -87,6 +87,7 @@ typedef enum {
   REDUCE_AND,
   REDUCE_OR,
   REDUCE_XOR,
+  MATRIX_MEET, // brings the lanes together, but unlike WARP_SYNC orders no accesses
 } CollectiveMode;
 
 typedef struct {

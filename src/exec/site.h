@@ -11,6 +11,7 @@ typedef enum {
   UNIT_FP64,
   UNIT_SPECIAL, // division, roots, conversions and the fast transcendental functions
   UNIT_LIBRARY, // a whole call of the math library, printf or malloc
+  UNIT_TENSOR,
   UNIT_MEMORY,
   UNIT_WARP, // shuffles, votes and __syncwarp
   UNIT_BARRIER,

@@ -13,6 +13,7 @@ from harness import PROGRAMS, marked_lines
 
 ISA = PROGRAMS / "isa"
 EXACT = ["integer", "compare", "floating", "convert", "intrinsics", "memory", "warp", "calls"]
+EXACT += ["tensor"]
 
 
 def expected(name):

@@ -62,6 +62,12 @@ def test_advice_fits_the_case(warplab):
     assert "threads 16-63 wait here" in divergence
 
 
+def test_a_tensor_core_product_needs_the_whole_warp(warplab):
+    result = warplab.run(FOLDER / "partial_warp.cu")
+    assert result.stdout == "32 lanes: cudaSuccess\n16 lanes: cudaErrorIllegalInstruction\n"
+    assert "ended on an `mma.sync` without all 32 lanes of its warp" in result.stderr
+
+
 @pytest.mark.parametrize("options", [["--threads", 1], ["--threads", 3], ["--no-check"]])
 def test_waits_end(warplab, options):
     result = warplab.run(FOLDER / "progress.cu", "--timeout", 100, *options)

@@ -119,6 +119,13 @@ static void lower_packing_cvt(Lowering *l) {
   write_operand(l, &l->insn->operands[0], packed, PTX_B32);
 }
 
+// cvt.rna.tf32.f32 d, a: to the nearest, and ties away from zero. A NaN only loses its low bits.
+static Value to_tf32(Lowering *l, Value value) {
+  Value raised = COMPUTE(l, OP_add_u32, value, constant32(l, 0x1000));
+  value = COMPUTE(l, OP_selp_u32, value, raised, COMPUTE(l, OP_notanumber_f32, value));
+  return COMPUTE(l, OP_and_u32, value, constant32(l, 0xffffe000));
+}
+
 // cvt{.rounding}{.ftz}{.sat}.dtype.atype d, a
 static void lower_cvt(Lowering *l) {
   if (take(l, "pack")) {
@@ -126,6 +133,10 @@ static void lower_cvt(Lowering *l) {
     return;
   }
   PtxType to = l->insn->types[0], from = l->insn->types[1];
+  if (to == PTX_TF32 && from == PTX_F32 && take(l, "rna")) {
+    write_operand(l, &l->insn->operands[0], to_tf32(l, source(l, 1, from)), PTX_B32);
+    return;
+  }
   if (!(is_float(to) || is_integer(to)) || !(is_float(from) || is_integer(from))) {
     refuse_instruction(l);
     return;

@@ -83,7 +83,7 @@ static void complete(Warp *w, const ControlDetail *how, LaneMask group) {
     NOTIFY(w->block, warp_barrier, w->index, x->mask[first_lane(group)]);
   } else if (how->mode <= SHUFFLE_IDX) {
     predicate = shuffle(w, how->mode, group);
-  } else {
+  } else if (how->mode != MATRIX_MEET) {
     if (how->mode == MATCH_ANY)
       FOR_EACH_LANE (lane, group) x->result[lane] = lanes_holding(x, group, x->value[lane]);
     else

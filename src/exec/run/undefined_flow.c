@@ -1,6 +1,7 @@
 // A tainted warp's instructions, one at a time: what each makes of undefined operands.
 #include <string.h>
 
+#include "exec/matrix.h"
 #include "exec/run/access.h"
 #include "exec/run/taint.h"
 #include "exec/run/undefined.h"
@@ -130,6 +131,32 @@ static const Insn *collect(Warp *w, const Insn *in) {
   return in + 1;
 }
 
+// Spoils `result` if one element of the pair that `lane` holds in input `k` is undefined.
+static void depend_on(const Warp *w, const Insn *in, unsigned k, unsigned lane, unsigned element,
+                      Shade *result) {
+  Shade pair = taint_get(w, in->in[k], lane);
+  if ((uint32_t)(pair.bits >> 32 * element)) *result = (Shade){UINT32_MAX, pair.origin | COMPUTED};
+}
+
+// An element of d depends only on its row of a, its column of b and its element of c, so unwritten
+// padding does no harm to the others.
+static const Insn *multiply_matrices(Warp *w, const Insn *in) {
+  Shade out[4][WARP_SIZE] = {0};
+  for (unsigned k = 0; k < 4; k++)
+    FOR_ALL_LANES (lane) {
+      unsigned row = matrix_row(lane, k), column = matrix_column(lane, k);
+      depend_on(w, in, MATRIX_C + k / 2, lane, k % 2, &out[k][lane]);
+      for (unsigned i = 0; i < MATRIX_DEPTH; i++) {
+        depend_on(w, in, MATRIX_A + i / 4, row % 8 * 4 + i % 4, row / 8, &out[k][lane]);
+        depend_on(w, in, MATRIX_B, column * 4 + i % 4, i / 4, &out[k][lane]);
+      }
+    }
+  if (!run_alone(w, in)) return NULL;
+  for (unsigned k = 0; k < 4; k++)
+    FOR_ALL_LANES (lane) taint_set(w, in->out[k], lane, out[k][lane]);
+  return in + 1;
+}
+
 static void hand_in(Warp *w, const Insn *in) {
   use_inputs(w, in, 0, 1, USE_BRANCH);
   if (in->in_count < 2) return;
@@ -144,6 +171,7 @@ const Insn *undefined_step(Warp *w, const Insn *in) {
     return access_slowly(w, in);
   }
   if (in->op == OP_COLLECT) return collect(w, in);
+  if (in->op == OP_MATRIX) return multiply_matrices(w, in);
   if (in->op < OP_JUMP) {
     if (in->op == OP_MALLOC || in->op == OP_FREE) use_inputs(w, in, 0, 1, USE_ADDRESS);
     return compute(w, in);

@@ -24,6 +24,8 @@ static const Expansion other_function = {"", 40, 100, 40, 2};
 
 // What a 64-bit division takes beyond those that Site.folded counts, and printf or malloc.
 enum { WIDE_DIVISION = 80, SYSTEM_CALL = 500 };
+// About how many cycles an `mma.sync` keeps its scheduler's tensor core busy.
+enum { TENSOR_PRODUCT = 6 };
 // nvcc unrolls a loop that only loads and computes until about so many loads are under way.
 enum { UNROLLED_LOADS = 16, FEWEST_UNROLLED_LOADS = 4 };
 
@@ -88,6 +90,7 @@ static Cost unit_cost(const Site *site) {
   case UNIT_FP64: return (Cost){.issue = 1, .fp64 = 1};
   case UNIT_SPECIAL: return special_cost(site);
   case UNIT_LIBRARY: return library_cost(site);
+  case UNIT_TENSOR: return (Cost){.issue = TENSOR_PRODUCT};
   case UNIT_WARP:
   case UNIT_BARRIER: return (Cost){.issue = 1, .l1 = 1};
   case UNIT_MEMORY:

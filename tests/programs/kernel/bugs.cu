@@ -233,6 +233,32 @@ CASE(lock_is_never_released) {
   while (atomicCAS(out, 0, 1)) continue; // BUG: deadlock
 }
 
+// Tensor cores
+
+// The lane's first element of d, which is in row T % 32 / 4. `lower` gives rows 8 to 15 of a.
+__device__ float product(int upper, int lower, int b) {
+  float d[4] = {};
+  asm volatile("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5}, "
+               "{%6}, {%0, %1, %2, %3};"
+               : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+               : "r"(upper), "r"(lower), "r"(b));
+  return d[0];
+}
+
+CASE(unset_is_in_another_lanes_part_of_a_row) {
+  float d = product(T == 3 ? unset[0] : 0, 0, in[T]); // BUG: uninitialized-read
+  if (T == 0) out[0] = d;
+}
+
+CASE(unset_is_in_a_column) {
+  float d = product(in[T], 0, T == 9 ? unset[0] : 0); // BUG: uninitialized-read
+  if (T == 5) out[0] = d;
+}
+
+CASE(unset_is_in_unused_rows_and_columns) {
+  out[T] = product(in[T], unset[T], T / 4 % 2 ? unset[T] : 0);
+}
+
 int main(int, char **argv) {
   const int n = 64;
   int *buffers[3];

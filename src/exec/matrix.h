@@ -1,0 +1,13 @@
+// How the operands of a tensor core's product lie in the lanes of a warp.
+#pragma once
+
+// a is ROWS x DEPTH, b is DEPTH x COLUMNS, and c and d are ROWS x COLUMNS.
+enum { MATRIX_ROWS = 16, MATRIX_COLUMNS = 8, MATRIX_DEPTH = 8 };
+
+// The inputs of OP_MATRIX, each a pair of elements. With g = lane / 4 and i = lane % 4, they are
+// (a[g][i], a[g + 8][i]), the same at i + 4, (b[i][g], b[i + 4][g]), and two pairs of c.
+enum { MATRIX_A = 0, MATRIX_B = 2, MATRIX_C = 3, MATRIX_INPUTS = 5 };
+
+// Where the lane's element `k`, of 4, lies in c and in d.
+static inline unsigned matrix_row(unsigned lane, unsigned k) { return lane / 4 + k / 2 * 8; }
+static inline unsigned matrix_column(unsigned lane, unsigned k) { return lane % 4 * 2 + k % 2; }
