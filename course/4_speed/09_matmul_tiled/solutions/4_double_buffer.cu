@@ -1,0 +1,115 @@
+// The next tiles are on their way from global memory while the block multiplies these.
+//
+// A load does not stop a thread until its value is used. So the loads go to registers first, and
+// from there to a second pair of tiles, which also saves one of the two barriers. With the wait
+// hidden, half as many threads keep an SM busy, and each has the registers for twice the sums.
+#include <cuda_runtime.h>
+
+constexpr int TILE = 128, DEPTH = 16;
+constexpr int ROWS = 8, COLS = 16;              // of c, for each thread, in squares of 4 x 4
+constexpr int LANES_DOWN = 8, LANES_ACROSS = 4; // how a warp's lanes lie over its part of c
+constexpr int THREADS = TILE * TILE / (ROWS * COLS), WARPS_ACROSS = TILE / (COLS * LANES_ACROSS);
+constexpr int LOADS = TILE * DEPTH / 4 / THREADS; // of a float4, for each thread and tile
+
+// The tile of a is transposed. Its padding spreads the stores that transpose it over more banks.
+struct alignas(16) Tiles {
+  float a[DEPTH][TILE + 4], b[DEPTH][TILE];
+};
+
+// Four neighbours in a row, with zeros past an edge. ALIGNED: every row starts on 16 bytes.
+template <bool ALIGNED>
+__device__ float4 load4(const float *matrix, int rows, int cols, int row, int col) {
+  float4 four = {0, 0, 0, 0};
+  size_t at = (size_t)row * cols + col;
+  if (row >= rows || col >= cols) return four;
+  if (ALIGNED) return *(const float4 *)&matrix[at];
+  four.x = matrix[at];
+  if (col + 1 < cols) four.y = matrix[at + 1];
+  if (col + 2 < cols) four.z = matrix[at + 2];
+  if (col + 3 < cols) four.w = matrix[at + 3];
+  return four;
+}
+
+__device__ void read4(float *to, const float *from) {
+  float4 four = *(const float4 *)from;
+  to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+}
+
+// Adds the product of two tiles to the thread's sums. Its first row is y, and its first column x.
+__device__ void accumulate(float (&sum)[ROWS][COLS], const Tiles &tiles, int y, int x) {
+#pragma unroll
+  for (int i = 0; i < DEPTH; i++) {
+    float a[ROWS], b[COLS];
+#pragma unroll
+    for (int r = 0; r < ROWS; r += 4) read4(&a[r], &tiles.a[i][y + r * LANES_DOWN]);
+#pragma unroll
+    for (int s = 0; s < COLS; s += 4) read4(&b[s], &tiles.b[i][x + s * LANES_ACROSS]);
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+#pragma unroll
+      for (int q = 0; q < COLS; q++) {
+        // To and fro, so that each multiply-add shares an operand with the one before.
+        int s = r % 2 ? COLS - 1 - q : q;
+        sum[r][s] += a[r] * b[s];
+      }
+  }
+}
+
+template <bool ALIGNED>
+__global__ void __launch_bounds__(THREADS, 2)
+    multiply(const float *a, const float *b, float *c, int m, int n, int k) {
+  __shared__ Tiles tiles[2];
+  int t = threadIdx.x, warp = t / 32, lane = t % 32;
+  int top = blockIdx.y * TILE, left = blockIdx.x * TILE;
+  int y = warp / WARPS_ACROSS * LANES_DOWN * ROWS + lane / LANES_ACROSS * 4;
+  int x = warp % WARPS_ACROSS * LANES_ACROSS * COLS + lane % LANES_ACROSS * 4;
+  // Where in each tile the thread's first float4 lies, and how many rows further the next.
+  int a_row = t * 4 / DEPTH, a_col = t * 4 % DEPTH, a_step = THREADS * 4 / DEPTH;
+  int b_row = t * 4 / TILE, b_col = t * 4 % TILE, b_step = THREADS * 4 / TILE;
+  float sum[ROWS][COLS] = {};
+  float4 a_next[LOADS], b_next[LOADS];
+
+  auto fetch = [&](int start) {
+#pragma unroll
+    for (int j = 0; j < LOADS; j++) {
+      a_next[j] = load4<ALIGNED>(a, m, n, top + a_row + j * a_step, start + a_col);
+      b_next[j] = load4<ALIGNED>(b, n, k, start + b_row + j * b_step, left + b_col);
+    }
+  };
+  auto put = [&](Tiles &to) {
+#pragma unroll
+    for (int j = 0; j < LOADS; j++) {
+      to.a[a_col][a_row + j * a_step] = a_next[j].x;
+      to.a[a_col + 1][a_row + j * a_step] = a_next[j].y;
+      to.a[a_col + 2][a_row + j * a_step] = a_next[j].z;
+      to.a[a_col + 3][a_row + j * a_step] = a_next[j].w;
+      *(float4 *)&to.b[b_row + j * b_step][b_col] = b_next[j];
+    }
+  };
+
+  fetch(0);
+  put(tiles[0]);
+  for (int start = 0, turn = 0; start < n; start += DEPTH, turn ^= 1) {
+    __syncthreads(); // these tiles are whole, and nobody needs the other pair any more
+    fetch(start + DEPTH);
+    accumulate(sum, tiles[turn], y, x);
+    put(tiles[turn ^ 1]);
+  }
+
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+#pragma unroll
+    for (int s = 0; s < COLS; s++) {
+      int row = top + y + r / 4 * 4 * LANES_DOWN + r % 4;
+      int col = left + x + s / 4 * 4 * LANES_ACROSS + s % 4;
+      if (row < m && col < k) c[(size_t)row * k + col] = sum[r][s];
+    }
+}
+
+extern "C" void solve(const float *a, const float *b, float *c, int m, int n, int k) {
+  dim3 grid((k + TILE - 1) / TILE, (m + TILE - 1) / TILE);
+  if (n % 4 == 0 && k % 4 == 0 && ((size_t)a | (size_t)b) % 16 == 0)
+    multiply<true><<<grid, THREADS>>>(a, b, c, m, n, k);
+  else
+    multiply<false><<<grid, THREADS>>>(a, b, c, m, n, k);
+}
