@@ -124,7 +124,8 @@ struct Event {
   long long stream; // 0 is the default stream
   size_t bytes;     // allocated, copied or set; of a launch, its dynamic shared memory
   Direction direction;
-  bool pinned; // the host side of a copy
+  bool pinned;     // the host side of a copy
+  long long event; // recorded or waited for; 0 for none, or one that was never recorded
   Place from, to;
   dim3 grid, block;
   Counts counts;

@@ -35,7 +35,7 @@ static int build(Arena *arena, const CommandLine *line) {
   process_catch_interrupts();
   attempt.build.colour = report_wants_colour(stderr);
   attempt.build.runs_elsewhere = true;
-  Build built = attempt_build_program(arena, &attempt);
+  Build built = attempt_build_for_user(arena, &attempt);
   fputs(built.messages, stderr);
   status = built.status ? built.status : keep_executable(arena, built.executable, path);
   build_release(&built);

@@ -71,8 +71,8 @@ static int plan_lab(Arena *arena, const CommandLine *line, BuildRequest *wanted,
   int status = course_open_lab(arena, line, &course, &lab);
   if (!status) status = course_attempt(arena, line, &course, lab, attempt);
   if (status) return status;
-  strings_add(arena, passed, "--seed");
-  strings_add(arena, passed, arena_format(arena, "%" PRIu64, attempt->seed));
+  if (!lab->has_main || option_given(line, &option_seed))
+    STRINGS_ADD(arena, passed, "--seed", arena_format(arena, "%" PRIu64, attempt->seed));
   Strings sources = {0};
   strings_add(arena, &sources, attempt->file);
   wanted->inputs = sources.items;
@@ -112,7 +112,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
   strings_add_all(arena, &passed, line->passed.items);
   process_catch_interrupts();
   Build build =
-      attempt.lab ? attempt_build_program(arena, &attempt) : build_program(arena, &wanted);
+      attempt.lab ? attempt_build_for_user(arena, &attempt) : build_program(arena, &wanted);
   fputs(build.messages, stderr);
   RunRequest request = {.process.timeout_seconds = option_seconds(line, &option_timeout, 0),
                         .settings = options_settings(line, device),
@@ -138,6 +138,7 @@ const Command command_run = {
     .details =
         "Files are .cu, .hip or .cpp (GPU source), .c, objects and libraries.\n"
         "A lab's program runs all its cases, or one at the sizes in ARGS, such as n=1000.\n"
+        "The project's labs run the simulation instead: `-- --help` lists its options.\n"
         "The exit status is the program's own, or 120 for a bug that was found, 121 if it\n"
         "did not build, 122 for something unsupported or missing, and 124 at the time limit.",
     .least_operands = 1,

@@ -19,6 +19,8 @@ bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *dia
   return folder != NULL;
 }
 
+typedef enum { CASES, JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
+
 typedef struct {
   Strings paths;
   const char *const **flags; // for each path
@@ -42,12 +44,13 @@ static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files
   for (size_t i = 0; i < given->names.count; i++) {
     const char *extension = path_extension(given->names.items[i]);
     if (!strcmp(extension, ".cu") || !strcmp(extension, ".hip"))
-      add_input(arena, inputs, path_join(arena, lab_folder, given->names.items[i]), NULL);
+      add_input(arena, inputs, path_join(arena, lab_folder, given->names.items[i]),
+                STRINGS(arena_format(arena, "-I%s", harness_folder)));
   }
 }
 
 // The compiler sees staged copies of the lab's given files, and so never the solutions beside them.
-static bool list_inputs(Arena *arena, const Attempt *attempt, bool is_judge, Inputs *inputs,
+static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, Inputs *inputs,
                         Diag *diag) {
   Files given = {0}, harness = {0};
   if (!files_add_given(arena, &given, attempt->lab, attempt->dialect, diag) ||
@@ -58,7 +61,14 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, bool is_judge, Inp
   if (!harness_folder) return false;
   inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
 
+  bool is_judge = product == JUDGE;
   if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
+  if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
+    add_input(arena, inputs, path_join(arena, lab_folder, "main.cpp"),
+              STRINGS("-O2", arena_format(arena, "-I%s", harness_folder),
+                      product == MAIN ? NULL : "-DWITHOUT_LIBRARIES"));
+    return true;
+  }
   add_input(arena, inputs, path_join(arena, lab_folder, "check.cpp"),
             STRINGS("-O2", "-DLAB_HARNESS_LINKED", arena_format(arena, "-I%s", harness_folder),
                     is_judge ? "-DLAB_JUDGE" : NULL));
@@ -66,21 +76,35 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, bool is_judge, Inp
   return true;
 }
 
-static Build build(Arena *arena, const Attempt *attempt, bool is_judge) {
+static Build build(Arena *arena, const Attempt *attempt, Product product) {
   Inputs inputs = {0};
   Diag diag;
-  if (!list_inputs(arena, attempt, is_judge, &inputs, &diag))
+  if (!list_inputs(arena, attempt, product, &inputs, &diag))
     return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag.message)};
   BuildRequest request = attempt->build;
   request.inputs = inputs.paths.items;
   request.input_flags = inputs.flags;
   request.compile_flags = NULL;
+  Strings link_flags = {0};
+  strings_add_all(arena, &link_flags, request.link_flags);
+  for (size_t i = 0; product == MAIN && i < attempt->lab->libraries.count; i++)
+    strings_add(arena, &link_flags, arena_format(arena, "-l%s", attempt->lab->libraries.items[i]));
+  request.link_flags = link_flags.items;
   return build_program(arena, &request);
 }
 
 Build attempt_build_program(Arena *arena, const Attempt *attempt) {
-  return build(arena, attempt, false);
+  return build(arena, attempt, CASES);
 }
 Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
-  return build(arena, attempt, true);
+  return build(arena, attempt, JUDGE);
+}
+
+// A learner on a cluster may have no way to install a library, and can still use the rest.
+Build attempt_build_for_user(Arena *arena, const Attempt *attempt) {
+  if (!attempt->lab->has_main) return build(arena, attempt, CASES);
+  Build built = build(arena, attempt, MAIN);
+  if (built.status != STATUS_NO_BUILD || !attempt->lab->libraries.count) return built;
+  build_release(&built);
+  return build(arena, attempt, MAIN_WITHOUT_LIBRARIES);
 }

@@ -23,3 +23,6 @@ bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *dia
 Build attempt_build_program(Arena *arena, const Attempt *attempt);
 // The lab's check without the file.
 Build attempt_build_judge(Arena *arena, const Attempt *attempt);
+// What `run` and `build` give: the file with the lab's main.cpp if it has one, and else the above
+// program of cases.
+Build attempt_build_for_user(Arena *arena, const Attempt *attempt);

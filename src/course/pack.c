@@ -39,7 +39,7 @@ typedef struct {
   Arena *arena;
   const char *section;
   const char **format, **name, **title, **starter_fails;
-  Strings *quiet_warnings, *hip_rules;
+  Strings *quiet_warnings, *libraries, *hip_rules;
   const char *problem; // the first one
 } IniFile;
 
@@ -77,9 +77,12 @@ static const char *set_key(IniFile *file, const char *section, const char *key, 
     *texts[i].place = arena_string(file->arena, value, strlen(value));
     return NULL;
   }
-  if (!is_own_section || !file->quiet_warnings || strcasecmp(key, "quiet_warnings") != 0)
+  Strings *list = !strcasecmp(key, "quiet_warnings") ? file->quiet_warnings
+                  : !strcasecmp(key, "libraries")    ? file->libraries
+                                                     : NULL;
+  if (!is_own_section || !list)
     return arena_format(file->arena, "there is no key `%s` in [%s]", key, section);
-  add_words(file->arena, file->quiet_warnings, value);
+  add_words(file->arena, list, value);
   return NULL;
 }
 
@@ -126,15 +129,25 @@ static Strings numbered_entries(Arena *arena, const char *folder, const char *ex
   return entries;
 }
 
-static void list_files(Arena *arena, Lab *lab) {
+// `prefix` leads from the lab's folder to the one to list. A lab's own file hides its chapter's.
+static void list_given(Arena *arena, Lab *lab, const char *prefix) {
+  const char *folder = arena_format(arena, "%s/%s", lab->folder, prefix);
   const char *starter = arena_format(arena, "%s.cu", lab->name);
-  for (const char **name = folder_list(arena, lab->folder, NULL); name && *name; name++) {
+  for (const char **name = folder_list(arena, folder, NULL); name && *name; name++) {
+    if (*prefix && file_exists(path_join(arena, lab->folder, *name))) continue;
     const char *extension = path_extension(*name);
+    bool is_main = !strcmp(*name, "main.cpp");
+    lab->has_main |= is_main;
     bool is_code = !strcmp(extension, ".h") || !strcmp(extension, ".cuh") ||
-                   !strcmp(extension, ".cu") || !strcmp(*name, "check.cpp");
+                   !strcmp(extension, ".cu") || !strcmp(*name, "check.cpp") || is_main;
     if (is_code && **name != '.' && strcmp(*name, starter) != 0)
-      strings_add(arena, &lab->given, *name);
+      strings_add(arena, &lab->given, arena_format(arena, "%s%s", prefix, *name));
   }
+}
+
+static void list_files(Arena *arena, Lab *lab) {
+  list_given(arena, lab, "");
+  list_given(arena, lab, "../");
   Strings steps = numbered_entries(arena, path_join(arena, lab->folder, "solutions"), ".cu");
   for (size_t i = 0; i < steps.count; i++)
     strings_add(arena, &lab->solutions, path_join(arena, "solutions", steps.items[i]));
@@ -152,6 +165,7 @@ static bool load_lab(Arena *arena, Lab *lab, Diag *diag) {
                   .title = &lab->title,
                   .starter_fails = &lab->starter_fails,
                   .quiet_warnings = &lab->quiet_warnings,
+                  .libraries = &lab->libraries,
                   .hip_rules = &lab->hip_rules};
   if (!read_ini(&file, path_join(arena, lab->folder, "lab.ini"), diag)) return false;
   const char *needed[] = {arena_format(arena, "%s.cu", lab->name), "check.cpp", "lesson.md"};

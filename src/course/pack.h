@@ -16,7 +16,9 @@ typedef struct {
   const char *starter_fails;  // or NULL
   Strings quiet_warnings;
   Strings hip_rules;  // the old text and the new, by turns
-  Strings given;      // the names of check.cpp, the headers and the ready-made sources
+  Strings given;      // check.cpp, the headers and ready-made sources; the chapter's as "../a.h"
+  bool has_main;      // whether one of those is main.cpp, which `run` and `build` then use
+  Strings libraries;  // that main.cpp would like
   Strings solutions;  // as "solutions/1_name.cu", the reference first; a handout has none
   const char *vendor; // as "vendor/cublasSaxpy.cu": the same job by a library; or NULL
 } Lab;

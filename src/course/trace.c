@@ -47,6 +47,7 @@ static void add_event(Arena *arena, Text *rows, const json_t *event, Dialect dia
               json_integer_at(event, "stream"), json_integer_at(event, "bytes"),
               index_of(DIRECTIONS, COUNT_OF(DIRECTIONS), json_string_at(event, "direction")),
               json_is_true(json_object_get(event, "pinned")));
+  text_format(rows, " %lld", json_integer_at(event, "event"));
   add_place(rows, json_object_get(event, "from"));
   add_place(rows, json_object_get(event, "to"));
   add_shape(rows, json_object_get(event, "grid"));

@@ -79,8 +79,9 @@ static void stream_created(StreamId stream, bool non_blocking, Call call) {
 }
 
 static void event_recorded(EventId event, StreamId stream, Call call) {
-  (void)event, (void)call;
+  (void)call;
   if (record) set_number("stream", stream);
+  if (record) set_number("event", event + 1);
 }
 
 static void stream_waits(StreamId stream, EventId event, Call call) {
@@ -89,6 +90,7 @@ static void stream_waits(StreamId stream, EventId event, Call call) {
 
 static void host_waits(const HostWait *wait) {
   if (record && wait->kind == WAIT_FOR_STREAM) set_number("stream", wait->id);
+  if (record && wait->kind == WAIT_FOR_EVENT) set_number("event", wait->id + 1);
 }
 
 static void note_region(Region *region, Call call) {

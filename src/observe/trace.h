@@ -2,6 +2,7 @@
 // channel as records of type "trace", one for each call:
 //   "mark", "kind" ("call", "copy" or "launch") and "name" (CUDA's, or the kernel's);
 //   where they apply, "stream", "bytes", "direction", "pinned", "grid", "block" and "counters";
+//   the "event", from 1, that is recorded or waited for;
 //   a copy's "from" and "to", each with an "address" and a "pitch";
 //   "failed": true if it returned an error of its own.
 #pragma once

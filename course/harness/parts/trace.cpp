@@ -1,6 +1,6 @@
 // Reads a run's events from the trace that warplab hands to the judge, and answers questions on
-// them. A row is: case, run, kind, stream, bytes, direction, pinned, from, to, grid, block, the
-// counts, the name.
+// them. A row is: case, run, kind, stream, bytes, direction, pinned, event, from, to, grid, block,
+// the counts, the name.
 
 namespace lab {
 
@@ -13,6 +13,7 @@ static Event parse_event(char *row) {
   e.bytes = strtoull(row, &row, 10);
   e.direction = (Direction)strtol(row, &row, 10);
   e.pinned = strtol(row, &row, 10) != 0;
+  e.event = strtoll(row, &row, 10);
   for (Place *place : {&e.from, &e.to})
     for (size_t *field : {&place->address, &place->pitch}) *field = strtoull(row, &row, 10);
   for (dim3 *shape : {&e.grid, &e.block})
