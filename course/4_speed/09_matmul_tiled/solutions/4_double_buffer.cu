@@ -5,9 +5,9 @@
 // hidden, half as many threads keep an SM busy, and each has the registers for twice the sums.
 #include <cuda_runtime.h>
 
-constexpr int TILE = 128, DEPTH = 16;
-constexpr int ROWS = 8, COLS = 16;              // of c, for each thread, in squares of 4 x 4
-constexpr int LANES_DOWN = 8, LANES_ACROSS = 4; // how a warp's lanes lie over its part of c
+constexpr int TILE = 128, DEPTH = 8;
+constexpr int ROWS = 16, COLS = 8;              // of c, for each thread, in squares of 4 x 4
+constexpr int LANES_DOWN = 4, LANES_ACROSS = 8; // how a warp's lanes lie over its part of c
 constexpr int THREADS = TILE * TILE / (ROWS * COLS), WARPS_ACROSS = TILE / (COLS * LANES_ACROSS);
 constexpr int LOADS = TILE * DEPTH / 4 / THREADS; // of a float4, for each thread and tile
 
@@ -88,12 +88,11 @@ __global__ void __launch_bounds__(THREADS, 2)
   };
 
   fetch(0);
-  put(tiles[0]);
   for (int start = 0, turn = 0; start < n; start += DEPTH, turn ^= 1) {
+    put(tiles[turn]);
     __syncthreads(); // these tiles are whole, and nobody needs the other pair any more
     fetch(start + DEPTH);
     accumulate(sum, tiles[turn], y, x);
-    put(tiles[turn ^ 1]);
   }
 
 #pragma unroll

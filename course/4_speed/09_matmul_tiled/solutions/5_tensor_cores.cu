@@ -8,9 +8,10 @@
 #include <cuda_runtime.h>
 
 constexpr int TILE = 128, DEPTH = 16;
-constexpr int DOWN = 4, ACROSS = 8; // a warp's part of c, in pieces of 16 x 8
+constexpr int DOWN = 4, ACROSS = 4; // a warp's part of c, in pieces of 16 x 8
 constexpr int WARPS_ACROSS = TILE / (8 * ACROSS), THREADS = TILE / (16 * DOWN) * WARPS_ACROSS * 32;
 constexpr int LOADS = TILE * DEPTH / 4 / THREADS; // of a float4, for each thread and tile
+constexpr int BATCH = 4;                          // tiles whose products the tensor cores add up
 
 // The padding, and the order in which b's rows are kept, make every read free of bank conflicts.
 struct alignas(16) Tiles {
@@ -76,26 +77,21 @@ __device__ void accumulate(float (&sum)[DOWN][ACROSS][4], const Tiles &tiles, in
     read4(lower, &tiles.a[y + r * 16 + group + 8][member * 4]);
 #pragma unroll
     for (int s = 0; s < ACROSS; s++) {
-      // Tensor cores round toward zero, and in a long sum such errors pile up. So they add only
-      // one tile's terms, and an ordinary addition, which rounds to the nearest, does the rest.
-      float part[4] = {};
+      float(&d)[4] = sum[r][s];
 #pragma unroll
       for (int i = 0; i < 4; i += 2) {
         Split b0 = b[s / 4][i][s % 4], b1 = b[s / 4][i + 1][s % 4];
-        mma(part, upper[i].low, lower[i].low, upper[i + 1].low, lower[i + 1].low, b0.high, b1.high);
-        mma(part, upper[i].high, lower[i].high, upper[i + 1].high, lower[i + 1].high, b0.low,
-            b1.low);
-        mma(part, upper[i].high, lower[i].high, upper[i + 1].high, lower[i + 1].high, b0.high,
+        mma(d, upper[i].low, lower[i].low, upper[i + 1].low, lower[i + 1].low, b0.high, b1.high);
+        mma(d, upper[i].high, lower[i].high, upper[i + 1].high, lower[i + 1].high, b0.low, b1.low);
+        mma(d, upper[i].high, lower[i].high, upper[i + 1].high, lower[i + 1].high, b0.high,
             b1.high);
       }
-#pragma unroll
-      for (int e = 0; e < 4; e++) sum[r][s][e] += part[e];
     }
   }
 }
 
 template <bool ALIGNED>
-__global__ void __launch_bounds__(THREADS, 2)
+__global__ void __launch_bounds__(THREADS, 1)
     multiply(const float *a, const float *b, float *c, int m, int n, int k) {
   __shared__ Tiles tiles[2];
   int t = threadIdx.x, warp = t / 32, lane = t % 32;
@@ -124,11 +120,23 @@ __global__ void __launch_bounds__(THREADS, 2)
   };
 
   fetch(0);
-  for (int start = 0, turn = 0; start < n; start += DEPTH, turn ^= 1) {
-    put(tiles[turn]);
-    __syncthreads(); // these tiles are whole, and nobody needs the other pair any more
-    fetch(start + DEPTH);
-    accumulate(sum, tiles[turn], y, x);
+  for (int start = 0, turn = 0; start < n;) {
+    // Tensor cores round toward zero, and in a long sum such errors pile up. So they add only a
+    // batch of terms, and an ordinary addition, which rounds to the nearest, does the rest.
+    float part[DOWN][ACROSS][4] = {};
+#pragma unroll 2
+    for (int i = 0; i < BATCH; i++, start += DEPTH, turn ^= 1) {
+      put(tiles[turn]);
+      __syncthreads(); // these tiles are whole, and nobody needs the other pair any more
+      fetch(start + DEPTH);
+      accumulate(part, tiles[turn], y, x);
+    }
+#pragma unroll
+    for (int r = 0; r < DOWN; r++)
+#pragma unroll
+      for (int s = 0; s < ACROSS; s++)
+#pragma unroll
+        for (int e = 0; e < 4; e++) sum[r][s][e] += part[r][s][e];
   }
 
 #pragma unroll
