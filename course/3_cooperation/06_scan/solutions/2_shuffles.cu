@@ -1,9 +1,8 @@
 // Scan in registers: four elements within each thread, and then the threads' sums by shuffles.
 //
-// A block's 16 barriers become one, for four times the elements. The totals now live in a
-// __device__ array, since allocating and freeing them took a good part of the time. So only one
-// scan may run at a time. An int4 must lie at a multiple of 16 bytes, as the start of every
-// allocation does.
+// A block's 16 barriers become one, for four times the elements. The totals live in a __device__
+// array, which saves allocating them, but lets only one scan run at a time.
+// An int4 must lie at a multiple of 16 bytes, as the start of every allocation does.
 #include "checked.h"
 #include <cuda_runtime.h>
 

@@ -2,6 +2,7 @@
 //
 // Every element is now read once and written once. A tile posts its own sum before it waits, so
 // those after it need not queue behind it. The method is Merrill and Garland's decoupled look-back.
+// With tiles this small, the waiting still costs all that the second pass did.
 // NEEDS: sm_70 for warps of 32 lanes that may wait for another block
 #include "checked.h"
 #include <cuda_runtime.h>
