@@ -11,6 +11,9 @@
 enum { KEPT_BITS = 25, LOWEST_EXPONENT = -133, EXPONENT_OF_ZERO = -1000 };
 enum { ELEMENTS = MATRIX_ROWS * MATRIX_COLUMNS };
 
+// GCC would unroll so short a loop, and then fail to vectorize it.
+#define FOR_ALL_ROWS(row) _Pragma("GCC unroll 1") for (unsigned row = 0; row < MATRIX_ROWS; row++)
+
 typedef union {
   float value;
   uint32_t bits;
@@ -73,24 +76,23 @@ ALWAYS_INLINE void multiply_column(const Operands *x, size_t column, Single *d) 
   const Single *c = &x->c[column * MATRIX_ROWS];
   int32_t top[MATRIX_ROWS], total[MATRIX_ROWS];
   double scale[MATRIX_ROWS], plain[MATRIX_ROWS];
-  for (unsigned row = 0; row < MATRIX_ROWS; row++)
-    top[row] = larger(exponent_of(c[row].bits), LOWEST_EXPONENT);
+  FOR_ALL_ROWS (row) top[row] = larger(exponent_of(c[row].bits), LOWEST_EXPONENT);
   for (unsigned i = 0; i < MATRIX_DEPTH; i++)
-    for (unsigned row = 0; row < MATRIX_ROWS; row++)
+    FOR_ALL_ROWS (row)
       top[row] = larger(top[row], exponent_of(x->a[i][row]) + exponent_of(x->b[i][column]));
-  for (unsigned row = 0; row < MATRIX_ROWS; row++) {
+  FOR_ALL_ROWS (row) {
     scale[row] = power_of_two(KEPT_BITS - top[row]);
     plain[row] = c[row].value;
     total[row] = cut(plain[row] * scale[row]);
   }
   for (unsigned i = 0; i < MATRIX_DEPTH; i++)
-    for (unsigned row = 0; row < MATRIX_ROWS; row++) {
+    FOR_ALL_ROWS (row) {
       double product = value_of(x->a[i][row]) * value_of(x->b[i][column]);
       plain[row] += product;
       total[row] += cut(product * scale[row]);
     }
   // Only an infinite or NaN operand keeps the plain sum, in doubles, from being finite.
-  for (unsigned row = 0; row < MATRIX_ROWS; row++) {
+  FOR_ALL_ROWS (row) {
     double sum = total[row] * power_of_two(top[row] - KEPT_BITS);
     uint32_t bits = toward_zero(fabs(plain[row]) < INFINITY ? sum : plain[row]);
     d[row].bits = isnan(plain[row]) ? 0x7fffffff : bits;

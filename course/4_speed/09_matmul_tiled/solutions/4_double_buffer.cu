@@ -36,7 +36,8 @@ __device__ void read4(float *to, const float *from) {
 }
 
 // Adds the product of two tiles to the thread's sums. Its first row is y, and its first column x.
-__device__ void accumulate(float (&sum)[ROWS][COLS], const Tiles &tiles, int y, int x) {
+__device__ __forceinline__ void accumulate(float (&sum)[ROWS][COLS], const Tiles &tiles, int y,
+                                           int x) {
 #pragma unroll
   for (int i = 0; i < DEPTH; i++) {
     float a[ROWS], b[COLS];

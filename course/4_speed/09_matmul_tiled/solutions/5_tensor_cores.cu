@@ -63,7 +63,8 @@ __device__ void mma(float (&d)[4], unsigned a0, unsigned a1, unsigned a2, unsign
 // A sum may take its terms in any order, and a piece may be made of any columns. So a lane takes
 // four neighbouring depths of a, and gives four neighbouring columns of b to four pieces: each read
 // is a float4.
-__device__ void accumulate(float (&sum)[DOWN][ACROSS][4], const Tiles &tiles, int y, int x) {
+__device__ __forceinline__ void accumulate(float (&sum)[DOWN][ACROSS][4], const Tiles &tiles, int y,
+                                           int x) {
   int group = threadIdx.x % 32 / 4, member = threadIdx.x % 4;
   Split b[ACROSS / 4][4][4];
 #pragma unroll
