@@ -167,7 +167,9 @@ static void explain_early_end(Trial *trial) {
     help = "print from a few threads only, as with `if (i < 4) printf(...)`";
   } else if (process->signal) {
     reason = arena_format(arena, "the program crashed (%s)", strsignal(process->signal));
-    help = "host code may not read or write through a device pointer, nor past the end of an array";
+    help =
+        "host code may not read or write through a device pointer, nor past the end of an array, "
+        "and a function that calls itself must stop at some point";
   }
   if (process->signal && !process->stopped && report_count(&trial->run.report, SEVERITY_ERROR))
     help = NULL;
@@ -245,6 +247,13 @@ static void judge_conduct(Trial *trial) {
     explain_early_end(trial);
 }
 
+// A card whose driver is too old, or whose memory is taken, is no fault of the learner's.
+static bool card_was_usable(Trial *trial) {
+  const char *cause = harness_gave_up(trial->arena, text_string(&trial->printed));
+  return trial->attempt.build.gpu != GPU_REAL || !cause ||
+         not_judged(trial, STATUS_UNSUPPORTED, cause);
+}
+
 static void run_and_judge(Trial *trial) {
   Arena *arena = trial->arena;
   Diag diag;
@@ -257,7 +266,7 @@ static void run_and_judge(Trial *trial) {
   // The record exists even if the program dies before main().
   if (!scratch || !file_write(trial->record, "", 0, &diag)) {
     not_judged(trial, STATUS_UNSUPPORTED, diag.message);
-  } else if (run(trial)) {
+  } else if (run(trial) && card_was_usable(trial)) {
     collect_findings(trial);
     if (judge(trial)) judge_conduct(trial);
   }

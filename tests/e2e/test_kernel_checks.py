@@ -56,7 +56,10 @@ def test_advice_fits_the_case(warplab):
     assert "no `__syncthreads()` can fix this" in says("block_atomic_in_blocks")
     assert "use `__threadfence()`" in says("fence_for_the_block_only_in_blocks")
     assert "call `__syncwarp()`" in says("syncwarp_of_half_the_lanes")
-    assert "thread 0 reads element 4294967295" in says("unsigned_index_wraps")
+    assert "what -1 becomes as an unsigned index" in says("unsigned_index_wraps")
+    assert "thread 42 writes element 42, but there is room for only 42" in says(
+        "member_past_the_end"
+    )
     divergence = says("barriers_in_both_branches")
     assert "threads 0-15 wait here" in divergence
     assert "threads 16-63 wait here" in divergence
@@ -92,3 +95,10 @@ def test_a_seed_replays_a_race_and_the_finding_does_not_depend_on_it(warplab):
     assert {tuple(places(result)) for result in fresh} == {((4, "error", "race"),)}
     assert "atomicAdd" in fresh[0].stderr
     assert len({run("--threads", 1, "--seed", 7).stdout for _ in range(3)}) == 1
+
+
+def test_an_endless_loop_without_effects_is_not_erased(warplab):
+    result = warplab.run(FOLDER / "endless.cu", "--timeout", 2)
+    assert result.returncode == 124
+    assert "forgets_to_count" in result.stderr
+    assert "endless.cu:4" in result.stderr
