@@ -24,10 +24,14 @@ static void report(Arena *arena, const Leak *leak) {
   channel_finding(&finding);
 }
 
+static bool has_failed_kernel;
+
+static void end_work(const Work *work) { has_failed_kernel |= work->failed; }
+
 // A program that gives up skips its clean-up, and one that failed may be unable to do it.
 static void process_exits(int status, uint64_t unprinted_bytes) {
   (void)unprinted_bytes;
-  if (status != 0 || channel_has_errors()) return;
+  if (status != 0 || has_failed_kernel || channel_has_errors()) return;
   Arena arena = {0};
   Map by_caller = {0};
   VEC(Leak *) leaks = {0};
@@ -47,4 +51,4 @@ static void process_exits(int status, uint64_t unprinted_bytes) {
   arena_free(&arena);
 }
 
-const WorkObserver leak_check = {.process_exits = process_exits};
+const WorkObserver leak_check = {.end_work = end_work, .process_exits = process_exits};
