@@ -58,7 +58,9 @@ def test_lab_is_complete(name):
 
 @pytest.mark.parametrize("name", LABS)
 def test_check_needs_no_flag_from_an_old_hipcc(name):
-    includes = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'course/harness'}"]
+    includes = [
+        f"-I{path}" for path in (ROOT / "include", ROOT / "course/harness", LABS[name].parent)
+    ]
     flags = ["-std=gnu++11", "-fsyntax-only", "-DLAB_HARNESS_LINKED"]
     subprocess.run(["g++", *flags, *includes, LABS[name] / "check.cpp"], check=True)
 
