@@ -1,4 +1,5 @@
 #include "base/process.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,11 +78,7 @@ char *process_find(Arena *arena, const char *name) {
   }
 }
 
-static double now_seconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
 
 static bool is_overridden(const char *variable, const char *const *changes) {
   size_t length = strcspn(variable, "=");

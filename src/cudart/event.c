@@ -1,7 +1,6 @@
 #include "cudart/event.h"
 
-#include <time.h>
-
+#include "base/clock.h"
 #include "cudart/stream.h"
 #include "observe/profile/profile.h"
 
@@ -15,11 +14,7 @@ typedef struct CUevent_st {
 static HandleTable events = {
     .noun = "event", .object_bytes = sizeof(Event), .error = cudaErrorInvalidResourceHandle};
 
-static double host_time_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
+static double host_time_ms(void) { return (double)clock_real_ns() / 1e6; }
 
 void events_reset(void) {
   for (uint32_t id = 0; id < events.count; id++)

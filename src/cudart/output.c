@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cudart/runtime.h"
 
 // Far longer than a busy machine stalls a process, so that the order is the same on every run.
@@ -13,11 +13,7 @@ enum { OVERDUE_MS = 500, OVERDUE_BYTES = 1 << 20 };
 static Text waiting;
 static int64_t collected_ms; // when the newest launch ended
 
-static int64_t now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+static int64_t now_ms(void) { return (int64_t)(clock_real_ns() / 1000000); }
 
 void output_collect(LaunchResult *result) {
   if (result->printed.length) text_append(&waiting, result->printed.bytes, result->printed.length);
