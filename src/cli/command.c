@@ -127,6 +127,9 @@ void command_print_help(const Command *command) {
          command->operands ? " " : "", command->operands ? command->operands : "",
          command->summary);
   if (command->details) printf("%s\n", command->details);
+  if (command->subcommands) printf("\nCommands:\n");
+  for (const Command *const *next = command->subcommands; next && *next; next++)
+    printf("  %-16s %s\n", (*next)->name, (*next)->summary);
   if (command->options) printf("\nOptions:\n");
   for (const Option *const *next = command->options; next && *next; next++) {
     const Option *option = *next;

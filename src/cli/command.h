@@ -29,8 +29,8 @@ typedef struct CommandLine CommandLine;
 
 #define ANY_NUMBER SIZE_MAX
 
-typedef struct {
-  const char *name;
+typedef struct Command {
+  const char *name;     // of a subcommand, both words: "pack new"
   const char *operands; // for the usage line, as "FILE... [-- ARGS]"; may be NULL
   const char *summary;  // one line, without a full stop
   const char *details;  // further lines for its own --help; may be NULL
@@ -39,6 +39,7 @@ typedef struct {
   const Option *const *options; // OPTIONS(...), or NULL
   // Returns the exit status.
   int (*run)(Arena *arena, const CommandLine *line);
+  const struct Command *const *subcommands; // in place of `run`; NULL-terminated
 } Command;
 
 typedef struct {

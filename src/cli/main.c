@@ -40,13 +40,34 @@ static const Command *find_command(Arena *arena, const char *name) {
   return NULL;
 }
 
+static const Command *find_subcommand(Arena *arena, const Command *command, const char *word) {
+  Strings words = {0};
+  for (const Command *const *next = command->subcommands; *next; next++) {
+    strings_add(arena, &words, strchr((*next)->name, ' ') + 1);
+    if (!strcmp(words.items[words.count - 1], word)) return *next;
+  }
+  const char *meant = suggest_name(word, words.items), *name = command->name;
+  if (meant)
+    cli_fail(STATUS_USAGE, "unknown command '%s %s'; did you mean `warplab %s %s`?", name, word,
+             name, meant);
+  else
+    cli_fail(STATUS_USAGE, "unknown command '%s %s'; `warplab %s --help` lists them", name, word,
+             name);
+  return NULL;
+}
+
 static int run_command(Arena *arena, const char *name, const char *const *arguments) {
   const Command *command = find_command(arena, name);
+  if (command && command->subcommands && *arguments && **arguments != '-')
+    command = find_subcommand(arena, command, *arguments++);
   if (!command) return STATUS_USAGE;
   CommandLine line;
   Diag diag;
   if (!command_parse(arena, command, arguments, &line, &diag))
-    return cli_fail(STATUS_USAGE, "%s\nSee `warplab %s --help`.", diag.message, name);
+    return cli_fail(STATUS_USAGE, "%s\nSee `warplab %s --help`.", diag.message, command->name);
+  if (!line.wants_help && command->subcommands)
+    return cli_fail(STATUS_USAGE, "`warplab %s --help` lists the commands to follow `%s`", name,
+                    name);
   if (!line.wants_help) return command->run(arena, &line);
   command_print_help(command);
   return STATUS_OK;

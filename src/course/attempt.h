@@ -8,11 +8,12 @@ enum { ATTEMPT_DEFAULT_SEED = 1 };
 typedef struct {
   const Lab *lab;
   Dialect dialect;
-  const char *file; // as the user would name it
+  const char *file; // as the user would name it; with `lab->is_folder`, a folder
   // Everything but the inputs. Its compile flags are for `file` alone.
   BuildRequest build;
   uint64_t seed;          // of the inputs and of the schedule
-  double timeout_seconds; // for each run; 0 for the default
+  double timeout_seconds; // 0 for the default. For each run, or when grading for the lab in all
+  bool is_graded;         // every group of cases is tried, and not only those up to a failure
 } Attempt;
 
 // Makes the lab's solution number `step`, from 0, the attempt's file.

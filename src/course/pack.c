@@ -193,6 +193,7 @@ static void find_labs(Arena *arena, Pack *pack) {
     Strings names = numbered_entries(arena, folder, NULL);
     for (size_t i = 0; i < names.count; i++)
       VEC_PUSH(&labs, (Lab){.pack = pack,
+                            .points = LAB_DEFAULT_POINTS,
                             .name = after_number(names.items[i]),
                             .folder = path_join(arena, folder, names.items[i]),
                             .chapter_folder = chapters.items[c],

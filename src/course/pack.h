@@ -2,7 +2,7 @@
 #pragma once
 #include "base/process.h"
 
-enum { PACK_FORMAT = 1 };
+enum { PACK_FORMAT = 1, LAB_DEFAULT_POINTS = 10 };
 
 typedef struct Pack Pack;
 
@@ -14,6 +14,8 @@ typedef struct {
   const char *chapter_folder; // "2_indexing"
   const char *chapter;        // "Indexing"
   const char *starter_fails;  // or NULL
+  double points;              // for passing every case
+  bool is_folder;             // whether a student hands in a folder, and not one file
   Strings quiet_warnings;
   Strings hip_rules;  // the old text and the new, by turns
   Strings given;      // check.cpp, the headers and ready-made sources; the chapter's as "../a.h"

@@ -13,7 +13,7 @@ const char *translate_text(Arena *arena, const Lab *lab, Dialect dialect, const 
 // One of the lab's files, such as "lesson.md". NULL on failure.
 const char *translate_file(Arena *arena, const Lab *lab, Dialect dialect, const char *name,
                            Diag *diag);
-// "saxpy.cu" or "saxpy.hip".
+// What a student hands in: "saxpy.cu" or "saxpy.hip", or with `lab->is_folder` the folder "saxpy".
 const char *translate_starter_name(Arena *arena, const Lab *lab, Dialect dialect);
 // From the file's extension, and the header that it includes.
 Dialect dialect_of_file(Arena *arena, const char *path);

@@ -50,6 +50,7 @@ static bool explain_missing_function(Trial *trial) {
   at += strlen("undefined reference to ") + 1;
   const char *name = arena_string(trial->arena, at, strcspn(at, "'\n"));
   trial->verdict->compiler = NULL;
+  trial->verdict->mistake = "missing-function";
   fail(trial, STATUS_FAILED, arena_format(trial->arena, "the file does not define `%s`", name),
        strchr(name, '(')
            ? "the check calls it: keep the starter's name and types, const included, "
@@ -71,6 +72,7 @@ static bool build(Trial *trial) {
   if (status >= STATUS_SIGNAL || status == STATUS_FAILED)
     return not_judged(trial, STATUS_UNSUPPORTED, "the lab could not be built");
   if (explain_missing_function(trial)) return false;
+  trial->verdict->mistake = status == STATUS_UNSUPPORTED ? "unsupported" : "no-build";
   return fail(trial, STATUS_FAILED,
               status == STATUS_UNSUPPORTED
                   ? "the file needs something that warplab does not support"
@@ -177,6 +179,10 @@ static void explain_early_end(Trial *trial) {
     reason = "the program needs something that warplab does not support";
     help = NULL;
   }
+  trial->verdict->mistake = process->stopped == STOP_TIMEOUT        ? "time-limit"
+                            : process->stopped == STOP_OUTPUT_LIMIT ? "output-limit"
+                            : process->signal                       ? "crash"
+                                                                    : "early-exit";
   fail(trial, STATUS_FAILED, reason, help);
 }
 
@@ -316,10 +322,28 @@ static void try_card(Arena *arena, const Attempt *attempt, Verdict *verdict) {
   end_trial(&trial);
 }
 
+static void award(Arena *arena, Verdict *verdict) {
+  bool passed = verdict->status == STATUS_OK;
+  verdict->points = passed ? verdict->lab->points : 0;
+  verdict->groups = ARENA_NEW(arena, GroupResult, 1);
+  verdict->groups[0] = (GroupResult){"all", verdict->points, verdict->lab->points, passed,
+                                     verdict_reason(arena, verdict)};
+  verdict->group_count = passed || verdict->case_name;
+  if (verdict->status != STATUS_FAILED) return;
+  if (!verdict->mistake) verdict->mistake = "wrong-output";
+  for (size_t i = json_array_size(verdict->findings); i-- > 0;) {
+    const json_t *finding = json_array_get(verdict->findings, i);
+    const char *severity = json_string_at(finding, "severity");
+    if (severity && !strcmp(severity, "error"))
+      verdict->mistake = arena_format(arena, "%s", json_string_at(finding, "kind"));
+  }
+}
+
 Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
   Verdict verdict = {.lab = attempt->lab, .findings = json_array()};
   if (!file_exists(attempt->file)) {
     verdict.status = STATUS_FAILED;
+    verdict.mistake = "missing-file";
     verdict.reason = arena_format(arena, "%s is missing", attempt->file);
     verdict.help =
         arena_format(arena, "`warplab reset %s` brings back the starter", attempt->lab->name);
@@ -328,6 +352,7 @@ Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
   } else {
     try_virtual_gpu(arena, attempt, &verdict);
   }
+  award(arena, &verdict);
   return verdict;
 }
 

@@ -7,6 +7,14 @@
 #include "course/style.h"
 #include "report/json.h"
 
+// Cases that earn their points together.
+typedef struct {
+  const char *name;
+  double points, possible;
+  bool passed;
+  const char *reason; // in one line; "" if it passed
+} GroupResult;
+
 typedef struct {
   const Lab *lab;
   // STATUS_OK if it passed, and STATUS_FAILED whatever the learner's code did. With any other, such
@@ -22,6 +30,12 @@ typedef struct {
   json_t *findings;     // an array, owned; refusals and where a kernel was stopped are among them
   bool is_by_outputs_alone; // on a card, where the virtual GPU could not run as well
   size_t cases;             // how many passed, if all did
+  double points;            // of `lab->points`, in hundredths; all of them only if it passed
+  GroupResult *groups;      // none if no case was run, as when the file does not compile
+  size_t group_count;
+  // The kind of the first mistake, as a key that stays the same between versions: "no-build",
+  // "wrong-output", or a finding's kind such as "race". NULL unless the status is STATUS_FAILED.
+  const char *mistake;
 } Verdict;
 
 static inline bool verdict_was_reached(const Verdict *verdict) {
@@ -34,6 +48,8 @@ void verdict_free(Verdict *verdict);
 
 // The failing case and each error finding, in one line; "" if it passed.
 const char *verdict_reason(Arena *arena, const Verdict *verdict);
+// A few words for a `mistake` key, as "The file does not compile".
+const char *verdict_mistake_title(const char *mistake);
 void verdict_render(Text *out, Style style, const Verdict *verdict);
 // One line, for a list of many labs.
 void verdict_render_line(Text *out, Style style, const Verdict *verdict);

@@ -130,6 +130,17 @@ json_t *verdict_json(const Verdict *verdict) {
                 "findings", verdict->findings, "case", json_text(verdict->case_name), "help",
                 json_text(verdict->help), "details", json_texts(&verdict->details), "notes",
                 json_texts(&verdict->notes), "compiler", json_text(verdict->compiler));
+  json_t *groups = json_array();
+  for (size_t i = 0; i < verdict->group_count; i++) {
+    const GroupResult *group = &verdict->groups[i];
+    json_array_append_new(groups,
+                          json_pack("{so sb sf sf so}", "name", json_text(group->name), "passed",
+                                    group->passed, "points", group->points, "possible",
+                                    group->possible, "reason", json_text(group->reason)));
+  }
+  json_object_update_new(object, json_pack("{sf sf so so}", "points", verdict->points, "possible",
+                                           verdict->lab->points, "groups", groups, "mistake",
+                                           json_text(verdict->mistake)));
   arena_free(&arena);
   return object;
 }
