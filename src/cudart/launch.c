@@ -11,6 +11,7 @@
 #include "cudart/progress.h"
 #include "cudart/signals.h"
 #include "cudart/stream.h"
+#include "cudart/work_limit.h"
 #include "observe/check/kernel_check.h"
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
@@ -188,10 +189,12 @@ static void list_launch(const Work *work) {
 static void run_kernel(Work *work) {
   output_flush_overdue();
   if (work->launch->checked) kernel_check_attach(work->launch, work->call.caller);
+  work->launch->work_limit = work_limit_left();
   LaunchResult result = launch_run(work->launch);
   progress_clear();
   output_collect(&result);
   signals_check(work->launch, &result);
+  work_limit_charge(work->launch, &result);
   work->failed = result.status != LAUNCH_DONE;
   if (work->failed) end_abnormally(work->launch, &result);
 }

@@ -15,6 +15,9 @@ struct Launch {
 
   unsigned threads; // at most so many workers; 0 for one per core
   uint64_t seed;    // of the schedule
+  // If it is not 0, the launch ends at so many warp instructions. Loops that poll are not counted,
+  // so the count of a kernel without races does not depend on the schedule.
+  uint64_t work_limit;
   // Follow undefined values through registers, and end a launch whose threads all spin for good.
   bool checked;
   const Observer *observers[MAX_OBSERVERS];
@@ -33,6 +36,7 @@ typedef enum {
   LAUNCH_PARTIAL_WARP, // at an instruction that needs all 32 lanes
   LAUNCH_DEADLOCKED,
   LAUNCH_INTERRUPTED,
+  LAUNCH_OUT_OF_WORK,
 } LaunchStatus;
 
 typedef struct {
@@ -43,6 +47,7 @@ typedef struct {
   Text printed;            // by printf, for standard output
   Text assertions;         // the messages of failed assertions, for standard error
   uint64_t dropped_prints; // calls of printf that found the buffer full
+  uint64_t work;           // warp instructions, if there was a limit
 } LaunchResult;
 
 // The caller frees the result's two texts.

@@ -100,11 +100,12 @@ typedef enum {
 typedef struct {
   uint32_t next, taken; // instruction indices
   uint32_t frame_bytes; // of a call: how far the callee's frame lies beyond the caller's
-  uint8_t mode;         // BarrierMode or CollectiveMode
-  bool is_signed;       // of a reduction
-  bool is_plain;        // of a barrier: it is a __syncthreads()
-  bool may_diverge;     // of a barrier that threads may reach in different places
-  bool polls;           // a backward edge closes a loop that can wait for another thread
+  uint32_t work; // the run's instructions; 0 in a loop that polls, whose trips the schedule decides
+  uint8_t mode;  // BarrierMode or CollectiveMode
+  bool is_signed;   // of a reduction
+  bool is_plain;    // of a barrier: it is a __syncthreads()
+  bool may_diverge; // of a barrier that threads may reach in different places
+  bool polls;       // a backward edge closes a loop that can wait for another thread
 } ControlDetail;
 
 typedef union {

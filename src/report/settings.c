@@ -21,6 +21,7 @@
   SETTING(host_clock, "WARPLAB_HOST_CLOCK")                                                        \
   SETTING(progress, "WARPLAB_PROGRESS")                                                            \
   SETTING(threads, "WARPLAB_THREADS")                                                              \
+  SETTING(work_limit, "WARPLAB_WORK_LIMIT")                                                        \
   SETTING(seed, "WARPLAB_SEED")
 #define TEXTS(SETTING)                                                                             \
   SETTING(device, "WARPLAB_DEVICE")                                                                \

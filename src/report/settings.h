@@ -15,6 +15,7 @@ typedef struct {
   const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
   unsigned threads;    // 0 for one per core
   uint64_t seed;
+  uint64_t work_limit; // warp instructions for each process, or 0: see cudart/work_limit.h
 } Settings;
 
 // What an executable that runs by itself gets: checks on, an h100 and a fresh seed.

@@ -51,8 +51,12 @@ class Warplab:
 
     def __call__(self, *arguments, cwd=None, env=None, input="", timeout=300):
         """Any command, in the test's own folder unless `cwd` says otherwise."""
+        return self.start(WARPLAB, *arguments, cwd=cwd, env=env, input=input, timeout=timeout)
+
+    def start(self, *arguments, cwd=None, env=None, input="", timeout=300):
+        """The same for any other program."""
         done = subprocess.run(
-            [WARPLAB, *map(str, arguments)],
+            list(map(str, arguments)),
             cwd=cwd or self.folder,
             env={**self.env, **{key: str(value) for key, value in (env or {}).items()}},
             input=input.encode(),

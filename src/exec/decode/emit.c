@@ -85,6 +85,17 @@ static void emit_runs(const Graph *graph, const uint32_t *starts, Insn *code, Si
     control->next = run->next == NO_RUN ? UINT32_MAX : starts[run->next];
     control->taken = run->taken == NO_RUN ? UINT32_MAX : starts[run->taken];
     control->polls = control->next < after_last_poll || control->taken < after_last_poll;
+    control->work = pc - start;
+  }
+}
+
+static void excuse_polling_loops(Insn *code, const Site *sites, uint32_t count) {
+  uint32_t loop_head = UINT32_MAX; // the lowest of the polling loops that end at or after `end`
+  for (uint32_t end = count; end > 0; end = sites[end - 1].run_start) {
+    ControlDetail *control = &code[end - 1].detail.control;
+    if (control->polls && control->next < loop_head) loop_head = control->next;
+    if (control->polls && control->taken < loop_head) loop_head = control->taken;
+    if (loop_head < end) control->work = 0;
   }
 }
 
@@ -98,6 +109,7 @@ void emit_code(Graph *graph) {
   Insn *code = ARENA_NEW(graph->arena, Insn, count);
   Site *sites = ARENA_NEW(graph->arena, Site, count);
   emit_runs(graph, starts, code, sites);
+  excuse_polling_loops(code, sites, count);
   emit_routines(graph, starts);
   emit_setup(graph, SETUP_LAUNCH, 0);
   emit_setup(graph, SETUP_WARP, VARIES_BY_THREAD);

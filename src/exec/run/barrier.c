@@ -107,6 +107,7 @@ const Insn *exec_barrier(Warp *w, const Insn *in) {
       barrier->site != in->site || barrier->threads + WARP_SIZE >= block->live_threads ||
       block->reports_runs)
     return arrive(w, in);
+  w->work += in->detail.control.work;
   barrier->threads += WARP_SIZE;
   w->paths[0] = (Path){ALL_LANES, in->detail.control.next, w->depth, PATH_AT_BARRIER, in->site, 0};
   w->path_count = 1;

@@ -219,6 +219,15 @@ uint32_t block_effects(const Block *block) {
   return effects;
 }
 
+uint64_t block_collect_work(Block *block) {
+  uint64_t work = 0;
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    work += block->warps[i].work;
+    block->warps[i].work = 0;
+  }
+  return work;
+}
+
 uint64_t block_fingerprint(const Block *block) {
   uint64_t hash = 0;
   for (uint32_t i = 0; i < block->warp_count; i++) {

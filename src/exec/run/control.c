@@ -128,9 +128,9 @@ __attribute__((noinline)) static const Insn *branch_slowly(Warp *w, const Insn *
 
 const Insn *exec_branch(Warp *w, const Insn *in) {
   LaneMask taken = reg(w, in->in[0])->mask & w->active;
-  if (w->block->reports_runs) return branch_slowly(w, in);
-  if (!taken) return go_to(w, in, in->detail.control.next);
-  return taken == w->active ? go_to(w, in, in->detail.control.taken) : branch_slowly(w, in);
+  if (w->block->reports_runs || (taken && taken != w->active)) return branch_slowly(w, in);
+  w->work += in->detail.control.work;
+  return taken ? go_to(w, in, in->detail.control.taken) : go_to(w, in, in->detail.control.next);
 }
 
 const Insn *exec_exit(Warp *w, const Insn *in) {

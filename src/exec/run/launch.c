@@ -168,6 +168,7 @@ LaunchResult launch_run(const Launch *launch) {
     grid.result.where = launch->kernel->info.where;
   }
 
+  grid.result.work = grid.work;
   dismiss_workers(&grid);
   for (size_t i = 0; i < launch->observer_count; i++)
     if (launch->observers[i]->end_launch)

@@ -55,6 +55,7 @@ struct Warp {
   int32_t fuel;     // backward jumps until it must let others run
   uint32_t effects; // counts what could end another thread's wait
   uint32_t effects_at_poll;
+  uint64_t work;   // instructions since its worker last collected them
   bool is_tainted; // some register holds an undefined value
   Block *block;
   const Insn *code;
@@ -135,6 +136,7 @@ struct Grid {
   _Atomic bool stops;
   _Alignas(64) _Atomic uint64_t next_block;
   _Atomic uint64_t resident_blocks;
+  _Atomic uint64_t work;
   // Makes an access that orders others, and its event, one step.
   _Alignas(64) pthread_mutex_t ordering;
   pthread_mutex_t lock; // of the rest
@@ -206,7 +208,8 @@ const Insn *warp_pick_after_loop(Warp *w);
 const Insn *warp_preempt(Warp *w, const Insn *in);
 void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken);
 
-static inline void warp_end_run(const Warp *w, const Insn *last, LaneMask taken) {
+static inline void warp_end_run(Warp *w, const Insn *last, LaneMask taken) {
+  w->work += last->detail.control.work;
   if (w->block->reports_runs) warp_announce_run(w, last, taken);
 }
 

@@ -82,7 +82,10 @@ static void fail_at(const Block *block, const Waiters *waiters, LaunchStatus sta
 static void end_in(const Block *block, LaunchStatus status) {
   Waiters waiters = {0};
   block_list_waiters(block, &waiters, ANY_WAIT);
-  if (waiters.count) fail_at(block, &waiters, status);
+  if (waiters.count)
+    fail_at(block, &waiters, status);
+  else
+    launch_fail(block->warps, 0, 0, status);
   VEC_FREE(&waiters);
 }
 
@@ -147,6 +150,12 @@ static void wait_for_others(Shift *shift) {
     declare_stuck(shift, true);
 }
 
+// Whether the launch has done more work than it may, counting the block's latest turn.
+static bool is_over_limit(Block *block) {
+  uint64_t limit = block->grid->launch->work_limit;
+  return limit && (block->grid->work += block_collect_work(block)) >= limit;
+}
+
 static void run_round(Shift *shift) {
   bool is_idle = true;
   for (size_t i = 0; i < shift->running;) {
@@ -156,6 +165,7 @@ static void run_round(Shift *shift) {
     is_idle &= turn == TURN_YIELDED && block->polled && block_effects(block) == effects;
     shift->polls += block->polled;
     if (turn == TURN_DEADLOCKED) end_deadlocked_block(block);
+    if (is_over_limit(block)) end_in(block, LAUNCH_OUT_OF_WORK);
     if (turn == TURN_FINISHED)
       retire(shift, i);
     else
