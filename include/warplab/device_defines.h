@@ -14,6 +14,8 @@
 
 // The inline assembly constraint for a type, by the type's name in PTX.
 #define __WARPLAB_REGISTER_b16 "h"
+#define __WARPLAB_REGISTER_s16 "h"
+#define __WARPLAB_REGISTER_u16 "h"
 #define __WARPLAB_REGISTER_b32 "r"
 #define __WARPLAB_REGISTER_s32 "r"
 #define __WARPLAB_REGISTER_u32 "r"

@@ -9,8 +9,6 @@ from harness import ORACLE
 REFUSED = {
     "api_graph_capture": "stream capture",
     "app_thrust_pipeline": "Thrust",
-    "isa_atomics_global": "half",
-    "isa_half_ops": "half",
     "warp_cooperative_sum": "cooperative groups",
     "warp_wmma_half": "half|wmma",
 }
@@ -73,17 +71,6 @@ def test_hip(warplab, name):
     if name == "api_launch_errors":
         expected = with_hips_launch_errors(expected)
     check(warplab.run(source), name, expected)
-
-
-def test_the_atomics_but_for_the_one_on_a_half(warplab):
-    """That one counts to 779, which a float holds just as exactly."""
-    as_float = "#define __half float\n#define __int2half_rn float\n#define __half2float float"
-    name = "isa_atomics_global"
-    source = warplab.folder / f"{name}.cu"
-    source.write_text(
-        (FOLDER / source.name).read_text().replace("#include <cuda_fp16.h>", as_float)
-    )
-    check(warplab.run(source), name, (FOLDER / f"{name}.expected").read_text())
 
 
 @pytest.mark.parametrize("name", REFUSED)

@@ -51,23 +51,27 @@ void take_all(Lowering *l, const char *prefix) {
 static Map rules;
 
 static void index_rules(void) {
-  const Rule *lists[] = {INTEGER_RULES, FLOAT_RULES, COMPARE_RULES, CONVERT_RULES,
-                         MEMORY_RULES,  WARP_RULES,  CONTROL_RULES};
+  const Rule *lists[] = {INTEGER_RULES, FLOAT_RULES,  NARROW_RULES, COMPARE_RULES,
+                         CONVERT_RULES, MEMORY_RULES, WARP_RULES,   CONTROL_RULES};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     for (const Rule *rule = lists[i]; rule->opcode; rule++) {
       char key[32];
-      snprintf(key, sizeof key, "%s%s", rule->opcode, lists[i] == FLOAT_RULES ? ".f" : "");
+      snprintf(key, sizeof key, "%s%s", rule->opcode,
+               lists[i] == FLOAT_RULES    ? ".f"
+               : lists[i] == NARROW_RULES ? ".h"
+                                          : "");
       map_put_name(&rules, key, (void *)rule);
     }
 }
 
-// Arithmetic on floats has rules of its own.
+// Arithmetic on floats has rules of its own, and so has that on 16-bit floats.
 static const Rule *rule_for(const PtxInstruction *insn) {
   static pthread_once_t indexed = PTHREAD_ONCE_INIT;
   pthread_once(&indexed, index_rules);
   char key[32];
-  snprintf(key, sizeof key, "%s.f", insn->opcode);
-  bool is_float = insn->types[0] == PTX_F32 || insn->types[0] == PTX_F64;
+  bool has_narrow = is_narrow_float(insn->types[0]) || is_narrow_float(insn->types[1]);
+  snprintf(key, sizeof key, "%s.%c", insn->opcode, has_narrow ? 'h' : 'f');
+  bool is_float = has_narrow || insn->types[0] == PTX_F32 || insn->types[0] == PTX_F64;
   const Rule *rule = is_float ? map_get_name(&rules, key) : NULL;
   return rule ? rule : map_get_name(&rules, insn->opcode);
 }

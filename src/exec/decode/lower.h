@@ -40,8 +40,8 @@ typedef struct {
 } Rule;
 
 // Each ends with an empty rule.
-extern const Rule INTEGER_RULES[], FLOAT_RULES[], COMPARE_RULES[], CONVERT_RULES[], MEMORY_RULES[],
-    WARP_RULES[], CONTROL_RULES[];
+extern const Rule INTEGER_RULES[], FLOAT_RULES[], NARROW_RULES[], COMPARE_RULES[], CONVERT_RULES[],
+    MEMORY_RULES[], WARP_RULES[], CONTROL_RULES[];
 
 // Only the first refusal is kept. Lowering may go on after it, with NO_VALUE for what is missing.
 void refuse(Lowering *l, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -96,6 +96,19 @@ void require_function(Lowering *l, LinkedFunction linked);
 int take_rounding(Lowering *l);
 void set_rounding(Lowering *l, int mode);
 Value flush_if(Lowering *l, bool ftz, Value value, PtxType type);
+// The min or max of two floats, under the instruction's .NaN and .xorsign.abs.
+Value float_extreme(Lowering *l, Value a, Value b, PtxType type);
+
+// lower_compare.c: the instruction's comparison, and its .and, .or or .xor with the last operand.
+Value compare_values(Lowering *l, Value a, Value b, PtxType type);
+Op take_combination(Lowering *l);
+Value combine(Lowering *l, Op combination, Value outcome);
+
+// lower_convert.c: under the instruction's .rni and its like.
+Value round_to_whole(Lowering *l, Value value, PtxType type, bool then_truncated);
+Value float_to_integer(Lowering *l, Value value, PtxType to, PtxType from);
+
+static inline bool is_narrow_float(PtxType type) { return type >= PTX_F16 && type <= PTX_BF16X2; }
 
 // lower_call.c
 void place_variables(Lowering *l);

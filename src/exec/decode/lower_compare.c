@@ -12,10 +12,7 @@ static const struct {
     {"num", "num", false}, {"nan", "nan", false},
 };
 
-static Value compare(Lowering *l, PtxType type) {
-  bool ftz = take(l, "ftz");
-  Value a = flush_if(l, ftz, source(l, 1, type), type);
-  Value b = flush_if(l, ftz, source(l, 2, type), type);
+Value compare_values(Lowering *l, Value a, Value b, PtxType type) {
   for (size_t i = 0; i < COUNT_OF(COMPARISONS); i++) {
     if (!take(l, COMPARISONS[i].modifier)) continue;
     bool swaps = COMPARISONS[i].swaps;
@@ -25,12 +22,19 @@ static Value compare(Lowering *l, PtxType type) {
   return NO_VALUE;
 }
 
-static Op take_combination(Lowering *l) {
+static Value compare(Lowering *l, PtxType type) {
+  bool ftz = take(l, "ftz");
+  Value a = flush_if(l, ftz, source(l, 1, type), type);
+  Value b = flush_if(l, ftz, source(l, 2, type), type);
+  return compare_values(l, a, b, type);
+}
+
+Op take_combination(Lowering *l) {
   static const Op ops[] = {OP_NONE, OP_and_pred, OP_or_pred, OP_xor_pred};
   return ops[take_one(l, "and or xor") + 1];
 }
 
-static Value combine(Lowering *l, Op combination, Value outcome) {
+Value combine(Lowering *l, Op combination, Value outcome) {
   return combination ? COMPUTE(l, combination, outcome, source(l, 3, PTX_PRED)) : outcome;
 }
 

@@ -61,14 +61,14 @@ static Value integer_to_integer(Lowering *l, Value value, PtxType to, PtxType fr
   return value;
 }
 
-static Value round_to_whole(Lowering *l, Value value, PtxType type, bool then_truncated) {
+Value round_to_whole(Lowering *l, Value value, PtxType type, bool then_truncated) {
   static const char *const names[] = {"rzi", "rni", "rmi", "rpi"};
   int mode = take_one(l, "rzi rni rmi rpi");
   return mode < 0 || (mode == 0 && then_truncated) ? value
                                                    : COMPUTE_AS(l, names[mode], type, value);
 }
 
-static Value float_to_integer(Lowering *l, Value value, PtxType to, PtxType from) {
+Value float_to_integer(Lowering *l, Value value, PtxType to, PtxType from) {
   static const char *const names[2][2] = {{"to_u32", "to_u64"}, {"to_s32", "to_s64"}};
   bool is_signed = ptx_type_class(to) == 's';
   unsigned bits = ptx_type_bits(to);

@@ -80,6 +80,17 @@ static Value extreme_magnitude(Lowering *l, Value a, Value b) {
   return COMPUTE(l, OP_selp_u32, magnitude, with_sign, COMPUTE(l, OP_notanumber_f32, magnitude));
 }
 
+Value float_extreme(Lowering *l, Value a, Value b, PtxType type) {
+  Value value;
+  if (type == PTX_F32 && take(l, "xorsign") && take(l, "abs"))
+    value = extreme_magnitude(l, a, b);
+  else
+    value = COMPUTE_AS(l, l->insn->opcode, type, a, b);
+  if (type == PTX_F32 && take(l, "NaN"))
+    value = COMPUTE(l, OP_selp_u32, constant32(l, INT32_MAX), value, COMPUTE(l, OP_nan_f32, a, b));
+  return value;
+}
+
 // min{.ftz}{.NaN}{.xorsign.abs}.type d, a, b, and max likewise
 static void lower_extreme(Lowering *l) {
   PtxType type = l->insn->types[0];
@@ -88,14 +99,7 @@ static void lower_extreme(Lowering *l) {
   bool ftz = take(l, "ftz");
   Value a = flush_if(l, ftz, source(l, 1, type), type);
   Value b = flush_if(l, ftz, source(l, 2, type), type);
-  Value value;
-  if (type == PTX_F32 && take(l, "xorsign") && take(l, "abs"))
-    value = extreme_magnitude(l, a, b);
-  else
-    value = COMPUTE_AS(l, l->insn->opcode, type, a, b);
-  if (type == PTX_F32 && take(l, "NaN"))
-    value = COMPUTE(l, OP_selp_u32, constant32(l, INT32_MAX), value, COMPUTE(l, OP_nan_f32, a, b));
-  result(l, value);
+  result(l, float_extreme(l, a, b, type));
 }
 
 // testp.property.type p, a

@@ -147,8 +147,8 @@ static void lower_atomic(Lowering *l) {
   PtxType type = l->insn->types[0];
   int op = take_one(l, "add min max inc dec and or xor exch cas");
   bool is_float = ptx_type_class(type) == 'f';
-  if (op < 0 || (is_float && (op != ATOMIC_ADD || type < PTX_F32)) ||
-      (ptx_type_bits(type) < 32 && op != ATOMIC_CAS))
+  if (op < 0 || (is_float && op != ATOMIC_ADD) || is_narrow_float(type) != take(l, "noftz") ||
+      (ptx_type_bits(type) < 32 && !is_float && op != ATOMIC_CAS))
     refuse_instruction(l);
   Step atomic = describe_access(l, OP_ATOMIC, &l->insn->operands[first], 1);
   atomic.detail.access.atomic_op = (uint8_t)op;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "exec/narrow.h"
 #include "exec/run/access.h"
 
 typedef union {
@@ -25,12 +26,25 @@ static uint64_t add_floats(PtxType type, Word a, Word b, bool flushes) {
   return type == PTX_F32 && isnan(sum.f32) ? INT32_MAX : sum.bits;
 }
 
+// One half or bfloat16 is added as a pair, of which the caller keeps the lower.
+static uint32_t add_narrow_floats(PtxType type, uint32_t a, uint32_t b) {
+  uint32_t sums = 0;
+  for (unsigned shift = 0; shift < 32; shift += 16, a >>= 16, b >>= 16)
+    sums |=
+        (type < PTX_BF16 ? half_of_float(float_of_half(a) + float_of_half(b), NARROW_NEAREST)
+                         : bfloat_of_float(float_of_bfloat(a) + float_of_bfloat(b), NARROW_NEAREST))
+        << shift;
+  return sums;
+}
+
 static uint64_t apply(const AccessDetail *how, uint64_t old, uint64_t a, uint64_t b, bool global) {
   PtxType type = how->atomic_type;
   uint64_t sign = type == PTX_S32 ? UINT64_C(1) << 31 : type == PTX_S64 ? UINT64_C(1) << 63 : 0;
   switch ((AtomicOp)how->atomic_op) {
   case ATOMIC_ADD:
-    return type >= PTX_F32 ? add_floats(type, (Word){old}, (Word){a}, global) : old + a;
+    if (type < PTX_F16) return old + a;
+    return type >= PTX_F32 ? add_floats(type, (Word){old}, (Word){a}, global)
+                           : add_narrow_floats(type, (uint32_t)old, (uint32_t)a);
   case ATOMIC_MIN: return (a ^ sign) < (old ^ sign) ? a : old;
   case ATOMIC_MAX: return (a ^ sign) > (old ^ sign) ? a : old;
   case ATOMIC_INC: return old >= a ? 0 : old + 1;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "exec/matrix.h"
+#include "exec/narrow.h"
 #include "exec/simd/simd.h"
 #include "exec/simd/variants.h"
 
@@ -13,11 +14,6 @@ enum { ELEMENTS = MATRIX_ROWS * MATRIX_COLUMNS };
 
 // GCC would unroll so short a loop, and then fail to vectorize it.
 #define FOR_ALL_ROWS(row) _Pragma("GCC unroll 1") for (unsigned row = 0; row < MATRIX_ROWS; row++)
-
-typedef union {
-  float value;
-  uint32_t bits;
-} Single;
 
 typedef union {
   double value;

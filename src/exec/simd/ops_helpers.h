@@ -5,6 +5,8 @@
 #include <string.h>
 #include <tgmath.h>
 
+#include "exec/narrow.h"
+
 static inline int64_t signed24(int32_t a) { return (int32_t)((uint32_t)a << 8) >> 8; }
 
 static inline int64_t clamp_s64(int64_t a, int64_t low, int64_t high) {
