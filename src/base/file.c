@@ -192,3 +192,9 @@ char *path_resolve(Arena *arena, const char *path) {
   char resolved[PATH_MAX];
   return realpath(path, resolved) ? arena_format(arena, "%s", resolved) : NULL;
 }
+
+bool path_is_inside(const char *path, const char *folder) {
+  size_t length = strlen(folder);
+  while (length && folder[length - 1] == '/') length--;
+  return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
+}

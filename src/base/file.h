@@ -33,3 +33,5 @@ const char *path_extension(const char *path);
 char *path_absolute(Arena *arena, const char *path);
 // Absolute, with every link followed. NULL if the path does not exist.
 char *path_resolve(Arena *arena, const char *path);
+// Whether `path` is `folder` or lies under it, by their text alone.
+bool path_is_inside(const char *path, const char *folder);

@@ -109,6 +109,7 @@ static void become(const ProcessSpec *spec, const char *path, const char **envir
   }
   if (spec->output) dup2(writers[0], STDOUT_FILENO);
   if (spec->errors) dup2(writers[spec->errors == spec->output ? 0 : 1], STDERR_FILENO);
+  if (spec->kept_descriptor) fcntl(spec->kept_descriptor, F_SETFD, 0);
   if (spec->folder && chdir(spec->folder) != 0) return;
   execve(path, (char *const *)spec->arguments, (char *const *)environment);
 }

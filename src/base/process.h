@@ -28,6 +28,7 @@ typedef struct {
   Text *output, *errors;     // where to capture these streams; both may be the same
   size_t output_limit_bytes; // a process that writes more than this to them is stopped
   double timeout_seconds;
+  int kept_descriptor; // one more that the process inherits, though it is close-on-exec
 } ProcessSpec;
 
 typedef enum {
@@ -35,6 +36,9 @@ typedef enum {
   STOP_TIMEOUT,
   STOP_INTERRUPT,
   STOP_OUTPUT_LIMIT,
+  STOP_MEMORY_LIMIT, // this and the rest only in a sandbox
+  STOP_PROCESS_LIMIT,
+  STOP_FILE_LIMIT,
 } StopReason;
 
 typedef struct {

@@ -24,6 +24,7 @@ typedef enum { CASES, JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
 typedef struct {
   Strings paths;
   const char *const **flags; // for each path
+  Strings staged;            // the folders of the lab's and the harness's files
 } Inputs;
 
 static void add_input(Arena *arena, Inputs *inputs, const char *path, const char *const *flags) {
@@ -59,6 +60,7 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, I
   const char *lab_folder = files_stage(arena, &given, diag);
   const char *harness_folder = lab_folder ? files_stage(arena, &harness, diag) : NULL;
   if (!harness_folder) return false;
+  STRINGS_ADD(arena, &inputs->staged, lab_folder, harness_folder);
   inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
 
   bool is_judge = product == JUDGE;
@@ -84,6 +86,7 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
   BuildRequest request = attempt->build;
   request.inputs = inputs.paths.items;
   request.input_flags = inputs.flags;
+  request.trusted_folders = inputs.staged.items;
   request.compile_flags = NULL;
   Strings link_flags = {0};
   strings_add_all(arena, &link_flags, request.link_flags);

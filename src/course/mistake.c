@@ -15,6 +15,7 @@ static const struct {
     {"crash", "The program crashes"},
     {"early-exit", "The program ends early, or with an error"},
     {"time-limit", "The program runs out of time"},
+    {"resource-limit", "The program uses too much memory, or too many processes or files"},
     {"output-limit", "The program prints without end"},
     {"work-limit", "A kernel never ends, or does far too much work"},
     {"out-of-bounds", "An access is out of bounds"},

@@ -84,18 +84,20 @@ static bool run(Trial *trial) {
   // Full sizes may need most of a card's memory, so labs take turns on it.
   static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
   const Attempt *attempt = &trial->attempt;
-  RunRequest request = {.process = {.arguments = STRINGS(trial->program.executable, "--record",
-                                                         trial->record, "--seed", trial->seed,
-                                                         "--gpu", gpu_name(attempt->build.gpu)),
-                                    .input_path = "/dev/null",
-                                    .output = &trial->printed,
-                                    .errors = &trial->printed,
-                                    .output_limit_bytes = OUTPUT_LIMIT_BYTES,
-                                    .timeout_seconds = attempt->timeout_seconds},
-                        .settings = settings_default(),
-                        .gpu = attempt->build.gpu,
-                        .card = trial->program.card,
-                        .sources = STRINGS(attempt->file)};
+  RunRequest request = {
+      .process = {.arguments =
+                      STRINGS(trial->program.executable, "--record", trial->record, "--seed",
+                              trial->seed, "--gpu", gpu_name(attempt->build.gpu)),
+                  .input_path = "/dev/null",
+                  .output = &trial->printed,
+                  .errors = &trial->printed,
+                  .output_limit_bytes = OUTPUT_LIMIT_BYTES,
+                  .timeout_seconds = attempt->timeout_seconds},
+      .settings = settings_default(),
+      .gpu = attempt->build.gpu,
+      .card = trial->program.card,
+      .sources = STRINGS(attempt->file),
+      .sandbox = sandbox_with(trial->arena, trial->program.sandbox, NULL, STRINGS(trial->record))};
   request.settings.profile = true;
   request.settings.progress = false;
   request.settings.seed = attempt->seed;
@@ -160,6 +162,7 @@ static void explain_early_end(Trial *trial) {
       arena, "the program ended with exit status %d before the check was done", process->status);
   const char *help =
       process->status ? NULL : "the lab's function must return: the verdict comes from its outputs";
+  const char *excess = sandbox_describe_stop(arena, trial->attempt.build.sandbox, process->stopped);
   if (process->stopped == STOP_TIMEOUT) {
     reason = arena_format(arena, "the program was still running after %g s",
                           trial->attempt.timeout_seconds);
@@ -167,6 +170,9 @@ static void explain_early_end(Trial *trial) {
   } else if (process->stopped == STOP_OUTPUT_LIMIT) {
     reason = arena_format(arena, "the program printed more than %d MB", OUTPUT_LIMIT_BYTES >> 20);
     help = "print from a few threads only, as with `if (i < 4) printf(...)`";
+  } else if (excess) {
+    reason = arena_format(arena, "the program %s", excess);
+    help = NULL;
   } else if (process->signal) {
     reason = arena_format(arena, "the program crashed (%s)", strsignal(process->signal));
     help =
@@ -181,6 +187,7 @@ static void explain_early_end(Trial *trial) {
   }
   trial->verdict->mistake = process->stopped == STOP_TIMEOUT        ? "time-limit"
                             : process->stopped == STOP_OUTPUT_LIMIT ? "output-limit"
+                            : excess                                ? "resource-limit"
                             : process->signal                       ? "crash"
                                                                     : "early-exit";
   fail(trial, STATUS_FAILED, reason, help);

@@ -70,7 +70,7 @@ static bool send_record(const char *type, json_t *fields, Tally *tally) {
 
 static void print_finding(json_t *finding) {
   json_t *list = json_pack("[O]", finding);
-  host_lines_resolve(list);
+  host_lines_resolve(list, NULL);
   paths_shorten(list, NULL, 0);
   Text text = {0};
   report_render_finding(&text, finding, report_wants_colour(stderr));

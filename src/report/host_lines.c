@@ -82,7 +82,7 @@ static void read_frames(Arena *arena, char *output, const Locations *locations) 
   }
 }
 
-static void look_up(const char *module, const Locations *locations) {
+static void look_up(const char *module, const Locations *locations, const Enclosure *enclosure) {
   Arena arena = {0};
   Strings command = {0};
   const char *path = paths_on_disk(&arena, module);
@@ -101,10 +101,13 @@ static void look_up(const char *module, const Locations *locations) {
                       .input_path = "/dev/null",
                       .output = &output,
                       .errors = &errors,
+                      .output_limit_bytes = 16 << 20,
                       .timeout_seconds = 30};
   ProcessResult result;
   Diag diag;
-  if (process_run(&spec, &result, &diag)) read_frames(&arena, output.bytes, &by_address);
+  bool started = enclosure ? enclosure->run(enclosure->sandbox, &spec, &result, &diag)
+                           : process_run(&spec, &result, &diag);
+  if (started) read_frames(&arena, output.bytes, &by_address);
   VEC_FREE(&by_address);
   text_free(&output);
   text_free(&errors);
@@ -112,7 +115,9 @@ static void look_up(const char *module, const Locations *locations) {
 }
 
 // One run of addr2line for each module.
-static void look_up_all(const Locations *all) {
+static void look_up_all(const Locations *all, const Enclosure *enclosure) {
+  enum { MOST_ENCLOSED_MODULES = 8 };
+  size_t modules = 0;
   VEC_FOR_EACH (first, all) {
     json_t *module = json_incref(json_object_get(*first, "module"));
     Locations batch = {0};
@@ -121,7 +126,8 @@ static void look_up_all(const Locations *all) {
       json_object_del(*other, "module");
       VEC_PUSH(&batch, *other);
     }
-    if (json_is_string(module)) look_up(json_string_value(module), &batch);
+    if (json_is_string(module) && (!enclosure || ++modules <= MOST_ENCLOSED_MODULES))
+      look_up(json_string_value(module), &batch, enclosure);
     json_object_del(*first, "offsets");
     json_decref(module);
     VEC_FREE(&batch);
@@ -143,14 +149,14 @@ static void drop_unknown_locations(json_t *finding) {
   }
 }
 
-void host_lines_resolve(json_t *findings) {
+void host_lines_resolve(json_t *findings, const Enclosure *enclosure) {
   Locations all = {0};
   size_t i = 0, j = 0;
   json_t *finding = NULL, *location = NULL;
   json_array_foreach(findings, i, finding) {
     json_array_foreach(json_object_get(finding, "locations"), j, location) VEC_PUSH(&all, location);
   }
-  look_up_all(&all);
+  look_up_all(&all, enclosure);
   VEC_FREE(&all);
   json_array_foreach(findings, i, finding) drop_unknown_locations(finding);
 }

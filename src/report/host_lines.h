@@ -1,5 +1,6 @@
 // Addresses in host code to the user's source lines, through addr2line.
 #pragma once
+#include "report/enclosure.h"
 #include "report/finding.h"
 #include "report/json.h"
 
@@ -9,4 +10,4 @@ void host_lines_describe(json_t *location, const Location *from);
 
 // Later, in any process: replaces those by "file", "line" and "column" in an array of findings. A
 // location that has no line is dropped, and its label becomes a note.
-void host_lines_resolve(json_t *findings);
+void host_lines_resolve(json_t *findings, const Enclosure *enclosure);

@@ -62,6 +62,29 @@ void paths_shorten(json_t *tree, const char *const *sources, size_t source_count
   arena_free(&s.arena);
 }
 
+static void conceal(Arena *arena, json_t *tree, const Enclosure *enclosure, json_t *decided) {
+  const char *name = json_string_at(tree, "file"), *key = NULL;
+  if (name && !json_object_get(decided, name)) {
+    bool is_shown = enclosure->shows(enclosure->sandbox, paths_on_disk(arena, name));
+    json_object_set_new(decided, name,
+                        json_text(is_shown ? name : arena_format(arena, "<%s>", path_name(name))));
+  }
+  if (name) json_object_set(tree, "file", json_object_get(decided, name));
+  size_t index = 0;
+  json_t *child = NULL;
+  json_object_foreach(tree, key, child) conceal(arena, child, enclosure, decided);
+  json_array_foreach(tree, index, child) conceal(arena, child, enclosure, decided);
+}
+
+void paths_conceal(json_t *tree, const Enclosure *enclosure) {
+  if (!enclosure) return;
+  Arena arena = {0};
+  json_t *decided = json_object();
+  conceal(&arena, tree, enclosure, decided);
+  json_decref(decided);
+  arena_free(&arena);
+}
+
 const char *paths_read_source(Arena *arena, const char *name) {
   const char *path = paths_on_disk(arena, name);
   struct stat status;

@@ -1,11 +1,14 @@
 // The compiler's names for files to the names that a report shows, and back to the disk.
 #pragma once
 #include "base/arena.h"
+#include "report/enclosure.h"
 #include "report/json.h"
 
 // Rewrites every member called "file", at any depth: to the one of `sources` that is the same file,
 // or else relative to the working folder if it is inside it.
 void paths_shorten(json_t *tree, const char *const *sources, size_t source_count);
+// Turns each such member that the enclosure does not show into "<name>", which opens nothing.
+void paths_conceal(json_t *tree, const Enclosure *enclosure);
 
 // The bytes to open for a name that went through json_text, which may have been Latin-1.
 const char *paths_on_disk(Arena *arena, const char *name);

@@ -15,10 +15,14 @@
 
 static const char *const finding_lists[] = {"findings", "unsupported", "interrupted"};
 
+// As JSON in memory they take many times this.
+enum { MOST_ENCLOSED_BYTES = 32 << 20 };
+
 typedef struct {
   Report report;
   json_t *kernels; // by name, the elements of the document's "kernels"
   json_int_t process;
+  off_t room_bytes; // for the journals that are still to be read
 } Merger;
 
 static void add_to(json_t *object, const char *key, json_int_t amount) {
@@ -82,7 +86,9 @@ static void add_record(Merger *m, const json_t *record) {
 
 static void read_journal(Merger *m, const char *path) {
   struct stat status;
-  if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode)) return;
+  if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > m->room_bytes)
+    return;
+  m->room_bytes -= status.st_size;
   Arena arena = {0};
   char *rest = file_read(&arena, path, NULL, NULL);
   for (const char *line; (line = strsep(&rest, "\n"));) {
@@ -129,10 +135,17 @@ static void merge_equal(json_t *document, const char *list) {
 }
 
 Report report_merge(const char *channel, const char *const *sources, size_t source_count) {
+  return report_merge_enclosed(channel, sources, source_count, NULL);
+}
+
+Report report_merge_enclosed(const char *channel, const char *const *sources, size_t source_count,
+                             const Enclosure *enclosure) {
   json_t *document = json_pack("{si s[] si si s[] s[] s[] si s[]}", "format", 1, "findings",
                                "omitted_errors", 0, "omitted_warnings", 0, "unsupported",
                                "interrupted", "launches", "launch_count", 0, "kernels");
-  Merger m = {.report = {document, json_object()}, .kernels = json_object()};
+  Merger m = {.report = {document, json_object()},
+              .kernels = json_object(),
+              .room_bytes = enclosure ? MOST_ENCLOSED_BYTES : INT64_MAX};
   Arena arena = {0};
   for (const char **name = channel ? folder_list(&arena, channel, NULL) : NULL; name && *name;
        name++)
@@ -142,7 +155,9 @@ Report report_merge(const char *channel, const char *const *sources, size_t sour
   json_decref(m.kernels);
 
   for (size_t i = 0; i < COUNT_OF(finding_lists); i++)
-    host_lines_resolve(json_object_get(document, finding_lists[i]));
+    host_lines_resolve(json_object_get(document, finding_lists[i]), enclosure);
+  paths_conceal(document, enclosure);
+  paths_conceal(m.report.records, enclosure);
   paths_shorten(document, sources, source_count);
   paths_shorten(m.report.records, sources, source_count);
   for (size_t i = 0; i < COUNT_OF(finding_lists); i++) merge_equal(document, finding_lists[i]);

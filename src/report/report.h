@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "report/enclosure.h"
 #include "report/finding.h"
 #include "report/json.h"
 
@@ -27,6 +28,8 @@ typedef struct {
 // uses those names, and gives other files relative to the working folder if they are inside it.
 // That holds for every member called "file", at any depth of any record.
 Report report_merge(const char *channel, const char *const *sources, size_t source_count);
+Report report_merge_enclosed(const char *channel, const char *const *sources, size_t source_count,
+                             const Enclosure *enclosure);
 void report_free(Report *report);
 
 // The array of objects that channel_record sent as `type`, in order, or NULL if there is none.

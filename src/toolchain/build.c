@@ -137,6 +137,20 @@ static bool check_all_for_shell(const Plan *plan, Diag *diag) {
          check_for_shell(request->link_flags, diag);
 }
 
+static const char *first_contained(const BuildRequest *request) {
+  for (const char *const *input = request->inputs; *input; input++)
+    if (input_is_contained(request, *input)) return *input;
+  return NULL;
+}
+
+static bool open_caches(Arena *arena, Plan *plan, Diag *diag) {
+  if (!cache_open(arena, &plan->cache, diag)) return false;
+  plan->own_cache = plan->cache;
+  if (plan->cache.is_temporary || !first_contained(plan->request)) return true;
+  plan->own_cache = (Cache){cache_make_scratch(arena, &plan->cache, diag), .is_temporary = true};
+  return plan->own_cache.folder != NULL;
+}
+
 // Returns the status.
 static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
   if (!check_inputs(plan->request, diag)) return STATUS_USAGE;
@@ -146,7 +160,7 @@ static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
   add_flags(arena, plan, NULL);
   if (plan->card && !check_all_for_shell(plan, diag)) return STATUS_USAGE;
   identify(arena, plan);
-  return cache_open(arena, &plan->cache, diag) ? STATUS_OK : STATUS_FAILED;
+  return open_caches(arena, plan, diag) ? STATUS_OK : STATUS_FAILED;
 }
 
 static const Plan *plan_for_input(Arena *arena, const Plan *shared, size_t input) {
@@ -154,6 +168,7 @@ static const Plan *plan_for_input(Arena *arena, const Plan *shared, size_t input
   Plan *plan = ARENA_NEW(arena, Plan, 1);
   *plan = (Plan){.request = shared->request,
                  .cache = shared->cache,
+                 .own_cache = shared->own_cache,
                  .compiler = shared->compiler,
                  .card = shared->card,
                  .headers = shared->headers};
@@ -212,6 +227,7 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
   size_t count = 0;
   while (inputs[count]) count++;
   Step *steps = ARENA_NEW(arena, Step, count), link = {.plan = plan, .input = inputs[0]};
+  if (first_contained(plan->request)) link.input = first_contained(plan->request);
   for (size_t i = 0; i < count; i++)
     steps[i] = (Step){.plan = plan_for_input(arena, plan, i), .input = inputs[i]};
   compile_all(arena, steps, count);
@@ -242,7 +258,8 @@ Build build_program(Arena *arena, const BuildRequest *given) {
     return build;
   }
   if (plan.card) build.card = plan.card->name;
-  if (plan.cache.is_temporary) build.temporary = plan.cache.folder;
+  if (plan.own_cache.is_temporary) build.temporary = plan.own_cache.folder;
+  build.sandbox = sandbox_with(arena, request.sandbox, request.trusted_folders, NULL);
   Build untried = build;
   carry_out(arena, &plan, &build);
   // Relocatable code can be slower, so only a program that needs it gets it.

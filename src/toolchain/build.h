@@ -3,6 +3,7 @@
 #pragma once
 #include "base/process.h"
 #include "device/device.h"
+#include "toolchain/sandbox.h"
 #include "toolchain/status.h"
 
 typedef enum { GPU_VIRTUAL, GPU_REAL } Gpu;
@@ -24,6 +25,10 @@ typedef struct {
   const char *const *const *input_flags;
   bool runs_elsewhere;    // with GPU_REAL and WARPLAB_GPU_ARCH set, this machine needs no card
   double timeout_seconds; // for each compiler run; 0 for none
+  // Compiling and linking then run in it, and their products stay out of the shared cache. Only
+  // sources under the `trusted_folders`, which it may read, are built as usual.
+  const Sandbox *sandbox;
+  const char *const *trusted_folders;
 } BuildRequest;
 
 typedef struct {
@@ -34,7 +39,8 @@ typedef struct {
   const char *messages;   // to show the user: the cause of a failure, or warnings; "" if none
   const char *executable; // an absolute path, valid until build_release
   const char *card;       // with GPU_REAL, the name of the card that it was built for
-  const char *temporary;  // the folder that stands in for an unwritable cache, or NULL
+  const char *temporary;  // the folder that stands in for the shared cache, or NULL
+  const Sandbox *sandbox; // to run the executable in: the request's, with the sources in view
 } Build;
 
 // Prints nothing. Safe beside other threads and processes that build.

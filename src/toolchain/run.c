@@ -7,12 +7,32 @@
 
 static const char *const stop_names[] = {[STOP_TIMEOUT] = "timeout",
                                          [STOP_INTERRUPT] = "interrupt",
-                                         [STOP_OUTPUT_LIMIT] = "output-limit"};
+                                         [STOP_OUTPUT_LIMIT] = "output-limit",
+                                         [STOP_MEMORY_LIMIT] = "memory-limit",
+                                         [STOP_PROCESS_LIMIT] = "process-limit",
+                                         [STOP_FILE_LIMIT] = "file-limit"};
 
-static Report read_report(const RunRequest *request, const char *channel) {
+static bool shows(const void *sandbox, const char *path) { return sandbox_shows(sandbox, path); }
+
+static bool run_inside(const void *sandbox, const ProcessSpec *spec, ProcessResult *result,
+                       Diag *diag) {
+  return sandbox_run(sandbox, spec, result, diag);
+}
+
+static const Sandbox *sandbox_for(Arena *arena, const RunRequest *request, const char *channel) {
+  const char *program = request->process.arguments[0];
+  Strings readable = {0};
+  strings_add_all(arena, &readable, request->sources);
+  if (*program == '/' && !sandbox_shows(request->sandbox, program))
+    strings_add(arena, &readable, program);
+  return sandbox_with(arena, request->sandbox, readable.items, STRINGS(channel));
+}
+
+static Report read_report(const RunRequest *request, const char *channel, const Sandbox *sandbox) {
   size_t count = 0;
   while (request->sources && request->sources[count]) count++;
-  return report_merge(channel, request->sources, count);
+  Enclosure enclosure = {sandbox, shows, run_inside};
+  return report_merge_enclosed(channel, request->sources, count, sandbox ? &enclosure : NULL);
 }
 
 static int status_of(const Run *run) {
@@ -48,9 +68,10 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
     strings_add_all(&arena, &environment, process.environment);
     strings_add_all(&arena, &environment, settings_environment(&arena, &settings));
     process.environment = environment.items;
-    started = process_run(&process, &run->process, diag);
+    const Sandbox *sandbox = sandbox_for(&arena, request, settings.channel);
+    started = sandbox_run(sandbox, &process, &run->process, diag);
     if (started) {
-      run->report = read_report(request, settings.channel);
+      run->report = read_report(request, settings.channel, sandbox);
       run->status = status_of(run);
       run->started = true;
       complete_document(request, run);
@@ -62,7 +83,7 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
 }
 
 Run run_skipped(const RunRequest *request, int status) {
-  Run run = {.report = read_report(request, NULL), .status = status};
+  Run run = {.report = read_report(request, NULL, NULL), .status = status};
   complete_document(request, &run);
   return run;
 }
@@ -85,6 +106,11 @@ static const char *crash_advice(int signal) {
 }
 
 static void describe_stop(Text *out, const RunRequest *request, const Run *run) {
+  Arena arena = {0};
+  const char *excess = sandbox_describe_stop(&arena, request->sandbox, run->process.stopped);
+  if (excess) text_format(out, "warplab: the program %s, and was stopped\n", excess);
+  arena_free(&arena);
+  if (excess) return;
   if (run->process.stopped == STOP_TIMEOUT)
     text_format(out, "warplab: the time limit of %g s stopped the program",
                 request->process.timeout_seconds);

@@ -11,6 +11,9 @@ typedef struct {
   Gpu gpu;
   const char *card;           // with GPU_REAL, what the report calls the device
   const char *const *sources; // as the user named them; NULL-terminated, or NULL
+  // The program then runs in it, and may also read itself and its `sources`. The report names no
+  // file that the sandbox cannot read.
+  const Sandbox *sandbox;
 } RunRequest;
 
 typedef struct {

@@ -19,6 +19,36 @@ InputKind input_kind(const char *path) {
   return strstr(path_name(path), ".so.") ? INPUT_LINKED : INPUT_UNKNOWN;
 }
 
+bool input_is_contained(const BuildRequest *request, const char *path) {
+  for (const char *const *folder = request->trusted_folders; folder && *folder; folder++)
+    if (path_is_inside(path, *folder)) return false;
+  return request->sandbox != NULL;
+}
+
+static bool is_contained(const Step *step) {
+  return !step->is_trusted && input_is_contained(step->plan->request, step->input);
+}
+
+static const Cache *cache_of(const Step *step) {
+  return is_contained(step) ? &step->plan->own_cache : &step->plan->cache;
+}
+
+// Of the shared cache, which also holds the judge, a compiler sees only the files that it is given.
+static const Sandbox *sandbox_of(Step *step, const char *const *arguments) {
+  if (!is_contained(step)) return NULL;
+  const Plan *plan = step->plan;
+  Strings readable = {0};
+  strings_add_all(&step->arena, &readable, plan->request->trusted_folders);
+  for (const char *const *input = plan->request->inputs; *input; input++)
+    if (input_is_contained(plan->request, *input)) strings_add(&step->arena, &readable, *input);
+  for (; arguments && *arguments; arguments++)
+    if ((path_is_inside(*arguments, plan->cache.folder) ||
+         path_is_inside(*arguments, plan->own_cache.folder)) &&
+        !path_is_inside(*arguments, step->scratch))
+      strings_add(&step->arena, &readable, *arguments);
+  return sandbox_with(&step->arena, plan->request->sandbox, readable.items, STRINGS(step->scratch));
+}
+
 bool step_fail(Step *step, int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -29,7 +59,7 @@ bool step_fail(Step *step, int status, const char *format, ...) {
 }
 
 bool step_begin(Step *step, Digest key) {
-  const Cache *cache = &step->plan->cache;
+  const Cache *cache = cache_of(step);
   step->key = key;
   if (cache_find(&step->arena, cache, key, &step->product)) {
     text_format(&step->messages, "%s", step->product.messages);
@@ -46,7 +76,7 @@ void step_end(Step *step, const char *product) {
   step->product.path = product;
   step->product.messages = text_string(&step->messages);
   if (!step->status &&
-      !cache_keep(&step->arena, &step->plan->cache, step->key, &step->product, step->began, &diag))
+      !cache_keep(&step->arena, cache_of(step), step->key, &step->product, step->began, &diag))
     step_fail(step, STATUS_FAILED, "%s", diag.message);
   folder_remove(step->scratch);
 }
@@ -75,15 +105,20 @@ bool step_run(Step *step, const char *const *arguments) {
   ProcessResult result;
   Diag diag;
   const char *tool = path_name(arguments[0]);
-  if (!process_run(&spec, &result, &diag))
+  const Sandbox *sandbox = sandbox_of(step, arguments);
+  if (sandbox) spec.timeout_seconds = sandbox->limits.compile_seconds;
+  if (!sandbox_run(sandbox, &spec, &result, &diag))
     return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
   if (result.stopped == STOP_INTERRUPT) {
     step->status = STATUS_SIGNAL + process_interrupt();
     return false;
   }
+  const char *excess = sandbox_describe_stop(&step->arena, sandbox, result.stopped);
   if (result.stopped)
     return step_fail(step, STATUS_NO_BUILD, "%s was stopped, since it %s on %s", tool,
-                     result.stopped == STOP_TIMEOUT ? "took too long" : "said too much",
+                     excess                           ? excess
+                     : result.stopped == STOP_TIMEOUT ? "took too long"
+                                                      : "said too much",
                      step->input);
   if (result.signal)
     return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,
@@ -95,6 +130,12 @@ bool step_run(Step *step, const char *const *arguments) {
 void step_read_rule(Step *step, const char *path) {
   const char *rule = file_read(&step->arena, path, NULL, NULL);
   if (rule) depends_add_rule(&step->arena, &step->product.depends, rule);
+  // These files are read next, and outside the sandbox a name such as /dev/zero would do harm.
+  const Sandbox *sandbox = sandbox_of(step, NULL);
+  Strings named = step->product.depends.files, *shown = &step->product.depends.files;
+  if (sandbox) *shown = (Strings){0};
+  for (size_t i = 0; sandbox && i < named.count; i++)
+    if (sandbox_shows(sandbox, named.items[i])) strings_add(&step->arena, shown, named.items[i]);
   step->product.depends.folders = step->plan->folders;
 }
 

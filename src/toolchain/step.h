@@ -11,6 +11,7 @@ typedef enum { INPUT_GPU_SOURCE, INPUT_C_SOURCE, INPUT_LINKED, INPUT_UNKNOWN } I
 typedef struct {
   const BuildRequest *request;
   Cache cache;
+  Cache own_cache; // for what is built in the request's sandbox
   const char *compiler;
   const Card *card;    // with GPU_REAL
   bool is_relocatable; // a card's device code is linked between files
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
   const Plan *plan;
   const char *input;
+  bool is_trusted; // it reads nothing of the request's, so it needs no sandbox
   Arena arena;
   Digest key;
   struct timespec began;
@@ -34,6 +36,8 @@ typedef struct {
 } Step;
 
 InputKind input_kind(const char *path);
+// Whether it must be built in the request's sandbox.
+bool input_is_contained(const BuildRequest *request, const char *path);
 
 // Looks the key up. Returns true if the product must be built, in `step->scratch`.
 bool step_begin(Step *step, Digest key);

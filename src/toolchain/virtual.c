@@ -112,7 +112,7 @@ static const char *precompile_prelude(Step *prelude, Pass pass) {
 
 static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   Arena *arena = &step->arena;
-  Step prelude = {.plan = step->plan, .input = "cuda_runtime.h"};
+  Step prelude = {.plan = step->plan, .input = "cuda_runtime.h", .is_trusted = true};
   const char *precompiled =
       step->plan->cache.is_temporary ? NULL : precompile_prelude(&prelude, pass);
   Strings command = pass_command(step, pass, false);

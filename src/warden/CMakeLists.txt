@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(warplab-warden ${sources})
+warplab_source_options(warplab-warden)
+target_link_libraries(warplab-warden PRIVATE warplab_base)
+set_target_properties(warplab-warden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
