@@ -153,6 +153,8 @@ static const Ending endings[] = {
     [LAUNCH_PARTIAL_WARP] = {cudaErrorIllegalInstruction,
                              "an `mma.sync` without all 32 lanes of its warp", false},
     [LAUNCH_DEADLOCKED] = {cudaErrorLaunchTimeout, "a deadlock", true},
+    [LAUNCH_NOT_COOPERATIVE] = {cudaErrorLaunchFailure,
+                                "a grid-wide sync outside a cooperative launch", true},
 };
 
 static void end_abnormally(const Launch *launch, const LaunchResult *result) {
@@ -209,6 +211,7 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
                    .block = {block.x, block.y, block.z},
                    .dynamic_shared_bytes = (uint32_t)configuration.shared_bytes,
                    .parameters = pack_parameters(kernel_info(function->kernel), arguments),
+                   .is_cooperative = configuration.is_cooperative,
                    .multiprocessors = runtime.device->multiprocessors,
                    .heap_bytes = device_limit(cudaLimitMallocHeapSize),
                    .threads = runtime.settings->threads,

@@ -92,7 +92,7 @@ typedef struct {
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE } UseKind;
 
 // Lanes that wait at one site for something that cannot happen, or together with lanes elsewhere.
-typedef enum { WAIT_BARRIER, WAIT_WARP_SYNC, WAIT_COLLECTIVE, WAIT_SPIN } WaitKind;
+typedef enum { WAIT_GRID, WAIT_BARRIER, WAIT_WARP_SYNC, WAIT_COLLECTIVE, WAIT_SPIN } WaitKind;
 typedef struct {
   Actor actor;
   WaitKind kind;
@@ -114,6 +114,8 @@ typedef struct {
   // The actor reached its site, the last of a run. `taken` are the lanes that branch away there.
   void (*ran)(void *state, const Actor *actor, LaneMask taken);
 
+  // All blocks have met. Each then gets a `block_barrier` before it goes on.
+  void (*grid_barrier)(void *self);
   void (*block_barrier)(void *state);
   // A barrier for part of a block completed. Both arrays hold a mask per warp.
   void (*partial_barrier)(void *state, const LaneMask *arrived, const LaneMask *waited);

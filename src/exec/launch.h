@@ -8,6 +8,7 @@ struct Launch {
   Dim3 grid, block; // already checked against the device's limits
   uint32_t dynamic_shared_bytes;
   const void *parameters; // laid out as KernelInfo says
+  bool is_cooperative;    // all its blocks are resident, so they may wait for each other
   // Of the device:
   uint32_t multiprocessors;
   uint32_t resident_blocks; // how many blocks of this kernel can run at once
@@ -35,6 +36,7 @@ typedef enum {
   LAUNCH_STACK_OVERFLOW,
   LAUNCH_PARTIAL_WARP, // at an instruction that needs all 32 lanes
   LAUNCH_DEADLOCKED,
+  LAUNCH_NOT_COOPERATIVE, // at the grid's barrier
   LAUNCH_INTERRUPTED,
   LAUNCH_OUT_OF_WORK,
 } LaunchStatus;

@@ -68,6 +68,10 @@ typedef struct {
   uint8_t atomic_op, atomic_type; // AtomicOp and PtxType
 } AccessDetail;
 
+// A block's barriers: those that PTX numbers, the grid's, and one for each tile of 64 threads or
+// more. Tile i of n threads has GRID_BARRIER + 1024 / n + i.
+enum { NAMED_BARRIERS = 16, GRID_BARRIER = NAMED_BARRIERS, BARRIER_COUNT = GRID_BARRIER + 32 };
+
 typedef enum {
   BARRIER_SYNC,
   BARRIER_ARRIVE,
@@ -104,6 +108,7 @@ typedef struct {
   uint8_t mode;  // BarrierMode or CollectiveMode
   bool is_signed;   // of a reduction
   bool is_plain;    // of a barrier: it is a __syncthreads()
+  bool is_of_group; // of a barrier: its number counts from GRID_BARRIER
   bool may_diverge; // of a barrier that threads may reach in different places
   bool polls;       // a backward edge closes a loop that can wait for another thread
 } ControlDetail;
@@ -142,6 +147,7 @@ typedef enum {
   PRESET_WARP,
   PRESET_MULTIPROCESSOR,
   PRESET_MULTIPROCESSORS,
+  PRESET_IS_COOPERATIVE,
   PRESET_DYNAMIC_SHARED_BYTES,
   PRESET_SHARED_BYTES,
 } PresetKind;

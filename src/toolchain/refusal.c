@@ -25,8 +25,6 @@ static const struct {
     {"Thrust", "thrust/*", ""},
     {"CUB", "cub/* hipcub/* rocprim/*", ""},
     {"libcu++", "cuda/* nv/target cuda_pipeline*.h cuda_awbarrier*.h", ""},
-    {"cooperative groups", "cooperative_groups* hip/hip_cooperative_groups.h",
-     "cooperative_groups *LaunchCooperativeKernel*"},
     {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
     {"tensor cores (wmma)", "mma.h rocwmma/*", "nvcuda wmma"},
     {"complex numbers (cuComplex)", "cuComplex.h hip/hip_complex.h", ""},
@@ -43,8 +41,9 @@ static const struct {
      "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
      "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]*"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
-    {"several GPUs", "", "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice*"},
-    {"clusters of blocks", "", "cuda*Cluster*"},
+    {"several GPUs", "",
+     "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},
+    {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
     {"this part of the runtime API", "",
      "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*Access* cudaMemPool*port* cudaLibrary* "
      "cudaUserObject* cudaGetDriverEntry* cudaFuncGetName cudaFuncGetParamInfo cudaSetValidDevices "

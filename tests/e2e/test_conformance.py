@@ -9,7 +9,6 @@ from harness import ORACLE
 REFUSED = {
     "api_graph_capture": "stream capture",
     "app_thrust_pipeline": "Thrust",
-    "warp_cooperative_sum": "cooperative groups",
     "warp_wmma_half": "half|wmma",
 }
 FOLDER = ORACLE / "conformance"
@@ -29,6 +28,7 @@ HIP_NAMES = {
 
 def to_hip(text):
     text = text.replace("<cuda_runtime.h>", "<hip/hip_runtime.h>")
+    text = text.replace("<cooperative_groups.h>", "<hip/hip_cooperative_groups.h>")
     return re.sub(r"cuda([A-Z]\w*)", lambda name: HIP_NAMES.get(name[0], "hip" + name[1]), text)
 
 

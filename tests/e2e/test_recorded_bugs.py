@@ -9,7 +9,6 @@ from harness import ORACLE, ROOT, marked_lines
 
 REFUSED = {
     "cub_block_reduce_partial_tile": "CUB",
-    "group_sums_cooperative_tiles": "cooperative groups",
     "thrust_sum_of_squares": "Thrust",
 }
 # Sizes that are no multiple of a block.

@@ -48,6 +48,7 @@ static const struct {
     {"%nwarpid", PRESET_CONSTANT, 64},
     {"%smid", PRESET_MULTIPROCESSOR, 0},
     {"%nsmid", PRESET_MULTIPROCESSORS, 0},
+    {"%is_cooperative", PRESET_IS_COOPERATIVE, 0}, // ours, for cooperative groups
     {"%dynamic_smem_size", PRESET_DYNAMIC_SHARED_BYTES, 0},
     {"%total_smem_size", PRESET_SHARED_BYTES, 0},
 };

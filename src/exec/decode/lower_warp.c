@@ -71,6 +71,7 @@ static void lower_active_mask(Lowering *l) { result(l, active_mask(l)); }
 // bar{.cta}.sync a{, b} and bar{.cta}.arrive a, b
 // bar{.cta}.red.op.type d, a{, b}, p
 // and the same with barrier, where only .aligned promises that all threads are in one place.
+// .group is our own, for the barriers of cooperative groups.
 static void lower_barrier(Lowering *l) {
   if (take(l, "warp")) {
     Value mask = member_mask(l);
@@ -78,6 +79,7 @@ static void lower_barrier(Lowering *l) {
     return;
   }
   take(l, "cta");
+  bool is_of_group = take(l, "group");
   bool reduces = take(l, "red"), is_aligned = take(l, "aligned") || is_opcode(l, "bar");
   int mode = take_one(l, "sync arrive popc and or");
   if (mode < 0 || reduces != (mode >= BARRIER_POPC)) refuse_instruction(l);
@@ -89,7 +91,9 @@ static void lower_barrier(Lowering *l) {
   Value zero = constant32(l, 0);
   ControlDetail *control = &meet(l, OP_BARRIER, mode, inputs, reduces ? 3 : 2)->detail.control;
   control->may_diverge = !is_aligned || counts_threads;
-  control->is_plain = mode == BARRIER_SYNC && inputs[0] == zero && inputs[1] == zero;
+  control->is_of_group = is_of_group;
+  control->is_plain =
+      mode == BARRIER_SYNC && !is_of_group && inputs[0] == zero && inputs[1] == zero;
   if (reduces) collect(l, l->insn->types[0]);
 }
 

@@ -4,6 +4,7 @@
 
 #include "exec/marks.h"
 #include "exec/run/block.h"
+#include "exec/run/grid_barrier.h"
 
 static void announce_divergence(const Block *block, uint32_t number) {
   Waiters waiters = {0};
@@ -20,7 +21,7 @@ __attribute__((noinline)) static void hand_out_reduction(Warp *w, const Path *pa
   w->exchange.predicate = (w->exchange.predicate & ~path->lanes) | (holds ? path->lanes : 0);
 }
 
-static void release(Block *block, uint32_t number) {
+void barrier_release(Block *block, uint32_t number) {
   Barrier *barrier = &block->barriers[number];
   if (barrier->diverged) announce_divergence(block, number);
   bool reduces = barrier->reduces;
@@ -46,7 +47,14 @@ static void release(Block *block, uint32_t number) {
         marks_extend_prefix(&block->shared[i]);
     NOTIFY(block, block_barrier);
   }
-  block->pending_barriers &= ~(1U << number);
+  block->pending_barriers &= ~(UINT64_C(1) << number);
+}
+
+static void complete(Block *block, uint32_t number) {
+  if (number == GRID_BARRIER)
+    grid_barrier_arrive(block);
+  else
+    barrier_release(block, number);
 }
 
 // A card counts whole warps.
@@ -61,9 +69,9 @@ static bool is_complete(const Block *block, const Barrier *barrier) {
 }
 
 void barrier_settle(Block *block) {
-  for (unsigned pending = block->pending_barriers; pending; pending &= pending - 1) {
-    uint32_t number = (uint32_t)__builtin_ctz(pending);
-    if (is_complete(block, &block->barriers[number])) release(block, number);
+  for (uint64_t pending = block->pending_barriers; pending; pending &= pending - 1) {
+    uint32_t number = (uint32_t)__builtin_ctzll(pending);
+    if (is_complete(block, &block->barriers[number])) complete(block, number);
   }
 }
 
@@ -72,10 +80,12 @@ __attribute__((noinline)) static const Insn *arrive(Warp *w, const Insn *in) {
   Block *block = w->block;
   const ControlDetail *control = &in->detail.control;
   unsigned lane = first_lane(w->active);
-  uint32_t number = reg(w, in->in[0])->u32[lane] % BARRIER_COUNT;
+  uint32_t number = reg(w, in->in[0])->u32[lane];
+  number = control->is_of_group ? GRID_BARRIER + number % (BARRIER_COUNT - GRID_BARRIER)
+                                : number % NAMED_BARRIERS;
   Barrier *barrier = &block->barriers[number];
   if (!(block->pending_barriers >> number & 1)) {
-    block->pending_barriers |= 1U << number;
+    block->pending_barriers |= UINT64_C(1) << number;
     barrier->expected = reg(w, in->in[1])->u32[lane];
     barrier->threads = barrier->true_count = 0;
     barrier->diverged = barrier->reduces = false;
@@ -93,7 +103,7 @@ __attribute__((noinline)) static const Insn *arrive(Warp *w, const Insn *in) {
   path->site = in->site;
   path->barrier = number;
   if (is_complete(block, barrier)) {
-    release(block, number);
+    complete(block, number);
     return NULL; // so that the warps go on in their usual order
   }
   return w->idle || control->mode == BARRIER_ARRIVE ? warp_pick(w) : NULL;

@@ -4,6 +4,7 @@
 #include "exec/address.h"
 #include "exec/marks.h"
 #include "exec/run/access.h"
+#include "exec/run/grid_barrier.h"
 #include "exec/run/undefined.h"
 
 // Every access starts out aimed here, where no address fits.
@@ -30,6 +31,7 @@ static uint64_t preset_value(const Warp *w, const Preset *preset, unsigned lane)
   case PRESET_WARP: return w->index;
   case PRESET_MULTIPROCESSOR: return w->block->index % launch->multiprocessors;
   case PRESET_MULTIPROCESSORS: return launch->multiprocessors;
+  case PRESET_IS_COOPERATIVE: return launch->is_cooperative;
   case PRESET_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
   case PRESET_SHARED_BYTES: break;
   }
@@ -172,7 +174,7 @@ void block_start(Block *block, uint64_t index) {
   else
     block->coordinates = dim3_unflatten(launch->grid, index);
   block->index = index;
-  block->phase = 0;
+  block->phase = block->grid_phase = 0;
   block->live_threads = (uint32_t)dim3_volume(launch->block);
   forget_contents(block);
   set_up(&block->warps[0], SETUP_BLOCK);
@@ -199,6 +201,7 @@ Turn block_take_turn(Block *block) {
   Worker *worker = block->worker;
   if (block->polled) unpark(block);
   block->out_of_fuel = block->polled = false;
+  if (block->waits_for_grid && grid_barrier_holds(block)) return TURN_WAITS_FOR_GRID;
   while (block->live_threads) {
     uint32_t next = worker->jitter < LAST_JITTER ? worker_random(worker, block->warp_count) : 0;
     bool moved = false;
@@ -208,7 +211,7 @@ Turn block_take_turn(Block *block) {
       if (++next == block->warp_count) next = 0;
     }
     if (block->out_of_fuel && block->live_threads) return TURN_YIELDED;
-    if (!moved) return TURN_DEADLOCKED;
+    if (!moved) return block->waits_for_grid ? TURN_YIELDED : TURN_DEADLOCKED;
   }
   return TURN_FINISHED;
 }
@@ -241,7 +244,8 @@ uint64_t block_fingerprint(const Block *block) {
 }
 
 static WaitKind wait_kind(const Warp *w, const Path *path) {
-  if (path->state == PATH_AT_BARRIER) return WAIT_BARRIER;
+  if (path->state == PATH_AT_BARRIER)
+    return path->barrier == GRID_BARRIER ? WAIT_GRID : WAIT_BARRIER;
   if (path->state != PATH_AT_COLLECTIVE) return WAIT_SPIN;
   return w->code[path->site].detail.control.mode == WARP_SYNC ? WAIT_WARP_SYNC : WAIT_COLLECTIVE;
 }
@@ -253,7 +257,8 @@ void block_list_waiters(const Block *block, Waiters *waiters, uint32_t barrier) 
       VEC_PUSH(waiters, (Waiter){actor_of(w, w->preempted_at->site, w->active), WAIT_SPIN, 0});
     for (const Path *path = w->paths; path < w->paths + w->path_count; path++) {
       WaitKind kind = wait_kind(w, path);
-      if (barrier != ANY_WAIT && (kind != WAIT_BARRIER || path->barrier != barrier)) continue;
+      if (barrier != ANY_WAIT && (path->state != PATH_AT_BARRIER || path->barrier != barrier))
+        continue;
       uint32_t site = path->state == PATH_READY ? path->pc : path->site;
       VEC_PUSH(waiters, (Waiter){actor_of(w, site, path->lanes), kind,
                                  w->exchange.mask[first_lane(path->lanes)]});

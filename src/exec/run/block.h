@@ -10,7 +10,8 @@ void block_finish(Block *block);
 typedef enum {
   TURN_FINISHED,
   TURN_YIELDED,
-  TURN_DEADLOCKED, // its threads wait for each other
+  TURN_WAITS_FOR_GRID, // as it did before the turn
+  TURN_DEADLOCKED,     // its threads wait for each other
 } Turn;
 
 // Runs the block's warps until one of them has used up its fuel, or the launch stops.

@@ -40,6 +40,12 @@ const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatu
   return NULL;
 }
 
+void launch_announce_deadlock(const Launch *launch, const Waiters *waiters) {
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->deadlock)
+      launch->observers[i]->deadlock(launch->observers[i]->self, waiters->items, waiters->count);
+}
+
 static bool reaches(const Launch *launch, const Reach *reach, const Region *region) {
   if (reach->anywhere || region->kind >= REGION_SHARED) return true;
   for (size_t i = 0; i < reach->root_count; i++) {
@@ -94,6 +100,7 @@ static void look_up(Grid *grid) {
 
 static int by_thread_order(const void *left, const void *right) {
   const Print *a = left, *b = right;
+  if (a->grid_phase != b->grid_phase) return a->grid_phase < b->grid_phase ? -1 : 1;
   if (a->block != b->block) return a->block < b->block ? -1 : 1;
   if (a->phase != b->phase) return a->phase < b->phase ? -1 : 1;
   if (a->warp != b->warp) return a->warp < b->warp ? -1 : 1;
@@ -152,6 +159,7 @@ LaunchResult launch_run(const Launch *launch) {
                               .kind = REGION_PARAMETERS},
                .ordering = PTHREAD_MUTEX_INITIALIZER,
                .lock = PTHREAD_MUTEX_INITIALIZER,
+               .barrier.opened = PTHREAD_COND_INITIALIZER,
                .started_ns = clock_real_ns()};
   grid.progress_due_ns = grid.started_ns + PROGRESS_AFTER_NS;
   hire_workers(&grid);
@@ -175,5 +183,6 @@ LaunchResult launch_run(const Launch *launch) {
       launch->observers[i]->end_launch(launch->observers[i]->self, launch);
   order_prints(&grid);
   VEC_FREE(&grid.prints);
+  VEC_FREE(&grid.barrier.example);
   return grid.result;
 }

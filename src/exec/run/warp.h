@@ -72,7 +72,7 @@ struct Warp {
   struct Taint *taint;
 };
 
-enum { BARRIER_COUNT = 16, FUEL = 2048 };
+enum { FUEL = 2048 };
 
 typedef struct {
   uint32_t threads;  // that have arrived
@@ -92,8 +92,8 @@ typedef struct {
 
 typedef struct {
   uint64_t block;
-  uint32_t phase, warp; // barriers passed
-  size_t start, length; // in the grid's printed text
+  uint32_t grid_phase, phase, warp; // barriers passed
+  size_t start, length;             // in the grid's printed text
 } Print;
 
 typedef struct {
@@ -119,7 +119,9 @@ struct Block {
   Dim3 coordinates;
   uint32_t warp_count, live_threads;
   uint32_t phase;
-  unsigned pending_barriers; // a bit for each that someone has reached
+  uint32_t grid_phase;
+  bool waits_for_grid;
+  uint64_t pending_barriers; // a bit for each that someone has reached
   bool out_of_fuel, polled;  // in this turn
   Warp *warps;
   Region *shared;
@@ -128,6 +130,15 @@ struct Block {
   void *observed[MAX_OBSERVERS];
   Barrier barriers[BARRIER_COUNT];
 };
+
+// Under the grid's lock.
+typedef struct {
+  _Atomic uint32_t phase; // how often it has opened
+  uint64_t arrived_blocks;
+  unsigned sleeping_workers;
+  Waiters example; // those of the lowest block that has arrived
+  pthread_cond_t opened;
+} GridBarrier;
 
 struct Grid {
   const Launch *launch;
@@ -142,6 +153,7 @@ struct Grid {
   pthread_mutex_t lock; // of the rest
   LaunchResult result;
   VEC(Print) prints;
+  GridBarrier barrier;
   Worker *workers;
   unsigned worker_count, busy_workers;
   // Of the launching thread:
@@ -216,10 +228,12 @@ static inline void warp_end_run(Warp *w, const Insn *last, LaneMask taken) {
 // collective.c and barrier.c: complete whatever no longer waits for anyone.
 void collective_settle(Warp *w);
 void barrier_settle(Block *block);
+void barrier_release(Block *block, uint32_t number);
 
 // launch.c: ends the launch, unless something else already has. Returns NULL.
 const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status);
 bool launch_is_interrupted(void);
+void launch_announce_deadlock(const Launch *launch, const Waiters *waiters);
 
 static inline uint32_t worker_random(Worker *worker, uint32_t bound) {
   worker->random = worker->random * 6364136223846793005U + 1442695040888963407U;

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "exec/run/block.h"
+#include "exec/run/grid_barrier.h"
 
 enum {
   LARGEST_BATCH = 64,
@@ -89,16 +90,10 @@ static void end_in(const Block *block, LaunchStatus status) {
   VEC_FREE(&waiters);
 }
 
-static void announce_deadlock(const Launch *launch, const Waiters *waiters) {
-  for (size_t i = 0; i < launch->observer_count; i++)
-    if (launch->observers[i]->deadlock)
-      launch->observers[i]->deadlock(launch->observers[i]->self, waiters->items, waiters->count);
-}
-
 static void end_deadlocked_block(const Block *block) {
   Waiters waiters = {0};
   block_list_waiters(block, &waiters, ANY_WAIT);
-  announce_deadlock(block->grid->launch, &waiters);
+  launch_announce_deadlock(block->grid->launch, &waiters);
   fail_at(block, &waiters, LAUNCH_DEADLOCKED);
   VEC_FREE(&waiters);
 }
@@ -123,7 +118,7 @@ static void declare_stuck(Shift *shift, bool is_stuck) {
       is_stuck && stuck == grid->busy_workers && !atomic_exchange(&grid->stops, true);
   pthread_mutex_unlock(&grid->lock);
   if (is_deadlock) {
-    announce_deadlock(grid->launch, &all);
+    launch_announce_deadlock(grid->launch, &all);
     end_in(shift->blocks.items[0], LAUNCH_DEADLOCKED);
   }
   VEC_FREE(&all);
@@ -156,13 +151,21 @@ static bool is_over_limit(Block *block) {
   return limit && (block->grid->work += block_collect_work(block)) >= limit;
 }
 
+// All its blocks wait at the grid's barrier.
+static void wait_for_grid(Shift *shift) {
+  declare_stuck(shift, false);
+  if (!admit_another(shift)) grid_barrier_sleep(shift->blocks.items[0]);
+}
+
 static void run_round(Shift *shift) {
-  bool is_idle = true;
+  bool is_idle = true, waits_for_grid = true;
   for (size_t i = 0; i < shift->running;) {
     Block *block = shift->blocks.items[i];
     uint32_t effects = block->kernel->info.polls ? block_effects(block) : 0;
     Turn turn = block_take_turn(block);
-    is_idle &= turn == TURN_YIELDED && block->polled && block_effects(block) == effects;
+    waits_for_grid &= turn == TURN_WAITS_FOR_GRID;
+    is_idle &= turn == TURN_WAITS_FOR_GRID ||
+               (turn == TURN_YIELDED && block->polled && block_effects(block) == effects);
     shift->polls += block->polled;
     if (turn == TURN_DEADLOCKED) end_deadlocked_block(block);
     if (is_over_limit(block)) end_in(block, LAUNCH_OUT_OF_WORK);
@@ -171,6 +174,11 @@ static void run_round(Shift *shift) {
     else
       i++;
     if (block->grid->stops) return;
+    if (turn == TURN_YIELDED && block->waits_for_grid) admit_another(shift);
+  }
+  if (waits_for_grid) {
+    wait_for_grid(shift);
+    return;
   }
   if (shift->polls >= POLLS_BEFORE_ADMITTING) {
     shift->polls = 0;

@@ -6,7 +6,7 @@
 // Launches come one at a time.
 static Inspection inspection = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static History *history;
-static uint32_t launches;
+static uint32_t era; // what came in an earlier one races with nothing
 
 typedef struct {
   RaceLog log;
@@ -33,7 +33,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned count) {
   inspection.launch = launch;
   inspection.kernel = kernel_info(launch->kernel);
   history = inspection.kernel->has_fine_ordering ? history_create() : NULL;
-  launches++;
+  era++;
   worker_count = count;
   workers = alloc_aligned(count * sizeof *workers);
 }
@@ -46,7 +46,7 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
   detector->launch = inspection.launch;
   detector->sites = inspection.kernel->sites;
   detector->log = &own->log;
-  detector->launch_era = launches;
+  detector->launch_era = era;
   race_forget_shared(detector);
   order_begin(&detector->order, history, (uint32_t)block,
               (uint32_t)(dim3_volume(inspection.launch->block) + WARP_SIZE - 1) / WARP_SIZE);
@@ -109,7 +109,13 @@ static void on_access(void *state, const Access *access) { race_on_access(state,
 
 static BlockOrder *order_of(void *state) { return &((Detector *)state)->order; }
 
+static void on_grid_barrier(void *self) {
+  (void)self;
+  era++;
+}
+
 static void on_block_barrier(void *state) {
+  ((Detector *)state)->launch_era = era;
   race_forget_shared(state);
   order_on_barrier(order_of(state));
 }
@@ -161,6 +167,7 @@ void kernel_check_attach(Launch *launch, const void *launched_by) {
                                     .end_block = end_block,
                                     .wants_access = wants_access,
                                     .access = on_access,
+                                    .grid_barrier = on_grid_barrier,
                                     .block_barrier = on_block_barrier,
                                     .partial_barrier = on_partial_barrier,
                                     .warp_barrier = on_warp_barrier,

@@ -65,6 +65,9 @@ static const char *help_between_blocks(const Inspection *inspection, const Race 
   if (race->lacks_acquire)
     return "the signal from the other block arrives, but nothing orders it before this access: "
            "call `__threadfence()` after the atomic that receives it";
+  if (inspection->launch->is_cooperative)
+    return "call `grid.sync()` between the two accesses; a loop needs one at the end of each round "
+           "too, before the data is overwritten";
   if (inspection->kernel->polls)
     return "an atomic flag, ticket or lock orders other accesses only with fences: call "
            "`__threadfence()` before the atomic that signals, and after the one that sees the "

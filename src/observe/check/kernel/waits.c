@@ -43,12 +43,13 @@ static const char *say_wait(Inspection *inspection, const Waiter *waiter, bool i
   if (waiter->kind == WAIT_SPIN) return is_plural ? "spin in this loop" : "spins in this loop";
   const char *wait = is_plural ? "wait here" : "waits here";
   if (waiter->kind == WAIT_BARRIER) return wait;
+  if (waiter->kind == WAIT_GRID) return SAY(inspection, "%s for the whole grid", wait);
   return SAY(inspection, "%s for the lanes of mask 0x%08x", wait, waiter->mask);
 }
 
 static bool waits_alike(const Waiter *a, const Waiter *b) {
   return a->actor.site == b->actor.site && a->kind == b->kind &&
-         (a->kind == WAIT_BARRIER || a->kind == WAIT_SPIN || a->mask == b->mask);
+         (a->kind <= WAIT_BARRIER || a->kind == WAIT_SPIN || a->mask == b->mask);
 }
 
 // Of all who wait like `example`, names those in its block and counts the rest.
@@ -124,8 +125,19 @@ static void report_deadlock(Inspection *inspection) {
               launch->resident_blocks, dim3_volume(launch->grid));
     add_note(&finding, "the virtual GPU runs a kernel to its end when it is launched, so neither "
                        "later host code nor a later kernel can end the wait");
+  } else if (kind == WAIT_GRID && !launch->is_cooperative) {
+    finding.kind = "api-error";
+    finding.message = "the kernel synchronizes its grid, but was not launched cooperatively";
+    add_note(&finding, "a card ends such a kernel with cudaErrorLaunchFailure");
+    finding.help = "launch it with `cudaLaunchCooperativeKernel` instead of `<<<...>>>`, which "
+                   "does not promise that all blocks run at once";
+  } else if (kind == WAIT_GRID) {
+    finding.message = "some blocks wait for the whole grid, but the others have ended";
+    finding.help = "every block must reach each sync of the grid: replace an early `return` with "
+                   "an `if` around the work, and give all blocks the same number of rounds";
   } else if (kind == WAIT_BARRIER) {
-    finding.help = "give every thread of a barrier the same number and thread count";
+    finding.help = "every thread of a group must reach its sync, and every thread of a numbered "
+                   "barrier must give the same number and thread count";
   } else {
     if (kind == WAIT_COLLECTIVE) {
       finding.kind = "warp-mask";

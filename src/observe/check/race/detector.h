@@ -38,7 +38,7 @@ typedef struct {
   const Launch *launch;
   const Site *sites;
   RaceLog *log;
-  uint32_t launch_era; // differs from launch to launch
+  uint32_t launch_era; // differs from launch to launch, and after each barrier of the grid
   uint32_t shared_era; // differs after each barrier
   BlockOrder order;
 } Detector;
