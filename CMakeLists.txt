@@ -44,6 +44,7 @@ foreach(component ${components})
   get_filename_component(folder ${component} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(toolkit)
 
 if(WARPLAB_TESTS)
   enable_testing()

@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "toolchain/standin/standin.h"
+#include "toolchain/standin/toolkit.h"
 
 static const Command *const commands[] = {
 #define COMMAND(name) &command_##name,
@@ -79,6 +81,9 @@ static int dispatch(Arena *arena, const char *const *arguments) {
     print_help(stderr);
     return STATUS_USAGE;
   }
+  // The scripts of the toolkit call this.
+  if (!strcmp(first, "--stand-in") && arguments[1])
+    return standin_run(arena, arguments[1], arguments + 2);
   if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
     if (arguments[1]) return run_command(arena, arguments[1], STRINGS("--help"));
     print_help(stdout);
@@ -92,6 +97,7 @@ static int dispatch(Arena *arena, const char *const *arguments) {
 
 int main(int count, char **arguments) {
   Arena arena = {0};
+  toolkit_leave();
   int status = dispatch(&arena, (const char *const *)arguments + (count > 0));
   arena_free(&arena);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)

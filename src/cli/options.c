@@ -9,6 +9,27 @@
 
 enum { MOST_THREADS = 1024 };
 
+const Option option_include = {
+    .name = "-I", .kind = OPTION_TEXT, .value = "DIR", .help = "look for headers there too"};
+const Option option_define = {
+    .name = "-D", .kind = OPTION_TEXT, .value = "NAME[=VALUE]", .help = "define a macro"};
+const Option option_undefine = {
+    .name = "-U", .kind = OPTION_TEXT, .value = "NAME", .help = "remove a macro"};
+const Option option_optimize = {.name = "-O",
+                                .kind = OPTION_CHOICE,
+                                .value = "0|1|2|3",
+                                .help =
+                                    "optimize host code this much; kernels are always optimized"};
+const Option option_standard = {.name = "-std",
+                                .kind = OPTION_TEXT,
+                                .value = "STANDARD",
+                                .help = "the language, as in -std=c++20 (default c++17)"};
+const Option option_warning = {
+    .name = "-W", .kind = OPTION_TEXT, .value = "WARNING", .help = "turn on warnings, as in -Wall"};
+const Option option_library = {
+    .name = "-l", .kind = OPTION_TEXT, .value = "NAME", .help = "link with a library"};
+const Option option_library_folder = {
+    .name = "-L", .kind = OPTION_TEXT, .value = "DIR", .help = "look for libraries there too"};
 const Option option_gpu = {.name = "--gpu",
                            .kind = OPTION_CHOICE,
                            .value = "virtual|real",
@@ -96,6 +117,29 @@ int options_check_outputs(Arena *arena, const CommandLine *line) {
       return cli_fail(STATUS_USAGE, "%s: there is no folder %s", name, path_folder(arena, path));
   }
   return STATUS_OK;
+}
+
+int options_check_run(Arena *arena, const CommandLine *line) {
+  const Option *const virtual_only[] = {&option_device, &option_profile, &option_threads};
+  for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
+    if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
+      return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",
+                      virtual_only[i]->name);
+  if (options_json_takes_output(line))
+    return cli_fail(STATUS_USAGE, "--json needs a file: standard output is the program's");
+  return options_check_outputs(arena, line);
+}
+
+void options_compiler_flags(Arena *arena, const CommandLine *line, Strings *compile_flags,
+                            Strings *link_flags) {
+  for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
+    const Option *option = given->option;
+    if (option->name[1] == '-') continue;
+    bool is_linkers = option == &option_library || option == &option_library_folder;
+    strings_add(arena, is_linkers ? link_flags : compile_flags,
+                arena_format(arena, "%s%s%s", option->name, option == &option_standard ? "=" : "",
+                             given->value));
+  }
 }
 
 bool options_json_takes_output(const CommandLine *line) {

@@ -8,6 +8,8 @@
 extern const Option option_gpu, option_device, option_json, option_html, option_solution;
 extern const Option option_no_check, option_profile, option_threads, option_seed, option_clock;
 extern const Option option_timeout;
+extern const Option option_include, option_define, option_undefine, option_optimize;
+extern const Option option_standard, option_warning, option_library, option_library_folder;
 
 Gpu options_gpu(const CommandLine *line);
 // The --device, or the default one. If there is no such device, says so and returns NULL.
@@ -17,6 +19,11 @@ Settings options_settings(const CommandLine *line, const Device *device);
 
 // Returns the status, after saying why if --json or --html names a place that must not be written.
 int options_check_outputs(Arena *arena, const CommandLine *line);
+// The same, with the other mistakes that are cheaper to learn of before a long run than after it.
+int options_check_run(Arena *arena, const CommandLine *line);
+// Adds the options that are a compiler's, each joined to its value.
+void options_compiler_flags(Arena *arena, const CommandLine *line, Strings *compile_flags,
+                            Strings *link_flags);
 // Whether --json has standard output, which the command's text must then leave alone.
 bool options_json_takes_output(const CommandLine *line);
 // Writes the document if --json was given, and takes the reference. Returns `status`, or, after

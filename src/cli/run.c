@@ -3,55 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "cli/course.h"
 #include "toolchain/messages.h"
 #include "toolchain/run.h"
 
-static const Option option_include = {
-    .name = "-I", .kind = OPTION_TEXT, .value = "DIR", .help = "look for headers there too"};
-static const Option option_define = {
-    .name = "-D", .kind = OPTION_TEXT, .value = "NAME[=VALUE]", .help = "define a macro"};
-static const Option option_undefine = {
-    .name = "-U", .kind = OPTION_TEXT, .value = "NAME", .help = "remove a macro"};
-static const Option option_optimize = {
-    .name = "-O",
-    .kind = OPTION_CHOICE,
-    .value = "0|1|2|3",
-    .help = "optimize host code this much; kernels are always optimized"};
-static const Option option_standard = {.name = "-std",
-                                       .kind = OPTION_TEXT,
-                                       .value = "STANDARD",
-                                       .help = "the language, as in -std=c++20 (default c++17)"};
-static const Option option_warning = {
-    .name = "-W", .kind = OPTION_TEXT, .value = "WARNING", .help = "turn on warnings, as in -Wall"};
-static const Option option_library = {
-    .name = "-l", .kind = OPTION_TEXT, .value = "NAME", .help = "link with a library"};
-static const Option option_library_folder = {
-    .name = "-L", .kind = OPTION_TEXT, .value = "DIR", .help = "look for libraries there too"};
-
-// Returns the status. These mistakes are cheaper to learn of before a long run than after it.
-static int check_usage(Arena *arena, const CommandLine *line) {
-  const Option *const virtual_only[] = {&option_device, &option_profile, &option_threads};
-  for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
-    if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
-      return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",
-                      virtual_only[i]->name);
-  if (options_json_takes_output(line))
-    return cli_fail(STATUS_USAGE, "--json needs a file: standard output is the program's");
-  return options_check_outputs(arena, line);
-}
-
 static BuildRequest build_request(Arena *arena, const CommandLine *line, const Device *device) {
   Strings compile_flags = {0}, link_flags = {0};
-  for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
-    const Option *option = given->option;
-    if (option->name[1] == '-') continue;
-    bool is_linkers = option == &option_library || option == &option_library_folder;
-    strings_add(arena, is_linkers ? &link_flags : &compile_flags,
-                arena_format(arena, "%s%s%s", option->name, option == &option_standard ? "=" : "",
-                             given->value));
-  }
+  options_compiler_flags(arena, line, &compile_flags, &link_flags);
   return (BuildRequest){.gpu = options_gpu(line),
                         .device = device,
                         .check = !option_given(line, &option_no_check),
@@ -102,7 +60,7 @@ static void print_outcome(const RunRequest *request, const Run *run) {
 
 static int run_files(Arena *arena, const CommandLine *line) {
   const Device *device = options_device(line);
-  int status = device ? check_usage(arena, line) : STATUS_USAGE;
+  int status = device ? options_check_run(arena, line) : STATUS_USAGE;
   if (status) return status;
   BuildRequest wanted = build_request(arena, line, device);
   Attempt attempt = {0};

@@ -112,7 +112,8 @@ static void add_distinct(const char *list, const Finding *finding, Tally *tally)
     return;
   }
   json_t *fields = finding_to_json(finding, uses_hip_names);
-  if (!send_record(list, json_incref(fields), tally)) print_finding(fields);
+  if (!send_record(list, json_incref(fields), tally) || settings_current()->echo)
+    print_finding(fields);
   json_decref(fields);
 }
 
@@ -178,7 +179,9 @@ void channel_withdraw(const Finding *finding) {
 void channel_withdraw_errors(const char *kind, const char *kernel) {
   enter();
   // Where findings are printed, one that was withdrawn would only be printed again.
-  const KernelError *error = settings_current()->channel ? *kernel_errors(kind, kernel) : NULL;
+  const Settings *settings = settings_current();
+  const KernelError *error =
+      settings->channel && !settings->echo ? *kernel_errors(kind, kernel) : NULL;
   for (; error; error = error->earlier) withdraw(SEVERITY_ERROR, error->tally, error->tally->count);
   leave();
 }

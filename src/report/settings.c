@@ -20,6 +20,7 @@
   SETTING(page, "WARPLAB_PAGE")                                                                    \
   SETTING(host_clock, "WARPLAB_HOST_CLOCK")                                                        \
   SETTING(progress, "WARPLAB_PROGRESS")                                                            \
+  SETTING(echo, "WARPLAB_ECHO")                                                                    \
   SETTING(threads, "WARPLAB_THREADS")                                                              \
   SETTING(work_limit, "WARPLAB_WORK_LIMIT")                                                        \
   SETTING(seed, "WARPLAB_SEED")

@@ -11,6 +11,7 @@ typedef struct {
   bool page;           // an HTML page will be made, so record the detail that only it shows
   bool host_clock;     // --clock host: leave the program's clocks real
   bool progress;       // standard error is a terminal on which a long launch may show progress
+  bool echo;           // print each finding as it occurs, as well as recording it
   const char *device;  // "h100"
   const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
   unsigned threads;    // 0 for one per core

@@ -16,14 +16,14 @@
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
 
-static bool check_input(const char *path, Diag *diag) {
+static bool check_input(const char *path, BuildProduct product, Diag *diag) {
   struct stat status;
   if (stat(path, &status) != 0 || access(path, R_OK) != 0)
     return diag_error(diag, "cannot read %s: %s", path, strerror(errno));
   if (S_ISDIR(status.st_mode))
     return diag_error(diag, "%s is a folder; name the source files in it", path);
   if (!S_ISREG(status.st_mode)) return diag_error(diag, "%s is not a regular file", path);
-  if (input_kind(path) == INPUT_UNKNOWN)
+  if (product == PRODUCT_PROGRAM && input_kind(path) == INPUT_UNKNOWN)
     return diag_error(diag, "%s is not a source (.cu, .hip, .cpp, .c), an object or a library%s",
                       path,
                       strchr(path_extension(path), 'h') ? "; a header is only #included" : "");
@@ -33,7 +33,7 @@ static bool check_input(const char *path, Diag *diag) {
 static bool check_inputs(const BuildRequest *request, Diag *diag) {
   if (!request->inputs || !*request->inputs) return diag_error(diag, "no source file was named");
   for (const char *const *input = request->inputs; *input; input++)
-    if (!check_input(*input, diag)) return false;
+    if (!check_input(*input, request->product, diag)) return false;
   return true;
 }
 
@@ -68,9 +68,11 @@ static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
 }
 
 // A handout's -I/usr/local/cuda/include is left out, so that our headers are the only ones.
-static void add_folder(Arena *arena, Plan *plan, const char *folder) {
-  if (!plan->card && refusal_is_vendor_folder(arena, folder)) return;
-  strings_add(arena, &plan->flags, arena_format(arena, "-I%s", folder));
+static void add_folder(Arena *arena, Plan *plan, const char *flag, const char *folder) {
+  const char *real = path_resolve(arena, folder), *own = path_resolve(arena, plan->headers);
+  bool is_own = real && own && !strcmp(real, own);
+  if (!plan->card && (is_own || refusal_is_vendor_folder(arena, folder))) return;
+  strings_add(arena, &plan->flags, arena_format(arena, "%s%s", flag, folder));
   strings_add(arena, &plan->folders, folder);
   digest_string(&plan->identity, path_absolute(arena, folder));
 }
@@ -81,7 +83,9 @@ static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) 
   strings_add_all(arena, &flags, input_flags);
   for (const char **flag = flags.items; flag && *flag; flag++) {
     if ((*flag)[1] == 'I')
-      add_folder(arena, plan, *flag + 2);
+      add_folder(arena, plan, "-I", *flag + 2);
+    else if (!strncmp(*flag, "-isystem", strlen("-isystem")))
+      add_folder(arena, plan, "-isystem", *flag + strlen("-isystem"));
     else
       strings_add(arena, &plan->flags, *flag);
   }
@@ -90,7 +94,7 @@ static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) 
     const char *value = getenv(variables[i]);
     for (char *list = value ? arena_format(arena, "%s", value) : NULL; list;) {
       const char *folder = strsep(&list, ":");
-      if (*folder) add_folder(arena, plan, folder);
+      if (*folder) add_folder(arena, plan, "-I", folder);
     }
   }
   STRINGS_ADD(arena, &plan->folders, plan->headers, "/usr/local/include");
@@ -113,6 +117,8 @@ static void identify(Arena *arena, Plan *plan) {
     digest_string(&plan->tools, getenv(variables[i]));
   digest_bytes(&plan->identity, &plan->tools, sizeof plan->tools);
   digest_strings(&plan->identity, plan->flags.items);
+  digest_strings(&plan->identity, request->host_flags);
+  digest_bytes(&plan->identity, &request->product, sizeof request->product);
   Strings target = {0};
   if (plan->card)
     compile_real_begin_command(arena, plan, &target);
@@ -187,7 +193,7 @@ static void *compile_queue(void *argument) {
   Queue *queue = argument;
   for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;) {
     Step *step = &queue->steps[i];
-    if (input_kind(step->input) == INPUT_LINKED) continue;
+    if (step_input_kind(step) == INPUT_LINKED) continue;
     (step->plan->card ? compile_real : compile_virtual)(step);
   }
   return NULL;
@@ -232,11 +238,15 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
     steps[i] = (Step){.plan = plan_for_input(arena, plan, i), .input = inputs[i]};
   compile_all(arena, steps, count);
   gather(arena, build, steps, count);
-  if (!build->status) {
+  const Step *last = plan->request->product == PRODUCT_PROGRAM ? &link : steps;
+  if (!build->status && last == &link) {
     link_program(&link, steps, count);
     gather(arena, build, &link, 1);
   }
-  if (!build->status) build->executable = arena_format(arena, "%s", link.product.path);
+  if (!build->status) build->executable = arena_format(arena, "%s", last->product.path);
+  Depends read = {0};
+  if (last != &link) depends_add_files(arena, &read, &last->product.depends.files);
+  build->files = read.files;
   for (size_t i = 0; i < count; i++) step_free(&steps[i]);
   step_free(&link);
 }

@@ -48,3 +48,16 @@ const char *clang_find(Arena *arena, Diag *diag) {
              OLDEST_CLANG);
   return NULL;
 }
+
+const char *clang_find_openmp(Arena *arena, Diag *diag) {
+  const char *clang = clang_find(arena, diag), *real = clang ? path_resolve(arena, clang) : NULL;
+  if (!real) return NULL;
+  const char *path =
+      path_join(arena, path_folder(arena, path_folder(arena, real)), "lib/libomp.so");
+  if (file_exists(path)) return path;
+  diag_error(diag,
+             "OpenMP in GPU source needs clang's library; on Debian or Ubuntu, run `sudo apt "
+             "install libomp-%ld-dev`",
+             version_in_path(arena, clang));
+  return NULL;
+}

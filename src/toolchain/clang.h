@@ -8,3 +8,5 @@ enum { OLDEST_CLANG = 14 };
 // The one that WARPLAB_CLANG names (by path, command or version); else the default one if it is new
 // enough; else the newest on PATH. With NULL, `diag` says how to get one.
 const char *clang_find(Arena *arena, Diag *diag);
+// The OpenMP library that came with it, likewise.
+const char *clang_find_openmp(Arena *arena, Diag *diag);

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/map.h"
+#include "base/pattern.h"
 #include "toolchain/messages.h"
 
 // Each list is shell patterns with spaces between them.
@@ -58,21 +59,11 @@ static const char VENDOR_LIBRARIES[] =
     "cuda cudart* cudadevrt cublas* curand* cudnn* cufft* cusparse* cusolver* culibos npp* nccl "
     "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64";
 
-static bool matches(const char *patterns, const char *word) {
-  char pattern[64];
-  for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
-    length = strcspn(patterns, " ");
-    *(char *)mempcpy(pattern, patterns, length) = '\0';
-    if (fnmatch(pattern, word, 0) == 0) return true;
-  }
-  return false;
-}
-
-bool refusal_is_vendor_library(const char *name) { return matches(VENDOR_LIBRARIES, name); }
+bool refusal_is_vendor_library(const char *name) { return pattern_matches(VENDOR_LIBRARIES, name); }
 
 static const char *find_feature(const char *word, bool is_header) {
   for (size_t i = 0; word && i < COUNT_OF(features); i++)
-    if (matches(is_header ? features[i].headers : features[i].identifiers, word))
+    if (pattern_matches(is_header ? features[i].headers : features[i].identifiers, word))
       return features[i].name;
   return NULL;
 }
@@ -105,7 +96,7 @@ static const char *refuse(Arena *arena, const char *place, const char *feature, 
 }
 
 static bool is_open_source_library(const char *name) {
-  return name && matches("thrust/* cub/* cuda/* nv/*", name);
+  return name && pattern_matches("thrust/* cub/* cuda/* nv/*", name);
 }
 
 // Among the system's headers, a toolkit's are links to it, or else carry its licence.
@@ -117,7 +108,7 @@ static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
     return true;
   map_put_name(cleared_folders, folder, cleared_folders);
   if (!name || is_open_source_library(name)) return false;
-  if (find_feature(name, true) || matches("crt/* hip/*", name)) return true;
+  if (find_feature(name, true) || pattern_matches("crt/* hip/*", name)) return true;
   const char *text = strchr(name, '/') ? NULL : file_read(arena, path, NULL, NULL);
   return text && strstr(text, "NVIDIA") && strcasestr(text, "proprietary");
 }
@@ -174,7 +165,7 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
       return refuse(arena, place, feature, word);
   }
   if (strstr(line, "kernel launch from __device__") ||
-      matches("*reference?to?__global__?function*in?__[gd]*", line))
+      pattern_matches("*reference?to?__global__?function*in?__[gd]*", line))
     return refuse(arena, place, "dynamic parallelism", "a kernel launched from device code");
   return NULL;
 }

@@ -49,6 +49,11 @@ static const Sandbox *sandbox_of(Step *step, const char *const *arguments) {
   return sandbox_with(&step->arena, plan->request->sandbox, readable.items, STRINGS(step->scratch));
 }
 
+InputKind step_input_kind(const Step *step) {
+  return step->plan->request->product == PRODUCT_PROGRAM ? input_kind(step->input)
+                                                         : INPUT_GPU_SOURCE;
+}
+
 bool step_fail(Step *step, int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -147,7 +152,7 @@ void step_refuse(Step *step, const char *refusal) {
 }
 
 void step_add_flags(Step *step, Strings *command) {
-  bool is_c = input_kind(step->input) == INPUT_C_SOURCE;
+  bool is_c = step_input_kind(step) == INPUT_C_SOURCE;
   for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
     if (strncmp(*flag, "-std=", 5) != 0 || is_c == !strstr(*flag, "++"))
       strings_add(&step->arena, command, *flag);

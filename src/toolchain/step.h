@@ -36,6 +36,8 @@ typedef struct {
 } Step;
 
 InputKind input_kind(const char *path);
+// What the step's input is taken for.
+InputKind step_input_kind(const Step *step);
 // Whether it must be built in the request's sandbox.
 bool input_is_contained(const BuildRequest *request, const char *path);
 

@@ -52,7 +52,7 @@ static void add_device_flags(Step *step, Strings *command) {
 // Whether a user's flag can change what cuda_runtime.h and the headers under it mean.
 static bool affects_prelude(const char *flag) {
   static const char *const macros[] = {"_", "NDEBUG", "CUDA", "HIP", "WARPLAB"};
-  if (flag[1] != 'D' && flag[1] != 'U') return flag[1] != 'I' && flag[1] != 'W';
+  if (flag[1] != 'D' && flag[1] != 'U') return !strchr("IiWw", flag[1]);
   for (size_t i = 0; i < COUNT_OF(macros); i++)
     if (!strncmp(flag + 2, macros[i], strlen(macros[i]))) return true;
   return false;
@@ -81,6 +81,7 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
   } else {
     strings_add(arena, &command, "--cuda-host-only");
     add_host_flags(step, &command);
+    strings_add_all(arena, &command, step->plan->request->host_flags);
   }
   Strings flags = {0};
   step_add_flags(step, &flags);
@@ -113,8 +114,9 @@ static const char *precompile_prelude(Step *prelude, Pass pass) {
 static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   Arena *arena = &step->arena;
   Step prelude = {.plan = step->plan, .input = "cuda_runtime.h", .is_trusted = true};
+  bool needs_text = step->plan->request->product == PRODUCT_PREPROCESSED;
   const char *precompiled =
-      step->plan->cache.is_temporary ? NULL : precompile_prelude(&prelude, pass);
+      step->plan->cache.is_temporary || needs_text ? NULL : precompile_prelude(&prelude, pass);
   Strings command = pass_command(step, pass, false);
   if (precompiled) // the cache has validated it, by content where clang would go by time
     STRINGS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", precompiled, "-Xclang",
@@ -145,6 +147,12 @@ static const char *read_scratch(Step *step, const char *path) {
   return text;
 }
 
+static const char *fusing_flag(const Step *step) {
+  for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
+    if (!strcmp(*flag, NEVER_FUSE_FLAG)) return "-nvptx-fma-level=0";
+  return "-nvptx-fma-level=2";
+}
+
 // Returns the PTX, or NULL.
 static const char *compile_device(Step *step) {
   const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx"),
@@ -164,14 +172,13 @@ static const char *compile_device(Step *step) {
   // optimizer turn wide stores back into memset. The vector combiner would move a float4's load to
   // the line that uses its fields. Loops with a fixed count unroll about as far as with nvcc, even
   // when tests of bounds make them look larger.
-  const char *const *optimize =
-      STRINGS(step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
-              PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
-              "-nvptx-fma-level=2", "-vectorize-loops", "-vectorize-slp", "-mllvm",
-              "-disable-vector-combine", "-mllvm", "-unroll-threshold=900", "-disable-free",
-              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
-              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
-              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
+  const char *const *optimize = STRINGS(
+      step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", PTX_TARGET,
+      "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm", fusing_flag(step), "-vectorize-loops",
+      "-vectorize-slp", "-mllvm", "-disable-vector-combine", "-mllvm", "-unroll-threshold=900",
+      "-disable-free", "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
+      "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
+      "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
   if (written && step_run(step, optimize)) return read_scratch(step, ptx_path);
   if (strstr(text_string(&step->messages), "error in backend"))
     step_fail(step, STATUS_UNSUPPORTED,
@@ -255,6 +262,12 @@ static void compile_c_source(Step *step) {
   if (step_run(step, command.items)) step_read_rule(step, rule);
 }
 
+// The text is the device pass's, as with nvcc. The host pass may read further headers.
+static void preprocess(Step *step, const char *product) {
+  if (run_pass(step, PASS_HOST, STRINGS("-E", "-w", "-o", product)))
+    run_pass(step, PASS_DEVICE, STRINGS("-E", "-o", product));
+}
+
 static void refuse_if_unsupported(Step *step) {
   const char *messages = text_string(&step->messages);
   step_refuse(step, step->status == STATUS_NO_BUILD ? refusal_from_messages(&step->arena, messages)
@@ -265,10 +278,17 @@ static void refuse_if_unsupported(Step *step) {
 
 void compile_virtual(Step *step) {
   if (!step_begin(step, step_source_key(step))) return;
-  if (input_kind(step->input) == INPUT_C_SOURCE)
+  const char *product = step_object_path(step);
+  if (step->plan->request->product == PRODUCT_PREPROCESSED) {
+    preprocess(step, product);
+  } else if (step->plan->request->product == PRODUCT_PTX) {
+    const char *ptx = compile_device(step);
+    if (ptx) write_scratch(step, product, ptx);
+  } else if (step_input_kind(step) == INPUT_C_SOURCE) {
     compile_c_source(step);
-  else
+  } else {
     compile_gpu_source(step);
+  }
   refuse_if_unsupported(step);
-  step_end(step, step_object_path(step));
+  step_end(step, product);
 }

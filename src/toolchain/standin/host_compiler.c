@@ -1,0 +1,137 @@
+// The arguments of gcc, g++ or the like come in, and that compiler runs with warplab's toolkit
+// where they named a vendor's. What it reads and what it says may lead to a refusal.
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/pattern.h"
+#include "report/report.h"
+#include "toolchain/linked_files.h"
+#include "toolchain/refusal.h"
+#include "toolchain/standin/standin.h"
+#include "toolchain/standin/toolkit.h"
+#include "toolchain/status.h"
+
+typedef struct {
+  Strings arguments;                 // the user's, with a vendor's folders and libraries replaced
+  Strings files, folders, libraries; // for the linker
+  const char *output;
+  bool links, has_source, lists_headers;
+} HostCall;
+
+static bool is_vendors_library_file(Arena *arena, const char *path) {
+  const char *name = path_name(path);
+  if (!pattern_matches("lib*.a lib*.so lib*.so.*", name)) return false;
+  name += strlen("lib");
+  return refusal_is_vendor_library(arena_string(arena, name, strcspn(name, ".")));
+}
+
+static void add_argument(Arena *arena, HostCall *call, const char *argument) {
+  const char *folder = !strncmp(argument, "-I", 2)         ? argument + 2
+                       : !strncmp(argument, "-isystem", 8) ? argument + 8
+                                                           : NULL;
+  if (folder && refusal_is_vendor_folder(arena, folder)) return;
+  bool is_file = argument[0] != '-', is_library = !strncmp(argument, "-l", 2);
+  if (is_library ? refusal_is_vendor_library(argument + 2)
+                 : is_file && is_vendors_library_file(arena, argument))
+    argument = "-lcudart";
+  else if (is_library)
+    strings_add(arena, &call->libraries, argument + 2);
+  else if (!strncmp(argument, "-L", 2))
+    strings_add(arena, &call->folders, argument + 2);
+  else if (is_file && pattern_matches("*.[cC] *.cc *.cpp *.cxx *.c++", argument))
+    call->has_source = true;
+  else if (is_file)
+    strings_add(arena, &call->files, argument);
+  if (pattern_matches("-[cSEM] -MM -fsyntax-only", argument)) call->links = false;
+  call->lists_headers |= !strcmp(argument, "-H");
+  strings_add(arena, &call->arguments, argument);
+}
+
+static HostCall read_call(Arena *arena, const char *const *arguments) {
+  HostCall call = {.links = true};
+  for (; *arguments; arguments++) {
+    const char *argument = *arguments, *value = arguments[1];
+    if (value && pattern_matches("-[ILl] -isystem", argument)) {
+      add_argument(arena, &call, arena_format(arena, "%s%s", argument, *++arguments));
+    } else if (value && pattern_matches("-[ox] -M[FTQ] -X* -include", argument)) {
+      if (!strcmp(argument, "-o")) call.output = value;
+      STRINGS_ADD(arena, &call.arguments, argument, *++arguments);
+    } else {
+      add_argument(arena, &call, argument);
+    }
+  }
+  call.links &= call.has_source || call.files.count;
+  return call;
+}
+
+static Strings make_command(Arena *arena, const char *compiler, const HostCall *call,
+                            const char *openmp) {
+  Strings command = {0};
+  STRINGS_ADD(arena, &command, compiler, "-isystem", toolkit_path(arena, "include"));
+  // Findings in host code need its lines.
+  if (call->has_source) STRINGS_ADD(arena, &command, "-g1", "-H");
+  if (call->has_source && report_wants_colour(stderr))
+    strings_add(arena, &command, "-fdiagnostics-color=always");
+  if (call->links) STRINGS_ADD(arena, &command, "-L", toolkit_path(arena, "lib64"));
+  strings_add_all(arena, &command, call->arguments.items);
+  if (openmp)
+    STRINGS_ADD(arena, &command, "-x", "none", openmp, "-Xlinker", "-rpath", "-Xlinker",
+                path_folder(arena, openmp));
+  return command;
+}
+
+// Moves what -H printed to `files`, and returns the rest. It prints each header after a dot for
+// each level, and gcc then repeats those that have no guard.
+static const char *take_headers(Arena *arena, const char *said, Strings *files) {
+  Map listed = {0};
+  char *kept = arena_alloc(arena, strlen(said) + 2), *end = kept;
+  bool is_heading = false;
+  char *last_line = kept;
+  for (char *rest = arena_format(arena, "%s", said); rest && *rest;) {
+    const char *line = strsep(&rest, "\n"), *path = line + strspn(line, ".");
+    if (path > line && *path++ == ' ') {
+      if (!map_get_name(&listed, path)) strings_add(arena, files, path);
+      map_put_name(&listed, path, &listed);
+    } else if (map_get_name(&listed, line)) {
+      if (is_heading) *(end = last_line) = '\0';
+      is_heading = false;
+    } else {
+      last_line = end;
+      end = stpcpy(stpcpy(end, line), "\n");
+      is_heading = true;
+    }
+  }
+  map_free(&listed);
+  return kept;
+}
+
+int standin_host_compiler(Arena *arena, const char *name, const char *const *arguments,
+                          Strings *files) {
+  HostCall call = read_call(arena, arguments);
+  const char *openmp = NULL, *refusal = NULL;
+  if (call.links) {
+    linked_files_find_libraries(arena, &call.files, &call.folders, &call.libraries);
+    refusal = linked_files_check(arena, &call.files, &openmp);
+  }
+  if (refusal) return standin_refuse(refusal);
+  Text errors = {0};
+  ProcessSpec spec = {.arguments = make_command(arena, name, &call, openmp).items,
+                      .errors = &errors};
+  ProcessResult result;
+  Diag diag;
+  if (!process_run(&spec, &result, &diag)) return standin_fail("warplab", "%s", diag.message);
+  Strings headers = {0};
+  const char *said = take_headers(arena, text_string(&errors), &headers);
+  if (files) *files = headers;
+  if (result.status) refusal = refusal_from_messages(arena, said);
+  if (!refusal) refusal = refusal_from_headers(arena, &headers);
+  if (!refusal) fputs(call.lists_headers ? text_string(&errors) : said, stderr);
+  text_free(&errors);
+  if (!refusal) return result.status;
+  // Or make would take it for up to date.
+  if (!result.status && call.output && !pattern_matches("/dev/*", call.output)) unlink(call.output);
+  return standin_refuse(refusal);
+}

@@ -1,0 +1,25 @@
+// One call of the stand-in for nvcc or hipcc. Each function returns an exit status.
+#pragma once
+#include "toolchain/standin/flags.h"
+
+typedef struct {
+  Arena *arena;
+  const char *name; // of the stand-in
+  CompilerCall call;
+  const char *host_compiler;
+  const char *scratch; // for what the user did not ask to see
+} Job;
+
+// Makes of one source what the call's phase asks for: text, PTX or else an object. `files` gets
+// what was read.
+int job_compile(const Job *job, const Item *source, const char *output, Strings *files);
+// Runs the host's compiler, and shows the command if the call asks for that.
+int job_run_host(const Job *job, const char *const *arguments, Strings *files);
+// Prints a step on standard error, as `nvcc -v` does.
+void job_show(const Job *job, const char *tool, const char *const *arguments);
+// Writes a product; the path "-" is standard output.
+int job_write(const Job *job, const char *path, const char *bytes, size_t length);
+int job_copy(const Job *job, const char *from, const char *to);
+// "a/b.cu" and ".o" give "b.o", in `folder` unless that is NULL.
+const char *job_name_after(const Job *job, const char *source, const char *extension,
+                           const char *folder);

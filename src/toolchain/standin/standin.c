@@ -1,0 +1,100 @@
+// Chooses a stand-in by its name. Those that only answer a question are here too.
+#include "toolchain/standin/standin.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/pattern.h"
+#include "report/channel.h"
+#include "toolchain/card.h"
+#include "toolchain/standin/device.h"
+#include "toolchain/standin/toolkit.h"
+#include "toolchain/status.h"
+
+static void record_refusal(const char *message, bool is_shown) {
+  channel_record(STANDIN_REFUSAL,
+                 json_pack("{so sb}", "message", json_text(message), "is_shown", is_shown));
+}
+
+int standin_refuse(const char *message) {
+  fputs(message, stderr);
+  record_refusal(message, true);
+  return STATUS_UNSUPPORTED;
+}
+
+int standin_fail(const char *name, const char *format, ...) {
+  Arena arena = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "%s: error: %s\n", name, arena_vformat(&arena, format, arguments));
+  va_end(arguments);
+  arena_free(&arena);
+  return STATUS_FAILED;
+}
+
+// A real nvcc calls gcc before all else, and hides what that says.
+static int refuse_real_nvcc(Arena *arena) {
+  record_refusal(
+      arena_format(arena,
+                   "error: the build ran NVIDIA's own nvcc, in %s, whose code the virtual GPU does "
+                   "not run\nhelp: call it as plain `nvcc` or as `$(CUDA_HOME)/bin/nvcc`; on a "
+                   "machine with a card, use `--gpu real`\n",
+                   getenv("_HERE_")),
+      false);
+  return STATUS_UNSUPPORTED;
+}
+
+// Scripts read the architecture from standard output, so the remark goes elsewhere.
+static int print_architecture(Arena *arena) {
+  const Device *device = standin_device();
+  fprintf(stderr, "warplab: this is the virtual %s, not a card\n", device->name);
+  puts(card_of_device(arena, device).architecture);
+  return STATUS_OK;
+}
+
+static int hipconfig(Arena *arena, const char *const *arguments) {
+  const char *root = toolkit_path(arena, "");
+  // "amd" says which flags hipcc takes: clang's.
+  const char *const answers[][2] = {
+      {"--path -p --rocmpath -R", root},
+      {"--hipclangpath -l", toolkit_path(arena, "bin")},
+      {"--platform -P", "amd"},
+      {"--compiler -c", "clang"},
+      {"--runtime -r", "rocclr"},
+      {"--version -v", STANDIN_HIP_VERSION},
+      {"--cpp_config -C", arena_format(arena, "-I%s/include", root)},
+      {"--full -f --help -h", "HIP " STANDIN_HIP_VERSION " on warplab's virtual GPU\n"},
+      {"--newline -n", "\n"}};
+  for (arguments = *arguments ? arguments : STRINGS("--full"); *arguments; arguments++) {
+    size_t i = 0;
+    while (i < COUNT_OF(answers) && !pattern_matches(answers[i][0], *arguments)) i++;
+    if (i == COUNT_OF(answers)) return standin_fail("hipconfig", "unknown option '%s'", *arguments);
+    fputs(answers[i][1], stdout);
+  }
+  return STATUS_OK;
+}
+
+// Shell commands that put the toolkit first again, in words that sh, zsh and fish read alike.
+static int print_environment(Arena *arena) {
+  for (const char **entry = toolkit_environment(arena); *entry; entry++) {
+    fputs("export '", stdout);
+    for (const char *next = *entry; *next; next++)
+      printf(strchr("'\\", *next) ? "'\\%c'" : "%c", *next);
+    puts("';");
+  }
+  return STATUS_OK;
+}
+
+int standin_run(Arena *arena, const char *name, const char *const *arguments) {
+  if (pattern_matches("nvcc hipcc amdclang++", name))
+    return standin_gpu_compiler(arena, name, arguments);
+  if (pattern_matches("offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator", name))
+    return print_architecture(arena);
+  if (!strcmp(name, "nvidia-smi")) return standin_nvidia_smi(arena, arguments);
+  if (!strcmp(name, "hipconfig")) return hipconfig(arena, arguments);
+  if (!strcmp(name, "warplab-environment")) return print_environment(arena);
+  if (getenv("_NVVM_BRANCH_") && getenv("_HERE_")) return refuse_real_nvcc(arena);
+  return standin_host_compiler(arena, name, arguments, NULL);
+}

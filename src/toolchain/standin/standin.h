@@ -1,0 +1,29 @@
+// The programs of the toolkit (see toolkit.h), which are all warplab under other names. Each prints
+// as the tool that it stands for would, and returns its exit status.
+#pragma once
+#include "base/process.h"
+
+// The versions whose API the headers follow.
+#define STANDIN_CUDA_MAJOR "13"
+#define STANDIN_CUDA_MINOR "0"
+#define STANDIN_HIP_VERSION "6.2.0"
+
+// The type of the channel's records of a refused build. Each has "message" and "is_shown".
+#define STANDIN_REFUSAL "build-refusal"
+// The variable that holds further flags for every call of nvcc or hipcc, one to a line.
+#define STANDIN_FLAGS "WARPLAB_COMPILER_FLAGS"
+
+// Any of them, by its name. `arguments` follow the name, and end in NULL.
+int standin_run(Arena *arena, const char *name, const char *const *arguments);
+
+// nvcc, hipcc or amdclang++.
+int standin_gpu_compiler(Arena *arena, const char *name, const char *const *arguments);
+// Runs gcc, g++ or the like with warplab's headers and runtime in place of a vendor's. Unless
+// `files` is NULL, it gets the headers that were read.
+int standin_host_compiler(Arena *arena, const char *name, const char *const *arguments,
+                          Strings *files);
+
+// Prints a refusal and tells `exec` of it. Returns STATUS_UNSUPPORTED.
+int standin_refuse(const char *message);
+// Prints "NAME: error: " and the text, and returns STATUS_FAILED.
+int standin_fail(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));

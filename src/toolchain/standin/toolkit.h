@@ -1,0 +1,18 @@
+// The folder that stands in for a vendor's toolkit, and the environment that leads builds to it:
+//
+//   bin/      nvcc, hipcc and the other stand-ins, each a script that calls warplab
+//   host/     gcc, g++ and their kin, which keep the real ones away from a real toolkit
+//   include/  warplab's headers
+//   lib64/    libcudart.so and the rest, each a linker script that names libwarplab
+#pragma once
+#include "base/process.h"
+
+// The absolute path of, for instance, "bin/nvcc"; of the toolkit itself for "".
+const char *toolkit_path(Arena *arena, const char *relative);
+
+// The "NAME=value" entries that put the toolkit first, ending in NULL.
+const char **toolkit_environment(Arena *arena);
+
+// Takes any warplab's toolkit out of this process's environment, so that it finds the real tools.
+// Call it before there are threads.
+void toolkit_leave(void);

@@ -1,0 +1,37 @@
+# Lays out the folder behind CUDA_HOME: see src/toolchain/standin/toolkit.h. Every path in it is
+# relative, and nothing is written there later.
+set(toolkit ${CMAKE_BINARY_DIR}/lib/warplab/toolkit)
+
+function(warplab_stand_ins folder)
+  foreach(name ${ARGN})
+    configure_file(stand-in.in ${toolkit}/${folder}/${name} @ONLY FILE_PERMISSIONS OWNER_READ
+                   OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+  endforeach()
+endfunction()
+
+warplab_stand_ins(bin nvcc hipcc amdclang++ hipconfig nvidia-smi offload-arch amdgpu-arch
+                  nvptx-arch rocm_agent_enumerator)
+warplab_stand_ins(host gcc g++ cc c++ clang clang++)
+warplab_stand_ins(shell warplab-environment)
+
+foreach(file first.sh bashrc shrc init.fish zsh/.zshenv zsh/.zshrc)
+  configure_file(shell/${file} ${toolkit}/shell/${file} COPYONLY)
+endforeach()
+
+# A program may name a library that it never calls. One that does call it is refused.
+foreach(name cudart cuda cublas cublasLt curand cudnn cufft cusparse cusolver nvrtc nvToolsExt
+        nvidia-ml amdhip64 hipblas hiprand rocblas roctx64)
+  configure_file(library.ld ${toolkit}/lib64/lib${name}.so COPYONLY)
+endforeach()
+foreach(name cudart_static cudadevrt culibos cublas_static curand_static)
+  configure_file(library.ld ${toolkit}/lib64/lib${name}.a COPYONLY)
+endforeach()
+
+foreach(file hip-config hip-config-version)
+  configure_file(cmake/${file}.cmake ${toolkit}/lib64/cmake/hip/${file}.cmake COPYONLY)
+endforeach()
+configure_file(cmake/hip-lang-config.cmake ${toolkit}/lib64/cmake/hip-lang/hip-lang-config.cmake
+               COPYONLY)
+
+file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
+file(CREATE_LINK ../../../share/warplab/include ${toolkit}/include SYMBOLIC)
