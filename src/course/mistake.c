@@ -8,6 +8,9 @@ static const struct {
   const char *key, *title;
 } mistakes[] = {
     {"missing-file", "The file is missing"},
+    {"ambiguous-file", "Several files could be the one to grade"},
+    {"unreadable-file", "The file cannot be read, or was refused"},
+    {"unchanged", "The starter is unchanged"},
     {"no-build", "The code does not compile"},
     {"missing-function", "The lab's function is missing, or has other types"},
     {"unsupported", "The code needs something that warplab does not support"},

@@ -13,6 +13,7 @@ endfunction()
 
 embed(base_styles base.css)
 embed(bench_styles bench.css)
+embed(grade_styles grade.css)
 embed(run_styles run.css source.css figures.css)
 embed(run_body run.html)
 embed(run_script dom.js format.js figure.js model.js code.js summary.js findings.js source.js

@@ -49,12 +49,8 @@ static const char *entry_path(Arena *arena, const Cache *cache, Digest key) {
 }
 
 static const char *content_name(Arena *arena, const char *path) {
-  Arena content_arena = {0};
   Digest digest = {0};
-  size_t length;
-  const char *content = file_read(&content_arena, path, &length, NULL);
-  if (content) digest_bytes(&digest, content, length);
-  arena_free(&content_arena);
+  digest_content(&digest, path);
   return digest_name(arena, digest);
 }
 

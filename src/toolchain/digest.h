@@ -1,5 +1,6 @@
 // A running 128-bit hash that names things in the build cache. It resists accidents, not attacks.
 #pragma once
+#include "base/file.h"
 #include "base/map.h"
 
 typedef struct {
@@ -19,6 +20,15 @@ static inline void digest_string(Digest *digest, const char *text) {
 static inline void digest_strings(Digest *digest, const char *const *list) {
   while (list && *list) digest_string(digest, *list++);
   digest_string(digest, NULL);
+}
+
+// A file that cannot be read adds nothing.
+static inline void digest_content(Digest *digest, const char *path) {
+  Arena arena = {0};
+  size_t length = 0;
+  const char *content = file_read(&arena, path, &length, NULL);
+  if (content) digest_bytes(digest, content, length);
+  arena_free(&arena);
 }
 
 static inline char *digest_name(Arena *arena, Digest digest) {

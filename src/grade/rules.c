@@ -1,0 +1,88 @@
+#include "grade/rules.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "toolchain/card.h"
+#include "toolchain/clang.h"
+#include "toolchain/digest.h"
+#include "toolchain/install.h"
+
+static bool is_hidden(const char *name) { return *name == '.'; }
+
+// Mending a lesson or a solution regrades nobody.
+static bool is_beside_grading(const char *name) {
+  return is_hidden(name) || !strcmp(path_extension(name), ".md") || !strcmp(name, "solutions") ||
+         !strcmp(name, "wrong");
+}
+
+static void digest_tree(Digest *digest, const char *path, bool (*is_skipped)(const char *)) {
+  Arena arena = {0};
+  const char **names = folder_list(&arena, path, NULL);
+  if (!names) digest_content(digest, path);
+  for (; names && *names; names++) {
+    if (is_skipped(*names)) continue;
+    digest_string(digest, *names);
+    digest_tree(digest, path_join(&arena, path, *names), is_skipped);
+  }
+  arena_free(&arena);
+}
+
+static const char *digest_of_lab(Arena *arena, const Rules *rules, const Lab *lab) {
+  Digest digest = {0};
+  digest_string(&digest, arena_format(arena, "%" PRIu64 " %s %g", rules->seed, gpu_name(rules->gpu),
+                                      rules->timeout_seconds));
+  digest_content(&digest, path_join(arena, lab->pack->folder, "pack.ini"));
+  digest_tree(&digest, lab->folder, is_beside_grading);
+  for (size_t i = 0; i < lab->given.count; i++)
+    digest_content(&digest, path_join(arena, lab->folder, lab->given.items[i]));
+  return digest_name(arena, digest);
+}
+
+static const char *digest_of_build(Arena *arena) {
+  Digest digest = {0};
+  digest_content(&digest, "/proc/self/exe");
+  digest_content(&digest, install_path(arena, "lib/libwarplab.so"));
+  digest_tree(&digest, install_path(arena, "share/warplab/include"), is_hidden);
+  digest_tree(&digest, path_join(arena, pack_builtin_folder(arena), "harness"), is_hidden);
+  return digest_name(arena, digest);
+}
+
+// The first line of its --version that has a dotted number.
+static const char *version_of(Arena *arena, const char *compiler) {
+  const char *line = compiler ? process_output(arena, STRINGS(compiler, "--version")) : NULL;
+  for (size_t length; line && *line; line += length + (line[length] != '\0')) {
+    length = strcspn(line, "\n");
+    if (memchr(line, '.', length)) return arena_string(arena, line, length);
+  }
+  return "";
+}
+
+static const char *describe_compiler(Arena *arena, Gpu gpu) {
+  Diag diag;
+  Card *cards = NULL;
+  const char *clang = version_of(arena, clang_find(arena, &diag));
+  if (gpu != GPU_REAL || !card_find_all(arena, &cards, &diag)) return clang;
+  return arena_format(arena, "%s%s%s, for %s", clang, *clang ? "; " : "",
+                      version_of(arena, card_find_compiler(arena, cards->is_amd, &diag)),
+                      cards->name);
+}
+
+void rules_settle(Arena *arena, Rules *rules) {
+  rules->digests = ARENA_NEW(arena, const char *, rules->lab_count);
+  for (size_t i = 0; i < rules->lab_count; i++)
+    rules->digests[i] = digest_of_lab(arena, rules, rules->labs[i]);
+  rules->compiler = describe_compiler(arena, rules->gpu);
+  rules->build = digest_of_build(arena);
+}
+
+double rules_possible_points(const Rules *rules) {
+  double points = 0;
+  for (size_t i = 0; i < rules->lab_count; i++) points += rules->labs[i]->points;
+  return points;
+}
+
+json_t *rules_versions(const Rules *rules) {
+  return json_pack("{ss ss so}", "warplab", WARPLAB_VERSION, "build", rules->build, "compiler",
+                   json_text(rules->compiler));
+}

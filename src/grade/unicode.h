@@ -1,0 +1,12 @@
+// People's names come in as systems store them, and go out fit to show or to compare.
+#pragma once
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+// Composed UTF-8, from bytes in an encoding that iconv knows. NULL if they are not valid in it.
+const char *unicode_from(Arena *arena, const char *encoding, const char *bytes, size_t length);
+// Composed UTF-8, from a name in UTF-8 or else in `otherwise`. Control characters become "?".
+const char *unicode_name(Arena *arena, const char *name, const char *otherwise);
+// The letters and digits of UTF-8 text, in lower case.
+const char *unicode_fold(Arena *arena, const char *text, bool keeps_accents);
