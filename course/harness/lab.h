@@ -3,7 +3,7 @@
 // check.cpp is built twice. Linked with the learner's file it is the lab's program, which runs the
 // cases and can record what came back. With LAB_JUDGE it is the judge, which holds none of the
 // learner's code: it makes the same inputs, takes the outputs from the record, and gives the
-// verdict.
+// verdict. For grading the program is built with LAB_RECORDER, and holds no expected values.
 #pragma once
 #include <cuda_runtime.h>
 #include <initializer_list>
@@ -168,7 +168,11 @@ struct Formula {
   Expected (*at)(void *, size_t);
   void *callable;
   template <class F> static Formula of(F &callable) {
+#ifdef LAB_RECORDER
+    return {nullptr, &callable};
+#else
     return {[](void *f, size_t i) -> Expected { return (*(F *)f)(i); }, &callable};
+#endif
   }
 };
 
@@ -293,6 +297,11 @@ void plan();
 bool on_card();
 // The program's last line is "TITLE PASSED" or "TITLE FAILED", perhaps with "(N errors)".
 void title(const char *text, bool with_error_count = false);
+// The cases that follow earn their share of the lab's points together: this weight, over that of
+// all groups. A name that was used before adds to that group.
+void group(const char *name, double weight = 1);
+// A number in [low, high] that depends on the seed, for a size that cannot be known in advance.
+int random_size(int low, int high);
 // Smallest first: the run stops at the first case that fails.
 void check(CaseFunction function, Sizes sizes = {});
 void check(const char *label, CaseFunction function, Sizes sizes = {});

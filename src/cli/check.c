@@ -8,6 +8,8 @@
 #include "course/verdict.h"
 
 static const Option option_all = {.name = "--all", .help = "check every lab"};
+static const Option option_points = {.name = "--points",
+                                     .help = "try every group of cases, and show the points"};
 
 typedef struct {
   Attempt attempt;
@@ -124,9 +126,11 @@ static int plan_jobs(Arena *arena, const CommandLine *line, const Course *course
   checks->count = course->pack->lab_count;
   int status = is_all ? STATUS_OK : course_labs(arena, line, course, &labs, &checks->count);
   checks->jobs = ARENA_NEW(arena, Job, checks->count);
-  for (size_t i = 0; i < checks->count && !status; i++)
-    status = course_attempt(arena, line, course, labs ? labs[i] : &course->pack->labs[i],
-                            &checks->jobs[i].attempt);
+  for (size_t i = 0; i < checks->count && !status; i++) {
+    Attempt *attempt = &checks->jobs[i].attempt;
+    status = course_attempt(arena, line, course, labs ? labs[i] : &course->pack->labs[i], attempt);
+    attempt->is_graded = option_given(line, &option_points);
+  }
   return status;
 }
 
@@ -159,6 +163,6 @@ const Command command_check = {
     .details = "Without a name it is the lab whose folder you are in, or else the current one.\n"
                "With --solution or --file no workspace is needed, and progress is left alone.",
     .most_operands = ANY_NUMBER,
-    .options = OPTIONS(&option_all, &option_file, &option_solution, &option_gpu, &option_dialect,
-                       &option_pack, &option_seed, &option_timeout, &option_json),
+    .options = OPTIONS(&option_all, &option_points, &option_file, &option_solution, &option_gpu,
+                       &option_dialect, &option_pack, &option_seed, &option_timeout, &option_json),
     .run = check};

@@ -5,18 +5,22 @@
 #include "base/file.h"
 #include "course/files.h"
 
+bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
+  const Lab *lab = attempt->lab;
+  attempt->file = pack_path(arena, lab->folder, name);
+  if (attempt->dialect == DIALECT_CUDA) return true;
+  Files files = {0};
+  if (!files_add(arena, &files, lab, attempt->dialect, name, NULL, diag)) return false;
+  const char *folder = files_stage(arena, &files, diag);
+  if (folder) attempt->file = path_join(arena, folder, files.names.items[0]);
+  return folder != NULL;
+}
+
 bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *diag) {
   const Lab *lab = attempt->lab;
   if (step >= lab->solutions.count)
     return diag_error(diag, "this pack came without a solution to %s", lab->name);
-  attempt->file = path_join(arena, lab->folder, lab->solutions.items[step]);
-  if (attempt->dialect == DIALECT_CUDA) return true;
-  Files files = {0};
-  if (!files_add(arena, &files, lab, attempt->dialect, lab->solutions.items[step], NULL, diag))
-    return false;
-  const char *folder = files_stage(arena, &files, diag);
-  if (folder) attempt->file = path_join(arena, folder, files.names.items[0]);
-  return folder != NULL;
+  return attempt_use_pack_file(arena, attempt, lab->solutions.items[step], diag);
 }
 
 typedef enum { CASES, JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
@@ -38,7 +42,9 @@ static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files
                                const char *lab_folder, const char *harness_folder, Inputs *inputs) {
   // A file may keep a main() of its own for use elsewhere.
   Strings flags = {0};
-  STRINGS_ADD(arena, &flags, "-Dmain=learner_main", arena_format(arena, "-I%s", lab_folder),
+  if (attempt->lab->kind == LAB_FUNCTION || attempt->lab->has_main)
+    strings_add(arena, &flags, "-Dmain=learner_main");
+  STRINGS_ADD(arena, &flags, arena_format(arena, "-I%s", lab_folder),
               arena_format(arena, "-I%s", harness_folder));
   strings_add_all(arena, &flags, attempt->build.compile_flags);
   add_input(arena, inputs, attempt->file, flags.items);
@@ -66,6 +72,7 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, I
   bool is_judge = product == JUDGE;
   if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
   if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
+    if (!attempt->lab->has_main) return true;
     add_input(arena, inputs, path_join(arena, lab_folder, "main.cpp"),
               STRINGS("-O2", arena_format(arena, "-I%s", harness_folder),
                       product == MAIN ? NULL : "-DWITHOUT_LIBRARIES"));
@@ -73,16 +80,21 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, I
   }
   add_input(arena, inputs, path_join(arena, lab_folder, "check.cpp"),
             STRINGS("-O2", "-DLAB_HARNESS_LINKED", arena_format(arena, "-I%s", harness_folder),
-                    is_judge ? "-DLAB_JUDGE" : NULL));
+                    is_judge             ? "-DLAB_JUDGE"
+                    : attempt->is_graded ? "-DLAB_RECORDER"
+                                         : NULL));
   add_input(arena, inputs, path_join(arena, harness_folder, "lab.cpp"), STRINGS("-O2"));
   return true;
+}
+
+static Build failed_build(Arena *arena, const Diag *diag) {
+  return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag->message)};
 }
 
 static Build build(Arena *arena, const Attempt *attempt, Product product) {
   Inputs inputs = {0};
   Diag diag;
-  if (!list_inputs(arena, attempt, product, &inputs, &diag))
-    return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag.message)};
+  if (!list_inputs(arena, attempt, product, &inputs, &diag)) return failed_build(arena, &diag);
   BuildRequest request = attempt->build;
   request.inputs = inputs.paths.items;
   request.input_flags = inputs.flags;
@@ -97,15 +109,28 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
 }
 
 Build attempt_build_program(Arena *arena, const Attempt *attempt) {
-  return build(arena, attempt, CASES);
+  return build(arena, attempt, attempt->lab->kind == LAB_FUNCTION ? CASES : MAIN);
 }
 Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
   return build(arena, attempt, JUDGE);
 }
 
+Build attempt_build_probe(Arena *arena, const Attempt *attempt) {
+  Files files = {0};
+  files_add_text(arena, &files, translate_text(arena, NULL, attempt->dialect, "probe.cu"),
+                 "int main() {}\n");
+  Diag diag;
+  const char *folder = files_stage(arena, &files, &diag);
+  if (!folder) return failed_build(arena, &diag);
+  BuildRequest request = attempt->build;
+  request.sandbox = NULL;
+  request.inputs = (const char *const[]){path_join(arena, folder, files.names.items[0]), NULL};
+  return build_program(arena, &request);
+}
+
 // A learner on a cluster may have no way to install a library, and can still use the rest.
 Build attempt_build_for_user(Arena *arena, const Attempt *attempt) {
-  if (!attempt->lab->has_main) return build(arena, attempt, CASES);
+  if (!attempt->lab->has_main) return attempt_build_program(arena, attempt);
   Build built = build(arena, attempt, MAIN);
   if (built.status != STATUS_NO_BUILD || !attempt->lab->libraries.count) return built;
   build_release(&built);

@@ -11,7 +11,7 @@
 #include "base/map.h"
 #include "toolchain/cache.h"
 
-static void add(Arena *arena, Files *files, const char *name, const char *text) {
+void files_add_text(Arena *arena, Files *files, const char *name, const char *text) {
   strings_add(arena, &files->names, name);
   strings_add(arena, &files->texts, text);
 }
@@ -20,7 +20,8 @@ bool files_add(Arena *arena, Files *files, const Lab *lab, Dialect dialect, cons
                const char *as, Diag *diag) {
   const char *text = translate_file(arena, lab, dialect, name, diag);
   if (text)
-    add(arena, files, as ? as : translate_text(arena, NULL, dialect, path_name(name)), text);
+    files_add_text(arena, files, as ? as : translate_text(arena, NULL, dialect, path_name(name)),
+                   text);
   return text != NULL;
 }
 
@@ -39,7 +40,7 @@ static bool add_code(Arena *arena, Files *files, const char *root, const char *p
     if (strcmp(extension, ".h") != 0 && strcmp(extension, ".cpp") != 0) continue;
     const char *text = file_read(arena, path_join(arena, root, name), NULL, diag);
     if (!text) return false;
-    add(arena, files, name, translate_text(arena, NULL, dialect, text));
+    files_add_text(arena, files, name, translate_text(arena, NULL, dialect, text));
   }
   return names != NULL;
 }
@@ -100,7 +101,7 @@ const char *files_stage(Arena *arena, const Files *files, Diag *diag) {
   }
   const char *cache = cache_usual_folder(arena);
   const char *folder = cache ? arena_format(arena, "%s/labs/%016" PRIx64, cache, hash) : NULL;
-  if (folder && write_all(arena, files, folder, diag)) return folder;
+  if (folder && folder_make(folder, diag) && write_all(arena, files, folder, diag)) return folder;
   // Without a cache that can be written, a folder that lasts as long as this process does.
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, make_fallback);

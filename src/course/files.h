@@ -7,6 +7,7 @@ typedef struct {
   Strings names, texts;
 } Files;
 
+void files_add_text(Arena *arena, Files *files, const char *name, const char *text);
 // One of the lab's files, under its own name in that dialect unless `as` gives another.
 bool files_add(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *name,
                const char *as, Diag *diag);

@@ -25,7 +25,7 @@ void guide_afterwards(Text *out, Style style, const Lab *lab, Dialect dialect) {
 
 // Each starts after its "## ".
 static bool read_hints(Arena *arena, const Lab *lab, Dialect dialect, Strings *hints, Diag *diag) {
-  if (!file_exists(path_join(arena, lab->folder, "hints.md"))) return true;
+  if (!file_exists(pack_path(arena, lab->folder, "hints.md"))) return true;
   const char *text = translate_file(arena, lab, dialect, "hints.md", diag);
   if (!text) return false;
   for (const char *at = strstr(arena_format(arena, "\n%s", text), "\n## "); at;) {

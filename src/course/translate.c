@@ -61,12 +61,13 @@ const char *translate_text(Arena *arena, const Lab *lab, Dialect dialect, const 
 
 const char *translate_file(Arena *arena, const Lab *lab, Dialect dialect, const char *name,
                            Diag *diag) {
-  const char *text = pack_read_text(arena, path_join(arena, lab->folder, name), diag);
+  const char *text = pack_read_text(arena, pack_path(arena, lab->folder, name), diag);
   return text ? translate_text(arena, lab, dialect, text) : NULL;
 }
 
 const char *translate_starter_name(Arena *arena, const Lab *lab, Dialect dialect) {
-  return arena_format(arena, "%s.%s", lab->name, dialect == DIALECT_HIP ? "hip" : "cu");
+  if (lab->is_folder) return lab->name;
+  return dialect == DIALECT_HIP ? arena_format(arena, "%s.hip", lab->name) : lab->starter;
 }
 
 Dialect dialect_of_file(Arena *arena, const char *path) {

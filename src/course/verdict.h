@@ -1,7 +1,7 @@
 // An attempt comes in, and its verdict goes out: as data, as text and as JSON.
 //
-// The lab's program runs and records its outputs. The verdict then comes from the judge, a second
-// process without the learner's code, and from the virtual GPU's findings.
+// The learner's program only gives outputs. The verdict is reached outside its process, from those
+// and from the virtual GPU's findings.
 #pragma once
 #include "course/attempt.h"
 #include "course/style.h"
@@ -12,7 +12,9 @@ typedef struct {
   const char *name;
   double points, possible;
   bool passed;
-  const char *reason; // in one line; "" if it passed
+  const char *reason;  // in one line; "" if it passed
+  const char *help;    // the likely cause, or NULL
+  const char *mistake; // as a Verdict's
 } GroupResult;
 
 typedef struct {
@@ -21,15 +23,17 @@ typedef struct {
   // as STATUS_UNSUPPORTED for a missing tool, it was not judged.
   int status;
   const char *case_name; // of the smallest case that fails, or NULL
-  const char *reason;    // NULL if it passed, or if the findings are the only reason
-  const char *help;      // the likely cause, or NULL
-  Strings details;       // such as the first wrong elements
+  const char *case_group;
+  const char *reason; // NULL if it passed, or if the findings are the only reason
+  const char *help;   // the likely cause, or NULL
+  Strings details;    // such as the first wrong elements
   Strings notes;
   const char *compiler; // its errors or warnings, or NULL
   const char *printed;  // by the case that failed, or NULL
   json_t *findings;     // an array, owned; refusals and where a kernel was stopped are among them
   bool is_by_outputs_alone; // on a card, where the virtual GPU could not run as well
   size_t cases;             // how many passed, if all did
+  bool is_graded;           // as the attempt was; else it has no points and no groups
   double points;            // of `lab->points`, in hundredths; all of them only if it passed
   GroupResult *groups;      // none if no case was run, as when the file does not compile
   size_t group_count;

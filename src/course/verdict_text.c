@@ -82,6 +82,18 @@ static void render_word(Text *out, Style style, const Verdict *verdict) {
     style_format(out, style, INK_RED, verdict_was_reached(verdict) ? "FAILED" : "NOT CHECKED");
 }
 
+static void render_points(Text *out, Style style, const Verdict *verdict) {
+  Arena arena = {0};
+  text_format(out, "\n%g of %g points\n", verdict->points, verdict->lab->points);
+  for (size_t i = 0; verdict->group_count > 1 && i < verdict->group_count; i++) {
+    const GroupResult *group = &verdict->groups[i];
+    render_paragraph(
+        out, style, arena_format(&arena, "  %g of %g: ", group->points, group->possible),
+        group->passed ? group->name : arena_format(&arena, "%s (%s)", group->name, group->reason));
+  }
+  arena_free(&arena);
+}
+
 void verdict_render(Text *out, Style style, const Verdict *verdict) {
   if (verdict->compiler) text_format(out, "%s\n", verdict->compiler);
   if (verdict->printed) render_printed(out, style, verdict->printed);
@@ -103,12 +115,15 @@ void verdict_render(Text *out, Style style, const Verdict *verdict) {
   if (verdict->help) render_paragraph(out, style, "  help: ", verdict->help);
   for (size_t i = 0; i < verdict->notes.count; i++)
     render_paragraph(out, style, "  note: ", verdict->notes.items[i]);
+  if (verdict->is_graded && verdict_was_reached(verdict)) render_points(out, style, verdict);
 }
 
 void verdict_render_line(Text *out, Style style, const Verdict *verdict) {
   Arena arena = {0};
   text_format(out, "%-23s ", verdict->lab->name);
   render_word(out, style, verdict);
+  if (verdict->is_graded && verdict_was_reached(verdict))
+    text_format(out, "  %g of %g", verdict->points, verdict->lab->points);
   const char *reason = verdict_reason(&arena, verdict);
   if (*reason) text_format(out, "  ");
   terminal_append(out, reason, strcspn(reason, "\n"));
@@ -122,6 +137,19 @@ static json_t *json_texts(const Strings *list) {
   return array;
 }
 
+static json_t *json_groups(const Verdict *verdict) {
+  json_t *groups = json_array();
+  for (size_t i = 0; i < verdict->group_count; i++) {
+    const GroupResult *group = &verdict->groups[i];
+    json_array_append_new(groups,
+                          json_pack("{so sb sf sf so so so}", "name", json_text(group->name),
+                                    "passed", group->passed, "points", group->points, "possible",
+                                    group->possible, "reason", json_text(group->reason), "help",
+                                    json_text(group->help), "mistake", json_text(group->mistake)));
+  }
+  return groups;
+}
+
 json_t *verdict_json(const Verdict *verdict) {
   Arena arena = {0};
   json_t *object =
@@ -130,17 +158,10 @@ json_t *verdict_json(const Verdict *verdict) {
                 "findings", verdict->findings, "case", json_text(verdict->case_name), "help",
                 json_text(verdict->help), "details", json_texts(&verdict->details), "notes",
                 json_texts(&verdict->notes), "compiler", json_text(verdict->compiler));
-  json_t *groups = json_array();
-  for (size_t i = 0; i < verdict->group_count; i++) {
-    const GroupResult *group = &verdict->groups[i];
-    json_array_append_new(groups,
-                          json_pack("{so sb sf sf so}", "name", json_text(group->name), "passed",
-                                    group->passed, "points", group->points, "possible",
-                                    group->possible, "reason", json_text(group->reason)));
-  }
-  json_object_update_new(object, json_pack("{sf sf so so}", "points", verdict->points, "possible",
-                                           verdict->lab->points, "groups", groups, "mistake",
-                                           json_text(verdict->mistake)));
+  json_object_set_new(object, "mistake", json_text(verdict->mistake));
+  if (verdict->is_graded)
+    json_object_update_new(object, json_pack("{sf sf so}", "points", verdict->points, "possible",
+                                             verdict->lab->points, "groups", json_groups(verdict)));
   arena_free(&arena);
   return object;
 }

@@ -19,6 +19,7 @@
   SETTING(profile, "WARPLAB_PROFILE")                                                              \
   SETTING(page, "WARPLAB_PAGE")                                                                    \
   SETTING(host_clock, "WARPLAB_HOST_CLOCK")                                                        \
+  SETTING(steady_clock, "WARPLAB_STEADY_CLOCK")                                                    \
   SETTING(progress, "WARPLAB_PROGRESS")                                                            \
   SETTING(echo, "WARPLAB_ECHO")                                                                    \
   SETTING(threads, "WARPLAB_THREADS")                                                              \

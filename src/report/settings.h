@@ -10,6 +10,7 @@ typedef struct {
   bool profile;
   bool page;           // an HTML page will be made, so record the detail that only it shows
   bool host_clock;     // --clock host: leave the program's clocks real
+  bool steady_clock;   // host code takes no time, so that the clocks read the same in every run
   bool progress;       // standard error is a terminal on which a long launch may show progress
   bool echo;           // print each finding as it occurs, as well as recording it
   const char *device;  // "h100"

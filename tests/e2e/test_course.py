@@ -267,11 +267,17 @@ def test_failure_has_its_reason(warplab, text, reason):
     assert reason in result.report["reason"]
 
 
-def test_endless_kernel_is_stopped_at_its_line(warplab):
+@pytest.mark.parametrize(
+    ("work_limit", "seconds", "mistake", "reason"),
+    [("1e18", 2, "time-limit", "still running after 2 s"), ("1e6", 60, "work-limit", "1000000")],
+)
+def test_endless_kernel_is_stopped_at_its_line(warplab, pack, work_limit, seconds, mistake, reason):
+    with (pack / "pack.ini").open("a") as settings:
+        settings.write(f"work_limit = {work_limit}\n")
     spin = "__global__ void spin(float *c) { for (unsigned i = 0;; i++) atomicAdd(c, i); }"
-    result = judge(warplab, solve("spin<<<1, 1>>>(c);", spin), "--timeout", 2)
-    assert result.returncode == 1
-    assert "still running after 2 s" in result.report["reason"]
+    result = judge(warplab, solve("spin<<<1, 1>>>(c);", spin), "--timeout", seconds, "--pack", pack)
+    assert (result.returncode, result.report["mistake"]) == (1, mistake)
+    assert reason in result.report["reason"]
     assert "mine.cu:3" in result.stdout
 
 

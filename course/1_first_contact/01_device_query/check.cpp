@@ -105,9 +105,14 @@ static void bandwidth(lab::Case &c) {
 
 void lab::plan() {
   title("Device query");
+  group("the properties", 2);
   check("the device's properties", properties);
+  group("the formula");
   check(formula, {{"memory_khz", 5001000}, {"bus_bits", 256}});
   check(formula, {{"memory_khz", 9751000}, {"bus_bits", 384}});
   check(formula, {{"memory_khz", 877000}, {"bus_bits", 4096}});
+  check(formula,
+        {{"memory_khz", 1000 * random_size(800, 9000)}, {"bus_bits", 64 * random_size(1, 80)}});
+  group("the bandwidth");
   check("the device's bandwidth", bandwidth);
 }

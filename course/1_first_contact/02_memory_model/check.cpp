@@ -51,7 +51,10 @@ static void trip(lab::Case &c) {
 
 void lab::plan() {
   title("Memory model");
-  for (int n : {1, 5, 32, 257, 1031, 100003}) check(trip, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 5, 32}) check(trip, {{"n", n}});
+  group("large sizes");
+  for (int n : {257, 1031, 100003}) check(trip, {{"n", n}});
   if (on_card()) check(trip, {{"n", 1 << 25}});
   bench(trip, {{"n", 1 << 23}});
 }

@@ -45,7 +45,9 @@ static void random_numbers(lab::Case &c) {
 
 void lab::plan() {
   title("Add and subtract");
+  group("2 and 7");
   check(given_numbers, {{"a", 2}, {"b", 7}});
+  group("other numbers");
   for (int limit : {100, 100000, 1000000000})
     check("random numbers", random_numbers, {{"limit", limit}});
 }

@@ -59,7 +59,10 @@ static void convert(lab::Case &c) {
 // The last size needs more than 1024 blocks of 256, which catches <<<threads, blocks>>>.
 void lab::plan() {
   title("Launch 1-D");
-  for (int n : {1, 10, 32, 33, 256, 257, 1031, 300007}) check(convert, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 10, 32, 33}) check(convert, {{"n", n}});
+  group("large sizes", 2);
+  for (int n : {256, 257, 1031, 300007}) check(convert, {{"n", n}});
   if (on_card()) check(convert, {{"n", 10000019}});
   bench(convert, {{"n", 1 << 23}});
 }

@@ -68,6 +68,9 @@ static void numbers(lab::Case &c) {
 
 void lab::plan() {
   title("First kernel");
-  for (int n : {1, 10, 32, 33, 256, 257, 1031, 100003}) check(numbers, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 10, 32, 33}) check(numbers, {{"n", n}});
+  group("large sizes", 2);
+  for (int n : {256, 257, 1031, random_size(2000, 60000), 100003}) check(numbers, {{"n", n}});
   if (on_card()) check(numbers, {{"n", 10000019}});
 }

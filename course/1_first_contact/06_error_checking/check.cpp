@@ -92,9 +92,11 @@ static void squares(lab::Case &c) {
 
 void lab::plan() {
   title("Error checking");
+  group("reports", 2);
   check("a launch with 0 blocks", silent_launch);
   check("an allocation of 2^50 bytes", huge_allocation);
   check("an allocation of 1024 bytes", good_allocation);
   check("a launch with 2048 threads in a block", oversized_launch);
+  group("the repaired launch");
   for (int n : {1, 100, 256, 257, 70001}) check("square_all", squares, {{"n", n}});
 }

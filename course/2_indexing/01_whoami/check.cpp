@@ -107,15 +107,21 @@ static void check_shape(dim3 grid, dim3 block, bool print = false) {
 
 void lab::plan() {
   title("Who am I");
+  group("grids");
   check_shape(1, 1);
   check_shape(3, 5);
   check_shape({2, 3}, 1);
   check_shape({2, 3, 4}, 1);
+  group("blocks");
   check_shape(1, {4, 3});
   check_shape(1, {4, 3, 2});
   check_shape(2, {4, 3, 2});
+  group("both");
   check_shape({3, 1, 2}, {1, 11, 3});
   check_shape({7, 5, 9}, {5, 7, 6});
+  auto side = [] { return (unsigned)random_size(2, 7); };
+  check_shape({side(), side(), side()}, {side(), side(), side()});
+  group("printing");
   check_shape({3, 2}, {2, 2}, true);
   check_shape({2, 3, 4}, {4, 4, 4}, true);
 }

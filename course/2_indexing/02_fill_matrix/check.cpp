@@ -35,9 +35,13 @@ static void fill(lab::Case &c) {
 
 void lab::plan() {
   title("Fill matrix");
-  const int shapes[][2] = {{1, 1},   {4, 4},   {3, 5},   {16, 16}, {17, 33},  {19, 67},
-                           {67, 19}, {1, 257}, {257, 1}, {64, 3},  {263, 257}};
-  for (const int *shape : shapes) check(fill, {{"rows", shape[0]}, {"cols", shape[1]}});
+  group("small matrices");
+  const int small[][2] = {{1, 1}, {4, 4}, {3, 5}, {16, 16}};
+  for (auto &shape : small) check(fill, {{"rows", shape[0]}, {"cols", shape[1]}});
+  group("matrices of several blocks", 2);
+  const int larger[][2] = {{17, 33}, {19, 67}, {67, 19}, {1, 257}, {257, 1}, {64, 3}, {263, 257}};
+  for (auto &shape : larger) check(fill, {{"rows", shape[0]}, {"cols", shape[1]}});
+  check(fill, {{"rows", random_size(100, 300)}, {"cols", random_size(100, 300)}});
   if (on_card()) check(fill, {{"rows", 8191}, {"cols", 4099}});
   bench(fill, {{"rows", on_card() ? 16384 : 4096}, {"cols", on_card() ? 16384 : 4096}});
 }

@@ -103,9 +103,12 @@ static void picture(lab::Case &c) {
 
 void lab::plan() {
   title("Launch 2-D");
-  const int shapes[][2] = {{1, 1},   {4, 4},   {5, 3},   {16, 16}, {33, 17},
-                           {67, 19}, {19, 67}, {128, 5}, {257, 1}, {257, 263}};
-  for (const int *shape : shapes) check(picture, {{"width", shape[0]}, {"height", shape[1]}});
+  group("small images");
+  const int small[][2] = {{1, 1}, {4, 4}, {5, 3}, {16, 16}};
+  for (auto &shape : small) check(picture, {{"width", shape[0]}, {"height", shape[1]}});
+  group("images of several blocks", 2);
+  const int larger[][2] = {{33, 17}, {67, 19}, {19, 67}, {128, 5}, {257, 1}, {257, 263}};
+  for (auto &shape : larger) check(picture, {{"width", shape[0]}, {"height", shape[1]}});
   if (on_card()) check(picture, {{"width", 4099}, {"height", 2161}});
   bench(picture, {{"width", 3841}, {"height", 2160}});
 }

@@ -21,7 +21,12 @@ static void add(lab::Case &c) {
 
 void lab::plan() {
   title("Vector add");
-  for (int n : {1, 31, 32, 33, 255, 256, 257, 1031, 100003}) check(add, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 31, 32, 33}) check(add, {{"n", n}});
+  group("around a block", 2);
+  for (int n : {255, 256, 257}) check(add, {{"n", n}});
+  group("large sizes", 2);
+  for (int n : {1031, 100003}) check(add, {{"n", n}});
   if (on_card()) check(add, {{"n", 100000000}});
   bench(add, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

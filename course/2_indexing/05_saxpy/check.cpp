@@ -36,7 +36,12 @@ static void update(lab::Case &c) {
 
 void lab::plan() {
   title("SAXPY", true);
-  for (int n : {1, 33, 255, 256, 257, 1031, 70001, 1 << 20}) check(update, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 33}) check(update, {{"n", n}});
+  group("around a block", 2);
+  for (int n : {255, 256, 257}) check(update, {{"n", n}});
+  group("large sizes", 2);
+  for (int n : {1031, 70001, 1 << 20}) check(update, {{"n", n}});
   check(update, {{"n", on_card() ? (1 << 26) + 5 : (1 << 20) + 5}});
   bench(update, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

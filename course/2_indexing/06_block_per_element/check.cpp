@@ -37,7 +37,10 @@ static void both(lab::Case &c) {
 
 void lab::plan() {
   title("Block per element");
-  for (int n : {1, 2, 32, 33, 257, 1031, 65537}) check(both, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 2, 32, 33}) check(both, {{"n", n}});
+  group("large sizes");
+  for (int n : {257, 1031, 65537}) check(both, {{"n", n}});
   if (on_card()) check(both, {{"n", 10000019}});
   bench(both, {{"n", on_card() ? 1 << 26 : 1 << 21}});
 }

@@ -79,6 +79,7 @@ static void interleaved(lab::Case &c) {
          "threadIdx.x, and step by the number of threads");
   if (c.failed()) return;
   double sectors = c.counts().global_load_sectors;
+  if (contiguous_sectors == 0) return; // this group is being graded alone
   c.note("sectors fetched for n = %d: contiguous %.0f, interleaved %.0f (%.1f to 1)", c["n"],
          contiguous_sectors, sectors, contiguous_sectors / sectors);
 }
@@ -92,8 +93,11 @@ static void one_after_the_other(lab::Case &c) {
 void lab::plan() {
   title("Chunks");
   const int sizes[] = {1, 33, 513, 16384, 16385, 196613};
+  group("contiguous shares", 2);
   for (int n : sizes) check("contiguous", contiguous, {{"n", n}});
+  group("interleaved shares", 2);
   for (int n : sizes) check("interleaved", interleaved, {{"n", n}});
+  group("both in turn");
   // Last, so that a size on the command line runs both kernels.
   check("both", one_after_the_other, {{"n", on_card() ? 10000019 : 20011}});
   bench("contiguous", contiguous, {{"n", 1 << 22}});

@@ -53,7 +53,10 @@ static void alternate(lab::Case &c) {
 
 void lab::plan() {
   title("Grid stride");
-  for (int n : {1, 2, 33, 128, 129, 1031, 16384, 16385, 200003}) check(alternate, {{"n", n}});
+  group("up to a second lap");
+  for (int n : {1, 2, 33, 128, 129, 1031, 16384, 16385}) check(alternate, {{"n", n}});
+  group("many laps");
+  check(alternate, {{"n", 200003}});
   if (on_card()) check(alternate, {{"n", 50000017}});
   bench(alternate, {{"n", on_card() ? 1 << 28 : 1 << 23}});
 }

@@ -63,8 +63,10 @@ static void zeros(lab::Case &c) { normalize(c, true); }
 
 void lab::plan() {
   title("Normalize");
+  group("small sizes", 2);
   for (int n : {1, 2, 33, 128, 129}) check(any_vector, {{"n", n}});
   check("a vector of zeros", zeros, {{"n", 5}});
+  group("large sizes", 3);
   for (int n : {1031, 16385, 100003}) check(any_vector, {{"n", n}});
   if (on_card()) check(any_vector, {{"n", 10000019}});
   bench(any_vector, {{"n", 1 << 22}});

@@ -29,6 +29,9 @@ static void counts_values(lab::Case &c) {
 
 void lab::plan() {
   title("Histogram");
-  for (int n : {1, 31, 33, 256, 257, 1031, 10007, 1 << 20}) check(counts_values, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 31, 33, 256}) check(counts_values, {{"n", n}});
+  group("large sizes", 2);
+  for (int n : {257, 1031, 10007, 1 << 20}) check(counts_values, {{"n", n}});
   bench(counts_values, {{"n", on_card() ? 1 << 26 : 1 << 22}});
 }

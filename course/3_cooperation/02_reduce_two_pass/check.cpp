@@ -63,7 +63,12 @@ static void sums(lab::Case &c) {
 
 void lab::plan() {
   title("Two-pass reduction");
-  for (int n : {1, 2, 31, 33, 255, 256, 257, 1031, 10007, 300007}) check(sums, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 2, 31, 33, 255, 256}) check(sums, {{"n", n}});
+  group("several blocks");
+  for (int n : {257, 1031, 10007}) check(sums, {{"n", n}});
+  group("a large array, in two passes", 3);
+  check(sums, {{"n", 300007}});
   if (on_card()) check(sums, {{"n", (1 << 26) + 5}});
   bench(sums, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

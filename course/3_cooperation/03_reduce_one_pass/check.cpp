@@ -54,7 +54,12 @@ static void sums_without_zeros(lab::Case &c) {
 
 void lab::plan() {
   title("One-pass reduction");
-  for (int n : {1, 2, 31, 33, 255, 256, 257, 1031, 10007, 300007}) check(sums, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 2, 31, 33, 255, 256}) check(sums, {{"n", n}});
+  group("several blocks");
+  for (int n : {257, 1031, 10007}) check(sums, {{"n", n}});
+  group("a large array, in one kernel", 3);
+  check(sums, {{"n", 300007}});
   if (on_card()) check(sums, {{"n", (1 << 26) + 5}});
   bench(sums_without_zeros, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

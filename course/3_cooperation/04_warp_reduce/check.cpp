@@ -50,7 +50,12 @@ static void sums(lab::Case &c) {
 
 void lab::plan() {
   title("Warp reduction");
-  for (int n : {1, 2, 31, 32, 33, 65, 256, 257, 1031, 10007, 300007}) check(sums, {{"n", n}});
+  group("one warp");
+  for (int n : {1, 2, 31, 32}) check(sums, {{"n", n}});
+  group("several warps");
+  for (int n : {33, 65, 256, 257, 1031, 10007}) check(sums, {{"n", n}});
+  group("a large array, with shuffles", 3);
+  check(sums, {{"n", 300007}});
   if (on_card()) check(sums, {{"n", (1 << 26) + 5}});
   bench(sums, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

@@ -142,8 +142,14 @@ static void times_it(lab::Case &c) {
 
 void lab::plan() {
   title("Dot product");
-  for (int n : {1, 2, 31, 33, 255, 256, 257, 1031, 10007, 300007}) check(multiplies, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 2, 31, 33, 255, 256}) check(multiplies, {{"n", n}});
+  group("several blocks");
+  for (int n : {257, 1031, 10007}) check(multiplies, {{"n", n}});
+  group("large arrays");
+  check(multiplies, {{"n", 300007}});
   if (on_card()) check(multiplies, {{"n", (1 << 26) + 5}});
+  group("timing", 2);
   check("timed", times_it, {{"n", on_card() ? 1 << 24 : 1 << 20}});
   bench(multiplies_without_zeros, {{"n", on_card() ? 1 << 28 : 1 << 23}});
 }

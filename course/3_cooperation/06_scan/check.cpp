@@ -49,7 +49,11 @@ static void scans(lab::Case &c) {
 
 void lab::plan() {
   title("Scan");
-  for (int n : {1, 2, 8, 33, 255, 256, 257, 513, 1031, 4099, 70001}) check(scans, {{"n", n}});
+  group("small sizes");
+  for (int n : {1, 2, 8, 33, 255, 256}) check(scans, {{"n", n}});
+  group("several blocks", 2);
+  for (int n : {257, 513, 1031, 4099, 70001}) check(scans, {{"n", n}});
+  group("a million elements", 2);
   // Two levels of the largest blocks fall just short of this.
   check(scans, {{"n", (1 << 20) + 1031}});
   if (on_card()) check(scans, {{"n", (1 << 26) + 5}});

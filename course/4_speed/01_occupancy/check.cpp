@@ -12,13 +12,16 @@ static void mark(lab::Case &c, const char *name, int given, int right, const cha
   c.help("%s", advice);
 }
 
-static void worksheet(lab::Case &c) {
+static Answers answers_given(lab::Case &c) {
   auto answers = c.output<Answers>("answers", 1, lab::HOST);
   c.no_kernel_needed();
   memset(answers.before, 0, sizeof(Answers));
   c.run([&] { fill_in(answers.ptr); });
+  return answers.after[0];
+}
 
-  const Answers &a = answers.after[0];
+static void as_it_is(lab::Case &c) {
+  Answers a = answers_given(c);
   mark(c, "by_threads", a.by_threads, 8, "divide the SM's threads by those of one block");
   mark(c, "by_block_slots", a.by_block_slots, 32, "a block takes one slot, whatever its size");
   mark(c, "by_registers", a.by_registers, 6,
@@ -33,10 +36,18 @@ static void worksheet(lab::Case &c) {
        "you divide, or the division gives 0");
   c.require(a.limit == REGISTERS, a.limit == UNKNOWN ? "limit is not filled in" : "limit is wrong");
   c.help("it is the resource that allows the fewest blocks");
+}
+
+static void at_full_occupancy(lab::Case &c) {
+  Answers a = answers_given(c);
   mark(c, "most_registers", a.most_registers, 32,
        "at 100 %, all of the SM's threads are resident, and share its registers");
   mark(c, "most_shared_kb", a.most_shared_kb, 8,
        "how many blocks make 100 %? They share the SM's 64 KB");
+}
+
+static void with_wide_waves(lab::Case &c) {
+  Answers a = answers_given(c);
   mark(c, "waves_per_block", a.waves_per_block, 4, "a block has 256 threads, and a wave 64");
   mark(c, "waves", a.waves, 24, "the same blocks fit as before: count their waves");
   mark(c, "wave_percent", a.wave_percent, 75,
@@ -47,5 +58,10 @@ static void worksheet(lab::Case &c) {
 
 void lab::plan() {
   title("Occupancy");
-  check("the worksheet", worksheet);
+  group("the kernel as it is", 3);
+  check("part 1", as_it_is);
+  group("full occupancy");
+  check("part 2", at_full_occupancy);
+  group("waves of 64");
+  check("part 3", with_wide_waves);
 }

@@ -61,8 +61,13 @@ static void sweep() {
 
 void lab::plan() {
   title("Coalescing");
-  const int shapes[][2] = {{1, 1}, {3, 5}, {33, 31}, {1, 257}, {257, 1}, {67, 131}, {260, 352}};
+  // The starter is right, so each group also has a shape with a budget.
+  group("every shape");
+  const int shapes[][2] = {{1, 1}, {3, 5}, {33, 31}, {1, 257}, {257, 1}, {67, 131}};
   for (auto &shape : shapes) check(scales, {{"rows", shape[0]}, {"cols", shape[1]}});
+  check(scales, {{"rows", 197}, {"cols", 320}});
+  group("aligned rows");
+  check(scales, {{"rows", 260}, {"cols", 352}});
   if (on_card()) check(scales, {{"rows", 8191}, {"cols", 4099}});
   int side = on_card() ? 8192 : 2048;
   bench(scales, {{"rows", side}, {"cols", side}});

@@ -75,10 +75,14 @@ static void sweep() {
 
 void lab::plan() {
   title("Block size");
-  const int cases[][3] = {{1, 256, 1},    {7, 8, 1},      {33, 16, 2},      {255, 32, 1},
-                          {257, 64, 4},   {1024, 128, 2}, {1031, 512, 1},   {4099, 1024, 2},
+  group("small sizes");
+  const int small[][3] = {{1, 256, 1}, {7, 8, 1}, {33, 16, 2}, {255, 32, 1}, {257, 64, 4}};
+  for (auto &one : small)
+    check(multiplies, {{"n", one[0]}, {"threads", one[1]}, {"per_thread", one[2]}});
+  group("large sizes", 2);
+  const int large[][3] = {{1024, 128, 2}, {1031, 512, 1}, {4099, 1024, 2},
                           {10007, 8, 16}, {70001, 32, 4}, {100003, 256, 16}};
-  for (auto &one : cases)
+  for (auto &one : large)
     check(multiplies, {{"n", one[0]}, {"threads", one[1]}, {"per_thread", one[2]}});
   int n = 33 << (on_card() ? 20 : 17);
   if (on_card()) check(multiplies, {{"n", n + 5}, {"threads", 8}, {"per_thread", 1}});

@@ -96,9 +96,12 @@ static void sweep() {
 
 void lab::plan() {
   title("CPU against GPU");
+  group("the CPU");
   for (int n : {1, 33, 1031, 100003}) check("CPU", on_cpu, {{"n", n}});
+  group("the GPU", 3);
   for (int n : {1, 31, 33, 256, 257, 1031, 100003}) check("GPU", on_gpu, {{"n", n}});
   if (on_card()) check("GPU", on_gpu, {{"n", 33 << 20}});
+  group("the crossover");
   check("crossover", solves_for_n);
   int n = 33 << (on_card() ? 20 : 17);
   bench("CPU", on_cpu, {{"n", n}});

@@ -166,7 +166,9 @@ static void sweep_chunks(int n) {
 
 void lab::plan() {
   title("Async copy");
+  group("the bus", 2);
   check("the bus", measures, {{"megabytes", 100}});
+  group("overlap", 3);
   const int cases[][2] = {{1, 1},   {32, 2},   {33, 4},    {3, 8},     {9, 8},
                           {257, 2}, {1031, 7}, {70001, 4}, {100003, 9}};
   for (auto &one : cases) check(processes, {{"n", one[0]}, {"chunks", one[1]}});

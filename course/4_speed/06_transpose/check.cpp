@@ -50,9 +50,14 @@ static void transposes(lab::Case &c) {
 
 void lab::plan() {
   title("Transpose");
-  const int shapes[][2] = {{1, 1},   {4, 4},   {3, 5},   {32, 32},  {64, 64},
-                           {33, 31}, {1, 257}, {257, 1}, {67, 131}, {256, 384}};
+  // The starter is right, so each group also has a shape with a budget.
+  group("every shape");
+  const int shapes[][2] = {{1, 1},   {4, 4},   {3, 5},   {32, 32}, {64, 64},
+                           {33, 31}, {1, 257}, {257, 1}, {67, 131}};
   for (auto &shape : shapes) check(transposes, {{"rows", shape[0]}, {"cols", shape[1]}});
+  check(transposes, {{"rows", 320}, {"cols", 192}});
+  group("whole tiles");
+  check(transposes, {{"rows", 256}, {"cols", 384}});
   if (on_card()) check(transposes, {{"rows", 8191}, {"cols", 4099}});
   int side = on_card() ? 16384 : 2048;
   bench(transposes, {{"rows", side}, {"cols", side}});

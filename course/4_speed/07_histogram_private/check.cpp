@@ -59,6 +59,7 @@ static void all_equal(lab::Case &c) { count_bytes(c, 100); }
 
 void lab::plan() {
   title("Private histogram");
+  // The starter is right, so only a case with a budget tells: all of them make one group.
   for (int n : {1, 31, 33, 255, 256, 257, 1031, 10007}) check(random_bytes, {{"n", n}});
   check("mostly equal", mostly_equal, {{"n", 70001}});
   check(random_bytes, {{"n", 1200007}});

@@ -39,10 +39,15 @@ static void multiplies_reals(lab::Case &c) { multiply(c, false); }
 
 void lab::plan() {
   title("Matrix product");
-  const int shapes[][3] = {{1, 1, 1},    {2, 2, 2},    {2, 3, 4},    {5, 4, 3},
-                           {16, 16, 16}, {17, 5, 33},  {33, 31, 15}, {67, 41, 53},
-                           {8192, 1, 2}, {2, 1, 8192}, {1, 8192, 1}, {257, 9, 263}};
-  for (auto &s : shapes) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
+  group("small matrices");
+  const int small[][3] = {{1, 1, 1}, {2, 2, 2}, {2, 3, 4}, {5, 4, 3}, {16, 16, 16}};
+  for (auto &s : small) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
+  group("ragged shapes", 2);
+  const int ragged[][3] = {{17, 5, 33}, {33, 31, 15}, {67, 41, 53}};
+  for (auto &s : ragged) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
+  group("long and large shapes", 2);
+  const int large[][3] = {{8192, 1, 2}, {2, 1, 8192}, {1, 8192, 1}, {257, 9, 263}};
+  for (auto &s : large) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
   if (on_card()) check(multiplies, {{"m", 1031}, {"n", 2053}, {"k", 1543}});
   if (on_card()) check(multiplies, {{"m", 8192}, {"n", 8192}, {"k", 8192}});
   int side = on_card() ? 4096 : 768;

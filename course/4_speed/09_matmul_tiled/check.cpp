@@ -63,11 +63,15 @@ static void multiplies_reals(lab::Case &c) { multiply(c, false); }
 
 void lab::plan() {
   title("Tiled matrix product");
-  const int shapes[][3] = {{1, 1, 1},      {2, 2, 2},      {2, 3, 4},     {5, 4, 3},
-                           {16, 16, 16},   {17, 5, 33},    {33, 31, 15},  {32, 64, 32},
-                           {67, 71, 53},   {8192, 1, 2},   {2, 1, 8192},  {1, 2053, 1},
-                           {131, 19, 137}, {133, 36, 140}, {256, 64, 288}};
+  // The starter is right, so each group also has a shape with a budget.
+  group("every shape");
+  const int shapes[][3] = {{1, 1, 1},    {2, 2, 2},    {2, 3, 4},      {5, 4, 3},     {16, 16, 16},
+                           {17, 5, 33},  {33, 31, 15}, {32, 64, 32},   {67, 71, 53},  {8192, 1, 2},
+                           {2, 1, 8192}, {1, 2053, 1}, {131, 19, 137}, {133, 36, 140}};
   for (auto &s : shapes) check(multiplies, {{"m", s[0]}, {"n", s[1]}, {"k", s[2]}});
+  check(multiplies, {{"m", 256}, {"n", 32}, {"k", 256}});
+  group("whole tiles");
+  check(multiplies, {{"m", 256}, {"n", 64}, {"k", 288}});
   if (on_card()) check(multiplies, {{"m", 1031}, {"n", 2053}, {"k", 1543}});
   if (on_card()) check(multiplies, {{"m", 8192}, {"n", 8192}, {"k", 8192}});
   int side = on_card() ? 4096 : 768;

@@ -113,12 +113,16 @@ static void copies(lab::Case &c) {
 
 void lab::plan() {
   title("Circle of Life");
-  // The first has an inside, which tells a wrong rule from a wrong edge. In the tiny worlds after
-  // it, a cell is its own neighbour.
-  const int sizes[][2] = {{13, 11}, {32, 32},   {1, 1},     {2, 2},    {1, 37},
-                          {37, 1},  {8, 2},     {3, 3},     {31, 33},  {33, 9},
-                          {67, 45}, {1032, 18}, {1031, 17}, {264, 257}};
-  for (auto &size : sizes) check(steps_once, {{"width", size[0]}, {"height", size[1]}});
+  // The first has an inside, which tells a wrong rule from a wrong edge.
+  group("the rules", 2);
+  const int inside[][2] = {{13, 11}, {32, 32}};
+  for (auto &size : inside) check(steps_once, {{"width", size[0]}, {"height", size[1]}});
+  group("tiny worlds"); // in which a cell is its own neighbour
+  const int tiny[][2] = {{1, 1}, {2, 2}, {1, 37}, {37, 1}, {8, 2}, {3, 3}};
+  for (auto &size : tiny) check(steps_once, {{"width", size[0]}, {"height", size[1]}});
+  group("large worlds", 2);
+  const int large[][2] = {{31, 33}, {33, 9}, {67, 45}, {1032, 18}, {1031, 17}, {264, 257}};
+  for (auto &size : large) check(steps_once, {{"width", size[0]}, {"height", size[1]}});
   if (on_card()) check(steps_once, {{"width", 4099}, {"height", 2053}});
   if (on_card()) check(steps_once, {{"width", 4096}, {"height", 4096}});
   int side = on_card() ? 16384 : 2048;

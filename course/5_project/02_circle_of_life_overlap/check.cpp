@@ -124,10 +124,13 @@ static void simulates(lab::Case &c) {
 
 void lab::plan() {
   title("Circle of Life with overlap");
-  const int cases[][3] = {{13, 11, 1}, {32, 32, 2}, {1, 1, 3},    {5, 3, 0},
-                          {31, 33, 3}, {67, 45, 8}, {263, 257, 5}};
+  // The starter is right, so each group ends on a case in which overlap is required.
+  group("small worlds");
+  const int cases[][3] = {{13, 11, 1}, {32, 32, 2}, {1, 1, 3}, {5, 3, 0}, {31, 33, 3}, {67, 45, 8}};
   for (auto &one : cases)
     check(simulates, {{"width", one[0]}, {"height", one[1]}, {"steps", one[2]}});
+  group("a large world");
+  check(simulates, {{"width", 263}, {"height", 257}, {"steps", 5}});
   int side = on_card() ? 2048 : 512;
   if (on_card()) check(simulates, {{"width", 2053}, {"height", 1031}, {"steps", 9}});
   bench(simulates, {{"width", side}, {"height", side}, {"steps", 32}});

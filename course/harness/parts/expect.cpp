@@ -133,10 +133,13 @@ static const char *likely_cause(const Storage &b, const Mismatch &m) {
 bool Case::expect_formula(const Storage &storage, Formula formula) {
   if (!storage.after) give_up("`%s` is an input: there is nothing to expect of it", storage.name);
   state->just_failed = false;
+  state->judges_means = false;
   if (failed()) return false;
+  if (!formula.at) return true;
   Mismatch m = compare(*state, storage, formula);
   if (m.count == 0) return true;
-  fail(*state, describe(storage, m), likely_cause(storage, m));
+  fail(*state, m.untouched == m.count ? "unwritten-output" : "wrong-output", describe(storage, m),
+       likely_cause(storage, m));
   state->errors = m.count;
   state->wrong_buffer = &storage;
   if (storage.count > 1) state->details = m.examples;

@@ -12,6 +12,9 @@ static struct {
   const char *title = "Lab";
   bool with_error_count = false;
   int cases = 0;
+  const char *group = "all cases";
+  double weight = 1;
+  uint64_t sizes_drawn = 0;
   bool failed = false;
   size_t errors = 0;
   Planned resized = {}; // the last case that has all the sizes given on the command line
@@ -23,6 +26,22 @@ void title(const char *text, bool with_error_count) {
   walk.title = text;
   walk.with_error_count = with_error_count;
 }
+
+void group(const char *name, double weight) {
+  if (!*name || strpbrk(name, "\t\n") || !(weight > 0 && weight < 1e9))
+    give_up("the group \"%s\" needs a name of one line, and a weight above 0", name);
+  walk.group = formatted("%s", name);
+  walk.weight = weight;
+}
+
+int random_size(int low, int high) {
+  if (high < low) give_up("random_size(%d, %d) has nothing to choose from", low, high);
+  uint64_t state = settings.seed;
+  state = next_random(state) + walk.sizes_drawn++;
+  return low + (int)(next_random(state) % ((uint64_t)high - low + 1));
+}
+
+static const char *exact(double value) { return formatted("%.17g", value); }
 
 static Planned planned(const char *label, CaseFunction function, Sizes sizes) {
   Planned p = {label, function, {}};
@@ -44,7 +63,8 @@ static void print_failure(const CaseState &s) {
 }
 
 static void write_failure(const CaseState &s) {
-  write_row(s.reason == ENDED_EARLY ? "ended" : "failed", {s.name, s.reason, s.help ? s.help : ""});
+  write_row(s.reason == ENDED_EARLY ? "ended" : "failed",
+            {s.name, s.reason, s.help ? s.help : "", s.mistake, walk.group, exact(s.index)});
   for (const char *detail : s.details) write_row("detail", {detail});
 }
 
@@ -62,10 +82,12 @@ static CaseState run_case(const Planned &p, int index) {
 
   Case c = {&s};
   p.function(c);
-  // warplab shows the finding itself, and needs only the case.
-  if (s.has_finding) fail(s, settings.results ? "" : "the virtual GPU found an error", nullptr);
   require_work_on_device(c);
   free_buffers(s);
+  // What goes wrong as the case ends must not be laid to the next one.
+  if (!s.reason && !s.has_finding) exchange_finding(s);
+  // warplab shows the finding itself, and needs only the case.
+  if (s.has_finding) fail(s, "", settings.results ? "" : "the virtual GPU found an error", nullptr);
 
   if (!s.reason) return s;
   walk.failed = true;
@@ -92,6 +114,9 @@ void check(const char *label, CaseFunction function, Sizes sizes) {
   if (walk.failed || is_timing()) return;
   Planned p = planned(label, function, sizes);
   int index = walk.cases++;
+  if (settings.mode == MODE_LIST) return write_row("case", {walk.group, exact(walk.weight)});
+  if (settings.group && strcmp(settings.group, walk.group) != 0) return;
+  if (settings.case_limit && index >= settings.case_limit) return;
   if (settings.sizes.count > 0) {
     if (resize(p)) walk.resized = p;
   } else if (settings.mode != MODE_CHILD || index == settings.child_case) {
@@ -100,8 +125,6 @@ void check(const char *label, CaseFunction function, Sizes sizes) {
 }
 
 void check(CaseFunction function, Sizes sizes) { check("", function, sizes); }
-
-static const char *exact(double value) { return formatted("%.17g", value); }
 
 void bench(const char *label, CaseFunction function, Sizes sizes) {
   if (walk.failed || settings.mode != MODE_BENCH) return;
@@ -168,6 +191,15 @@ static bool parse_option(const char *option, const char *value) {
     settings.mode = MODE_JUDGE;
     settings.record = open_or_give_up(value, "re");
     settings.results = stdout;
+  } else if (is("--list")) {
+    settings.mode = MODE_LIST;
+    settings.results = stdout;
+  } else if (is("--group")) {
+    settings.group = *value ? value : nullptr;
+  } else if (is("--cases")) {
+    settings.case_limit = (int)strtol(value, nullptr, 10);
+  } else if (is("--last-lines")) {
+    settings.last_lines = open_or_give_up(value, "we");
   } else if (is("--trace")) {
     settings.trace = value;
   } else if (is("--gpu")) {
@@ -215,10 +247,18 @@ static void write_device() {
              exact(properties.minor), exact(properties.warpSize)});
 }
 
+static void print_last_line(FILE *file, bool failed, size_t errors) {
+  fprintf(file, "%s %s", walk.title, failed ? "FAILED" : "PASSED");
+  if (walk.with_error_count) fprintf(file, " (%zu errors)", errors);
+  fprintf(file, "\n");
+}
+
+// Only the judge can tell by what means the outputs came about, so warplab picks one of two lines.
 static void print_verdict() {
-  printf("%s %s", walk.title, walk.failed ? "FAILED" : "PASSED");
-  if (walk.with_error_count) printf(" (%zu errors)", walk.errors);
-  printf("\n");
+  if (walk.failed || !settings.last_lines) return print_last_line(stdout, walk.failed, walk.errors);
+  print_last_line(settings.last_lines, false, 0);
+  print_last_line(settings.last_lines, true, 1);
+  fflush(settings.last_lines);
 }
 
 static int usage(const char *program) {
@@ -238,7 +278,7 @@ int main(int count, char **arguments) {
   if (!parse_arguments(count, arguments)) return usage(arguments[0]);
   // Printing must not cost a timed call a write; elsewhere, it must not be lost in a crash.
   setvbuf(stdout, nullptr, is_timing() ? _IOFBF : _IOLBF, 0);
-  if (settings.mode != MODE_JUDGE) require_device();
+  if (settings.mode != MODE_JUDGE && settings.mode != MODE_LIST) require_device();
   if (is_timing()) write_device();
   plan();
   if (settings.sizes.count > 0 && !walk.resized.function) return usage(arguments[0]);

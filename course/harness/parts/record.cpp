@@ -9,7 +9,8 @@ static const char *const ENDED_EARLY = "the program ended before this case was d
 static void exchange(CaseState &s, void *data, size_t bytes) {
   if (!settings.record) return;
   if (settings.mode == MODE_JUDGE) {
-    if (fread(data, 1, bytes, settings.record) != bytes) fail(s, ENDED_EARLY, nullptr);
+    if (fread(data, 1, bytes, settings.record) != bytes)
+      fail(s, "early-exit", ENDED_EARLY, nullptr);
   } else if (fwrite(data, 1, bytes, settings.record) != bytes || fflush(settings.record) != 0) {
     give_up("its outputs cannot be saved: %s", strerror(errno));
   }

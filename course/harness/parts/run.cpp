@@ -57,15 +57,20 @@ static const char *call_and_fetch(CaseState &s, Action action) {
   return formatted("%s (%s)", cudaGetErrorString(status), cudaGetErrorName(status));
 }
 
-static void exchange_outputs(CaseState &s, const char *error) {
-  error = exchange_text(s, error);
+static void exchange_finding(CaseState &s) {
   if (settings.mode != MODE_JUDGE && warplabTraceMark) s.has_finding = warplabTraceMark("");
   exchange(s, &s.has_finding, sizeof s.has_finding);
+}
+
+static void exchange_outputs(CaseState &s, const char *error) {
+  error = exchange_text(s, error);
+  exchange_finding(s);
   if (*error) {
     // The virtual GPU has a finding that says more.
     const char *causes = "a launch needs at least 1 block and 1 to 1024 threads in a block; a "
                          "kernel may only use device pointers, and only within their allocations";
-    fail(s, formatted("a call or a launch failed: %s", error), settings.on_card ? causes : nullptr);
+    fail(s, "api-error", formatted("a call or a launch failed: %s", error),
+         settings.on_card ? causes : nullptr);
     return;
   }
   for (const Storage *b : s.buffers) {
@@ -76,7 +81,7 @@ static void exchange_outputs(CaseState &s, const char *error) {
     size_t changed = settings.mode == MODE_JUDGE ? b->count : first_change(*b);
     exchange(s, &changed, sizeof changed);
     if (changed < b->count)
-      fail(s,
+      fail(s, "changed-input",
            formatted("the input `%s` was changed, first at %s", b->name, element_name(*b, changed)),
            "the caller still needs its inputs: write only to the output, or to memory of your own");
   }
@@ -133,6 +138,7 @@ void Case::run_action(Action action) {
   CaseState &s = *state;
   if (failed()) return;
   s.runs++;
+  s.judges_means = false;
   double timed_ms = 0;
   if (is_timing()) time_action(s, action, timed_ms);
   exchange_outputs(s, settings.mode == MODE_JUDGE ? "" : call_and_fetch(s, action));

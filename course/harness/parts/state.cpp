@@ -9,7 +9,7 @@ extern "C" __attribute__((weak)) void warplabSkipHostTime(int skips);
 
 namespace lab {
 
-enum Mode { MODE_PROGRAM, MODE_JUDGE, MODE_CHILD, MODE_BENCH, MODE_SWEEP };
+enum Mode { MODE_PROGRAM, MODE_JUDGE, MODE_CHILD, MODE_BENCH, MODE_SWEEP, MODE_LIST };
 enum { EXIT_BROKEN_LAB = 3 };
 
 static struct {
@@ -17,6 +17,9 @@ static struct {
   bool on_card;
   uint64_t seed;
   int child_case;
+  const char *group; // the only one to run, or null
+  int case_limit;    // how many cases of the plan to walk; 0 for all
+  FILE *last_lines;  // takes the last line of a program that passes, for warplab to confirm
   FILE *record;      // the program writes it, the judge reads it
   FILE *results;     // rows for warplab: a keyword, then fields, with tabs between
   const char *trace; // the judge's, or null
@@ -38,6 +41,8 @@ struct CaseState {
   double bytes, flops, kernel_ms, total_ms;
 
   const char *reason, *help;
+  const char *mistake; // its kind, as a key of src/course/mistake.c
+  bool judges_means;   // the check has turned to the trace
   List<const char *> details;
   size_t errors;
   bool just_failed;
@@ -94,9 +99,10 @@ static void write_row(const char *keyword, std::initializer_list<const char *> f
   fflush(settings.results);
 }
 
-static void fail(CaseState &s, const char *reason, const char *help) {
+static void fail(CaseState &s, const char *mistake, const char *reason, const char *help) {
   s.just_failed = !s.reason;
   if (s.reason) return;
+  s.mistake = mistake;
   s.reason = reason;
   s.help = help;
   s.errors = 1;
@@ -110,7 +116,7 @@ bool Case::require(bool holds, const char *reason, ...) {
   state->just_failed = false;
   if (holds) return true;
   LAB_FORMATTED(text, reason);
-  fail(*state, text, nullptr);
+  fail(*state, state->judges_means ? "wrong-means" : "wrong-output", text, nullptr);
   return false;
 }
 

@@ -42,7 +42,11 @@ static void load_events(CaseState &s) {
   fclose(file);
 }
 
-bool Case::has_trace() const { return settings.trace && !failed(); }
+bool Case::has_trace() const {
+  state->judges_means = settings.trace && !failed();
+  return state->judges_means;
+}
+
 bool Case::traced() const { return has_trace() && !state->has_finding; }
 List<Event> Case::trace() const { return state->events; }
 
@@ -86,6 +90,7 @@ Event Case::widest_launch() const {
 // No launch at all is work on the host, which has its own message.
 void Case::require_parallel() {
   Event e = widest_launch();
+  state->judges_means = true;
   require(launches() == 0 || (e.blocks() > 1 && e.threads() >= 256),
           "the result is right, but the widest launch is only <<<%.0f, %.0f>>>", e.blocks(),
           e.block_threads());
@@ -106,6 +111,7 @@ void Case::require_all_freed() {
     made += strcasestr(e.name, "alloc") != nullptr;
     freed += strstr(e.name, "Free") != nullptr;
   }
+  state->judges_means = true;
   require(!traced() || freed >= made, "the function leaks memory: %d allocated, %d freed", made,
           freed);
   help("give each allocation back before the function returns, or every call uses up more of the "
@@ -117,6 +123,7 @@ void Case::require_all_freed() {
 void Case::require_no_repeats(double output_bytes) {
   double stored = counts().global_store_bytes;
   if (settings.mode == MODE_PROGRAM && warplabStoredBytes) stored = (double)warplabStoredBytes();
+  state->judges_means = true;
   require(state->has_finding || stored < 2.5 * output_bytes,
           "the numbers are right, but threads repeat each other's work: on average, each element "
           "is stored %.1f times",
@@ -143,16 +150,17 @@ static void require_work_on_device(Case &c) {
   bool round_trip = device_inputs > 4096 && device_outputs > 4096 &&
                     c.copied_bytes(DEVICE_TO_HOST) >= device_inputs &&
                     c.copied_bytes(HOST_TO_DEVICE) >= device_outputs;
-  if (c.launches() == 0) fail(*c.state, formatted("%s: no kernel was launched", verdict), advice);
+  if (c.launches() == 0)
+    fail(*c.state, "host-work", formatted("%s: no kernel was launched", verdict), advice);
   if (counts.global_store_requests + counts.global_atomics == 0)
-    fail(*c.state, formatted("%s: no kernel stored anything", verdict), advice);
+    fail(*c.state, "host-work", formatted("%s: no kernel stored anything", verdict), advice);
   if (wanted > 4096 && s.events.count < MOST_TRACED_CALLS && read < 0.75 * wanted)
-    fail(*c.state,
+    fail(*c.state, "host-work",
          formatted("%s: kernels read %.0f of the %.0f bytes of input", verdict, read, wanted),
          advice);
   if (round_trip)
-    fail(*c.state, formatted("%s: the inputs were copied there, and the outputs back", verdict),
-         advice);
+    fail(*c.state, "host-work",
+         formatted("%s: the inputs were copied there, and the outputs back", verdict), advice);
 }
 
 } // namespace lab

@@ -15,6 +15,8 @@ int64_t host_clock_stopped_at(void);
 void host_clock_skip_to(int64_t time); // ignored if it has passed
 // While set, the time between two calls counts only as far as the program measures it.
 void host_clock_skip_unmeasured(bool skips);
+// From now on host code takes no time at all, except a tick for each reading.
+void host_clock_hold_steady(void);
 // Also keep the process's CPU time, which costs two system calls for each stop.
 void host_clock_keep_cpu_time(void);
 // Whether the program has read it at `time` or later.

@@ -49,6 +49,7 @@ void profile_prepare(const Device *device) {
   state.tallier = (Tallier){
       .device = device, .detailed = state.profiles, .footprint.lock = PTHREAD_MUTEX_INITIALIZER};
   state.observer = tally_observer(&state.tallier);
+  if (settings->steady_clock) host_clock_hold_steady();
   host_clock_stop();
 }
 

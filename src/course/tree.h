@@ -1,0 +1,13 @@
+// Folders that a student's code may have touched. Only plain files and folders count: a link is
+// never followed, since it could lead to a solution or to another's work.
+#pragma once
+#include "base/process.h"
+
+// Appends the files under `folder`, relative to it and sorted, without those whose names begin
+// with a dot. A folder that does not exist has none. It fails on an absurdly large tree.
+bool tree_list(Arena *arena, const char *folder, Strings *names, Diag *diag);
+// With its permissions and time, and any folders that it needs.
+bool tree_copy_file(Arena *arena, const char *from, const char *to, Diag *diag);
+bool tree_copy(Arena *arena, const char *from, const char *to, Diag *diag);
+// The size of a plain file, or -1.
+long long tree_file_size(const char *path);

@@ -1,0 +1,191 @@
+#include "course/trial.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "course/files.h"
+
+bool trial_fail(Trial *trial, const char *mistake, const char *reason, const char *help) {
+  trial->verdict->status = STATUS_FAILED;
+  trial->verdict->mistake = mistake;
+  trial->verdict->reason = reason;
+  trial->verdict->help = help;
+  return false;
+}
+
+bool trial_not_judged(Trial *trial, const char *reason) {
+  size_t length = strlen(reason);
+  while (length && reason[length - 1] == '\n') length--;
+  int interrupt = process_interrupt();
+  trial_fail(trial, NULL, interrupt ? "interrupted" : arena_string(trial->arena, reason, length),
+             NULL);
+  trial->verdict->status = interrupt ? STATUS_SIGNAL + interrupt : STATUS_UNSUPPORTED;
+  return false;
+}
+
+bool trial_accept_build(Trial *trial) {
+  int status = trial->program.status;
+  if (*trial->program.messages) trial->verdict->compiler = trial->program.messages;
+  if (status == STATUS_OK) return true;
+  if (status >= STATUS_SIGNAL || status == STATUS_FAILED)
+    return trial_not_judged(trial, "the lab could not be built");
+  if (status == STATUS_UNSUPPORTED)
+    return trial_fail(trial, "unsupported",
+                      "the file needs something that warplab does not support", NULL);
+  return trial_fail(trial, "no-build",
+                    trial->attempt.lab->is_folder ? "make fails: the program does not compile"
+                                                  : "the file does not compile",
+                    NULL);
+}
+
+GroupResult *trial_add_group(Trial *trial, const char *name) {
+  Verdict *verdict = trial->verdict;
+  for (size_t i = 0; i < verdict->group_count; i++)
+    if (!strcmp(verdict->groups[i].name, name)) return &verdict->groups[i];
+  GroupResult *groups = ARENA_NEW(trial->arena, GroupResult, verdict->group_count + 1);
+  for (size_t i = 0; i < verdict->group_count; i++) groups[i] = verdict->groups[i];
+  verdict->groups = groups;
+  groups[verdict->group_count] = (GroupResult){.name = name, .reason = ""};
+  return &groups[verdict->group_count++];
+}
+
+// Nothing of the machine or its load may reach the program: one thread makes the schedule follow
+// from the seed, races included, and the clocks count only what the model counts.
+static Settings fair_settings(const Attempt *attempt) {
+  Settings settings = settings_default();
+  settings.profile = true;
+  settings.progress = false;
+  settings.seed = attempt->seed;
+  settings.threads = 1;
+  settings.steady_clock = true;
+  settings.work_limit = attempt->lab->work_limit;
+  return settings;
+}
+
+bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
+  // Full sizes may need most of a card's memory, so labs take turns on it.
+  static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
+  const Attempt *attempt = &trial->attempt;
+  report_free(&trial->run.report);
+  trial->run = (Run){0};
+  text_free(&trial->printed);
+  if (!process.input_path) process.input_path = "/dev/null";
+  if (!process.output) process.output = &trial->printed;
+  process.errors = &trial->printed;
+  process.output_limit_bytes = TRIAL_OUTPUT_LIMIT_BYTES;
+  if (process.timeout_seconds <= 0) process.timeout_seconds = trial->seconds;
+  RunRequest request = {
+      .process = process,
+      .settings = fair_settings(attempt),
+      .gpu = attempt->build.gpu,
+      .card = trial->program.card,
+      .sources = STRINGS(attempt->file),
+      .sandbox = sandbox_with(trial->arena, trial->program.sandbox, NULL, STRINGS(writable))};
+  Diag diag;
+  if (request.gpu == GPU_REAL) pthread_mutex_lock(&card);
+  bool started = run_program(&request, &trial->run, &diag);
+  if (request.gpu == GPU_REAL) pthread_mutex_unlock(&card);
+  if (started && !process_interrupt()) return true;
+  return trial_not_judged(trial, started ? "" : diag.message);
+}
+
+static bool is_quiet(const Lab *lab, const json_t *finding) {
+  const char *kind = json_string_at(finding, "kind"),
+             *severity = json_string_at(finding, "severity");
+  for (size_t i = 0; kind && severity && i < lab->quiet_warnings.count; i++)
+    if (!strcmp(severity, "warning") && !strcmp(kind, lab->quiet_warnings.items[i])) return true;
+  return false;
+}
+
+// A program that ends early leaves the harness's buffers behind, which says nothing of its author.
+static bool is_about_harness(const Trial *trial, const json_t *finding) {
+  const char *kind = json_string_at(finding, "kind");
+  const char *file =
+      json_string_at(json_array_get(json_object_get(finding, "locations"), 0), "file");
+  return trial->attempt.lab->kind == LAB_FUNCTION && kind && !strcmp(kind, "leak") &&
+         (!file || strcmp(file, trial->attempt.file) != 0);
+}
+
+// A finding may name the cache's copy of check.cpp or of a ready-made file. The learner knows the
+// one beside their own file.
+static void name_familiar_files(const Trial *trial, json_t *finding) {
+  Arena *arena = trial->arena;
+  const char *own = trial->attempt.file;
+  size_t index = 0;
+  json_t *location = NULL;
+  json_array_foreach(json_object_get(finding, "locations"), index, location) {
+    const char *file = json_string_at(location, "file");
+    const char *text = file ? file_read(arena, file, NULL, NULL) : NULL;
+    if (!text) continue;
+    const char *twin =
+        arena_format(arena, "%.*s%s", (int)(path_name(own) - own), own, path_name(file));
+    if (files_match(arena, twin, text)) json_object_set_new(location, "file", json_text(twin));
+  }
+}
+
+void trial_collect_findings(Trial *trial) {
+  static const char *const lists[] = {"findings", "unsupported", "interrupted"};
+  for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
+    size_t index = 0;
+    json_t *finding = NULL;
+    json_array_foreach(json_object_get(trial->run.report.document, lists[list]), index, finding) {
+      if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
+      name_familiar_files(trial, finding);
+      json_array_append(trial->verdict->findings, finding);
+    }
+  }
+}
+
+bool trial_went_wrong(const Trial *trial) {
+  const Run *run = &trial->run;
+  return report_count(&run->report, SEVERITY_ERROR) || report_refused(&run->report) ||
+         run->process.signal || run->process.stopped;
+}
+
+void trial_explain_end(Trial *trial) {
+  Arena *arena = trial->arena;
+  const ProcessResult *process = &trial->run.process;
+  bool has_finding = report_count(&trial->run.report, SEVERITY_ERROR) > 0;
+  const char *excess = sandbox_describe_stop(arena, trial->attempt.build.sandbox, process->stopped);
+  if (report_refused(&trial->run.report))
+    trial_fail(trial, "unsupported", "the program needs something that warplab does not support",
+               NULL);
+  else if (process->stopped == STOP_TIMEOUT)
+    trial_fail(trial, "time-limit",
+               arena_format(arena, "the program was still running after %.3g s", trial->seconds),
+               "look for a loop that never ends, or one in which every thread does all the work");
+  else if (process->stopped == STOP_OUTPUT_LIMIT)
+    trial_fail(
+        trial, "output-limit",
+        arena_format(arena, "the program printed more than %d MB", TRIAL_OUTPUT_LIMIT_BYTES >> 20),
+        "print from a few threads only, as with `if (i < 4) printf(...)`");
+  else if (excess)
+    trial_fail(trial, "resource-limit", arena_format(arena, "the program %s", excess), NULL);
+  else if (process->signal)
+    trial_fail(trial, "crash",
+               arena_format(arena, "the program crashed (%s)", strsignal(process->signal)),
+               has_finding ? NULL
+                           : "host code may not read or write through a device pointer, nor past "
+                             "the end of an array, and a function that calls itself must stop at "
+                             "some point");
+  else if (has_finding && process->status == STATUS_FINDING)
+    trial_fail(trial, "early-exit", "the program was stopped there", NULL);
+  else
+    trial_fail(
+        trial, "early-exit",
+        arena_format(arena, "the program ended with exit status %d before the check was done",
+                     process->status),
+        process->status ? NULL
+                        : "the lab's function must return: the verdict comes from its outputs");
+}
+
+bool trial_judge_conduct(Trial *trial) {
+  if (!trial_went_wrong(trial)) return true;
+  const Run *run = &trial->run;
+  if (report_refused(&run->report) || run->process.signal || run->process.stopped)
+    trial_explain_end(trial);
+  else
+    trial_fail(trial, "crash", NULL, NULL); // the finding is the reason, and gives the kind
+  return false;
+}
