@@ -46,7 +46,8 @@ foreach(component ${components})
 endforeach()
 add_subdirectory(toolkit)
 
-if(WARPLAB_TESTS)
+# The source that a Gradescope autograder carries has no tests.
+if(WARPLAB_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests)
   enable_testing()
   add_subdirectory(tests)
 endif()

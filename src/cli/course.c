@@ -16,6 +16,16 @@ const Option option_pack = {.name = "--pack",
                             .kind = OPTION_TEXT,
                             .value = "DIR",
                             .help = "these labs, in place of the built-in course"};
+const Option option_inputs_seed = {.name = "--seed",
+                                   .kind = OPTION_NUMBER,
+                                   .value = "N",
+                                   .help =
+                                       "of the inputs (default 1, which `warplab check` uses too)",
+                                   .most = INT64_MAX};
+const Option option_lab_timeout = {.name = "--timeout",
+                                   .kind = OPTION_SECONDS,
+                                   .value = "SECONDS",
+                                   .help = "the time limit of each lab (default 60)"};
 const Option option_file = {.name = "--file",
                             .kind = OPTION_TEXT,
                             .value = "FILE",
@@ -128,6 +138,25 @@ static int use_file(Arena *arena, const CommandLine *line, const char *file, Att
   attempt->file = file;
   if (!option_given(line, &option_dialect)) attempt->dialect = dialect_of_file(arena, file);
   return STATUS_OK;
+}
+
+int course_named_labs(Arena *arena, const char *folder, const char *list, const Lab ***labs,
+                      size_t *count) {
+  Diag diag;
+  const Pack *pack = pack_load(arena, folder ? folder : pack_builtin_folder(arena), &diag);
+  if (!pack) return cli_fail(folder ? STATUS_USAGE : STATUS_FAILED, "%s", diag.message);
+  *labs = ARENA_NEW(arena, const Lab *, pack->lab_count);
+  for (*count = 0; !list && *count < pack->lab_count; ++*count)
+    (*labs)[*count] = &pack->labs[*count];
+  char *rest = arena_format(arena, "%s", list ? list : "");
+  for (const char *name; (name = strtok_r(rest, ", ", &rest));) {
+    const Lab *lab = pack_find(arena, pack, name, &diag);
+    if (!lab) return cli_fail(STATUS_USAGE, "--labs: %s", diag.message);
+    for (size_t i = 0; i < *count; i++)
+      if ((*labs)[i] == lab) return cli_fail(STATUS_USAGE, "--labs names %s twice", name);
+    (*labs)[(*count)++] = lab;
+  }
+  return *count ? STATUS_OK : cli_fail(STATUS_USAGE, "--labs names no lab");
 }
 
 int course_attempt(Arena *arena, const CommandLine *line, const Course *course, const Lab *lab,

@@ -7,6 +7,7 @@
 #include "course/workspace.h"
 
 extern const Option option_dialect, option_pack, option_file;
+extern const Option option_inputs_seed, option_lab_timeout; // of grading
 
 typedef struct {
   const Workspace *workspace; // NULL outside one, and with --pack
@@ -24,6 +25,10 @@ int course_open_lab(Arena *arena, const CommandLine *line, Course *course, const
 // The labs that the operands name, or with none the one that course_lab picks.
 int course_labs(Arena *arena, const CommandLine *line, const Course *course, const Lab ***labs,
                 size_t *count);
+// The labs of `list`, as "A,B", or with NULL all of the pack's. A NULL `folder` is the built-in
+// one.
+int course_named_labs(Arena *arena, const char *folder, const char *list, const Lab ***labs,
+                      size_t *count);
 // For --solution, --file, or else the learner's file; on the GPU and with the seed asked for.
 int course_attempt(Arena *arena, const CommandLine *line, const Course *course, const Lab *lab,
                    Attempt *attempt);

@@ -21,22 +21,12 @@ static const Option option_out = {.name = "--out",
                                   .help = "the folder for the grades and pages"};
 static const Option option_roster = {
     .name = "--roster", .kind = OPTION_TEXT, .value = "FILE", .help = "a gradebook export, as CSV"};
-static const Option option_inputs_seed = {
-    .name = "--seed",
-    .kind = OPTION_NUMBER,
-    .value = "N",
-    .help = "of the inputs (default 1, which `warplab check` uses too)",
-    .most = INT64_MAX};
 static const Option option_jobs = {.name = "--jobs",
                                    .kind = OPTION_NUMBER,
                                    .value = "N",
                                    .help = "students at a time (default: one per core)",
                                    .least = 1,
                                    .most = MOST_JOBS};
-static const Option option_lab_timeout = {.name = "--timeout",
-                                          .kind = OPTION_SECONDS,
-                                          .value = "SECONDS",
-                                          .help = "the time limit of each lab (default 60)"};
 static const Option option_no_sandbox = {.name = "--no-sandbox",
                                          .help = "run students' code with all your rights"};
 static const Option option_shard = {.name = "--shard",
@@ -47,29 +37,13 @@ static const Option option_shard = {.name = "--shard",
 static const Option option_merge = {.name = "--merge",
                                     .help = "only write the grades and pages, from stored results"};
 
-static int find_labs(Arena *arena, const CommandLine *line, Rules *rules) {
-  const char *folder = option_value(line, &option_pack), *list = option_value(line, &option_labs);
-  Diag diag;
-  const Pack *pack = pack_load(arena, folder ? folder : pack_builtin_folder(arena), &diag);
-  if (!pack) return cli_fail(folder ? STATUS_USAGE : STATUS_FAILED, "%s", diag.message);
-  rules->labs = ARENA_NEW(arena, const Lab *, strlen(list));
-  char *rest = arena_format(arena, "%s", list);
-  for (const char *name; (name = strtok_r(rest, ", ", &rest));) {
-    const Lab *lab = pack_find(arena, pack, name, &diag);
-    if (!lab) return cli_fail(STATUS_USAGE, "--labs: %s", diag.message);
-    for (size_t i = 0; i < rules->lab_count; i++)
-      if (rules->labs[i] == lab) return cli_fail(STATUS_USAGE, "--labs names %s twice", name);
-    rules->labs[rules->lab_count++] = lab;
-  }
-  return rules->lab_count ? STATUS_OK : cli_fail(STATUS_USAGE, "--labs names no lab");
-}
-
 static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
   *rules =
       (Rules){.seed = option_number(line, &option_inputs_seed, ATTEMPT_DEFAULT_SEED),
               .gpu = options_gpu(line),
               .timeout_seconds = option_seconds(line, &option_lab_timeout, GRADE_DEFAULT_SECONDS)};
-  return find_labs(arena, line, rules);
+  return course_named_labs(arena, option_value(line, &option_pack),
+                           option_value(line, &option_labs), &rules->labs, &rules->lab_count);
 }
 
 static int read_shard(const CommandLine *line, Shard *shard) {

@@ -1,9 +1,10 @@
 // warplab pack: the instructor's commands. Each is defined in pack_NAME.c.
 #include "cli/command.h"
 
-extern const Command command_pack_handout;
+extern const Command command_pack_handout, command_pack_gradescope, command_pack_autograde;
 
-static const Command *const subcommands[] = {&command_pack_handout, NULL};
+static const Command *const subcommands[] = {&command_pack_handout, &command_pack_gradescope,
+                                             &command_pack_autograde, NULL};
 
 const Command command_pack = {.name = "pack",
                               .operands = "COMMAND [ARGUMENTS]",

@@ -67,13 +67,12 @@ static void add_tool(Arena *arena, Sandbox *sandbox, const char *path) {
 
 static void add_warplab(Arena *arena, Sandbox *sandbox) {
   static const char *const files[] = {"bin/warplab", "lib/libwarplab.so", "lib/warplab-warden",
-                                      "lib/warplab", "libexec/warplab"};
+                                      "lib/warplab"};
   for (size_t i = 0; i < COUNT_OF(files); i++)
     add_system(arena, sandbox, install_path(arena, files[i]));
   const char *share = install_path(arena, "share/warplab");
   for (const char **name = folder_list(arena, share, NULL); name && *name; name++)
-    if (strcmp(*name, "course") != 0 && strcmp(*name, "source") != 0)
-      add_system(arena, sandbox, path_join(arena, share, *name));
+    if (strcmp(*name, "course") != 0) add_system(arena, sandbox, path_join(arena, share, *name));
 }
 
 // On a cluster, a module may supply a library that warplab or the compiler is linked with.
@@ -100,8 +99,7 @@ void view_find_system(Arena *arena, Sandbox *sandbox) {
   add_library_path(arena, sandbox);
   add_warplab(arena, sandbox);
   STRINGS_ADD(arena, &sandbox->hidden, install_path(arena, COURSE),
-              path_join(arena, "/usr", COURSE), install_path(arena, "share/warplab/source"),
-              "/usr/share/warplab/source");
+              path_join(arena, "/usr", COURSE));
   if (cache_usual_folder(arena)) strings_add(arena, &sandbox->hidden, cache_usual_folder(arena));
 }
 
@@ -181,13 +179,22 @@ static void lend_tree(Arena *arena, const Sandbox *sandbox, const char *path, bo
     lend_tree(arena, sandbox, path_join(arena, path, *name), to_write);
 }
 
+// Such a folder's own mode is all that hides it, so that is never widened.
+static bool is_hidden(Arena *arena, const Sandbox *sandbox, const char *folder) {
+  for (size_t i = 0; i < sandbox->hidden.count; i++) {
+    const char *hidden = path_resolve(arena, sandbox->hidden.items[i]);
+    if (hidden && !strcmp(hidden, folder)) return true;
+  }
+  return false;
+}
+
 static void lend_all(Arena *arena, const Sandbox *sandbox, const Strings *paths, bool to_write) {
   for (size_t i = 0; i < paths->count; i++) {
     const char *path = path_resolve(arena, paths->items[i]);
-    if (path) lend_tree(arena, sandbox, path, to_write);
-    while (path && path[1]) {
+    if (!path) continue;
+    lend_tree(arena, sandbox, path, to_write);
+    while (path[1] && !is_hidden(arena, sandbox, path = path_folder(arena, path))) {
       struct stat status;
-      path = path_folder(arena, path);
       if (stat(path, &status) == 0 && !(status.st_mode & S_IXOTH))
         chmod(path, (status.st_mode & 07777) | S_IXOTH);
     }

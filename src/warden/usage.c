@@ -138,10 +138,23 @@ static void add_unnamed(Arena *arena, Written *written, const Process *process) 
   }
 }
 
+// Without bubblewrap, the machine's own folders for everyone are in reach too.
+static void add_strays(Arena *arena, Written *written, uid_t user) {
+  for (const char *const *folder = STRINGS("/tmp", "/var/tmp", "/dev/shm", "/run/lock"); *folder;
+       folder++) {
+    for (const char **name = folder_list(arena, *folder, NULL); name && *name; name++) {
+      const char *path = path_join(arena, *folder, *name);
+      struct stat status;
+      if (lstat(path, &status) == 0 && status.st_uid == user) add_tree(arena, written, path);
+    }
+  }
+}
+
 StopReason usage_check_files(const Orders *orders, char *const *paths) {
   Arena arena = {0};
   Written written = {0};
   for (; *paths; paths++) add_tree(&arena, &written, *paths);
+  if (getpid() != 1) add_strays(&arena, &written, orders->user);
   Processes processes = find_descendants(&arena);
   VEC_FOR_EACH (process, &processes) add_unnamed(&arena, &written, process);
   VEC_FREE(&processes);
