@@ -24,7 +24,8 @@ static const Option option_roster = {
 static const Option option_jobs = {.name = "--jobs",
                                    .kind = OPTION_NUMBER,
                                    .value = "N",
-                                   .help = "students at a time (default: one per core)",
+                                   .help =
+                                       "students at a time (default, and at most: one per core)",
                                    .least = 1,
                                    .most = MOST_JOBS};
 static const Option option_no_sandbox = {.name = "--no-sandbox",

@@ -164,8 +164,7 @@ static void read_entry(Reader *reader, Zip *zip) {
   if (strlen(entry) < strlen(wrapper) && zip->kind == ENTRY_FOLDER) return;
   SubmissionName name = parse_entry(&zip->arena, reader->class, entry, zip->kind == ENTRY_FOLDER);
   bool is_loose = !strchr(entry + strnlen(entry, strlen(wrapper)), '/');
-  if (!*entry || (!name.platform && name_is_litter(name.student))) return;
-  if (name.platform && *name.student == '.') return;
+  if (!*entry || name_is_litter(name.student)) return;
   if (is_loose && !may_be_work(&name)) {
     warn(reader, entry, "belongs to no student");
     return;

@@ -1,7 +1,7 @@
 // The class's sums and rows come in, and the instructor's page goes out.
+#include "grade/markup.h"
 #include "grade/outputs.h"
 #include "grade/points.h"
-#include "grade/tone.h"
 #include "report/html.h"
 #include "report/page/assets.h"
 
@@ -82,8 +82,9 @@ static void add_mistake(Text *out, const json_t *mistake, json_int_t submissions
   text_format(out, "</small></span><span>%lld student%s</span></h3>\n", (long long)students,
               students == 1 ? "" : "s");
   add_meter(out, students, submissions);
-  html_wrap(out, "<p class='example'>", json_string_at(json_array_get(examples, 0), "reason"),
-            "</p>\n<p class='soft'>");
+  prose_wrap(out, "<p class='example'>", json_string_at(json_array_get(examples, 0), "reason"),
+             "</p>\n");
+  text_format(out, "<p class='soft'>");
   size_t index = 0;
   json_array_foreach(examples, index, item) {
     text_format(out, "%s", index ? ", " : "See ");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "grade/grading.h"
 #include "grade/points.h"
 #include "grade/store.h"
@@ -49,9 +50,13 @@ static bool judge_lab(const Grading *grading, const Student *student, const Hand
     json_decref(result);
     result = result_reach(rules, index, handin, &pick);
     outcome->judged++;
-    // An interrupt stops the student's program too, which must not count against it.
-    is_kept = process_interrupt() ? diag_error(diag, "interrupted")
-                                  : store_save(grading->out, student, lab, result, diag);
+    // Either fails the student's program, which must not count against it.
+    if (process_interrupt())
+      diag_error(diag, "interrupted");
+    else if (!result_is_graded(result) && result_disk_is_full(handin->scratch))
+      diag_error(diag, "the disk of %s is full", path_folder(&arena, handin->scratch));
+    else
+      is_kept = store_save(grading->out, student, lab, result, diag);
   }
   outcome->ungraded += !result_is_graded(result);
   outcome->points += json_number_at(result, "points");
@@ -122,6 +127,8 @@ bool grading_judge(const Grading *grading, Shard shard, size_t jobs, Tally *tall
                      .next = shard.index,
                      .tally = tally,
                      .failure = diag};
+  // More would finish no sooner, and could push an honest program past its time limit.
+  if (jobs > process_core_count()) jobs = process_core_count();
   pthread_t *helpers = alloc_zeroed(jobs, sizeof *helpers);
   size_t started = 0;
   while (started + 1 < jobs && started + 1 < workers.student_count &&

@@ -124,19 +124,20 @@ const char *name_without_version(Arena *arena, const char *name, uint64_t *versi
 
 static int plain(char c) { return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c); }
 
-static bool alike(const char *a, const char *b) {
-  for (; *a && plain(*a) == plain(*b); a++) b++;
-  return !*a && !*b;
+static bool alike(const char *a, const char *b, size_t length) {
+  for (size_t i = 0; i < length; i++)
+    if (plain(a[i]) != plain(b[i])) return false;
+  return true;
 }
 
-bool name_matches(Arena *arena, const char *name, const char *wanted, uint64_t *version) {
-  const char *extension = path_extension(name);
+bool name_matches(const char *name, const char *wanted, uint64_t *version) {
+  const char *extension = path_extension(name), *wanted_extension = path_extension(wanted);
   size_t length = strlen(name) - strlen(extension);
+  size_t wanted_length = strlen(wanted) - strlen(wanted_extension);
   *version = 0;
-  do {
-    if (alike(arena_format(arena, "%.*s%s", (int)length, name, extension), wanted)) return true;
-  } while (take_version(name, &length, version));
-  return false;
+  if (strcasecmp(extension, wanted_extension) != 0) return false;
+  while (length > wanted_length && take_version(name, &length, version)) continue;
+  return length == wanted_length && alike(name, wanted, length);
 }
 
 static size_t suffix_among(const char *name, const char *const *suffixes) {

@@ -24,7 +24,7 @@ SubmissionName name_parse(Arena *arena, const char *name, bool is_folder);
 const char *name_without_version(Arena *arena, const char *name, uint64_t *version);
 // Whether `name` is `wanted` or a resubmission of it, in any letter case. Spaces and hyphens may
 // stand for underscores.
-bool name_matches(Arena *arena, const char *name, const char *wanted, uint64_t *version);
+bool name_matches(const char *name, const char *wanted, uint64_t *version);
 
 // The length of the ".zip", ".tar", ".tar.gz" or ".tgz" that ends the name, or 0.
 size_t name_archive_suffix(const char *name);

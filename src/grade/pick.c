@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "grade/picking.h"
 
 enum { LISTED_NAMES = 6 };
 
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef VEC(Candidate) Candidates;
 
-static const char *list_names(Arena *arena, const Strings *names) {
+const char *pick_list_names(Arena *arena, const Strings *names) {
   const char *list = "";
   for (size_t i = 0; i < names->count && i < LISTED_NAMES; i++)
     list = arena_format(arena, "%s%s%s", list, i ? ", " : "", names->items[i]);
@@ -41,20 +42,25 @@ static void fail(Pick *pick, const char *mistake, const char *reason) {
   pick->reason = reason;
 }
 
-static void explain_absence(Arena *arena, const Handin *handin, const char *wanted, Pick *pick) {
+void pick_explain_absence(Arena *arena, const Handin *handin, const char *wanted, Pick *pick) {
   Strings refusals = pick_refusals(arena, handin), names = {0};
   VEC_FOR_EACH (file, &handin->files) strings_add(arena, &names, file->name);
   if (refusals.count)
     fail(pick, "unreadable-file",
-         arena_format(arena, "no readable %s: %s", wanted, list_names(arena, &refusals)));
+         arena_format(arena, "no readable %s: %s", wanted, pick_list_names(arena, &refusals)));
   else
     fail(pick, "missing-file",
          arena_format(arena, "%s is missing; the submission %s%s", wanted,
-                      names.count ? "holds " : "is empty", list_names(arena, &names)));
+                      names.count ? "holds " : "is empty", pick_list_names(arena, &names)));
 }
 
-// A file that cannot be read equals no other.
-static bool same_content(const char *first, const char *second) {
+void pick_explain_ambiguity(Arena *arena, const char *noun, const Strings *names, Pick *pick) {
+  fail(pick, "ambiguous-file",
+       arena_format(arena, "ambiguous: %zu %s could be the one to grade: %s", names->count, noun,
+                    pick_list_names(arena, names)));
+}
+
+bool pick_same_content(const char *first, const char *second) {
   Arena arena = {0};
   size_t length = 0, other_length = 0;
   const char *a = first ? file_read(&arena, first, &length, NULL) : NULL;
@@ -67,8 +73,7 @@ static bool same_content(const char *first, const char *second) {
 static bool is_starter(const Lab *lab, const Candidate *candidate) {
   Arena arena = {0};
   Diag diag;
-  const char *starter = translate_file(&arena, lab, candidate->dialect,
-                                       translate_starter_name(&arena, lab, DIALECT_CUDA), &diag);
+  const char *starter = translate_file(&arena, lab, candidate->dialect, lab->starter, &diag);
   bool is_same =
       starter && candidate->file->path && files_match(&arena, candidate->file->path, starter);
   arena_free(&arena);
@@ -89,21 +94,22 @@ static const char *name_without_versions(Arena *arena, const char *name, uint64_
   return plain;
 }
 
+bool pick_was_uploaded_again(const HandinFile *later, const HandinFile *earlier) {
+  if (later->upload <= earlier->upload) return false;
+  Arena arena = {0};
+  uint64_t sum = 0, earlier_sum = 0;
+  bool is_alike = !strcasecmp(name_without_versions(&arena, later->name, &sum),
+                              name_without_versions(&arena, earlier->name, &earlier_sum));
+  arena_free(&arena);
+  return is_alike && (sum != earlier_sum || !strcmp(later->name, earlier->name));
+}
+
 static bool is_resubmission(const Candidate *later, const Candidate *earlier) {
   const HandinFile *a = later->file, *b = earlier->file;
-  Arena arena = {0};
-  uint64_t a_sum = 0, b_sum = 0;
-  bool is_later = false;
-  if (a->upload != b->upload) {
-    is_later = a->upload > b->upload && !strcasecmp(name_without_versions(&arena, a->name, &a_sum),
-                                                    name_without_versions(&arena, b->name, &b_sum));
-    is_later &= a_sum != b_sum || !strcmp(a->name, b->name);
-  } else {
-    is_later = later->version > earlier->version && later->dialect == earlier->dialect &&
-               !strcmp(path_folder(&arena, a->name), path_folder(&arena, b->name));
-  }
-  arena_free(&arena);
-  return is_later;
+  if (a->upload != b->upload) return pick_was_uploaded_again(a, b);
+  size_t folder = (size_t)(path_name(a->name) - a->name);
+  return later->version > earlier->version && later->dialect == earlier->dialect &&
+         path_name(b->name) == b->name + folder && !strncmp(a->name, b->name, folder);
 }
 
 static void drop_resubmitted(Candidates *candidates) {
@@ -123,91 +129,23 @@ static const Candidate *choose(const Lab *lab, const Candidates *candidates) {
       starter = starter ? starter : candidate;
     else if (!chosen)
       chosen = candidate;
-    else if (!same_content(chosen->file->path, candidate->file->path))
+    else if (!pick_same_content(chosen->file->path, candidate->file->path))
       return NULL;
   }
   return chosen ? chosen : starter;
 }
 
-static bool is_given(Arena *arena, const Lab *lab, const char *name) {
-  Files given = {0};
-  Diag diag;
-  files_add_given(arena, &given, lab, DIALECT_CUDA, &diag);
-  files_add_harness(arena, &given, DIALECT_CUDA, &diag);
-  for (size_t i = 0; i < given.names.count; i++)
-    if (!strcmp(given.names.items[i], name)) return true;
-  return false;
-}
-
-static bool is_picked(const Pick *pick, const char *name) {
-  VEC_FOR_EACH (file, &pick->files) {
-    if (!strcmp(file->name, name)) return true;
-  }
-  return false;
-}
-
-// The newest file that stands for `name`, which is relative to `folder`.
-static const HandinFile *find_newest(const Handin *handin, const char *folder, const char *name) {
-  Arena arena = {0};
-  const char *wanted = strcmp(folder, ".") ? path_join(&arena, folder, name) : name;
-  const HandinFile *newest = NULL;
-  uint64_t newest_version = 0, version = 0;
-  VEC_FOR_EACH (file, &handin->files) {
-    if (!file->path || !name_matches(&arena, file->name, wanted, &version)) continue;
-    if (newest && (file->upload != newest->upload ? file->upload < newest->upload
-                                                  : version <= newest_version))
-      continue;
-    newest = file;
-    newest_version = version;
-  }
-  arena_free(&arena);
-  return newest;
-}
-
-// include = "#" "include" '"' name '"'. Returns the next one's name, or NULL.
-static const char *next_include(Arena *arena, const char **text) {
-  for (const char *at; (at = strchr(*text, '#'));) {
-    *text = at + 1 + strspn(at + 1, " \t");
-    if (strncmp(*text, "include", strlen("include")) != 0) continue;
-    *text += strlen("include");
-    *text += strspn(*text, " \t");
-    if (**text != '"') continue;
-    const char *name = *text + (strncmp(*text, "\"./", 3) ? 1 : 3);
-    return arena_string(arena, name, strcspn(name, "\"\n"));
-  }
-  return NULL;
-}
-
-// The lab's own headers always come from the pack, whatever the student has made of their copies.
-static void add_includes(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
-  enum { MOST_INCLUDES = 200 };
-  const char *folder = path_folder(arena, pick->own_name);
-  size_t includes = 0;
-  for (size_t i = 0; i < pick->files.count; i++) {
-    Arena scratch = {0};
-    const char *text = file_read(&scratch, pick->files.items[i].path, NULL, NULL);
-    const char *inner = path_folder(&scratch, pick->files.items[i].name);
-    for (const char *name;
-         text && includes++ < MOST_INCLUDES && (name = next_include(&scratch, &text));) {
-      if (strcmp(inner, ".") != 0) name = path_join(&scratch, inner, name);
-      const HandinFile *file = name_escapes(name) ? NULL : find_newest(handin, folder, name);
-      if (file && !is_picked(pick, name) && !is_given(&scratch, lab, name))
-        VEC_PUSH(&pick->files, (PickedFile){arena_format(arena, "%s", name), file->path});
-    }
-    arena_free(&scratch);
-  }
-}
-
 static void pick_file(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
   enum { MOST_CANDIDATES = 100 };
+  const char *const wanted[] = {[DIALECT_CUDA] = arena_format(arena, "%s.cu", lab->name),
+                                [DIALECT_HIP] = arena_format(arena, "%s.hip", lab->name)};
   Candidates candidates = {0};
   Strings names = {0};
   VEC_FOR_EACH (file, &handin->files) {
     for (Dialect dialect = DIALECT_CUDA; dialect <= DIALECT_HIP; dialect++) {
       Candidate candidate = {.file = file, .dialect = dialect};
       if (name_escapes(file->name) ||
-          !name_matches(arena, path_name(file->name), translate_starter_name(arena, lab, dialect),
-                        &candidate.version))
+          !name_matches(path_name(file->name), wanted[dialect], &candidate.version))
         continue;
       VEC_PUSH(&candidates, candidate);
       strings_add(arena, &names, file->name);
@@ -216,23 +154,23 @@ static void pick_file(Arena *arena, const Handin *handin, const Lab *lab, Pick *
   if (candidates.count <= MOST_CANDIDATES) drop_resubmitted(&candidates);
   const Candidate *chosen = choose(lab, &candidates);
   if (!candidates.count) {
-    explain_absence(arena, handin, translate_starter_name(arena, lab, DIALECT_CUDA), pick);
+    pick_explain_absence(arena, handin, lab->starter, pick);
   } else if (!chosen) {
-    fail(pick, "ambiguous-file",
-         arena_format(arena, "ambiguous: %zu different files could be the one to grade: %s",
-                      names.count, list_names(arena, &names)));
+    pick_explain_ambiguity(arena, "files", &names, pick);
   } else if (chosen->file->refusal) {
     fail(pick, "unreadable-file", describe_refusal(arena, chosen->file));
   } else {
     pick->own_name = chosen->file->name;
     pick->is_starter = is_starter(lab, chosen);
-    VEC_PUSH(&pick->files,
-             (PickedFile){translate_starter_name(arena, lab, chosen->dialect), chosen->file->path});
-    add_includes(arena, handin, lab, pick);
+    const char *name =
+        arena_format(arena, "%.*s%s", (int)(path_name(pick->own_name) - pick->own_name),
+                     pick->own_name, wanted[chosen->dialect]);
+    VEC_PUSH(&pick->files, (PickedFile){name, chosen->file->path});
+    pick_includes(arena, handin, lab, pick);
     if (names.count > 1)
-      strings_add(
-          arena, &pick->notes,
-          arena_format(arena, "graded %s, out of %s", pick->own_name, list_names(arena, &names)));
+      strings_add(arena, &pick->notes,
+                  arena_format(arena, "graded %s, out of %s", pick->own_name,
+                               pick_list_names(arena, &names)));
   }
   VEC_FREE(&candidates);
 }
@@ -241,6 +179,8 @@ Pick pick_files(Arena *arena, const Handin *handin, const Lab *lab) {
   Pick pick = {0};
   if (handin->refusal)
     fail(&pick, "unreadable-file", handin->refusal);
+  else if (lab->is_folder)
+    pick_folder(arena, handin, lab, &pick);
   else
     pick_file(arena, handin, lab, &pick);
   return pick;

@@ -14,7 +14,7 @@ typedef struct {
   const char *mistake;
   const char *reason;
   const char *own_name; // of the lab's file or folder, as the student knows it
-  // The lab's file comes first, then the student's own files that it includes.
+  // The lab's file, then the student's own files that it includes; or all of the lab's folder.
   VEC(PickedFile) files;
   Strings notes;
   bool is_starter; // unchanged

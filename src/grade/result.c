@@ -1,5 +1,6 @@
 #include "grade/result.h"
 
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include "base/file.h"
@@ -11,6 +12,7 @@ json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *
                      .status = mistake ? STATUS_FAILED : STATUS_UNSUPPORTED,
                      .reason = reason,
                      .mistake = mistake,
+                     .is_graded = true,
                      .findings = json_array()};
   json_t *result = feedback_json(&verdict, NULL);
   verdict_free(&verdict);
@@ -29,25 +31,46 @@ const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pi
   return digest_name(arena, digest);
 }
 
+// A zip keeps no permissions to rely on, and a Makefile may run a script.
+static bool stage_file(const char *from, const char *to, Diag *diag) {
+  Arena arena = {0};
+  size_t length = 0;
+  const char *content = file_read(&arena, from, &length, diag);
+  bool is_staged = content && folder_make(path_folder(&arena, to), diag) &&
+                   file_write(to, content, length, diag);
+  if (is_staged) chmod(to, strncmp(content, "#!", 2) ? 0644 : 0755);
+  arena_free(&arena);
+  return is_staged;
+}
+
 static bool stage(Arena *arena, const Pick *pick, const char *folder, Diag *diag) {
   VEC_FOR_EACH (file, &pick->files) {
-    const char *path = path_join(arena, folder, file->name);
-    if (!folder_make(path_folder(arena, path), diag) || !file_copy(file->path, path, diag))
-      return false;
+    if (!stage_file(file->path, path_join(arena, folder, file->name), diag)) return false;
   }
   return true;
 }
 
-static bool is_nearly_full(const char *folder) {
-  enum { LEAST_FREE_BYTES = 8 << 20 };
+bool result_disk_is_full(const char *folder) {
+  enum { LEAST_FREE_BYTES = 8 << 20, LEAST_FREE_FILES = 64 };
   struct statvfs disk;
   return statvfs(folder, &disk) == 0 && disk.f_blocks &&
-         (disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES || (disk.f_files && disk.f_favail < 64));
+         (disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES ||
+          (disk.f_files && disk.f_favail < LEAST_FREE_FILES));
+}
+
+// The class page and the gradebook show only the reason, so it should say what is wrong.
+static void quote_first_error(Arena *arena, Verdict *verdict) {
+  const char *error = verdict->compiler ? strstr(verdict->compiler, "error: ") : NULL;
+  if (!error || !verdict->reason || strcmp(verdict->mistake, "no-build") != 0) return;
+  error += strlen("error: ");
+  size_t length = strcspn(error, "\n");
+  verdict->reason =
+      arena_format(arena, "%s: %.*s", verdict->reason, length < 200 ? (int)length : 200, error);
 }
 
 static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pick *pick,
                      const char *folder) {
-  const char *first = path_join(arena, folder, pick->files.items[0].name);
+  const char *first = lab->is_folder ? folder : path_join(arena, folder, pick->files.items[0].name);
   Attempt attempt = {
       .lab = lab,
       .dialect = dialect_of_file(arena, first),
@@ -59,13 +82,14 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
       .timeout_seconds = rules->timeout_seconds,
       .is_graded = true};
   Verdict verdict = verdict_reach(arena, &attempt);
+  if (verdict.mistake) quote_first_error(arena, &verdict);
   if (pick->is_starter && verdict.status == STATUS_FAILED) {
     verdict.mistake = "unchanged";
     strings_add(arena, &verdict.notes, "this is the starter, unchanged");
   }
   strings_add_all(arena, &verdict.notes, pick->notes.items);
   // A compiler or a program that cannot write its output fails as if by its author's mistake.
-  json_t *result = verdict.status != STATUS_OK && is_nearly_full(folder)
+  json_t *result = verdict.status != STATUS_OK && result_disk_is_full(folder)
                        ? result_without_verdict(lab, NULL, "the disk for temporary files is full")
                        : feedback_json(&verdict, folder);
   verdict_free(&verdict);
@@ -76,7 +100,8 @@ json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const
   Arena arena = {0};
   Diag diag;
   json_t *result = NULL;
-  const char *folder = path_join(&arena, handin->scratch, "work");
+  const char *folder =
+      path_join(&arena, handin->scratch, arena_format(&arena, "work/%s", rules->labs[lab]->name));
   if (pick->mistake)
     result = result_without_verdict(rules->labs[lab], pick->mistake, pick->reason);
   else if (!stage(&arena, pick, folder, &diag))

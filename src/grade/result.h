@@ -10,6 +10,9 @@ json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const
 // For a lab that nobody has handed in (with a `mistake`), or that has no grade (with NULL).
 json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *reason);
 
+// Whether a compiler or a program that writes there is bound to fail.
+bool result_disk_is_full(const char *folder);
+
 // A digest of the files, the lab and the settings.
 const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pick *pick);
 

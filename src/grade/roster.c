@@ -151,7 +151,10 @@ static RosterKind kind_of(const Header *header) {
   if (find_column(header, COLUMN_PARTICIPANT) != SIZE_MAX &&
       find_column(header, COLUMN_GRADE) != SIZE_MAX)
     return ROSTER_WORKSHEET;
-  return find_column(header, COLUMN_ID) != SIZE_MAX ? ROSTER_CANVAS : ROSTER_LIST;
+  // Another system's ID is not Canvas's.
+  bool is_canvas =
+      !strcmp(header->cells.items[0], "Student") || find_column(header, COLUMN_SECTION) != SIZE_MAX;
+  return is_canvas && find_column(header, COLUMN_ID) != SIZE_MAX ? ROSTER_CANVAS : ROSTER_LIST;
 }
 
 static size_t line_at(const char *text, const char *at) {

@@ -8,22 +8,18 @@
 #include "toolchain/digest.h"
 #include "toolchain/install.h"
 
-static bool is_hidden(const char *name) { return *name == '.'; }
-
-// Mending a lesson or a solution regrades nobody.
-static bool is_beside_grading(const char *name) {
-  return is_hidden(name) || !strcmp(path_extension(name), ".md") || !strcmp(name, "solutions") ||
-         !strcmp(name, "wrong");
-}
-
-static void digest_tree(Digest *digest, const char *path, bool (*is_skipped)(const char *)) {
+// `skipped` names entries of the folder itself; it is NULL-terminated, or NULL.
+static void digest_tree(Digest *digest, const char *path, const char *const *skipped) {
   Arena arena = {0};
   const char **names = folder_list(&arena, path, NULL);
   if (!names) digest_content(digest, path);
   for (; names && *names; names++) {
-    if (is_skipped(*names)) continue;
+    bool is_skipped = **names == '.';
+    for (const char *const *name = skipped; name && *name; name++)
+      is_skipped |= !strcmp(*name, *names);
+    if (is_skipped) continue;
     digest_string(digest, *names);
-    digest_tree(digest, path_join(&arena, path, *names), is_skipped);
+    digest_tree(digest, path_join(&arena, path, *names), NULL);
   }
   arena_free(&arena);
 }
@@ -32,8 +28,11 @@ static const char *digest_of_lab(Arena *arena, const Rules *rules, const Lab *la
   Digest digest = {0};
   digest_string(&digest, arena_format(arena, "%" PRIu64 " %s %g", rules->seed, gpu_name(rules->gpu),
                                       rules->timeout_seconds));
-  digest_content(&digest, path_join(arena, lab->pack->folder, "pack.ini"));
-  digest_tree(&digest, lab->folder, is_beside_grading);
+  digest_content(&digest, pack_path(arena, lab->pack->folder, "pack.ini"));
+  // Mending a lesson regrades nobody. A whole program's expected output may be its reference's.
+  digest_tree(
+      &digest, lab->folder,
+      STRINGS("lesson.md", "hints.md", "wrong", lab->kind == LAB_FUNCTION ? "solutions" : NULL));
   for (size_t i = 0; i < lab->given.count; i++)
     digest_content(&digest, path_join(arena, lab->folder, lab->given.items[i]));
   return digest_name(arena, digest);
@@ -43,8 +42,8 @@ static const char *digest_of_build(Arena *arena) {
   Digest digest = {0};
   digest_content(&digest, "/proc/self/exe");
   digest_content(&digest, install_path(arena, "lib/libwarplab.so"));
-  digest_tree(&digest, install_path(arena, "share/warplab/include"), is_hidden);
-  digest_tree(&digest, path_join(arena, pack_builtin_folder(arena), "harness"), is_hidden);
+  digest_tree(&digest, install_path(arena, "share/warplab/include"), NULL);
+  digest_tree(&digest, path_join(arena, pack_builtin_folder(arena), "harness"), NULL);
   return digest_name(arena, digest);
 }
 

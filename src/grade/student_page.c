@@ -1,10 +1,10 @@
 // One student's record comes in, and their feedback goes out as a page that stands alone. It has no
 // link, and not the seed, which an instructor may want to use again.
 #include "course/verdict.h"
+#include "grade/markup.h"
 #include "grade/outputs.h"
 #include "grade/points.h"
 #include "grade/result.h"
-#include "grade/tone.h"
 #include "report/html.h"
 #include "report/page/assets.h"
 
@@ -15,7 +15,7 @@ static void add_if_any(Text *out, const char *before, const char *text, const ch
 static void add_each(Text *out, const char *before, const json_t *texts, const char *after) {
   size_t index = 0;
   const json_t *text = NULL;
-  json_array_foreach(texts, index, text) add_if_any(out, before, json_string_value(text), after);
+  json_array_foreach(texts, index, text) prose_wrap(out, before, json_string_value(text), after);
 }
 
 static void add_score(Arena *arena, Text *out, const json_t *points, double possible) {
@@ -32,7 +32,9 @@ static void add_location(Text *out, const json_t *location) {
   html_wrap(out, "<p class='place'><code>", json_string_at(location, "file"), "");
   if (json_integer_at(location, "line"))
     text_format(out, ":%lld", (long long)json_integer_at(location, "line"));
-  html_wrap(out, "</code> ", label, "</p>\n");
+  text_format(out, "</code>");
+  prose_wrap(out, " ", label, "");
+  text_format(out, "</p>\n");
   if (!json_array_size(excerpt)) return;
   text_format(out, "<div class='code'>");
   size_t index = 0;
@@ -54,13 +56,13 @@ static void add_finding(Text *out, const json_t *finding) {
             is_warning ? "<section class='card finding partly'>\n<p class='eyebrow'>warning: "
                        : "<section class='card finding failed'>\n<p class='eyebrow'>error: ",
             json_string_at(finding, "kind"), "</p>\n");
-  html_wrap(out, "<h3>", json_string_at(finding, "message"), "</h3>\n");
+  prose_wrap(out, "<h3>", json_string_at(finding, "message"), "</h3>\n");
   size_t index = 0;
   const json_t *location = NULL;
   json_array_foreach(json_object_get(finding, "locations"), index, location)
       add_location(out, location);
   add_each(out, "<p class='soft'>", json_object_get(finding, "notes"), "</p>\n");
-  add_if_any(out, "<p><b>Help:</b> ", json_string_at(finding, "help"), "</p>\n");
+  prose_wrap(out, "<p><b>Help:</b> ", json_string_at(finding, "help"), "</p>\n");
   text_format(out, "</section>\n");
 }
 
@@ -74,7 +76,9 @@ static void add_groups(Arena *arena, Text *out, const json_t *groups) {
     text_format(out, "<td class='%s'><b>%s</b> of %s", tone_of(group),
                 points_text(arena, json_number_at(group, "points")),
                 points_text(arena, json_number_at(group, "possible")));
-    html_wrap(out, "<td>", result_passed(group) ? "passed" : json_string_at(group, "reason"), "\n");
+    prose_wrap(out, "<td>", result_passed(group) ? "passed" : json_string_at(group, "reason"), "");
+    prose_wrap(out, "<br><small>", json_string_at(group, "help"), "</small>");
+    text_format(out, "\n");
   }
   text_format(out, "</table>\n");
 }
@@ -93,9 +97,9 @@ static void add_lab(Arena *arena, Text *out, const Lab *lab, const json_t *resul
   const char *mistake = json_string_at(result, "mistake");
   html_wrap(out, "<h3>", mistake ? verdict_mistake_title(mistake) : "Passed", " ");
   html_wrap(out, "<small>", json_string_at(result, "file"), "</small></h3>\n");
-  add_if_any(out, "<p>", json_string_at(result, "reason"), "</p>\n");
+  prose_wrap(out, "<p>", json_string_at(result, "reason"), "</p>\n");
   add_each(out, "<pre class='detail'>", json_object_get(result, "details"), "</pre>\n");
-  add_if_any(out, "<p><b>Help:</b> ", json_string_at(result, "help"), "</p>\n");
+  prose_wrap(out, "<p><b>Help:</b> ", json_string_at(result, "help"), "</p>\n");
   add_each(out, "<p class='soft'>", json_object_get(result, "notes"), "</p>\n");
   add_groups(arena, out, json_object_get(result, "groups"));
   add_if_any(out, "<p class='eyebrow'>The compiler said</p>\n<pre class='output'>",
