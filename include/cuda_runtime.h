@@ -14,6 +14,7 @@
 #include "vector_functions.h"
 
 #ifdef __cplusplus
+#include "warplab/graph_templates.h"
 #include "warplab/runtime_templates.h"
 #endif
 

@@ -38,6 +38,8 @@ WARPLAB_API cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop
 WARPLAB_API cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int device);
 WARPLAB_API cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int device);
 WARPLAB_API cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device);
+WARPLAB_API cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *busId);
+WARPLAB_API cudaError_t cudaSetValidDevices(int *devices, int count);
 WARPLAB_API cudaError_t cudaSetDeviceFlags(unsigned flags);
 WARPLAB_API cudaError_t cudaGetDeviceFlags(unsigned *flags);
 WARPLAB_API cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
@@ -78,6 +80,10 @@ WARPLAB_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolA
                                                 void *value);
 WARPLAB_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr,
                                                 void *value);
+WARPLAB_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *list,
+                                             size_t count);
+WARPLAB_API cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                             cudaMemLocation *location);
 WARPLAB_API cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep);
 
 // Pinned and managed memory
@@ -157,7 +163,7 @@ WARPLAB_API cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAt
                                                const cudaStreamAttrValue *value);
 WARPLAB_API cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attr,
                                                cudaStreamAttrValue *value);
-WARPLAB_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
+WARPLAB_API cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from);
 WARPLAB_API cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 WARPLAB_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                               void *userData, unsigned flags);
@@ -183,6 +189,9 @@ WARPLAB_API cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 grid,
 WARPLAB_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func,
                                             void **args);
 WARPLAB_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *func);
+WARPLAB_API cudaError_t cudaFuncGetName(const char **name, const void *func);
+WARPLAB_API cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset,
+                                             size_t *bytes);
 WARPLAB_API cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int value);
 WARPLAB_API cudaError_t cudaFuncSetCacheConfig(const void *func, cudaFuncCache config);
 WARPLAB_API cudaError_t cudaFuncSetSharedMemConfig(const void *func, cudaSharedMemConfig config);
@@ -194,6 +203,8 @@ WARPLAB_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 WARPLAB_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSharedBytes,
                                                                   const void *func, int blocks,
                                                                   int blockSize);
+
+#include "warplab/graph_api.def"
 
 // The compiler turns `kernel<<<...>>>` into a call of this, and then of the kernel's host stub.
 WARPLAB_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,

@@ -46,6 +46,32 @@ typedef void *hipDeviceptr_t;
   cudaMemcpyAsync(dst, src, bytes, cudaMemcpyDeviceToDevice, stream)
 #define hipMemsetD8(dst, value, count) cudaMemset(dst, value, count)
 
+// HIP gives edges no data, as CUDA did before version 13.
+#if CUDART_VERSION >= 13000
+#undef hipGraphGetEdges
+#define hipGraphGetEdges(graph, from, to, count) cudaGraphGetEdges(graph, from, to, NULL, count)
+#undef hipGraphNodeGetDependencies
+#define hipGraphNodeGetDependencies(node, nodes, count)                                            \
+  cudaGraphNodeGetDependencies(node, nodes, NULL, count)
+#undef hipGraphNodeGetDependentNodes
+#define hipGraphNodeGetDependentNodes(node, nodes, count)                                          \
+  cudaGraphNodeGetDependentNodes(node, nodes, NULL, count)
+#undef hipGraphAddDependencies
+#define hipGraphAddDependencies(graph, from, to, count)                                            \
+  cudaGraphAddDependencies(graph, from, to, NULL, count)
+#undef hipGraphRemoveDependencies
+#define hipGraphRemoveDependencies(graph, from, to, count)                                         \
+  cudaGraphRemoveDependencies(graph, from, to, NULL, count)
+#undef hipGraphAddNode
+#define hipGraphAddNode(node, graph, dependencies, count, params)                                  \
+  cudaGraphAddNode(node, graph, dependencies, NULL, count, params)
+#undef hipStreamUpdateCaptureDependencies
+#define hipStreamUpdateCaptureDependencies(stream, dependencies, ...)                              \
+  cudaStreamUpdateCaptureDependencies(stream, dependencies, NULL, __VA_ARGS__)
+#define hipStreamGetCaptureInfo_v2(stream, status, id, graph, dependencies, count)                 \
+  cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, NULL, count)
+#endif
+
 WARPLAB_HIP_WRAPPER hipError_t hipInit(unsigned flags) {
   return flags ? hipErrorInvalidValue : cudaFree(NULL);
 }
@@ -60,6 +86,10 @@ WARPLAB_HIP_WRAPPER hipError_t hipMemcpyWithStream(void *dst, const void *src, s
 
 #undef hipHostMalloc
 #define hipHostMalloc cudaHostAlloc
+#if CUDART_VERSION >= 12000
+#undef hipGraphInstantiate
+#define hipGraphInstantiate(exec, graph, node, log, bytes) cudaGraphInstantiate(exec, graph, 0)
+#endif
 
 #else
 

@@ -170,6 +170,10 @@ WARPLAB_WRAPPER cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes
   return ::cudaFuncGetAttributes(attributes, (const void *)func);
 }
 
+template <class T> WARPLAB_WRAPPER cudaError_t cudaFuncGetName(const char **name, T *func) {
+  return ::cudaFuncGetName(name, (const void *)func);
+}
+
 template <class T>
 WARPLAB_WRAPPER cudaError_t cudaFuncSetAttribute(T *func, cudaFuncAttribute attr, int value) {
   return ::cudaFuncSetAttribute((const void *)func, attr, value);

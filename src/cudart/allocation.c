@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/map.h"
+#include "cudart/capture.h"
 #include "cudart/pool.h"
 
 enum { PITCH_ALIGNMENT = 512, GRANULE_BYTES = 2 << 20 };
@@ -30,15 +31,15 @@ void allocation_add(Allocation allocation) {
   NOTIFY(allocated, kept->region, runtime.call);
 }
 
-cudaError_t allocation_create_on_device(size_t bytes, size_t pitch, cudaMemPool_t pool,
-                                        Region **region) {
+cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t pitch,
+                                        cudaMemPool_t pool, Region **region) {
   FailedCall failure = {.code = cudaErrorMemoryAllocation};
   *region = NULL;
   if (bytes > INT64_MAX) failure.help = "a size this large is usually a negative number";
   if (bytes > free_device_bytes())
     fail_with(failure, "%zu bytes were asked for; the card has %" PRIu64 " free", bytes,
               free_device_bytes());
-  else if (!(*region = memory_allocate(REGION_DEVICE, bytes, runtime.call.name)))
+  else if (!(*region = memory_allocate_at(REGION_DEVICE, address, bytes, runtime.call.name)))
     fail_with(failure, "%zu bytes would fit on the card, but not in this computer's memory", bytes);
   if (!*region) return cudaErrorMemoryAllocation;
   device_bytes += bytes;
@@ -113,9 +114,10 @@ cudaError_t allocation_to_free(const void *pointer, unsigned kinds, Allocation *
 static cudaError_t allocate(void **pointer, size_t bytes, size_t pitch) {
   if (!pointer) return fail_null("result");
   *pointer = NULL;
+  TRY(capture_forbid_unsafe());
   if (bytes == 0) return cudaSuccess;
   Region *region = NULL;
-  TRY(allocation_create_on_device(bytes, pitch, NULL, &region));
+  TRY(allocation_create_on_device(0, bytes, pitch, NULL, &region));
   *pointer = (void *)(uintptr_t)region->address;
   return cudaSuccess;
 }
@@ -154,6 +156,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pitched, cudaExtent extent) {
 
 cudaError_t cudaFree(void *devPtr) {
   API_CALL;
+  TRY(capture_forbid_unsafe());
   if (!devPtr) return cudaSuccess;
   Allocation *allocation = NULL;
   TRY(allocation_to_free(devPtr, 1U << REGION_DEVICE | 1U << REGION_MANAGED, &allocation));

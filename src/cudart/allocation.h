@@ -10,9 +10,10 @@ typedef struct {
   cudaMemPool_t pool; // of stream-ordered memory
 } Allocation;
 
-// Fails with the card's error if the card or the host has too little memory.
-cudaError_t allocation_create_on_device(size_t bytes, size_t pitch, cudaMemPool_t pool,
-                                        Region **region);
+// Fails with the card's error if the card or the host has too little memory. `address` is from
+// memory_reserve, or 0 for a new one.
+cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t pitch,
+                                        cudaMemPool_t pool, Region **region);
 // Keeps a copy, and tells the observers.
 void allocation_add(Allocation allocation);
 // NULL for a variable, and for memory that a kernel allocated.

@@ -1,13 +1,14 @@
 // The many forms of cudaMemcpy and cudaMemset, each turned into a Transfer.
+#include "cudart/copy.h"
+
 #include "cudart/registry.h"
-#include "cudart/transfer.h"
 
 #define PITCH_HELP "a pitch is the distance between rows in bytes, so it is at least their width"
 
-static const Transfer blocking = {0};
+static const Transfer blocking = {.mode = TRANSFER_BLOCKING};
 
 static Transfer in_stream(cudaStream_t stream) {
-  return (Transfer){.stream = stream, .is_async = true};
+  return (Transfer){.stream = stream, .mode = TRANSFER_ASYNC};
 }
 
 static Place place(const void *pointer, size_t row_pitch) {
@@ -65,7 +66,7 @@ static cudaError_t check_copy_pitch(const Place *place, const char *role, Extent
 static cudaError_t copy_2d(Transfer how, Place to, Place from, Extent extent, cudaMemcpyKind kind) {
   TRY(check_copy_pitch(&to, "destination", extent));
   TRY(check_copy_pitch(&from, "source", extent));
-  return transfer_copy((Transfer){to, from, extent, how.stream, how.is_async}, kind);
+  return transfer_copy((Transfer){to, from, extent, how.stream, how.mode}, kind);
 }
 
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
@@ -102,7 +103,7 @@ static cudaError_t place_box(cudaPitchedPtr pitched, cudaPos at, cudaExtent box,
   return cudaSuccess;
 }
 
-static cudaError_t copy_3d(Transfer how, const cudaMemcpy3DParms *p) {
+cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *p) {
   if (!p) return fail_null("parameters");
   if (p->srcArray || p->dstArray)
     return fail_with((FailedCall){.code = cudaErrorInvalidValue,
@@ -117,12 +118,12 @@ static cudaError_t copy_3d(Transfer how, const cudaMemcpy3DParms *p) {
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *p) {
   API_CALL;
-  return copy_3d(blocking, p);
+  return copy_box(blocking, p);
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, cudaStream_t stream) {
   API_CALL;
-  return copy_3d(in_stream(stream), p);
+  return copy_box(in_stream(stream), p);
 }
 
 // Fills
@@ -130,7 +131,7 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, cudaStream_t stream) {
 static cudaError_t fill(Transfer how, cudaPitchedPtr to, int value, cudaExtent box) {
   TRY(place_box(to, (cudaPos){0}, box, "destination", cudaErrorInvalidValue, &how.to));
   how.extent = (Extent){box.width, box.height, box.depth};
-  return transfer_fill(how, value);
+  return transfer_fill(how, (FillPattern){(uint8_t)value, 1});
 }
 
 static cudaError_t fill_rows(Transfer how, void *to, size_t pitch, int value, size_t width,
@@ -190,16 +191,7 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
   return cudaSuccess;
 }
 
-typedef struct {
-  const void *symbol;
-  size_t offset, bytes;
-  cudaMemcpyKind kind;
-} SymbolPart;
-
-// `usual` is the direction in which the call copies if its other end is on the host.
-static cudaError_t copy_symbol(Transfer how, SymbolPart part, const void *other,
-                               cudaMemcpyKind usual) {
-  if (part.bytes == 0) return cudaSuccess;
+cudaError_t copy_find_symbol(SymbolPart part, cudaMemcpyKind usual, void **address) {
   Region *region = NULL;
   TRY(registry_variable(part.symbol, &region));
   if (part.offset > region->size || part.bytes > region->size - part.offset)
@@ -209,9 +201,17 @@ static cudaError_t copy_symbol(Transfer how, SymbolPart part, const void *other,
   if (part.kind != usual && part.kind != cudaMemcpyDeviceToDevice && part.kind != cudaMemcpyDefault)
     return fail(cudaErrorInvalidMemcpyDirection, "the direction must be %s",
                 is_write ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost");
-  void *address = (void *)(uintptr_t)(region->address + part.offset);
-  return is_write ? copy(how, address, other, part.bytes, part.kind)
-                  : copy(how, (void *)other, address, part.bytes, part.kind);
+  *address = (void *)(uintptr_t)(region->address + part.offset);
+  return cudaSuccess;
+}
+
+static cudaError_t copy_symbol(Transfer how, SymbolPart part, const void *other,
+                               cudaMemcpyKind usual) {
+  void *address = NULL;
+  if (part.bytes == 0) return cudaSuccess;
+  TRY(copy_find_symbol(part, usual, &address));
+  return usual == cudaMemcpyHostToDevice ? copy(how, address, other, part.bytes, part.kind)
+                                         : copy(how, (void *)other, address, part.bytes, part.kind);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,

@@ -2,7 +2,9 @@
 
 #include "base/alloc.h"
 #include "cudart/allocation.h"
+#include "cudart/capture.h"
 #include "cudart/event.h"
+#include "cudart/graph_exec.h"
 #include "cudart/registry.h"
 #include "cudart/stream.h"
 
@@ -57,6 +59,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   API_CALL;
   TRY(check_limit(limit));
+  TRY(capture_forbid_unsafe());
   if (value > largest_limit(limit))
     return fail(cudaErrorInvalidValue, "a limit of %zu; at most %zu", value, largest_limit(limit));
   if (limit == cudaLimitStackSize) TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
@@ -99,6 +102,14 @@ cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
 cudaError_t cudaSetDevice(int device) {
   API_QUERY;
   return check_device(device);
+}
+
+cudaError_t cudaSetValidDevices(int *devices, int count) {
+  API_QUERY;
+  if (count < 0 || (count && !devices))
+    return fail(cudaErrorInvalidValue, "there is no list of %d devices", count);
+  for (int i = 0; i < count; i++) TRY(check_device(devices[i]));
+  return cudaSuccess;
 }
 
 static cudaError_t set_flags(unsigned flags) {
@@ -181,6 +192,7 @@ cudaError_t cudaProfilerStop(void) { return cudaSuccess; }
 
 cudaError_t cudaDeviceSynchronize(void) {
   API_CALL;
+  TRY(capture_forbid_anywhere());
   return runtime_wait(WAIT_FOR_DEVICE, 0);
 }
 
@@ -190,6 +202,9 @@ cudaError_t cudaDeviceReset(void) {
   runtime.sticky_error_surfaced = false;
   TRY(runtime_admit());
   TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
+  captures_reset();
+  graph_execs_reset();
+  graphs_reset();
   allocations_reset();
   streams_reset();
   events_reset();

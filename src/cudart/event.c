@@ -1,13 +1,14 @@
 #include "cudart/event.h"
 
 #include "base/clock.h"
-#include "cudart/stream.h"
+#include "cudart/capture.h"
 #include "observe/profile/profile.h"
 
 typedef struct CUevent_st {
   Handle handle;
   unsigned flags;
-  bool was_recorded;
+  bool is_private, was_recorded;
+  CapturePoint captured;
   double recorded_ms; // for --clock host
 } Event;
 
@@ -16,19 +17,34 @@ static HandleTable events = {
 
 static double host_time_ms(void) { return (double)clock_real_ns() / 1e6; }
 
-void events_reset(void) {
-  for (uint32_t id = 0; id < events.count; id++)
-    if (events.objects[id]->is_live) handle_destroy(&events, events.objects[id]);
+static Event *new_event(unsigned flags, bool is_private) {
+  Event *event = handle_create(&events);
+  *event = (Event){.handle = event->handle, .flags = flags, .is_private = is_private};
+  return event;
 }
+
+Event *event_create_private(void) { return new_event(cudaEventDisableTiming, true); }
+
+void event_destroy(Event *event) {
+  VEC_FREE(&event->captured.nodes);
+  handle_destroy(&events, &event->handle);
+}
+
+void events_reset(void) {
+  for (uint32_t id = 0; id < events.count; id++) {
+    Event *event = (Event *)events.objects[id];
+    if (event->handle.is_live && !event->is_private) event_destroy(event);
+  }
+}
+
+cudaError_t event_check(Event *event) { return handle_check(&events, event); }
 
 static cudaError_t create(cudaEvent_t *out, unsigned flags) {
   if (!out) return fail_null("new event");
   TRY(check_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess));
   if (flags & cudaEventInterprocess && !(flags & cudaEventDisableTiming))
     return fail(cudaErrorInvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming");
-  Event *event = handle_create(&events);
-  *event = (Event){.handle = event->handle, .flags = flags};
-  *out = event;
+  *out = new_event(flags, false);
   return cudaSuccess;
 }
 
@@ -45,43 +61,69 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   API_CALL;
   TRY(handle_check(&events, event));
-  handle_destroy(&events, &event->handle);
+  event_destroy(event);
   return cudaSuccess;
 }
 
-static cudaError_t record(Event *event, cudaStream_t stream) {
-  TRY(handle_check(&events, event));
-  TRY(stream_resolve(stream, &stream));
+void event_record(Event *event, Stream *stream) {
   StreamId id = stream_advance(stream);
   NOTIFY(event_recorded, event->handle.id, id, runtime.call);
   event->was_recorded = true;
+  event->captured.capture = 0;
   event->recorded_ms = host_time_ms();
+}
+
+void event_await(Event *event, Stream *stream) {
+  StreamId id = stream_advance(stream);
+  if (event->was_recorded) NOTIFY(stream_waits, id, event->handle.id, runtime.call);
+}
+
+// An external record or wait is a node, where a plain one only shapes the graph's edges.
+static cudaError_t add_node(cudaGraphNodeType type, Event *event, const Stream *stream) {
+  if (!capture_includes(stream))
+    return fail(cudaErrorIllegalState, "the external flag needs a stream that is being captured");
+  capture_add(stream, (Operation){.type = type, .event = event});
+  return cudaSuccess;
+}
+
+static cudaError_t record(Event *event, cudaStream_t stream, unsigned flags) {
+  TRY(check_flags(flags, cudaEventRecordExternal));
+  TRY(handle_check(&events, event));
+  TRY(stream_resolve_for_work(stream, &stream));
+  if (flags) return add_node(cudaGraphNodeTypeEventRecord, event, stream);
+  if (capture_includes(stream))
+    capture_mark(stream, &event->captured);
+  else
+    event_record(event, stream);
   return cudaSuccess;
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   API_CALL;
-  return record(event, stream);
+  return record(event, stream, cudaEventRecordDefault);
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   API_CALL;
-  TRY(check_flags(flags, cudaEventRecordExternal));
-  return record(event, stream);
+  return record(event, stream, flags);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   API_CALL;
   TRY(check_flags(flags, cudaEventWaitExternal));
   TRY(handle_check(&events, event));
-  TRY(stream_resolve(stream, &stream));
-  StreamId id = stream_advance(stream);
-  if (event->was_recorded) NOTIFY(stream_waits, id, event->handle.id, runtime.call);
+  TRY(stream_resolve_for_work(stream, &stream));
+  if (flags) return add_node(cudaGraphNodeTypeWaitEvent, event, stream);
+  if (event->captured.capture || (event->was_recorded && capture_includes(stream)))
+    return capture_wait(stream, &event->captured);
+  if (!capture_includes(stream)) event_await(event, stream);
   return cudaSuccess;
 }
 
 static cudaError_t wait_for(const Event *event) {
   TRY(handle_check(&events, event));
+  TRY(capture_forbid_point(&event->captured, true));
+  TRY(capture_forbid_unsafe());
   return event->was_recorded ? runtime_wait(WAIT_FOR_EVENT, event->handle.id) : cudaSuccess;
 }
 
@@ -97,6 +139,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 static cudaError_t check_timed(const Event *event, const char *which) {
   TRY(handle_check(&events, event));
+  TRY(capture_forbid_point(&event->captured, false));
   if (event->flags & cudaEventDisableTiming)
     return fail(events.error, "the %s event was created with cudaEventDisableTiming", which);
   if (event->was_recorded) return cudaSuccess;

@@ -39,6 +39,28 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
   return cudaSuccess;
 }
 
+cudaError_t cudaFuncGetName(const char **name, const void *func) {
+  API_CALL;
+  Function *function = NULL;
+  if (!name) return fail_null("result");
+  TRY(registry_function(func, &function));
+  *name = function->symbol;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset, size_t *bytes) {
+  API_CALL;
+  Function *function = NULL;
+  if (!offset) return fail_null("offset");
+  TRY(registry_function(func, &function));
+  const KernelInfo *info = kernel_info(function->kernel);
+  // This is how programs count the parameters, so it is no finding.
+  if (index >= info->parameter_count) return fail_quietly(cudaErrorInvalidValue);
+  *offset = info->parameters[index].offset;
+  if (bytes) *bytes = info->parameters[index].bytes;
+  return cudaSuccess;
+}
+
 static cudaError_t allow_dynamic_shared(Function *function, int bytes) {
   int64_t room =
       (int64_t)sm_max_block_shared_bytes(runtime.device->sm) - static_shared_bytes(function);

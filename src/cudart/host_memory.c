@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include "cudart/allocation.h"
+#include "cudart/capture.h"
 #include "cudart/stream.h"
 
 static cudaError_t allocate(void **pointer, RegionKind kind, size_t bytes, unsigned flags) {
   if (!pointer) return fail_null("result");
   *pointer = NULL;
+  TRY(capture_forbid_unsafe());
   if (bytes == 0) return cudaSuccess;
   Mapping mapping;
   if (!mapping_create(&mapping, bytes))
@@ -50,6 +52,7 @@ static cudaError_t release(const void *pointer, RegionKind kind) {
 
 cudaError_t cudaFreeHost(void *ptr) {
   API_CALL;
+  TRY(capture_forbid_unsafe());
   return ptr ? release(ptr, REGION_PINNED) : cudaSuccess;
 }
 
@@ -62,6 +65,7 @@ static bool is_mapped(uint64_t address, uint64_t bytes) {
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
   API_CALL;
   uint64_t address = (uintptr_t)ptr;
+  TRY(capture_forbid_unsafe());
   TRY(check_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped |
                              cudaHostRegisterIoMemory | cudaHostRegisterReadOnly));
   if (!ptr || memory_is_device_address(address) || !is_mapped(address, size))
@@ -82,6 +86,7 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
 
 cudaError_t cudaHostUnregister(void *ptr) {
   API_CALL;
+  TRY(capture_forbid_unsafe());
   if (ptr && !memory_find((uintptr_t)ptr))
     return fail(cudaErrorHostMemoryNotRegistered, "this memory is not registered");
   return release(ptr, REGION_REGISTERED);
@@ -147,8 +152,8 @@ cudaError_t cudaMemPrefetchAsync(const void *ptr, size_t count, cudaMemLocation 
   TRY(check_flags(flags, 0));
   TRY(check_location(location));
   TRY(find_managed(ptr, count, &place->region));
-  TRY(stream_resolve(stream, &stream));
-  stream_submit(stream, &work, NULL);
+  TRY(stream_resolve_for_work(stream, &stream));
+  if (!capture_includes(stream)) stream_submit(stream, &work, NULL);
   return cudaSuccess;
 }
 

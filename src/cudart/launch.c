@@ -1,10 +1,13 @@
 // Kernel launches: a stub and its arguments come in, are checked against the card's limits, and go
-// to a stream as work.
+// to a stream as work, or to the graph that it is being captured into.
+#include "cudart/launch.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/vec.h"
+#include "cudart/capture.h"
 #include "cudart/device.h"
 #include "cudart/function.h"
 #include "cudart/output.h"
@@ -201,8 +204,8 @@ static void run_kernel(Work *work) {
   if (work->failed) end_abnormally(work->launch, &result);
 }
 
-static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
-  static uint64_t launch_count;
+static cudaError_t prepare(const void *stub, Configuration configuration, void **arguments,
+                           Launch *out) {
   Function *function = NULL;
   TRY(registry_function(stub, &function));
   dim3 grid = configuration.grid, block = configuration.block;
@@ -214,8 +217,9 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
                    .is_cooperative = configuration.is_cooperative,
                    .multiprocessors = runtime.device->multiprocessors,
                    .heap_bytes = device_limit(cudaLimitMallocHeapSize),
+                   .stack_bytes = device_limit(cudaLimitStackSize),
+                   .printf_bytes = device_limit(cudaLimitPrintfFifoSize),
                    .threads = runtime.settings->threads,
-                   .seed = runtime.settings->seed + launch_count++,
                    .checked = runtime.settings->check,
                    .progress = progress_show};
   if (!launch.parameters) return fail_null("kernel's arguments");
@@ -226,11 +230,67 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
       launch.multiprocessors * function_blocks_per_sm(function, (uint32_t)dim3_volume(launch.block),
                                                       launch.dynamic_shared_bytes);
   if (configuration.is_cooperative) TRY(check_cooperative(&launch));
-  Stream *stream = NULL;
-  TRY(stream_resolve(configuration.stream, &stream));
+  *out = launch;
+  return cudaSuccess;
+}
+
+static cudaError_t capture_kernel(const void *stub, Configuration shape, void **arguments) {
+  cudaKernelNodeParams kernel = {
+      (void *)stub, shape.grid, shape.block, (unsigned)shape.shared_bytes, arguments, NULL};
+  capture_add(shape.stream, (Operation){.type = cudaGraphNodeTypeKernel,
+                                        .kernel = kernel,
+                                        .attributes.is_cooperative = shape.is_cooperative});
+  return cudaSuccess;
+}
+
+static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
+  static uint64_t launch_count;
+  TRY(stream_resolve_for_work(configuration.stream, &configuration.stream));
+  Stream *stream = configuration.stream;
+  Launch launch;
+  cudaError_t error = prepare(stub, configuration, arguments, &launch);
+  if (error) return capture_spoil(stream, error);
+  if (capture_includes(stream)) return capture_kernel(stub, configuration, arguments);
+  launch.seed = runtime.settings->seed + launch_count++;
   Work work = {.kind = WORK_KERNEL, .launch = &launch};
   if (stream_submit(stream, &work, run_kernel)) list_launch(&work);
   return cudaSuccess;
+}
+
+static Configuration configuration_of(const Operation *node, Stream *stream) {
+  const cudaKernelNodeParams *kernel = &node->kernel;
+  return (Configuration){kernel->gridDim,
+                         kernel->blockDim,
+                         kernel->sharedMemBytes,
+                         stream,
+                         node->attributes.is_cooperative,
+                         NULL};
+}
+
+cudaError_t launch_check_node(const Operation *node) {
+  if (node->kernel.extra && !node->kernel.kernelParams)
+    runtime_refuse("the virtual GPU does not support a kernel's arguments in `extra`; pass them in "
+                   "`kernelParams`",
+                   NULL, (SourceLoc){0});
+  return prepare(node->kernel.func, configuration_of(node, NULL), node->kernel.kernelParams,
+                 &(Launch){0});
+}
+
+cudaError_t launch_node(const Operation *node, Stream *stream) {
+  return launch_kernel(node->kernel.func, configuration_of(node, stream),
+                       node->kernel.kernelParams);
+}
+
+void **launch_copy_arguments(const cudaKernelNodeParams *kernel) {
+  Function *function = NULL;
+  if (registry_function(kernel->func, &function) != cudaSuccess) return NULL;
+  const KernelInfo *info = kernel_info(function->kernel);
+  size_t array_bytes = align_up((info->parameter_count + 1) * sizeof(void *), 64);
+  void **arguments = alloc_aligned(array_bytes + info->parameter_bytes);
+  for (size_t i = 0; i < info->parameter_count; i++)
+    arguments[i] = memcpy((char *)arguments + array_bytes + info->parameters[i].offset,
+                          kernel->kernelParams[i], info->parameters[i].bytes);
+  return arguments;
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 grid, dim3 block, void **args, size_t sharedMem,

@@ -2,6 +2,8 @@
 
 #include "base/alloc.h"
 #include "cudart/allocation.h"
+#include "cudart/capture.h"
+#include "cudart/graph_memory.h"
 #include "cudart/stream.h"
 
 enum { RESERVATION_BYTES = 32 << 20 };
@@ -29,6 +31,12 @@ static Pool *default_pool(void) {
   return pool ? pool : (pool = create());
 }
 
+Pool *pool_of_graphs(void) {
+  static Pool *pool;
+  if (!pool) (pool = create())->values[cudaMemPoolAttrReleaseThreshold] = UINT64_MAX;
+  return pool;
+}
+
 static Pool *current_pool(void) { return chosen_pool ? chosen_pool : default_pool(); }
 
 static void raise_to(uint64_t *value, uint64_t least) {
@@ -42,7 +50,7 @@ static void count_use(Pool *pool, uint64_t bytes) {
   raise_to(&values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
 }
 
-static void trim(Pool *pool, uint64_t kept_bytes) {
+void pool_trim(Pool *pool, uint64_t kept_bytes) {
   uint64_t *reserved = &pool->values[cudaMemPoolAttrReservedMemCurrent];
   raise_to(&kept_bytes, pool->values[cudaMemPoolAttrUsedMemCurrent]);
   if (kept_bytes < *reserved) *reserved = align_up(kept_bytes, RESERVATION_BYTES);
@@ -51,7 +59,7 @@ static void trim(Pool *pool, uint64_t kept_bytes) {
 void pool_return(Pool *pool, uint64_t bytes) {
   uint64_t *used = &pool->values[cudaMemPoolAttrUsedMemCurrent];
   *used -= bytes < *used ? bytes : *used; // the pool may have been destroyed and made anew
-  trim(pool, pool->values[cudaMemPoolAttrReleaseThreshold]);
+  pool_trim(pool, pool->values[cudaMemPoolAttrReleaseThreshold]);
 }
 
 static void submit(Stream *stream, WorkKind kind, Region *region) {
@@ -61,18 +69,43 @@ static void submit(Stream *stream, WorkKind kind, Region *region) {
   stream_submit(stream, &work, NULL);
 }
 
-static cudaError_t allocate(void **pointer, size_t bytes, Pool *pool, cudaStream_t stream) {
-  if (!pointer) return fail_null("result");
-  TRY(handle_check(&pools, pool));
-  TRY(stream_resolve(stream, &stream));
-  *pointer = NULL;
-  if (bytes == 0) return cudaSuccess;
+cudaError_t pool_allocate_in(Pool *pool, Stream *stream, uint64_t address, size_t bytes,
+                             void **pointer) {
   Region *region = NULL;
-  TRY(allocation_create_on_device(bytes, 0, pool, &region));
+  TRY(allocation_create_on_device(address, bytes, 0, pool, &region));
   count_use(pool, bytes);
   submit(stream, WORK_ALLOCATE, region);
   *pointer = (void *)(uintptr_t)region->address;
   return cudaSuccess;
+}
+
+cudaError_t pool_free_in(Stream *stream, const void *pointer) {
+  Allocation *allocation = NULL;
+  TRY(allocation_to_free(pointer, 1U << REGION_DEVICE, &allocation));
+  submit(stream, WORK_FREE, allocation->region);
+  allocation_release(allocation);
+  return cudaSuccess;
+}
+
+static cudaError_t capture_allocation(const Stream *stream, size_t bytes, void **pointer) {
+  cudaMemAllocNodeParams allocation = {.poolProps = {.allocType = cudaMemAllocationTypePinned,
+                                                     .location = {cudaMemLocationTypeDevice, 0}},
+                                       .bytesize = bytes};
+  TRY(graph_memory_reserve(&allocation));
+  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemAlloc, .allocation = allocation});
+  *pointer = allocation.dptr;
+  return cudaSuccess;
+}
+
+static cudaError_t allocate(void **pointer, size_t bytes, Pool *pool, cudaStream_t stream) {
+  if (!pointer) return fail_null("result");
+  TRY(handle_check(&pools, pool));
+  TRY(stream_resolve_for_work(stream, &stream));
+  *pointer = NULL;
+  if (bytes == 0) return cudaSuccess;
+  if (capture_includes(stream)) return capture_allocation(stream, bytes, pointer);
+  TRY(capture_forbid_unsafe());
+  return pool_allocate_in(pool, stream, 0, bytes, pointer);
 }
 
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t stream) {
@@ -88,12 +121,14 @@ cudaError_t cudaMallocFromPoolAsync(void **devPtr, size_t size, cudaMemPool_t po
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
   API_CALL;
-  TRY(stream_resolve(stream, &stream));
+  TRY(stream_resolve_for_work(stream, &stream));
   if (!devPtr) return cudaSuccess;
-  Allocation *allocation = NULL;
-  TRY(allocation_to_free(devPtr, 1U << REGION_DEVICE, &allocation));
-  submit(stream, WORK_FREE, allocation->region);
-  allocation_release(allocation);
+  if (!capture_includes(stream)) {
+    TRY(capture_forbid_unsafe());
+    return pool_free_in(stream, devPtr);
+  }
+  TRY(graph_memory_check_free(devPtr));
+  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemFree, .freed = devPtr});
   return cudaSuccess;
 }
 
@@ -122,14 +157,20 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return cudaSuccess;
 }
 
+cudaError_t pool_check_properties(const cudaMemPoolProps *properties) {
+  if (properties->allocType != cudaMemAllocationTypePinned)
+    return fail(cudaErrorInvalidValue, "allocType must be cudaMemAllocationTypePinned");
+  if (properties->location.type == cudaMemLocationTypeInvalid)
+    return fail(cudaErrorInvalidValue, "location.type must be cudaMemLocationTypeDevice");
+  if (properties->location.type != cudaMemLocationTypeDevice)
+    runtime_refuse("the virtual GPU does not support pools of host memory", NULL, (SourceLoc){0});
+  return check_device(properties->location.id);
+}
+
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props) {
   API_CALL;
   if (!pool || !props) return fail_null(pool ? "properties" : "new pool");
-  if (props->allocType != cudaMemAllocationTypePinned)
-    return fail(cudaErrorInvalidValue, "allocType must be cudaMemAllocationTypePinned");
-  if (props->location.type != cudaMemLocationTypeDevice)
-    runtime_refuse("the virtual GPU does not support pools of host memory", NULL, (SourceLoc){0});
-  TRY(check_device(props->location.id));
+  TRY(pool_check_properties(props));
   *pool = create();
   return cudaSuccess;
 }
@@ -156,17 +197,15 @@ static cudaError_t check_attribute(const Pool *pool, cudaMemPoolAttr attr, const
 // The policies are ints, and the sizes have 64 bits.
 static bool is_policy(cudaMemPoolAttr attr) { return attr < cudaMemPoolAttrReleaseThreshold; }
 
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
-  API_CALL;
+cudaError_t pool_set(Pool *pool, cudaMemPoolAttr attr, const void *value) {
   TRY(check_attribute(pool, attr, value));
   if (attr == cudaMemPoolAttrReservedMemCurrent || attr == cudaMemPoolAttrUsedMemCurrent)
     return fail(cudaErrorInvalidValue, "this attribute can only be read");
-  pool->values[attr] = is_policy(attr) ? *(int *)value != 0 : *(uint64_t *)value;
+  pool->values[attr] = is_policy(attr) ? *(const int *)value != 0 : *(const uint64_t *)value;
   return cudaSuccess;
 }
 
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
-  API_CALL;
+cudaError_t pool_get(Pool *pool, cudaMemPoolAttr attr, void *value) {
   TRY(check_attribute(pool, attr, value));
   if (is_policy(attr))
     *(int *)value = (int)pool->values[attr];
@@ -175,9 +214,41 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
   return cudaSuccess;
 }
 
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
+  API_CALL;
+  return pool_set(pool, attr, value);
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
+  API_CALL;
+  return pool_get(pool, attr, value);
+}
+
+// The one device always has full access to its pools.
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *list, size_t count) {
+  API_CALL;
+  TRY(handle_check(&pools, pool));
+  if (count && !list) return fail_null("list");
+  for (size_t i = 0; i < count; i++) {
+    TRY(check_device(list[i].location.id));
+    if (list[i].flags != cudaMemAccessFlagsProtReadWrite)
+      return fail(cudaErrorInvalidDevice, "a device cannot lose access to its own pool");
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 cudaMemLocation *location) {
+  API_CALL;
+  TRY(handle_check(&pools, pool));
+  if (!flags || !location) return fail_null(flags ? "location" : "result");
+  *flags = cudaMemAccessFlagsProtReadWrite;
+  return check_device(location->id);
+}
+
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep) {
   API_CALL;
   TRY(handle_check(&pools, pool));
-  trim(pool, minBytesToKeep);
+  pool_trim(pool, minBytesToKeep);
   return cudaSuccess;
 }

@@ -1,5 +1,6 @@
 // The chosen device as cudaDeviceProp and as attributes, both from properties.def.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cudart/runtime.h"
 
@@ -53,5 +54,25 @@ cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device) {
   if (!busId || length <= 0) return fail_null("result");
   TRY(check_device(device));
   snprintf(busId, (size_t)length, "0000:01:00.0");
+  return cudaSuccess;
+}
+
+// [domain:]bus:device[.function], in hexadecimal.
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *busId) {
+  API_QUERY;
+  if (!device || !busId) return fail_null(device ? "address" : "result");
+  unsigned long parts[3] = {0}; // the last three before the function
+  size_t count = 0;
+  char *rest = (char *)busId;
+  do {
+    parts[0] = parts[1];
+    parts[1] = parts[2];
+    parts[2] = strtoul(rest + (count > 0), &rest, 16);
+  } while (++count < 3 && *rest == ':');
+  if (count < 2 || (*rest && *rest != '.'))
+    return fail(cudaErrorInvalidValue, "this is no address like 0000:01:00.0");
+  if (parts[0] != 0 || parts[1] != 1 || parts[2] != 0)
+    return fail(cudaErrorInvalidDevice, "no device has this address");
+  *device = 0;
   return cudaSuccess;
 }

@@ -34,7 +34,8 @@
 typedef struct {
   const Settings *settings;
   const Device *device;
-  Call call; // the one that holds the lock
+  Call call;         // the one that holds the lock
+  GraphLaunch graph; // the one that is running
   bool hip_names, per_thread_streams, in_callback;
   // A kernel's failure, which stops all later work. Calls return it once the host has waited.
   cudaError_t sticky_error;

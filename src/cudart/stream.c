@@ -3,19 +3,21 @@
 #include <pthread.h>
 
 #include "base/vec.h"
+#include "cudart/capture.h"
 #include "cudart/output.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
 struct CUstream_st {
   Handle handle;
-  bool is_implicit; // the legacy stream, or a thread's own
+  bool is_implicit; // the legacy stream, a thread's own, or a branch
   bool is_ahead_of_legacy;
   unsigned flags;
   int priority;
   uint64_t serial, legacy_steps_seen;
   cudaAccessPolicyWindow window;
   cudaSynchronizationPolicy policy;
+  VEC(Stream *) branches; // they stay when the object is used again
 };
 
 static HandleTable streams = {
@@ -28,6 +30,7 @@ static Stream *new_stream(unsigned flags, int priority) {
   Stream *stream = handle_create(&streams);
   *stream = (Stream){.handle = stream->handle,
                      .is_ahead_of_legacy = stream->is_ahead_of_legacy,
+                     .branches = stream->branches,
                      .flags = flags,
                      .priority = priority,
                      .serial = ++created_count,
@@ -49,6 +52,7 @@ static Stream *create(unsigned flags, int priority) {
 
 static void destroy_at_thread_exit(void *stream) {
   API_QUERY;
+  capture_forget(stream);
   handle_destroy(&streams, stream);
 }
 
@@ -76,6 +80,24 @@ cudaError_t stream_resolve(cudaStream_t handle, Stream **stream) {
   return handle_check(&streams, *stream);
 }
 
+cudaError_t stream_resolve_for_work(cudaStream_t handle, Stream **stream) {
+  TRY(stream_resolve(handle, stream));
+  return capture_admit(*stream);
+}
+
+bool stream_is_legacy(const Stream *stream) { return stream->handle.id == 0; }
+
+bool stream_is_blocking(const Stream *stream) { return !(stream->flags & cudaStreamNonBlocking); }
+
+Stream *stream_branch(Stream *stream, unsigned index) {
+  while (stream->branches.count <= index) {
+    Stream *branch = create(cudaStreamNonBlocking, 0);
+    branch->is_implicit = true;
+    VEC_PUSH(&stream->branches, branch);
+  }
+  return stream->branches.items[index];
+}
+
 // The legacy stream waits for every blocking stream, and every blocking stream for it.
 StreamId stream_advance(Stream *stream) {
   StreamId id = stream->handle.id;
@@ -86,7 +108,7 @@ StreamId stream_advance(Stream *stream) {
     }
     ahead_of_legacy.count = 0;
     legacy_steps++;
-  } else if (!(stream->flags & cudaStreamNonBlocking)) {
+  } else if (stream_is_blocking(stream)) {
     if (stream->legacy_steps_seen != legacy_steps) NOTIFY(stream_follows, id, 0);
     stream->legacy_steps_seen = legacy_steps;
     if (!stream->is_ahead_of_legacy) VEC_PUSH(&ahead_of_legacy, stream);
@@ -99,6 +121,7 @@ bool stream_submit(Stream *stream, Work *work, void (*run)(Work *work)) {
   if (runtime.sticky_error) return false;
   work->stream = stream_advance(stream);
   work->call = runtime.call;
+  work->graph = runtime.graph;
   NOTIFY(begin_work, work);
   if (run) run(work);
   NOTIFY(end_work, work);
@@ -144,6 +167,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   TRY(stream_resolve(stream, &stream));
   if (stream->is_implicit)
     return fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
+  capture_forget(stream);
   handle_destroy(&streams, &stream->handle);
   return cudaSuccess;
 }
@@ -151,7 +175,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 // On a card, waiting for the legacy stream waits for the blocking ones too, but not the reverse.
 static cudaError_t wait_for(cudaStream_t stream) {
   TRY(stream_resolve(stream, &stream));
-  if (stream == legacy_stream()) stream_advance(stream);
+  TRY(capture_forbid_waiting(stream));
+  if (stream_is_legacy(stream)) stream_advance(stream);
   return runtime_wait(WAIT_FOR_STREAM, stream->handle.id);
 }
 
@@ -172,6 +197,7 @@ static cudaError_t resolve_for_query(cudaStream_t *stream, const void *result) {
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
   API_CALL;
   TRY(resolve_for_query(&stream, flags));
+  TRY(capture_forbid_in(stream, NULL));
   *flags = stream->flags;
   return cudaSuccess;
 }
@@ -197,10 +223,13 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
   API_CALL;
-  TRY(resolve_for_query(&stream, status));
-  *status = cudaStreamCaptureStatusNone;
+  TRY(stream_resolve(to, &to));
+  TRY(stream_resolve(from, &from));
+  to->window = from->window;
+  to->policy = from->policy;
+  to->priority = from->priority;
   return cudaSuccess;
 }
 
@@ -256,14 +285,10 @@ static void run_callback(Work *work) {
   runtime.in_callback = false;
 }
 
-static cudaError_t submit_callback(CallbackWork call) {
-  Stream *stream = NULL;
-  if (!call.function && !call.callback) return fail_null("function");
-  TRY(stream_resolve(call.stream, &stream));
-  call.work.kind = WORK_CALLBACK;
-  // The older kind of callback runs even after a kernel failed, and is told so.
-  if (runtime.sticky_error && call.callback)
-    run_callback(&call.work);
+cudaError_t stream_call_host(Stream *stream, cudaHostNodeParams function) {
+  CallbackWork call = {{.kind = WORK_CALLBACK}, .function = function.fn, .data = function.userData};
+  if (capture_includes(stream))
+    capture_add(stream, (Operation){.type = cudaGraphNodeTypeHost, .host = function});
   else
     stream_submit(stream, &call.work, run_callback);
   return cudaSuccess;
@@ -272,11 +297,19 @@ static cudaError_t submit_callback(CallbackWork call) {
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void *userData, unsigned flags) {
   API_CALL;
+  CallbackWork call = {{.kind = WORK_CALLBACK}, NULL, callback, stream, userData};
   TRY(check_flags(flags, 0));
-  return submit_callback((CallbackWork){.callback = callback, .stream = stream, .data = userData});
+  if (!callback) return fail_null("function");
+  TRY(stream_resolve_for_work(stream, &stream));
+  TRY(capture_forbid_in(stream, "use `cudaLaunchHostFunc`, which becomes a node of the graph"));
+  // This older kind of callback runs even after a kernel failed, and is told so.
+  if (!stream_submit(stream, &call.work, run_callback)) run_callback(&call.work);
+  return cudaSuccess;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
   API_CALL;
-  return submit_callback((CallbackWork){.function = fn, .stream = stream, .data = userData});
+  if (!fn) return fail_null("function");
+  TRY(stream_resolve_for_work(stream, &stream));
+  return stream_call_host(stream, (cudaHostNodeParams){fn, userData});
 }

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "cudart/allocation.h"
+#include "cudart/capture.h"
+#include "cudart/graph_memory.h"
 #include "cudart/registry.h"
 #include "cudart/stream.h"
 
@@ -120,24 +122,81 @@ static void copy_row(const Work *work, uint64_t to, uint64_t from, uint64_t byte
     memmove((void *)(uintptr_t)to, (const void *)(uintptr_t)from, bytes);
 }
 
-static void run(Work *work) {
+static void run_copy(Work *work) {
   Extent extent = work->extent;
-  for (uint64_t row = 0; row < extent.rows * extent.slices; row++) {
-    uint64_t to = place_row_address(&work->to, extent, row);
-    if (work->kind == WORK_COPY)
-      copy_row(work, to, place_row_address(&work->from, extent, row), extent.row_bytes);
-    else
-      memory_fill(work->to.region, to - work->to.region->address, work->fill_value,
-                  extent.row_bytes);
-  }
+  for (uint64_t row = 0; row < extent.rows * extent.slices; row++)
+    copy_row(work, place_row_address(&work->to, extent, row),
+             place_row_address(&work->from, extent, row), extent.row_bytes);
 }
 
-static Work describe(WorkKind kind, const Transfer *transfer) {
-  Work work = {
-      .kind = kind, .to = transfer->to, .from = transfer->from, .extent = transfer->extent};
-  work.to.region = memory_find(work.to.address);
-  work.from.region = kind == WORK_COPY ? memory_find(work.from.address) : NULL;
-  return work;
+typedef struct {
+  Work work;
+  FillPattern pattern;
+} FillWork;
+
+static void fill_row(Region *region, uint64_t offset, uint64_t bytes, FillPattern pattern) {
+  if (pattern.bytes == 1) {
+    memory_fill(region, offset, (uint8_t)pattern.value, bytes);
+    return;
+  }
+  uint8_t chunk[1024];
+  for (size_t i = 0; i < sizeof chunk; i++)
+    chunk[i] = (uint8_t)(pattern.value >> i % pattern.bytes * 8);
+  for (uint64_t done = 0; done < bytes; done += sizeof chunk)
+    memory_write(region, offset + done, chunk,
+                 bytes - done < sizeof chunk ? bytes - done : sizeof chunk);
+}
+
+static void run_fill(Work *work) {
+  Extent extent = work->extent;
+  Region *region = work->to.region;
+  for (uint64_t row = 0; row < extent.rows * extent.slices; row++)
+    fill_row(region, place_row_address(&work->to, extent, row) - region->address, extent.row_bytes,
+             ((FillWork *)work)->pattern);
+}
+
+static Region *find_region(uint64_t address, bool is_for_node) {
+  Region *region = memory_find(address);
+  return region || !is_for_node ? region : graph_memory_promised(address);
+}
+
+// Also resolves the transfer's stream.
+static cudaError_t describe(WorkKind kind, Transfer *transfer, Work *work) {
+  if (transfer->mode != TRANSFER_ONLY_CHECKED)
+    TRY(stream_resolve_for_work(transfer->stream, &transfer->stream));
+  if (transfer->mode == TRANSFER_BLOCKING)
+    TRY(capture_forbid_in(transfer->stream, "use the Async form of this call"));
+  bool is_for_node = !transfer->stream || capture_includes(transfer->stream);
+  *work =
+      (Work){.kind = kind, .to = transfer->to, .from = transfer->from, .extent = transfer->extent};
+  work->to.region = find_region(work->to.address, is_for_node);
+  work->from.region = kind == WORK_COPY ? find_region(work->from.address, is_for_node) : NULL;
+  return cudaSuccess;
+}
+
+static cudaPitchedPtr pitched(const Place *place, Extent extent) {
+  return (cudaPitchedPtr){(void *)(uintptr_t)place->address, place->row_pitch, extent.row_bytes,
+                          extent.slices > 1 ? place->slice_pitch / place->row_pitch : extent.rows};
+}
+
+static cudaError_t capture_copy(const Transfer *copy, cudaMemcpyKind kind) {
+  Extent extent = copy->extent;
+  cudaMemcpy3DParms box = {.srcPtr = pitched(&copy->from, extent),
+                           .dstPtr = pitched(&copy->to, extent),
+                           .extent = {extent.row_bytes, extent.rows, extent.slices},
+                           .kind = kind};
+  capture_add(copy->stream, (Operation){.type = cudaGraphNodeTypeMemcpy, .copy = box});
+  return cudaSuccess;
+}
+
+static cudaError_t capture_fill(const Transfer *fill, FillPattern pattern) {
+  Extent extent = fill->extent;
+  cudaMemsetParams rows = {
+      (void *)(uintptr_t)fill->to.address, fill->to.row_pitch, pattern.value, pattern.bytes,
+      extent.row_bytes / pattern.bytes,    extent.rows};
+  capture_add(fill->stream, (Operation){.type = cudaGraphNodeTypeMemset,
+                                        .fill = {rows, extent.slices, fill->to.slice_pitch}});
+  return cudaSuccess;
 }
 
 static bool is_empty(Extent extent) { return !extent.row_bytes || !extent.rows || !extent.slices; }
@@ -150,13 +209,17 @@ cudaError_t transfer_copy(Transfer transfer, cudaMemcpyKind kind) {
   if (is_empty(transfer.extent)) return cudaSuccess;
   if ((unsigned)kind > cudaMemcpyDefault)
     return fail(cudaErrorInvalidMemcpyDirection, "%d is not a direction", (int)kind);
-  Stream *stream = NULL;
-  TRY(stream_resolve(transfer.stream, &stream));
-  Work work = describe(WORK_COPY, &transfer);
+  Work work;
+  TRY(describe(WORK_COPY, &transfer, &work));
   TRY(check_ends(&work, kind));
-  stream_submit(stream, &work, run);
+  Stream *stream = transfer.stream;
+  if (transfer.mode == TRANSFER_ONLY_CHECKED) return cudaSuccess;
+  if (capture_includes(stream)) return capture_copy(&transfer, kind);
+  stream_submit(stream, &work, run_copy);
 
-  if (!transfer.is_async && (host_can_reach(&work.to) || host_can_reach(&work.from)))
+  if (transfer.mode == TRANSFER_IN_GRAPH) return cudaSuccess;
+  if (transfer.mode == TRANSFER_BLOCKING &&
+      (host_can_reach(&work.to) || host_can_reach(&work.from)))
     return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));
   // Even an asynchronous copy blocks if it goes to pageable memory, or stays on the host.
   if (!work.to.region || (place_is_on_host(&work.to) && place_is_on_host(&work.from)))
@@ -164,15 +227,16 @@ cudaError_t transfer_copy(Transfer transfer, cudaMemcpyKind kind) {
   return cudaSuccess;
 }
 
-cudaError_t transfer_fill(Transfer transfer, int value) {
+cudaError_t transfer_fill(Transfer transfer, FillPattern pattern) {
   if (is_empty(transfer.extent)) return cudaSuccess;
-  Stream *stream = NULL;
-  TRY(stream_resolve(transfer.stream, &stream));
-  Work work = describe(WORK_FILL, &transfer);
-  work.fill_value = (uint8_t)value;
-  TRY(check_place(&work, &work.to, true));
-  if (!work.to.region) return fail_not_device(&work, &work.to);
-  stream_submit(stream, &work, run);
-  if (transfer.is_async || !host_can_reach(&work.to)) return cudaSuccess;
-  return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));
+  FillWork fill = {.pattern = pattern};
+  Work *work = &fill.work;
+  TRY(describe(WORK_FILL, &transfer, work));
+  TRY(check_place(work, &work->to, true));
+  if (!work->to.region) return fail_not_device(work, &work->to);
+  if (transfer.mode == TRANSFER_ONLY_CHECKED) return cudaSuccess;
+  if (capture_includes(transfer.stream)) return capture_fill(&transfer, pattern);
+  stream_submit(transfer.stream, work, run_fill);
+  if (transfer.mode != TRANSFER_BLOCKING || !host_can_reach(&work->to)) return cudaSuccess;
+  return runtime_wait(WAIT_FOR_STREAM, stream_advance(transfer.stream));
 }

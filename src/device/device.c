@@ -18,9 +18,9 @@
     .pageable_gb_per_s = (bus_rate) > 20 ? 8.5 : 6, .dependent_cycles = 4,                         \
     .independent_cycles = 1.5, .l1_cycles = 28, .l2_cycles = (l2_wait),                            \
     .dram_cycles = (dram_wait), .barrier_cycles = 10, .block_change_cycles = 400,                  \
-    .start_ns = 2000, .block_ns = (block), .atomic_ns = (atomic),                                  \
-    .float_atomic_ns = 2.4 * (atomic), .issue_ns = 4300, .event_ns = 1300, .wake_ns = 2500,        \
-    .call_ns = 450, .allocate_ns = 37000, .pin_ns = 450000, .pin_gb_per_s = 3.5                    \
+    .start_ns = 2000, .node_start_ns = 800, .graph_ns = 2000, .block_ns = (block),                 \
+    .atomic_ns = (atomic), .float_atomic_ns = 2.4 * (atomic), .issue_ns = 4300, .event_ns = 1300,  \
+    .wake_ns = 2500, .call_ns = 450, .allocate_ns = 37000, .pin_ns = 450000, .pin_gb_per_s = 3.5   \
   }
 
 const Device device_table[] = {

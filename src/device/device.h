@@ -24,11 +24,13 @@ typedef struct {
   double l1_cycles, l2_cycles, dram_cycles, barrier_cycles;
   double block_change_cycles; // from the end of one block to the start of the next in its place
   double start_ns;            // for the card to start and finish any piece of work
+  double node_start_ns;       // the same for a node of a graph
   double block_ns;            // to hand one block to an SM
   // One slice of L2 does one sector's atomics at a time; sums of floats in one sector are slower.
   double atomic_ns, float_atomic_ns;
   // The host's own time:
   double issue_ns;                          // for a launch, copy or fill
+  double graph_ns;                          // to launch a graph of any size
   double event_ns;                          // to record an event
   double wake_ns;                           // to notice that the card has finished
   double call_ns;                           // to find that it had finished already

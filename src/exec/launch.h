@@ -11,8 +11,9 @@ struct Launch {
   bool is_cooperative;    // all its blocks are resident, so they may wait for each other
   // Of the device:
   uint32_t multiprocessors;
-  uint32_t resident_blocks; // how many blocks of this kernel can run at once
-  uint64_t heap_bytes;      // cudaLimitMallocHeapSize
+  uint32_t resident_blocks;           // how many blocks of this kernel can run at once
+  uint64_t heap_bytes;                // cudaLimitMallocHeapSize
+  uint64_t stack_bytes, printf_bytes; // the other two limits, which can only raise warplab's own
 
   unsigned threads; // at most so many workers; 0 for one per core
   uint64_t seed;    // of the schedule

@@ -124,13 +124,35 @@ static Region *insert(RegionKind kind, uint64_t address, uint64_t size, const ch
   return region;
 }
 
+// The host and graphs reuse their addresses, so a new region may cover freed ones.
+static void unlist_freed(uint64_t address, uint64_t size) {
+  for (size_t i = rank(address + size - 1); i > 0 && end_of(table.items[i - 1]) > address; i--) {
+    if (!table.items[i - 1]->freed) continue;
+    memmove(table.items + i - 1, table.items + i, (table.count - i) * sizeof(Region *));
+    table.count--;
+  }
+}
+
+uint64_t memory_reserve(uint64_t size) {
+  pthread_rwlock_wrlock(&lock);
+  uint64_t address = choose_address(REGION_DEVICE, size);
+  pthread_rwlock_unlock(&lock);
+  return address;
+}
+
 Region *memory_allocate(RegionKind kind, uint64_t size, const char *name) {
+  return memory_allocate_at(kind, 0, size, name);
+}
+
+Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, const char *name) {
   bool marked = tracks_writes && (kind == REGION_DEVICE || kind == REGION_HEAP);
   pthread_rwlock_wrlock(&lock);
   uint8_t *bytes = host_has_room(size) ? get_backing(size) : NULL;
   uint8_t *marks = bytes && marked ? get_backing(size) : NULL;
-  uint64_t address = bytes && (marks || !marked) ? choose_address(kind, size) : 0;
-  Region *region = address ? insert(kind, address, size, name) : NULL;
+  bool is_backed = bytes && (marks || !marked);
+  if (is_backed && address) unlist_freed(address, size);
+  if (is_backed && !address) address = choose_address(kind, size);
+  Region *region = is_backed && address ? insert(kind, address, size, name) : NULL;
   if (region) {
     region->bytes = bytes;
     region->marks = marks;
@@ -142,15 +164,6 @@ Region *memory_allocate(RegionKind kind, uint64_t size, const char *name) {
   }
   pthread_rwlock_unlock(&lock);
   return region;
-}
-
-// The host reuses its addresses, so a new region may cover freed ones.
-static void unlist_freed(uint64_t address, uint64_t size) {
-  for (size_t i = rank(address + size - 1); i > 0 && end_of(table.items[i - 1]) > address; i--) {
-    if (!table.items[i - 1]->freed) continue;
-    memmove(table.items + i - 1, table.items + i, (table.count - i) * sizeof(Region *));
-    table.count--;
-  }
 }
 
 Region *memory_adopt(RegionKind kind, uint64_t address, void *view, uint64_t size,

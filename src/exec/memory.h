@@ -70,6 +70,10 @@ void memory_track_writes(bool enabled);
 
 // Device memory, aligned to 512 bytes. NULL if the host cannot provide it.
 Region *memory_allocate(RegionKind kind, uint64_t size, const char *name);
+// An address that no other region will get, or 0 if none is left.
+uint64_t memory_reserve(uint64_t size);
+// Allocates at a reserved address that holds no live region, or at a new one if `address` is 0.
+Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, const char *name);
 // Lets kernels reach host memory at `address`, through `view`: a second mapping of it, or the
 // address itself. The caller keeps owning both.
 Region *memory_adopt(RegionKind kind, uint64_t address, void *view, uint64_t size,

@@ -54,6 +54,13 @@ static void end_call(Call call) {
   record = NULL;
 }
 
+// Each node of a graph gets a record, as if it had been issued by itself.
+static void begin_work(const Work *work) {
+  if (!record || !work->graph.serial) return;
+  end_call(work->call);
+  begin_call(work->call);
+}
+
 static void end_work(const Work *work) {
   if (!record) return;
   set_number("stream", work->stream);
@@ -105,6 +112,7 @@ static void call_failed(const FailedCall *failure) {
 
 const WorkObserver trace_observer = {.begin_call = begin_call,
                                      .end_call = end_call,
+                                     .begin_work = begin_work,
                                      .end_work = end_work,
                                      .stream_created = stream_created,
                                      .event_recorded = event_recorded,

@@ -20,6 +20,13 @@ typedef struct {
   const void *caller; // the return address in the user's host code
 } Call;
 
+// One launch of a graph. Its branches run in streams of their own, ordered by events.
+typedef struct {
+  uint64_t serial; // 0 for work that is in no graph
+  StreamId stream; // that it was launched into
+  const void *caller;
+} GraphLaunch;
+
 typedef enum {
   WORK_KERNEL,
   WORK_COPY,
@@ -45,11 +52,11 @@ typedef struct {
 typedef struct {
   WorkKind kind;
   StreamId stream;
-  Call call;
+  Call call; // in a graph, the one that described the node
+  GraphLaunch graph;
   Launch *launch; // WORK_KERNEL: `begin_work` may add an Observer to it
   Place to, from;
   Extent extent;
-  uint8_t fill_value;
   bool failed; // at `end_work`: the kernel ended abnormally
 } Work;
 
@@ -91,6 +98,8 @@ typedef struct {
   const Launch *launch;      // a launch that was refused, or NULL
   const Region *region;      // the allocation concerned, live or freed, or NULL
   Region *unwritten;         // what a copy or fill would have written to, or NULL
+  const void *related;       // another call that has a part in it, or NULL
+  const char *related_label; // a literal
 } FailedCall;
 
 // Every function may be NULL.
@@ -102,6 +111,10 @@ typedef struct {
   // Around the work's execution.
   void (*begin_work)(const Work *work);
   void (*end_work)(const Work *work);
+
+  // Around all the events of a graph's launch.
+  void (*begin_graph)(const GraphLaunch *graph);
+  void (*end_graph)(const GraphLaunch *graph);
 
   void (*stream_created)(StreamId stream, bool non_blocking, Call call);
   // Further work of `later` comes after all work so far of `earlier`.

@@ -30,12 +30,12 @@ static const struct {
     {"tensor cores (wmma)", "mma.h rocwmma/*", "nvcuda wmma"},
     {"complex numbers (cuComplex)", "cuComplex.h hip/hip_complex.h", ""},
     {"run-time compilation", "nvrtc.h nvJitLink.h hip/hiprtc.h", ""},
-    {"NVTX", "nvToolsExt*.h nvtx3/* roctx.h roctracer/*", "nvtx[A-Z]*"},
-    {"the profiler's API", "cuda_profiler_api.h cupti*.h", "cudaProfiler* hipProfiler*"},
+    {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
+     "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
+    {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
     {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
      "cudaGraphics* hipGraphics* cudaGL* *ExternalMemory* *ExternalSemaphore*"},
-    {"graphs and stream capture", "",
-     "cudaGraph* hipGraph* cudaStream*Captur* hipStream*Captur* cuda*NodeParams hip*NodeParams"},
+    {"conditional nodes in graphs", "", "cudaGraphCond* cudaGraphSetConditional cudaConditional*"},
     {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
      "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
      "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
@@ -46,9 +46,9 @@ static const struct {
      "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},
     {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
     {"this part of the runtime API", "",
-     "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*Access* cudaMemPool*port* cudaLibrary* "
-     "cudaUserObject* cudaGetDriverEntry* cudaFuncGetName cudaFuncGetParamInfo cudaSetValidDevices "
-     "cudaDeviceGetByPCIBusId cudaStreamCopyAttributes cudaLogs* hipExt*"},
+     "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "
+     "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
+     "cudaLogs* hipExt*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
      "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "

@@ -7,7 +7,6 @@ import pytest
 from harness import ORACLE
 
 REFUSED = {
-    "api_graph_capture": "stream capture",
     "app_thrust_pipeline": "Thrust",
     "warp_wmma_half": "half|wmma",
 }

@@ -9,7 +9,13 @@ from harness import BUILD, ORACLE, PROGRAMS
 
 FOLDER = PROGRAMS / "runtime"
 PROCESS = FOLDER / "process.cu"
-RECORDED = ["memory_calls.cu", "control_calls.cu", "printf_order.cu", "error_names.cu"]
+RECORDED = [
+    "memory_calls.cu",
+    "control_calls.cu",
+    "graph_calls.cu",
+    "printf_order.cu",
+    "error_names.cu",
+]
 
 
 @pytest.mark.parametrize("name", [*RECORDED, "hip_names.hip"])

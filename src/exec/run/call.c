@@ -50,7 +50,9 @@ static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane)
   uint32_t *pointer = &reg(w, kernel->stack_pointer)->u32[lane];
   uint32_t top = *pointer + in->detail.control.frame_bytes + callee->stack_bytes;
   uint64_t used = top + (stack->count + callee->saved_count + LINK_WORDS) * sizeof(uint64_t);
-  if (w->depth && used > kernel->routines[0].stack_bytes + MAX_STACK_BYTES + callee->stack_bytes)
+  // A saved register takes eight bytes here, and four on a card.
+  uint64_t limit = MAX_STACK_BYTES + 2 * w->block->grid->launch->stack_bytes;
+  if (w->depth && used > kernel->routines[0].stack_bytes + limit + callee->stack_bytes)
     return false;
   if (top > w->block->stack_bytes) grow_stacks(w->block, top);
   for (size_t k = 0; k < callee->saved_count; k++)

@@ -3,6 +3,8 @@
 
 #include <stdatomic.h>
 
+#include "base/clock.h"
+
 // A shorter time between two calls of the runtime counts as none, unless the program measured it.
 // It is mostly the emulator's doing, through cold caches, and would make estimates vary.
 enum { NEGLIGIBLE_NS = 30000, STEADY_TICK_NS = 100 };
@@ -22,20 +24,14 @@ static _Thread_local int64_t thread_floor __attribute__((tls_model("initial-exec
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
-int64_t real_clock_ns(clockid_t clock) {
-  struct timespec time = {0};
-  clock_gettime(clock, &time);
-  return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 static int64_t value(const Clock *clock, clockid_t real) {
-  int64_t now = real_clock_ns(real);
+  int64_t now = clock_read_real_ns(real);
   int64_t stopped_at = clock->stopped_at;
   return stopped_at ? stopped_at : now + clock->offset;
 }
 
 static void resume(Clock *clock, clockid_t real) {
-  clock->offset = clock->stopped_at - real_clock_ns(real);
+  clock->offset = clock->stopped_at - clock_read_real_ns(real);
   clock->stopped_at = 0;
 }
 
@@ -68,7 +64,9 @@ void host_clock_skip_to(int64_t time) {
 
 void host_clock_skip_unmeasured(bool skips) { skips_unmeasured = skips; }
 
-void host_clock_hold_steady(void) { resumed_at = steady_since = real_clock_ns(CLOCK_MONOTONIC); }
+void host_clock_hold_steady(void) {
+  resumed_at = steady_since = clock_read_real_ns(CLOCK_MONOTONIC);
+}
 
 void host_clock_keep_cpu_time(void) { keeps_cpu_time = true; }
 

@@ -4,9 +4,6 @@
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
-
-int64_t real_clock_ns(clockid_t clock);
 
 // For the runtime, under its lock. The clock stands still from `stop` to `resume`.
 void host_clock_stop(void);

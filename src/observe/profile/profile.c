@@ -24,7 +24,7 @@ static struct {
   const Device *device; // NULL while the model is not needed
   bool profiles, models_clocks;
   pid_t process;
-  bool is_exiting, noted_estimates;
+  bool is_exiting, noted_estimates, is_in_graph;
   int64_t first_work_at, callback_began_at;
 
   Tallier tallier;
@@ -82,9 +82,9 @@ void profile_leave_runtime(void) {
   host_clock_resume();
 }
 
-// Returns the time after it.
+// Returns the time after it. The nodes of a graph cost the host nothing.
 static int64_t spend(double ns) {
-  host_clock_skip_to(host_clock_stopped_at() + (int64_t)ns);
+  if (!state.is_in_graph) host_clock_skip_to(host_clock_stopped_at() + (int64_t)ns);
   return host_clock_stopped_at();
 }
 
@@ -139,6 +139,8 @@ static void send_log(void) {
 static Interval schedule(const Work *work, Engine engine, double ns, double exclusive_ns) {
   int64_t issued = spend(state.device->speed.issue_ns);
   if (!state.first_work_at) state.first_work_at = issued;
+  if (state.is_in_graph) ns -= state.device->speed.start_ns - state.device->speed.node_start_ns;
+  if (exclusive_ns > ns) exclusive_ns = ns;
   Interval when = timeline_schedule(&state.timeline, work->stream, engine, issued, (int64_t)ns,
                                     (int64_t)exclusive_ns);
   if (state.profiles) {
@@ -183,7 +185,8 @@ static void end_bus_copy(const Work *work) {
   double ns = model_bus_copy_ns(state.device, bytes, is_pinned && (is_upload || is_download));
   Engine engine = is_upload ? ENGINE_UPLOAD : is_download ? ENGINE_DOWNLOAD : ENGINE_NONE;
   Interval when = schedule(work, engine, ns, ns);
-  if (!is_pinned && !(is_upload && bytes <= STAGED_BYTES)) host_clock_skip_to(when.end);
+  bool is_staged = is_upload && bytes <= STAGED_BYTES;
+  if (!is_pinned && !is_staged && !state.is_in_graph) host_clock_skip_to(when.end);
 }
 
 // A callback is the program's own code, and holds up its stream for as long as it ran.
@@ -203,6 +206,17 @@ static void end_work(const Work *work) {
     end_bus_copy(work);
   else
     end_device_copy(work);
+}
+
+static void begin_graph(const GraphLaunch *graph) {
+  (void)graph;
+  if (state.device) spend(state.device->speed.graph_ns);
+  state.is_in_graph = true;
+}
+
+static void end_graph(const GraphLaunch *graph) {
+  (void)graph;
+  state.is_in_graph = false;
 }
 
 static void stream_follows(StreamId later, StreamId earlier) {
@@ -253,6 +267,8 @@ static void process_exits(int status, uint64_t unprinted_bytes) {
 const WorkObserver profile_observer = {
     .begin_work = begin_work,
     .end_work = end_work,
+    .begin_graph = begin_graph,
+    .end_graph = end_graph,
     .stream_created = stream_created,
     .stream_follows = stream_follows,
     .event_recorded = event_recorded,

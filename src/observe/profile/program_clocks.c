@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "observe/imports.h"
 #include "observe/profile/host_clock.h"
 
@@ -88,7 +89,7 @@ typedef struct {
 } Wait;
 
 static Wait begin_wait(void) {
-  return (Wait){.lag = real_clock_ns(CLOCK_MONOTONIC) - host_clock_peek()};
+  return (Wait){.lag = clock_read_real_ns(CLOCK_MONOTONIC) - host_clock_peek()};
 }
 
 // Deadlines that are malformed, or that mean "never", pass as they are.
@@ -102,7 +103,7 @@ static const Time *real_deadline(Wait *wait, const Time *deadline) {
 }
 
 static void end_wait(const Wait *wait, bool time_is_up) {
-  if (time_is_up) host_clock_slept_until(real_clock_ns(CLOCK_MONOTONIC) - wait->lag);
+  if (time_is_up) host_clock_slept_until(clock_read_real_ns(CLOCK_MONOTONIC) - wait->lag);
 }
 
 #define REAL(deadline) real_deadline(&wait, deadline)
@@ -223,8 +224,8 @@ static AnyFunction visit(const char *name, void *context) {
 // The monotonic clock is read first, so that no clock jumps back when its stand-in takes over.
 static void measure_leads(void) {
   for (size_t i = 1; i < COUNT_OF(wall_clocks); i++) {
-    int64_t monotonic = real_clock_ns(CLOCK_MONOTONIC);
-    leads[wall_clocks[i]] = real_clock_ns(wall_clocks[i]) - monotonic;
+    int64_t monotonic = clock_read_real_ns(CLOCK_MONOTONIC);
+    leads[wall_clocks[i]] = clock_read_real_ns(wall_clocks[i]) - monotonic;
   }
 }
 

@@ -161,6 +161,18 @@ CASE(device_pointer_in_free) { // SAYS use `cudaFree`
   free(zeroed_on_device());    // BUG device-pointer
 }
 
+CASE(pinned_pointer_in_free) { // SAYS use `cudaFreeHost`
+  int *data;
+  cudaMallocHost(&data, BYTES); // SEE
+  free(data);                   // BUG api-error
+}
+
+CASE(managed_pointer_in_delete) { // SAYS memory from `cudaMallocManaged` # use `cudaFree`
+  int *data;
+  cudaMallocManaged(&data, BYTES); // SEE
+  delete[] data;                   // BUG api-error
+}
+
 CASE(address_of_variable) { // SAYS `table`
   int *data;
   cudaGetSymbolAddress((void **)&data, table);
@@ -297,6 +309,64 @@ CASE(freed_under_another_stream) { // SAYS frees
   int *data = zeroed_on_device();
   count_up<<<N / 256, 256, 0, new_stream()>>>(data); // SEE
   cudaFreeAsync(data, new_stream());                 // BUG stream-race
+}
+
+CASE(branches_of_a_graph) { // SAYS another branch of the graph # depend on the other
+  int *data = zeroed_on_device(), *out = zeroed_on_device();
+  cudaStream_t side = new_stream(), stream = begin_capture();
+  make_wait(side, stream);
+  count_up<<<N / 256, 256, 0, side>>>(data);    // SEE
+  copy<<<N / 256, 256, 0, stream>>>(out, data); // BUG stream-race
+  make_wait(stream, side);
+  cudaGraphLaunch(end_capture(stream), stream);
+}
+
+CASE(graph_read_early) {
+  int *data;
+  cudaMallocManaged(&data, BYTES);
+  cudaStream_t stream = begin_capture();
+  count_up<<<N / 256, 256, 0, stream>>>(data);
+  cudaGraphLaunch(end_capture(stream), stream); // SEE
+  printf("%d\n", data[1]);                      // BUG stream-race
+}
+
+CASE(graph_beside_a_stream) {
+  int *data = zeroed_on_device();
+  cudaStream_t stream = begin_capture();
+  count_up<<<N / 256, 256, 0, stream>>>(data);
+  cudaGraphLaunch(end_capture(stream), stream);  // SEE
+  cudaMemsetAsync(data, 0, BYTES, new_stream()); // BUG stream-race
+}
+
+CASE(allocation_during_capture) { // SAYS the capture began here # before `cudaStreamBeginCapture`
+  int *data;
+  cudaStream_t stream = begin_capture();
+  cudaMalloc(&data, BYTES); // BUG api-error
+  greet<<<1, 1, 0, stream>>>();
+  end_capture(stream);
+}
+
+CASE(default_stream_during_capture) { // SAYS give the work to the captured stream
+  cudaStream_t stream = begin_capture(cudaStreamDefault);
+  greet<<<1, 1>>>(); // BUG api-error
+  end_capture(stream);
+}
+
+CASE(branch_never_joined) { // SAYS work that nothing waits for
+  cudaGraph_t graph;
+  cudaStream_t side = new_stream(), stream = begin_capture();
+  make_wait(side, stream);
+  greet<<<1, 1, 0, side>>>();           // SEE
+  cudaStreamEndCapture(stream, &graph); // BUG api-error
+}
+
+CASE(graph_outlives_its_memory) { // SAYS already freed
+  int *data = zeroed_on_device();
+  cudaStream_t stream = begin_capture();
+  cudaMemsetAsync(data, 0, BYTES, stream); // BUG api-error
+  cudaGraphExec_t exec = end_capture(stream);
+  cudaFree(data); // SEE
+  cudaGraphLaunch(exec, stream);
 }
 
 CASE(used_before_its_allocation) {

@@ -30,6 +30,27 @@ static inline cudaStream_t new_stream(unsigned flags = cudaStreamNonBlocking) {
   return stream;
 }
 
+static inline cudaStream_t begin_capture(unsigned flags = cudaStreamNonBlocking) {
+  cudaStream_t stream = new_stream(flags);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  return stream;
+}
+
+// Null if the capture failed.
+static inline cudaGraphExec_t end_capture(cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t exec = nullptr;
+  if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) cudaGraphInstantiate(&exec, graph);
+  return exec;
+}
+
+static inline void make_wait(cudaStream_t later, cudaStream_t earlier) {
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);
+  cudaEventRecord(event, earlier);
+  cudaStreamWaitEvent(later, event);
+}
+
 static inline int *zeroed_on_device() {
   int *data = nullptr;
   cudaMalloc(&data, BYTES);

@@ -221,6 +221,25 @@ CASE(padding_is_not_output) {
   cudaMemcpy(host.data(), rows, host.size(), cudaMemcpyDeviceToHost);
 }
 
+CASE(graph_forks_allocates_and_changes_stream) {
+  int *host, *scratch;
+  cudaMallocHost(&host, BYTES);
+  cudaStream_t side = new_stream(), stream = begin_capture();
+  cudaMallocAsync(&scratch, BYTES, stream);
+  make_wait(side, stream);
+  count_up<<<N / 512, 256, 0, side>>>(scratch);
+  count_up<<<N / 512, 256, 0, stream>>>(scratch + N / 2);
+  make_wait(stream, side);
+  cudaMemcpyAsync(host, scratch, BYTES, cudaMemcpyDeviceToHost, stream);
+  cudaFreeAsync(scratch, stream);
+  cudaGraphExec_t exec = end_capture(stream);
+  // Launches of one graph follow each other, whatever their streams.
+  for (cudaStream_t each : {stream, cudaStreamLegacy, side}) cudaGraphLaunch(exec, each);
+  cudaStreamSynchronize(side);
+  assert(host[N - 1] == N / 2 - 1);
+  cudaFreeHost(host);
+}
+
 int main(int, char **argv) {
   int status = run_case(argv[1]);
   cudaDeviceReset(); // waits, and frees everything

@@ -38,6 +38,7 @@ static Finding describe(Arena *arena, const FailedCall *failure) {
   }
   finding.help = failure->help ? arena_format(arena, "%s", failure->help) : NULL;
   add_host_location(&finding, failure->call.caller, label);
+  add_host_location(&finding, failure->related, failure->related_label);
   if (failure->region) add_region_locations(arena, &finding, failure->region);
   return finding;
 }

@@ -1,14 +1,42 @@
 // device-pointer: the host follows a pointer to device memory. And use-after-free: it follows one
-// to pinned or managed memory that is gone.
+// to pinned or managed memory that is gone. And free or delete of any of the three.
+#include <dlfcn.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "observe/check/host/host_access.h"
 
 // free and delete look at the words just before the pointer.
 enum { HEAP_HEADER_BYTES = 16 };
 
+static bool is_in_header(const HostAccess *access, const Region *region) {
+  return region && region->address - access->address - 1 < HEAP_HEADER_BYTES;
+}
+
+static bool is_in_free(const HostAccess *access) {
+  Dl_info info;
+  return access->interrupted_at && dladdr(access->interrupted_at, &info) && info.dli_sname &&
+         (strstr(info.dli_sname, "free") || strstr(info.dli_sname, "realloc"));
+}
+
+static void report_wrong_free(const HostAccess *access, const Region *region) {
+  Arena arena = {0};
+  const char *release = region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
+  Finding finding = {
+      .kind = region_is_host_visible(region) ? "api-error" : "device-pointer",
+      .message = arena_format(&arena, "`free` or `delete` is given memory from `%s`", region->name),
+      .help = region->freed ? "it is freed already, so remove this"
+                            : arena_format(&arena, "use `%s` instead", release),
+      .locations = {user_location(access->interrupted_at, access->host_return)},
+      .location_count = 1};
+  finding.locations[0].label = "the C library did not allocate it, and crashes";
+  add_region_locations(&arena, &finding, region);
+  channel_finding(&finding);
+  arena_free(&arena);
+}
+
 static const char *advise(const HostAccess *access, const Region *region) {
-  if (region && region->address - access->address - 1 < HEAP_HEADER_BYTES)
+  if (is_in_header(access, region))
     return "if this line calls free or delete, use `cudaFree` instead";
   if (region && region->kind != REGION_DEVICE)
     return "copy it with `cudaMemcpyToSymbol` or `cudaMemcpyFromSymbol`";
@@ -20,6 +48,10 @@ static const char *advise(const HostAccess *access, const Region *region) {
 
 bool device_pointer_check(const HostAccess *access) {
   const Region *region = memory_nearest(access->address);
+  if (is_in_header(access, region) && region->allocated_by && is_in_free(access)) {
+    report_wrong_free(access, region);
+    return true;
+  }
   bool is_inside = region && access->address - region->address < region->size;
   bool is_device = memory_is_device_address(access->address);
   bool is_stale = is_inside && region->freed && region->kind != REGION_REGISTERED;

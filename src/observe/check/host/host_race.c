@@ -33,7 +33,7 @@ static const char *outcome(const HostAccess *access, const Touch *touch) {
 
 static const char *advise(Arena *arena, const Issue *issue) {
   const char *work = issue->kernel ? "launch" : "call";
-  if (issue->epoch.stream == 0)
+  if (issue_stream(issue) == 0)
     return arena_format(arena, "call `cudaDeviceSynchronize()` after the %s and before this access",
                         work);
   return arena_format(arena,
@@ -60,7 +60,7 @@ static void report(const HostAccess *access, const Touch *touch, uint64_t offset
   finding.locations[0].label =
       arena_format(&arena, "the host %s %s here", access->is_write ? "writes" : "reads",
                    size == touch->region->size ? "it" : range_phrase(&arena, range, size));
-  add_host_location(&finding, issue->call.caller,
+  add_host_location(&finding, issue_caller(issue),
                     issue->kernel ? "a launch returns at once, before its kernel has run"
                                   : "this returns at once, before its work is done");
   if (wait_count > issue->host_waits)

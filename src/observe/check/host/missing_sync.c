@@ -22,7 +22,7 @@ static void report(const Issue *issue, bool lost_text) {
                      .kernel = issue->kernel ? issue->kernel->name : NULL,
                      .notes = {"a card may never finish this work, and its errors go unseen"},
                      .note_count = 1};
-  add_host_location(&finding, issue->call.caller, "this only queues the work");
+  add_host_location(&finding, issue_caller(issue), "this only queues the work");
   channel_finding(&finding);
   arena_free(&arena);
 }

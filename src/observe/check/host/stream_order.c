@@ -14,6 +14,14 @@ const char *issue_phrase(Arena *arena, const Issue *of) {
   return arena_format(arena, "`%s`", of->call.name);
 }
 
+const void *issue_caller(const Issue *of) {
+  return of->graph.serial ? of->graph.caller : of->call.caller;
+}
+
+StreamId issue_stream(const Issue *of) {
+  return of->graph.serial ? of->graph.stream : of->epoch.stream;
+}
+
 const char *stream_phrase(Arena *arena, StreamId stream) {
   return stream ? arena_format(arena, "stream %u", stream) : "the default stream";
 }
@@ -50,6 +58,7 @@ static void begin_work(const Work *work) {
   issue = (Issue){.epoch = order_issue(work->stream),
                   .kind = work->kind,
                   .call = work->call,
+                  .graph = work->graph,
                   .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
                   .host_waits = host_race_count_wait(NULL)};
   // A callback is host code that runs after its stream's work, and may pass that on to any thread.

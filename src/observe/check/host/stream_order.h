@@ -17,6 +17,9 @@ void missing_sync_check_exit(int status, uint64_t unprinted_bytes);
 
 // "kernel `scale`" or "`cudaMemcpyAsync`".
 const char *issue_phrase(Arena *arena, const Issue *issue);
+// Where and into which stream the program issued it: for a node, that is its graph's launch.
+const void *issue_caller(const Issue *issue);
+StreamId issue_stream(const Issue *issue);
 // "the default stream" or "stream 2".
 const char *stream_phrase(Arena *arena, StreamId stream);
 // Adds the line of the kernel that touches this byte, if it is a kernel's touch.

@@ -10,10 +10,17 @@ static const char *verb_of(const Touch *touch) {
   return mode_writes(touch->mode) ? "writes" : "reads";
 }
 
+static bool share_graph(const Issue *a, const Issue *b) {
+  return a->graph.serial && a->graph.serial == b->graph.serial;
+}
+
 static const char *advise(Arena *arena, const Touch *earlier, const Touch *later) {
   static const char WAIT[] = "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` "
                              "before the second, or put both in one stream";
-  if (!earlier->issue.epoch.stream || !later->issue.epoch.stream)
+  if (share_graph(&earlier->issue, &later->issue))
+    return "make one node depend on the other: list it among the dependencies, or in a capture "
+           "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
+  if (!issue_stream(&earlier->issue) || !issue_stream(&later->issue))
     return arena_format(
         arena, "a cudaStreamNonBlocking stream and the default one do not wait for each other; %s",
         WAIT);
@@ -22,22 +29,34 @@ static const char *advise(Arena *arena, const Touch *earlier, const Touch *later
   return WAIT;
 }
 
+static void add_issue_locations(Arena *arena, Finding *finding, const Issue *earlier,
+                                const Issue *later) {
+  if (share_graph(earlier, later)) {
+    add_host_location(finding, later->call.caller, "this node does not depend on the other");
+    add_host_location(finding, earlier->call.caller,
+                      "this node may run at the same time, or later");
+    return;
+  }
+  const char *first = stream_phrase(arena, issue_stream(earlier));
+  add_host_location(finding, issue_caller(later),
+                    arena_format(arena, "issued to %s, which does not wait for %s",
+                                 stream_phrase(arena, issue_stream(later)), first));
+  add_host_location(finding, issue_caller(earlier),
+                    arena_format(arena, "issued to %s, where it may not have finished", first));
+}
+
 static void report(const Touch *earlier, const Touch *later, ByteRange common) {
   Arena arena = {0};
-  const char *first = stream_phrase(&arena, earlier->issue.epoch.stream);
-  const char *second = stream_phrase(&arena, later->issue.epoch.stream);
-  Finding finding = {.kind = "stream-race",
-                     .message = arena_format(
-                         &arena, "%s %s memory that %s %s in another stream, in no fixed order",
-                         issue_phrase(&arena, &later->issue), verb_of(later),
-                         issue_phrase(&arena, &earlier->issue), verb_of(earlier)),
-                     .help = advise(&arena, earlier, later),
-                     .kernel = later->issue.kernel ? later->issue.kernel->name : NULL};
-  add_host_location(
-      &finding, later->issue.call.caller,
-      arena_format(&arena, "issued to %s, which does not wait for %s", second, first));
-  add_host_location(&finding, earlier->issue.call.caller,
-                    arena_format(&arena, "issued to %s, where it may not have finished", first));
+  const char *apart =
+      share_graph(&earlier->issue, &later->issue) ? "branch of the graph" : "stream";
+  Finding finding = {
+      .kind = "stream-race",
+      .message = arena_format(&arena, "%s %s memory that %s %s in another %s, in no fixed order",
+                              issue_phrase(&arena, &later->issue), verb_of(later),
+                              issue_phrase(&arena, &earlier->issue), verb_of(earlier), apart),
+      .help = advise(&arena, earlier, later),
+      .kernel = later->issue.kernel ? later->issue.kernel->name : NULL};
+  add_issue_locations(&arena, &finding, &earlier->issue, &later->issue);
   add_site_location(&arena, &finding, later, common.begin);
   if (touch_site(earlier, common.begin) != touch_site(later, common.begin))
     add_site_location(&arena, &finding, earlier, common.begin);

@@ -22,6 +22,7 @@ typedef struct {
   Epoch epoch;
   WorkKind kind;
   Call call;
+  GraphLaunch graph;
   const KernelInfo *kernel; // it outlives all work that the host has not waited for
   uint64_t host_waits;      // how often the host had waited before
 } Issue;
