@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE_BYTES = 64 };
-
 static void *checked(void *memory) {
   if (memory) return memory;
   fputs("warplab: out of host memory\n", stderr);

@@ -3,6 +3,8 @@
 #pragma once
 #include <stddef.h>
 
+enum { CACHE_LINE_BYTES = 64 };
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 void *alloc_zeroed(size_t count, size_t size);

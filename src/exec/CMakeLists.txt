@@ -7,9 +7,9 @@ set(arithmetic -fno-strict-aliasing -ffp-contract=off)
 target_compile_options(warplab_exec PRIVATE ${arithmetic})
 
 # The handlers are built once for each instruction set, and chosen at run time.
+file(GLOB handlers CONFIGURE_DEPENDS simd/*.c)
 function(warplab_simd_variant variant)
-  add_library(warplab_${variant} OBJECT simd/ops_handlers.c simd/access_handlers.c
-              simd/matrix_handlers.c)
+  add_library(warplab_${variant} OBJECT ${handlers})
   warplab_source_options(warplab_${variant})
   target_compile_definitions(warplab_${variant} PRIVATE SIMD_VARIANT=${variant})
   target_compile_options(warplab_${variant} PRIVATE ${arithmetic} -fno-math-errno -g1

@@ -27,6 +27,11 @@ static inline LaneMask first_lanes(unsigned count) {
   for (LaneMask lane##_left = (lanes), lane = 0;                                                   \
        lane##_left && (lane = first_lane(lane##_left), true); lane##_left &= lane##_left - 1)
 
+typedef uint32_t WarpMask; // bit i stands for warp i of a block
+static inline WarpMask warp_bit(unsigned warp) { return (WarpMask)1 << warp; }
+static inline unsigned first_warp(WarpMask warps) { return (unsigned)__builtin_ctz(warps); }
+#define FOR_EACH_WARP(warp, warps) FOR_EACH_LANE (warp, warps)
+
 typedef struct {
   uint32_t x, y, z;
 } Dim3;

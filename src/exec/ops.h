@@ -4,7 +4,6 @@
 
 // SPECIAL(enumerator, handler). Those from JUMP on end a run.
 #define SPECIAL_OPS(SPECIAL)                                                                       \
-  SPECIAL(STOP, exec_stop)                 /* ends set-up code */                                  \
   SPECIAL(SET_ROUNDING, exec_set_rounding) /* until the next one */                                \
   SPECIAL(ACTIVE_MASK, exec_active_mask)                                                           \
   SPECIAL(CLOCK, exec_clock)                                                                       \
@@ -44,6 +43,7 @@ static inline bool op_is_access(Op op) { return op >= OP_LOAD && op <= OP_ATOMIC
 
 // How a register is kept: 8- and 16-bit values are kept like 32-bit ones.
 typedef enum { WIDTH_NONE, WIDTH_PREDICATE, WIDTH_32, WIDTH_64 } Width;
+enum { WIDTH_COUNT = WIDTH_64 + 1 };
 
 // For the types of ops.def.
 #define WIDTH_OF_none WIDTH_NONE

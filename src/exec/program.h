@@ -5,6 +5,7 @@
 #include "exec/math_library.h"
 #include "exec/ops.h"
 
+typedef struct Block Block;
 typedef struct Warp Warp;
 typedef struct Insn Insn;
 
@@ -18,25 +19,23 @@ typedef union {
 } Reg;
 
 // Where a register is kept: an offset, and a tag in the low byte that says its file and width.
-// - A warp's file holds what lives from one run to another.
-// - A block's file holds what is the same for all its threads, and the temporaries of a run, which
-//   the warps take turns to use so that they stay in the processor's cache.
+// - The block's file holds what is the same for all its threads throughout.
+// - A steady file holds what is the same for threads that keep in step (exec/run/gang.h).
+// - A warp's file holds the rest.
 typedef uint32_t Slot;
-enum { WARP_FILE, BLOCK_FILE };
+enum { WARP_FILE, BLOCK_FILE, STEADY_FILE, FILE_COUNT };
 
-enum { SLOT_TAGS = 8, MAX_FILE_BYTES = 8 << 24 };
+enum { SLOT_TAGS = 16, MAX_FILE_BYTES = 8 << 24 };
 
 static inline Slot slot_make(unsigned file, Width width, uint32_t offset) {
-  return offset / 8 << 8 | (uint32_t)width << 1 | file;
+  return offset / 8 << 8 | (uint32_t)width << 2 | file;
 }
 static inline unsigned slot_tag(Slot slot) { return slot & 0xff; }
-static inline unsigned slot_file(Slot slot) { return slot & 1; }
-static inline Width slot_width(Slot slot) { return (Width)(slot >> 1 & 3); }
+static inline unsigned slot_file(Slot slot) { return slot & 3; }
+static inline Width slot_width(Slot slot) { return (Width)(slot >> 2 & 3); }
 static inline size_t slot_offset(Slot slot) { return (size_t)(slot >> 8) * 8; }
-// A predicate needs less, but each lane of any register has a byte in the file of origins.
-static inline uint32_t width_bytes(Width width) {
-  return WARP_SIZE * (width == WIDTH_64 ? 8 : width == WIDTH_32 ? 4 : 1);
-}
+// A predicate's slot has room for those of all the warps of a block.
+static inline uint32_t width_bytes(Width width) { return WARP_SIZE * (width == WIDTH_64 ? 8 : 4); }
 
 typedef enum {
   ATOMIC_ADD,
@@ -58,8 +57,8 @@ typedef struct {
   uint64_t window, wrap, offset;
   uint32_t scale;
   uint32_t target; // this access's entry in a block's cache of regions
-  uint32_t
-      memo; // if a thread's address never changes in a launch: its entry in a warp's memos, or 0
+  uint32_t memo;   // if a thread's address never changes in a launch: its entry among a block's
+                   // memos, or 0
   uint8_t element_bytes, elements;
   // The indices of neighbouring elements can be next to each other, and differ by 1 << this.
   bool can_be_contiguous;
@@ -102,8 +101,9 @@ typedef enum {
 } CollectiveMode;
 
 typedef struct {
-  uint32_t next, taken; // instruction indices
-  uint32_t frame_bytes; // of a call: how far the callee's frame lies beyond the caller's
+  uint32_t next, taken;           // instruction indices
+  const Insn *next_at, *taken_at; // the same, for speed
+  uint32_t frame_bytes;           // of a call: how far the callee's frame lies beyond the caller's
   uint32_t work; // the run's instructions; 0 in a loop that polls, whose trips the schedule decides
   uint8_t mode;  // BarrierMode or CollectiveMode
   bool is_signed;   // of a reduction
@@ -122,17 +122,21 @@ typedef union {
 
 enum { MAX_OUTPUTS = 4, MAX_INPUTS = 6 };
 
-// Executes the instruction and, as a tail call, the rest of its run. Returns the instruction to
-// go on with, or NULL when the warp cannot.
+// Executes the instruction for one warp. Returns the instruction to go on with, or NULL when the
+// warp cannot.
 typedef const Insn *Handler(Warp *w, const Insn *in);
+// Executes it for `warps` of the block's gang (exec/run/gang.h) and, as a tail call, what follows.
+typedef void GangHandler(Block *block, const Insn *in, WarpMask warps);
 
 struct Insn {
-  Handler *run;
+  GangHandler *run;
+  Handler *step;
   LaneMask keeps_idle; // all ones if the outputs' idle lanes hold values that matter
   Slot out[MAX_OUTPUTS], in[MAX_INPUTS];
   uint32_t site;
   uint16_t op;
   uint8_t out_count, in_count;
+  bool is_steady; // its output is
   Detail detail;
 };
 
@@ -167,6 +171,7 @@ typedef struct {
   const Preset *presets;
   size_t preset_count;
   const Insn *code;
+  size_t code_count;
 } Setup;
 
 // A device function.
@@ -194,8 +199,7 @@ struct Kernel {
   KernelInfo info;
   const Insn *code; // one per site
   Setup setup[SETUP_COUNT];
-  uint32_t file_bytes[2];
-  uint32_t temporaries_offset; // in the block's file, from here to its end
+  uint32_t file_bytes[FILE_COUNT];
   uint32_t access_count, last_memo;
   const Routine *routines; // the kernel first, then by address
   size_t routine_count;
@@ -206,5 +210,5 @@ struct Kernel {
   Reach writes, plain_accesses; // plain: not atomic for the whole device
 };
 
-// The handler for this processor.
-Handler *handler_for(const Insn *in);
+// Fills in the handlers for this processor.
+void choose_handlers(Insn *in);

@@ -102,3 +102,11 @@ def test_an_endless_loop_without_effects_is_not_erased(warplab):
     assert result.returncode == 124
     assert "forgets_to_count" in result.stderr
     assert "endless.cu:4" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("simd", "options"), [("", []), ("", ["--no-check"]), ("baseline", ["--no-check"])]
+)
+def test_warps_in_gangs_compute_what_the_host_does(warplab, simd, options):
+    result = warplab.run(FOLDER / "gangs.cu", *options, env={"WARPLAB_SIMD": simd})
+    assert (result.returncode, result.stdout) == (0, ""), result.stderr

@@ -9,9 +9,8 @@ typedef struct {
 } Life;
 
 static Slot add_slot(Kernel *kernel, unsigned file, Width width) {
-  uint32_t bytes = width_bytes(width), *end = &kernel->file_bytes[file];
-  uint32_t offset = (uint32_t)align_up(*end, bytes < 64 ? bytes : 64);
-  *end = offset + bytes;
+  uint32_t offset = kernel->file_bytes[file];
+  kernel->file_bytes[file] += width_bytes(width);
   return slot_make(file, width, offset);
 }
 
@@ -31,7 +30,12 @@ static void trace_lives(const Steps *steps, uint32_t run, Life *lives) {
   }
 }
 
+// The free slots of temporaries, by tag.
 typedef VEC(Slot) Slots;
+
+static unsigned file_of(const ValueInfo *info) {
+  return info->is_steady ? STEADY_FILE : info->varies & VARIES_BY_THREAD ? WARP_FILE : BLOCK_FILE;
+}
 
 static void release_dead(const Graph *graph, const Value *values, unsigned count, uint32_t step,
                          Life *lives, Slots *spare) {
@@ -40,7 +44,7 @@ static void release_dead(const Graph *graph, const Value *values, unsigned count
     if (life->is_lasting || life->last_step != step) continue;
     life->last_step = UINT32_MAX;
     const ValueInfo *info = graph_value(graph, values[k]);
-    VEC_PUSH(&spare[info->width], info->slot);
+    VEC_PUSH(&spare[slot_tag(info->slot)], info->slot);
   }
 }
 
@@ -50,9 +54,9 @@ static void assign_temporaries(Graph *graph, const Run *run, Life *lives, Slots 
     for (unsigned k = 0; k < step->out_count; k++) {
       ValueInfo *info = graph_value(graph, step->out[k]);
       if (info->slot) continue;
-      Slots *fitting = &spare[info->width];
+      Slots *fitting = &spare[slot_make(file_of(info), info->width, 0)];
       info->slot = fitting->count ? fitting->items[--fitting->count]
-                                  : add_slot(graph->kernel, BLOCK_FILE, info->width);
+                                  : add_slot(graph->kernel, file_of(info), info->width);
     }
     release_dead(graph, step->in, step->in_count, i, lives, spare);
     release_dead(graph, step->out, step->out_count, i, lives, spare);
@@ -70,16 +74,13 @@ void assign_slots(Graph *graph) {
 
   for (Value value = 0; value < graph->values.count; value++) {
     ValueInfo *info = graph_value(graph, value);
-    lives[value].is_lasting |= info->is_hoisted;
-    if (lives[value].is_lasting)
-      info->slot =
-          add_slot(kernel, info->varies & VARIES_BY_THREAD ? WARP_FILE : BLOCK_FILE, info->width);
+    info->is_lasting = lives[value].is_lasting |= info->is_hoisted;
+    if (info->is_lasting) info->slot = add_slot(kernel, file_of(info), info->width);
   }
-  kernel->temporaries_offset = kernel->file_bytes[BLOCK_FILE];
   kernel->stack_pointer = graph_value(graph, graph->stack_pointer)->slot;
 
-  Slots spare[WIDTH_64 + 1] = {0};
+  Slots spare[SLOT_TAGS] = {0};
   VEC_FOR_EACH (run, &graph->runs) assign_temporaries(graph, run, lives, spare);
-  for (size_t width = 0; width < COUNT_OF(spare); width++) VEC_FREE(&spare[width]);
+  for (size_t tag = 0; tag < COUNT_OF(spare); tag++) VEC_FREE(&spare[tag]);
   free(lives);
 }

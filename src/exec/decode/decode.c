@@ -11,11 +11,12 @@ const Kernel *decode_kernel(Arena *arena, LinkedFunction kernel, Diag *diag) {
     simplify_steps(&graph);
     analyze_steps(&graph);
     hoist_invariants(&graph);
+    find_steady_values(&graph);
     assign_slots(&graph);
     emit_code(&graph);
-    const uint32_t *bytes = graph.kernel->file_bytes;
-    if (bytes[WARP_FILE] > MAX_FILE_BYTES || bytes[BLOCK_FILE] > MAX_FILE_BYTES)
-      supported = diag_error(diag, "the kernel has more registers than the virtual GPU can hold");
+    for (int file = 0; supported && file < FILE_COUNT; file++)
+      if (graph.kernel->file_bytes[file] > MAX_FILE_BYTES)
+        supported = diag_error(diag, "the kernel has more registers than the virtual GPU can hold");
   }
   graph_free(&graph);
   return supported ? graph.kernel : NULL;

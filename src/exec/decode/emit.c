@@ -8,8 +8,10 @@ static Insn instruction_for(const Graph *graph, const Step *step) {
              .detail = step->detail};
   for (unsigned k = 0; k < step->in_count; k++) in.in[k] = graph_value(graph, step->in[k])->slot;
   for (unsigned k = 0; k < step->out_count; k++) {
-    in.out[k] = graph_value(graph, step->out[k])->slot;
-    if (slot_file(in.out[k]) == WARP_FILE) in.keeps_idle = ALL_LANES;
+    const ValueInfo *output = graph_value(graph, step->out[k]);
+    in.out[k] = output->slot;
+    in.is_steady = output->is_steady;
+    if (output->is_lasting) in.keeps_idle = ALL_LANES;
   }
   if (op_is_access(step->op)) {
     unsigned varies = graph_value(graph, step->in[ACCESS_INDEX])->varies |
@@ -17,23 +19,24 @@ static Insn instruction_for(const Graph *graph, const Step *step) {
     in.detail.access.target = graph->kernel->access_count++;
     if (varies <= VARIES_BY_THREAD) in.detail.access.memo = ++graph->kernel->last_memo;
   }
-  in.run = handler_for(&in);
+  choose_handlers(&in);
   return in;
 }
 
 static void emit_setup(const Graph *graph, SetupLevel level, unsigned varies) {
   const Steps *steps = &graph->setup[level];
-  Insn *code = ARENA_NEW(graph->arena, Insn, steps->count + 1);
+  Insn *code = ARENA_NEW(graph->arena, Insn, steps->count);
   for (size_t i = 0; i < steps->count; i++) code[i] = instruction_for(graph, &steps->items[i]);
-  code[steps->count] = instruction_for(graph, &(Step){.op = OP_STOP});
+
   VEC(Preset) presets = {0};
   VEC_FOR_EACH (info, &graph->values) {
     if (!info->is_preset || !info->slot || info->varies != varies) continue;
     VEC_PUSH(&presets, info->preset);
     VEC_LAST(&presets).slot = info->slot;
   }
-  graph->kernel->setup[level] = (Setup){
-      arena_copy(graph->arena, presets.items, presets.count * sizeof(Preset)), presets.count, code};
+  graph->kernel->setup[level] =
+      (Setup){arena_copy(graph->arena, presets.items, presets.count * sizeof(Preset)),
+              presets.count, code, steps->count};
   VEC_FREE(&presets);
 }
 
@@ -41,8 +44,7 @@ static void emit_setup(const Graph *graph, SetupLevel level, unsigned varies) {
 static void list_saved_slots(const Graph *graph, uint32_t function, Routine *routine) {
   VEC(Slot) saved = {0};
   VEC_FOR_EACH (info, &graph->values) {
-    if (info->definitions && slot_file(info->slot) == WARP_FILE &&
-        graph->runs.items[info->run].function == function)
+    if (info->definitions && info->is_lasting && graph->runs.items[info->run].function == function)
       VEC_PUSH(&saved, info->slot);
   }
   routine->saved = arena_copy(graph->arena, saved.items, saved.count * sizeof(Slot));
@@ -84,6 +86,8 @@ static void emit_runs(const Graph *graph, const uint32_t *starts, Insn *code, Si
     ControlDetail *control = &code[pc - 1].detail.control;
     control->next = run->next == NO_RUN ? UINT32_MAX : starts[run->next];
     control->taken = run->taken == NO_RUN ? UINT32_MAX : starts[run->taken];
+    control->next_at = run->next == NO_RUN ? NULL : code + control->next;
+    control->taken_at = run->taken == NO_RUN ? NULL : code + control->taken;
     control->polls = control->next < after_last_poll || control->taken < after_last_poll;
     control->work = pc - start;
   }

@@ -22,7 +22,8 @@ typedef struct {
   bool is_single;     // a preset, or defined once and before every use
   uint8_t varies;
   // From hoisting and assignment:
-  bool is_hoisted;
+  bool is_hoisted, is_steady;
+  bool is_lasting; // it outlives a run
   Slot slot;
 } ValueInfo;
 
@@ -92,6 +93,8 @@ static inline bool step_is_move(const Step *step) {
 
 // Whether the run is where a failed test of an array's bounds leads.
 bool reports_bad_index(const Graph *graph, uint32_t run);
+// Part of simplify_steps.
+void narrow_addresses(Graph *graph);
 // Part of analyze_steps: finds the steps that a card would overlap or merge.
 void relate_steps(Graph *graph);
 
@@ -101,5 +104,6 @@ void order_runs(Graph *graph);
 void simplify_steps(Graph *graph);
 void analyze_steps(Graph *graph);
 void hoist_invariants(Graph *graph);
+void find_steady_values(Graph *graph);
 void assign_slots(Graph *graph);
 void emit_code(Graph *graph);

@@ -187,7 +187,7 @@ static void retarget_copies(Graph *graph) {
 void simplify_steps(Graph *graph) {
   void (*const passes[])(Graph *) = {retarget_copies,  propagate_copies, fold_parameters,
                                      propagate_copies, fuse_addresses,   remove_unused,
-                                     retarget_copies};
+                                     narrow_addresses, retarget_copies};
   for (size_t i = 0; i < COUNT_OF(passes); i++) {
     graph_survey(graph);
     passes[i](graph);

@@ -125,5 +125,5 @@ const Insn *exec_fence(Warp *w, const Insn *in) {
   atomic_thread_fence(memory_order_seq_cst);
   Actor actor = actor_of(w, in->site, w->active);
   NOTIFY(w->block, fence, &actor);
-  return run_next(w, in);
+  return in + 1;
 }

@@ -21,6 +21,14 @@ __attribute__((noinline)) static void hand_out_reduction(Warp *w, const Path *pa
   w->exchange.predicate = (w->exchange.predicate & ~path->lanes) | (holds ? path->lanes : 0);
 }
 
+void barrier_begin_phase(Block *block) {
+  block->phase++;
+  for (size_t i = 0; block->grid->launch->checked && i < block->kernel->shared_count; i++)
+    if (marks_prefix(&block->shared[i]) < block->shared[i].size)
+      marks_extend_prefix(&block->shared[i]);
+  NOTIFY(block, block_barrier);
+}
+
 void barrier_release(Block *block, uint32_t number) {
   Barrier *barrier = &block->barriers[number];
   if (barrier->diverged) announce_divergence(block, number);
@@ -41,11 +49,7 @@ void barrier_release(Block *block, uint32_t number) {
     NOTIFY(block, partial_barrier, barrier->arrived, waited);
     memset(barrier->arrived, 0, sizeof barrier->arrived);
   } else {
-    block->phase++;
-    for (size_t i = 0; i < block->kernel->shared_count; i++)
-      if (marks_prefix(&block->shared[i]) < block->shared[i].size)
-        marks_extend_prefix(&block->shared[i]);
-    NOTIFY(block, block_barrier);
+    barrier_begin_phase(block);
   }
   block->pending_barriers &= ~(UINT64_C(1) << number);
 }
@@ -117,7 +121,7 @@ const Insn *exec_barrier(Warp *w, const Insn *in) {
       barrier->site != in->site || barrier->threads + WARP_SIZE >= block->live_threads ||
       block->reports_runs)
     return arrive(w, in);
-  w->work += in->detail.control.work;
+  block->work += in->detail.control.work;
   barrier->threads += WARP_SIZE;
   w->paths[0] = (Path){ALL_LANES, in->detail.control.next, w->depth, PATH_AT_BARRIER, in->site, 0};
   w->path_count = 1;

@@ -4,8 +4,13 @@
 #include "exec/address.h"
 #include "exec/marks.h"
 #include "exec/run/access.h"
+#include "exec/run/gang.h"
 #include "exec/run/grid_barrier.h"
 #include "exec/run/undefined.h"
+
+// The first warps of a launch get a random schedule, so that a race shows in the results. The rest
+// run in gangs, of as many as have registers that fit in the processor's first cache.
+enum { SHUFFLED_WARPS = 256, GANG_BYTES = 32 << 10, SMALLEST_GANG = 8 };
 
 // Every access starts out aimed here, where no address fits.
 static Region nowhere;
@@ -54,7 +59,7 @@ static void set_up(Warp *w, SetupLevel level) {
       to->mask = (LaneMask)value;
   }
   w->idle = 0;
-  setup->code->run(w, setup->code);
+  for (const Insn *in = setup->code; in < setup->code + setup->code_count; in++) in->step(w, in);
 }
 
 static void create_memory(Block *block) {
@@ -79,8 +84,39 @@ static void create_memory(Block *block) {
                           .bytes = alloc_zeroed(size, 1),
                           .written_prefix = size,
                           .kind = REGION_LOCAL};
+  block->memos = alloc_zeroed((kernel->last_memo + 1) * (size_t)block->warp_count, sizeof(Memo));
   block->targets = alloc_zeroed(kernel->access_count, sizeof(Target));
   for (uint32_t i = 0; i < kernel->access_count; i++) block->targets[i].region = &nowhere;
+}
+
+static uint32_t gang_size(const Kernel *kernel) {
+  uint32_t size = MAX_BLOCK_WARPS;
+  while (size > SMALLEST_GANG && (uint64_t)size * kernel->file_bytes[WARP_FILE] > GANG_BYTES)
+    size /= 2;
+  return size;
+}
+
+// One allocation holds the block's file, and then each warp's two. All warps keep their predicates
+// side by side in the first one's file, where a branch can test them at once.
+static void create_registers(Block *block) {
+  size_t bytes[FILE_COUNT];
+  for (int file = 0; file < FILE_COUNT; file++)
+    bytes[file] = align_up(block->kernel->file_bytes[file], CACHE_LINE_BYTES);
+  // An odd number of lines spreads a register's copies over the sets of the processor's cache.
+  size_t stride = (bytes[WARP_FILE] + bytes[STEADY_FILE]) | CACHE_LINE_BYTES;
+  char *first[FILE_COUNT];
+  block->register_bytes = bytes[BLOCK_FILE] + block->warp_count * stride;
+  first[BLOCK_FILE] = alloc_aligned(block->register_bytes + sizeof(Reg));
+  first[STEADY_FILE] = first[BLOCK_FILE] + bytes[BLOCK_FILE];
+  first[WARP_FILE] = first[STEADY_FILE] + bytes[STEADY_FILE];
+  for (Slot tag = 0; tag < SLOT_TAGS; tag++) {
+    if (slot_file(tag) >= FILE_COUNT) continue;
+    block->gang.strides[tag] = slot_file(tag) == BLOCK_FILE                      ? 0
+                               : tag == slot_make(WARP_FILE, WIDTH_PREDICATE, 0) ? sizeof(LaneMask)
+                                                                                 : stride;
+    for (uint32_t i = 0; i < block->warp_count; i++)
+      block->warps[i].files[tag] = first[slot_file(tag)] + i * block->gang.strides[tag];
+  }
 }
 
 Block *block_create(Worker *worker) {
@@ -93,15 +129,13 @@ Block *block_create(Worker *worker) {
   block->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
   for (size_t i = 0; i < launch->observer_count; i++)
     block->reports_runs |= launch->observers[i]->ran != NULL;
+  block->gang_size = gang_size(kernel);
+  block->gang.fuel = FUEL;
   create_memory(block);
   block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
-  char *block_file = alloc_aligned(kernel->file_bytes[BLOCK_FILE]);
+  create_registers(block);
   for (uint32_t i = 0; i < block->warp_count; i++) {
     Warp *w = &block->warps[i];
-    w->files[WARP_FILE] = alloc_aligned(kernel->file_bytes[WARP_FILE]);
-    for (Slot tag = 1; tag < SLOT_TAGS; tag++)
-      w->files[tag] = slot_file(tag) == BLOCK_FILE ? block_file : w->files[WARP_FILE];
-    w->memos = alloc_zeroed(kernel->last_memo + 1, sizeof(Memo));
     w->block = block;
     w->code = kernel->code;
     w->index = i;
@@ -120,9 +154,7 @@ void block_destroy(Block *block) {
     if (w->call_stacks)
       FOR_ALL_LANES (lane) VEC_FREE(&w->call_stacks[lane]);
     free(w->call_stacks);
-    free(w->files[WARP_FILE]);
-    free(w->saved_temporaries);
-    free(w->memos);
+
     undefined_free(w);
   }
   for (size_t i = 0; i < block->kernel->shared_count; i++) {
@@ -135,16 +167,17 @@ void block_destroy(Block *block) {
   free(block->local.marks);
   free(block->shared);
   free(block->targets);
+  free(block->memos);
   free(block->warps);
   free(block);
 }
 
 static void start_warp(Warp *w, LaneMask lanes) {
   const Kernel *kernel = w->block->kernel;
-  w->live = lanes;
+  w->live = w->active = w->block->gang.active[w->index] = lanes;
+  w->idle = w->depth = 0;
+  w->meet_pc = UINT32_MAX;
   w->is_tainted = false;
-  w->paths[0] = (Path){.lanes = lanes};
-  w->path_count = 1;
   w->effects++;
   if (!w->call_stacks) return;
   FOR_ALL_LANES (lane) { // a thread may have exited from inside a call
@@ -176,6 +209,11 @@ void block_start(Block *block, uint64_t index) {
   block->index = index;
   block->phase = block->grid_phase = 0;
   block->live_threads = (uint32_t)dim3_volume(launch->block);
+  block->live_warps = block->unstarted_warps = first_lanes(block->warp_count);
+  block->gang.with_idle_lanes = 0;
+  block->gang.partial = block->live_threads % WARP_SIZE ? warp_bit(block->warp_count - 1) : 0;
+  block->is_shuffled = index * block->warp_count < SHUFFLED_WARPS;
+  if (!block->is_shuffled && block->warp_count <= block->gang_size) gang_fall_in_step(block);
   forget_contents(block);
   set_up(&block->warps[0], SETUP_BLOCK);
   for (uint32_t i = 0; i < block->warp_count; i++)
@@ -197,20 +235,33 @@ static void unpark(Block *block) {
         block->warps[i].paths[k].state = PATH_READY;
 }
 
+// Both give each warp one turn, and return whether any moved.
+static bool take_shuffled_turns(Block *block) {
+  uint32_t first = worker_random(block->worker, block->warp_count);
+  bool moved = false;
+  for (uint32_t i = 0; i < block->warp_count; i++)
+    moved |= gang_take_turn(block, warp_bit((first + i) % block->warp_count));
+  return moved;
+}
+
+static bool take_turns_in_gangs(Block *block) {
+  bool moved = false;
+  for (uint32_t first = 0; first < block->warp_count; first += block->gang_size)
+    moved |= gang_take_turn(block, first_lanes(block->gang_size) << first & block->live_warps);
+  return moved;
+}
+
 Turn block_take_turn(Block *block) {
-  Worker *worker = block->worker;
   if (block->polled) unpark(block);
   block->out_of_fuel = block->polled = false;
   if (block->waits_for_grid && grid_barrier_holds(block)) return TURN_WAITS_FOR_GRID;
   while (block->live_threads) {
-    uint32_t next = worker->jitter < LAST_JITTER ? worker_random(worker, block->warp_count) : 0;
-    bool moved = false;
-    for (uint32_t turns = block->warp_count; turns > 0; turns--) {
-      moved |= warp_take_turn(&block->warps[next]);
-      if (atomic_load_explicit(&block->grid->stops, memory_order_relaxed)) return TURN_YIELDED;
-      if (++next == block->warp_count) next = 0;
+    bool moved = block->is_shuffled ? take_shuffled_turns(block) : take_turns_in_gangs(block);
+    if (atomic_load_explicit(&block->grid->stops, memory_order_relaxed)) return TURN_YIELDED;
+    if (block->out_of_fuel && block->live_threads) {
+      block->is_shuffled &= block->polled; // a long loop has had its chance to show a race
+      return TURN_YIELDED;
     }
-    if (block->out_of_fuel && block->live_threads) return TURN_YIELDED;
     if (!moved) return block->waits_for_grid ? TURN_YIELDED : TURN_DEADLOCKED;
   }
   return TURN_FINISHED;
@@ -222,21 +273,10 @@ uint32_t block_effects(const Block *block) {
   return effects;
 }
 
-uint64_t block_collect_work(Block *block) {
-  uint64_t work = 0;
-  for (uint32_t i = 0; i < block->warp_count; i++) {
-    work += block->warps[i].work;
-    block->warps[i].work = 0;
-  }
-  return work;
-}
-
 uint64_t block_fingerprint(const Block *block) {
-  uint64_t hash = 0;
+  uint64_t hash = hash_bytes(0, block->warps->files[BLOCK_FILE], block->register_bytes);
   for (uint32_t i = 0; i < block->warp_count; i++) {
     const Warp *w = &block->warps[i];
-    if (!w->live) continue;
-    hash = hash_bytes(hash, w->files[WARP_FILE], block->kernel->file_bytes[WARP_FILE]);
     for (uint32_t k = 0; k < w->path_count; k++)
       hash += (uint64_t)w->paths[k].lanes * (w->paths[k].pc + 1);
   }

@@ -19,8 +19,6 @@ Turn block_take_turn(Block *block);
 // Changes whenever a thread does anything but repeat itself.
 uint64_t block_fingerprint(const Block *block);
 uint32_t block_effects(const Block *block);
-// The instructions that its warps have executed since the last call.
-uint64_t block_collect_work(Block *block);
 
 // Adds the paths that wait at the barrier with that number; with ANY_WAIT, all paths.
 #define ANY_WAIT UINT32_MAX

@@ -8,20 +8,19 @@
 
 enum { MAX_PRINTED_BYTES = 64 << 20, MAX_TEXT_BYTES = 1 << 20 };
 
-static const Insn *go_on(Warp *w, const Insn *in) {
-  return w->block->grid->stops ? NULL : run_next(w, in);
-}
+static const Insn *go_on(Warp *w, const Insn *in) { return w->block->grid->stops ? NULL : in + 1; }
 
 const Insn *exec_set_rounding(Warp *w, const Insn *in) {
+  (void)w;
   fesetround(in->detail.rounding);
-  return run_next(w, in);
+  return in + 1;
 }
 
 // Both a card's cycle counter and its timer are read from the host, in nanoseconds.
 const Insn *exec_clock(Warp *w, const Insn *in) {
   uint64_t now = clock_real_ns();
   FOR_EACH_LANE (lane, w->active) lane_set(w, in->out[0], lane, now);
-  return run_next(w, in);
+  return in + 1;
 }
 
 static void call_math(Warp *w, const Insn *in) {
@@ -34,7 +33,7 @@ static void call_math(Warp *w, const Insn *in) {
 
 const Insn *exec_math(Warp *w, const Insn *in) {
   call_math(w, in);
-  return run_next(w, in);
+  return in + 1;
 }
 
 // One lane's call, and where its next argument is.
@@ -119,7 +118,7 @@ const Insn *exec_malloc(Warp *w, const Insn *in) {
                                         w->block->grid->launch->heap_bytes, site_of(w, in)->where);
     lane_set(w, in->out[0], lane, piece ? piece->address : 0);
   }
-  return run_next(w, in);
+  return in + 1;
 }
 
 const Insn *exec_free(Warp *w, const Insn *in) {

@@ -180,10 +180,10 @@ const Insn *exec_collect(Warp *w, const Insn *in) {
   else
     memcpy(value->u32, w->exchange.result, sizeof value->u32);
   predicate->mask = (predicate->mask & ~w->active) | (w->exchange.predicate & w->active);
-  return run_next(w, in);
+  return in + 1;
 }
 
 const Insn *exec_active_mask(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) reg(w, in->out[0])->u32[lane] = w->active;
-  return run_next(w, in);
+  return in + 1;
 }

@@ -1,8 +1,5 @@
 // Which lanes of a warp run next. The deepest call goes first and then the lowest address, which
 // reconverges ordinary code. A loop that spins steps aside, so that what it waits for can happen.
-#include <string.h>
-
-#include "exec/run/undefined.h"
 #include "exec/run/warp.h"
 
 void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken) {
@@ -100,9 +97,7 @@ __attribute__((always_inline)) static inline const Insn *go_to(Warp *w, const In
   } else if (pc >= w->meet_pc) {
     return meet_others(w, pc);
   }
-  // Fuel bounds the depth of the stack, should this not become a jump.
-  const Insn *next = w->code + pc;
-  return w->is_tainted ? next : next->run(w, next);
+  return w->code + pc;
 }
 
 const Insn *exec_jump(Warp *w, const Insn *in) {
@@ -110,7 +105,7 @@ const Insn *exec_jump(Warp *w, const Insn *in) {
   return go_to(w, in, in->detail.control.next);
 }
 
-__attribute__((noinline)) static const Insn *branch_slowly(Warp *w, const Insn *in) {
+const Insn *exec_branch(Warp *w, const Insn *in) {
   const ControlDetail *to = &in->detail.control;
   LaneMask all = w->active, taken = reg(w, in->in[0])->mask & all;
   warp_end_run(w, in, taken);
@@ -126,13 +121,6 @@ __attribute__((noinline)) static const Insn *branch_slowly(Warp *w, const Insn *
   return go_to(w, in, takes_first ? to->taken : to->next);
 }
 
-const Insn *exec_branch(Warp *w, const Insn *in) {
-  LaneMask taken = reg(w, in->in[0])->mask & w->active;
-  if (w->block->reports_runs || (taken && taken != w->active)) return branch_slowly(w, in);
-  w->work += in->detail.control.work;
-  return taken ? go_to(w, in, in->detail.control.taken) : go_to(w, in, in->detail.control.next);
-}
-
 const Insn *exec_exit(Warp *w, const Insn *in) {
   warp_end_run(w, in, 0);
   w->live &= ~w->active;
@@ -140,49 +128,11 @@ const Insn *exec_exit(Warp *w, const Insn *in) {
   w->block->live_threads -= count_lanes(w->active);
   if (w->exchange.waiting) collective_settle(w);
   if (w->block->pending_barriers) barrier_settle(w->block);
-  return w->live ? warp_pick(w) : NULL;
+  if (w->live) return warp_pick(w);
+  w->block->live_warps &= ~warp_bit(w->index);
+  return NULL;
 }
 
 const Insn *exec_trap(Warp *w, const Insn *in) {
   return launch_fail(w, in->site, first_lane(w->active), LAUNCH_TRAPPED);
-}
-
-const Insn *exec_stop(Warp *w, const Insn *in) {
-  (void)w, (void)in;
-  return NULL;
-}
-
-static char *temporaries(const Warp *w, size_t *bytes) {
-  const Kernel *kernel = w->block->kernel;
-  *bytes = kernel->file_bytes[BLOCK_FILE] - kernel->temporaries_offset;
-  return w->files[BLOCK_FILE] + kernel->temporaries_offset;
-}
-
-const Insn *warp_preempt(Warp *w, const Insn *in) {
-  Worker *worker = w->block->worker;
-  if (worker->jitter < LAST_JITTER) worker->jitter += 1 + worker->jitter / 16;
-  worker->stores_left = 2 + worker_random(worker, worker->jitter);
-  size_t bytes;
-  const char *live = temporaries(w, &bytes);
-  if (!w->saved_temporaries) w->saved_temporaries = alloc_aligned(bytes);
-  memcpy(w->saved_temporaries, live, bytes);
-  w->preempted_at = in;
-  return NULL;
-}
-
-__attribute__((noinline)) static const Insn *resume(Warp *w) {
-  const Insn *in = w->preempted_at;
-  size_t bytes;
-  char *live = temporaries(w, &bytes);
-  memcpy(live, w->saved_temporaries, bytes);
-  w->preempted_at = NULL;
-  w->block->worker->stores_left++; // this store was counted already
-  return in;
-}
-
-bool warp_take_turn(Warp *w) {
-  const Insn *in = w->preempted_at ? resume(w) : warp_pick(w);
-  if (!in) return false;
-  while (in) in = w->is_tainted ? undefined_step(w, in) : in->run(w, in);
-  return true;
 }

@@ -13,8 +13,8 @@ typedef struct {
 } Shade;
 
 typedef struct Taint {
-  // Laid out like the two files of registers; the second pair has a byte per lane in each slot.
-  char *bits[2], *origins[2];
+  // Laid out like the files of registers; `origins` has a byte per lane in each slot.
+  char *bits[FILE_COUNT], *origins[FILE_COUNT];
   Shade handed_in[WARP_SIZE], collected[WARP_SIZE]; // at a collective
   // The origin that was numbered last, so that the lanes of one instruction ask only once.
   uint32_t last_site;

@@ -9,12 +9,12 @@ static void become_tainted(Warp *w) {
   const uint32_t *bytes = w->block->kernel->file_bytes;
   if (!w->taint) {
     w->taint = alloc_zeroed(1, sizeof(Taint));
-    for (int file = 0; file < 2; file++) {
+    for (int file = 0; file < FILE_COUNT; file++) {
       w->taint->bits[file] = alloc_aligned(bytes[file]);
       w->taint->origins[file] = alloc_aligned(bytes[file]);
     }
   }
-  for (int file = 0; file < 2; file++) memset(w->taint->bits[file], 0, bytes[file]);
+  for (int file = 0; file < FILE_COUNT; file++) memset(w->taint->bits[file], 0, bytes[file]);
   memset(w->taint->handed_in, 0, sizeof w->taint->handed_in);
   memset(w->taint->collected, 0, sizeof w->taint->collected);
   w->taint->last_origin = 0;
@@ -22,7 +22,7 @@ static void become_tainted(Warp *w) {
 }
 
 void undefined_free(Warp *w) {
-  for (int file = 0; w->taint && file < 2; file++) {
+  for (int file = 0; w->taint && file < FILE_COUNT; file++) {
     free(w->taint->bits[file]);
     free(w->taint->origins[file]);
   }

@@ -37,17 +37,6 @@ static void use_inputs(Warp *w, const Insn *in, unsigned first, unsigned end, Us
     }
 }
 
-static const Insn *go_back(Warp *w, const Insn *in) {
-  (void)w;
-  return in;
-}
-
-// Executes an instruction without the rest of its run. False if it ended the launch.
-static bool run_alone(Warp *w, const Insn *in) {
-  Insn pair[2] = {*in, {.run = go_back}};
-  return in->run(w, pair) != NULL;
-}
-
 // The instruction's result if the inputs that `flipped` has a bit for had the opposite values in
 // their undefined bits.
 static void try_flipped(const Warp *w, const Insn *in, unsigned flipped, Reg *result) {
@@ -67,7 +56,7 @@ static void try_flipped(const Warp *w, const Insn *in, unsigned flipped, Reg *re
   Warp stand_in;
   for (unsigned tag = 0; tag < SLOT_TAGS; tag++) stand_in.files[tag] = (char *)file;
   stand_in.idle = 0;
-  run_alone(&stand_in, &trial);
+  in->step(&stand_in, &trial);
   *result = file[MAX_INPUTS];
 }
 
@@ -130,9 +119,9 @@ static const Insn *compute(Warp *w, const Insn *in) {
       FOR_EACH_LANE (lane, undefined[k]) {
         out[lane] = (Shade){UINT64_MAX, taint_origins(w, in->in[k])[lane] | COMPUTED};
       }
-  if (!run_alone(w, in)) return NULL;
+  if (!in->step(w, in)) return NULL;
   for (unsigned k = 0; k < in->out_count; k++) {
-    undefined_clear(w, in->out[k], slot_file(in->out[k]) == BLOCK_FILE ? ALL_LANES : w->active);
+    undefined_clear(w, in->out[k], in->keeps_idle ? w->active : ALL_LANES);
     FOR_EACH_LANE (lane, any) taint_set(w, in->out[k], lane, out[lane]);
   }
   return in + 1;
@@ -147,7 +136,7 @@ static const Insn *collect(Warp *w, const Insn *in) {
     taint_set(w, in->out[1], lane, is_shuffle ? (Shade){0} : *shade);
     *shade = (Shade){0};
   }
-  run_alone(w, in);
+  in->step(w, in);
   return in + 1;
 }
 
@@ -171,7 +160,7 @@ static const Insn *multiply_matrices(Warp *w, const Insn *in) {
         depend_on(w, in, MATRIX_B, column * 4 + i % 4, i / 4, &out[k][lane]);
       }
     }
-  if (!run_alone(w, in)) return NULL;
+  if (!in->step(w, in)) return NULL;
   for (unsigned k = 0; k < 4; k++)
     FOR_ALL_LANES (lane) taint_set(w, in->out[k], lane, out[k][lane]);
   return in + 1;
@@ -200,5 +189,5 @@ const Insn *undefined_step(Warp *w, const Insn *in) {
     hand_in(w, in);
   else
     use_inputs(w, in, 0, in->in_count, in->op == OP_CALL ? USE_ADDRESS : USE_BRANCH);
-  return in->run(w, in);
+  return in->step(w, in);
 }

@@ -6,7 +6,6 @@
 #include "exec/launch.h"
 #include "exec/program.h"
 
-typedef struct Block Block;
 typedef struct Grid Grid;
 
 typedef enum {
@@ -55,11 +54,10 @@ struct Warp {
   int32_t fuel;     // backward jumps until it must let others run
   uint32_t effects; // counts what could end another thread's wait
   uint32_t effects_at_poll;
-  uint64_t work;   // instructions since its worker last collected them
+
   bool is_tainted; // some register holds an undefined value
   Block *block;
   const Insn *code;
-  Memo *memos;
   uint32_t index;
   uint32_t path_count;
   const Insn *preempted_at;
@@ -67,7 +65,7 @@ struct Warp {
   uint32_t stack_top[WARP_SIZE];
   Exchange exchange;
   // Made when first needed:
-  char *saved_temporaries;
+
   CallStack *call_stacks; // by lane
   struct Taint *taint;
 };
@@ -109,8 +107,32 @@ typedef struct {
   Waiters spinners;
 } Worker;
 
+typedef struct {
+  const Insn *at;
+  WarpMask warps;
+} WaitingWarps;
+
+// See exec/run/gang.h.
+typedef struct {
+  WarpMask members;                  // the warps that are executing
+  WarpMask with_idle_lanes, partial; // of all that are ready; partial: fewer than 32 are active
+  int32_t fuel;
+  bool is_in_step;
+  uint32_t waiting_count;
+  LaneMask active[MAX_BLOCK_WARPS];      // as in each warp that is ready
+  size_t strides[SLOT_TAGS];             // from one warp's file to the next's
+  WaitingWarps waiting[MAX_BLOCK_WARPS]; // the other warps that are ready, the lowest last
+} Gang;
+
 struct Block {
+  Gang gang;
+  WarpMask live_warps, unstarted_warps;
+  bool is_shuffled;   // its warps run one at a time, in a random order, and may be preempted
+  uint32_t gang_size; // otherwise, so many take their turn together
+  uint64_t work;      // instructions since its worker last counted them
+  size_t register_bytes;
   Target *targets;
+  Memo *memos; // for each entry, one per warp
   Worker *worker;
   Grid *grid;
   const Kernel *kernel;
@@ -187,7 +209,9 @@ static inline void lane_set(const Warp *w, Slot slot, unsigned lane, uint64_t va
   reg_set_lane(reg(w, slot), slot_width(slot), lane, value);
 }
 
-static inline const Insn *run_next(Warp *w, const Insn *in) { return in[1].run(w, in + 1); }
+static inline Memo *memo_of(const Warp *w, const Insn *in) {
+  return &w->block->memos[in->detail.access.memo * w->block->warp_count + w->index];
+}
 
 static inline const Site *site_of(const Warp *w, const Insn *in) {
   return &w->block->kernel->info.sites[in->site];
@@ -208,20 +232,16 @@ SPECIAL_OPS(SPECIAL)
 #undef SPECIAL
 
 // control.c
-// Runs the warp until all its lanes wait or have exited, or it yields. False if none could run.
-bool warp_take_turn(Warp *w);
 // Sets the active lanes aside, to go on at `pc`.
 Path *warp_push(Warp *w, uint32_t pc, PathState state);
 // Makes the path that should run first the active one. NULL if none is ready.
 const Insn *warp_pick(Warp *w);
 // Spends fuel, and yields if there is none. Otherwise like warp_pick.
 const Insn *warp_pick_after_loop(Warp *w);
-// Lets the block's other warps run before the store at `in`.
-const Insn *warp_preempt(Warp *w, const Insn *in);
 void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken);
 
-static inline void warp_end_run(Warp *w, const Insn *last, LaneMask taken) {
-  w->work += last->detail.control.work;
+static inline void warp_end_run(const Warp *w, const Insn *last, LaneMask taken) {
+  w->block->work += last->detail.control.work;
   if (w->block->reports_runs) warp_announce_run(w, last, taken);
 }
 
@@ -229,6 +249,8 @@ static inline void warp_end_run(Warp *w, const Insn *last, LaneMask taken) {
 void collective_settle(Warp *w);
 void barrier_settle(Block *block);
 void barrier_release(Block *block, uint32_t number);
+// All live threads have reached a barrier.
+void barrier_begin_phase(Block *block);
 
 // launch.c: ends the launch, unless something else already has. Returns NULL.
 const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status);
@@ -240,6 +262,5 @@ static inline uint32_t worker_random(Worker *worker, uint32_t bound) {
   return (uint32_t)((worker->random >> 32) * bound >> 32);
 }
 
-// So many stores between preemptions cost nothing. A launch starts with few, so that a race in a
-// small one shows.
+// A launch starts with few stores between preemptions, so that a race in a small one shows.
 enum { FIRST_JITTER = 4, LAST_JITTER = 8192 };

@@ -147,8 +147,9 @@ static void wait_for_others(Shift *shift) {
 
 // Whether the launch has done more work than it may, counting the block's latest turn.
 static bool is_over_limit(Block *block) {
-  uint64_t limit = block->grid->launch->work_limit;
-  return limit && (block->grid->work += block_collect_work(block)) >= limit;
+  uint64_t limit = block->grid->launch->work_limit, work = block->work;
+  block->work = 0;
+  return limit && (block->grid->work += work) >= limit;
 }
 
 // All its blocks wait at the grid's barrier.

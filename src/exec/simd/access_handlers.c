@@ -1,9 +1,9 @@
-// Loads, stores and atomics whose lanes all reach written bytes of the region that the instruction
-// reached last. Each tries its memo, the regular pattern that fitted last time, and any pattern,
-// and then leaves the access to access_slowly, before any effect.
+// One warp's loads, stores and atomics whose lanes all reach written bytes of the region that the
+// instruction reached last. Each tries its memo, the regular pattern that fitted last time, and any
+// pattern, and then leaves the access to access_slowly, before any effect.
 #include "exec/marks.h"
 #include "exec/run/access.h"
-#include "exec/simd/locate.h"
+#include "exec/simd/move.h"
 #include "exec/simd/variants.h"
 
 ALWAYS_INLINE Target *target_of(const Warp *w, const Insn *in) {
@@ -22,37 +22,6 @@ ALWAYS_INLINE void announce(const Warp *w, const Insn *in, const Target *target,
   if (pattern != PATTERN_SCATTERED) memcpy(access.half_start, offsets, sizeof access.half_start);
   access.offsets = offsets;
   access_announce(w, in, &access, target->watchers);
-}
-
-ALWAYS_INLINE void read_lane(Reg *to, size_t lane, LaneMask kept, const uint8_t *from,
-                             unsigned size) {
-  if (size == 8)
-    put_64(to, lane, kept, *(const uint64_t *)from);
-  else
-    put_32(to, lane, kept,
-           size == 4   ? *(const uint32_t *)from
-           : size == 2 ? *(const uint16_t *)from
-                       : *from);
-}
-
-ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigned size) {
-  if (size == 8)
-    *(uint64_t *)to = from->u64[lane];
-  else if (size == 4)
-    *(uint32_t *)to = from->u32[lane];
-  else if (size == 2)
-    *(uint16_t *)to = (uint16_t)from->u32[lane];
-  else
-    *to = (uint8_t)from->u32[lane];
-}
-
-// `step` is the distance between lanes: all the access's bytes, or none.
-ALWAYS_INLINE void read_halves(Reg *restrict to, LaneMask kept, const uint8_t *restrict low,
-                               const uint8_t *restrict high, unsigned size, size_t step) {
-  INDEPENDENT ROLLED FOR_HALF (lane) {
-    read_lane(to, lane, kept, low + lane * step, size);
-    read_lane(to, HALF_WARP + lane, kept, high + lane * step, size);
-  }
 }
 
 ALWAYS_INLINE void read_regular(const Warp *w, const Insn *in, Memo at, unsigned size,
@@ -74,22 +43,12 @@ ALWAYS_INLINE void read_regular(const Warp *w, const Insn *in, Memo at, unsigned
 ALWAYS_INLINE Memo remember(Warp *w, const Insn *in, const Target *target, Halves at) {
   uint8_t *bytes = target->region->bytes;
   Memo memo = {target->region, bytes + at.low, bytes + at.high, target->pattern == PATTERN_UNIFORM};
-  if (in->detail.access.memo && w->active == ALL_LANES && !target->watchers)
-    w->memos[in->detail.access.memo] = memo;
+  if (in->detail.access.memo && w->active == ALL_LANES && !target->watchers) *memo_of(w, in) = memo;
   return memo;
 }
 
 ALWAYS_INLINE bool is_usable(const Memo *memo) {
   return memo->region && marks_prefix(memo->region) >= memo->region->size;
-}
-
-// The processor's own prefetcher does not run far enough ahead of so slow a reader.
-ALWAYS_INLINE void prefetch(const Region *region, Halves at, size_t bytes) {
-  enum { WARPS_AHEAD = 12 };
-  if (at.high != at.low + HALF_WARP * bytes) return;
-  uintptr_t ahead = (uintptr_t)region->bytes + at.low + WARPS_AHEAD * WARP_SIZE * bytes;
-  for (size_t done = 0; done < WARP_SIZE * bytes; done += 64)
-    __builtin_prefetch((void *)(ahead + done));
 }
 
 ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
@@ -104,14 +63,9 @@ ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned
       return false;
   }
   announce(w, in, target, size * count, target->pattern, (uint64_t[]){at.low, at.high});
-  if (!is_uniform) prefetch(region, at, size * count);
+  if (!is_uniform) prefetch(region->bytes, at, size * count);
   read_regular(w, in, remember(w, in, target, at), size, count);
   return true;
-}
-
-ALWAYS_INLINE void write_half(uint8_t *restrict to, const Reg *restrict value, unsigned first,
-                              unsigned size, size_t step) {
-  INDEPENDENT ROLLED FOR_HALF (lane) write_lane(to + lane * step, value, first + lane, size);
 }
 
 // Other cores may be writing the bytes of idle lanes, so only whole warps are stored at once.
@@ -199,56 +153,42 @@ ALWAYS_INLINE bool update(Warp *w, const Insn *in) {
 }
 
 static const Insn *exec_atomic(Warp *w, const Insn *in) {
-  return update(w, in) ? run_next(w, in) : access_slowly(w, in);
+  return update(w, in) ? in + 1 : access_slowly(w, in);
 }
 
 // Each case is a function of its own, so that the simpler ones need no stack frame.
 #define STAGE(name) __attribute__((noinline)) static const Insn *name(Warp *w, const Insn *in)
 #define DEFINE_HANDLERS(name, size, count)                                                         \
   STAGE(gather_##name) {                                                                           \
-    return load_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);            \
+    return load_scattered(w, in, size, count) ? in + 1 : access_slowly(w, in);                     \
   }                                                                                                \
   STAGE(scatter_##name) {                                                                          \
-    return store_scattered(w, in, size, count) ? run_next(w, in) : access_slowly(w, in);           \
+    return store_scattered(w, in, size, count) ? in + 1 : access_slowly(w, in);                    \
   }                                                                                                \
-  STAGE(load_##name) {                                                                             \
-    return load_regular(w, in, size, count) ? run_next(w, in) : gather_##name(w, in);              \
-  }                                                                                                \
+  STAGE(load_##name) { return load_regular(w, in, size, count) ? in + 1 : gather_##name(w, in); }  \
   STAGE(store_##name) {                                                                            \
-    return store_regular(w, in, size, count) ? run_next(w, in) : scatter_##name(w, in);            \
+    return store_regular(w, in, size, count) ? in + 1 : scatter_##name(w, in);                     \
   }                                                                                                \
   static const Insn *exec_load_##name(Warp *w, const Insn *in) {                                   \
-    const Memo *memo = &w->memos[in->detail.access.memo];                                          \
+    const Memo *memo = memo_of(w, in);                                                             \
     if (!is_usable(memo)) return load_##name(w, in);                                               \
     read_regular(w, in, *memo, size, count);                                                       \
-    return run_next(w, in);                                                                        \
+    return in + 1;                                                                                 \
   }                                                                                                \
   static const Insn *exec_store_##name(Warp *w, const Insn *in) {                                  \
-    if (--w->block->worker->stores_left == 0) return warp_preempt(w, in);                          \
     w->effects++;                                                                                  \
-    const Memo *memo = &w->memos[in->detail.access.memo];                                          \
+    const Memo *memo = memo_of(w, in);                                                             \
     if (!is_usable(memo)) return store_##name(w, in);                                              \
     write_contiguous(w, in, *memo, size, count);                                                   \
-    return run_next(w, in);                                                                        \
+    return in + 1;                                                                                 \
   }
-DEFINE_HANDLERS(1, 1, 1)
-DEFINE_HANDLERS(2, 2, 1)
-DEFINE_HANDLERS(4, 4, 1)
-DEFINE_HANDLERS(8, 8, 1)
-DEFINE_HANDLERS(4x2, 4, 2)
-DEFINE_HANDLERS(4x4, 4, 4)
+COMMON_SHAPES(DEFINE_HANDLERS)
 DEFINE_HANDLERS(any, (unsigned)in->detail.access.element_bytes, in->detail.access.elements)
 
 Handler *SIMD_NAME(access_handler)(const Insn *in) {
   if (in->op == OP_ATOMIC) return exec_atomic;
-  bool loads = in->op == OP_LOAD;
-  switch (in->detail.access.element_bytes << 4 | in->detail.access.elements) {
-  case 0x11: return loads ? exec_load_1 : exec_store_1;
-  case 0x21: return loads ? exec_load_2 : exec_store_2;
-  case 0x41: return loads ? exec_load_4 : exec_store_4;
-  case 0x81: return loads ? exec_load_8 : exec_store_8;
-  case 0x42: return loads ? exec_load_4x2 : exec_store_4x2;
-  case 0x44: return loads ? exec_load_4x4 : exec_store_4x4;
-  default: return loads ? exec_load_any : exec_store_any;
-  }
+#define CHOOSE(name, size, count)                                                                  \
+  if (has_shape(in, size, count)) return in->op == OP_LOAD ? exec_load_##name : exec_store_##name;
+  COMMON_SHAPES(CHOOSE)
+  return in->op == OP_LOAD ? exec_load_any : exec_store_any;
 }

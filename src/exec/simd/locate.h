@@ -20,11 +20,11 @@ typedef struct {
 #define DEFINE_IS_REGULAR(name, T)                                                                 \
   ALWAYS_INLINE bool name(const T *index, LaneMask active, unsigned shift, T spread, T *start) {   \
     static const T ramp[HALF_WARP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};       \
-    T misfit = 0, low = index[0], high = index[HALF_WARP];                                         \
+    T misfits[HALF_WARP], low = index[0], high = index[HALF_WARP];                                 \
     if (__builtin_expect(active == ALL_LANES, 1)) {                                                \
       ROLLED FOR_HALF (lane) {                                                                     \
         T step = ramp[lane] << shift & spread;                                                     \
-        misfit |= ((index[lane] - step) ^ low) | ((index[HALF_WARP + lane] - step) ^ high);        \
+        misfits[lane] = ((index[lane] - step) ^ low) | ((index[HALF_WARP + lane] - step) ^ high);  \
       }                                                                                            \
     } else {                                                                                       \
       unsigned first = first_lane(active), last = last_lane(active);                               \
@@ -32,13 +32,13 @@ typedef struct {
       high = index[last] - (ramp[last % HALF_WARP] << shift & spread);                             \
       ROLLED FOR_HALF (lane) {                                                                     \
         T step = ramp[lane] << shift & spread;                                                     \
-        misfit |= ((index[lane] - step) ^ low) & (T)lane_fill(active, (unsigned)lane);             \
-        misfit |= ((index[HALF_WARP + lane] - step) ^ high) &                                      \
-                  (T)lane_fill(active >> HALF_WARP, (unsigned)lane);                               \
+        misfits[lane] =                                                                            \
+            (((index[lane] - step) ^ low) & (T)lane_fill(active, lane)) |                          \
+            (((index[HALF_WARP + lane] - step) ^ high) & (T)lane_fill(active >> HALF_WARP, lane)); \
       }                                                                                            \
     }                                                                                              \
     start[0] = low, start[1] = high;                                                               \
-    return !misfit;                                                                                \
+    return are_all_zero(misfits, sizeof misfits);                                                  \
   }
 DEFINE_IS_REGULAR(is_regular_32, uint32_t)
 DEFINE_IS_REGULAR(is_regular_64, uint64_t)

@@ -107,5 +107,5 @@ const Insn *SIMD_NAME(exec_matrix)(Warp *w, const Insn *in) {
     Reg *to = reg(w, in->out[k]);
     FOR_ALL_LANES (lane) to->u32[lane] = d[element_of(lane, k)].bits;
   }
-  return run_next(w, in);
+  return in + 1;
 }

@@ -1,4 +1,4 @@
-// A handler for each row of ops.def.
+// The two handlers of each row of ops.def.
 #include "exec/simd/ops_helpers.h"
 #include "exec/simd/simd.h"
 #include "exec/simd/variants.h"
@@ -42,12 +42,37 @@ RESULT(s64, put_64(to, lane, kept, (uint64_t)value))
 RESULT(f32, put_32(to, lane, kept, isnan(value) ? INT32_MAX : bits_of_float(value)))
 RESULT(f64, put_64(to, lane, kept, bits_of_double(value)))
 
+// Computes a row for the lanes of one warp, but for those of `kept`.
+typedef void Lanes(Reg *to, const Reg *a, const Reg *b, const Reg *c, const Reg *d, LaneMask kept);
+
+ALWAYS_INLINE const Insn *compute_for_warp(const Warp *w, const Insn *in, Lanes *lanes) {
+  lanes(reg(w, in->out[0]), reg(w, in->in[0]), reg(w, in->in[1]), reg(w, in->in[2]),
+        reg(w, in->in[3]), w->idle & in->keeps_idle);
+  return in + 1;
+}
+
+ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps, Lanes *lanes) {
+  if (in->is_steady && block->gang.is_in_step) {
+    gang_compute_in_step(block, in, warps);
+    return;
+  }
+  if (in->keeps_idle & warps & block->gang.with_idle_lanes) {
+    gang_keep_idle_lanes(block, in, warps);
+    return;
+  }
+  GangReg to = gang_reg(block, in->out[0]), a = gang_reg(block, in->in[0]);
+  GangReg b = gang_reg(block, in->in[1]), c = gang_reg(block, in->in[2]);
+  GangReg d = gang_reg(block, in->in[3]);
+  FOR_EACH_WARP (i, warps)
+    lanes(reg_of_warp(to, i), reg_of_warp(a, i), reg_of_warp(b, i), reg_of_warp(c, i),
+          reg_of_warp(d, i), 0);
+  gang_run_next(block, in);
+}
+
 #define ROW(name, type, R, A, B, C, D, flow, expression)                                           \
-  ALWAYS_INLINE LaneMask lanes_##name##_##type(const Warp *w, const Insn *in, LaneMask kept) {     \
+  ALWAYS_INLINE void lanes_##name##_##type(Reg *to, const Reg *first, const Reg *second,           \
+                                           const Reg *third, const Reg *fourth, LaneMask kept) {   \
     enum { BITS = 8 * sizeof(Lane_##A) };                                                          \
-    const Reg *first = reg(w, in->in[0]), *second = reg(w, in->in[1]);                             \
-    const Reg *third = reg(w, in->in[2]), *fourth = reg(w, in->in[3]);                             \
-    Reg *to = reg(w, in->out[0]);                                                                  \
     int32_t fills[WARP_SIZE];                                                                      \
     INDEPENDENT FOR_ALL_LANES (lane) {                                                             \
       Lane_##A a = get_##A(first, lane);                                                           \
@@ -57,28 +82,26 @@ RESULT(f64, put_64(to, lane, kept, bits_of_double(value)))
       (void)b, (void)c, (void)d;                                                                   \
       put_##R(to, fills, lane, kept, (Lane_##R)(expression));                                      \
     }                                                                                              \
-    return WIDTH_OF_##R != WIDTH_PREDICATE   ? 0                                                   \
-           : WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0]                                  \
-                                             : filled_lanes(fills);                                \
+    if (WIDTH_OF_##R != WIDTH_PREDICATE) return;                                                   \
+    LaneMask holds = WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0] : filled_lanes(fills);   \
+    to->mask = (holds & ~kept) | (to->mask & kept);                                                \
   }                                                                                                \
   static const Insn *exec_##name##_##type(Warp *w, const Insn *in) {                               \
-    LaneMask kept = w->idle & in->keeps_idle;                                                      \
-    if (WIDTH_OF_##R == WIDTH_PREDICATE) {                                                         \
-      LaneMask *to = &reg(w, in->out[0])->mask;                                                    \
-      *to = (lanes_##name##_##type(w, in, 0) & ~kept) | (*to & kept);                              \
-    } else if (kept) {                                                                             \
-      lanes_##name##_##type(w, in, kept);                                                          \
-    } else {                                                                                       \
-      lanes_##name##_##type(w, in, 0);                                                             \
-    }                                                                                              \
-    return run_next(w, in);                                                                        \
+    return compute_for_warp(w, in, lanes_##name##_##type);                                         \
+  }                                                                                                \
+  static void gang_##name##_##type(Block *block, const Insn *in, WarpMask warps) {                 \
+    compute_for_gang(block, in, warps, lanes_##name##_##type);                                     \
   }
 #include "exec/ops.def"
 
-Handler *SIMD_NAME(lanewise_handler)(const Insn *in) {
-  static Handler *const handlers[] = {
-#define ROW(name, type, ...) [OP_##name##_##type] = exec_##name##_##type,
+void SIMD_NAME(choose_lanewise)(Insn *in) {
+  static const struct {
+    Handler *step;
+    GangHandler *run;
+  } handlers[] = {
+#define ROW(name, type, ...) [OP_##name##_##type] = {exec_##name##_##type, gang_##name##_##type},
 #include "exec/ops.def"
   };
-  return handlers[in->op];
+  in->step = handlers[in->op].step;
+  in->run = handlers[in->op].run;
 }

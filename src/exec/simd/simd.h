@@ -6,7 +6,7 @@
 #endif
 #include <string.h>
 
-#include "exec/run/warp.h"
+#include "exec/run/gang.h"
 
 #define SIMD_JOIN(name, variant) name##_##variant
 #define SIMD_EXPAND(name, variant) SIMD_JOIN(name, variant)
@@ -42,6 +42,20 @@ ALWAYS_INLINE LaneMask filled_lanes(const int32_t *fills) {
   FOR_ALL_LANES (lane) lanes |= (LaneMask)fills[lane] & LANE_BITS[lane];
 #endif
   return lanes;
+}
+
+// Likewise. `bytes` is a multiple of 32.
+ALWAYS_INLINE bool are_all_zero(const void *values, size_t bytes) {
+#ifdef __AVX2__
+  __m256i any = _mm256_setzero_si256();
+  for (size_t i = 0; i < bytes / sizeof any; i++)
+    any |= _mm256_loadu_si256((const __m256i *)values + i);
+  return _mm256_testz_si256(any, any);
+#else
+  uint64_t any = 0;
+  for (size_t i = 0; i < bytes / sizeof any; i++) any |= ((const uint64_t *)values)[i];
+  return !any;
+#endif
 }
 
 // Two registers are one and the same or apart, so no lane's result is another lane's operand.

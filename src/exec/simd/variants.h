@@ -3,7 +3,9 @@
 #include "exec/program.h"
 
 #define DECLARE_VARIANT(variant)                                                                   \
-  Handler *lanewise_handler_##variant(const Insn *in);                                             \
+  void choose_lanewise_##variant(Insn *in);                                                        \
+  GangHandler *gang_access_handler_##variant(const Insn *in);                                      \
+  GangHandler *control_handler_##variant(Op op);                                                   \
   Handler *access_handler_##variant(const Insn *in);                                               \
   Handler exec_matrix_##variant;
 

@@ -28,8 +28,8 @@ static const char *compile(Arena *arena, const char *program) {
 static void mark_kernel(const Kernel *kernel, bool *reached) {
   for (uint32_t i = 0; i < kernel->info.site_count; i++) reached[kernel->code[i].op] = true;
   for (int level = 0; level < SETUP_COUNT; level++)
-    for (const Insn *in = kernel->setup[level].code; in->op != OP_STOP; in++)
-      reached[in->op] = true;
+    for (size_t i = 0; i < kernel->setup[level].code_count; i++)
+      reached[kernel->setup[level].code[i].op] = true;
 }
 
 static void mark_program(Arena *arena, const char *ptx, bool *reached) {

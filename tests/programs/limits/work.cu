@@ -1,0 +1,24 @@
+// Usage: work TRIPS. Sixteen warps each go round a loop so often, in each of two launches, and then
+// take turns at a lock.
+#include <stdio.h>
+#include <stdlib.h>
+
+__device__ int lock;
+__device__ unsigned total;
+
+__global__ void churn(long trips) { // KERNEL
+  unsigned x = threadIdx.x;
+#pragma unroll 1
+  for (long i = 0; i < trips; i++) x = x * x + 1;
+  while (atomicCAS(&lock, 0, 1)) continue;
+  atomicAdd(&total, x);
+  atomicExch(&lock, 0);
+}
+
+int main(int, char **argv) {
+  for (int launch = 0; launch < 2; launch++) {
+    churn<<<4, 128>>>(atol(argv[1]));
+    cudaDeviceSynchronize();
+    printf("launch %d\n", launch);
+  }
+}
