@@ -10,6 +10,11 @@ static int bench_one(Arena *arena, const CommandLine *line, const Course *course
   Attempt attempt;
   int status = course_attempt(arena, line, course, lab, &attempt);
   if (status) return status;
+  if (lab->kind != LAB_FUNCTION)
+    return cli_fail(STATUS_FAILED,
+                    "%s is a whole program, which bench does not time; `warplab run %s "
+                    "--profile` does",
+                    lab->name, lab->name);
   attempt.build.device = options_device(line);
   if (!attempt.build.device) return STATUS_USAGE;
   const char *problem = NULL;

@@ -124,6 +124,7 @@ const char *course_file(Arena *arena, const Course *course, const Lab *lab) {
   for (const char *up = ""; here && strlen(here) >= strlen(root) && here[1];
        here = path_folder(arena, here)) {
     size_t length = strlen(here);
+    if (!strcmp(path, here)) return *up ? up : ".";
     if (!strncmp(path, here, length) && path[length] == '/')
       return arena_format(arena, "%s%s", up, path + length + 1);
     up = arena_format(arena, "%s../", up);
@@ -133,7 +134,7 @@ const char *course_file(Arena *arena, const Course *course, const Lab *lab) {
 
 static int use_file(Arena *arena, const CommandLine *line, const char *file, Attempt *attempt) {
   if (!file_exists(file)) return cli_fail(STATUS_USAGE, "--file: there is no file %s", file);
-  if (file_is_folder(file) || !build_accepts(file))
+  if (!attempt->lab->is_folder && (file_is_folder(file) || !build_accepts(file)))
     return cli_fail(STATUS_USAGE, "--file: %s is not a .cu, .hip or .cpp file", file);
   attempt->file = file;
   if (!option_given(line, &option_dialect)) attempt->dialect = dialect_of_file(arena, file);
@@ -195,6 +196,15 @@ bool course_runs_lab(Arena *arena, const CommandLine *line) {
   const Lab *lab =
       workspace ? pack_find(arena, workspace->pack, lab_name(arena, operand), &diag) : NULL;
   return lab && !strcmp(path, path_join(arena, root, workspace_file(arena, workspace, lab)));
+}
+
+const char *course_quoted(Arena *arena, const char *path) {
+  if (*path == '-') path = arena_format(arena, "./%s", path);
+  if (!strpbrk(path, " \t\n'\"\\$`&|;<>()*?[]{}!#~")) return path;
+  const char *word = "'";
+  for (; *path; path++)
+    word = arena_format(arena, *path == '\'' ? "%s'\\%c'" : "%s%c", word, *path);
+  return arena_format(arena, "%s'", word);
 }
 
 void course_print(Text *text) {

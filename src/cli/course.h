@@ -37,5 +37,7 @@ const char *course_file(Arena *arena, const Course *course, const Lab *lab);
 // Whether `run` was given a lab, or a lab's file from a workspace, and not a program's sources.
 bool course_runs_lab(Arena *arena, const CommandLine *line);
 
+// For the user to paste into a shell.
+const char *course_quoted(Arena *arena, const char *path);
 // Prints the text on standard output, and frees it.
 void course_print(Text *text);

@@ -1,18 +1,7 @@
 // warplab init: makes a workspace.
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/course.h"
-
-// For the learner to paste into a shell.
-static const char *quoted(Arena *arena, const char *path) {
-  if (*path == '-') path = arena_format(arena, "./%s", path);
-  if (!strpbrk(path, " \t\n'\"\\$`&|;<>()*?[]{}!#~")) return path;
-  const char *word = "'";
-  for (; *path; path++)
-    word = arena_format(arena, *path == '\'' ? "%s'\\%c'" : "%s%c", word, *path);
-  return arena_format(arena, "%s'", word);
-}
 
 static int init(Arena *arena, const CommandLine *line) {
   const char *folder = line->operands.items[0];
@@ -23,7 +12,7 @@ static int init(Arena *arena, const CommandLine *line) {
   if (!workspace) return cli_fail(STATUS_FAILED, "%s", diag.message);
   printf("Made a workspace of %zu labs, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
          workspace->pack->lab_count, dialect == DIALECT_HIP ? "HIP" : "CUDA",
-         quoted(arena, folder));
+         course_quoted(arena, folder));
   return STATUS_OK;
 }
 

@@ -15,7 +15,9 @@ static int handout(Arena *arena, const CommandLine *line) {
   if (!pack) return cli_fail(STATUS_USAGE, "%s", diag.message);
   if (!handout_write(arena, pack, folder, &diag))
     return cli_fail(STATUS_FAILED, "%s", diag.message);
-  printf("Made %s, without solutions.\n", folder);
+  printf("Made %s, without solutions and hidden cases. Students begin with:\n\n"
+         "  warplab init labs --pack %s\n",
+         folder, course_quoted(arena, folder));
   return STATUS_OK;
 }
 

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/course.h"
+#include "course/verdict.h"
 #include "toolchain/messages.h"
 #include "toolchain/run.h"
 
@@ -29,11 +31,11 @@ static int plan_lab(Arena *arena, const CommandLine *line, BuildRequest *wanted,
   int status = course_open_lab(arena, line, &course, &lab);
   if (!status) status = course_attempt(arena, line, &course, lab, attempt);
   if (status) return status;
-  if (!lab->has_main || option_given(line, &option_seed))
+  if (lab->kind == LAB_FUNCTION && (!lab->has_main || option_given(line, &option_seed)))
     STRINGS_ADD(arena, passed, "--seed", arena_format(arena, "%" PRIu64, attempt->seed));
   Strings sources = {0};
   strings_add(arena, &sources, attempt->file);
-  wanted->inputs = sources.items;
+  wanted->inputs = lab->is_folder ? NULL : sources.items;
   attempt->build = *wanted;
   return STATUS_OK;
 }
@@ -58,6 +60,49 @@ static void print_outcome(const RunRequest *request, const Run *run) {
   text_free(&ending);
 }
 
+// Where a program of cases leaves its last line if it passes, or NULL. With none it prints that.
+static const char *hold_last_line(Arena *arena, const Lab *lab, Strings *passed) {
+  bool has_cases = lab && lab->kind == LAB_FUNCTION && !lab->has_main;
+  const char *folder = has_cases ? folder_make_temporary(arena, NULL, "warplab-run-", NULL) : NULL;
+  const char *path = folder ? path_join(arena, folder, "last") : NULL;
+  if (path) STRINGS_ADD(arena, passed, "--last-lines", path);
+  return path;
+}
+
+// Why `check` fails a file whose program has passed, or NULL. A run at sizes of the user's own
+// answers for no other size, but the means that the lab asks for are the same at all of them.
+static const char *objection(Arena *arena, const CommandLine *line, Attempt attempt) {
+  attempt.build.gpu = GPU_VIRTUAL;
+  attempt.build.device = NULL;
+  attempt.timeout_seconds = 0;
+  Verdict verdict = verdict_reach(arena, &attempt);
+  const char *reason = verdict_reason(arena, &verdict), *mistake = verdict.mistake;
+  verdict_free(&verdict);
+  if (verdict.status == STATUS_UNSUPPORTED)
+    cli_fail(STATUS_OK, "only the outputs were checked: %.*s", (int)strcspn(reason, "\n"), reason);
+  if (verdict.status != STATUS_FAILED ||
+      (line->passed.count && strcmp(mistake, "wrong-means") != 0 &&
+       strcmp(mistake, "host-work") != 0))
+    return NULL;
+  return verdict.help ? arena_format(arena, "%s\n  help: %s", reason, verdict.help) : reason;
+}
+
+// The file has the line for a pass, and then the one for a failure.
+static void print_last_line(Arena *arena, const CommandLine *line, const Attempt *attempt,
+                            const char *path, Run *run) {
+  char *failed = file_read(arena, path, NULL, NULL);
+  folder_remove(path_folder(arena, path));
+  const char *passed = strsep(&failed, "\n");
+  if (!failed) return;
+  const char *reason = run->status ? NULL : objection(arena, line, *attempt);
+  if (reason) printf("%s\n", reason);
+  if (reason) run->status = STATUS_FAILED;
+  if (process_interrupt()) run->status = STATUS_SIGNAL + process_interrupt();
+  printf("%s\n", run->status ? strsep(&failed, "\n") : passed);
+  fflush(stdout);
+  json_object_set_new(run->report.document, "exit_status", json_integer(run->status));
+}
+
 static int run_files(Arena *arena, const CommandLine *line) {
   const Device *device = options_device(line);
   int status = device ? options_check_run(arena, line) : STATUS_USAGE;
@@ -68,6 +113,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
   if (course_runs_lab(arena, line)) status = plan_lab(arena, line, &wanted, &attempt, &passed);
   if (status) return status;
   strings_add_all(arena, &passed, line->passed.items);
+  const char *last_lines = hold_last_line(arena, attempt.lab, &passed);
   process_catch_interrupts();
   Build build =
       attempt.lab ? attempt_build_for_user(arena, &attempt) : build_program(arena, &wanted);
@@ -78,7 +124,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
                         .card = build.card,
                         .sources = wanted.inputs};
   Run run = run_built(arena, &passed, &build, &request);
-  build_release(&build);
+  if (last_lines) print_last_line(arena, line, &attempt, last_lines, &run);
   print_outcome(&request, &run);
   if (*build.messages)
     json_object_set_new(run.report.document, "build_messages",
@@ -86,6 +132,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
   status = options_write_run_page(line, &request, &run);
   status = options_write_json(line, json_incref(run.report.document), status);
   report_free(&run.report);
+  build_release(&build);
   return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/course.h"
+#include "course/files.h"
 #include "course/progress.h"
 
 static const Option option_yes = {.name = "--yes",
@@ -35,10 +36,15 @@ static int solution(Arena *arena, const CommandLine *line) {
   bool must_ask = course.workspace && !progress_is_done(course.workspace, lab);
   if (must_ask && !option_given(line, &option_yes) && !is_confirmed(lab)) return STATUS_FAILED;
   Diag diag;
-  const char *text =
-      translate_file(arena, lab, course.dialect, lab->solutions.items[step - 1], &diag);
-  if (!text) return cli_fail(STATUS_FAILED, "%s", diag.message);
-  fputs(text, stdout);
+  Files files = {0};
+  const char *name = lab->solutions.items[step - 1];
+  if (!(lab->is_folder ? files_add_tree(arena, &files, lab, course.dialect, name, &diag)
+                       : files_add(arena, &files, lab, course.dialect, name, NULL, &diag)))
+    return cli_fail(STATUS_FAILED, "%s", diag.message);
+  for (size_t i = 0; i < files.names.count; i++) {
+    if (lab->is_folder) printf("%s==> %s <==\n", i ? "\n" : "", files.names.items[i]);
+    fputs(files.texts.items[i], stdout);
+  }
   fflush(stdout);
   if (step < steps)
     fprintf(stderr, "\nThis is step %zu of %zu. Next: `warplab solution %s --step %zu`.\n", step,

@@ -15,6 +15,7 @@
 #include "base/map.h"
 #include "cli/course.h"
 #include "cli/screen.h"
+#include "course/files.h"
 #include "course/guide.h"
 #include "course/progress.h"
 #include "course/verdict.h"
@@ -110,11 +111,15 @@ static void take_result(Watch *watch) {
 static bool has_changed(Watch *watch) {
   Arena arena = {0};
   size_t length = 0;
-  const char *text =
-      file_read(&arena, course_file(&arena, watch->course, watch->lab), &length, NULL);
-  uint64_t content = text ? hash_bytes(1, text, length) : 0;
-  bool is_blank = !text || !length,
-       changed = content != watch->content && (!is_blank || watch->was_blank);
+  uint64_t content = 0;
+  Files files = {0};
+  Diag missing;
+  files_add_copy(&arena, &files, course_file(&arena, watch->course, watch->lab), ".", &missing);
+  for (size_t i = 0; i < files.names.count; i++) {
+    content = hash_bytes(content + 1, files.texts.items[i], files.lengths[i]);
+    length += files.lengths[i];
+  }
+  bool is_blank = !length, changed = content != watch->content && (!is_blank || watch->was_blank);
   arena_free(&arena);
   watch->was_blank = is_blank;
   if (changed) watch->content = content;

@@ -4,15 +4,20 @@
 
 #include "base/file.h"
 #include "course/files.h"
+#include "course/make.h"
+#include "toolchain/messages.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
   const Lab *lab = attempt->lab;
   attempt->file = pack_path(arena, lab->folder, name);
   if (attempt->dialect == DIALECT_CUDA) return true;
   Files files = {0};
-  if (!files_add(arena, &files, lab, attempt->dialect, name, NULL, diag)) return false;
+  if (!(lab->is_folder ? files_add_tree(arena, &files, lab, attempt->dialect, name, diag)
+                       : files_add(arena, &files, lab, attempt->dialect, name, NULL, diag)))
+    return false;
   const char *folder = files_stage(arena, &files, diag);
-  if (folder) attempt->file = path_join(arena, folder, files.names.items[0]);
+  if (folder)
+    attempt->file = lab->is_folder ? folder : path_join(arena, folder, files.names.items[0]);
   return folder != NULL;
 }
 
@@ -91,6 +96,17 @@ static Build failed_build(Arena *arena, const Diag *diag) {
   return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag->message)};
 }
 
+// A mistake in the judge is for the pack's author, who knows no staged copy.
+static const char *with_packs_paths(Arena *arena, const Lab *lab, const char *staged,
+                                    const char *messages) {
+  for (const char **name = lab->given.items; name && *name && *messages; name++) {
+    const char *own = path_resolve(arena, pack_path(arena, lab->folder, *name));
+    if (own)
+      messages = messages_replace(arena, messages, path_join(arena, staged, path_name(*name)), own);
+  }
+  return messages;
+}
+
 static Build build(Arena *arena, const Attempt *attempt, Product product) {
   Inputs inputs = {0};
   Diag diag;
@@ -105,10 +121,14 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
   for (size_t i = 0; product == MAIN && i < attempt->lab->libraries.count; i++)
     strings_add(arena, &link_flags, arena_format(arena, "-l%s", attempt->lab->libraries.items[i]));
   request.link_flags = link_flags.items;
-  return build_program(arena, &request);
+  Build built = build_program(arena, &request);
+  if (product == JUDGE)
+    built.messages = with_packs_paths(arena, attempt->lab, inputs.staged.items[0], built.messages);
+  return built;
 }
 
 Build attempt_build_program(Arena *arena, const Attempt *attempt) {
+  if (attempt->lab->is_folder) return make_build(arena, attempt);
   return build(arena, attempt, attempt->lab->kind == LAB_FUNCTION ? CASES : MAIN);
 }
 Build attempt_build_judge(Arena *arena, const Attempt *attempt) {

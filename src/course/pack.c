@@ -105,8 +105,12 @@ static bool find_starter(Arena *arena, Lab *lab, Diag *diag) {
                     lab->folder, cuda);
 }
 
+bool pack_is_lab_name(const char *name) {
+  return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")];
+}
+
 static bool load_lab(Arena *arena, Lab *lab, Diag *diag) {
-  if (lab->name[strspn(lab->name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+  if (!pack_is_lab_name(lab->name))
     return diag_error(diag, "%s: a lab's name has only a-z, 0-9 and _", lab->folder);
   if (!pack_keys_read_lab(arena, lab, pack_path(arena, lab->folder, "lab.ini"), diag)) return false;
   lab->is_folder = lab->kind == LAB_MAKE;

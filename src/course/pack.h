@@ -30,6 +30,7 @@ typedef struct {
   double tolerance, relative_tolerance;
   Strings ignored; // patterns of lines
   bool needs_kernel;
+  bool is_hidden; // from a handout
 } LabCase;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
   const char *chapter_folder; // "2_indexing"
   const char *chapter;        // "Indexing"
   const char *starter_fails;  // or NULL
+  int starter_fails_line;
   LabKind kind;
   const char *starter; // "saxpy.cu", "saxpy.hip", or the folder "starter"
   uint64_t work_limit; // warp instructions, for each process
@@ -56,7 +58,8 @@ typedef struct {
   LabCase *cases; // unless they are in check.cpp
   size_t case_count;
   const char *target, *program; // what to make (NULL for the first target), and what that leaves
-  Strings fixed;                // files of the starter that a submission cannot replace
+  Strings make_arguments;
+  Strings fixed; // files of the starter that a submission cannot replace
 } Lab;
 
 struct Pack {
@@ -71,6 +74,7 @@ struct Pack {
 const char *pack_builtin_folder(Arena *arena);
 // "05_saxpy" gives "saxpy", and a name of any other form NULL.
 const char *pack_after_number(const char *name);
+bool pack_is_lab_name(const char *name);
 // Whether an entry of solutions/ or wrong/ is of the kind that can take the starter's place.
 bool pack_is_answer(const Lab *lab, const char *path);
 // NULL on failure, with the file, line and cause in the message.

@@ -277,6 +277,7 @@ static bool read_case(Arena *arena, Lab *lab, const IniEntry *heading, LabCase o
                       {"target", set_name, &one.target},
                       {"group", set_text, &one.group},
                       {"weight", set_weight, &one.weight},
+                      {"hidden", set_flag, &one.is_hidden},
                       COMPARISON_KEYS(&one),
                       {0}};
   for (const IniEntry *entry = heading->next; entry && entry->key; entry = entry->next) {
@@ -333,6 +334,7 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
                       {"libraries", set_words, &lab->libraries},
                       {"target", set_name, &lab->target},
                       {"program", set_name, &lab->program},
+                      {"make_args", set_arguments, &lab->make_arguments},
                       {"fixed", set_fixed, &lab->fixed},
                       COMPARISON_KEYS(&common),
                       {0}};
@@ -344,9 +346,12 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
               : set_other_key(&value, &lab->hip_rules, "[lab], [case NAME] and [hip]")))
       return false;
   }
+  const IniEntry *reason = find(first, "lab", "starter_fails");
+  lab->starter_fails_line = reason ? reason->line : 0;
   if (!lab->title) return lacks(path, first, "lab", "a `title`", diag);
   return (lab->kind == LAB_MAKE ||
-          refuse_keys(first, STRINGS("target", "program", "fixed"), "`kind = make`", diag)) &&
+          refuse_keys(first, STRINGS("target", "program", "make_args", "fixed"), "`kind = make`",
+                      diag)) &&
          (lab->kind != LAB_FUNCTION || refuse_keys(first,
                                                    STRINGS("tolerance", "relative_tolerance",
                                                            "ignore", "output_file", "needs_kernel"),

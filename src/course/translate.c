@@ -72,6 +72,8 @@ const char *translate_starter_name(Arena *arena, const Lab *lab, Dialect dialect
 
 Dialect dialect_of_file(Arena *arena, const char *path) {
   if (!strcasecmp(path_extension(path), ".hip")) return DIALECT_HIP;
+  for (const char **name = folder_list(arena, path, NULL); name && *name; name++)
+    if (pack_has_extension(*name, ".hip")) return DIALECT_HIP;
   const char *text = file_read(arena, path, NULL, NULL);
   return text && strstr(text, "hip/hip_runtime") ? DIALECT_HIP : DIALECT_CUDA;
 }

@@ -15,5 +15,5 @@ const char *translate_file(Arena *arena, const Lab *lab, Dialect dialect, const 
                            Diag *diag);
 // What a student hands in: "saxpy.cu" or "saxpy.hip", or with `lab->is_folder` the folder "saxpy".
 const char *translate_starter_name(Arena *arena, const Lab *lab, Dialect dialect);
-// From the file's extension, and the header that it includes.
+// From the file's extension, and the header that it includes. A folder is as its files are.
 Dialect dialect_of_file(Arena *arena, const char *path);

@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "course/files.h"
+#include "course/make.h"
+#include "toolchain/exec.h"
 
 bool trial_fail(Trial *trial, const char *mistake, const char *reason, const char *help) {
   trial->verdict->status = STATUS_FAILED;
@@ -80,11 +82,13 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
       .settings = fair_settings(attempt),
       .gpu = attempt->build.gpu,
       .card = trial->program.card,
-      .sources = STRINGS(attempt->file),
+      .sources = attempt->lab->is_folder ? NULL : STRINGS(attempt->file),
       .sandbox = sandbox_with(trial->arena, trial->program.sandbox, NULL, STRINGS(writable))};
   Diag diag;
   if (request.gpu == GPU_REAL) pthread_mutex_lock(&card);
-  bool started = run_program(&request, &trial->run, &diag);
+  bool started = attempt->lab->is_folder
+                     ? exec_command(&request, NULL, &trial->run, &trial->printed, &diag)
+                     : run_program(&request, &trial->run, &diag);
   if (request.gpu == GPU_REAL) pthread_mutex_unlock(&card);
   if (started && !process_interrupt()) return true;
   return trial_not_judged(trial, started ? "" : diag.message);
@@ -124,6 +128,28 @@ static void name_familiar_files(const Trial *trial, json_t *finding) {
   }
 }
 
+// make worked on a copy of the learner's folder, and each case on a copy of that.
+static void name_own_files(const Trial *trial, json_t *finding) {
+  Arena *arena = trial->arena;
+  const char *own = trial->attempt.file,
+             *starter = path_join(arena, trial->attempt.lab->folder, "starter");
+  if (!file_is_folder(own)) own = path_folder(arena, own);
+  size_t index = 0;
+  json_t *location = NULL;
+  json_array_foreach(json_object_get(finding, "locations"), index, location) {
+    const char *file = json_string_at(location, "file");
+    file = file ? path_resolve(arena, file) : NULL;
+    for (const char *const *copy = STRINGS(make_folder(arena, &trial->program), trial->folder);
+         file && *copy; copy++) {
+      const char *root = path_resolve(arena, *copy);
+      if (!root || !path_is_inside(file, root)) continue;
+      const char *name = file + strlen(root) + 1, *twin = pack_path(arena, own, name);
+      json_object_set_new(location, "file",
+                          json_text(file_exists(twin) ? twin : path_join(arena, starter, name)));
+    }
+  }
+}
+
 void trial_collect_findings(Trial *trial) {
   static const char *const lists[] = {"findings", "unsupported", "interrupted"};
   for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
@@ -131,7 +157,7 @@ void trial_collect_findings(Trial *trial) {
     json_t *finding = NULL;
     json_array_foreach(json_object_get(trial->run.report.document, lists[list]), index, finding) {
       if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
-      name_familiar_files(trial, finding);
+      (trial->attempt.lab->is_folder ? name_own_files : name_familiar_files)(trial, finding);
       json_array_append(trial->verdict->findings, finding);
     }
   }

@@ -17,6 +17,7 @@ typedef struct {
   Verdict *verdict;
   double seconds;      // for all their runs
   const char *scratch; // an empty folder
+  const char *folder;  // in which a whole program last ran
   Text printed;
   Run run;
 } Trial;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "course/compare.h"
+#include "course/make.h"
 #include "course/tree.h"
 #include "course/trial.h"
 #include "toolchain/messages.h"
@@ -20,6 +21,8 @@ static bool build(Trial *trial) {
   int status = probe.status;
   build_release(&probe);
   if (status != STATUS_OK) return trial_not_judged(trial, probe.messages);
+  if (trial->attempt.lab->is_folder && !process_find(trial->arena, "make"))
+    return trial_not_judged(trial, "this lab needs make, which is not installed");
   trial->program = attempt_build_program(trial->arena, &trial->attempt);
   return trial_accept_build(trial);
 }
@@ -41,18 +44,29 @@ static bool place_input(Trial *trial, const LabCase *one, const char *to, Diag *
   return text && file_write(to, text, strlen(text), diag);
 }
 
-static bool prepare(Trial *trial, const LabCase *one, ProcessSpec *process, Diag *diag) {
+static bool fill_folder(Trial *trial, const LabCase *one, const char *folder, Diag *diag) {
   Arena *arena = trial->arena;
   const Lab *lab = trial->attempt.lab;
+  const char *source =
+      lab->is_folder ? make_folder(arena, &trial->program) : path_join(arena, lab->folder, "data");
+  return tree_copy(arena, source, folder, diag) &&
+         (!one->is_hidden ||
+          tree_copy(arena, path_join(arena, lab->folder, "hidden"), folder, diag));
+}
+
+static bool prepare(Trial *trial, const LabCase *one, ProcessSpec *process, Diag *diag) {
+  Arena *arena = trial->arena;
   const char *place = folder_make_temporary(arena, trial->scratch, "case-", diag);
   if (!place) return false;
-  const char *folder = process->folder = path_join(arena, place, "folder");
+  process->folder = path_join(arena, place, "folder");
   if (one->input) process->input_path = path_join(arena, place, "input");
-  if (!tree_copy(arena, path_join(arena, lab->folder, "data"), folder, diag) ||
+  if (!fill_folder(trial, one, process->folder, diag) ||
       (one->input && !place_input(trial, one, process->input_path, diag)))
     return false;
+  if (one->target) make_command(arena, trial->attempt.lab, one->target, process);
   Strings words = {0};
-  strings_add(arena, &words, trial->program.executable);
+  strings_add_all(arena, &words,
+                  one->target ? process->arguments : STRINGS(trial->program.executable));
   for (size_t i = 0; i < one->arguments.count; i++)
     strings_add(arena, &words,
                 messages_replace(arena, one->arguments.items[i], SEED_MARK, trial->seed));
@@ -96,6 +110,7 @@ static const char *run_case(Trial *trial, const LabCase *one, double seconds) {
   const char *text = pack_plain_text(arena, text_string(&output), output.length);
   text_free(&output);
   if (!has_run) return NULL;
+  trial->folder = process.folder;
   const char *printed =
       arena_format(arena, "%.*s%.*s", KEPT_BYTES, text_string(&trial->printed), KEPT_BYTES, text);
   trial->verdict->printed = *printed ? printed : NULL;
@@ -166,8 +181,7 @@ static bool write_expected(Trial *trial, const LabCase *one, const char *output)
   if (!folder_make(path_folder(trial->arena, path), &diag) ||
       !file_write(path, output, strlen(output), &diag))
     return trial_not_judged(trial, diag.message);
-  strings_add(trial->arena, &trial->verdict->notes,
-              arena_format(trial->arena, "wrote %s", one->expected));
+  strings_add(trial->arena, &trial->verdict->recorded, one->expected);
   return true;
 }
 

@@ -123,6 +123,7 @@ static void mark(Arena *arena, GroupResult *group, const Verdict *verdict) {
 // The lab's verdict is that of the first group to fail, unless a later one cannot be judged.
 static void take_over(Arena *arena, Verdict *verdict, Verdict *part) {
   json_t *findings = verdict->findings;
+  strings_add_all(arena, &verdict->recorded, part->recorded.items);
   if (part->status == STATUS_OK && verdict->status == STATUS_OK) {
     verdict->cases += part->cases;
     if (!json_array_size(findings)) json_array_extend(findings, part->findings);
@@ -132,6 +133,7 @@ static void take_over(Arena *arena, Verdict *verdict, Verdict *part) {
     Verdict whole = *verdict;
     *verdict = *part;
     verdict->compiler = whole.compiler;
+    verdict->recorded = whole.recorded;
     verdict->groups = whole.groups;
     verdict->group_count = whole.group_count;
     verdict->is_by_outputs_alone = whole.is_by_outputs_alone;

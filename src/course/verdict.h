@@ -28,6 +28,7 @@ typedef struct {
   const char *help;   // the likely cause, or NULL
   Strings details;    // such as the first wrong elements
   Strings notes;
+  Strings recorded;     // the expected outputs that the attempt wrote
   const char *compiler; // its errors or warnings, or NULL
   const char *printed;  // by the case that failed, or NULL
   json_t *findings;     // an array, owned; refusals and where a kernel was stopped are among them

@@ -93,6 +93,7 @@ static const char *lab_folder(Arena *arena, const Workspace *workspace, const La
 }
 
 const char *workspace_file(Arena *arena, const Workspace *workspace, const Lab *lab) {
+  if (lab->is_folder) return lab_folder(arena, workspace, lab);
   return path_join(arena, lab_folder(arena, workspace, lab),
                    translate_starter_name(arena, lab, workspace->dialect));
 }
@@ -100,10 +101,15 @@ const char *workspace_file(Arena *arena, const Workspace *workspace, const Lab *
 static bool lab_files(Arena *arena, const Workspace *workspace, const Lab *lab, Files *files,
                       Diag *diag) {
   Dialect dialect = workspace->dialect;
-  return files_add(arena, files, lab, dialect, arena_format(arena, "%s.cu", lab->name), NULL,
-                   diag) &&
-         files_add(arena, files, lab, dialect, "lesson.md", "README.md", diag) &&
-         files_add_given(arena, files, lab, dialect, diag);
+  if (!(lab->is_folder ? files_add_tree(arena, files, lab, dialect, lab->starter, diag)
+                       : files_add(arena, files, lab, dialect, lab->starter, NULL, diag)))
+    return false;
+  const char *lesson = files_have(files, "README.md") ? "lesson.md" : "README.md";
+  const char *data = path_join(arena, lab->folder, "data");
+  return files_add(arena, files, lab, dialect, "lesson.md", lesson, diag) &&
+         files_add_given(arena, files, lab, dialect, diag) &&
+         files_add_cases(arena, files, lab, dialect, diag) &&
+         (!lab->case_count || !file_exists(data) || files_add_copy(arena, files, data, ".", diag));
 }
 
 static const char *back_up(Arena *arena, const Workspace *workspace, const char *path, Diag *diag) {
@@ -131,18 +137,25 @@ static const char *back_up(Arena *arena, const Workspace *workspace, const char 
 static bool restore(Arena *arena, const Workspace *workspace, const char *folder,
                     const Files *files, Strings *backups, Diag *diag) {
   for (size_t i = 0; i < files->names.count; i++) {
-    const char *path = path_join(arena, folder, files->names.items[i]),
-               *text = files->texts.items[i];
-    if (files_match(arena, path, text)) continue;
+    const char *path = path_join(arena, folder, files->names.items[i]);
+    if (files_match_at(arena, files, i, path)) continue;
     if (file_exists(path)) {
       const char *backup = back_up(arena, workspace, path, diag);
       if (!backup) return false;
       strings_add(arena, backups, backup);
     }
-    if (!folder_make(path_folder(arena, path), diag) || !file_write(path, text, strlen(text), diag))
-      return false;
+    if (!files_write_at(arena, files, i, path, diag)) return false;
   }
   return true;
+}
+
+// A newer check.cpp may need a newer harness, so that is renewed with it.
+static bool renew_harness(Arena *arena, const Workspace *workspace, Diag *diag) {
+  Files harness = {0};
+  Strings backups = {0};
+  return files_add_harness(arena, &harness, workspace->dialect, diag) &&
+         restore(arena, workspace, path_join(arena, workspace->root, "harness"), &harness, &backups,
+                 diag);
 }
 
 bool workspace_reset(Arena *arena, const Workspace *workspace, const Lab *lab, Strings *backups,
@@ -150,10 +163,10 @@ bool workspace_reset(Arena *arena, const Workspace *workspace, const Lab *lab, S
   Files files = {0};
   const char *folder = path_join(arena, workspace->root, lab_folder(arena, workspace, lab));
   return lab_files(arena, workspace, lab, &files, diag) &&
-         restore(arena, workspace, folder, &files, backups, diag);
+         restore(arena, workspace, folder, &files, backups, diag) &&
+         renew_harness(arena, workspace, diag);
 }
 
-// A new lab's check.cpp may need a newer harness, so that is renewed with it.
 static bool add_shared_files(Arena *arena, const Workspace *workspace, Diag *diag) {
   static const char *const templates[][2] = {{"Makefile", "Makefile"},
                                              {"README.md", "README.md"},
@@ -165,11 +178,7 @@ static bool add_shared_files(Arena *arena, const Workspace *workspace, Diag *dia
     if (!file_exists(path) && !file_copy(path_join(arena, from, templates[i][0]), path, diag))
       return false;
   }
-  Files harness = {0};
-  Strings backups = {0};
-  return files_add_harness(arena, &harness, workspace->dialect, diag) &&
-         restore(arena, workspace, path_join(arena, workspace->root, "harness"), &harness, &backups,
-                 diag);
+  return renew_harness(arena, workspace, diag);
 }
 
 // The Makefile and clangd find this copy of warplab through links, which follow it when it moves. A

@@ -23,7 +23,7 @@ const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag);
 // Adds the labs that have no folder yet, and names them in `added`. It changes no lab that has one.
 bool workspace_update(Arena *arena, const Workspace *workspace, Strings *added, Diag *diag);
 
-// The learner's file, relative to the root.
+// The learner's file or folder, relative to the root.
 const char *workspace_file(Arena *arena, const Workspace *workspace, const Lab *lab);
 // Puts back the lab's files as they came, after copying those that differ to paths that it adds to
 // `backups`, relative to the root.

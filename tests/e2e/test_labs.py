@@ -1,6 +1,5 @@
 """Every lab of the course: its starter and wrong solutions fail, and its solutions pass."""
 
-import configparser
 import json
 import re
 import shutil
@@ -13,34 +12,6 @@ from harness import ROOT
 LABS = {
     folder.name.split("_", 1)[1]: folder for folder in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))
 }
-
-
-def files(pattern):
-    return [
-        pytest.param(name, path, id=f"{name}-{path.stem}")
-        for name, folder in LABS.items()
-        for path in sorted(folder.glob(pattern))
-    ]
-
-
-def check(warplab, name, *options):
-    result = warplab("check", name, *options, "--timeout", 120, "--json", "-")
-    assert result.returncode in (0, 1), result.stderr
-    (verdict,) = json.loads(result.stdout)["labs"]
-    assert verdict["passed"] == (result.returncode == 0)
-    return verdict
-
-
-def assert_fails(verdict, expected):
-    assert not verdict["passed"]
-    assert "does not compile" not in verdict["reason"], verdict["compiler"]
-    assert expected in f"{verdict['reason']}\n{verdict['help']}"
-
-
-def assert_passes_cleanly(verdict):
-    assert verdict["passed"], verdict
-    assert verdict["findings"] == []
-    assert verdict["compiler"] is None
 
 
 @pytest.mark.parametrize("name", LABS)
@@ -66,28 +37,26 @@ def test_check_needs_no_flag_from_an_old_hipcc(name):
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_starter_fails_for_its_reason(warplab, name):
-    settings = configparser.ConfigParser(interpolation=None, strict=False)
-    settings.read(LABS[name] / "lab.ini")
-    verdict = check(warplab, name, "--file", LABS[name] / f"{name}.cu")
-    assert_fails(verdict, settings["lab"]["starter_fails"])
-
-
-@pytest.mark.parametrize(("name", "path"), files("wrong/*.cu"))
-def test_wrong_solution_fails_for_its_reason(warplab, name, path):
-    mark, _, expected = path.read_text().splitlines()[0].partition(": ")
-    assert mark == "// WRONG"
-    assert_fails(check(warplab, name, "--file", path), expected)
-
-
-@pytest.mark.parametrize(("name", "path"), files("solutions/*.cu"))
-def test_solution_passes(warplab, name, path):
-    assert_passes_cleanly(check(warplab, name, "--file", path))
+def test_starter_and_wrong_solutions_fail_and_solutions_pass(warplab, name):
+    assert "\nstarter_fails = " in (LABS[name] / "lab.ini").read_text()
+    result = warplab("pack", "verify", LABS[name], "--timeout", 120, "--json", "-")
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["problems"]) == (0, [])
+    (lab,) = report["labs"]
+    passed = {file["file"]: file["verdict"]["passed"] for file in lab["files"]}
+    answers = [*LABS[name].glob("solutions/*.cu"), *LABS[name].glob("wrong/*.cu")]
+    assert passed == {
+        f"{name}.cu": False,
+        **{f"{path.parent.name}/{path.name}": path.parent.name != "wrong" for path in answers},
+    }
+    assert not any(file["verdict"]["compiler"] for file in lab["files"] if passed[file["file"]])
 
 
 @pytest.mark.parametrize("name", LABS)
 def test_reference_passes_in_hip(warplab, name):
-    assert_passes_cleanly(check(warplab, name, "--solution", "--dialect", "hip", "--seed", 2))
+    options = ["--solution", "--dialect", "hip", "--seed", 3, "--timeout", 120]
+    (verdict,) = json.loads(warplab("check", name, *options, "--json", "-").stdout)["labs"]
+    assert (verdict["passed"], verdict["findings"], verdict["compiler"]) == (True, [], None)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,148 @@
+#include "course/make.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "course/files.h"
+#include "course/tree.h"
+#include "toolchain/exec.h"
+
+enum { OUTPUT_LIMIT_BYTES = 1 << 20 };
+
+const char *make_folder(Arena *arena, const Build *build) {
+  return path_join(arena, build->temporary, "folder");
+}
+
+void make_command(Arena *arena, const Lab *lab, const char *target, ProcessSpec *process) {
+  // warplab itself may have been started by a make.
+  static const char *const removed[] = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", NULL};
+  Strings words = {0};
+  STRINGS_ADD(arena, &words, "make", "--silent", "--no-print-directory");
+  strings_add_all(arena, &words, lab->make_arguments.items);
+  if (target) strings_add(arena, &words, target);
+  process->arguments = words.items;
+  process->environment = removed;
+}
+
+// What a student's own build left behind may be stale, or made for a card.
+static bool is_built(const char *name, const char *bytes) {
+  return !strncmp(bytes, "\177ELF", 4) || !strncmp(bytes, "!<arch>", 7) ||
+         pack_has_extension(name, ".d");
+}
+
+static bool is_fixed(Arena *arena, const Attempt *attempt, const char *name) {
+  const Strings *fixed = &attempt->lab->fixed;
+  for (size_t i = 0; i < fixed->count; i++) {
+    const char *own = translate_text(arena, NULL, attempt->dialect, fixed->items[i]);
+    if (!strcasecmp(name, own) || path_is_inside(name, own) ||
+        (files_is_makefile(own) && files_is_makefile(name)))
+      return true;
+  }
+  return false;
+}
+
+// Under the starter's spelling of its name, which is the one that the Makefile knows.
+static bool add_own(Arena *arena, const Files *starter, const char *path, const char *name,
+                    Files *files, Diag *diag) {
+  for (size_t i = 0; i < starter->names.count; i++)
+    if (!strcasecmp(name, starter->names.items[i])) name = starter->names.items[i];
+  size_t length = 0;
+  const char *bytes = file_read(arena, path, &length, diag);
+  if (!bytes) return false;
+  if (files_is_makefile(name))
+    files_add_text(arena, files, name, pack_plain_text(arena, bytes, length));
+  else if (!is_built(name, bytes))
+    files_add_bytes(arena, files, name, bytes, length);
+  return true;
+}
+
+// A submission with a Makefile stands alone. Any other is laid over the starter.
+static bool gather(Arena *arena, const Attempt *attempt, Files *files, Diag *diag) {
+  Files starter = {0};
+  Strings names = {0};
+  bool is_folder = file_is_folder(attempt->file), stands_alone = false;
+  if (!is_folder) strings_add(arena, &names, path_name(attempt->file));
+  if (!files_add_tree(arena, &starter, attempt->lab, attempt->dialect, "starter", diag) ||
+      (is_folder && !tree_list(arena, attempt->file, &names, diag)))
+    return false;
+  for (size_t i = 0; i < names.count; i++) {
+    const char *name = names.items[i];
+    if (is_fixed(arena, attempt, name)) continue;
+    stands_alone |= is_folder && files_is_makefile(name) && !strchr(name, '/');
+    const char *path = is_folder ? path_join(arena, attempt->file, name) : attempt->file;
+    if (!add_own(arena, &starter, path, name, files, diag)) return false;
+  }
+  for (size_t i = 0; i < starter.names.count; i++) {
+    const char *name = starter.names.items[i], *bytes = starter.texts.items[i];
+    bool is_wanted = !stands_alone || is_fixed(arena, attempt, name) || is_built(name, bytes);
+    if (is_wanted && !files_have(files, name))
+      files_add_bytes(arena, files, name, bytes, starter.lengths[i]);
+  }
+  return true;
+}
+
+static bool runs_program(const Lab *lab) {
+  for (size_t i = 0; i < lab->case_count; i++)
+    if (!lab->cases[i].target) return true;
+  return false;
+}
+
+static void run_make(Arena *arena, const Attempt *attempt, Build *build) {
+  const char *folder = make_folder(arena, build);
+  Text said = {0}, remarks = {0};
+  RunRequest request = {.process = {.folder = folder,
+                                    .input_path = "/dev/null",
+                                    .output = &said,
+                                    .errors = &said,
+                                    .output_limit_bytes = OUTPUT_LIMIT_BYTES,
+                                    .timeout_seconds = attempt->build.timeout_seconds},
+                        .settings = settings_default(),
+                        .gpu = attempt->build.gpu,
+                        .sandbox =
+                            sandbox_with(arena, attempt->build.sandbox, NULL, STRINGS(folder))};
+  request.settings.progress = false;
+  request.settings.work_limit = attempt->lab->work_limit;
+  make_command(arena, attempt->lab, attempt->lab->target, &request.process);
+  Run run;
+  Diag diag;
+  if (exec_command(&request, attempt->build.compile_flags, &run, &remarks, &diag)) {
+    if (run.process.stopped) run_describe_ending(&remarks, &request, &run);
+    build->status = run.status == STATUS_UNSUPPORTED            ? STATUS_UNSUPPORTED
+                    : run.process.status || run.process.stopped ? STATUS_NO_BUILD
+                                                                : STATUS_OK;
+    report_free(&run.report);
+  } else {
+    build->status = STATUS_FAILED;
+    text_format(&remarks, "%s\n", diag.message);
+  }
+  if (process_interrupt()) build->status = STATUS_SIGNAL + process_interrupt();
+  build->messages = arena_format(arena, "%s%s", text_string(&said), text_string(&remarks));
+  text_free(&said);
+  text_free(&remarks);
+}
+
+Build make_build(Arena *arena, const Attempt *attempt) {
+  const Lab *lab = attempt->lab;
+  Files files = {0};
+  Diag diag;
+  Build build = {.messages = "",
+                 .temporary = folder_make_temporary(arena, NULL, "warplab-make-", &diag)};
+  const char *folder = build.temporary ? make_folder(arena, &build) : NULL;
+  bool is_gathered = folder && gather(arena, attempt, &files, &diag);
+  if (!is_gathered || !files_place(arena, &files, folder, build.temporary, &diag) ||
+      !tree_copy(arena, path_join(arena, lab->folder, "data"), folder, &diag)) {
+    build.status = folder && !is_gathered ? STATUS_NO_BUILD : STATUS_FAILED;
+    build.messages = arena_format(arena, "%s\n", diag.message);
+    return build;
+  }
+  build.executable = path_join(arena, folder, lab->program);
+  build.sandbox = sandbox_with(arena, attempt->build.sandbox, STRINGS(folder), NULL);
+  if (lab->target || runs_program(lab)) run_make(arena, attempt, &build);
+  if (!build.status && runs_program(lab) && tree_file_size(build.executable) < 0) {
+    build.status = STATUS_NO_BUILD;
+    build.messages =
+        arena_format(arena, "%smake left no program named %s\n", build.messages, lab->program);
+  }
+  return build;
+}
