@@ -32,16 +32,24 @@ static void write_world(const char *name, const Cell *world, int width, int heig
   finish_file(file, name);
 }
 
+// Like getc, but CRLF and a lone CR are both one newline.
+static int next_character(FILE *file) {
+  int c = getc(file);
+  if (c != '\r') return c;
+  if ((c = getc(file)) != '\n') ungetc(c, file);
+  return '\n';
+}
+
 // Returns how many numbers the line has, and keeps those that fit in the row.
 static long read_row(FILE *file, const char *name, long line, Cell *row, int width) {
   long count = 0;
-  for (int c = getc(file); c != '\n' && c != EOF;) {
+  for (int c = next_character(file); c != '\n' && c != EOF;) {
     if (isspace(c)) {
-      c = getc(file);
+      c = next_character(file);
       continue;
     }
     int value = 0;
-    for (; isdigit(c) && value <= TOP_LEVEL; c = getc(file)) value = 10 * value + c - '0';
+    for (; isdigit(c) && value <= TOP_LEVEL; c = next_character(file)) value = 10 * value + c - '0';
     bool is_level = count % 2;
     if ((c != EOF && !isspace(c)) || value > (is_level ? (int)TOP_LEVEL : (int)PREY))
       quit(FAILED, "%s:%ld: the %s in column %ld is not %s", name, line,

@@ -121,6 +121,8 @@ def test_overlap_by_events(warplab, awaited, passes):
 
 VERIFY_FILES = {
     "crlf": (lambda text: text.replace("\n", "\r\n") + "\r\n \n", "Verification OK"),
+    "cr": (lambda text: text.replace("\n", "\r"), "Verification OK"),
+    "crlf_lines": (lambda text: text.replace("\n", "\r\n")[:1000], "it ends in line 4"),
     "trimmed": (lambda text: "\ufeff" + text.replace(" \n", "\n").strip(), "Verification OK"),
     "differs": (lambda text: text.replace("1 100", "1 99", 1), "row 0, column 2"),
     "empty": (lambda text: "", "too short: it has 0 rows"),

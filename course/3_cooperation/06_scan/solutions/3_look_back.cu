@@ -2,14 +2,14 @@
 //
 // Every element is now read once and written once. A tile posts its own sum before it waits, so
 // those after it need not queue behind it. The method is Merrill and Garland's decoupled look-back.
-// With tiles this small, the waiting still costs all that the second pass did.
+// Each tile costs a wait, which a tile of 8192 elements is just large enough to repay.
 // NEEDS: sm_70 for warps of 32 lanes that may wait for another block
 #include "checked.h"
 #include <cuda_runtime.h>
 
 #define WARP 32
 #define THREADS 1024
-#define TILE (4 * THREADS)
+#define TILE (8 * THREADS)
 
 // What a tile has told the others. The kind and the sum share one word, which is written and read
 // whole, so a reader never sees one without the other and no fence is needed.
@@ -92,10 +92,12 @@ __device__ int sum_before_warp(int tile, int warp_sum) {
 }
 
 __global__ void __launch_bounds__(THREADS) scan_tiles(const int *in, int *out, int n) {
-  int tile = take_tile(), i = tile * TILE + 4 * threadIdx.x;
-  int4 v = load_four(in, i, n);
-  int running = warp_scan(sum_four(v));
-  store_four(out, i, n, v, sum_before_warp(tile, running) + running - sum_four(v));
+  int tile = take_tile(), i = tile * TILE + 8 * threadIdx.x;
+  int4 low = load_four(in, i, n), high = load_four(in, i + 4, n);
+  int own = sum_four(low) + sum_four(high), running = warp_scan(own);
+  int before = sum_before_warp(tile, running) + running - own;
+  store_four(out, i, n, low, before);
+  store_four(out, i + 4, n, high, before + sum_four(low));
 }
 
 void scan(const int *in, int *out, int n) {

@@ -1,14 +1,15 @@
-// A tile as large as the registers can hold: 32 elements for each thread.
+// A tile as large as the registers can hold: 48 elements for each thread.
 //
 // While a block looks back it moves no data, and that wait is about as long for any size of tile.
 // So there should be few waits, with many bytes on order between them.
 // NEEDS: sm_70 for warps of 32 lanes that may wait for another block
 #include "checked.h"
 #include <cuda_runtime.h>
+#include <limits.h>
 
 #define WARP 32
 #define THREADS 1024
-#define LOADS 8 // int4s for each thread
+#define LOADS 12 // int4s for each thread
 #define TILE (4 * LOADS * THREADS)
 
 // What a tile has told the others. The kind and the sum share one word, which is written and read
@@ -18,7 +19,7 @@ enum Kind { NOTHING_YET, OWN_SUM, SUM_SO_FAR };
 __device__ Notice notice(Kind kind, int sum) { return (Notice)kind << 32 | (unsigned)sum; }
 
 // The count of tiles taken, and then a notice for each tile. Only one scan may use it at a time.
-__device__ Notice board[1 + (1U << 31) / TILE];
+__device__ Notice board[1 + (INT_MAX / TILE + 1)];
 
 // The sum of `value` over this lane and those below it.
 __device__ int warp_scan(int value) {

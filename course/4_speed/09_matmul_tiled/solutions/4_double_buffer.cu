@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(THREADS, 2)
   for (int start = 0, turn = 0; start < n; start += DEPTH, turn ^= 1) {
     put(tiles[turn]);
     __syncthreads(); // these tiles are whole, and nobody needs the other pair any more
-    fetch(start + DEPTH);
+    if (start + DEPTH < n) fetch(start + DEPTH);
     accumulate(sum, tiles[turn], y, x);
   }
 
