@@ -52,8 +52,8 @@ void lab::plan() {
   title("Transpose");
   // The starter is right, so each group also has a shape with a budget.
   group("every shape");
-  const int shapes[][2] = {{1, 1},   {4, 4},   {3, 5},   {32, 32}, {64, 64},
-                           {33, 31}, {1, 257}, {257, 1}, {67, 131}};
+  const int shapes[][2] = {{1, 1},   {4, 4},   {3, 5},   {32, 32},  {64, 64},
+                           {33, 31}, {1, 257}, {257, 1}, {67, 131}, {68, 132}};
   for (auto &shape : shapes) check(transposes, {{"rows", shape[0]}, {"cols", shape[1]}});
   check(transposes, {{"rows", 320}, {"cols", 192}});
   group("whole tiles");
