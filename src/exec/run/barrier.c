@@ -79,7 +79,7 @@ void barrier_settle(Block *block) {
   }
 }
 
-__attribute__((noinline)) static const Insn *arrive(Warp *w, const Insn *in) {
+const Insn *exec_barrier(Warp *w, const Insn *in) {
   warp_end_run(w, in, 0);
   Block *block = w->block;
   const ControlDetail *control = &in->detail.control;
@@ -111,19 +111,4 @@ __attribute__((noinline)) static const Insn *arrive(Warp *w, const Insn *in) {
     return NULL; // so that the warps go on in their usual order
   }
   return w->idle || control->mode == BARRIER_ARRIVE ? warp_pick(w) : NULL;
-}
-
-// Most arrivals are of a whole warp that is neither the first nor the last at a __syncthreads().
-const Insn *exec_barrier(Warp *w, const Insn *in) {
-  Block *block = w->block;
-  Barrier *barrier = &block->barriers[0];
-  if (!in->detail.control.is_plain || w->active != ALL_LANES || !(block->pending_barriers & 1) ||
-      barrier->site != in->site || barrier->threads + WARP_SIZE >= block->live_threads ||
-      block->reports_runs)
-    return arrive(w, in);
-  block->work += in->detail.control.work;
-  barrier->threads += WARP_SIZE;
-  w->paths[0] = (Path){ALL_LANES, in->detail.control.next, w->depth, PATH_AT_BARRIER, in->site, 0};
-  w->path_count = 1;
-  return NULL;
 }

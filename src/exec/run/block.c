@@ -9,8 +9,8 @@
 #include "exec/run/undefined.h"
 
 // The first warps of a launch get a random schedule, so that a race shows in the results. The rest
-// run in gangs, of as many as have registers that fit in the processor's first cache.
-enum { SHUFFLED_WARPS = 256, GANG_BYTES = 32 << 10, SMALLEST_GANG = 8 };
+// run in gangs.
+enum { SHUFFLED_WARPS = 256 };
 
 // Every access starts out aimed here, where no address fits.
 static Region nowhere;
@@ -89,13 +89,6 @@ static void create_memory(Block *block) {
   for (uint32_t i = 0; i < kernel->access_count; i++) block->targets[i].region = &nowhere;
 }
 
-static uint32_t gang_size(const Kernel *kernel) {
-  uint32_t size = MAX_BLOCK_WARPS;
-  while (size > SMALLEST_GANG && (uint64_t)size * kernel->file_bytes[WARP_FILE] > GANG_BYTES)
-    size /= 2;
-  return size;
-}
-
 // One allocation holds the block's file, and then each warp's two. All warps keep their predicates
 // side by side in the first one's file, where a branch can test them at once.
 static void create_registers(Block *block) {
@@ -129,7 +122,7 @@ Block *block_create(Worker *worker) {
   block->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
   for (size_t i = 0; i < launch->observer_count; i++)
     block->reports_runs |= launch->observers[i]->ran != NULL;
-  block->gang_size = gang_size(kernel);
+
   block->gang.fuel = FUEL;
   create_memory(block);
   block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
@@ -213,7 +206,7 @@ void block_start(Block *block, uint64_t index) {
   block->gang.with_idle_lanes = 0;
   block->gang.partial = block->live_threads % WARP_SIZE ? warp_bit(block->warp_count - 1) : 0;
   block->is_shuffled = index * block->warp_count < SHUFFLED_WARPS;
-  if (!block->is_shuffled && block->warp_count <= block->gang_size) gang_fall_in_step(block);
+  if (!block->is_shuffled) gang_fall_in_step(block);
   forget_contents(block);
   set_up(&block->warps[0], SETUP_BLOCK);
   for (uint32_t i = 0; i < block->warp_count; i++)
@@ -235,7 +228,7 @@ static void unpark(Block *block) {
         block->warps[i].paths[k].state = PATH_READY;
 }
 
-// Both give each warp one turn, and return whether any moved.
+// Gives each warp one turn, and returns whether any moved.
 static bool take_shuffled_turns(Block *block) {
   uint32_t first = worker_random(block->worker, block->warp_count);
   bool moved = false;
@@ -244,19 +237,13 @@ static bool take_shuffled_turns(Block *block) {
   return moved;
 }
 
-static bool take_turns_in_gangs(Block *block) {
-  bool moved = false;
-  for (uint32_t first = 0; first < block->warp_count; first += block->gang_size)
-    moved |= gang_take_turn(block, first_lanes(block->gang_size) << first & block->live_warps);
-  return moved;
-}
-
 Turn block_take_turn(Block *block) {
   if (block->polled) unpark(block);
   block->out_of_fuel = block->polled = false;
   if (block->waits_for_grid && grid_barrier_holds(block)) return TURN_WAITS_FOR_GRID;
   while (block->live_threads) {
-    bool moved = block->is_shuffled ? take_shuffled_turns(block) : take_turns_in_gangs(block);
+    bool moved =
+        block->is_shuffled ? take_shuffled_turns(block) : gang_take_turn(block, block->live_warps);
     if (atomic_load_explicit(&block->grid->stops, memory_order_relaxed)) return TURN_YIELDED;
     if (block->out_of_fuel && block->live_threads) {
       block->is_shuffled &= block->polled; // a long loop has had its chance to show a race

@@ -127,9 +127,9 @@ typedef struct {
 struct Block {
   Gang gang;
   WarpMask live_warps, unstarted_warps;
-  bool is_shuffled;   // its warps run one at a time, in a random order, and may be preempted
-  uint32_t gang_size; // otherwise, so many take their turn together
-  uint64_t work;      // instructions since its worker last counted them
+  bool is_shuffled; // its warps run one at a time, in a random order, and may be preempted
+
+  uint64_t work; // instructions since its worker last counted them
   size_t register_bytes;
   Target *targets;
   Memo *memos; // for each entry, one per warp
