@@ -1,5 +1,5 @@
 // A solution's or a vendor file's text comes in, and what its `// NEEDS:` and `// LINK:` lines ask
-// for goes out. docs/writing-labs.md has the format.
+// for goes out. docs/check-cpp.md has the format.
 #pragma once
 #include "base/process.h"
 #include "toolchain/card.h"

@@ -1,4 +1,4 @@
-// The lab's cases, and its right answers. warplab's docs/writing-labs.md has all that a case can
+// The lab's cases, and its right answers. warplab's docs/check-cpp.md has all that a case can
 // do.
 #include "lab.h"
 
