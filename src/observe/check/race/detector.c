@@ -290,8 +290,8 @@ static void put_values(const Access *access, const Stripe *stripe) {
     }
 }
 
-// The stripe is built in its place after the line's last, and counted in if it is kept.
-static void check_stripe(Arrival *arrival, const Stripe *stripe) {
+// Locks the arrival's line, and makes room for `size` bytes after its last stripe.
+static Line *open_line(const Arrival *arrival, size_t size) {
   Region *region = arrival->access->region;
   bool is_shared = region->kind == REGION_SHARED;
   // A piece of the heap that is used again has a new id, and no past.
@@ -302,11 +302,15 @@ static void check_stripe(Arrival *arrival, const Stripe *stripe) {
     sched_yield();
   if (line->era != era) line->used = 0;
   line->era = era;
-  size_t size = stripe_size(stripe);
   if (line->used + size > line->capacity) line_grow(line);
+  if (!is_shared && !line->used) line_prefetch_later(line);
+  return line;
+}
+
+// Checks the stripe that was built in that room, counts it in if it is kept, and unlocks the line.
+static void close_line(Arrival *arrival, Line *line, size_t size) {
   Stripe *added = line_at(line, line->used);
-  *added = *stripe;
-  if (stripe->access == ACCESS_STORE) put_values(arrival->access, added);
+  if (added->access == ACCESS_STORE) put_values(arrival->access, added);
   arrival->stripe = added;
   if (line->used) added->lanes = meet_line(arrival, line);
   if (added->lanes) {
@@ -362,18 +366,21 @@ static void check_access(Detector *detector, const Access *access, const Site *s
     lanes = find_stripe(access, site->access == ACCESS_STORE, left, position, &stride);
     int last = begin + (int)(last_lane(lanes) - first) * stride;
     arrival.line_position = position - (uint64_t)begin;
-    Stripe stripe = {.block = detector->order.block,
-                     .time = detector->order.now,
-                     .site = access->actor.site,
-                     .lanes = lanes,
-                     .origin = (int16_t)(begin - (int)first * stride),
-                     .stride = (int8_t)stride,
-                     .bytes = (uint8_t)access->bytes,
-                     .begin = (uint8_t)(stride < 0 ? last : begin),
-                     .end = (uint8_t)((stride < 0 ? begin : last) + (int)access->bytes),
-                     .warp = (uint8_t)access->actor.warp,
-                     .access = site->access};
-    check_stripe(&arrival, &stripe);
+    int low = stride < 0 ? last : begin, high = (stride < 0 ? begin : last) + (int)access->bytes;
+    size_t size = stripe_size_for(site->access, high - low);
+    Line *line = open_line(&arrival, size);
+    *line_at(line, line->used) = (Stripe){.block = detector->order.block,
+                                          .time = detector->order.now,
+                                          .site = access->actor.site,
+                                          .lanes = lanes,
+                                          .origin = (int16_t)(begin - (int)first * stride),
+                                          .stride = (int8_t)stride,
+                                          .bytes = (uint8_t)access->bytes,
+                                          .begin = (uint8_t)low,
+                                          .end = (uint8_t)high,
+                                          .warp = (uint8_t)access->actor.warp,
+                                          .access = site->access};
+    close_line(&arrival, line, size);
   }
 }
 

@@ -30,9 +30,12 @@ static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
 }
 
 // A store's stripe is followed by its values, from `begin` to `end`.
+static inline size_t stripe_size_for(AccessKind access, int span) {
+  return sizeof(Stripe) + align_up(access == ACCESS_STORE ? (size_t)span : 0, _Alignof(Stripe));
+}
+
 static inline size_t stripe_size(const Stripe *stripe) {
-  size_t values = stripe->access == ACCESS_STORE ? (size_t)(stripe->end - stripe->begin) : 0;
-  return sizeof *stripe + align_up(values, _Alignof(Stripe));
+  return stripe_size_for(stripe->access, stripe->end - stripe->begin);
 }
 
 static inline uint8_t *stripe_value(const Stripe *stripe, int offset) {
@@ -53,6 +56,14 @@ typedef struct {
 
 static inline Stripe *line_at(const Line *line, size_t offset) {
   return (Stripe *)(line->stripes + offset);
+}
+
+// Lines get their memory in the order of their first use, so what lies beyond this line's is likely
+// to be needed soon.
+static inline void line_prefetch_later(const Line *line) {
+  enum { BYTES_AHEAD = 2048, BYTES = 4 * CACHE_LINE_BYTES };
+  for (uintptr_t at = BYTES_AHEAD; at < BYTES_AHEAD + BYTES; at += CACHE_LINE_BYTES)
+    __builtin_prefetch((void *)((uintptr_t)line->stripes + at), 1);
 }
 
 #define FOR_EACH_STRIPE(stripe, line)                                                              \
