@@ -11,7 +11,7 @@ endfunction()
 
 warplab_stand_ins(bin nvcc hipcc amdclang++ hipconfig nvidia-smi offload-arch amdgpu-arch
                   nvptx-arch rocm_agent_enumerator)
-warplab_stand_ins(host gcc g++ cc c++ clang clang++)
+warplab_stand_ins(host gcc g++ cc c++ clang clang++ make)
 warplab_stand_ins(shell warplab-environment)
 
 foreach(file first.sh bashrc shrc init.fish zsh/.zshenv zsh/.zshrc)
@@ -19,13 +19,16 @@ foreach(file first.sh bashrc shrc init.fish zsh/.zshenv zsh/.zshrc)
 endforeach()
 
 # A program may name a library that it never calls. One that does call it is refused.
+set(to_lib ../../..)
 foreach(name cudart cuda cublas cublasLt curand cudnn cufft cusparse cusolver nvrtc nvToolsExt
         nvidia-ml amdhip64 hipblas hiprand rocblas roctx64)
-  configure_file(library.ld ${toolkit}/lib64/lib${name}.so COPYONLY)
+  configure_file(library.ld ${toolkit}/lib64/lib${name}.so @ONLY)
 endforeach()
 foreach(name cudart_static cudadevrt culibos cublas_static curand_static)
-  configure_file(library.ld ${toolkit}/lib64/lib${name}.a COPYONLY)
+  configure_file(library.ld ${toolkit}/lib64/lib${name}.a @ONLY)
 endforeach()
+set(to_lib ../../../..)
+configure_file(library.ld ${toolkit}/lib64/stubs/libcuda.so @ONLY)
 
 foreach(file hip-config hip-config-version)
   configure_file(cmake/${file}.cmake ${toolkit}/lib64/cmake/hip/${file}.cmake COPYONLY)

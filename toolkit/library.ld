@@ -1,2 +1,2 @@
 /* A linker script, in place of one of a vendor's libraries. The path starts at this file. */
-INPUT(../../../libwarplab.so)
+INPUT(@to_lib@/libwarplab.so)

@@ -84,6 +84,7 @@ static int dispatch(Arena *arena, const char *const *arguments) {
   // The scripts of the toolkit call this.
   if (!strcmp(first, "--stand-in") && arguments[1])
     return standin_run(arena, arguments[1], arguments + 2);
+  toolkit_leave();
   if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
     if (arguments[1]) return run_command(arena, arguments[1], STRINGS("--help"));
     print_help(stdout);
@@ -97,7 +98,6 @@ static int dispatch(Arena *arena, const char *const *arguments) {
 
 int main(int count, char **arguments) {
   Arena arena = {0};
-  toolkit_leave();
   int status = dispatch(&arena, (const char *const *)arguments + (count > 0));
   arena_free(&arena);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)

@@ -1,6 +1,5 @@
 #include "toolchain/exec.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,61 +70,6 @@ static void gather_refusals(Arena *arena, Run *run, Text *unseen) {
   json_object_set_new(document, "exit_status", json_integer(run->status));
 }
 
-static const char *find_makefile(Arena *arena, const ProcessSpec *make) {
-  const char *folder = make->folder ? make->folder : ".", *named = NULL;
-  for (const char *const *next = make->arguments; next[0] && next[1]; next++) {
-    if (!strcmp(*next, "-C"))
-      folder = *next[1] == '/' ? next[1] : path_join(arena, folder, next[1]);
-    if (!strcmp(*next, "-f")) named = next[1];
-  }
-  const char *const *names =
-      named ? STRINGS(named) : STRINGS("GNUmakefile", "makefile", "Makefile");
-  for (; *names; names++) {
-    bool is_whole = **names == '/' || !strcmp(folder, ".");
-    const char *path = is_whole ? *names : path_join(arena, folder, *names);
-    if (file_exists(path)) return path;
-  }
-  return NULL;
-}
-
-// No PATH reaches a Makefile that spells out where the toolkit is. "?=" yields to the environment.
-static void note_fixed_path(Arena *arena, const ProcessSpec *make, Text *out) {
-  static const char FIXED_PATH[] =
-      "^(\t[^#]*|[ \t]*(export +)?([A-Za-z0-9_]+)[ \t]*[:?]?=[ \t]*)"
-      "(/[^ \t$]*/bin/(nvcc|hipcc)|/(usr/local/cuda|opt/cuda|opt/rocm)[-.0-9]*/?[ \t\r]*$)";
-  enum { VARIABLE = 3, PATH, COMPILER, GROUPS };
-  const char *path = find_makefile(arena, make);
-  char *rest = path ? file_read(arena, path, NULL, NULL) : NULL;
-  regex_t pattern;
-  regmatch_t found[GROUPS];
-  if (!rest || regcomp(&pattern, FIXED_PATH, REG_EXTENDED) != 0) return;
-  for (unsigned number = 1; rest; number++) {
-    const char *line = strsep(&rest, "\n");
-    if (regexec(&pattern, line, GROUPS, found, 0) != 0) continue;
-    const char *part[GROUPS] = {0};
-    for (int i = VARIABLE; i < GROUPS; i++)
-      if (found[i].rm_so >= 0)
-        part[i] =
-            arena_string(arena, line + found[i].rm_so, (size_t)(found[i].rm_eo - found[i].rm_so));
-    if (!part[COMPILER] && (!part[VARIABLE] || strstr(line, "?="))) continue;
-    text_format(out, "%s:%u: note: a fixed path passes over warplab's stand-ins\n", path, number);
-    if (part[VARIABLE])
-      text_format(out, "help: add %s=%s to make's arguments\n", part[VARIABLE],
-                  part[COMPILER] ? part[COMPILER] : toolkit_path(arena, ""));
-    else
-      text_format(out, "help: write %s in place of %s\n", part[COMPILER], part[PATH]);
-    break;
-  }
-  regfree(&pattern);
-}
-
-// Whether make failed for a compiler that is missing, or that is the vendor's own.
-static bool may_have_fixed_path(const RunRequest *request, const Run *run, const Text *unseen) {
-  bool ran_nothing = !json_integer_at(run->report.document, "launch_count");
-  return request->gpu == GPU_VIRTUAL && !strcmp(path_name(request->process.arguments[0]), "make") &&
-         (unseen->length || (run->status == 2 && ran_nothing));
-}
-
 bool exec_command(const RunRequest *given, const char *const *compiler_flags, Run *run,
                   Text *unseen, Diag *diag) {
   Arena arena = {0};
@@ -140,8 +84,6 @@ bool exec_command(const RunRequest *given, const char *const *compiler_flags, Ru
     request.process.arguments = with_stand_in(&arena, given->process.arguments);
   bool started = is_ready && run_program(&request, run, diag);
   if (started) gather_refusals(&arena, run, unseen);
-  if (started && may_have_fixed_path(given, run, unseen))
-    note_fixed_path(&arena, &given->process, unseen);
   arena_free(&arena);
   return started;
 }

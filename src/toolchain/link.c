@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "toolchain/compile.h"
 #include "toolchain/install.h"
+#include "toolchain/linked_files.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
 
@@ -130,7 +131,11 @@ void link_program(Step *step, const Step *inputs, size_t count) {
       step_path(step, arena_format(arena, "%.*s", (int)(path_extension(name) - name), name));
   if (file_is_folder(executable)) executable = step_path(step, "program"); // the source is ".cu"
   STRINGS_ADD(arena, &command, "-o", executable);
-  if (!step_run(step, command.items) && step->status == STATUS_NO_BUILD)
+  const char *openmp;
+  // The dependencies are the objects and libraries that came from elsewhere.
+  if (!step->plan->card)
+    step_refuse(step, linked_files_check(arena, &step->product.depends.files, &openmp));
+  if (!step->status && !step_run(step, command.items) && step->status == STATUS_NO_BUILD)
     explain_failure(step, inputs, count);
   step_end(step, executable);
 }

@@ -76,10 +76,11 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
   if (call->has_source && report_wants_colour(stderr))
     strings_add(arena, &command, "-fdiagnostics-color=always");
   if (call->links) STRINGS_ADD(arena, &command, "-L", toolkit_path(arena, "lib64"));
-  strings_add_all(arena, &command, call->arguments.items);
+  // It comes first, or a -lgomp would answer omp_get_thread_num about threads that are not its own.
   if (openmp)
-    STRINGS_ADD(arena, &command, "-x", "none", openmp, "-Xlinker", "-rpath", "-Xlinker",
-                path_folder(arena, openmp));
+    STRINGS_ADD(arena, &command, "-Wl,--push-state,--no-as-needed", openmp, "-Wl,--pop-state",
+                "-Xlinker", "-rpath", "-Xlinker", path_folder(arena, openmp));
+  strings_add_all(arena, &command, call->arguments.items);
   return command;
 }
 

@@ -1,15 +1,18 @@
 // Chooses a stand-in by its name. Those that only answer a question are here too.
 #include "toolchain/standin/standin.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/pattern.h"
 #include "report/channel.h"
 #include "toolchain/card.h"
 #include "toolchain/standin/device.h"
+#include "toolchain/standin/makefile.h"
 #include "toolchain/standin/toolkit.h"
 #include "toolchain/status.h"
 
@@ -87,7 +90,28 @@ static int print_environment(Arena *arena) {
   return STATUS_OK;
 }
 
+// `environment` still has the toolkit, which make's commands need.
+static int become_make(Arena *arena, const char *const *arguments, const char **environment) {
+  const char *make = process_find(arena, "make");
+  if (!make)
+    return standin_refuse(
+        "warplab: make is not installed; on Debian or Ubuntu, run `sudo apt install make`\n");
+  Text notes = {0};
+  Strings command = {0};
+  strings_add(arena, &command, "make");
+  strings_add_all(arena, &command, arguments);
+  strings_add_all(arena, &command, makefile_overrides(arena, arguments, &notes).items);
+  fputs(text_string(&notes), stderr);
+  text_free(&notes);
+  execve(make, (char *const *)command.items, (char *const *)environment);
+  return standin_fail("warplab", "cannot run %s: %s", make, strerror(errno));
+}
+
 int standin_run(Arena *arena, const char *name, const char *const *arguments) {
+  Strings environment = {0};
+  strings_add_all(arena, &environment, (const char *const *)environ);
+  toolkit_leave();
+  if (!strcmp(name, "make")) return become_make(arena, arguments, environment.items);
   if (pattern_matches("nvcc hipcc amdclang++", name))
     return standin_gpu_compiler(arena, name, arguments);
   if (pattern_matches("offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator", name))

@@ -24,7 +24,6 @@ static const struct {
     {"CUDA_PATH", "", false},
     {"CUDA_ROOT", "", false},
     {"CUDA_INSTALL_PATH", "", false},
-    {"CUDA_BIN_PATH", "", false},
     {"CUDAToolkit_ROOT", "", false},
     {"CUDACXX", "bin/nvcc", false},
     {"HIP_PATH", "", false},
@@ -62,6 +61,12 @@ const char **toolkit_environment(Arena *arena) {
     strings_add(arena, &entries, arena_format(arena, "%s=%s", name, value));
   }
   return entries.items;
+}
+
+bool toolkit_sets(const char *variable) {
+  for (size_t i = 0; i < COUNT_OF(variables); i++)
+    if (!strcmp(variables[i].name, variable)) return true;
+  return false;
 }
 
 void toolkit_leave(void) {
