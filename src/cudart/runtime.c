@@ -101,6 +101,11 @@ static void finish(int status, void *unused) {
   if (owner_process != getpid()) return; // a forked child leaves its parent's work to the parent
   uint64_t unprinted_bytes = output_finish();
   NOTIFY(process_exits, status, unprinted_bytes);
+  // A program may ask for a second GPU only to learn that there is none, as on a machine with one.
+  if (runtime.second_device_caller && (status || channel_has_errors()))
+    channel_refused(
+        "the virtual GPU does not support several GPUs, and this program needs device 1", NULL,
+        (Location){.host_return = runtime.second_device_caller});
 }
 
 static void free_lock_in_child(void) {

@@ -7,6 +7,8 @@
 //
 // Every function in src/cudart that is not an entry point expects the lock to be held.
 #pragma once
+#include <string.h>
+
 #include <cuda_runtime_api.h>
 
 #include "device/device.h"
@@ -40,6 +42,7 @@ typedef struct {
   // A kernel's failure, which stops all later work. Calls return it once the host has waited.
   cudaError_t sticky_error;
   bool sticky_error_surfaced;
+  const void *second_device_caller; // where the program first tried to use device 1, or NULL
   // The observers of work.h, ending in NULL.
   const WorkObserver *observers[16];
 } Runtime;
@@ -84,5 +87,8 @@ static inline cudaError_t check_flags(unsigned flags, unsigned known) {
 
 static inline cudaError_t check_device(int device) {
   if (device == 0) return cudaSuccess;
+  bool is_use = strstr(runtime.call.name, "SetDevice") || strstr(runtime.call.name, "Peer");
+  if (device == 1 && is_use && !runtime.second_device_caller)
+    runtime.second_device_caller = runtime.call.caller;
   return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "base/pattern.h"
 #include "base/vec.h"
 
 // An error or warning, with the includes that led to it, its excerpt and its notes.
@@ -70,6 +71,45 @@ static Diagnostics split(Arena *arena, const char *messages) {
   return list;
 }
 
+// The built-in variable that an error and its notes are about, if host code used it; else NULL.
+static const char *misused_builtin(Arena *arena, const char *plain) {
+  static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+  const char *headline = arena_string(arena, plain, strcspn(plain, "\n"));
+  if (!strstr(plain, "__host__ function") ||
+      !pattern_matches("*function?'__read_?'* *'operator?uint3'* *from?'const?__warplab_*",
+                       headline))
+    return NULL;
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (strstr(plain, arena_format(arena, "__WARPLAB_BUILTIN_VARIABLE(%s,", names[i])))
+      return names[i];
+  return "a built-in variable";
+}
+
+// Clang would show how warplab's header makes threadIdx, twice for each use. This leaves one short
+// error for each line.
+static void explain_builtins(Arena *arena, Diagnostics *list) {
+  const char *last_line = "";
+  VEC_FOR_EACH (diagnostic, list) {
+    const char *plain = messages_plain(arena, text_string(&diagnostic->text));
+    const char *start = strstr(plain, diagnostic->place), *place = diagnostic->place;
+    const char *name = start ? misused_builtin(arena, start) : NULL;
+    if (name || strstr(plain, "cannot find suitable getter for property"))
+      text_free(&diagnostic->text);
+    if (!name) continue;
+    size_t file = strcspn(place, ":") + 1;
+    const char *line = arena_string(arena, place, file + strcspn(place + file, ":"));
+    if (!strcmp(line, last_line)) continue;
+    last_line = line;
+    const char *excerpt = start + strcspn(start, "\n"), *end = excerpt;
+    for (int i = 0; i < 2 && *end; i++) end += 1 + strcspn(end + 1, "\n");
+    text_format(&diagnostic->text,
+                "%s: host code cannot use %s, which has a value only in a kernel's threads%.*s\n"
+                "help: mark the function __global__ or __device__; on the host, use the numbers "
+                "that you launch with\n",
+                place, name, (int)(end - excerpt), excerpt);
+  }
+}
+
 static bool comes_before(const char *place, const char *other) {
   size_t file = strcspn(place, ":") + 1;
   return !strncmp(place, other, file) && strverscmp(place, other) < 0;
@@ -78,6 +118,8 @@ static bool comes_before(const char *place, const char *other) {
 void messages_merge(Text *out, const char *device_pass, const char *host_pass) {
   Arena arena = {0};
   Diagnostics device = split(&arena, device_pass), host = split(&arena, host_pass);
+  explain_builtins(&arena, &device);
+  explain_builtins(&arena, &host);
   Map shown = {0};
   VEC_FOR_EACH (diagnostic, &device) map_put_name(&shown, diagnostic->place, diagnostic);
   for (size_t d = 0, h = 0; d < device.count || h < host.count;) {
@@ -85,7 +127,7 @@ void messages_merge(Text *out, const char *device_pass, const char *host_pass) {
     bool is_hosts = is_repeat || d == device.count ||
                     (h < host.count && comes_before(host.items[h].place, device.items[d].place));
     Diagnostic *next = is_hosts ? &host.items[h++] : &device.items[d++];
-    if (!is_repeat) text_append(out, next->text.bytes, next->text.length);
+    if (!is_repeat) text_append(out, text_string(&next->text), next->text.length);
     text_free(&next->text);
   }
   // Clang ends a colour at the start of the next line, which may have been dropped.

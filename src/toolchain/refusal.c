@@ -40,7 +40,8 @@ static const struct {
      "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
      "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
      "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
-     "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]*"},
+     "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]* "
+     "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode*"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
     {"several GPUs", "",
      "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},
@@ -52,12 +53,14 @@ static const struct {
     {"the driver API", "cuda.h cudaTypedefs.h",
      "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
+     "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
      "hipCtx*"},
 };
 
 static const char VENDOR_LIBRARIES[] =
     "cuda cudart* cudadevrt cublas* curand* cudnn* cufft* cusparse* cusolver* culibos npp* nccl "
-    "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64";
+    "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64 "
+    "cupti* nvJitLink* nvjpeg* nvtx3interop hipsparse hipsolver rocfft rocsparse MIOpen rccl";
 
 bool refusal_is_vendor_library(const char *name) { return pattern_matches(VENDOR_LIBRARIES, name); }
 
@@ -151,13 +154,28 @@ static const char *quoted_after(Arena *arena, const char *line, const char *phra
   return arena_string(arena, found + 1, strcspn(found + 1, "'("));
 }
 
+// The name in clang's or gcc's message on a header that is not there, or NULL.
+static const char *missing_header(Arena *arena, const char *line) {
+  static const char FATAL[] = "fatal error: ";
+  const char *name = strstr(line, FATAL), *end = strstr(line, ": No such file");
+  if (name && end && end > (name += strlen(FATAL)))
+    return arena_string(arena, name, (size_t)(end - name));
+  return strstr(line, "' file not found") ? quoted_after(arena, line, "error: ") : NULL;
+}
+
 static const char *refuse_error(Arena *arena, const char *place, const char *line) {
   static const char *const missing[] = {"undeclared identifier '", "unknown type name '",
                                         "no template named '",     "incomplete type '",
                                         "undefined reference to ", "no member named '"};
-  const char *header = strstr(line, "' file not found") ? quoted_after(arena, line, "error: ") : 0;
-  const char *feature = find_feature(header, true);
+  const char *header = missing_header(arena, line), *feature = find_feature(header, true);
   if (feature) return refuse(arena, place, feature, header);
+  // gcc puts the name first.
+  if (pattern_matches("*not?declared* *not?been?declared* *not?name?a?type* *'?undeclared*",
+                      line)) {
+    const char *word = quoted_after(arena, line, "error: ");
+    if (word && strcmp(word, "texture") != 0 && (feature = find_feature(word, false)))
+      return refuse(arena, place, feature, word);
+  }
   for (size_t i = 0; i < COUNT_OF(missing); i++) {
     const char *word = quoted_after(arena, line, missing[i]);
     bool is_users_own = word && !strcmp(word, "texture") && !strstr(line, "template");
@@ -165,7 +183,9 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
       return refuse(arena, place, feature, word);
   }
   if (strstr(line, "kernel launch from __device__") ||
-      pattern_matches("*reference?to?__global__?function*in?__[gd]*", line))
+      pattern_matches("*reference?to?__global__?function*in?__[gd]* "
+                      "*__cudaPushCallConfiguration'?in?__[gd]*",
+                      line))
     return refuse(arena, place, "dynamic parallelism", "a kernel launched from device code");
   return NULL;
 }
@@ -193,6 +213,7 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
 const char *refusal_from_messages(Arena *arena, const char *messages) {
   const char *place = "", *refusal = NULL;
   char *rest = messages_plain(arena, messages);
+  rest = messages_replace(arena, messages_replace(arena, rest, "\u2018", "'"), "\u2019", "'");
   for (const char *line; !refusal && (line = strsep(&rest, "\n"));)
     refusal = refuse_line(arena, line, &place);
   return refusal;

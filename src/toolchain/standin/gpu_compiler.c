@@ -17,11 +17,12 @@
 
 static bool is_nvcc(const Job *job) { return !strcmp(job->name, "nvcc"); }
 
-// Build systems know a compiler by these words.
+// Build systems know a compiler by these words, and scripts look for nvcc's release on line 4.
 static void print_version(const Job *job) {
   if (is_nvcc(job))
-    puts("warplab's stand-in, which builds for the virtual GPU, for\n"
-         "nvcc: NVIDIA (R) Cuda compiler driver\n"
+    puts("nvcc: NVIDIA (R) Cuda compiler driver, as warplab's stand-in for it\n"
+         "This is not NVIDIA's compiler.\n"
+         "It builds for the virtual GPU, with clang.\n"
          "Cuda compilation tools, release " STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR
          ", V" STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR ".0");
   else

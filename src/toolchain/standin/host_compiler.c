@@ -18,7 +18,8 @@ typedef struct {
   Strings arguments;                 // the user's, with a vendor's folders and libraries replaced
   Strings files, folders, libraries; // for the linker
   const char *output;
-  bool links, has_source, lists_headers;
+  Strings sources;
+  bool links, lists_headers;
 } HostCall;
 
 static bool is_vendors_library_file(Arena *arena, const char *path) {
@@ -42,7 +43,7 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
   else if (!strncmp(argument, "-L", 2))
     strings_add(arena, &call->folders, argument + 2);
   else if (is_file && pattern_matches("*.[cC] *.cc *.cpp *.cxx *.c++", argument))
-    call->has_source = true;
+    strings_add(arena, &call->sources, argument);
   else if (is_file)
     strings_add(arena, &call->files, argument);
   if (pattern_matches("-[cSEM] -MM -fsyntax-only", argument)) call->links = false;
@@ -63,7 +64,7 @@ static HostCall read_call(Arena *arena, const char *const *arguments) {
       add_argument(arena, &call, argument);
     }
   }
-  call.links &= call.has_source || call.files.count;
+  call.links &= call.sources.count || call.files.count;
   return call;
 }
 
@@ -72,8 +73,8 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
   Strings command = {0};
   STRINGS_ADD(arena, &command, compiler, "-isystem", toolkit_path(arena, "include"));
   // Findings in host code need its lines.
-  if (call->has_source) STRINGS_ADD(arena, &command, "-g1", "-H");
-  if (call->has_source && report_wants_colour(stderr))
+  if (call->sources.count) STRINGS_ADD(arena, &command, "-g1", "-H");
+  if (call->sources.count && report_wants_colour(stderr))
     strings_add(arena, &command, "-fdiagnostics-color=always");
   if (call->links) STRINGS_ADD(arena, &command, "-L", toolkit_path(arena, "lib64"));
   // It comes first, or a -lgomp would answer omp_get_thread_num about threads that are not its own.
@@ -127,8 +128,9 @@ int standin_host_compiler(Arena *arena, const char *name, const char *const *arg
   Strings headers = {0};
   const char *said = take_headers(arena, text_string(&errors), &headers);
   if (files) *files = headers;
+  strings_add_all(arena, &call.sources, headers.items);
   if (result.status) refusal = refusal_from_messages(arena, said);
-  if (!refusal) refusal = refusal_from_headers(arena, &headers);
+  if (!refusal) refusal = refusal_from_headers(arena, &call.sources);
   if (!refusal) fputs(call.lists_headers ? text_string(&errors) : said, stderr);
   text_free(&errors);
   if (!refusal) return result.status;

@@ -19,7 +19,7 @@ typedef struct {
 static VEC(Unasked) unasked;
 
 // A program that runs by itself prints its findings, and what is printed cannot be withdrawn.
-static bool holds_back(void) { return !settings_current()->channel; }
+static bool holds_back(void) { return !settings_current()->channel || settings_current()->echo; }
 
 static Finding describe(Arena *arena, const FailedCall *failure) {
   Finding finding = {.kind = "api-error", .count = 1};
