@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -61,7 +62,17 @@ static bool keep_only_file_access(void) {
          prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE, 0, 0) == 0;
 }
 
+// Or the command could not open /dev/stdout and /dev/stderr by name.
+static void hand_over_pipes(const Orders *orders) {
+  for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+    struct stat status;
+    if (fstat(stream, &status) != 0 || !S_ISFIFO(status.st_mode)) continue;
+    if (fchown(stream, orders->user, orders->group) != 0) return;
+  }
+}
+
 static bool change_user(const Orders *orders) {
+  hand_over_pipes(orders);
   if (orders->reads_all && prctl(PR_SET_SECUREBITS, SECBIT_NO_SETUID_FIXUP) != 0) return false;
   return setgroups(0, NULL) == 0 && setgid(orders->group) == 0 && setuid(orders->user) == 0 &&
          (!orders->reads_all || keep_only_file_access());
