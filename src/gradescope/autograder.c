@@ -90,15 +90,16 @@ bool autograder_grade(Arena *arena, Autograder *autograder, const char *submissi
   json_t *results = json_array();
   for (size_t i = 0; i < rules->lab_count; i++)
     json_array_append_new(results, result_without_verdict(rules->labs[i], NULL, UNFINISHED));
-  bool written = results_write(results_path, results, &autograder->assignment, 0, diag);
+  bool written =
+      results_write(results_path, rules->labs, results, &autograder->assignment, 0, diag);
   for (size_t i = 0; i < rules->lab_count && !process_interrupt(); i++) {
     // A lab that hangs must not take the time of those after it. One share is kept spare.
     double share = (usable - (now_seconds() - started)) / (double)(rules->lab_count - i + 1);
     json_t *result = judge_lab(rules, i, submission, fmax(floor(share), 1));
     if (!process_interrupt()) json_array_set(results, i, result);
     json_decref(result);
-    written = results_write(results_path, results, &autograder->assignment, now_seconds() - started,
-                            diag);
+    written = results_write(results_path, rules->labs, results, &autograder->assignment,
+                            now_seconds() - started, diag);
   }
   json_decref(results);
   return written;

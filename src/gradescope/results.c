@@ -14,16 +14,17 @@ static bool write_document(const char *path, json_t *document, Diag *diag) {
   return written;
 }
 
-static json_t *test_of(Arena *arena, const json_t *result, size_t number, const char *visibility) {
-  return json_pack(
-      "{sO ss sf sO ss sO ss ss}", "name", json_object_get(result, "name"), "number",
-      arena_format(arena, "%zu", number), "score", json_number_at(result, "points"), "max_score",
-      json_object_get(result, "possible"), "status", result_passed(result) ? "passed" : "failed",
-      "output", json_object_get(result, "text"), "output_format", "text", "visibility", visibility);
+static json_t *test_of(Arena *arena, const Lab *lab, const json_t *result, size_t number,
+                       const char *visibility) {
+  return json_pack("{ss ss sf sf ss so ss ss}", "name", lab->name, "number",
+                   arena_format(arena, "%zu", number), "score", json_number_at(result, "points"),
+                   "max_score", lab->points, "status", result_passed(result) ? "passed" : "failed",
+                   "output", json_text(json_string_at(result, "text")), "output_format", "text",
+                   "visibility", visibility);
 }
 
-bool results_write(const char *path, const json_t *results, const Assignment *assignment,
-                   double seconds, Diag *diag) {
+bool results_write(const char *path, const Lab *const *labs, const json_t *results,
+                   const Assignment *assignment, double seconds, Diag *diag) {
   Arena arena = {0};
   json_t *tests = json_array();
   const char *ungraded = "";
@@ -31,7 +32,8 @@ bool results_write(const char *path, const json_t *results, const Assignment *as
   size_t index = 0;
   const json_t *result = NULL;
   json_array_foreach(results, index, result) {
-    json_array_append_new(tests, test_of(&arena, result, index + 1, assignment->visibility));
+    json_array_append_new(tests,
+                          test_of(&arena, labs[index], result, index + 1, assignment->visibility));
     score += json_number_at(result, "points");
     if (!result_is_graded(result))
       ungraded = arena_format(&arena, "%s%s%s", ungraded, *ungraded ? ", " : "",
