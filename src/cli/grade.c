@@ -6,12 +6,14 @@
 #include "base/file.h"
 #include "cli/course.h"
 #include "grade/grading.h"
+#include "grade/slurm.h"
 #include "grade/store.h"
 #include "report/terminal.h"
 #include "toolchain/card.h"
 #include "toolchain/clang.h"
+#include "toolchain/install.h"
 
-enum { MOST_JOBS = 1024, SHOWN_WARNINGS = 20 };
+enum { MOST_JOBS = 1024, SHOWN_WARNINGS = 20, DEFAULT_TASKS = 32, MOST_TASKS = 100000 };
 
 static const Option option_labs = {
     .name = "--labs", .kind = OPTION_TEXT, .value = "A,B", .help = "the labs to grade"};
@@ -37,6 +39,19 @@ static const Option option_shard = {.name = "--shard",
                                         "only store the results of part K of N, counted from 1"};
 static const Option option_merge = {.name = "--merge",
                                     .help = "only write the grades and pages, from stored results"};
+static const Option option_slurm = {.name = "--slurm",
+                                    .help = "grade on a cluster, as a Slurm job array"};
+static const Option option_slurm_tasks = {.name = "--slurm-tasks",
+                                          .kind = OPTION_NUMBER,
+                                          .value = "N",
+                                          .help = "at most so many tasks in the array (default 32)",
+                                          .least = 1,
+                                          .most = MOST_TASKS};
+static const Option option_slurm_option = {
+    .name = "--slurm-option",
+    .kind = OPTION_TEXT,
+    .value = "OPTION",
+    .help = "for sbatch, as --slurm-option=--partition=gpu; may be repeated"};
 
 static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
   *rules =
@@ -149,6 +164,61 @@ static int judge_and_merge(Arena *arena, const CommandLine *line, const Grading 
                                            : merge(arena, grading, roster);
 }
 
+// The tasks get this command's own arguments, less those about Slurm.
+static SlurmGrading describe_for_slurm(Arena *arena, const CommandLine *line) {
+  SlurmGrading jobs = {.out = option_value(line, &option_out),
+                       .tasks = option_number(line, &option_slurm_tasks, DEFAULT_TASKS),
+                       .cores = option_number(line, &option_jobs, 1),
+                       .needs_gpu = options_gpu(line) == GPU_REAL};
+  STRINGS_ADD(arena, &jobs.command, install_path(arena, "bin/warplab"), "grade",
+              path_absolute(arena, line->operands.items[0]), "--jobs=1");
+  for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
+    const Option *option = given->option;
+    if (option == &option_slurm_option)
+      strings_add(arena, &jobs.options, given->value);
+    else if (option != &option_slurm && option != &option_slurm_tasks)
+      strings_add(arena, &jobs.command,
+                  option->kind == OPTION_FLAG
+                      ? option->name
+                      : arena_format(arena, "%s=%s", option->name, given->value));
+  }
+  return jobs;
+}
+
+static int check_slurm(Arena *arena, const CommandLine *line) {
+  if (!option_given(line, &option_slurm))
+    return option_given(line, &option_slurm_tasks) || option_given(line, &option_slurm_option)
+               ? cli_fail(STATUS_USAGE, "--slurm-tasks and --slurm-option need --slurm")
+               : STATUS_OK;
+  if (option_given(line, &option_shard) || option_given(line, &option_merge))
+    return cli_fail(STATUS_USAGE,
+                    "--slurm shards and merges by itself; leave out --shard and --merge");
+  Diag diag;
+  SlurmGrading jobs = describe_for_slurm(arena, line);
+  if (!slurm_check_options(&jobs.options, &diag)) return cli_fail(STATUS_USAGE, "%s", diag.message);
+  return slurm_find(arena, &diag) ? STATUS_OK : cli_fail(STATUS_UNSUPPORTED, "%s", diag.message);
+}
+
+// Merging once more gives this command its summary and status, even if the merge job died.
+static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *grading,
+                          const Roster *roster) {
+  SlurmGrading jobs = describe_for_slurm(arena, line);
+  if (jobs.tasks > grading->class->count) jobs.tasks = grading->class->count;
+  Diag diag;
+  int lock = slurm_grade(arena, &jobs, &diag) ? store_lock(arena, grading->out, false, &diag) : -1;
+  if (lock < 0)
+    return cli_fail(process_interrupt() ? STATUS_SIGNAL + process_interrupt() : STATUS_FAILED, "%s",
+                    diag.message);
+  int status = merge(arena, grading, roster);
+  close(lock);
+  if (status != STATUS_FAILED) return status;
+  const char *complaint = slurm_last_complaint(arena, grading->out);
+  return cli_fail(status, "the jobs' logs are in %s\n%s", slurm_log_folder(arena, grading->out),
+                  complaint ? complaint
+                            : "Every node must see warplab, the submissions and --out at the same "
+                              "paths as this machine.");
+}
+
 static int grade_class(Arena *arena, const CommandLine *line, const Grading *grading, Shard shard) {
   const char *roster_path = option_value(line, &option_roster);
   Roster roster;
@@ -157,6 +227,8 @@ static int grade_class(Arena *arena, const CommandLine *line, const Grading *gra
     return cli_fail(STATUS_USAGE, "--roster: %s", diag.message);
   if (!store_open(arena, grading->out, &diag)) return cli_fail(STATUS_FAILED, "%s", diag.message);
   process_catch_interrupts();
+  if (option_given(line, &option_slurm))
+    return grade_on_slurm(arena, line, grading, roster_path ? &roster : NULL);
   int lock = store_lock(arena, grading->out, option_given(line, &option_shard), &diag);
   if (lock < 0) return stopped(&diag);
   int status = judge_and_merge(arena, line, grading, roster_path ? &roster : NULL, shard);
@@ -166,11 +238,13 @@ static int grade_class(Arena *arena, const CommandLine *line, const Grading *gra
 
 static int grade(Arena *arena, const CommandLine *line) {
   Rules rules;
-  Shard shard;
+  Shard shard = {0};
   int status = check_paths(arena, line);
   if (!status) status = read_shard(line, &shard);
+  if (!status) status = check_slurm(arena, line);
   if (!status) status = read_rules(arena, line, &rules);
-  if (!status && !option_given(line, &option_merge)) status = prepare_to_judge(arena, line, &rules);
+  bool judges_here = !option_given(line, &option_merge) && !option_given(line, &option_slurm);
+  if (!status && judges_here) status = prepare_to_judge(arena, line, &rules);
   if (status) return status;
   rules_settle(arena, &rules);
   Class class;
@@ -192,7 +266,8 @@ const Command command_grade = {
         "Run it again after a kill or a change: it redoes only what is missing or changed.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_inputs_seed,
-                       &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox,
-                       &option_shard, &option_merge),
+    .options =
+        OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_inputs_seed,
+                &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox, &option_shard,
+                &option_merge, &option_slurm, &option_slurm_tasks, &option_slurm_option),
     .run = grade};
