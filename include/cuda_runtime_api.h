@@ -245,11 +245,7 @@ static WARPLAB_WRAPPER cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
   return position;
 }
 
-WARPLAB_REMOVED("cudaDeviceSynchronize")
-static WARPLAB_WRAPPER cudaError_t cudaThreadSynchronize(void) { return cudaDeviceSynchronize(); }
-
-WARPLAB_REMOVED("cudaDeviceReset")
-static WARPLAB_WRAPPER cudaError_t cudaThreadExit(void) { return cudaDeviceReset(); }
+#include "warplab/removed_calls.h"
 
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(__CUDA_ARCH__)
 __attribute__((constructor(101))) static void __warplab_per_thread_streams(void) {

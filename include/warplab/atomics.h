@@ -54,7 +54,7 @@
   __WARPLAB_ATOMIC(atomicInc##suffix, scope, unsigned int, inc, u32)                               \
   __WARPLAB_ATOMIC(atomicDec##suffix, scope, unsigned int, dec, u32)                               \
   __WARPLAB_ATOMIC_CAS(atomicCAS##suffix, scope, unsigned short, b16)                              \
-  __WARPLAB_ATOMIC(atomicAdd##suffix, scope, float, add, f32)                                      \
+  __WARPLAB_REPLACEABLE __WARPLAB_ATOMIC(atomicAdd##suffix, scope, float, add, f32)                \
   __WARPLAB_REPLACEABLE __WARPLAB_ATOMIC(atomicAdd##suffix, scope, double, add, f64)               \
   __WARPLAB_DEVICE int atomicSub##suffix(int *__address, int __value) {                            \
     return atomicAdd##suffix(__address, (int)-(unsigned int)__value);                              \

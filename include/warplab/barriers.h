@@ -32,6 +32,13 @@ __WARPLAB_REDUCING_BARRIER(__warplab_syncthreads_or,
 #define __syncthreads_and(...) __warplab_syncthreads_and<__WARPLAB_PLACE>(__VA_ARGS__)
 #define __syncthreads_or(...) __warplab_syncthreads_or<__WARPLAB_PLACE>(__VA_ARGS__)
 
+__WARPLAB_DEVICE void __barrier_sync(unsigned int __number) {
+  asm volatile("barrier.sync %0;" : : "r"(__number) : "memory");
+}
+__WARPLAB_DEVICE void __barrier_sync_count(unsigned int __number, unsigned int __threads) {
+  asm volatile("barrier.sync %0, %1;" : : "r"(__number), "r"(__threads) : "memory");
+}
+
 __WARPLAB_DEVICE void __syncwarp(unsigned int __mask = 0xffffffffu) {
   asm volatile("bar.warp.sync %0;" : : "r"(__mask) : "memory");
 }

@@ -52,9 +52,14 @@ __WARPLAB_HOST_DEVICE void sincospi(float __a, float *__sine, float *__cosine) {
   sincospif(__a, __sine, __cosine);
 }
 
+// A .cpp file, which nvcc leaves to the host's compiler, may well define its own min and max.
 #define __WARPLAB_INTEGER_MIN_MAX(prefix, T, A, B)                                                 \
-  __WARPLAB_HOST_DEVICE T prefix##min(A __a, B __b) { return (T)__a < (T)__b ? (T)__a : (T)__b; }  \
-  __WARPLAB_HOST_DEVICE T prefix##max(A __a, B __b) { return (T)__a > (T)__b ? (T)__a : (T)__b; }
+  __WARPLAB_REPLACEABLE __WARPLAB_HOST_DEVICE T prefix##min(A __a, B __b) {                        \
+    return (T)__a < (T)__b ? (T)__a : (T)__b;                                                      \
+  }                                                                                                \
+  __WARPLAB_REPLACEABLE __WARPLAB_HOST_DEVICE T prefix##max(A __a, B __b) {                        \
+    return (T)__a > (T)__b ? (T)__a : (T)__b;                                                      \
+  }
 
 #define __WARPLAB_MIN_MAX(T)                                                                       \
   __WARPLAB_INTEGER_MIN_MAX(, T, T, T)                                                             \
@@ -72,8 +77,12 @@ __WARPLAB_INTEGER_MIN_MAX(ull, unsigned long long, unsigned long long, unsigned 
 #undef __WARPLAB_INTEGER_MIN_MAX
 
 #define __WARPLAB_MIN_MAX(T, f, A, B)                                                              \
-  __WARPLAB_HOST_DEVICE T min(A __a, B __b) { return __builtin_fmin##f(__a, __b); }                \
-  __WARPLAB_HOST_DEVICE T max(A __a, B __b) { return __builtin_fmax##f(__a, __b); }
+  __WARPLAB_REPLACEABLE __WARPLAB_HOST_DEVICE T min(A __a, B __b) {                                \
+    return __builtin_fmin##f(__a, __b);                                                            \
+  }                                                                                                \
+  __WARPLAB_REPLACEABLE __WARPLAB_HOST_DEVICE T max(A __a, B __b) {                                \
+    return __builtin_fmax##f(__a, __b);                                                            \
+  }
 
 __WARPLAB_MIN_MAX(float, f, float, float)
 __WARPLAB_MIN_MAX(double, , double, double)

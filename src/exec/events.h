@@ -126,6 +126,8 @@ typedef struct {
   void (*fault)(void *state, const Fault *fault);
   void (*bad_index)(void *state, const BadIndex *index);
   void (*undefined_use)(void *state, const Actor *actor, UseKind use, const Origin *origin);
+  // A format has a conversion, such as "%zu", that a card's printf does not know.
+  void (*bad_conversion)(void *state, const Actor *actor, const char *conversion);
   // The actor's lanes passed a mask that leaves them out.
   void (*outside_mask)(void *state, const Actor *actor, LaneMask mask);
   // A block's barrier completed with its threads at different sites.

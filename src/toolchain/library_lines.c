@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -31,9 +32,14 @@ static bool refers_to(const char *line, const char *field, const Map *nodes) {
   return number && map_get(nodes, number, number_length(number));
 }
 
+// The kernels of Thrust and CUB keep their lines, since no line of the user's calls them.
 static bool is_library_file(const char *line) {
-  return after(line, "= !DIFile(") &&
-         (after(line, "/include/c++/") || after(line, "/cuda_wrappers/"));
+  static const char *const folders[] = {
+      "/include/c++/",      "/cuda_wrappers/",      "/usr/include/cuda/",     "/include/cub/block/",
+      "/include/cub/warp/", "/include/cub/thread/", "/include/cub/iterator/", "/include/cub/util_"};
+  for (size_t i = 0; after(line, "= !DIFile(") && i < COUNT_OF(folders); i++)
+    if (after(line, folders[i])) return true;
+  return false;
 }
 
 static void find_library_functions(const char *ir, Map *functions) {

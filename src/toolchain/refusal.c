@@ -23,9 +23,8 @@ static const struct {
     {"NCCL", "nccl.h rccl*", ""},
     {"NVML", "nvml.h", ""},
     {"nvJPEG", "nvjpeg.h", ""},
-    {"Thrust", "thrust/*", ""},
-    {"CUB", "cub/* hipcub/* rocprim/*", ""},
-    {"libcu++", "cuda/* nv/target cuda_pipeline*.h cuda_awbarrier*.h", ""},
+    {"hipCUB and rocPRIM", "hipcub/* rocprim/*", ""},
+    {"this part of libcu++", "cuda/* nv/* nvfunctional cuda_pipeline*.h cuda_awbarrier*.h", ""},
     {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
     {"tensor cores (wmma)", "mma.h rocwmma/*", "nvcuda wmma"},
     {"complex numbers (cuComplex)", "cuComplex.h hip/hip_complex.h", ""},
@@ -98,6 +97,27 @@ static const char *refuse(Arena *arena, const char *place, const char *feature, 
                       place, *place ? ": " : "", feature, cause);
 }
 
+// These come from the system's packages, never from a toolkit.
+static const struct {
+  const char *name, *headers, *proof, *package;
+} libraries[] = {
+    {"Thrust", "thrust/*", "/usr/include/thrust/version.h", "libthrust-dev"},
+    {"CUB", "cub/*", "/usr/include/cub/version.cuh", "libcub-dev"},
+    {"libcu++", "cuda/* nv/*", "/usr/include/cuda/atomic", "libcu++-dev"},
+};
+
+static const char *refuse_missing_library(Arena *arena, const char *place, const char *header) {
+  for (size_t i = 0; header && i < COUNT_OF(libraries); i++)
+    if (pattern_matches(libraries[i].headers, header) && !file_exists(libraries[i].proof))
+      return arena_format(arena,
+                          "%s%serror: the virtual GPU takes %s from the system's package, which is "
+                          "not installed (%s)\n"
+                          "help: on Debian or Ubuntu, run `sudo apt install %s`\n",
+                          place, *place ? ": " : "", libraries[i].name, header,
+                          libraries[i].package);
+  return NULL;
+}
+
 static bool is_open_source_library(const char *name) {
   return name && pattern_matches("thrust/* cub/* cuda/* nv/*", name);
 }
@@ -117,6 +137,8 @@ static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
 }
 
 static const char *refuse_header(Arena *arena, const char *place, const char *path) {
+  const char *missing = refuse_missing_library(arena, place, system_header_name(path));
+  if (missing) return missing;
   for (const char *tail = path; tail; tail = strchr(tail, '/')) {
     const char *feature = find_feature(tail += *tail == '/', true);
     if (feature) return refuse(arena, place, feature, tail);
@@ -168,6 +190,8 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
                                         "no template named '",     "incomplete type '",
                                         "undefined reference to ", "no member named '"};
   const char *header = missing_header(arena, line), *feature = find_feature(header, true);
+  const char *absent = refuse_missing_library(arena, place, header);
+  if (absent) return absent;
   if (feature) return refuse(arena, place, feature, header);
   // gcc puts the name first.
   if (pattern_matches("*not?declared* *not?been?declared* *not?name?a?type* *'?undeclared*",
@@ -201,11 +225,11 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
   if (end > file + 1) {
     const char *path = arena_string(arena, line, file);
     Map cleared_folders = {0};
-    bool is_refused = is_open_source_library(system_header_name(path)) ||
-                      is_vendors(arena, path, &cleared_folders);
+    bool is_refused = is_vendors(arena, path, &cleared_folders);
     map_free(&cleared_folders);
     if (is_refused) return refuse_header(arena, *place, path);
-    *place = arena_string(arena, line, end - (line[end - 1] == ':'));
+    bool is_users = !system_header_name(path) && !strstr(path, "/share/warplab/include/");
+    if (is_users) *place = arena_string(arena, line, end - (line[end - 1] == ':'));
   }
   return is_include ? NULL : refuse_error(arena, *place, line);
 }

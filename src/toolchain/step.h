@@ -31,6 +31,7 @@ typedef struct {
   struct timespec began;
   const char *scratch; // its own folder, once it has missed the cache
   CacheEntry product;
+  Strings repairs; // flags that have clang read edited copies of some sources
   Text messages;
   int status;
 } Step;

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "toolchain/bounds_tests.h"
+#include "toolchain/casts.h"
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
 #include "toolchain/initializers.h"
@@ -14,6 +15,7 @@
 #include "toolchain/library_lines.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
+#include "toolchain/repair.h"
 #include "toolchain/widen.h"
 
 typedef enum { PASS_DEVICE, PASS_HOST } Pass;
@@ -70,7 +72,10 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
               arena_format(arena, "-D__CUDA_ARCH_LIST__=%d", architecture));
   // nvcc accepts these, so handouts have them.
   STRINGS_ADD(arena, &command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension",
-              "-Wno-reserved-user-defined-literal");
+              "-Wno-reserved-user-defined-literal", "-Wno-error=return-type",
+              "-Wno-error=return-mismatch", "-Wno-error=dynamic-exception-spec",
+              "-Wno-error=increment-bool", "-Wno-error=static-float-init", "-Xclang",
+              "-fcuda-allow-variadic-functions");
   // C++20 turns modules on, under which the precompiled header's host and device overloads of a
   // function are taken for conflicting definitions.
   STRINGS_ADD(arena, &command, "-Xclang", "-fno-cxx-modules");
@@ -126,6 +131,7 @@ static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
                 path_join(arena, step->plan->headers, "cuda_runtime.h"));
   const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
+  strings_add_all(arena, &command, step->repairs.items);
   strings_add_all(arena, &command, output_flags);
   bool passed = step_run(step, command.items);
   depends_add_files(arena, &step->product.depends, &prelude.product.depends.files);
@@ -165,6 +171,7 @@ static const char *compile_device(Step *step) {
   ir = library_lines_drop(&step->arena, ir);
   ir = bounds_tests_mark_harmless(&step->arena, ir);
   ir = liberties_deny(&step->arena, ir);
+  ir = casts_believe(&step->arena, ir);
   widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
   bool written = write_scratch(step, ir_path, text_string(&widened));
   text_free(&widened);
@@ -196,6 +203,12 @@ static bool compile_host(Step *step, const char *extra_header) {
                           step_object_path(step), extra_header ? "-include" : NULL, extra_header));
 }
 
+// For another pass over the same source, with messages of its own.
+static Step side_step(const Step *step) {
+  return (Step){
+      .plan = step->plan, .input = step->input, .scratch = step->scratch, .repairs = step->repairs};
+}
+
 static void *host_thread(void *step) {
   compile_host(step, NULL);
   return NULL;
@@ -213,7 +226,7 @@ static bool register_device_functions(Step *step) {
       "      0x466243b1, 1, __warplab_ptx, 0};\n"
       "  __warplab_registered(__warplab_register(&wrapper));\n"
       "}\n";
-  Step again = {.plan = step->plan, .input = step->input, .scratch = step->scratch};
+  Step again = side_step(step);
   const char *header = step_path(step, "registration.h");
   if (!write_scratch(&again, header, REGISTRATION) || !compile_host(&again, header)) {
     text_format(&step->messages, "%s", text_string(&again.messages));
@@ -232,8 +245,8 @@ static void embed(Step *step, const char *ptx) {
   if (result == EMBED_FAILED) step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
-static void compile_gpu_source(Step *step) {
-  Step host = {.plan = step->plan, .input = step->input, .scratch = step->scratch};
+static void compile_both_sides(Step *step) {
+  Step host = side_step(step);
   pthread_t thread;
   bool is_parallel = pthread_create(&thread, NULL, host_thread, &host) == 0;
   const char *ptx = compile_device(step);
@@ -249,6 +262,18 @@ static void compile_gpu_source(Step *step) {
   depends_add_files(&step->arena, &step->product.depends, &host.product.depends.files);
   step_free(&host);
   if (ptx && !step->status) embed(step, ptx);
+}
+
+// One error can hide the next, so repairs take several rounds.
+static void compile_gpu_source(Step *step) {
+  enum { MOST_ROUNDS = 8 };
+  compile_both_sides(step);
+  for (int round = 0;
+       round < MOST_ROUNDS && step->status == STATUS_NO_BUILD && repair_sources(step); round++) {
+    text_free(&step->messages);
+    step->status = STATUS_OK;
+    compile_both_sides(step);
+  }
 }
 
 static void compile_c_source(Step *step) {

@@ -7,7 +7,6 @@ import pytest
 from harness import ORACLE
 
 REFUSED = {
-    "app_thrust_pipeline": "Thrust",
     "warp_wmma_half": "half|wmma",
 }
 FOLDER = ORACLE / "conformance"

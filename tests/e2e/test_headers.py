@@ -52,3 +52,25 @@ def test_the_headers_for_host_code_are_valid_c():
         "-",
     ]
     subprocess.run(command, input=source, text=True, check=True)
+
+
+@pytest.mark.parametrize("clang", ["", *NEWER_CLANGS[-1:]])
+def test_what_nvcc_accepts_runs_and_keeps_its_lines(warplab, clang):
+    source = FOLDER / "liberties.cu"
+    result = warplab.run(source, env={"WARPLAB_CLANG": clang})
+    assert result.stdout == "a << <b >> > (c) 0 104 104 8\n7 2 2 9\n", result.stderr
+    assert result.report["findings"] == []
+    for today in "__saturatef", "cudaDeviceSynchronize", "cudaDeviceSetCacheConfig":
+        assert f"use {today}" in result.stderr
+    (finding,) = warplab.run(source, env={"WARPLAB_CLANG": clang}, args=["bug"]).findings()
+    place = finding["locations"][0]
+    assert (place["file"], [place["line"]]) == (str(source), marked_lines(source, "// BUG"))
+
+
+def test_a_real_mistake_beside_a_liberty_is_the_only_error(warplab):
+    text = "__global__ void k() {\n  __shared__ int x = 1;\n}\nint main() { k << <1, 1 >> > (); }\n"
+    (warplab.folder / "a.cu").write_text(text)
+    result = warplab.run("a.cu")
+    assert result.returncode == 121
+    assert [line[:7] for line in result.stderr.splitlines() if "error:" in line] == ["a.cu:2:"]
+    assert (warplab.folder / "a.cu").read_text() == text

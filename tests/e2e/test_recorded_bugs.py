@@ -1,16 +1,11 @@
 """Each recorded bug is one error at a marked line, and programs that are right get none."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from harness import ORACLE, ROOT, marked_lines
 
-REFUSED = {
-    "cub_block_reduce_partial_tile": "CUB",
-    "thrust_sum_of_squares": "Thrust",
-}
 # Sizes that are no multiple of a block.
 WORKLOADS = {
     "saxpy": 100003,
@@ -24,7 +19,7 @@ WORKLOADS = {
 
 def programs(folder):
     paths = sorted((ORACLE / folder).glob("*.cu"))
-    return [pytest.param(path, id=path.stem) for path in paths if path.stem not in REFUSED]
+    return [pytest.param(path, id=path.stem) for path in paths]
 
 
 def kinds_and_lines(result):
@@ -55,16 +50,6 @@ def test_a_right_program_has_no_error(warplab, source):
         result = warplab.run(source, "--threads", threads)
         assert result.returncode == 0, result.stderr
         assert "PASSED" in result.stdout
-
-
-@pytest.mark.parametrize("name", REFUSED)
-def test_a_right_program_that_needs_a_library_is_refused_by_name(warplab, name):
-    result = warplab.run(ORACLE / f"clean/{name}.cu")
-    if REFUSED[name] == "CUB" and Path("/usr/include/cub").exists():  # Debian's libcub-dev
-        assert (result.returncode, result.stdout) == (0, "PASSED\n"), result.stderr
-        return
-    assert result.returncode == 122, result.stderr
-    assert REFUSED[name] in result.stderr
 
 
 @pytest.mark.parametrize("name", WORKLOADS)

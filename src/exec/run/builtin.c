@@ -55,6 +55,12 @@ static bool string_argument(void *context, uint64_t address, size_t limit, Text 
   return access_read_string(call->w, call->in, call->lane, address, limit, out);
 }
 
+static void announce_conversion(void *context, const char *conversion) {
+  const Call *call = context;
+  Actor actor = actor_of(call->w, call->in->site, lane_bit(call->lane));
+  NOTIFY(call->w->block, bad_conversion, &actor, conversion);
+}
+
 static void keep_print(const Warp *w, const Text *text) {
   Grid *grid = w->block->grid;
   Text *printed = &grid->result.printed;
@@ -76,8 +82,9 @@ static int print_lane(Warp *w, const Insn *in, unsigned lane) {
   Text format = {0}, text = {0};
   int taken = -1;
   if (address && string_argument(&call, address, MAX_TEXT_BYTES, &format))
-    taken = format_print(&text, text_string(&format),
-                         &(FormatArguments){&call, next_argument, string_argument});
+    taken = format_print(
+        &text, text_string(&format),
+        &(FormatArguments){&call, next_argument, string_argument, announce_conversion});
   if (taken >= 0) keep_print(w, &text);
   text_free(&format);
   text_free(&text);

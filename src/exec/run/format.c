@@ -104,13 +104,24 @@ static bool print_conversion(Text *out, Reader *r, const Conversion *c) {
   return true;
 }
 
+static void tell_if_unknown_to_cards(const Reader *r, const char *start) {
+  char text[16];
+  snprintf(text, sizeof text, "%.*s", (int)(r->at - start), start);
+  if (r->arguments->unknown_to_cards &&
+      (strpbrk(text, "zjt") || strstr(text, "hh") || strstr(text, ".*")))
+    r->arguments->unknown_to_cards(r->arguments->context, text);
+}
+
 int format_print(Text *out, const char *format, const FormatArguments *arguments) {
   Reader r = {.at = format, .arguments = arguments};
   while (*r.at && !r.failed) {
     const char *start = r.at;
     if (*r.at == '%') {
       Conversion conversion = parse_conversion(&r);
-      if (print_conversion(out, &r, &conversion)) continue;
+      if (print_conversion(out, &r, &conversion)) {
+        tell_if_unknown_to_cards(&r, start);
+        continue;
+      }
     } else {
       r.at += strcspn(r.at, "%");
     }

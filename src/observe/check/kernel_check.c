@@ -92,10 +92,11 @@ static void end_launch(void *self, const Launch *launch) {
   waits_report(&inspection);
   races_report(&inspection);
   uses_report(&inspection);
+  prints_report(&inspection);
   if (history && history_is_full(history)) warn_of_full_history();
   if (history) history_destroy(history);
   inspection.faults.count = inspection.indices.count = inspection.uses.count = 0;
-  inspection.masks.count = inspection.races.count = 0;
+  inspection.masks.count = inspection.races.count = inspection.prints.count = 0;
   inspection.divergence.count = inspection.deadlock.count = 0;
   arena_free(&inspection.arena);
 }
@@ -148,6 +149,10 @@ static void on_undefined_use(void *state, const Actor *actor, UseKind use, const
   LOCKED(state, uses_add(&inspection, actor, use, origin));
 }
 
+static void on_bad_conversion(void *state, const Actor *actor, const char *conversion) {
+  LOCKED(state, prints_add(&inspection, actor, conversion));
+}
+
 static void on_outside_mask(void *state, const Actor *actor, LaneMask mask) {
   LOCKED(state, masks_add(&inspection, actor, mask));
 }
@@ -175,6 +180,7 @@ void kernel_check_attach(Launch *launch, const void *launched_by) {
                                     .fault = on_fault,
                                     .bad_index = on_bad_index,
                                     .undefined_use = on_undefined_use,
+                                    .bad_conversion = on_bad_conversion,
                                     .outside_mask = on_outside_mask,
                                     .divergent_barrier = on_divergent_barrier,
                                     .deadlock = on_deadlock};

@@ -44,7 +44,7 @@ __host__ __device__ __noinline__ void show_overloads(float f, double d, int i) {
 }
 
 // nvcc leaves these to the host unless given a flag, so there the host supplies the expected values.
-#ifdef __NVCC__
+#ifndef __clang__
 #define LIBRARY_KERNEL
 #define LAUNCH
 #else

@@ -25,7 +25,7 @@ static void check(const char *format, const uint64_t *arguments, size_t count, i
   next = arguments;
   end = arguments + count;
   Text out = {0};
-  FormatArguments source = {NULL, next_argument, string_argument};
+  FormatArguments source = {NULL, next_argument, string_argument, NULL};
   assert_int_equal(format_print(&out, format, &source), taken);
   if (expected) assert_string_equal(text_string(&out), expected);
   text_free(&out);
@@ -44,7 +44,8 @@ TEST(a_hostile_format_writes_nowhere_and_stays_bounded) {
   next = arguments;
   end = arguments + 2;
   Text out = {0};
-  format_print(&out, "%*.99999999999999999999d", &(FormatArguments){NULL, next_argument, NULL});
+  format_print(&out, "%*.99999999999999999999d",
+               &(FormatArguments){NULL, next_argument, NULL, NULL});
   assert_int_equal(out.length, 4096);
   text_free(&out);
 }

@@ -38,6 +38,12 @@ typedef struct {
 } MaskSighting;
 
 typedef struct {
+  uint32_t site;
+  uint64_t count;
+  char conversion[16];
+} PrintSighting;
+
+typedef struct {
   VEC(Waiter) waiters;
   uint64_t count;
 } WaitSighting;
@@ -52,6 +58,7 @@ typedef struct {
   VEC(IndexSighting) indices;
   VEC(UseSighting) uses;
   VEC(MaskSighting) masks;
+  VEC(PrintSighting) prints;
   WaitSighting divergence, deadlock;
   Races races;
 } Inspection;
@@ -65,10 +72,12 @@ void faults_add(Inspection *inspection, const Fault *fault);
 void indices_add(Inspection *inspection, const BadIndex *index);
 void uses_add(Inspection *inspection, const Actor *actor, UseKind use, const Origin *origin);
 void masks_add(Inspection *inspection, const Actor *actor, LaneMask mask);
+void prints_add(Inspection *inspection, const Actor *actor, const char *conversion);
 void waits_add(WaitSighting *sighting, const Waiter *waiters, size_t count);
 
 void faults_report(Inspection *inspection);
 void indices_report(Inspection *inspection);
+void prints_report(Inspection *inspection);
 void races_report(Inspection *inspection);
 void uses_report(Inspection *inspection);
 void waits_report(Inspection *inspection);

@@ -1,0 +1,7 @@
+// Programs include this by habit. The declarations come with cuda_runtime.h.
+#ifndef __SM_30_INTRINSICS_H__
+#define __SM_30_INTRINSICS_H__
+
+#include "cuda_runtime.h"
+
+#endif

@@ -1,0 +1,7 @@
+// Programs include this by habit. The declarations come with cuda_runtime_api.h.
+#ifndef __SURFACE_FUNCTIONS_H__
+#define __SURFACE_FUNCTIONS_H__
+
+#include "cuda_runtime_api.h"
+
+#endif

@@ -1,0 +1,25 @@
+// What nvcc accepts and clang does not, where no flag or header can help. One of clang's complaints
+// comes in, and the edits that give the same meaning in clang's terms go out.
+#pragma once
+#include "base/arena.h"
+#include "base/vec.h"
+
+// No edit adds or removes a line break, so lines keep their numbers.
+typedef struct {
+  const char *at;
+  size_t length;
+  const char *with;
+} Edit;
+
+typedef VEC(Edit) Edits;
+
+typedef struct {
+  Arena *arena;
+  const char *source, *at; // a whole file, and the place in it
+  const char *message;     // of the error or note
+  const char *notes;       // the lines that follow it, up to the next error
+  Edits *edits;
+} Complaint;
+
+// Adds nothing unless a rule knows both the message and the text at the place.
+void repair_rules_apply(const Complaint *complaint);

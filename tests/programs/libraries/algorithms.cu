@@ -1,0 +1,104 @@
+// Thrust and CUB against the C++ library. A failed EXPECT prints its line.
+#include <algorithm>
+#include <cub/cub.cuh>
+#include <numeric>
+#include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
+#include <thrust/transform_reduce.h>
+#include <vector>
+
+#define EXPECT(condition) ((condition) || printf("line %d is wrong\n", __LINE__))
+
+using Numbers = std::vector<int>;
+
+static Numbers on_host(const thrust::device_vector<int> &numbers) {
+  thrust::host_vector<int> copy = numbers;
+  return {copy.begin(), copy.end()};
+}
+
+// CUB's calls first say how much scratch memory they need.
+template <class Call> void with_scratch(Call call) {
+  size_t bytes = 0;
+  void *scratch = nullptr;
+  call(scratch, bytes);
+  cudaMalloc(&scratch, bytes);
+  EXPECT(call(scratch, bytes) == cudaSuccess);
+  cudaFree(scratch);
+}
+
+static void check_cub(const Numbers &numbers) {
+  int count = (int)numbers.size();
+  thrust::device_vector<int> input = numbers, output(count);
+  int *in = input.data().get(), *out = output.data().get();
+  with_scratch([&](void *p, size_t &n) { return cub::DeviceReduce::Sum(p, n, in, out, count); });
+  EXPECT(output[0] == std::accumulate(numbers.begin(), numbers.end(), 0));
+  Numbers expected(count);
+  with_scratch(
+      [&](void *p, size_t &n) { return cub::DeviceScan::ExclusiveSum(p, n, in, out, count); });
+  std::exclusive_scan(numbers.begin(), numbers.end(), expected.begin(), 0);
+  EXPECT(on_host(output) == expected);
+  with_scratch(
+      [&](void *p, size_t &n) { return cub::DeviceRadixSort::SortKeys(p, n, in, out, count); });
+  std::partial_sort_copy(numbers.begin(), numbers.end(), expected.begin(), expected.end());
+  EXPECT(on_host(output) == expected);
+}
+
+static void check_thrust(const Numbers &numbers) {
+  thrust::device_vector<int> keys = numbers;
+  int limit = 100;
+  auto is_large = [=] __host__ __device__(int x) { return (int)(x > limit); };
+  EXPECT(thrust::transform_reduce(keys.begin(), keys.end(), is_large, 0, thrust::plus<int>()) ==
+         std::count_if(numbers.begin(), numbers.end(), is_large));
+}
+
+// Sorts each block's numbers, and replaces them with their running sums.
+__global__ void sort_and_scan(int *numbers) {
+  using Load = cub::BlockLoad<int, 64, 2, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+  using Sort = cub::BlockRadixSort<int, 64, 2>;
+  using Scan = cub::BlockScan<int, 64>;
+  __shared__ union {
+    Load::TempStorage load;
+    Sort::TempStorage sort;
+    Scan::TempStorage scan;
+  } storage;
+  int own[2];
+  Load(storage.load).Load(numbers, own);
+  __syncthreads();
+  Sort(storage.sort).Sort(own);
+  __syncthreads();
+  Scan(storage.scan).InclusiveSum(own, own);
+  cub::StoreDirectBlocked((int)threadIdx.x, numbers, own);
+}
+
+static void check_block_primitives(Numbers numbers) {
+  numbers.resize(128);
+  thrust::device_vector<int> on_device = numbers;
+  sort_and_scan<<<1, 64>>>(on_device.data().get());
+  std::sort(numbers.begin(), numbers.end());
+  std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+  EXPECT(on_host(on_device) == numbers);
+}
+
+__global__ void load_past_the_end(int *numbers) {
+  using Load = cub::BlockLoad<int, 32, 2>;
+  __shared__ Load::TempStorage storage;
+  int own[2];
+  Load(storage).Load(numbers, own); // BUG: out-of-bounds
+  numbers[threadIdx.x] = own[0] + own[1];
+}
+
+int main(int argc, char **) {
+  if (argc > 1) {
+    thrust::device_vector<int> few(63);
+    load_past_the_end<<<1, 32>>>(few.data().get());
+    return 0;
+  }
+  for (int count : {777, 30011}) {
+    Numbers numbers(count);
+    for (int i = 0; i < count; i++) numbers[i] = i * 7919 % 2003 - 1000;
+    check_cub(numbers);
+    check_thrust(numbers);
+    check_block_primitives(numbers);
+  }
+  puts("done");
+}
