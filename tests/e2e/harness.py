@@ -10,6 +10,7 @@ Tests get a Warplab from the `warplab` fixture, and import the paths from here:
 import itertools
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ BUILD = Path(os.environ.get("WARPLAB_BUILD", ROOT / "build"))
 WARPLAB = BUILD / "bin/warplab"
 ORACLE = ROOT / "tests/oracle"
 PROGRAMS = ROOT / "tests/programs"
+NEWEST_CLANG = next((str(n) for n in range(40, 13, -1) if shutil.which(f"clang++-{n}")), "")
 
 
 @dataclass

@@ -4,13 +4,15 @@ import re
 
 import pytest
 
-from harness import ORACLE
+from harness import NEWEST_CLANG, ORACLE
 
 REFUSED = {
     "warp_wmma_half": "half|wmma",
 }
 FOLDER = ORACLE / "conformance"
 SUPPORTED = sorted({path.stem for path in FOLDER.glob("*.cu")} - set(REFUSED))
+# Thrust takes half a minute to compile, so it is not built in every variant.
+QUICK = [name for name in SUPPORTED if "thrust" not in name]
 
 # Where HIP's name is not CUDA's with another prefix. This is independent of the product's table.
 HIP_NAMES = {
@@ -55,13 +57,19 @@ def test_cuda(warplab, name):
     check(warplab.run(FOLDER / f"{name}.cu"), name, (FOLDER / f"{name}.expected").read_text())
 
 
-@pytest.mark.parametrize("name", [name for name in SUPPORTED if not name.startswith("api_")])
+@pytest.mark.parametrize("name", SUPPORTED)
+def test_cuda_on_the_newest_clang(warplab, name):
+    result = warplab.run(FOLDER / f"{name}.cu", env={"WARPLAB_CLANG": NEWEST_CLANG})
+    check(result, name, (FOLDER / f"{name}.expected").read_text())
+
+
+@pytest.mark.parametrize("name", [name for name in QUICK if not name.startswith("api_")])
 def test_cuda_without_checks(warplab, name):
     result = warplab.run(FOLDER / f"{name}.cu", "--no-check")
     check(result, name, (FOLDER / f"{name}.expected").read_text())
 
 
-@pytest.mark.parametrize("name", SUPPORTED)
+@pytest.mark.parametrize("name", QUICK)
 def test_hip(warplab, name):
     source = warplab.folder / f"{name}.hip"
     source.write_text(to_hip((FOLDER / f"{name}.cu").read_text()))

@@ -1,6 +1,7 @@
 """Thrust, CUB and libcu++, from the system's packages."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,7 @@ def test_thrust_and_cub_agree_with_the_cxx_library(warplab):
     assert (place["file"], [place["line"]]) == (str(source), marked_lines(source, "// BUG"))
 
 
+@pytest.mark.skipif(not Path("/usr/include/cuda/atomic").exists(), reason="no libcu++-dev")
 def test_atomics_of_libcudacxx(warplab):
     result = warplab.run(FOLDER / "atomics.cu")
     assert result.stdout == "192 63 128 128\n", result.stderr

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import ORACLE, ROOT, marked_lines
+from harness import NEWEST_CLANG, ORACLE, ROOT, marked_lines
 
 # Sizes that are no multiple of a block.
 WORKLOADS = {
@@ -17,6 +17,12 @@ WORKLOADS = {
 }
 
 
+@pytest.fixture(params=["", NEWEST_CLANG], ids=["default", "newest"])
+def each_clang(request, warplab):
+    if request.param:
+        warplab.env["WARPLAB_CLANG"] = request.param
+
+
 def programs(folder):
     paths = sorted((ORACLE / folder).glob("*.cu"))
     return [pytest.param(path, id=path.stem) for path in paths]
@@ -26,6 +32,7 @@ def kinds_and_lines(result):
     return [(found["kind"], found["locations"][0]["line"]) for found in result.findings()]
 
 
+@pytest.mark.usefixtures("each_clang")
 @pytest.mark.parametrize("source", programs("bugs"))
 def test_a_bug_is_one_error_at_the_same_marked_line_on_every_run(warplab, source):
     (kind,) = set(re.findall(r"// BUG: ([\w-]+)", source.read_text()))
@@ -44,6 +51,7 @@ def test_a_bug_is_one_error_at_the_same_marked_line_on_every_run(warplab, source
         assert kinds_and_lines(again) == kinds_and_lines(result), again.stderr
 
 
+@pytest.mark.usefixtures("each_clang")
 @pytest.mark.parametrize("source", programs("clean"))
 def test_a_right_program_has_no_error(warplab, source):
     for threads in 1, 4:
