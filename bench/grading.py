@@ -145,7 +145,9 @@ def main() -> int:
     print(f"Again, unchanged   {again.seconds:7.1f} s")
     print(f"Peak, all together {first.total_mb:7.0f} MB   sampled every {SAMPLE_SECONDS} s")
     print(f"Peak, the grader   {first.grader_mb:7.1f} MB")
-    print(f"  growth           {growth_mb:7.1f} MB   target: {TARGET_GROWTH_MB} after the first tenth")
+    print(
+        f"  growth           {growth_mb:7.1f} MB   target: {TARGET_GROWTH_MB} after the first tenth"
+    )
     if minutes > TARGET_MINUTES:
         faults.append("missed the target for time")
     if growth_mb > TARGET_GROWTH_MB:

@@ -289,7 +289,12 @@ def graded_with_roster(warplab, names, roster):
 
 @pytest.mark.parametrize(
     "encoding, separator, newline",
-    [("utf-8", ",", "\n"), ("utf-8-sig", ";", "\r\n"), ("utf-16", "\t", "\r\n"), ("cp1252", ";", "\r")],
+    [
+        ("utf-8", ",", "\n"),
+        ("utf-8-sig", ";", "\r\n"),
+        ("utf-16", "\t", "\r\n"),
+        ("cp1252", ";", "\r"),
+    ],
 )
 def test_a_canvas_roster_is_matched_by_id(warplab, encoding, separator, newline):
     table = [
@@ -327,7 +332,9 @@ Ann,Absent,72,,ann@example.edu,-
 """
     graded = graded_with_roster(warplab, MOODLE, roster.encode())
     assert list(graded.rows[0])[4:6] == ["Email address", "student"]
-    rows = [(row["Email address"], row["id"], row["total"], row["reason"][:9]) for row in graded.rows]
+    rows = [
+        (row["Email address"], row["id"], row["total"], row["reason"][:9]) for row in graded.rows
+    ]
     assert rows == [
         ("ann@example.edu", "", "0", "no submis"),
         ("", "71", "0", "ambiguous"),
