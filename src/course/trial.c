@@ -26,6 +26,21 @@ bool trial_not_judged(Trial *trial, const char *reason) {
   return false;
 }
 
+// A compiler names such characters by their codes, or only shows them, and they look like the
+// usual.
+static const char *explain_characters(const char *messages) {
+  if (strstr(messages, "UTF-16") || strstr(messages, "<U+0000>"))
+    return "the file was saved as UTF-16: save it as UTF-8";
+  for (const char *const *mark =
+           STRINGS("\u201c", "\u201d", "<U+2018>", "<U+2019>", "<U+2013>", "<U+2212>", "<91>",
+                   "<92>", "<93>", "<94>", "<96>", "<A0>");
+       *mark; mark++)
+    if (strstr(messages, *mark))
+      return "the code has curly quotes, long dashes or no-break spaces, as text pasted from a PDF "
+             "does: type those characters again";
+  return NULL;
+}
+
 bool trial_accept_build(Trial *trial) {
   int status = trial->program.status;
   if (*trial->program.messages) trial->verdict->compiler = trial->program.messages;
@@ -38,7 +53,7 @@ bool trial_accept_build(Trial *trial) {
   return trial_fail(trial, "no-build",
                     trial->attempt.lab->is_folder ? "make fails: the program does not compile"
                                                   : "the file does not compile",
-                    NULL);
+                    explain_characters(trial->program.messages));
 }
 
 GroupResult *trial_add_group(Trial *trial, const char *name) {

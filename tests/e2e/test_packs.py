@@ -197,7 +197,8 @@ int main() {
   for (volatile int i = 0; i < 1000000; i = i + 1) continue;
   cudaDeviceSynchronize();
   clock_gettime(CLOCK_MONOTONIC, &end);
-  printf("%d in %ld ns", *total, (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
+  long ns = (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec;
+  printf("%d in %ld ns", *total, ns);
 }
 """
 
@@ -287,6 +288,23 @@ def test_expected_outputs_come_from_the_reference(warplab, pack):
     )
     assert check(warplab, pack, "mean", "rote.cu")["passed"]
     assert check(warplab, pack, "mean", "rote.cu", "--seed", 7, "--points")["points"] == 2
+
+
+def test_pack_with_upper_case_extensions_gives_the_same_result(warplab, pack):
+    for name in ("lab.ini", "check.cpp", "scale.cu", "lesson.md", "wrong/no_guard.cu"):
+        path = pack / SCALE / name
+        path.rename(path.with_suffix(path.suffix.upper()))
+    report = verify(warplab, pack / SCALE)
+    assert report["problems"] == []
+    assert len(report["labs"][0]["files"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [("utf-8", "curly"), ("cp1252", "curly"), ("utf-16-le", "UTF-16")]
+)
+def test_pasted_characters_are_named(warplab, made, encoding, cause):
+    (warplab.folder / "pasted.cu").write_text("#include \u201cstdio.h\u201d\n", encoding)
+    assert cause in check(warplab, made, "mean", "pasted.cu")["help"]
 
 
 def test_handout_works_and_holds_no_secret(warplab, made):
