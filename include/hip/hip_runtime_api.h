@@ -11,6 +11,11 @@
 #include <cuda_runtime_api.h>
 #endif
 
+// A toolkit may come without it.
+#if __has_include(<cuda_profiler_api.h>)
+#include <cuda_profiler_api.h>
+#endif
+
 #include "hip_version.h"
 #include "warplab_errors.h"
 #include "warplab_names.h"

@@ -57,14 +57,11 @@ cudaError_t graph_memory_prepare(const Graph *graph, Stream *stream, bool frees)
 
 static cudaError_t pool_attribute(int device, cudaGraphMemAttributeType attr,
                                   cudaMemPoolAttr *twin) {
-  static const cudaMemPoolAttr twins[] = {
-      [cudaGraphMemAttrUsedMemCurrent] = cudaMemPoolAttrUsedMemCurrent,
-      [cudaGraphMemAttrUsedMemHigh] = cudaMemPoolAttrUsedMemHigh,
-      [cudaGraphMemAttrReservedMemCurrent] = cudaMemPoolAttrReservedMemCurrent,
-      [cudaGraphMemAttrReservedMemHigh] = cudaMemPoolAttrReservedMemHigh};
-  if ((size_t)attr >= COUNT_OF(twins))
+  if ((unsigned)attr > cudaGraphMemAttrReservedMemHigh)
     return fail(cudaErrorInvalidValue, "the memory of graphs has no attribute %d", (int)attr);
-  *twin = twins[attr];
+  // What graphs have freed counts as theirs until a trim, so all that is reserved is used.
+  bool is_high = attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh;
+  *twin = is_high ? cudaMemPoolAttrReservedMemHigh : cudaMemPoolAttrReservedMemCurrent;
   return check_device(device);
 }
 

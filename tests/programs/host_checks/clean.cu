@@ -237,6 +237,11 @@ CASE(graph_forks_allocates_and_changes_stream) {
   for (cudaStream_t each : {stream, cudaStreamLegacy, side}) cudaGraphLaunch(exec, each);
   cudaStreamSynchronize(side);
   assert(host[N - 1] == N / 2 - 1);
+  size_t held = 0, trimmed = 1;
+  cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrUsedMemCurrent, &held);
+  cudaDeviceGraphMemTrim(0);
+  cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrUsedMemCurrent, &trimmed);
+  assert(held >= BYTES && trimmed == 0);
   cudaFreeHost(host);
 }
 
