@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/pattern.h"
+#include "toolchain/build.h"
 #include "toolchain/messages.h"
 
 // Each list is shell patterns with spaces between them.
@@ -234,10 +235,26 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
   return is_include ? NULL : refuse_error(arena, *place, line);
 }
 
+// OpenGL's own headers come first. If they are missing, installing them would not help a program
+// that goes on to share its buffers with CUDA.
+static const char *refuse_interoperability(Arena *arena, const char *messages) {
+  if (!pattern_matches("*fatal?error:?*GL/* *fatal?error:?*GLFW/*", messages)) return NULL;
+  for (char *rest = arena_format(arena, "%s", messages); rest;) {
+    const char *line = strsep(&rest, "\n"), *from = strstr(line, " from ");
+    if (from) line = from + strlen(" from ");
+    const char *path = arena_string(arena, line, strcspn(line, ":"));
+    const char *text = build_accepts(path) ? file_read(arena, path, NULL, NULL) : NULL;
+    if (text && strstr(text, "_gl_interop.h"))
+      return refuse(arena, path, find_feature("cuda_gl_interop.h", true), "OpenGL");
+  }
+  return NULL;
+}
+
 const char *refusal_from_messages(Arena *arena, const char *messages) {
   const char *place = "", *refusal = NULL;
   char *rest = messages_plain(arena, messages);
   rest = messages_replace(arena, messages_replace(arena, rest, "\u2018", "'"), "\u2019", "'");
+  refusal = refuse_interoperability(arena, rest);
   for (const char *line; !refusal && (line = strsep(&rest, "\n"));)
     refusal = refuse_line(arena, line, &place);
   return refusal;

@@ -124,7 +124,7 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
             "nvcc --use_fast_math --fmad=false -std=c++03 -Xcompiler -fopenmp -lgomp --run",
             "flushed=1 fused=0 arch=800 nvcc=13 threads=7 a, b -",
         ),
-        ([], "hipcc -Wall -O2 -run", "flushed=0 fused=1 arch=900 hipcc -"),
+        ([], "hipcc -Wall -O2 -static -run", "flushed=0 fused=1 arch=900 hipcc -"),
     ],
 )
 def test_flags_reach_the_program(warplab, options, command, expected):
@@ -204,6 +204,7 @@ def test_the_status_is_the_commands_own_or_the_time_limits(warplab):
         ("a.cpp", "#include <curand.h>\n", "cuRAND"),
         ("a.c", "int cudnnCreate(void *);\nint main(void) { return cudnnCreate(0); }", "cuDNN"),
         ("a.cpp", "#include <cuda_gl_interop.h>\n", "graphics interoperability"),
+        ("a.cu", "#include <GL/absent.h>\n#include <cuda_gl_interop.h>\n", "graphics interop"),
         ("a.cu", "texture<float, 1, cudaReadModeElementType> t;", "textures"),
         ("a.cpp", "#include <cuda_runtime.h>\ncudaTextureObject_t t;", "textures"),
         ("a.c", "#include <cuda.h>\nCUdevice device;", "the driver API"),

@@ -19,7 +19,7 @@ typedef struct {
   Strings files, folders, libraries; // for the linker
   const char *output;
   Strings sources;
-  bool links, lists_headers;
+  bool links, needs_runtime, lists_headers;
 } HostCall;
 
 static bool is_vendors_library_file(Arena *arena, const char *path) {
@@ -47,6 +47,7 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
   else if (is_file)
     strings_add(arena, &call->files, argument);
   if (pattern_matches("-[cSEM] -MM -fsyntax-only", argument)) call->links = false;
+  call->needs_runtime |= !strcmp(argument, "-lcudart");
   call->lists_headers |= !strcmp(argument, "-H");
   strings_add(arena, &call->arguments, argument);
 }
@@ -81,7 +82,13 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
   if (openmp)
     STRINGS_ADD(arena, &command, "-Wl,--push-state,--no-as-needed", openmp, "-Wl,--pop-state",
                 "-Xlinker", "-rpath", "-Xlinker", path_folder(arena, openmp));
-  strings_add_all(arena, &command, call->arguments.items);
+  // The runtime is only a shared library, whatever is asked for.
+  for (const char **argument = call->arguments.items; argument && *argument; argument++) {
+    if (call->links && !strcmp(*argument, "-lcudart"))
+      STRINGS_ADD(arena, &command, "-Wl,--push-state,-Bdynamic", *argument, "-Wl,--pop-state");
+    else if (!call->needs_runtime || strcmp(*argument, "-static") != 0)
+      strings_add(arena, &command, *argument);
+  }
   return command;
 }
 

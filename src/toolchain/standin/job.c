@@ -100,9 +100,12 @@ static void sort_host_flags(const Job *job, Strings *both_passes, Strings *host_
       strings_add(job->arena, both_passes, *flag);
     else if (pattern_matches("-fopenmp*", *flag))
       strings_add(job->arena, host_pass, "-fopenmp");
+    else if (pattern_matches("-fsanitize=*address*",
+                             *flag)) // it would fence in the PTX's placeholder
+      STRINGS_ADD(job->arena, host_pass, *flag, "-mllvm", "-asan-globals=0");
     else if (pattern_matches("-O[0-3sg] -Ofast -g -g[23] -ggdb* -pg -march=* -msse* -mavx* -mfma "
                              "-mf16c -mbmi* -mpopcnt -fvisibility* -ffast-math -fwrapv "
-                             "-fsanitize=address -fsanitize=undefined",
+                             "-fsanitize=undefined",
                              *flag))
       strings_add(job->arena, host_pass, *flag);
   }

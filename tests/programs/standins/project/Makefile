@@ -26,7 +26,7 @@ libkernels.a: $(KERNELS)
 	$(NVCC) --lib $^ --output-file $@
 
 from_archive: $(HOST) libkernels.a
-	g++ $(HOST) -L. -lkernels $(LDFLAGS) -lcudart_static -ldl -lrt -lpthread -o $@
+	g++ $(HOST) -L. -lkernels $(LDFLAGS) -Wl,-Bstatic -lcudart_static -Wl,-Bdynamic -ldl -lrt -lpthread -o $@
 
 libshared.so: $(KERNELS)
 	$(NVCC) -shared $^ -o $@
