@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "course/files.h"
 #include "course/tree.h"
+#include "toolchain/cache.h"
+#include "toolchain/clang.h"
 #include "toolchain/exec.h"
 
 enum { OUTPUT_LIMIT_BYTES = 1 << 20 };
@@ -88,22 +90,27 @@ static bool runs_program(const Lab *lab) {
   return false;
 }
 
-static void run_make(Arena *arena, const Attempt *attempt, Build *build) {
+static void run_make(Arena *arena, const Attempt *attempt, const char *preludes, Build *build) {
   const char *folder = make_folder(arena, build);
   Text said = {0}, remarks = {0};
-  RunRequest request = {.process = {.folder = folder,
-                                    .input_path = "/dev/null",
-                                    .output = &said,
-                                    .errors = &said,
-                                    .output_limit_bytes = OUTPUT_LIMIT_BYTES,
-                                    .timeout_seconds = attempt->build.timeout_seconds},
-                        .settings = settings_default(),
-                        .gpu = attempt->build.gpu,
-                        .sandbox =
-                            sandbox_with(arena, attempt->build.sandbox, NULL, STRINGS(folder))};
+  RunRequest request = {
+      .process = {.folder = folder,
+                  .input_path = "/dev/null",
+                  .output = &said,
+                  .errors = &said,
+                  .output_limit_bytes = OUTPUT_LIMIT_BYTES,
+                  .timeout_seconds = attempt->build.timeout_seconds},
+      .settings = settings_default(),
+      .gpu = attempt->build.gpu,
+      .sandbox = sandbox_with(arena, attempt->build.sandbox, STRINGS(preludes), STRINGS(folder))};
   request.settings.progress = false;
   request.settings.work_limit = attempt->lab->work_limit;
   make_command(arena, attempt->lab, attempt->lab->target, &request.process);
+  Strings environment = {0};
+  strings_add_all(arena, &environment, request.process.environment);
+  if (preludes)
+    strings_add(arena, &environment, arena_format(arena, SHARED_PRELUDES "=%s", preludes));
+  request.process.environment = environment.items;
   Run run;
   Diag diag;
   if (exec_command(&request, attempt->build.compile_flags, &run, &remarks, &diag)) {
@@ -122,7 +129,7 @@ static void run_make(Arena *arena, const Attempt *attempt, Build *build) {
   text_free(&remarks);
 }
 
-Build make_build(Arena *arena, const Attempt *attempt) {
+static Build build_with(Arena *arena, const Attempt *attempt, const char *preludes) {
   const Lab *lab = attempt->lab;
   Files files = {0};
   Diag diag;
@@ -138,11 +145,38 @@ Build make_build(Arena *arena, const Attempt *attempt) {
   }
   build.executable = path_join(arena, folder, lab->program);
   build.sandbox = sandbox_with(arena, attempt->build.sandbox, STRINGS(folder), NULL);
-  if (lab->target || runs_program(lab)) run_make(arena, attempt, &build);
+  if (lab->target || runs_program(lab)) run_make(arena, attempt, preludes, &build);
   if (!build.status && runs_program(lab) && tree_file_size(build.executable) < 0) {
     build.status = STATUS_NO_BUILD;
     build.messages =
         arena_format(arena, "%smake left no program named %s\n", build.messages, lab->program);
   }
   return build;
+}
+
+// A sandbox has no cache, and precompiling cuda_runtime.h is most of a small build. So the starter,
+// which has the flags that submissions will have, is made once outside. Returns the folder that
+// this leaves the precompiled headers in, or NULL.
+static const char *share_preludes(Arena *arena, const Attempt *attempt) {
+  const char *cache = cache_usual_folder(arena);
+  const char *folder = cache ? path_join(arena, cache, "preludes") : NULL;
+  if (!folder || attempt->build.gpu == GPU_REAL || !folder_make(folder, NULL)) return NULL;
+  Diag diag;
+  Attempt starter = *attempt;
+  starter.build.sandbox = NULL;
+  if (!attempt_use_pack_file(arena, &starter, "starter", &diag)) return NULL;
+  Digest digest = {0};
+  for (const char *const *path = STRINGS("/proc/self/exe", starter.file, clang_find(arena, &diag));
+       *path; path++)
+    digest_stamp(&digest, *path);
+  const char *mark = arena_format(arena, "%s/%s.made", folder, digest_name(arena, digest));
+  if (file_exists(mark)) return folder;
+  Build build = build_with(arena, &starter, folder);
+  build_release(&build);
+  if (!process_interrupt()) file_write(mark, "", 0, NULL);
+  return folder;
+}
+
+Build make_build(Arena *arena, const Attempt *attempt) {
+  return build_with(arena, attempt, attempt->build.sandbox ? share_preludes(arena, attempt) : NULL);
 }

@@ -139,6 +139,8 @@ static const char *ask_reference(Trial *trial, const LabCase *one) {
                      .verdict = &verdict,
                      .seconds = TRIAL_OWN_SECONDS,
                      .scratch = trial->scratch};
+  // It is the instructor's own, and so is built once for the class, and lent to no sandbox's user.
+  reference.attempt.build.sandbox = NULL;
   Diag diag;
   const char *text = NULL;
   if (attempt_use_solution(arena, &reference.attempt, 0, &diag)) {

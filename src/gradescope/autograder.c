@@ -110,7 +110,8 @@ bool autograder_grade(Arena *arena, Autograder *autograder, const char *submissi
 static bool hand_in_reference(Arena *arena, const Lab *lab, const char *folder, Diag *diag) {
   Attempt attempt = {.lab = lab};
   if (!attempt_use_solution(arena, &attempt, 0, diag)) return false;
-  const char *copy = path_join(arena, folder, translate_starter_name(arena, lab, DIALECT_CUDA));
+  Dialect dialect = lab->is_folder ? DIALECT_CUDA : dialect_of_file(arena, attempt.file);
+  const char *copy = path_join(arena, folder, translate_starter_name(arena, lab, dialect));
   return process_output(arena, STRINGS("cp", "-RL", "--", attempt.file, copy)) ||
          diag_error(diag, "cannot copy %s", attempt.file);
 }

@@ -4,6 +4,9 @@
 #pragma once
 #include "toolchain/depends.h"
 
+// Names a second cache, for precompiled headers alone. A sandbox may be shown all of that one.
+#define SHARED_PRELUDES "WARPLAB_PRELUDES"
+
 typedef struct {
   const char *folder;
   bool is_temporary; // the usual folder was of no use, and the caller removes this one

@@ -206,12 +206,15 @@ void view_lend(Arena *arena, const Sandbox *sandbox) {
   lend_all(arena, sandbox, &sandbox->writable, true);
 }
 
-static void scrub(Arena *arena, const char *root, const char *path) {
+static void scrub(Arena *arena, const Sandbox *sandbox, const char *root, const char *path) {
   struct stat status;
   if (lstat(path, &status) != 0) return;
   if (S_ISLNK(status.st_mode)) {
     const char *target = path_resolve(arena, path);
     if (!target || !path_is_inside(target, root) || file_is_folder(target)) unlink(path);
+  } else if (S_ISREG(status.st_mode) && sandbox->user && status.st_uid != sandbox->user &&
+             status.st_nlink > 1) {
+    unlink(path); // a hard link to another's file, which the next lending would give away
   } else if (S_ISREG(status.st_mode)) {
     mode_t mode = (status.st_mode & 0777) | S_IRUSR | S_IWUSR;
     if (mode != (status.st_mode & 07777)) chmod(path, mode);
@@ -223,13 +226,13 @@ static void scrub(Arena *arena, const char *root, const char *path) {
   } else {
     if ((status.st_mode & S_IRWXU) != S_IRWXU) chmod(path, S_IRWXU);
     for (const char **name = folder_list(arena, path, NULL); name && *name; name++)
-      scrub(arena, root, path_join(arena, path, *name));
+      scrub(arena, sandbox, root, path_join(arena, path, *name));
   }
 }
 
 void view_scrub(Arena *arena, const Sandbox *sandbox) {
   for (size_t i = 0; i < sandbox->writable.count; i++) {
     const char *root = path_resolve(arena, sandbox->writable.items[i]);
-    if (root) scrub(arena, root, root);
+    if (root) scrub(arena, sandbox, root, root);
   }
 }

@@ -3,6 +3,8 @@
 //   source -> clang, device pass -> IR -> our rewrites -> clang, optimizer -> PTX -.
 //          -> clang, host pass (at the same time) -> object <------ embed_ptx -----'
 #include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
@@ -103,6 +105,14 @@ static const char *precompile_prelude(Step *prelude, Pass pass) {
   Strings command = pass_command(prelude, pass, true);
   Digest key = prelude->plan->tools;
   digest_strings(&key, command.items);
+  Cache shared = {.folder = getenv(SHARED_PRELUDES)};
+  if (shared.folder && cache_find(&prelude->arena, &shared, key, &prelude->product))
+    return prelude->product.path;
+  if (shared.folder && access(shared.folder, W_OK) == 0) {
+    Plan *plan = arena_copy(&prelude->arena, prelude->plan, sizeof *plan);
+    plan->cache = shared;
+    prelude->plan = plan;
+  }
   if (step_begin(prelude, key)) {
     const char *product = step_path(prelude, "prelude.pch"), *rule = step_path(prelude, "rule");
     STRINGS_ADD(&prelude->arena, &command, "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",

@@ -155,6 +155,35 @@ def test_the_tricks_do_work_without_the_sandbox(warplab):
         assert room.was_reached()
 
 
+def test_a_makefile_runs_in_the_sandbox_too(warplab):
+    lab = warplab.folder / "pack/1_all/01_heat"
+    shutil.copytree(ROOT / "course/templates/make", lab)
+    (warplab.folder / "pack/pack.ini").write_text("[pack]\nformat = 1\nname = own\ntitle = Own\n")
+    settings = lab / "lab.ini"
+    settings.write_text(settings.read_text().replace("fixed = Makefile main.cu", "fixed = main.cu"))
+    (solution,) = lab.glob("solutions/*/step.cu")
+    recipes = {
+        # It fails if a header had to be precompiled in the sandbox, and was not the shared one.
+        "honest": "nvcc -O2 main.cu step.cu -o heat && ! ls $$HOME/.cache/warplab/*/*.pch 2>&-",
+        "copies": f"cp {solution} step.cu && nvcc -O2 main.cu step.cu -o heat",
+        "links": f"ln -s {solution} heat",
+        "poisons": f"touch $$WARPLAB_PRELUDES/escaped || touch {warplab.folder}/escaped; false",
+        "forks": "for i in $$(seq 200); do sleep 20 & done; wait",
+    }
+    for name, recipe in recipes.items():
+        folder = warplab.folder / "class" / name / "heat"
+        shutil.copytree(lab / "starter", folder)
+        (folder / "Makefile").write_text(f"heat:\n\t{recipe}\ntest: heat\n\t./heat 8 3 1\n")
+    shutil.copy(solution, warplab.folder / "class/honest/heat")
+    results = grade(warplab, "--pack", "pack", lab="heat")
+    assert results["honest"]["passed"], results["honest"]["text"]
+    assert "No such file" in results["copies"]["compiler"]
+    assert "make left no program" in results["links"]["compiler"]
+    assert "Read-only file system" in results["poisons"]["compiler"]
+    assert "more than 64 processes" in results["forks"]["compiler"]
+    assert not (warplab.folder / "escaped").exists()
+
+
 def test_a_broken_bubblewrap_is_refused_with_its_own_words(warplab):
     fake = warplab.folder / "bin/bwrap"
     fake.parent.mkdir()
