@@ -108,7 +108,11 @@ def test_another_user_reaches_neither_source_nor_results():
         warplab.env.update(XDG_CACHE_HOME=f"{name}/cache", TMPDIR=f"{name}/tmp")
         for folder, mode in ((warplab.folder, 0o755), (source, 0o700), (results, 0o700)):
             folder.chmod(mode)
-        secrets = [source / "pack" / REFERENCE, results / "results.json", f"{name}/cache/*/*/*check"]
+        secrets = [
+            source / "pack" / REFERENCE,
+            results / "results.json",
+            f"{name}/cache/*/*/*check",
+        ]
         scores = {}
         for trick in ("HONEST", "READS"):
             submit(warplab.folder / "work", trick, SECRETS=secrets)

@@ -16,7 +16,7 @@ cp -r "$source/harness" "$home/course"
 # nproc obeys this. A container often shows more cores than it has the memory to compile on.
 OMP_NUM_THREADS=1 "$home/scripts/setup"
 if [[ -f $source/pack/packages.txt ]]; then
-  tr -d '\r' <"$source/pack/packages.txt" |
+  LC_ALL=C sed 's/#.*//; s/[^ -~]/ /g' "$source/pack/packages.txt" |
     DEBIAN_FRONTEND=noninteractive xargs -r apt-get install -y -qq --no-install-recommends --
 fi
 
