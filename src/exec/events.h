@@ -123,6 +123,7 @@ typedef struct {
   void (*warp_barrier)(void *state, uint32_t warp, LaneMask lanes);
   void (*fence)(void *state, const Actor *actor);
 
+  // The rest are mishaps, which come one at a time.
   void (*fault)(void *state, const Fault *fault);
   void (*bad_index)(void *state, const BadIndex *index);
   void (*undefined_use)(void *state, const Actor *actor, UseKind use, const Origin *origin);
@@ -133,7 +134,7 @@ typedef struct {
   // A block's barrier completed with its threads at different sites.
   void (*divergent_barrier)(void *state, const Waiter *waiters, size_t count);
   // Nothing can move any more; the launch ends.
-  void (*deadlock)(void *self, const Waiter *waiters, size_t count);
+  void (*deadlock)(void *state, const Waiter *waiters, size_t count);
 } Observer;
 
-enum { MAX_OBSERVERS = 4 };
+enum { MAX_OBSERVERS = 16 };

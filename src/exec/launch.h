@@ -53,6 +53,8 @@ typedef struct {
   uint64_t work;           // warp instructions, if there was a limit
 } LaunchResult;
 
+void launch_add_observer(Launch *launch, const Observer *observer);
+
 // The caller frees the result's two texts.
 LaunchResult launch_run(const Launch *launch);
 

@@ -9,7 +9,7 @@
 static void announce_divergence(const Block *block, uint32_t number) {
   Waiters waiters = {0};
   block_list_waiters(block, &waiters, number);
-  NOTIFY(block, divergent_barrier, waiters.items, waiters.count);
+  NOTIFY_MISHAP(block, divergent_barrier, waiters.items, waiters.count);
   VEC_FREE(&waiters);
 }
 

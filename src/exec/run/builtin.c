@@ -58,7 +58,7 @@ static bool string_argument(void *context, uint64_t address, size_t limit, Text 
 static void announce_conversion(void *context, const char *conversion) {
   const Call *call = context;
   Actor actor = actor_of(call->w, call->in->site, lane_bit(call->lane));
-  NOTIFY(call->w->block, bad_conversion, &actor, conversion);
+  NOTIFY_MISHAP(call->w->block, bad_conversion, &actor, conversion);
 }
 
 static void keep_print(const Warp *w, const Text *text) {
@@ -164,7 +164,7 @@ static void announce_bad_index(Warp *w, const Insn *in, unsigned lane) {
                     .array_type = text_string(&type),
                     .index =
                         index_type[1] & 1 ? index >> unused : (int64_t)((uint64_t)index >> unused)};
-    NOTIFY(w->block, bad_index, &bad);
+    NOTIFY_MISHAP(w->block, bad_index, &bad);
   }
   text_free(&type);
 }

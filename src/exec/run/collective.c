@@ -154,7 +154,7 @@ static void dismiss_outsiders(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) outside |= ~x->mask[lane] & lane_bit(lane);
   if (!outside) return;
   Actor actor = actor_of(w, in->site, outside);
-  NOTIFY(w->block, outside_mask, &actor, x->mask[first_lane(outside)]);
+  NOTIFY_MISHAP(w->block, outside_mask, &actor, x->mask[first_lane(outside)]);
   FOR_EACH_LANE (lane, outside) x->mask[lane] = lane_bit(lane);
 }
 

@@ -10,7 +10,7 @@ enum { SLEEP_NS = 20000000, NS_PER_SECOND = 1000000000 };
 // Only the first caller has its say.
 static void give_up(const Block *block, const Waiters *waiters, LaunchStatus status) {
   if (atomic_exchange(&block->grid->stops, true)) return;
-  launch_announce_deadlock(block->grid->launch, waiters);
+  NOTIFY_MISHAP(block, deadlock, waiters->items, waiters->count);
   const Actor *actor = &waiters->items[0].actor;
   launch_fail(&block->warps[actor->warp], actor->site, first_lane(actor->lanes), status);
 }

@@ -1,4 +1,5 @@
 // A launch from start to end: its workers, its observers, and what it leaves behind.
+#include <assert.h>
 #include <fenv.h>
 
 #include "base/clock.h"
@@ -40,10 +41,9 @@ const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatu
   return NULL;
 }
 
-void launch_announce_deadlock(const Launch *launch, const Waiters *waiters) {
-  for (size_t i = 0; i < launch->observer_count; i++)
-    if (launch->observers[i]->deadlock)
-      launch->observers[i]->deadlock(launch->observers[i]->self, waiters->items, waiters->count);
+void launch_add_observer(Launch *launch, const Observer *observer) {
+  assert(launch->observer_count < MAX_OBSERVERS);
+  launch->observers[launch->observer_count++] = observer;
 }
 
 static bool reaches(const Launch *launch, const Reach *reach, const Region *region) {
@@ -158,6 +158,7 @@ LaunchResult launch_run(const Launch *launch) {
                               .written_prefix = parameter_bytes,
                               .kind = REGION_PARAMETERS},
                .ordering = PTHREAD_MUTEX_INITIALIZER,
+               .mishaps = PTHREAD_MUTEX_INITIALIZER,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .barrier.opened = PTHREAD_COND_INITIALIZER,
                .started_ns = clock_real_ns()};

@@ -12,7 +12,7 @@ static uint64_t near_miss_bytes(const Region *region) {
 
 void access_report(const Warp *w, const Insn *in, unsigned lane, Fault fault) {
   fault.actor = actor_of(w, in->site, lane_bit(lane));
-  NOTIFY(w->block, fault, &fault);
+  NOTIFY_MISHAP(w->block, fault, &fault);
   if (fault.ends_kernel)
     launch_fail(w, in->site, lane,
                 fault.kind == FAULT_MISALIGNED       ? LAUNCH_MISALIGNED

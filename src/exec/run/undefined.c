@@ -33,7 +33,7 @@ void taint_announce_use(const Warp *w, const Insn *in, LaneMask lanes, UseKind u
                         uint8_t origin) {
   Origin source = origin_get(origin % COMPUTED);
   Actor actor = actor_of(w, in->site, lanes);
-  NOTIFY(w->block, undefined_use, &actor, use, &source);
+  NOTIFY_MISHAP(w->block, undefined_use, &actor, use, &source);
 }
 
 static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {

@@ -172,7 +172,8 @@ struct Grid {
   _Atomic uint64_t work;
   // Makes an access that orders others, and its event, one step.
   _Alignas(64) pthread_mutex_t ordering;
-  pthread_mutex_t lock; // of the rest
+  pthread_mutex_t mishaps; // of their events
+  pthread_mutex_t lock;    // of the rest
   LaunchResult result;
   VEC(Print) prints;
   GridBarrier barrier;
@@ -227,6 +228,14 @@ static inline Actor actor_of(const Warp *w, uint32_t site, LaneMask lanes) {
     if ((block)->grid->launch->observers[watcher]->event)                                          \
   (block)->grid->launch->observers[watcher]->event((block)->observed[watcher], ##__VA_ARGS__)
 
+// The same for a mishap.
+#define NOTIFY_MISHAP(block, ...)                                                                  \
+  do {                                                                                             \
+    pthread_mutex_lock(&(block)->grid->mishaps);                                                   \
+    NOTIFY(block, __VA_ARGS__);                                                                    \
+    pthread_mutex_unlock(&(block)->grid->mishaps);                                                 \
+  } while (0)
+
 #define SPECIAL(enumerator, handler) Handler handler;
 SPECIAL_OPS(SPECIAL)
 #undef SPECIAL
@@ -255,7 +264,6 @@ void barrier_begin_phase(Block *block);
 // launch.c: ends the launch, unless something else already has. Returns NULL.
 const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status);
 bool launch_is_interrupted(void);
-void launch_announce_deadlock(const Launch *launch, const Waiters *waiters);
 
 static inline uint32_t worker_random(Worker *worker, uint32_t bound) {
   worker->random = worker->random * 6364136223846793005U + 1442695040888963407U;

@@ -93,7 +93,7 @@ static void end_in(const Block *block, LaunchStatus status) {
 static void end_deadlocked_block(const Block *block) {
   Waiters waiters = {0};
   block_list_waiters(block, &waiters, ANY_WAIT);
-  launch_announce_deadlock(block->grid->launch, &waiters);
+  NOTIFY_MISHAP(block, deadlock, waiters.items, waiters.count);
   fail_at(block, &waiters, LAUNCH_DEADLOCKED);
   VEC_FREE(&waiters);
 }
@@ -118,7 +118,7 @@ static void declare_stuck(Shift *shift, bool is_stuck) {
       is_stuck && stuck == grid->busy_workers && !atomic_exchange(&grid->stops, true);
   pthread_mutex_unlock(&grid->lock);
   if (is_deadlock) {
-    launch_announce_deadlock(grid->launch, &all);
+    NOTIFY_MISHAP(shift->blocks.items[0], deadlock, all.items, all.count);
     end_in(shift->blocks.items[0], LAUNCH_DEADLOCKED);
   }
   VEC_FREE(&all);

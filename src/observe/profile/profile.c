@@ -120,7 +120,7 @@ static void begin_work(const Work *work) {
   Launch *launch = work->launch;
   state.tallier.sites = kernel_info(launch->kernel)->sites;
   state.tallier.plan = &known_kernel(launch)->plan;
-  launch->observers[launch->observer_count++] = &state.observer;
+  launch_add_observer(launch, &state.observer);
 }
 
 // Totals go out as they grow, so that a crash loses few launches and a long run writes few records.

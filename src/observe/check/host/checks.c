@@ -7,12 +7,9 @@
 #include "observe/check/host_check.h"
 
 const WorkObserver **host_check_start(const WorkObserver **next) {
-  *next++ = &api_error_check;
-  *next++ = &host_buffer_check;
-  *next++ = &host_fault_check;
-  *next++ = &stream_order_check;
-  *next++ = &unwritten_output_check;
-  *next++ = &leak_check;
+#define CHECK(name) *next++ = &name##_check;
+#include "observe/check/host/checks.def"
+#undef CHECK
   return next;
 }
 

@@ -4,8 +4,9 @@
 #include "observe/work.h"
 #include "report/channel.h"
 
-extern const WorkObserver api_error_check, host_buffer_check, host_fault_check, leak_check,
-    stream_order_check, unwritten_output_check;
+#define CHECK(name) extern const WorkObserver name##_check;
+#include "observe/check/host/checks.def"
+#undef CHECK
 
 // Before a crash: reports the failed calls that are still held back.
 void api_errors_flush(void);

@@ -130,7 +130,7 @@ static const Observer observer = {.begin_launch = begin_launch,
 
 void touches_begin(const Work *work, bool in_all_regions) {
   gathering.in_all_regions = in_all_regions;
-  if (work->launch) work->launch->observers[work->launch->observer_count++] = &observer;
+  if (work->launch) launch_add_observer(work->launch, &observer);
 }
 
 static void append(Touches *touches, Touch touch) {

@@ -9,15 +9,26 @@
 // An index added to a null pointer stays below this.
 #define NULL_REACH (UINT64_C(1) << 35)
 
-void faults_add(Inspection *inspection, const Fault *fault) {
+typedef struct {
+  Sighting seen;
+  Fault fault; // its `region` is not valid
+  bool has_region;
+  Region region;
+  uint64_t lowest, highest; // addresses
+} FaultSighting;
+
+static VEC(FaultSighting) faults;
+
+static void on_fault(void *inspection, const Fault *fault) {
+  (void)inspection;
   FaultSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->faults) {
+  VEC_FOR_EACH (known, &faults) {
     if (known->fault.actor.site == fault->actor.site && known->fault.kind == fault->kind)
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&inspection->faults, (FaultSighting){.lowest = UINT64_MAX});
-    found = &VEC_LAST(&inspection->faults);
+    VEC_PUSH(&faults, (FaultSighting){.lowest = UINT64_MAX});
+    found = &VEC_LAST(&faults);
   }
   if (fault->address < found->lowest) found->lowest = fault->address;
   if (fault->address > found->highest) found->highest = fault->address;
@@ -28,6 +39,24 @@ void faults_add(Inspection *inspection, const Fault *fault) {
     if (fault->region) found->region = region_description(fault->region);
   }
   found->fault.ends_kernel = ends_kernel;
+}
+
+bool faults_overran_at(const Inspection *inspection, SourceLoc where) {
+  VEC_FOR_EACH (fault, &faults) {
+    if (is_same_line(site_at(inspection, fault->fault.actor.site)->where, where) &&
+        !(fault->has_region && fault->region.kind == REGION_LOCAL))
+      return true;
+  }
+  return false;
+}
+
+void faults_forget_local_overruns(void) {
+  size_t kept = 0;
+  VEC_FOR_EACH (fault, &faults) {
+    if (fault->fault.kind != FAULT_OUT_OF_BOUNDS || fault->region.kind != REGION_LOCAL)
+      faults.items[kept++] = *fault;
+  }
+  faults.count = kept;
 }
 
 static Map damaged; // regions, by address and size
@@ -228,7 +257,7 @@ static void describe_call(Inspection *inspection, const FaultSighting *sighting,
 
 // One mistake shows on one line, in one array, or first in one thread.
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
-  const FaultSighting *a = &inspection->faults.items[first], *b = &inspection->faults.items[second];
+  const FaultSighting *a = &faults.items[first], *b = &faults.items[second];
   const Actor *x = &a->fault.actor, *y = &b->fault.actor;
   if (a->fault.kind != b->fault.kind) return false;
   if (is_same_line(site_of(inspection, a)->where, site_of(inspection, b)->where)) return true;
@@ -242,8 +271,8 @@ static void add_other_lines(Inspection *inspection, Finding *finding, const size
                             size_t group) {
   enum { MOST_LINES = 3 };
   size_t room = finding->location_count + MOST_LINES;
-  for (size_t i = group + 1; i < inspection->faults.count; i++) {
-    const FaultSighting *other = &inspection->faults.items[i];
+  for (size_t i = group + 1; i < faults.count; i++) {
+    const FaultSighting *other = &faults.items[i];
     if (groups[i] != group) continue;
     finding->count += other->seen.count;
     const Site *site = site_of(inspection, other);
@@ -262,15 +291,14 @@ static int by_place(const void *left, const void *right, void *inspection) {
   return actor_is_earlier(&x->fault.actor, &y->fault.actor) ? -1 : 1;
 }
 
-void faults_report(Inspection *inspection) {
-  if (!inspection->faults.count) return;
-  qsort_r(inspection->faults.items, inspection->faults.count, sizeof(FaultSighting), by_place,
-          inspection);
-  const size_t *groups = group_related(inspection, inspection->faults.count, has_same_cause);
-  for (size_t i = 0; i < inspection->faults.count; i++) {
-    const FaultSighting *sighting = &inspection->faults.items[i];
+static void end_launch(void *inspection, const Launch *launch) {
+  if (!faults.count) return;
+  qsort_r(faults.items, faults.count, sizeof(FaultSighting), by_place, inspection);
+  const size_t *groups = group_related(inspection, faults.count, has_same_cause);
+  for (size_t i = 0; i < faults.count; i++) {
+    const FaultSighting *sighting = &faults.items[i];
     if (sighting->has_region && site_of(inspection, sighting)->access > ACCESS_LOAD)
-      *damage_slot(&sighting->region) = (void *)inspection->kernel;
+      *damage_slot(&sighting->region) = (void *)kernel_info(launch->kernel);
     if (groups[i] != i) continue;
     Finding finding = start_finding(inspection, "out-of-bounds", sighting->seen.count);
     switch (sighting->fault.kind) {
@@ -288,3 +316,13 @@ void faults_report(Inspection *inspection) {
     channel_finding(&finding);
   }
 }
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  faults.count = 0;
+}
+
+const Observer fault_check = {.self = &current_inspection,
+                              .begin_launch = begin_launch,
+                              .fault = on_fault,
+                              .end_launch = end_launch};

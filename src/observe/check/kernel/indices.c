@@ -6,9 +6,16 @@
 #include "observe/check/kernel/source.h"
 #include "observe/check/kernel/words.h"
 
-void indices_add(Inspection *inspection, const BadIndex *index) {
+typedef struct {
+  Sighting seen;
+  BadIndex index;
+} IndexSighting;
+
+static VEC(IndexSighting) indices;
+
+static void on_bad_index(void *inspection, const BadIndex *index) {
   IndexSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->indices) {
+  VEC_FOR_EACH (known, &indices) {
     if (is_same_line(known->index.where, index->where) &&
         known->index.where.column == index->where.column &&
         strcmp(known->index.array_type, index->array_type) == 0)
@@ -16,8 +23,8 @@ void indices_add(Inspection *inspection, const BadIndex *index) {
   }
   if (!found) {
     const char *type = SAY(inspection, "%s", index->array_type);
-    VEC_PUSH(&inspection->indices, (IndexSighting){.index.array_type = type});
-    found = &VEC_LAST(&inspection->indices);
+    VEC_PUSH(&indices, (IndexSighting){.index.array_type = type});
+    found = &VEC_LAST(&indices);
   }
   if (sighting_add(&found->seen, &index->actor))
     found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
@@ -30,27 +37,9 @@ static unsigned count_dimensions(const char *type) {
   return count;
 }
 
-static bool line_has_overrun(const Inspection *inspection, SourceLoc where) {
-  VEC_FOR_EACH (fault, &inspection->faults) {
-    if (is_same_line(site_at(inspection, fault->fault.actor.site)->where, where) &&
-        !(fault->has_region && fault->region.kind == REGION_LOCAL))
-      return true;
-  }
-  return false;
-}
-
-// This finding names the array, which the stack's own cannot.
-static void withdraw_local_faults(Inspection *inspection) {
-  size_t kept = 0;
-  VEC_FOR_EACH (fault, &inspection->faults) {
-    if (fault->fault.kind != FAULT_OUT_OF_BOUNDS || fault->region.kind != REGION_LOCAL)
-      inspection->faults.items[kept++] = *fault;
-  }
-  inspection->faults.count = kept;
-}
-
 static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
-  const IndexSighting *sightings = inspection->indices.items;
+  (void)inspection;
+  const IndexSighting *sightings = indices.items;
   return strcmp(sightings[a].index.array_type, sightings[b].index.array_type) == 0 &&
          sightings[a].index.index == sightings[b].index.index;
 }
@@ -61,11 +50,11 @@ static int by_place(const void *left, const void *right) {
 }
 
 static void report(Inspection *inspection, const size_t *groups, size_t first) {
-  const IndexSighting *sighting = &inspection->indices.items[first];
+  const IndexSighting *sighting = &indices.items[first];
   const BadIndex *bad = &sighting->index;
   // The compiler's test does not say whether the array is a row of a larger one; the source does.
   Expression expression = source_subscript_at(&inspection->arena, bad->where);
-  if (expression.is_address || line_has_overrun(inspection, bad->where)) return;
+  if (expression.is_address || faults_overran_at(inspection, bad->where)) return;
   bool is_row = expression.subscripts > count_dimensions(bad->array_type);
   const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
   Finding finding = start_finding(inspection, "out-of-bounds", 0);
@@ -79,22 +68,34 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
   add_location(&finding, bad->where,
                SAY(inspection, "%s indexes an array of type %s",
                    say_thread(inspection, &bad->actor), bad->array_type));
-  for (size_t i = first; i < inspection->indices.count; i++) {
-    const IndexSighting *other = &inspection->indices.items[i];
+  for (size_t i = first; i < indices.count; i++) {
+    const IndexSighting *other = &indices.items[i];
     if (groups[i] != first) continue;
     finding.count += other->seen.count;
     if (!is_same_line(other->index.where, finding.locations[finding.location_count - 1].source))
       add_location(&finding, other->index.where, "the same happens here");
   }
-  if (finding.severity == SEVERITY_ERROR) withdraw_local_faults(inspection);
+  // This finding names the array, which the stack's own cannot.
+  if (finding.severity == SEVERITY_ERROR) faults_forget_local_overruns();
   channel_finding(&finding);
 }
 
-void indices_report(Inspection *inspection) {
-  size_t count = inspection->indices.count;
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
+  size_t count = indices.count;
   if (!count) return;
-  qsort(inspection->indices.items, count, sizeof(IndexSighting), by_place);
+  qsort(indices.items, count, sizeof(IndexSighting), by_place);
   const size_t *groups = group_related(inspection, count, is_same_array);
   for (size_t i = 0; i < count; i++)
     if (groups[i] == i) report(inspection, groups, i);
 }
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  indices.count = 0;
+}
+
+const Observer index_check = {.self = &current_inspection,
+                              .begin_launch = begin_launch,
+                              .bad_index = on_bad_index,
+                              .end_launch = end_launch};

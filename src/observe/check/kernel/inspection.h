@@ -1,11 +1,14 @@
-// What the checkers gather during one launch. Events arrive from all workers and are merged by
-// site; when the launch ends, each file here turns its share into findings.
+// What the checks on a kernel share. Each merges its events by site, and turns them into findings
+// when the launch ends.
 #pragma once
-#include <pthread.h>
-
 #include "base/arena.h"
-#include "observe/check/race/detector.h"
+#include "base/vec.h"
+#include "exec/launch.h"
 #include "report/channel.h"
+
+#define CHECK(name) extern const Observer name##_check;
+#include "observe/check/kernel/checks.def"
+#undef CHECK
 
 // The earliest thread that did something at one site, and how often any did.
 typedef struct {
@@ -14,74 +17,24 @@ typedef struct {
 } Sighting;
 
 typedef struct {
-  Sighting seen;
-  Fault fault; // its `region` is not valid
-  bool has_region;
-  Region region;
-  uint64_t lowest, highest; // addresses
-} FaultSighting;
-
-typedef struct {
-  Sighting seen;
-  BadIndex index;
-} IndexSighting;
-
-typedef struct {
-  Sighting seen; // of the use
-  UseKind use;
-  Origin origin;
-} UseSighting;
-
-typedef struct {
-  Sighting seen;
-  LaneMask mask;
-} MaskSighting;
-
-typedef struct {
-  uint32_t site;
-  uint64_t count;
-  char conversion[16];
-} PrintSighting;
-
-typedef struct {
-  VEC(Waiter) waiters;
-  uint64_t count;
-} WaitSighting;
-
-typedef struct {
   const Launch *launch;
   const KernelInfo *kernel;
   const void *launched_by;
-  pthread_mutex_t lock; // of the rest
-  Arena arena;
-  VEC(FaultSighting) faults;
-  VEC(IndexSighting) indices;
-  VEC(UseSighting) uses;
-  VEC(MaskSighting) masks;
-  VEC(PrintSighting) prints;
-  WaitSighting divergence, deadlock;
-  Races races;
+  Arena arena; // for the words of findings
 } Inspection;
+
+// The `self` of every check. Launches come one at a time.
+extern Inspection current_inspection;
 
 // Counts the actor's lanes. True if it is the earliest so far, and so becomes the example.
 bool sighting_add(Sighting *sighting, const Actor *actor);
 bool actor_is_earlier(const Actor *a, const Actor *b);
 
-// With the lock held.
-void faults_add(Inspection *inspection, const Fault *fault);
-void indices_add(Inspection *inspection, const BadIndex *index);
-void uses_add(Inspection *inspection, const Actor *actor, UseKind use, const Origin *origin);
-void masks_add(Inspection *inspection, const Actor *actor, LaneMask mask);
-void prints_add(Inspection *inspection, const Actor *actor, const char *conversion);
-void waits_add(WaitSighting *sighting, const Waiter *waiters, size_t count);
-
-void faults_report(Inspection *inspection);
-void indices_report(Inspection *inspection);
-void prints_report(Inspection *inspection);
-void races_report(Inspection *inspection);
-void uses_report(Inspection *inspection);
-void waits_report(Inspection *inspection);
-
+// What one check needs to know of another's sightings.
+bool waits_found_outsiders(void);
+bool races_involve(const Inspection *inspection, SourceLoc where, const Region *region);
+bool faults_overran_at(const Inspection *inspection, SourceLoc where);
+void faults_forget_local_overruns(void);
 // Whether a store meant for the region was dropped, in this launch or an earlier one.
 bool faults_dropped_store(const Inspection *inspection, const Region *region);
 

@@ -4,19 +4,29 @@
 
 #include "observe/check/kernel/words.h"
 
-void prints_add(Inspection *inspection, const Actor *actor, const char *conversion) {
-  VEC_FOR_EACH (known, &inspection->prints) {
+typedef struct {
+  uint32_t site;
+  uint64_t count;
+  char conversion[16];
+} PrintSighting;
+
+static VEC(PrintSighting) prints;
+
+static void on_bad_conversion(void *inspection, const Actor *actor, const char *conversion) {
+  (void)inspection;
+  VEC_FOR_EACH (known, &prints) {
     if (known->site != actor->site) continue;
     known->count++;
     return;
   }
-  VEC_PUSH(&inspection->prints, (PrintSighting){.site = actor->site, .count = 1});
-  char *kept = VEC_LAST(&inspection->prints).conversion;
-  snprintf(kept, sizeof inspection->prints.items->conversion, "%s", conversion);
+  VEC_PUSH(&prints, (PrintSighting){.site = actor->site, .count = 1});
+  char *kept = VEC_LAST(&prints).conversion;
+  snprintf(kept, sizeof prints.items->conversion, "%s", conversion);
 }
 
-void prints_report(Inspection *inspection) {
-  VEC_FOR_EACH (sighting, &inspection->prints) {
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
+  VEC_FOR_EACH (sighting, &prints) {
     Finding finding = start_finding(inspection, "printf-format", sighting->count);
     finding.severity = SEVERITY_WARNING;
     finding.message = SAY(inspection, "a card's `printf` does not know `%s`", sighting->conversion);
@@ -28,3 +38,13 @@ void prints_report(Inspection *inspection) {
     channel_finding(&finding);
   }
 }
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  prints.count = 0;
+}
+
+const Observer print_check = {.self = &current_inspection,
+                              .begin_launch = begin_launch,
+                              .bad_conversion = on_bad_conversion,
+                              .end_launch = end_launch};

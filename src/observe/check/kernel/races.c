@@ -1,7 +1,10 @@
-// Pairs of racing sites to findings: one for each set of pairs that share source lines.
+#include "observe/check/kernel/races.h"
+
 #include <string.h>
 
 #include "observe/check/kernel/words.h"
+
+static Races found;
 
 // The end that a finding leads with: a read if there is one, else the later line.
 static int primary_end(const Inspection *inspection, const Race *race) {
@@ -36,7 +39,7 @@ static int by_merit(const void *left, const void *right, void *inspection) {
 }
 
 static bool share_a_line(const Inspection *inspection, size_t a, size_t b) {
-  const Race *races = inspection->races.items;
+  const Race *races = found.items;
   for (int pair = 0; pair < 4; pair++)
     if (is_same_line(site_at(inspection, races[a].ends[pair / 2].site)->where,
                      site_at(inspection, races[b].ends[pair % 2].site)->where))
@@ -157,8 +160,22 @@ static void report(Inspection *inspection, const Race *race, uint64_t count) {
   channel_finding(&finding);
 }
 
+void races_forget(void) { found.count = 0; }
+
+void races_note(const Race *race) { races_add(&found, race); }
+
+bool races_involve(const Inspection *inspection, SourceLoc where, const Region *region) {
+  VEC_FOR_EACH (race, &found) {
+    for (int end = 0; end < 2; end++)
+      if (race->region.address == region->address &&
+          is_same_line(site_at(inspection, race->ends[end].site)->where, where))
+        return true;
+  }
+  return false;
+}
+
 void races_report(Inspection *inspection) {
-  Races *races = &inspection->races;
+  Races *races = &found;
   if (!races->count) return;
   qsort_r(races->items, races->count, sizeof(Race), by_merit, inspection);
   const size_t *groups = group_related(inspection, races->count, share_a_line);

@@ -5,30 +5,35 @@ static bool is_same_place(SourceLoc a, SourceLoc b) {
   return is_same_line(a, b) && a.column == b.column;
 }
 
-void uses_add(Inspection *inspection, const Actor *actor, UseKind use, const Origin *origin) {
+typedef struct {
+  Sighting seen; // of the use
+  UseKind use;
+  Origin origin;
+} UseSighting;
+
+static VEC(UseSighting) uses;
+
+static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
+                             const Origin *origin) {
+  (void)inspection;
   UseSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->uses) {
+  VEC_FOR_EACH (known, &uses) {
     if (is_same_place(known->origin.where, origin->where) &&
         known->origin.region.address == origin->region.address)
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&inspection->uses, (UseSighting){.origin = *origin});
-    found = &VEC_LAST(&inspection->uses);
+    VEC_PUSH(&uses, (UseSighting){.origin = *origin});
+    found = &VEC_LAST(&uses);
   }
   if (sighting_add(&found->seen, actor)) found->use = use;
 }
 
 // A read that races may or may not come first, and one after a dropped store never had a chance.
 static bool is_consequence(const Inspection *inspection, const Origin *origin) {
-  if (origin->from_shuffle) return inspection->masks.count > 0;
-  VEC_FOR_EACH (race, &inspection->races) {
-    for (int end = 0; end < 2; end++)
-      if (race->region.address == origin->region.address &&
-          is_same_line(site_at(inspection, race->ends[end].site)->where, origin->where))
-        return true;
-  }
-  return faults_dropped_store(inspection, &origin->region);
+  if (origin->from_shuffle) return waits_found_outsiders();
+  return races_involve(inspection, origin->where, &origin->region) ||
+         faults_dropped_store(inspection, &origin->region);
 }
 
 static const char *say_origin_thread(Inspection *inspection, const Origin *origin) {
@@ -78,8 +83,8 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
 }
 
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
-  const Origin *a = &inspection->uses.items[first].origin,
-               *b = &inspection->uses.items[second].origin;
+  (void)inspection;
+  const Origin *a = &uses.items[first].origin, *b = &uses.items[second].origin;
   return a->from_shuffle == b->from_shuffle &&
          (is_same_line(a->where, b->where) || a->region.address == b->region.address);
 }
@@ -91,11 +96,11 @@ static int by_place(const void *left, const void *right) {
 }
 
 static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count) {
-  static const char *const uses[] = {[USE_BRANCH] = "decides a branch",
-                                     [USE_ADDRESS] = "is used in an address",
-                                     [USE_ATOMIC] = "goes into an atomic",
-                                     [USE_PRINTF] = "is printed",
-                                     [USE_STORE] = "goes into a result that is stored"};
+  static const char *const verbs[] = {[USE_BRANCH] = "decides a branch",
+                                      [USE_ADDRESS] = "is used in an address",
+                                      [USE_ATOMIC] = "goes into an atomic",
+                                      [USE_PRINTF] = "is printed",
+                                      [USE_STORE] = "goes into a result that is stored"};
   const Origin *origin = &sighting->origin;
   Finding finding = start_finding(inspection, "uninitialized-read", count);
   finding.kernel = origin->kernel;
@@ -105,23 +110,34 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
     describe_load(inspection, sighting, &finding);
   SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;
   if (!is_same_line(used, origin->where))
-    add_location(&finding, used, SAY(inspection, "the value %s here", uses[sighting->use]));
+    add_location(&finding, used, SAY(inspection, "the value %s here", verbs[sighting->use]));
   if (!origin->from_shuffle) add_region(inspection, &finding, &origin->region);
   channel_finding(&finding);
 }
 
-void uses_report(Inspection *inspection) {
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
   size_t count = 0;
-  VEC_FOR_EACH (sighting, &inspection->uses) {
-    if (!is_consequence(inspection, &sighting->origin)) inspection->uses.items[count++] = *sighting;
+  VEC_FOR_EACH (sighting, &uses) {
+    if (!is_consequence(inspection, &sighting->origin)) uses.items[count++] = *sighting;
   }
   if (!count) return;
-  qsort(inspection->uses.items, count, sizeof(UseSighting), by_place);
+  qsort(uses.items, count, sizeof(UseSighting), by_place);
   const size_t *groups = group_related(inspection, count, has_same_cause);
   for (size_t first = 0; first < count; first++) {
     uint64_t total = 0;
     for (size_t i = first; i < count; i++)
-      if (groups[i] == first) total += inspection->uses.items[i].seen.count;
-    if (total) report(inspection, &inspection->uses.items[first], total);
+      if (groups[i] == first) total += uses.items[i].seen.count;
+    if (total) report(inspection, &uses.items[first], total);
   }
 }
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  uses.count = 0;
+}
+
+const Observer use_check = {.self = &current_inspection,
+                            .begin_launch = begin_launch,
+                            .undefined_use = on_undefined_use,
+                            .end_launch = end_launch};

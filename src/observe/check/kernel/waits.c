@@ -3,28 +3,54 @@
 
 #include "observe/check/kernel/words.h"
 
-void masks_add(Inspection *inspection, const Actor *actor, LaneMask mask) {
+typedef struct {
+  Sighting seen;
+  LaneMask mask;
+} MaskSighting;
+
+typedef struct {
+  VEC(Waiter) waiters;
+  uint64_t count;
+} WaitSighting;
+
+static VEC(MaskSighting) masks;
+static WaitSighting divergence, deadlock;
+
+static void on_outside_mask(void *inspection, const Actor *actor, LaneMask mask) {
+  (void)inspection;
   MaskSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->masks) {
+  VEC_FOR_EACH (known, &masks) {
     if (known->seen.actor.site == actor->site) found = known;
   }
   if (!found) {
-    VEC_PUSH(&inspection->masks, (MaskSighting){0});
-    found = &VEC_LAST(&inspection->masks);
+    VEC_PUSH(&masks, (MaskSighting){0});
+    found = &VEC_LAST(&masks);
   }
   if (sighting_add(&found->seen, actor)) found->mask = mask;
 }
 
-void waits_add(WaitSighting *sighting, const Waiter *waiters, size_t count) {
+bool waits_found_outsiders(void) { return masks.count > 0; }
+
+static void add_waiters(WaitSighting *sighting, const Waiter *waiters, size_t count) {
   if (sighting->count++ && sighting->waiters.items[0].actor.block <= waiters[0].actor.block) return;
   sighting->waiters.count = 0;
   for (size_t i = 0; i < count; i++) VEC_PUSH(&sighting->waiters, waiters[i]);
 }
 
+static void on_divergent_barrier(void *inspection, const Waiter *waiters, size_t count) {
+  (void)inspection;
+  add_waiters(&divergence, waiters, count);
+}
+
+static void on_deadlock(void *inspection, const Waiter *waiters, size_t count) {
+  (void)inspection;
+  add_waiters(&deadlock, waiters, count);
+}
+
 static void report_outsiders(Inspection *inspection) {
-  const MaskSighting *first = &inspection->masks.items[0];
+  const MaskSighting *first = &masks.items[0];
   uint64_t count = 0;
-  VEC_FOR_EACH (sighting, &inspection->masks) {
+  VEC_FOR_EACH (sighting, &masks) {
     count += sighting->seen.count;
     if (sighting->seen.actor.site < first->seen.actor.site) first = sighting;
   }
@@ -99,7 +125,7 @@ static Finding locate_groups(Inspection *inspection, WaitSighting *sighting, con
 }
 
 static void report_divergence(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &inspection->divergence, "barrier-divergence");
+  Finding finding = locate_groups(inspection, &divergence, "barrier-divergence");
   finding.message = "the threads of a block reach different barriers";
   add_note(&finding, "a card may hang here, or let the two groups pass each other's barrier");
   finding.help = "every thread must reach the same `__syncthreads()`, the same number of times: "
@@ -108,9 +134,9 @@ static void report_divergence(Inspection *inspection) {
 }
 
 static void report_deadlock(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &inspection->deadlock, "deadlock");
+  Finding finding = locate_groups(inspection, &deadlock, "deadlock");
   const Launch *launch = inspection->launch;
-  WaitKind kind = inspection->deadlock.waiters.items[0].kind;
+  WaitKind kind = deadlock.waiters.items[0].kind;
   finding.message = "threads wait for each other, so none can go on";
   if (kind == WAIT_SPIN) {
     finding.message = "threads spin on a value that no running thread will change";
@@ -149,8 +175,21 @@ static void report_deadlock(Inspection *inspection) {
   channel_finding(&finding);
 }
 
-void waits_report(Inspection *inspection) {
-  if (inspection->masks.count) report_outsiders(inspection);
-  if (inspection->divergence.count) report_divergence(inspection);
-  if (inspection->deadlock.count && !inspection->masks.count) report_deadlock(inspection);
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
+  if (masks.count) report_outsiders(inspection);
+  if (divergence.count) report_divergence(inspection);
+  if (deadlock.count && !masks.count) report_deadlock(inspection);
 }
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  masks.count = divergence.count = deadlock.count = 0;
+}
+
+const Observer wait_check = {.self = &current_inspection,
+                             .begin_launch = begin_launch,
+                             .outside_mask = on_outside_mask,
+                             .divergent_barrier = on_divergent_barrier,
+                             .deadlock = on_deadlock,
+                             .end_launch = end_launch};

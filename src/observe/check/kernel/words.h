@@ -2,7 +2,7 @@
 #pragma once
 #include "observe/check/kernel/inspection.h"
 
-#define SAY(inspection, ...) arena_format(&(inspection)->arena, __VA_ARGS__)
+#define SAY(inspection, ...) arena_format(&((Inspection *)(inspection))->arena, __VA_ARGS__)
 
 bool is_same_line(SourceLoc a, SourceLoc b);
 // By file, line and column.
