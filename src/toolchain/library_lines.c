@@ -32,14 +32,19 @@ static bool refers_to(const char *line, const char *field, const Map *nodes) {
   return number && map_get(nodes, number, number_length(number));
 }
 
-// The kernels of Thrust and CUB keep their lines, since no line of the user's calls them.
-static bool is_library_file(const char *line) {
-  static const char *const folders[] = {
-      "/include/c++/",      "/cuda_wrappers/",      "/usr/include/cuda/",     "/include/cub/block/",
-      "/include/cub/warp/", "/include/cub/thread/", "/include/cub/iterator/", "/include/cub/util_"};
-  for (size_t i = 0; after(line, "= !DIFile(") && i < COUNT_OF(folders); i++)
-    if (after(line, folders[i])) return true;
+// Of CUB, only the parts that a user's kernel calls. Its own kernels keep their lines, since no
+// line of the user's leads to them.
+static bool is_cub_primitive(const char *line) {
+  static const char *const parts[] = {"/block_", "/warp_", "/thread_", "/util_", "_iterator.cuh"};
+  for (size_t i = 0; after(line, "include/cub/") && i < COUNT_OF(parts); i++)
+    if (after(line, parts[i])) return true;
   return false;
+}
+
+static bool is_library_file(const char *line) {
+  return after(line, "= !DIFile(") &&
+         (after(line, "/include/c++/") || after(line, "/cuda_wrappers/") ||
+          after(line, "/usr/include/cuda/") || is_cub_primitive(line));
 }
 
 static void find_library_functions(const char *ir, Map *functions) {

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import PROGRAMS
+from harness import NEWEST_CLANG, PROGRAMS
 
 FOLDER = PROGRAMS / "kernel"
 BUGS = FOLDER / "bugs.cu"
@@ -47,6 +47,14 @@ def test_one_finding_at_the_marked_line(warplab, name):
 def test_no_kernel_harms_the_host_without_checks(warplab, name):
     result = warplab.run(BUGS, DEFINE, "--no-check", "--timeout", 60, args=[name])
     assert result.returncode == 0, result.stderr
+
+
+def test_the_newest_clang_keeps_a_cast_pointers_access_whole(warplab):
+    name = "misaligned_shared"
+    result = warplab.run(
+        BUGS, f"-DCASES=RUN({name})", env={"WARPLAB_CLANG": NEWEST_CLANG}, args=[name]
+    )
+    assert places(result) == CASES[name], result.stderr
 
 
 def test_advice_fits_the_case(warplab):

@@ -39,5 +39,5 @@ def test_a_missing_package_is_named(warplab, header, package):
     command = [*hide, WARPLAB, "run", source]
     done = subprocess.run(command, env=warplab.env, capture_output=True, text=True, check=False)
     assert done.returncode == 122, done.stderr
-    assert f"{source}:1: error" in done.stderr
+    assert done.stderr.startswith(f"{source}:1:")
     assert f"apt install {package}" in done.stderr

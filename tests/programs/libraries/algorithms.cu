@@ -84,7 +84,7 @@ __global__ void load_past_the_end(int *numbers) {
   __shared__ Load::TempStorage storage;
   int own[2];
   Load(storage).Load(numbers, own); // BUG: out-of-bounds
-  numbers[threadIdx.x] = own[0] + own[1];
+  numbers[2 * threadIdx.x] = own[0] + own[1];
 }
 
 int main(int argc, char **) {
