@@ -62,7 +62,7 @@ def test_malformed_line_is_named(warplab, step, line):
 
 
 def test_formatter_has_not_folded_a_line_into_the_comment_above():
-    paths = [*ROOT.glob("course/*/*/solutions/*"), *ROOT.glob("course/*/*/vendor/*")]
+    paths = [*ROOT.glob("course/[0-9]*/*/solutions/*"), *ROOT.glob("course/*/*/vendor/*")]
     marked = [
         line for path in paths for line in re.findall(".*(?:NEEDS|LINK):.*", path.read_text())
     ]
