@@ -255,7 +255,7 @@ static void embed(Step *step, const char *ptx) {
   if (result == EMBED_FAILED) step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
-static void compile_both_sides(Step *step) {
+static void compile_gpu_source(Step *step) {
   Step host = side_step(step);
   pthread_t thread;
   bool is_parallel = pthread_create(&thread, NULL, host_thread, &host) == 0;
@@ -274,15 +274,20 @@ static void compile_both_sides(Step *step) {
   if (ptx && !step->status) embed(step, ptx);
 }
 
+static void compile_to_ptx(Step *step) {
+  const char *ptx = compile_device(step);
+  if (ptx) write_scratch(step, step_object_path(step), ptx);
+}
+
 // One error can hide the next, so repairs take several rounds.
-static void compile_gpu_source(Step *step) {
+static void compile_with_repairs(Step *step, void (*compile)(Step *step)) {
   enum { MOST_ROUNDS = 8 };
-  compile_both_sides(step);
+  compile(step);
   for (int round = 0;
        round < MOST_ROUNDS && step->status == STATUS_NO_BUILD && repair_sources(step); round++) {
     text_free(&step->messages);
     step->status = STATUS_OK;
-    compile_both_sides(step);
+    compile(step);
   }
 }
 
@@ -317,12 +322,11 @@ void compile_virtual(Step *step) {
   if (step->plan->request->product == PRODUCT_PREPROCESSED) {
     preprocess(step, product);
   } else if (step->plan->request->product == PRODUCT_PTX) {
-    const char *ptx = compile_device(step);
-    if (ptx) write_scratch(step, product, ptx);
+    compile_with_repairs(step, compile_to_ptx);
   } else if (step_input_kind(step) == INPUT_C_SOURCE) {
     compile_c_source(step);
   } else {
-    compile_gpu_source(step);
+    compile_with_repairs(step, compile_gpu_source);
   }
   refuse_if_unsupported(step);
   step_end(step, product);

@@ -21,9 +21,12 @@ def test_thrust_and_cub_agree_with_the_cxx_library(warplab):
 
 
 @pytest.mark.skipif(not Path("/usr/include/cuda/atomic").exists(), reason="no libcu++-dev")
-def test_atomics_of_libcudacxx(warplab):
-    result = warplab.run(FOLDER / "atomics.cu")
-    assert result.stdout == "192 63 128 128\n", result.stderr
+@pytest.mark.parametrize(
+    ("name", "expected"), [("atomics", "192 63 128 128\n"), ("barriers", "190 64\n")]
+)
+def test_libcudacxx(warplab, name, expected):
+    result = warplab.run(FOLDER / f"{name}.cu")
+    assert result.stdout == expected, result.stderr
     assert result.report["findings"] == []
 
 
