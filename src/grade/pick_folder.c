@@ -1,7 +1,5 @@
 // A student's files and a lab with a Makefile come in, and the files of the folder that stands for
 // the lab's starter go out.
-#include <stdio.h>
-
 #include "base/file.h"
 #include "course/tree.h"
 #include "grade/picking.h"
@@ -86,15 +84,6 @@ static bool is_better(const Root *a, const Root *b) {
   return a->is_named != b->is_named ? a->is_named : a->score > b->score;
 }
 
-// Make would trust an object or a program that was built before the last edit.
-static bool is_compiled(const char *path) {
-  char magic[5] = "";
-  FILE *file = fopen(path, "re");
-  bool is_read = file && fgets(magic, sizeof magic, file);
-  if (file) fclose(file);
-  return is_read && !strcmp(magic, "\177ELF");
-}
-
 static int by_name(const void *a, const void *b) {
   return strcmp(((const PickedFile *)a)->name, ((const PickedFile *)b)->name);
 }
@@ -106,7 +95,6 @@ static void take_files(Search *search, const Handin *handin, const char *root, P
     uint64_t version = 0;
     const char *own = file->name + strlen(root),
                *name = starter_name(search, own, may_be_renamed(file));
-    if (!name && is_compiled(file->path)) continue;
     if (!name)
       name = may_be_renamed(file) ? name_without_version(search->arena, own, &version) : own;
     const HandinFile *rival = map_get_name(&taken, name);

@@ -1,6 +1,5 @@
 #include "grade/result.h"
 
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include "base/file.h"
@@ -31,21 +30,11 @@ const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pi
   return digest_name(arena, digest);
 }
 
-// A zip keeps no permissions to rely on, and a Makefile may run a script.
-static bool stage_file(const char *from, const char *to, Diag *diag) {
-  Arena arena = {0};
-  size_t length = 0;
-  const char *content = file_read(&arena, from, &length, diag);
-  bool is_staged = content && folder_make(path_folder(&arena, to), diag) &&
-                   file_write(to, content, length, diag);
-  if (is_staged) chmod(to, strncmp(content, "#!", 2) ? 0644 : 0755);
-  arena_free(&arena);
-  return is_staged;
-}
-
 static bool stage(Arena *arena, const Pick *pick, const char *folder, Diag *diag) {
   VEC_FOR_EACH (file, &pick->files) {
-    if (!stage_file(file->path, path_join(arena, folder, file->name), diag)) return false;
+    const char *path = path_join(arena, folder, file->name);
+    if (!folder_make(path_folder(arena, path), diag) || !file_copy(file->path, path, diag))
+      return false;
   }
   return true;
 }

@@ -25,8 +25,8 @@ static const char *const headings[COLUMN_KINDS] = {
     [COLUMN_FIRST_NAME] = " firstname givenname vorname prenom nombre ",
     [COLUMN_LAST_NAME] = " lastname surname familyname nachname nom nomdefamille apellidos ",
     [COLUMN_ID] = " id ",
-    [COLUMN_HANDLE] = " sisuserid sisloginid idnumber studentid username login email emailaddress"
-                      " emailadresse adressedecourriel direcciondecorreo ",
+    [COLUMN_HANDLE] = (" sisuserid sisloginid idnumber studentid username login email emailaddress"
+                       " emailadresse adressedecourriel direcciondecorreo "),
     [COLUMN_PARTICIPANT] = " identifier ",
     [COLUMN_SECTION] = " section ",
     [COLUMN_GRADE] = " grade ",
@@ -108,8 +108,11 @@ static void read_name(Arena *arena, const Header *header, const Strings *cells, 
   const char *first = cell_of(header, cells, COLUMN_FIRST_NAME);
   const char *last = cell_of(header, cells, COLUMN_LAST_NAME);
   const char *comma = strchr(name, ','), *space = strrchr(name, ' ');
-  if (*first || *last)
-    add_names(arena, person, first, *last ? last : name);
+  if (!*last && *first) last = name; // as beside "Vorname"
+  if (*first && *last)
+    add_names(arena, person, first, last);
+  else if (*first || *last)
+    strings_add(arena, &person->names, *first ? first : last);
   else if (comma)
     add_names(arena, person, comma + 1, arena_string(arena, name, (size_t)(comma - name)));
   else if (space)
@@ -125,6 +128,9 @@ static Person read_person(Arena *arena, const Header *header, const Roster *rost
   const char *participant = cell_of(header, cells, COLUMN_PARTICIPANT); // "Participant 4711"
   if (roster->kind == ROSTER_WORKSHEET)
     person.id = participant + strcspn(participant, "0123456789");
+  // A script that has rewritten the export may have made 815 into 815.0.
+  if (!strcmp(path_extension(person.id), ".0"))
+    person.id = arena_string(arena, person.id, strlen(person.id) - 2);
   read_name(arena, header, cells, &person);
   for (size_t i = 0; i < roster->columns.count; i++) {
     const char *cell = i < cells->count ? cells->items[i] : "";

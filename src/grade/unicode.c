@@ -24,6 +24,8 @@ const char *unicode_from(Arena *arena, const char *encoding, const char *bytes, 
   char *in = (char *)bytes, *converted = arena_alloc(arena, room + 1), *out = converted;
   bool is_valid = iconv(converter, &in, &length, &out, &room) != (size_t)-1;
   iconv_close(converter);
+  for (char *c = converted; c < out; c++)
+    if (!*c) *c = ' ';
   return is_valid ? map(arena, converted, (size_t)(out - converted), 0) : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 // Composed UTF-8, from bytes in an encoding that iconv knows. NULL if they are not valid in it.
+// A zero byte becomes a space, and hides nothing after it.
 const char *unicode_from(Arena *arena, const char *encoding, const char *bytes, size_t length);
 // Composed UTF-8, from a name in UTF-8 or else in `otherwise`. Control characters become "?".
 const char *unicode_name(Arena *arena, const char *name, const char *otherwise);

@@ -1,6 +1,7 @@
 // A running 128-bit hash that names things in the build cache. It resists accidents, not attacks.
 #pragma once
-#include "base/file.h"
+#include <stdio.h>
+
 #include "base/map.h"
 
 typedef struct {
@@ -22,13 +23,14 @@ static inline void digest_strings(Digest *digest, const char *const *list) {
   digest_string(digest, NULL);
 }
 
-// A file that cannot be read adds nothing.
+// In blocks, since it may be a precompiled header. A file that cannot be read counts as empty.
 static inline void digest_content(Digest *digest, const char *path) {
-  Arena arena = {0};
-  size_t length = 0;
-  const char *content = file_read(&arena, path, &length, NULL);
-  if (content) digest_bytes(digest, content, length);
-  arena_free(&arena);
+  char block[1 << 15];
+  FILE *file = fopen(path, "re");
+  for (size_t length; file && (length = fread(block, 1, sizeof block, file));)
+    digest_bytes(digest, block, length);
+  if (file) fclose(file);
+  digest_string(digest, NULL);
 }
 
 static inline char *digest_name(Arena *arena, Digest digest) {

@@ -218,6 +218,32 @@ def test_the_right_file_of_a_folder_is_taken(warplab):
     assert "notes.txt belongs to no student" in graded.result.stderr
 
 
+def test_a_lab_with_a_makefile_is_a_folder(warplab):
+    assert warplab("pack", "new", "pack", "--lab", "heat", "--kind", "make").returncode == 0
+    (lab,) = warplab.folder.glob("pack/*/*_heat")
+    right, wrong = (
+        next(lab.glob(f"{kind}/*/step.cu")).read_text() for kind in ["solutions", "wrong"]
+    )
+    download = {
+        "flat_1_10_step.cu": marked("old"),
+        "flat_1_11_Step-1.cu": right,
+        "again_2_12_hw.zip": zipped({"src/step.cu": marked("old"), "src/step.h": ""}),
+        "again_2_13_hw-1.zip": zipped({"src/step.cu": wrong}),
+        "two_3_14_hw.zip": zipped({"a/step.cu": "", "b/step.cu": "", "backups/heat/step.cu": ""}),
+        "none_4_15_other.cu": "",
+    }
+    graded = Graded(warplab, zipped(download), "--pack", "pack", labs="heat")
+    assert graded.taken() == {
+        "again": "out-of-bounds",
+        "flat": None,
+        "none": "missing-file",
+        "two": "ambiguous-file",
+    }
+    assert graded.column("reason")["two"].endswith("grade: hw/a/, hw/b/")
+    location = graded.lab("again")["findings"][0]["locations"][0]
+    assert location["file"] == "step.cu" and location["excerpt"]
+
+
 def test_links_and_pipes_lead_nowhere(warplab):
     folder = write_tree(warplab.folder / "class", {"honest/mine.txt": marked("own")})
     for name in ["solution", "neighbour", "folder", "pipe"]:
@@ -302,7 +328,7 @@ def test_a_canvas_roster_is_matched_by_id(warplab, encoding, separator, newline)
         ["", "", "", "", "", "Manual Posting", ""],
         ["    Points Possible", "", "", "", "", "10.00", "(read only)"],
         ["Lee, Sam", "1", "007", "slee", "A", "9", "90"],
-        ["Lee, Sam", "2", "008", "slee2", "A; B", "8", "80"],
+        ["Lee, Sam", "2.0", "008", "slee2", "A; B", "8", "80"],
         ['Peña, José "Pepe"', "3", "009", "@jp", "A", "", ""],
     ]
     text = io.StringIO()
@@ -359,7 +385,7 @@ Participant 72,Zoë Müller,Submitted,,100.00,-
 
 
 def test_folders_are_matched_by_login(warplab):
-    roster = b"Name,Email\nSam Lee,slee@example.edu\nAnn Ito,ai@example.edu\n"
+    roster = b"Name,Email\nSam Lee\0,slee@example.edu\nAnn Ito,ai@example.edu\n"
     graded = graded_with_roster(warplab, ["slee/a.pdf", "ito_ann/a.pdf"], roster)
     assert graded.column("Name") == {"ito_ann": "Ann Ito", "slee": "Sam Lee"}
 
