@@ -66,7 +66,8 @@ static void add_finding(Text *out, const json_t *finding) {
   text_format(out, "</section>\n");
 }
 
-static void add_groups(Arena *arena, Text *out, const json_t *groups) {
+static void add_groups(Arena *arena, Text *out, const json_t *result) {
+  const json_t *groups = json_object_get(result, "groups");
   if (json_array_size(groups) < 2) return;
   text_format(out, "<table class='groups'>\n<tr><th>Cases<th>Points<th>\n");
   size_t index = 0;
@@ -77,7 +78,8 @@ static void add_groups(Arena *arena, Text *out, const json_t *groups) {
                 points_text(arena, json_number_at(group, "points")),
                 points_text(arena, json_number_at(group, "possible")));
     prose_wrap(out, "<td>", result_passed(group) ? "passed" : json_string_at(group, "reason"), "");
-    prose_wrap(out, "<br><small>", json_string_at(group, "help"), "</small>");
+    if (!json_equal(json_object_get(group, "help"), json_object_get(result, "help")))
+      prose_wrap(out, "<br><small>", json_string_at(group, "help"), "</small>");
     text_format(out, "\n");
   }
   text_format(out, "</table>\n");
@@ -101,7 +103,7 @@ static void add_lab(Arena *arena, Text *out, const Lab *lab, const json_t *resul
   add_each(out, "<pre class='detail'>", json_object_get(result, "details"), "</pre>\n");
   prose_wrap(out, "<p><b>Help:</b> ", json_string_at(result, "help"), "</p>\n");
   add_each(out, "<p class='soft'>", json_object_get(result, "notes"), "</p>\n");
-  add_groups(arena, out, json_object_get(result, "groups"));
+  add_groups(arena, out, result);
   add_if_any(out, "<p class='eyebrow'>The compiler said</p>\n<pre class='output'>",
              json_string_at(result, "compiler"), "</pre>\n");
   add_if_any(out, "<p class='eyebrow'>Your program printed</p>\n<pre class='output'>",
