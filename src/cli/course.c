@@ -124,7 +124,6 @@ const char *course_file(Arena *arena, const Course *course, const Lab *lab) {
   for (const char *up = ""; here && strlen(here) >= strlen(root) && here[1];
        here = path_folder(arena, here)) {
     size_t length = strlen(here);
-    if (!strcmp(path, here)) return *up ? up : ".";
     if (!strncmp(path, here, length) && path[length] == '/')
       return arena_format(arena, "%s%s", up, path + length + 1);
     up = arena_format(arena, "%s../", up);
