@@ -124,7 +124,7 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
             "nvcc --use_fast_math --fmad=false -std=c++03 -Xcompiler -fopenmp -lgomp --run",
             "flushed=1 fused=0 arch=800 nvcc=13 threads=7 a, b -",
         ),
-        ([], "hipcc -Wall -O2 -static -run", "flushed=0 fused=1 arch=900 hipcc -"),
+        ([], "hipcc -Wall -O2 -static -include climits -run", "flushed=0 fused=1 arch=900 hipcc -"),
     ],
 )
 def test_flags_reach_the_program(warplab, options, command, expected):
@@ -168,7 +168,9 @@ def test_the_tools_that_answer_questions_say_that_they_are_virtual(warplab):
     notice = ask("hipcc", "--offload-arch=gfx90a:xnack+", "--offload-arch=gfx1100", "-c", "a.c")
     assert notice.stderr.count("\n") == 1
     assert "gfx90a runs on the virtual a100" in notice.stderr
-    homes = 'for h in "$CUDA_HOME" "$CUDA_PATH" "$HIP_PATH" "$ROCM_PATH"; do ls "$h/bin/hipcc"; done'
+    homes = (
+        'for h in "$CUDA_HOME" "$CUDA_PATH" "$HIP_PATH" "$ROCM_PATH"; do ls "$h/bin/hipcc"; done'
+    )
     assert ask("sh", "-c", homes).stdout == f"{TOOLKIT}/bin/hipcc\n" * 4
 
 
@@ -242,6 +244,13 @@ def test_an_object_with_a_cards_code_is_refused(warplab, link):
     assert result.returncode == 122
     for words in ("built by NVIDIA's nvcc", "rebuild it from source", "--gpu real"):
         assert words in result.stderr
+
+
+def test_a_library_of_the_users_own_may_have_a_vendors_name(warplab):
+    main = "int mine(void);\nint main(void) { return mine(); }"
+    write(warplab, {"mine.c": "int mine(void) { return 9; }", "main.c": main})
+    script = "nvcc -lib mine.c -o libcuda.a; nvcc main.c -lcuda -L . -lcublas; ./a.out"
+    assert sh(warplab, script).returncode == 9
 
 
 def test_a_makefiles_fixed_path_is_overridden_or_explained(warplab, vendor):

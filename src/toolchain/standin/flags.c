@@ -364,7 +364,9 @@ static bool parse_flag(Parser *p) {
   const char *argument = p->argument, *value = strchr(argument, '=');
   const Flag *flag = find_named(argument, strcspn(argument, "="));
   if (flag) return apply(p, flag, value ? value + 1 : NULL);
-  if ((flag = find_joined(argument, &value))) return apply(p, flag, value);
+  // To nvcc, -openmp is a mistake and not the name of an output.
+  bool may_join = p->driver == DRIVER_HIPCC || argument[1] != 'o';
+  if (may_join && (flag = find_joined(argument, &value))) return apply(p, flag, value);
   if (!pattern_matches(HOST_FLAGS, argument)) strings_add(p->arena, &p->unknown, argument);
   add_host_flag(p, argument);
   return true;

@@ -27,7 +27,7 @@ static void print_version(const Job *job) {
          ", V" STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR ".0");
   else
     puts("HIP version: " STANDIN_HIP_VERSION "\n"
-         "warplab's stand-in, which builds for the virtual GPU with the installed clang version");
+         "warplab's stand-in, which builds for the virtual GPU with any clang version from 14 on");
 }
 
 static void print_help(const Job *job) {

@@ -22,11 +22,29 @@ typedef struct {
   bool links, needs_runtime, lists_headers;
 } HostCall;
 
-static bool is_vendors_library_file(Arena *arena, const char *path) {
-  const char *name = path_name(path);
-  if (!pattern_matches("lib*.a lib*.so lib*.so.*", name)) return false;
-  name += strlen("lib");
-  return refusal_is_vendor_library(arena_string(arena, name, strcspn(name, ".")));
+// A course may have a libcuda.a or a libcublas_helpers.a of its own.
+static bool is_users_own(Arena *arena, const char *library) {
+  const char *real = path_resolve(arena, library);
+  return real &&
+         !pattern_matches(
+             "/usr/* /opt/* */warplab/toolkit/* */stubs/* */libcudart.* */libcudart_static.a",
+             real) &&
+         !refusal_is_vendor_folder(arena, path_join(arena, path_folder(arena, real), "../include"));
+}
+
+// The argument, or what takes its place if it names one of the vendors' libraries.
+static const char *replace_library(Arena *arena, const HostCall *call, const char *argument) {
+  Strings found = {0}, names = {0};
+  const char *name = path_name(argument);
+  if (!strncmp(argument, "-l", 2)) {
+    strings_add(arena, &names, argument + 2);
+    linked_files_find_libraries(arena, &found, &call->folders, &names);
+  } else if (*argument != '-' && pattern_matches("lib*.a lib*.so lib*.so.*", name)) {
+    strings_add(arena, &names, arena_string(arena, name + 3, strcspn(name + 3, ".")));
+    strings_add(arena, &found, argument);
+  }
+  if (!names.count || !refusal_is_vendor_library(names.items[0])) return argument;
+  return found.count && is_users_own(arena, found.items[0]) ? found.items[0] : "-lcudart";
 }
 
 static void add_argument(Arena *arena, HostCall *call, const char *argument) {
@@ -34,26 +52,25 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
                        : !strncmp(argument, "-isystem", 8) ? argument + 8
                                                            : NULL;
   if (folder && refusal_is_vendor_folder(arena, folder)) return;
-  bool is_file = argument[0] != '-', is_library = !strncmp(argument, "-l", 2);
-  if (is_library ? refusal_is_vendor_library(argument + 2)
-                 : is_file && is_vendors_library_file(arena, argument))
-    argument = "-lcudart";
-  else if (is_library)
+  argument = replace_library(arena, call, argument);
+  bool is_source = pattern_matches("*.[cC] *.cc *.cpp *.cxx *.c++", argument);
+  if (!strcmp(argument, "-lcudart"))
+    call->needs_runtime = true;
+  else if (!strncmp(argument, "-l", 2))
     strings_add(arena, &call->libraries, argument + 2);
-  else if (!strncmp(argument, "-L", 2))
-    strings_add(arena, &call->folders, argument + 2);
-  else if (is_file && pattern_matches("*.[cC] *.cc *.cpp *.cxx *.c++", argument))
-    strings_add(arena, &call->sources, argument);
-  else if (is_file)
-    strings_add(arena, &call->files, argument);
+  else if (*argument != '-')
+    strings_add(arena, is_source ? &call->sources : &call->files, argument);
   if (pattern_matches("-[cSEM] -MM -fsyntax-only", argument)) call->links = false;
-  call->needs_runtime |= !strcmp(argument, "-lcudart");
   call->lists_headers |= !strcmp(argument, "-H");
   strings_add(arena, &call->arguments, argument);
 }
 
 static HostCall read_call(Arena *arena, const char *const *arguments) {
   HostCall call = {.links = true};
+  // Every -L holds for every -l, whatever their order.
+  for (const char *const *next = arguments; *next; next++)
+    if (!strncmp(*next, "-L", 2) && ((*next)[2] || next[1]))
+      strings_add(arena, &call.folders, (*next)[2] ? *next + 2 : next[1]);
   for (; *arguments; arguments++) {
     const char *argument = *arguments, *value = arguments[1];
     if (value && pattern_matches("-[ILl] -isystem", argument)) {

@@ -78,6 +78,7 @@ static void read_line(Makefiles *m, char *text, const char *place) {
 static void read_makefiles(Makefiles *m) {
   for (size_t i = 0; i < m->paths.count; i++) {
     char *rest = file_read(m->arena, m->paths.items[i], NULL, NULL);
+    if (rest && !strncmp(rest, "\xef\xbb\xbf", 3)) rest += 3;
     m->names_bin |= rest && (strstr(rest, "/bin") || strstr(rest, "/nvcc"));
     for (unsigned number = 1; rest; number++)
       read_line(m, strsep(&rest, "\n"), arena_format(m->arena, "%s:%u", m->paths.items[i], number));
@@ -123,10 +124,10 @@ static bool can_override(const Makefiles *m, const Line *line, const char *value
 }
 
 static bool is_assigned(Arena *arena, const char *name, const char *const *arguments) {
-  const char *assignment = arena_format(arena, " %s=", name), *inherited = getenv("MAKEFLAGS");
+  const char *assignment = arena_format(arena, "%s=", name), *inherited = getenv("MAKEFLAGS");
   for (; arguments && *arguments; arguments++)
-    if (!strncmp(*arguments, assignment + 1, strlen(assignment + 1))) return true;
-  return inherited && strstr(inherited, assignment);
+    if (!strncmp(*arguments, assignment, strlen(assignment))) return true;
+  return inherited && strstr(inherited, arena_format(arena, " %s", assignment));
 }
 
 Strings makefile_overrides(Arena *arena, const char *const *arguments, Text *notes) {

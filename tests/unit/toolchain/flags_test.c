@@ -110,6 +110,7 @@ static void mistakes_are_named(void **state) {
   const char *const cases[][2] = {{"-o", "-o needs a value"},
                                   {"-fbogus", "unknown option '-fbogus'"},
                                   {"-trigraphs", "unknown option '-trigraphs'"},
+                                  {"-openmp", "unknown option '-openmp'"},
                                   {"-rdc=yes", "true or false"},
                                   {"-arch a.cu", "no GPU architecture"},
                                   {"-m32", "64-bit"},
