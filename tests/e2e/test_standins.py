@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from harness import BUILD, PROGRAMS, ROOT
 
 STANDINS = PROGRAMS / "standins"
@@ -124,7 +125,11 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
             "nvcc --use_fast_math --fmad=false -std=c++03 -Xcompiler -fopenmp -lgomp --run",
             "flushed=1 fused=0 arch=800 nvcc=13 threads=7 a, b -",
         ),
-        ([], "hipcc -Wall -O2 -static -include climits -run", "flushed=0 fused=1 arch=900 hipcc -"),
+        (
+            [],
+            "hipcc -Wall -O2 -static -include climits -run",
+            "flushed=0 fused=1 arch=900 nvcc=13 hipcc -",
+        ),
     ],
 )
 def test_flags_reach_the_program(warplab, options, command, expected):
