@@ -17,6 +17,7 @@
 #include "integer_intrinsics.h"
 #include "memory_intrinsics.h"
 #include "old_warp.h"
+#include "packed_intrinsics.h"
 #include "repairs.h"
 #include "std_math.h"
 #include "warp.h"

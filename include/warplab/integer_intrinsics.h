@@ -24,16 +24,6 @@ __WARPLAB_DEVICE unsigned int __byte_perm(unsigned int __a, unsigned int __b,
   return __nvvm_prmt(__a, __b, __selectors & 0x7777);
 }
 
-// The larger, or the smaller, in each half of 16 bits.
-__WARPLAB_DEVICE unsigned int __vmaxu2(unsigned int __a, unsigned int __b) {
-  unsigned int __high = __a > __b ? __a : __b;
-  unsigned int __low = (__a & 0xffff) > (__b & 0xffff) ? __a : __b;
-  return __byte_perm(__low, __high, 0x7610);
-}
-__WARPLAB_DEVICE unsigned int __vminu2(unsigned int __a, unsigned int __b) {
-  return __a ^ __b ^ __vmaxu2(__a, __b);
-}
-
 __WARPLAB_HOST_DEVICE unsigned short __nv_bswap16(unsigned short __a) {
   return __builtin_bswap16(__a);
 }

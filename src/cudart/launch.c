@@ -154,7 +154,7 @@ static const Ending endings[] = {
     [LAUNCH_TRAPPED] = {cudaErrorLaunchFailure, "a trap", false},
     [LAUNCH_STACK_OVERFLOW] = {cudaErrorIllegalAddress, "a stack overflow", true},
     [LAUNCH_PARTIAL_WARP] = {cudaErrorIllegalInstruction,
-                             "an `mma.sync` without all 32 lanes of its warp", false},
+                             "a matrix operation without all 32 lanes of its warp", true},
     [LAUNCH_DEADLOCKED] = {cudaErrorLaunchTimeout, "a deadlock", true},
     [LAUNCH_NOT_COOPERATIVE] = {cudaErrorLaunchFailure,
                                 "a grid-wide sync outside a cooperative launch", true},

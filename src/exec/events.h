@@ -82,6 +82,7 @@ typedef struct {
   const char *kernel;
   Dim3 grid_size, block_size, block, thread;
   bool from_shuffle;
+  bool in_flight;       // of a load: an asynchronous copy was still filling the bytes
   uint32_t source_lane; // of a shuffle
   LaneMask shuffle_mask;
   Region region; // of a load: a copy of what describes the region, without its contents
@@ -91,8 +92,32 @@ typedef struct {
 
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE } UseKind;
 
+// The rules of the instructions in which a warp handles a matrix, each with its `value`.
+typedef enum {
+  MATRIX_WHOLE_WARP,
+  MATRIX_SAME_TILE,   // the actor's lanes differ from lane 0
+  MATRIX_STRIDE,      // in elements
+  MATRIX_ROW_ADDRESS, // for these three, the bytes past an aligned address
+  MATRIX_ADDRESS,
+  MATRIX_FULL_ALIGNMENT, // it is aligned to 16 bytes, but not to 32
+} MatrixRule;
+
+typedef struct {
+  Actor actor;
+  MatrixRule rule;
+  uint64_t value;
+  uint32_t element_bytes;
+} MatrixMisuse;
+
 // Lanes that wait at one site for something that cannot happen, or together with lanes elsewhere.
-typedef enum { WAIT_GRID, WAIT_BARRIER, WAIT_WARP_SYNC, WAIT_COLLECTIVE, WAIT_SPIN } WaitKind;
+typedef enum {
+  WAIT_GRID,
+  WAIT_BARRIER,
+  WAIT_WARP_SYNC,
+  WAIT_COLLECTIVE,
+  WAIT_MATRIX,
+  WAIT_SPIN
+} WaitKind;
 typedef struct {
   Actor actor;
   WaitKind kind;
@@ -131,6 +156,7 @@ typedef struct {
   void (*bad_conversion)(void *state, const Actor *actor, const char *conversion);
   // The actor's lanes passed a mask that leaves them out.
   void (*outside_mask)(void *state, const Actor *actor, LaneMask mask);
+  void (*matrix_misuse)(void *state, const MatrixMisuse *misuse);
   // A block's barrier completed with its threads at different sites.
   void (*divergent_barrier)(void *state, const Waiter *waiters, size_t count);
   // Nothing can move any more; the launch ends.

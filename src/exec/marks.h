@@ -7,7 +7,8 @@
 
 enum {
   MARK_UNTOUCHED = 0,
-  MARK_COPIED = 0xfe, // a transfer copied an untouched byte here
+  MARK_IN_FLIGHT = 0xfd, // nobody has waited for the asynchronous copy that fills it
+  MARK_COPIED = 0xfe,    // a transfer copied an untouched byte here
   MARK_WRITTEN = 0xff,
 };
 

@@ -67,3 +67,17 @@ static inline float odd_sum(double a, double b) {
   double sum = a + b, part_of_b = sum - a;
   return odd_float(sum, (a - (sum - part_of_b)) + (b - part_of_b));
 }
+
+// An H100 rounds each of these correctly in both formats, which a float's result cannot give. PTX
+// has only ex2 and tanh for them; the other opcodes are between the virtual GPU and its headers.
+#define NARROW_FUNCTIONS(X)                                                                        \
+  X(exp, exp)                                                                                      \
+  X(ex2, exp2)                                                                                     \
+  X(ex10, exp10) X(log, log) X(lg2, log2) X(lg10, log10) X(sin, sin) X(cos, cos) X(tanh, tanh)
+
+static inline double narrow_function(double argument, uint32_t index) {
+#define ENTRY(opcode, function) function,
+  static double (*const functions[])(double) = {NARROW_FUNCTIONS(ENTRY)};
+#undef ENTRY
+  return index < sizeof functions / sizeof *functions ? functions[index](argument) : 0;
+}

@@ -15,6 +15,12 @@
   SPECIAL(MALLOC, exec_malloc)                                                                     \
   SPECIAL(FREE, exec_free)                                                                         \
   SPECIAL(BAD_INDEX, exec_bad_index)                                                               \
+  SPECIAL(MATRIX_ORDER, exec_matrix_order) /* the whole warp must be here */                       \
+  SPECIAL(MATRIX_TILE, exec_matrix_tile)   /* checks in: address, stride */                        \
+  SPECIAL(MATRIX_ROWS, exec_matrix_rows)   /* checks in: the addresses of rows */                  \
+  SPECIAL(COPY_START, exec_copy_start)     /* in: the address in shared memory */                  \
+  SPECIAL(COPY_COMMIT, exec_copy_commit)                                                           \
+  SPECIAL(COPY_WAIT, exec_copy_wait)                                                               \
   SPECIAL(JUMP, exec_jump)                                                                         \
   SPECIAL(BRANCH, exec_branch)         /* to `taken` where in[0] holds, else to `next` */          \
   SPECIAL(CALL, exec_call)             /* of the function at address in[0] */                      \

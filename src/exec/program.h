@@ -3,6 +3,7 @@
 #include "exec/image.h"
 #include "exec/lanes.h"
 #include "exec/math_library.h"
+#include "exec/matrix.h"
 #include "exec/ops.h"
 
 typedef struct Block Block;
@@ -48,6 +49,7 @@ typedef enum {
   ATOMIC_XOR,
   ATOMIC_EXCH,
   ATOMIC_CAS,
+  ATOMIC_MBARRIER,
 } AtomicOp;
 
 // A lane's address is window + ((base + index * scale + offset) & wrap). `base` is the same in
@@ -113,8 +115,22 @@ typedef struct {
   bool polls;       // a backward edge closes a loop that can wait for another thread
 } ControlDetail;
 
+typedef struct {
+  uint32_t element_bytes, row_bytes; // of wmma's tile
+  uint32_t rows;                     // of ldmatrix
+} TileDetail;
+
+enum { MAX_COPY_BYTES = 16 };
+typedef struct {
+  uint32_t bytes;
+  uint32_t least_age; // a wait ends the copies after which the thread committed so many groups
+} CopyDetail;
+
 typedef union {
   AccessDetail access;
+  MatrixDetail matrix;
+  TileDetail tile;
+  CopyDetail copy;
   ControlDetail control;
   const MathFunction *math;
   int rounding; // a mode of <fenv.h>

@@ -39,8 +39,8 @@ typedef struct {
   // A run is a stretch of sites that lanes execute from end to end. This is its first site.
   uint32_t run_start;
   uint16_t folded; // integer instructions that decoding merged into this site or moved away
+  uint16_t flops;  // per lane
   uint8_t unit;    // Unit
-  uint8_t flops;   // per lane
   bool is_double;  // it computes in double precision
   // Accesses and fences:
   uint8_t access;               // AccessKind

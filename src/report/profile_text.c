@@ -248,6 +248,11 @@ static void print_work(const Sheet *sheet, const json_t *kernel) {
   if (flops > 0)
     PRINT(sheet, "  %-15s %s float and %s double operations, %sFLOP/s\n", "floating point",
           COUNT("fp32_flops"), COUNT("fp64_flops"), scaled(sheet, flops / seconds, " "));
+  double tensor_flops = profile_counter(kernel, "tensor_flops");
+  if (tensor_flops > 0)
+    PRINT(sheet, "  %-15s %s operations, %sFLOP/s\n", "tensor cores", COUNT("tensor_flops"),
+          scaled(sheet, tensor_flops / seconds, " "));
+  flops += tensor_flops;
   if (bytes <= 0) return;
   PRINT(sheet, "  %-15s %sB read and written, %sB/s", "data", scaled(sheet, bytes, " "),
         scaled(sheet, bytes / seconds, " "));
@@ -270,6 +275,7 @@ static const struct {
     {"divergent", "divergent_branches", ""},
     {"barriers", "barriers", ""},
     {"flops", "fp32_flops", "fp64_flops"},
+    {"tensor", "tensor_flops", ""},
 };
 
 static double cell(const json_t *owner, size_t column) {

@@ -10,6 +10,7 @@ Tests get a Warplab from the `warplab` fixture, and import the paths from here:
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -77,3 +78,16 @@ class Warplab:
         if path.exists():
             result.report = json.loads(path.read_text())
         return result
+
+
+def read_cases(source):
+    """Each kernel's marks, with those of the function before it: (line, severity, kind)."""
+    cases, marks, name = {}, [], None
+    for number, line in enumerate([*source.read_text().splitlines(), ""], 1):
+        if start := re.match(r"CASE\((\w+)\)", line):
+            name = start[1]
+        if mark := re.search(r"// (BUG|WARN): ([\w-]+)", line):
+            marks.append((number, "error" if mark[1] == "BUG" else "warning", mark[2]))
+        if name and re.match(r"}|CASE.*}", line):
+            cases[name], marks, name = marks, [], None
+    return cases

@@ -6,11 +6,8 @@ import pytest
 
 from harness import NEWEST_CLANG, ORACLE
 
-REFUSED = {
-    "warp_wmma_half": "half|wmma",
-}
 FOLDER = ORACLE / "conformance"
-SUPPORTED = sorted({path.stem for path in FOLDER.glob("*.cu")} - set(REFUSED))
+SUPPORTED = sorted(path.stem for path in FOLDER.glob("*.cu"))
 # Thrust takes half a minute to compile, so it is not built in every variant.
 QUICK = [name for name in SUPPORTED if "thrust" not in name]
 
@@ -77,11 +74,3 @@ def test_hip(warplab, name):
     if name == "api_launch_errors":
         expected = with_hips_launch_errors(expected)
     check(warplab.run(source), name, expected)
-
-
-@pytest.mark.parametrize("name", REFUSED)
-def test_what_is_unsupported_is_refused_by_name(warplab, name):
-    result = warplab.run(FOLDER / f"{name}.cu")
-    assert result.returncode == 122, result.stderr
-    assert re.search(f"error.*({REFUSED[name]})", result.stderr)
-    assert len(result.stderr.splitlines()) < 15

@@ -1,29 +1,12 @@
 """What kernels do: waits that must end, and bugs that must be named once, at their line."""
 
-import re
-
 import pytest
 
-from harness import NEWEST_CLANG, PROGRAMS
+from harness import NEWEST_CLANG, PROGRAMS, read_cases
 
 FOLDER = PROGRAMS / "kernel"
 BUGS = FOLDER / "bugs.cu"
-
-
-def read_cases():
-    """Each kernel's marks, with those of the function before it: (line, severity, kind)."""
-    cases, marks, name = {}, [], None
-    for number, line in enumerate([*BUGS.read_text().splitlines(), ""], 1):
-        if start := re.match(r"CASE\((\w+)\)", line):
-            name = start[1]
-        if mark := re.search(r"// (BUG|WARN): ([\w-]+)", line):
-            marks.append((number, "error" if mark[1] == "BUG" else "warning", mark[2]))
-        if name and re.match(r"}|CASE.*}", line):
-            cases[name], marks, name = marks, [], None
-    return cases
-
-
-CASES = read_cases()
+CASES = read_cases(BUGS)
 DEFINE = "-DCASES=" + "".join(f"RUN({name})" for name in CASES)
 
 
@@ -76,7 +59,8 @@ def test_advice_fits_the_case(warplab):
 def test_a_tensor_core_product_needs_the_whole_warp(warplab):
     result = warplab.run(FOLDER / "partial_warp.cu")
     assert result.stdout == "32 lanes: cudaSuccess\n16 lanes: cudaErrorIllegalInstruction\n"
-    assert "ended on an `mma.sync` without all 32 lanes of its warp" in result.stderr
+    assert result.kinds() == ["warp-mask"]
+    assert "only lanes 0-15 of its warp" in result.stderr
 
 
 @pytest.mark.parametrize("options", [["--threads", 1], ["--threads", 3], ["--no-check"]])

@@ -45,16 +45,29 @@ __WARPLAB_FUNCTION(trunc, truncf)
 __WARPLAB_FUNCTION(sqrt, sqrtf)
 __WARPLAB_FUNCTION(rsqrt, rsqrtf)
 __WARPLAB_FUNCTION(rcp, __frcp_rn)
-__WARPLAB_FUNCTION(exp, expf)
-__WARPLAB_FUNCTION(exp2, exp2f)
-__WARPLAB_FUNCTION(exp10, exp10f)
-__WARPLAB_FUNCTION(log, logf)
-__WARPLAB_FUNCTION(log2, log2f)
-__WARPLAB_FUNCTION(log10, log10f)
-__WARPLAB_FUNCTION(sin, sinf)
-__WARPLAB_FUNCTION(cos, cosf)
-__WARPLAB_FUNCTION(tanh, tanhf)
-__WARPLAB_FUNCTION(tanh_approx, tanhf)
+#undef __WARPLAB_FUNCTION
+
+// These would be rounded twice by way of a float, so the virtual GPU has an instruction for each.
+#define __WARPLAB_FUNCTION(name, opcode)                                                           \
+  __WARPLAB_DEVICE __WARPLAB_ONE h##name(__WARPLAB_ONE __a) {                                      \
+    __WARPLAB_ONE __d;                                                                             \
+    asm(#opcode "." __WARPLAB_PTX " %0, %1;" : "=h"(__d.__x) : "h"(__a.__x));                      \
+    return __d;                                                                                    \
+  }                                                                                                \
+  __WARPLAB_DEVICE __WARPLAB_TWO h2##name(__WARPLAB_TWO __a) {                                     \
+    return {h##name(__a.x), h##name(__a.y)};                                                       \
+  }
+
+__WARPLAB_FUNCTION(exp, exp)
+__WARPLAB_FUNCTION(exp2, ex2)
+__WARPLAB_FUNCTION(exp10, ex10)
+__WARPLAB_FUNCTION(log, log)
+__WARPLAB_FUNCTION(log2, lg2)
+__WARPLAB_FUNCTION(log10, lg10)
+__WARPLAB_FUNCTION(sin, sin)
+__WARPLAB_FUNCTION(cos, cos)
+__WARPLAB_FUNCTION(tanh, tanh)
+__WARPLAB_FUNCTION(tanh_approx, tanh)
 #undef __WARPLAB_FUNCTION
 
 #define __WARPLAB_SHUFFLE(name, Lane)                                                              \

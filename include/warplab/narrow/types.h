@@ -40,6 +40,15 @@ struct __align__(2) __WARPLAB_ONE {
   template <int = 0> __WARPLAB_ANYWHERE void operator=(const __WARPLAB_ONE &__other) volatile {
     __x = __other.__x;
   }
+  template <int = 0>
+  __WARPLAB_ANYWHERE void operator=(const volatile __WARPLAB_ONE &__other) volatile {
+    __x = __other.__x;
+  }
+  template <int = 0>
+  __WARPLAB_ANYWHERE __WARPLAB_ONE &operator=(const volatile __WARPLAB_ONE &__other) {
+    __x = __other.__x;
+    return *this;
+  }
 
 #ifndef __WARPLAB_NO_CONVERSIONS
 #define __WARPLAB_DECLARE(T, ...) __WARPLAB_ANYWHERE __WARPLAB_ONE(T __value);

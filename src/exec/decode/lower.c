@@ -52,7 +52,8 @@ static Map rules;
 
 static void index_rules(void) {
   const Rule *lists[] = {INTEGER_RULES, FLOAT_RULES,  NARROW_RULES, COMPARE_RULES,
-                         CONVERT_RULES, MEMORY_RULES, WARP_RULES,   CONTROL_RULES};
+                         CONVERT_RULES, MEMORY_RULES, WARP_RULES,   CONTROL_RULES,
+                         MATRIX_RULES,  ASYNC_RULES,  PACKED_RULES};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     for (const Rule *rule = lists[i]; rule->opcode; rule++) {
       char key[32];

@@ -41,7 +41,7 @@ typedef struct {
 
 // Each ends with an empty rule.
 extern const Rule INTEGER_RULES[], FLOAT_RULES[], NARROW_RULES[], COMPARE_RULES[], CONVERT_RULES[],
-    MEMORY_RULES[], WARP_RULES[], CONTROL_RULES[];
+    MEMORY_RULES[], WARP_RULES[], CONTROL_RULES[], MATRIX_RULES[], ASYNC_RULES[], PACKED_RULES[];
 
 // Only the first refusal is kept. Lowering may go on after it, with NO_VALUE for what is missing.
 void refuse(Lowering *l, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -109,6 +109,30 @@ Value round_to_whole(Lowering *l, Value value, PtxType type, bool then_truncated
 Value float_to_integer(Lowering *l, Value value, PtxType to, PtxType from);
 
 static inline bool is_narrow_float(PtxType type) { return type >= PTX_F16 && type <= PTX_BF16X2; }
+
+// lower_memory.c
+typedef struct {
+  Value start;
+  uint64_t offset;
+  PtxSpace space;
+} Address;
+
+PtxSpace take_space(Lowering *l);
+// `space` is the one that the instruction names. A variable brings its own.
+Address read_address(Lowering *l, const PtxOperand *operand, PtxSpace space);
+// Adds the offset to the start, and returns that.
+Value whole_address(Lowering *l, Address *address);
+// For an instruction that reaches only shared memory: a start of 32 bits there, and no offset.
+Address read_shared_address(Lowering *l, const PtxOperand *operand, PtxSpace space);
+// A plain access that is complete but for its data.
+Step access_at(Lowering *l, Op op, Address address, unsigned element_bytes, unsigned elements);
+Step *add_access(Lowering *l, Step access);
+// Adds a plain load into `values`, or a store of them.
+void access_values(Lowering *l, Op op, Address address, unsigned element_bytes, unsigned elements,
+                   Value *values);
+
+// lower_warp.c: ends the run with a step at which threads meet.
+Step *meet(Lowering *l, Op op, int mode, const Value *inputs, size_t count);
 
 // lower_call.c
 void place_variables(Lowering *l);

@@ -2,7 +2,7 @@
 #include "exec/address.h"
 #include "exec/decode/lower.h"
 
-static PtxSpace take_space(Lowering *l) {
+PtxSpace take_space(Lowering *l) {
   static const PtxSpace spaces[] = {PTX_GENERIC, PTX_GLOBAL, PTX_CONST, PTX_SHARED, PTX_SHARED,
                                     PTX_LOCAL,   PTX_PARAM,  PTX_PARAM, PTX_PARAM};
   return spaces[1 + take_one(l, "global const shared shared::cta local param param::entry "
@@ -33,49 +33,90 @@ static void take_cache_hints(Lowering *l) {
   take_all(l, "L2::");
 }
 
-// An access that is complete but for its data.
-static Step describe_access(Lowering *l, Op op, const PtxOperand *address, unsigned elements) {
-  Step step = {.op = op, .in_count = ACCESS_DATA};
-  unsigned bits = ptx_type_bits(l->insn->types[0]);
-  PtxSpace space = take_space(l), own_space = space;
-  if (address->kind != OPERAND_ADDRESS || address->item_count != 1 || bits < 8 || bits > 64) {
+Address read_address(Lowering *l, const PtxOperand *operand, PtxSpace space) {
+  Address address = {NO_VALUE, (uint64_t)operand->offset, space};
+  if (operand->kind != OPERAND_ADDRESS || operand->item_count != 1) {
     refuse_instruction(l);
-    return step;
+    return address;
   }
-  const PtxOperand *start = &address->items[0];
-  bool is_variable = start->kind == OPERAND_VARIABLE;
+  const PtxOperand *start = &operand->items[0];
   bool is_narrow =
       start->kind == OPERAND_REGISTER && ptx_type_bits(l->function->registers[start->index]) < 64;
   l->cost = (Site){0};
-  step.in[ACCESS_INDEX] = is_variable ? variable_address(l, start->variable, &own_space)
-                                      : read_operand(l, start, is_narrow ? PTX_U32 : PTX_U64);
+  if (start->kind == OPERAND_VARIABLE) {
+    address.start = variable_address(l, start->variable, &address.space);
+    address.offset += (uint64_t)start->offset;
+  } else {
+    address.start = read_operand(l, start, is_narrow ? PTX_U32 : PTX_U64);
+  }
+  return address;
+}
+
+Value whole_address(Lowering *l, Address *address) {
+  if (address->offset)
+    address->start = COMPUTE(l, OP_add_u64, address->start, constant64(l, address->offset));
+  address->offset = 0;
+  return address->start;
+}
+
+// The window starts at a multiple of 2^32, so the low word of a generic address is the shared one.
+Address read_shared_address(Lowering *l, const PtxOperand *operand, PtxSpace space) {
+  Address address = read_address(l, operand, space);
+  if (address.space != PTX_SHARED && address.space != PTX_GENERIC) refuse_instruction(l);
+  return (Address){resize(l, whole_address(l, &address), WIDTH_32), 0, PTX_SHARED};
+}
+
+Step access_at(Lowering *l, Op op, Address address, unsigned element_bytes, unsigned elements) {
+  Step step = {.op = op, .in_count = ACCESS_DATA};
+  step.in[ACCESS_INDEX] = address.start;
   step.in[ACCESS_BASE] = constant64(l, 0);
-  uint64_t window = window_of(l, own_space);
-  step.detail.access = (AccessDetail){
-      .window = window,
-      .wrap = window ? UINT32_MAX : UINT64_MAX,
-      .offset = (uint64_t)address->offset + (is_variable ? (uint64_t)start->offset : 0),
-      .scale = 1,
-      .element_bytes = (uint8_t)(bits / 8),
-      .elements = (uint8_t)elements,
-      .may_be_shared = own_space == PTX_SHARED || own_space == PTX_GENERIC};
+  uint64_t window = window_of(l, address.space);
+  step.detail.access =
+      (AccessDetail){.window = window,
+                     .wrap = window ? UINT32_MAX : UINT64_MAX,
+                     .offset = address.offset,
+                     .scale = 1,
+                     .element_bytes = (uint8_t)element_bytes,
+                     .elements = (uint8_t)elements,
+                     .may_be_shared = address.space == PTX_SHARED || address.space == PTX_GENERIC};
   step.site = (Site){.unit = UNIT_MEMORY,
                      .access = (uint8_t)(ACCESS_LOAD + (op - OP_LOAD)),
-                     .order = (uint8_t)take_order(l, op == OP_ATOMIC ? ORDER_RELAXED : ORDER_WEAK),
-                     .scope = (uint8_t)take_scope(l),
-                     .bytes = (uint8_t)(elements * bits / 8),
-                     .element_bytes = (uint8_t)(bits / 8)};
+                     .bytes = (uint8_t)(elements * element_bytes),
+                     .element_bytes = (uint8_t)element_bytes};
+  return step;
+}
+
+// The access of a load, store or atomic, under its modifiers.
+static Step describe_access(Lowering *l, Op op, const PtxOperand *address, unsigned elements) {
+  unsigned bits = ptx_type_bits(l->insn->types[0]);
+  if (bits < 8 || bits > 64) refuse_instruction(l);
+  Step step = access_at(l, op, read_address(l, address, take_space(l)), bits / 8, elements);
+  step.site.order = (uint8_t)take_order(l, op == OP_ATOMIC ? ORDER_RELAXED : ORDER_WEAK);
+  step.site.scope = (uint8_t)take_scope(l);
   step.polls = op != OP_STORE && step.site.order != ORDER_WEAK;
   take_cache_hints(l);
   return step;
 }
 
-static Step *add_access(Lowering *l, Step access) {
+Step *add_access(Lowering *l, Step access) {
   Step *step = add_step(l, access.op);
   access.site.where = step->site.where;
   access.site.spelling = step->site.spelling;
   *step = access;
   return step;
+}
+
+void access_values(Lowering *l, Op op, Address address, unsigned element_bytes, unsigned elements,
+                   Value *values) {
+  Step access = access_at(l, op, address, element_bytes, elements);
+  access.site.scope = SCOPE_DEVICE;
+  Step *step = add_access(l, access);
+  for (unsigned k = 0; k < elements; k++) {
+    if (op == OP_LOAD)
+      values[k] = add_output(l, step, element_bytes == 8 ? WIDTH_64 : WIDTH_32);
+    else
+      add_input(step, values[k]);
+  }
 }
 
 // The registers of a load or store: one, or a vector of as many as .v2 or .v4 says.
@@ -163,7 +204,12 @@ static void lower_atomic(Lowering *l) {
 }
 
 // membar.scope and fence{.order}.scope
+// Asynchronous copies here use the same path as other accesses, so fence.proxy.async has no work.
 static void lower_fence(Lowering *l) {
+  if (take(l, "proxy") && take(l, "async")) {
+    take_space(l);
+    return;
+  }
   take_one(l, "sc acq_rel");
   l->cost = (Site){.unit = UNIT_FENCE, .order = ORDER_ACQ_REL, .scope = (uint8_t)take_scope(l)};
   add_step(l, OP_FENCE)->polls = true;

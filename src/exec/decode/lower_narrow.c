@@ -14,6 +14,10 @@ static Value flush_narrow(Lowering *l, bool ftz, Value bits, PtxType type) {
                  COMPUTE(l, OP_ne_u32, exponent, constant32(l, 0)));
 }
 
+static Value widen(Lowering *l, Value bits, PtxType type) {
+  return COMPUTE(l, type == PTX_F16 ? OP_widen_f16 : OP_to_f32_bf16, bits);
+}
+
 // The number, or one half of the pair, that is operand `index`.
 static Value widened(Lowering *l, size_t index, PtxType type, unsigned half, bool ftz) {
   Value bits = source(l, index, type);
@@ -22,8 +26,7 @@ static Value widened(Lowering *l, size_t index, PtxType type, unsigned half, boo
   l->cost = (Site){0};
   if (is_pair(type))
     bits = half ? COMPUTE(l, OP_shr_u32, bits, constant32(l, 16)) : COMPUTE(l, OP_extend_u16, bits);
-  Value value =
-      COMPUTE_AS(l, "to_f32", element_of(type), flush_narrow(l, ftz, bits, element_of(type)));
+  Value value = widen(l, flush_narrow(l, ftz, bits, element_of(type)), element_of(type));
   l->cost = cost;
   return value;
 }
@@ -34,6 +37,13 @@ static Value clamped(Lowering *l, Value value, uint32_t lowest, uint32_t highest
   return COMPUTE(l, OP_selp_u32, value, inside, COMPUTE(l, OP_notanumber_f32, value));
 }
 
+// A card rounds to all of the format's digits before it looks for a subnormal.
+static Value flush_tiny(Lowering *l, Value value, PtxType type) {
+  Value least = constant32(l, type == PTX_F16 ? 0x387ff000 : 0x007fc000);
+  return COMPUTE(l, OP_selp_u32, COMPUTE(l, OP_and_u32, value, constant32(l, 0x80000000)), value,
+                 COMPUTE(l, OP_lt_f32, COMPUTE(l, OP_abs_f32, value), least));
+}
+
 // Rounds a float to `type`, under the instruction's modifiers.
 static Value narrowed(Lowering *l, Value value, PtxType type, bool ftz) {
   const uint32_t infinity = 0x7f800000, largest = type == PTX_F16 ? 0x477fe000 : 0x7f7f0000;
@@ -42,7 +52,7 @@ static Value narrowed(Lowering *l, Value value, PtxType type, bool ftz) {
   if (take(l, "relu")) value = clamped(l, value, 0, infinity);
   if (take(l, "satfinite")) value = clamped(l, value, largest | 0x80000000, largest);
   Value rounding = constant32(l, mode < 0 ? NARROW_NEAREST : (unsigned)mode);
-  return flush_narrow(l, ftz, COMPUTE_AS(l, "from_f32", type, value, rounding), type);
+  return COMPUTE_AS(l, "from_f32", type, ftz ? flush_tiny(l, value, type) : value, rounding);
 }
 
 // Lowers the instruction once for each half of `type`, each time with all its modifiers.
@@ -60,18 +70,27 @@ static void write_halves(Lowering *l, PtxType type, Value (*lower)(Lowering *, u
   result(l, is_pair(type) ? COMPUTE(l, OP_pack_u16, halves[0], halves[1]) : halves[0]);
 }
 
+static Value compute_float(Lowering *l, const Value operands[4]) {
+#define OPCODE(opcode, function) #opcode,
+  static const char *const functions[] = {NARROW_FUNCTIONS(OPCODE)};
+  for (size_t i = 0; i < COUNT_OF(functions); i++) {
+    if (!is_opcode(l, functions[i])) continue;
+    take(l, "approx");
+    return COMPUTE(l, OP_function_odd_f32, operands[0], constant32(l, i));
+  }
+  if (is_opcode(l, "min") || is_opcode(l, "max"))
+    return float_extreme(l, operands[0], operands[1], PTX_F32);
+  return compute_op(l, op_find(is_opcode(l, "fma") ? "fma_odd" : l->insn->opcode, PTX_F32),
+                    operands);
+}
+
 static Value compute_half(Lowering *l, unsigned half) {
   PtxType type = l->insn->types[0];
   bool ftz = take(l, "ftz");
   Value operands[4] = {0};
   for (size_t k = 1; k < l->insn->operand_count && k < 4; k++)
     operands[k - 1] = widened(l, k, type, half, ftz);
-  const char *row = is_opcode(l, "fma") ? "fma_odd" : l->insn->opcode;
-  Value value = is_opcode(l, "min") || is_opcode(l, "max")
-                    ? float_extreme(l, operands[0], operands[1], PTX_F32)
-                    : compute_op(l, op_find(row, PTX_F32), operands);
-  take(l, "approx");
-  return narrowed(l, value, element_of(type), ftz);
+  return narrowed(l, compute_float(l, operands), element_of(type), ftz);
 }
 
 // name{.rn}{.ftz}{.sat|.relu}.type d, a{, b{, c}}
@@ -122,13 +141,28 @@ static void lower_set(Lowering *l) {
   write_halves(l, l->insn->types[1], set_half);
 }
 
-// The first source of a pair goes to its upper half.
+// Unlike a float, a double that is NaN passes on its sign and its first digits.
+static Value narrow_double(Lowering *l, Value value, PtxType to) {
+  Value single = COMPUTE(l, OP_to_f32_f64, value);
+  Value nan = COMPUTE(l, OP_shr_u32, single, constant32(l, 16));
+  if (to == PTX_F16)
+    nan = COMPUTE(l, OP_bfi_u32, COMPUTE(l, OP_shr_u32, single, constant32(l, 13)), nan,
+                  constant32(l, 0), constant32(l, 10));
+  Value number = narrowed(l, COMPUTE(l, OP_to_odd_f64, value), to, false);
+  return strstr(l->insn->spelling, ".sat")
+             ? number
+             : COMPUTE(l, OP_selp_u32, nan, number, COMPUTE(l, OP_notanumber_f64, value));
+}
+
+// The first source of a pair goes to its upper half. A card ignores .ftz here.
 static Value convert_half(Lowering *l, unsigned half) {
   PtxType to = l->insn->types[0], from = l->insn->types[1];
-  Value value = widened(l, is_pair(to) ? 2 - half : 1, from, 0, take(l, "ftz") && from == PTX_F32);
+  Value value = widened(l, is_pair(to) ? 2 - half : 1, from, 0, false);
+  take(l, "ftz");
+  if (from == PTX_F64) return narrow_double(l, value, element_of(to));
   if (from == to) {
     value = round_to_whole(l, value, PTX_F32, false);
-  } else if (!is_narrow_float(from) && from != PTX_F32) {
+  } else if (ptx_type_class(from) != 'f') {
     bool is_short = ptx_type_bits(from) < 32;
     value = is_short ? COMPUTE(l, OP_to_f32_s32, extend(l, value, from, WIDTH_32))
                      : COMPUTE_AS(l, "to_odd", from, value);
@@ -137,10 +171,11 @@ static Value convert_half(Lowering *l, unsigned half) {
 }
 
 static Value convert_from_narrow(Lowering *l, PtxType to, PtxType from) {
-  Value value = COMPUTE_AS(l, "to_f32", from, source(l, 1, from));
+  Value bits = source(l, 1, from);
+  Value value = to == PTX_F64 ? widen(l, bits, from) : COMPUTE_AS(l, "to_f32", from, bits);
   if (ptx_type_class(to) != 'f')
     return extend(l, float_to_integer(l, value, to, PTX_F32), to, width_of(to));
-  value = flush_if(l, take(l, "ftz"), value, PTX_F32);
+  if (take(l, "ftz")) value = COMPUTE(l, OP_mul_ftz_f32, value, constant32(l, 0x3f800000));
   if (take(l, "sat")) value = COMPUTE(l, OP_sat_f32, value);
   return to == PTX_F32 ? value : COMPUTE(l, OP_to_f64_f32, value);
 }
@@ -156,12 +191,10 @@ static void lower_cvt(Lowering *l) {
     write_operand(l, &l->insn->operands[0], convert_from_narrow(l, to, from), to);
 }
 
+#define FUNCTION_RULE(opcode, function) {#opcode, lower_special, 2},
 const Rule NARROW_RULES[] = {
-    {"add", lower_basic, 3},   {"sub", lower_basic, 3},
-    {"mul", lower_basic, 3},   {"fma", lower_fused, 4},
-    {"abs", lower_choice, 2},  {"neg", lower_choice, 2},
-    {"min", lower_choice, 3},  {"max", lower_choice, 3},
-    {"ex2", lower_special, 2}, {"tanh", lower_special, 2},
-    {"setp", lower_setp, 3},   {"set", lower_set, 3},
-    {"cvt", lower_cvt, 2},     {0},
+    {"add", lower_basic, 3},  {"sub", lower_basic, 3},  {"mul", lower_basic, 3},
+    {"fma", lower_fused, 4},  {"abs", lower_choice, 2}, {"neg", lower_choice, 2},
+    {"min", lower_choice, 3}, {"max", lower_choice, 3}, {"setp", lower_setp, 3},
+    {"set", lower_set, 3},    {"cvt", lower_cvt, 2},    NARROW_FUNCTIONS(FUNCTION_RULE){0},
 };

@@ -1,9 +1,8 @@
 // Barriers, shuffles, votes and the other instructions in which threads meet. Lanes may have to
 // wait there, so each ends a run, and a step at the start of the next one collects the result.
 #include "exec/decode/lower.h"
-#include "exec/matrix.h"
 
-static Step *meet(Lowering *l, Op op, int mode, const Value *inputs, size_t count) {
+Step *meet(Lowering *l, Op op, int mode, const Value *inputs, size_t count) {
   Step *step = add_step(l, op);
   step->site.unit = op == OP_BARRIER ? UNIT_BARRIER : UNIT_WARP;
   step->detail.control.mode = (uint8_t)mode;
@@ -97,56 +96,9 @@ static void lower_barrier(Lowering *l) {
   if (reduces) collect(l, l->insn->types[0]);
 }
 
-// Elements `first` and `first` + 1 of a fragment. Those that it lacks are zero.
-static Value fragment_pair(Lowering *l, const PtxOperand *fragment, size_t first) {
-  Value halves[2];
-  for (size_t k = 0; k < 2; k++)
-    halves[k] = first + k < fragment->item_count
-                    ? read_operand(l, &fragment->items[first + k], PTX_F32)
-                    : constant32(l, 0);
-  return COMPUTE(l, OP_pack_u32, halves[0], halves[1]);
-}
-
-static bool is_tf32_product(Lowering *l) {
-  static const PtxType types[] = {PTX_F32, PTX_TF32, PTX_TF32, PTX_F32};
-  int shape = take_one(l, "m16n8k4 m16n8k8");
-  size_t b_count = shape == 0 ? 1 : 2, counts[] = {4, 2 * b_count, b_count, 4};
-  for (size_t k = 0; k < 4; k++) {
-    const PtxOperand *fragment = &l->insn->operands[k];
-    if (l->insn->types[k] != types[k] || fragment->kind != OPERAND_VECTOR ||
-        fragment->item_count != counts[k])
-      return false;
-  }
-  return shape >= 0 && take(l, "sync") && take(l, "aligned") && take(l, "row") && take(l, "col");
-}
-
-// mma.sync.aligned.shape.row.col.f32.tf32.tf32.f32 {d}, {a}, {b}, {c}
-static void lower_matrix(Lowering *l) {
-  if (!is_tf32_product(l)) {
-    refuse_instruction(l);
-    return;
-  }
-  const PtxOperand *d = l->insn->operands, *a = d + 1, *b = d + 2, *c = d + 3;
-  Value everyone = constant32(l, ALL_LANES), outputs[4];
-  meet(l, OP_COLLECTIVE, MATRIX_MEET, &everyone, 1)->site.unit = UNIT_NONE;
-  Value inputs[MATRIX_INPUTS] = {fragment_pair(l, a, 0), fragment_pair(l, a, 2),
-                                 fragment_pair(l, b, 0), fragment_pair(l, c, 0),
-                                 fragment_pair(l, c, 2)};
-  Step *step = add_step(l, OP_MATRIX);
-  step->site.unit = UNIT_TENSOR;
-  for (size_t k = 0; k < MATRIX_INPUTS; k++) add_input(step, inputs[k]);
-  for (size_t k = 0; k < 4; k++) outputs[k] = add_output(l, step, WIDTH_32);
-  for (size_t k = 0; k < 4; k++) write_operand(l, &d->items[k], outputs[k], PTX_F32);
-}
-
 const Rule WARP_RULES[] = {
-    {"shfl", lower_shuffle, 4},
-    {"vote", lower_vote, 2},
-    {"match", lower_match_or_reduce, 3},
-    {"redux", lower_match_or_reduce, 3},
-    {"activemask", lower_active_mask, 1},
-    {"bar", lower_barrier, 1},
-    {"barrier", lower_barrier, 1},
-    {"mma", lower_matrix, 4},
-    {0},
+    {"shfl", lower_shuffle, 4},           {"vote", lower_vote, 2},
+    {"match", lower_match_or_reduce, 3},  {"redux", lower_match_or_reduce, 3},
+    {"activemask", lower_active_mask, 1}, {"bar", lower_barrier, 1},
+    {"barrier", lower_barrier, 1},        {0},
 };

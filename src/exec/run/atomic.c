@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "exec/mbarrier.h"
 #include "exec/narrow.h"
 #include "exec/run/access.h"
 
@@ -53,6 +54,7 @@ static uint64_t apply(const AccessDetail *how, uint64_t old, uint64_t a, uint64_
   case ATOMIC_OR: return old | a;
   case ATOMIC_XOR: return old ^ a;
   case ATOMIC_EXCH: return a;
+  case ATOMIC_MBARRIER: return mbarrier_add(old, a);
   case ATOMIC_CAS: break;
   }
   return old == a ? b : old;

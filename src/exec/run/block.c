@@ -4,6 +4,7 @@
 #include "exec/address.h"
 #include "exec/marks.h"
 #include "exec/run/access.h"
+#include "exec/run/copies.h"
 #include "exec/run/gang.h"
 #include "exec/run/grid_barrier.h"
 #include "exec/run/undefined.h"
@@ -149,6 +150,7 @@ void block_destroy(Block *block) {
     free(w->call_stacks);
 
     undefined_free(w);
+    copies_free(w);
   }
   for (size_t i = 0; i < block->kernel->shared_count; i++) {
     Region *variable = &block->shared[i];
@@ -171,6 +173,7 @@ static void start_warp(Warp *w, LaneMask lanes) {
   w->idle = w->depth = 0;
   w->meet_pc = UINT32_MAX;
   w->is_tainted = false;
+  if (w->copies) copies_forget(w);
   w->effects++;
   if (!w->call_stacks) return;
   FOR_ALL_LANES (lane) { // a thread may have exited from inside a call
@@ -274,7 +277,8 @@ static WaitKind wait_kind(const Warp *w, const Path *path) {
   if (path->state == PATH_AT_BARRIER)
     return path->barrier == GRID_BARRIER ? WAIT_GRID : WAIT_BARRIER;
   if (path->state != PATH_AT_COLLECTIVE) return WAIT_SPIN;
-  return w->code[path->site].detail.control.mode == WARP_SYNC ? WAIT_WARP_SYNC : WAIT_COLLECTIVE;
+  uint8_t mode = w->code[path->site].detail.control.mode;
+  return mode == WARP_SYNC ? WAIT_WARP_SYNC : mode == MATRIX_MEET ? WAIT_MATRIX : WAIT_COLLECTIVE;
 }
 
 void block_list_waiters(const Block *block, Waiters *waiters, uint32_t barrier) {

@@ -9,7 +9,8 @@ static uint64_t last_used[MAX_ORIGIN + 1], uses;
 static bool is_same(const Origin *a, const Origin *b) {
   return a->where.line == b->where.line && a->where.column == b->where.column &&
          a->where.file == b->where.file && a->kernel == b->kernel &&
-         a->from_shuffle == b->from_shuffle && a->region.address == b->region.address;
+         a->from_shuffle == b->from_shuffle && a->in_flight == b->in_flight &&
+         a->region.address == b->region.address;
 }
 
 uint8_t origin_number(const Origin *origin) {

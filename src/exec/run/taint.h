@@ -19,6 +19,7 @@ typedef struct Taint {
   // The origin that was numbered last, so that the lanes of one instruction ask only once.
   uint32_t last_site;
   uint64_t last_address;
+  bool last_in_flight;
   uint8_t last_origin;
 } Taint;
 

@@ -50,11 +50,14 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
 static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region *region,
                            uint64_t offset) {
   Taint *taint = w->taint;
-  if (taint->last_origin && taint->last_site == in->site && taint->last_address == region->address)
+  bool in_flight = region->marks[offset] == MARK_IN_FLIGHT;
+  if (taint->last_origin && taint->last_site == in->site &&
+      taint->last_address == region->address && taint->last_in_flight == in_flight)
     return taint->last_origin;
   Origin origin = origin_at(w, in->site, lane);
   origin.region = region_description(region);
   origin.offset = offset;
+  origin.in_flight = taint->last_in_flight = in_flight;
   origin.element_bytes = op_is_access(in->op) ? in->detail.access.element_bytes : 1;
   origin.index_scale = site_of(w, in)->index_scale;
   taint->last_site = in->site;
@@ -71,7 +74,7 @@ static Shade shade_of_memory(Warp *w, const Insn *in, unsigned lane, const Regio
     if (mark == MARK_WRITTEN) continue;
     shade.bits |= UINT64_C(0xff) << 8 * i;
     if (shade.origin) continue;
-    bool is_new = mark == MARK_UNTOUCHED || mark == MARK_COPIED;
+    bool is_new = mark == MARK_UNTOUCHED || mark >= MARK_IN_FLIGHT;
     shade.origin = is_new ? number_load(w, in, lane, region, offset) : mark;
   }
   return shade;
@@ -127,7 +130,7 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
   if (!region->marks) return false;
   marks_shorten_prefix(region, offset);
   // A byte with some bits set, as by a bit field, counts as written.
-  uint8_t mark = shade.origin < MARK_COPIED ? shade.origin : shade.origin % COMPUTED;
+  uint8_t mark = shade.origin < MARK_IN_FLIGHT ? shade.origin : shade.origin % COMPUTED;
   for (uint32_t i = 0; i < bytes; i++)
     region->marks[offset + i] = (uint8_t)(shade.bits >> 8 * i) == 0xff ? mark : MARK_WRITTEN;
   return true;

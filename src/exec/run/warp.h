@@ -68,6 +68,7 @@ struct Warp {
 
   CallStack *call_stacks; // by lane
   struct Taint *taint;
+  struct Copies *copies;
 };
 
 enum { FUEL = 2048 };

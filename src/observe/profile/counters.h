@@ -33,6 +33,7 @@
   X(shuffles)                                                                                      \
   X(fp32_flops)                                                                                    \
   X(fp64_flops)                                                                                    \
+  X(tensor_flops)                                                                                  \
   X(footprint_bytes)                                                                               \
   X(dram_bytes)
 

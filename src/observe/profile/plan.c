@@ -113,7 +113,10 @@ static Cost site_cost(const Site *site, const DeviceSpeed *speed) {
   if (site->unit == UNIT_BARRIER) cycles += speed->barrier_cycles;
   if (site->unit == UNIT_FENCE) cycles += speed->l2_cycles;
   cost.cycles = (float)cycles;
-  *(site->is_double ? &cost.fp64_flops : &cost.fp32_flops) = site->flops;
+  if (site->unit == UNIT_TENSOR)
+    cost.tensor_flops = site->flops;
+  else
+    *(site->is_double ? &cost.fp64_flops : &cost.fp32_flops) = site->flops;
   return cost;
 }
 

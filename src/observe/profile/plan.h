@@ -9,7 +9,7 @@
 typedef struct {
   float issue, fp32, fp64, integer, special, l1; // as BOUNDS counts them
   float cycles;                                  // until the warp can go on
-  uint8_t fp32_flops, fp64_flops;
+  uint16_t fp32_flops, fp64_flops, tensor_flops;
 } Cost;
 
 typedef struct {

@@ -23,6 +23,7 @@ static void add_run(SiteSummary *out, const Site *site, const Cost *cost, RunTal
   counters->thread_instructions = run.lanes * instructions;
   counters->fp32_flops = run.lanes * cost->fp32_flops;
   counters->fp64_flops = run.lanes * cost->fp64_flops;
+  counters->tensor_flops = run.lanes * cost->tensor_flops;
   if (site->unit == UNIT_BARRIER) counters->barriers = run.warps;
   if (site->unit == UNIT_WARP) counters->shuffles = run.warps;
   if (site->unit == UNIT_BRANCH) {

@@ -16,7 +16,7 @@ using i64 = long long;
 const int EDGES = 32;
 const int CASES = 2 * EDGES * EDGES;
 
-enum Kind { INT16 = 16, INT32 = 32, INT64 = 64, FLOAT, DOUBLE };
+enum Kind { INT16 = 16, INT32 = 32, INT64 = 64, FLOAT, DOUBLE, HALVES, BFLOATS };
 
 struct Operands {
   u64 a, b, c; // of the kind asked for
@@ -82,7 +82,30 @@ template <class T> u64 float_edge(int index) {
   return magnitudes[index / 2] | (index % 2 ? sign : 0);
 }
 
+inline u64 narrow_edge(Kind kind, int index) {
+  const u64 unit = kind == HALVES ? 0x400 : 0x80, infinity = 0x8000 - unit, one = 0x4000 - unit;
+  const u64 nan = index % 2 ? infinity + 3 : infinity + unit / 2 + 5;
+  const u64 magnitudes[EDGES / 2] = {0,
+                                     1,
+                                     unit - 1,
+                                     unit,
+                                     one - unit,
+                                     one - 1,
+                                     one,
+                                     one + 1,
+                                     one + unit / 2,
+                                     one + unit + unit / 4,
+                                     one + 7 * unit,
+                                     one + 8 * unit,
+                                     one + 15 * unit,
+                                     infinity - 1,
+                                     infinity,
+                                     nan};
+  return magnitudes[index / 2] | (index % 2 ? 0x8000 : 0);
+}
+
 inline u64 edge(Kind kind, int index) {
+  if (kind >= HALVES) return narrow_edge(kind, index) | narrow_edge(kind, index * 7 % EDGES) << 16;
   if (kind == FLOAT) return float_edge<float>(index);
   return kind == DOUBLE ? float_edge<double>(index) : integer_edge(kind, index);
 }
@@ -106,7 +129,19 @@ template <class T> u64 random_float(Random &random) {
   return bits_of(random.below(2) ? value : -value);
 }
 
+inline u64 random_narrow(Kind kind, Random &random) {
+  const int digits = kind == HALVES ? 10 : 7;
+  if (random.below(2)) return random.next() & 0xffff;
+  u64 near_one = 0x4000 + (random.below(16) - 8) * (1 << digits);
+  near_one |= random_digits(random, digits);
+  return near_one | random.below(2) << 15;
+}
+
 inline u64 random_value(Kind kind, Random &random) {
+  if (kind >= HALVES) {
+    u64 low = random_narrow(kind, random);
+    return low | random_narrow(kind, random) << 16;
+  }
   if (kind == FLOAT) return random_float<float>(random);
   if (kind == DOUBLE) return random_float<double>(random);
   u64 value = random_digits(random, random.below(2) ? kind : 1 + random.below(kind));

@@ -31,6 +31,7 @@ bool sighting_add(Sighting *sighting, const Actor *actor);
 bool actor_is_earlier(const Actor *a, const Actor *b);
 
 // What one check needs to know of another's sightings.
+void matrices_explain_partial_warp(Finding *finding);
 bool waits_found_outsiders(void);
 bool races_involve(const Inspection *inspection, SourceLoc where, const Region *region);
 bool faults_overran_at(const Inspection *inspection, SourceLoc where);

@@ -82,6 +82,20 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
                     "or zero a total with `cudaMemset`, before the launch";
 }
 
+static void describe_early_read(Inspection *inspection, const Origin *origin, Finding *finding) {
+  finding->kind = "race";
+  finding->message =
+      SAY(inspection, "%s is read while an asynchronous copy may still be filling it",
+          say_region(inspection, &origin->region, origin->where));
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads before the thread that copies has waited",
+                   say_origin_thread(inspection, origin)));
+  finding->help =
+      "commit the copies, wait for them with `__pipeline_wait_prior` or "
+      "`cp.async.wait_group`, whose number is how many of the newest groups may stay in "
+      "flight, and only then call `__syncthreads()`";
+}
+
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
   (void)inspection;
   const Origin *a = &uses.items[first].origin, *b = &uses.items[second].origin;
@@ -106,6 +120,8 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
   finding.kernel = origin->kernel;
   if (origin->from_shuffle)
     describe_shuffle(inspection, origin, &finding);
+  else if (origin->in_flight)
+    describe_early_read(inspection, origin, &finding);
   else
     describe_load(inspection, sighting, &finding);
   SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;

@@ -69,6 +69,7 @@ static const char *say_wait(Inspection *inspection, const Waiter *waiter, bool i
   if (waiter->kind == WAIT_SPIN) return is_plural ? "spin in this loop" : "spins in this loop";
   const char *wait = is_plural ? "wait here" : "waits here";
   if (waiter->kind == WAIT_BARRIER) return wait;
+  if (waiter->kind == WAIT_MATRIX) return SAY(inspection, "%s for the whole warp", wait);
   if (waiter->kind == WAIT_GRID) return SAY(inspection, "%s for the whole grid", wait);
   return SAY(inspection, "%s for the lanes of mask 0x%08x", wait, waiter->mask);
 }
@@ -161,6 +162,8 @@ static void report_deadlock(Inspection *inspection) {
     finding.message = "some blocks wait for the whole grid, but the others have ended";
     finding.help = "every block must reach each sync of the grid: replace an early `return` with "
                    "an `if` around the work, and give all blocks the same number of rounds";
+  } else if (kind == WAIT_MATRIX) {
+    matrices_explain_partial_warp(&finding);
   } else if (kind == WAIT_BARRIER) {
     finding.help = "every thread of a group must reach its sync, and every thread of a numbered "
                    "barrier must give the same number and thread count";
