@@ -13,7 +13,7 @@ from harness import PROGRAMS, marked_lines
 
 ISA = PROGRAMS / "isa"
 EXACT = ["integer", "compare", "floating", "convert", "intrinsics", "memory", "warp", "calls"]
-EXACT += ["tensor", "narrow", "half_math", "packed", "fragments", "async"]
+EXACT += ["tensor", "narrow", "half", "half_math", "packed", "fragments", "async"]
 
 
 def expected(name):
