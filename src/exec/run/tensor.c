@@ -5,7 +5,7 @@ enum { ROW_ALIGNMENT = 16, TILE_ALIGNMENT = 32 };
 static void announce(const Warp *w, const Insn *in, LaneMask lanes, MatrixRule rule,
                      uint64_t value) {
   MatrixMisuse misuse = {actor_of(w, in->site, lanes), rule, value, in->detail.tile.element_bytes};
-  NOTIFY(w->block, matrix_misuse, &misuse);
+  NOTIFY_MISHAP(w->block, matrix_misuse, &misuse);
 }
 
 const Insn *tensor_fail_partial_warp(Warp *w, const Insn *in) {
