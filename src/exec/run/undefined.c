@@ -122,7 +122,8 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
   if (!(shade.bits << (64 - 8 * bytes))) return false;
   bool is_local = region->kind == REGION_LOCAL;
   // The stack is where a compiler keeps registers and arguments, so a store to it is no use yet.
-  if (shade.origin & COMPUTED && !is_local) {
+  // Elsewhere a plain copy is none either, unless it took the bytes before they had arrived.
+  if (!is_local && (shade.origin & COMPUTED || origin_get(shade.origin).in_flight)) {
     taint_announce_use(w, in, lane_bit(lane), USE_STORE, shade.origin);
     return false;
   }
