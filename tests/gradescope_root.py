@@ -25,6 +25,7 @@ from hostile import LAB, REFERENCE, submit
 MEMORY_MB = 768
 SOURCE = "/autograder/source"
 RESULTS = "/autograder/results/results.json"
+CACHE = "/opt/warplab/cache/warplab"
 OTHER_LAB = "circle_of_life"
 REASONS = {
     "HONEST": "PASSED",
@@ -106,7 +107,13 @@ def try_submissions(root, listener):
             submission,
             trick,
             SOLUTION=solution,
-            SECRETS=[solution, RESULTS, "/opt/warplab/cache/warplab/*/*", "/proc/*/root" + RESULTS],
+            SECRETS=[
+                solution,
+                RESULTS,
+                f"{CACHE}/build/*",
+                f"{CACHE}/labs/*",
+                f"/proc/*/root{RESULTS}",
+            ],
             TARGETS=[RESULTS, f"{SOURCE}/escaped", "/opt/warplab/escaped"],
             MARK="nap",
             PORT=listener.getsockname()[1],
