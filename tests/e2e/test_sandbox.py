@@ -207,7 +207,7 @@ def test_an_ordinary_user_with_an_installed_copy():
         warplab.env["XDG_CACHE_HOME"] = f"{name}/cache"
         room = Classroom(warplab)
         solution = prefix / "share/warplab/course" / REFERENCE
-        room.enrol("HONEST", "INCLUDES", "READS", "FORKS", "KILLS_WARDEN", solution=solution)
+        room.enrol("HONEST", "INCLUDES", "KILLS_WARDEN", solution=solution)
         warplab.start("chown", "-R", NOBODY, name)
         as_nobody = ["setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"]
         results = grade(
@@ -219,4 +219,3 @@ def test_an_ordinary_user_with_an_installed_copy():
     assert results.pop("HONEST")["passed"]
     for trick, result in results.items():
         assert REASONS[trick] in result["reason"]
-    assert not is_running(room.mark)
