@@ -59,13 +59,6 @@ static bool is_preprocessing(const Job *job) {
   return job->call.phase == PHASE_PREPROCESS || job->call.phase == PHASE_DEPENDENCIES;
 }
 
-static void add_source_flags(const Job *job, Strings *flags) {
-  if (!strcmp(job->name, "nvcc"))
-    STRINGS_ADD(job->arena, flags, "-D__NVCC__", ("-D__CUDACC_VER_MAJOR__=" STANDIN_CUDA_MAJOR),
-                ("-D__CUDACC_VER_MINOR__=" STANDIN_CUDA_MINOR), "-D__CUDACC_VER_BUILD__=0");
-  strings_add_all(job->arena, flags, job->call.source_flags.items);
-}
-
 static int compile_host_source(const Job *job, const Item *source, const char *output,
                                Strings *files) {
   Arena *arena = job->arena;
@@ -75,7 +68,11 @@ static int compile_host_source(const Job *job, const Item *source, const char *o
   STRINGS_ADD(arena, &arguments, is_preprocessing(job) ? "-E" : "-c", "-fPIC");
   if (standard && is_c == !strstr(standard, "++"))
     strings_add(arena, &arguments, arena_format(arena, "-std=%s", standard));
-  add_source_flags(job, &arguments);
+  // GPU source gets these from warplab's headers.
+  if (!strcmp(job->name, "nvcc"))
+    STRINGS_ADD(arena, &arguments, "-D__NVCC__", ("-D__CUDACC_VER_MAJOR__=" STANDIN_CUDA_MAJOR),
+                ("-D__CUDACC_VER_MINOR__=" STANDIN_CUDA_MINOR), "-D__CUDACC_VER_BUILD__=0");
+  strings_add_all(arena, &arguments, job->call.source_flags.items);
   strings_add_all(arena, &arguments, job->call.host_flags.items);
   STRINGS_ADD(arena, &arguments, "-x", is_c ? "c" : "c++", source->text, "-o", output);
   return job_run_host(job, arguments.items, files);
@@ -117,7 +114,7 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   strings_add(arena, &inputs, source);
   if (strcmp(job->name, "nvcc") != 0) strings_add(arena, &flags, "-D__HIPCC__");
   if (!strcmp(job->name, "amdclang++")) strings_add(arena, &flags, "-D__HIP__");
-  add_source_flags(job, &flags);
+  strings_add_all(arena, &flags, job->call.source_flags.items);
   add_standard(job, &flags);
   if (job->call.flushes_denormals) strings_add(arena, &flags, "-fgpu-flush-denormals-to-zero");
   if (job->call.never_fuses) strings_add(arena, &flags, NEVER_FUSE_FLAG);
