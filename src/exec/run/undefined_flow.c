@@ -14,12 +14,19 @@ void undefined_clear(Warp *w, Slot slot, LaneMask lanes) {
     FOR_EACH_LANE (lane, lanes) reg_set_lane(bits, slot_width(slot), lane, 0);
 }
 
+static bool is_all_ones(const Reg *bits, Width width) {
+  uint64_t common = UINT64_MAX;
+  for (size_t i = 0; i < width_bytes(width) / sizeof(uint64_t); i++) common &= bits->u64[i];
+  return common == UINT64_MAX;
+}
+
 static LaneMask undefined_lanes(const Warp *w, Slot slot) {
   static const Reg none;
   const Reg *bits = taint_bits(w, slot);
   Width width = slot_width(slot);
   if (width == WIDTH_PREDICATE) return bits->mask & w->active;
   if (memcmp(bits, &none, width_bytes(width)) == 0) return 0;
+  if (is_all_ones(bits, width)) return w->active;
   LaneMask lanes = 0;
   FOR_EACH_LANE (lane, w->active) lanes |= (LaneMask)(reg_lane(bits, width, lane) != 0) << lane;
   return lanes;
@@ -106,13 +113,31 @@ static LaneMask undecided_lanes(const Warp *w, const Insn *in, unsigned k, LaneM
   return lanes;
 }
 
+// A kernel that is warmed up or timed on unwritten memory does little else than this.
+static const Insn *compute_all_undefined(Warp *w, const Insn *in, Slot cause) {
+  uint8_t origins[WARP_SIZE];
+  memcpy(origins, taint_origins(w, cause), sizeof origins);
+  FOR_ALL_LANES (lane) origins[lane] |= COMPUTED;
+  if (!in->step(w, in)) return NULL;
+  for (unsigned k = 0; k < in->out_count; k++) {
+    memset(taint_bits(w, in->out[k]), 0xff, width_bytes(slot_width(in->out[k])));
+    memcpy(taint_origins(w, in->out[k]), origins, sizeof origins);
+  }
+  return in + 1;
+}
+
 static const Insn *compute(Warp *w, const Insn *in) {
   LaneMask undefined[MAX_INPUTS], any = 0;
   for (unsigned k = 0; k < in->in_count; k++)
     any |= undefined[k] = undecided_lanes(w, in, k, undefined_lanes(w, in->in[k]));
+  bool moves_bits = any && op_is_lanewise(in->op) && op_row(in->op)->flow != FLOW_COMPUTES;
+  unsigned first = 0;
+  while (any && !undefined[first]) first++;
+  if (any && !moves_bits && undefined[first] == ALL_LANES)
+    return compute_all_undefined(w, in, in->in[first]);
   Shade out[WARP_SIZE];
   if (any) memset(out, 0, sizeof out);
-  if (any && op_is_lanewise(in->op) && op_row(in->op)->flow != FLOW_COMPUTES)
+  if (moves_bits)
     shade_moved_bits(w, in, undefined, out);
   else
     for (unsigned k = in->in_count; k-- > 0;)
