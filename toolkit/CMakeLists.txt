@@ -3,6 +3,8 @@
 set(toolkit ${CMAKE_BINARY_DIR}/lib/warplab/toolkit)
 
 function(warplab_stand_ins folder)
+  file(RELATIVE_PATH to_prefix ${toolkit}/${folder} ${CMAKE_BINARY_DIR})
+  string(REGEX REPLACE "/$" "" to_prefix ${to_prefix})
   foreach(name ${ARGN})
     configure_file(stand-in.in ${toolkit}/${folder}/${name} @ONLY FILE_PERMISSIONS OWNER_READ
                    OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
@@ -10,7 +12,11 @@ function(warplab_stand_ins folder)
 endfunction()
 
 warplab_stand_ins(bin nvcc hipcc amdclang++ hipconfig nvidia-smi offload-arch amdgpu-arch
-                  nvptx-arch rocm_agent_enumerator)
+                  nvptx-arch rocm_agent_enumerator hipify-perl)
+warplab_stand_ins(bin compute-sanitizer cuda-memcheck nvprof nsys ncu nv-nsight-cu-cli rocprof
+                  rocprofv2 rocprofv3)
+warplab_stand_ins(llvm/bin amdclang++ clang clang++ amdgpu-arch offload-arch llvm-mc llvm-dis
+                  clang-offload-bundler)
 warplab_stand_ins(host gcc g++ cc c++ clang clang++ make)
 warplab_stand_ins(shell warplab-environment)
 

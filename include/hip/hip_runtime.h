@@ -14,6 +14,21 @@
 #endif
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_DOUBLES__ 1
+#define __HIP_ARCH_HAS_WARP_VOTE__ 1
+#define __HIP_ARCH_HAS_WARP_BALLOT__ 1
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ 1
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ 1
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ 1
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ 1
+#define __HIP_ARCH_HAS_3DGRID__ 1
 #endif
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
@@ -44,30 +59,7 @@
 #define __any(...) __any_sync(__activemask(), __VA_ARGS__)
 #define __all(...) __all_sync(__activemask(), __VA_ARGS__)
 #define __ballot(...) ((unsigned long long)__ballot_sync(__activemask(), __VA_ARGS__))
+#define __ballot64 __ballot
 
-#define unsafeAtomicAdd atomicAdd
-#define safeAtomicAdd atomicAdd
-
-#ifdef __clang__
-#define WARPLAB_HIP_DEVICE static __device__ __inline__ __attribute__((always_inline, nodebug))
-#else
-#define WARPLAB_HIP_DEVICE static __device__ __forceinline__
-#endif
-
-WARPLAB_HIP_DEVICE unsigned __lane_id() {
-  unsigned lane;
-  __asm__("mov.u32 %0, %%laneid;" : "=r"(lane));
-  return lane;
-}
-
-WARPLAB_HIP_DEVICE unsigned __bitextract_u32(unsigned value, unsigned offset, unsigned width) {
-  return (value >> (offset & 31)) & ((1U << (width & 31)) - 1);
-}
-
-WARPLAB_HIP_DEVICE unsigned long long __bitextract_u64(unsigned long long value, unsigned offset,
-                                                       unsigned width) {
-  return (value >> (offset & 63)) & ((1ULL << (width & 63)) - 1);
-}
-
-#undef WARPLAB_HIP_DEVICE
+#include "warplab_intrinsics.h"
 #endif

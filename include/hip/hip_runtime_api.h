@@ -50,6 +50,13 @@ typedef void *hipDeviceptr_t;
 #define hipMemcpyDtoDAsync(dst, src, bytes, stream)                                                \
   cudaMemcpyAsync(dst, src, bytes, cudaMemcpyDeviceToDevice, stream)
 #define hipMemsetD8(dst, value, count) cudaMemset(dst, value, count)
+#define hipMemsetD8Async(...) cudaMemsetAsync(__VA_ARGS__)
+#define hipCUDAErrorTohipError(error) (error)
+
+// These choose how far an AMD card flushes its caches.
+#define hipEventDisableSystemFence 0
+#define hipEventReleaseToDevice 0
+#define hipEventReleaseToSystem 0
 
 // HIP gives edges no data, as CUDA did before version 13.
 #if CUDART_VERSION >= 13000
@@ -87,6 +94,74 @@ WARPLAB_HIP_WRAPPER hipError_t hipMemcpyWithStream(void *dst, const void *src, s
   return error ? error : cudaStreamSynchronize(stream);
 }
 
+#ifdef __cplusplus
+#define WARPLAB_HIP_STREAM hipStream_t stream = 0
+#else
+#define WARPLAB_HIP_STREAM hipStream_t stream
+#endif
+
+// CUDA's runtime fills only with bytes, so each byte of the value fills a column of its own.
+WARPLAB_HIP_WRAPPER hipError_t __warplab_hip_fill(void *dst, unsigned value, size_t width,
+                                                  size_t count, hipStream_t stream) {
+  if (value == (value & 0xff) * (width == 2 ? 0x0101U : 0x01010101U))
+    return cudaMemsetAsync(dst, (int)(value & 0xff), width * count, stream);
+  hipError_t error = hipSuccess;
+  for (size_t i = 0; i < width && !error; i++)
+    error =
+        cudaMemset2DAsync((char *)dst + i, width, (int)(value >> 8 * i & 0xff), 1, count, stream);
+  return error;
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipMemsetD16Async(void *dst, unsigned short value, size_t count,
+                                                 WARPLAB_HIP_STREAM) {
+  return __warplab_hip_fill(dst, value, 2, count, stream);
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipMemsetD32Async(void *dst, int value, size_t count,
+                                                 WARPLAB_HIP_STREAM) {
+  return __warplab_hip_fill(dst, (unsigned)value, 4, count, stream);
+}
+
+#undef WARPLAB_HIP_STREAM
+#define hipMemsetD16(dst, value, count) hipMemsetD16Async(dst, value, count, 0)
+#define hipMemsetD32(dst, value, count) hipMemsetD32Async(dst, value, count, 0)
+
+// A hipDevice_t is the device's number.
+WARPLAB_HIP_WRAPPER hipError_t hipDeviceGet(hipDevice_t *device, int ordinal) {
+  int major;
+  hipError_t error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal);
+  if (!error && device) *device = ordinal;
+  return device ? error : hipErrorInvalidValue;
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipDeviceComputeCapability(int *major, int *minor,
+                                                          hipDevice_t device) {
+  hipError_t error = cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, device);
+  return error ? error : cudaDeviceGetAttribute(minor, cudaDevAttrComputeCapabilityMinor, device);
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipDeviceGetName(char *name, int length, hipDevice_t device) {
+  struct cudaDeviceProp prop;
+  if (!name || length <= 0) return hipErrorInvalidValue;
+  hipError_t error = cudaGetDeviceProperties(&prop, device);
+  if (!error) snprintf(name, (size_t)length, "%s", prop.name);
+  return error;
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device) {
+  struct cudaDeviceProp prop;
+  hipError_t error = bytes ? cudaGetDeviceProperties(&prop, device) : hipErrorInvalidValue;
+  if (!error) *bytes = prop.totalGlobalMem;
+  return error;
+}
+
+WARPLAB_HIP_WRAPPER hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t device) {
+  struct cudaDeviceProp prop;
+  hipError_t error = uuid ? cudaGetDeviceProperties(&prop, device) : hipErrorInvalidValue;
+  if (!error) *uuid = prop.uuid;
+  return error;
+}
+
 #ifndef __cplusplus
 
 #undef hipHostMalloc
@@ -98,6 +173,14 @@ WARPLAB_HIP_WRAPPER hipError_t hipMemcpyWithStream(void *dst, const void *src, s
 
 #else
 
+struct hipDeviceArch_t {
+  unsigned hasGlobalInt32Atomics : 1, hasGlobalFloatAtomicExch : 1, hasSharedInt32Atomics : 1,
+      hasSharedFloatAtomicExch : 1, hasFloatAtomicAdd : 1, hasGlobalInt64Atomics : 1,
+      hasSharedInt64Atomics : 1, hasDoubles : 1, hasWarpVote : 1, hasWarpBallot : 1,
+      hasWarpShuffle : 1, hasFunnelShift : 1, hasThreadFenceSystem : 1, hasSyncThreadsExt : 1,
+      hasSurfaceFuncs : 1, has3dGrid : 1, hasDynamicParallelism : 1;
+};
+
 // HIP keeps properties that CUDA 13 dropped, and has a few of its own.
 #undef hipDeviceProp_t
 struct hipDeviceProp_t : cudaDeviceProp {
@@ -106,6 +189,7 @@ struct hipDeviceProp_t : cudaDeviceProp {
   int clockRate, clockInstructionRate, memoryClockRate;
   int computeMode, kernelExecTimeoutEnabled, deviceOverlap, cooperativeMultiDeviceLaunch;
   size_t maxSharedMemoryPerMultiProcessor;
+  hipDeviceArch_t arch;
 };
 
 #undef hipGetDeviceProperties
@@ -118,6 +202,8 @@ WARPLAB_HIP_WRAPPER hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int
   cudaDeviceGetAttribute(&prop->memoryClockRate, cudaDevAttrMemoryClockRate, device);
   cudaDeviceGetAttribute(&prop->computeMode, cudaDevAttrComputeMode, device);
   cudaDeviceGetAttribute(&prop->kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout, device);
+  memset(&prop->arch, 0xff, sizeof prop->arch);
+  prop->arch.hasSurfaceFuncs = prop->arch.hasDynamicParallelism = 0;
   prop->clockInstructionRate = prop->clockRate;
   prop->deviceOverlap = prop->asyncEngineCount > 0;
   prop->maxSharedMemoryPerMultiProcessor = prop->sharedMemPerMultiprocessor;

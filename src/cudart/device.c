@@ -86,6 +86,7 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 
 cudaError_t cudaGetDeviceCount(int *count) {
   API_QUERY;
+  runtime.device_count_caller = runtime.call.caller;
   return give(count, 1);
 }
 

@@ -9,6 +9,7 @@
 #include "cudart/output.h"
 #include "cudart/signals.h"
 #include "observe/check/host_check.h"
+#include "observe/imports.h"
 #include "observe/profile/host_clock.h"
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
@@ -34,8 +35,13 @@ Call runtime_enter(Call call) {
   return outer_call;
 }
 
+static bool is_other_call(const char *name) {
+  return !strncmp(name, "cuda", 4) && !strstr(name, "Error") && !strstr(name, "DeviceCount");
+}
+
 void runtime_leave(const Call *outer_call) {
   if (!outer_call->name) {
+    runtime.has_made_other_calls = runtime.has_made_other_calls || is_other_call(runtime.call.name);
     NOTIFY(end_call, runtime.call);
     profile_leave_runtime();
   }
@@ -94,6 +100,19 @@ EXPORTED void warplabSkipHostTime(int skips) {
   host_clock_skip_unmeasured(skips);
 }
 
+static AnyFunction note_peer_call(const char *name, void *found) {
+  *(bool *)found |= !strncmp(name, "cuda", 4) && strstr(name, "Peer") && !strstr(name, "CanAccess");
+  return NULL;
+}
+
+// A program that was written to move data between GPUs, and left on hearing that there is one.
+static bool gave_up_at_device_count(void) {
+  bool has_peer_calls = false;
+  if (runtime.device_count_caller && !runtime.has_made_other_calls)
+    imports_visit(note_peer_call, &has_peer_calls, false);
+  return has_peer_calls;
+}
+
 // The program's own exit handlers and destructors are registered later, so they have run.
 static void finish(int status, void *unused) {
   (void)unused;
@@ -106,6 +125,10 @@ static void finish(int status, void *unused) {
     channel_refused(
         "the virtual GPU does not support several GPUs, and this program needs device 1", NULL,
         (Location){.host_return = runtime.second_device_caller});
+  if (gave_up_at_device_count())
+    channel_refused("the virtual GPU does not support several GPUs, and this program ended on "
+                    "finding only one",
+                    NULL, (Location){.host_return = runtime.device_count_caller});
 }
 
 static void free_lock_in_child(void) {

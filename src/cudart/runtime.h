@@ -43,6 +43,8 @@ typedef struct {
   cudaError_t sticky_error;
   bool sticky_error_surfaced;
   const void *second_device_caller; // where the program first tried to use device 1, or NULL
+  const void *device_count_caller;  // where it asked how many there are, or NULL
+  bool has_made_other_calls;        // than that one, and those that only concern errors
   // The observers of work.h, ending in NULL.
   const WorkObserver *observers[16];
 } Runtime;

@@ -11,3 +11,13 @@
 #define __all_sync(mask, ...) __all(__VA_ARGS__)
 #define __ballot_sync(mask, ...) __ballot(__VA_ARGS__)
 #define __syncwarp(...) __builtin_amdgcn_wave_barrier()
+
+// HIP has only the five arguments of CUDA 10 and 11. CUDA 12 takes flags in place of the last
+// three, and in C++ they may be left out.
+#undef cudaGraphInstantiate
+#define WARPLAB_SIXTH(a, b, c, d, e, sixth, ...) sixth
+#define WARPLAB_INSTANTIATE(exec, graph) hipGraphInstantiate(exec, graph, NULL, NULL, 0)
+#define cudaGraphInstantiate(...)                                                                  \
+  WARPLAB_SIXTH(__VA_ARGS__, hipGraphInstantiate, hipGraphInstantiate,                             \
+                hipGraphInstantiateWithFlags, WARPLAB_INSTANTIATE, hipGraphInstantiate, )          \
+  (__VA_ARGS__)

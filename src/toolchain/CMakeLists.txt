@@ -1,4 +1,4 @@
-warplab_component(toolchain warplab_base warplab_device warplab_report)
+warplab_component(toolchain warplab_base warplab_device warplab_dialect warplab_report)
 add_dependencies(warplab_toolchain warplab-warden)
 
 # The build tree is laid out as an installation, and its headers are the source tree's own.

@@ -29,7 +29,9 @@ static const struct {
     {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
     {"rocWMMA", "rocwmma/*", ""},
     {"tensor-core products of single bits and 4-bit integers", "", "bmma_sync"},
-    {"complex numbers (cuComplex)", "cuComplex.h hip/hip_complex.h", ""},
+    {REFUSAL_AMD_CODE, "", "__builtin_amdgcn_* __ockl_* __ocml_* __hip_ds_* __hip_move_dpp*"},
+    {"AMD's extensions to HIP", "hip/hip_ext.h hip/hip_hcc.h hsa/* rocm_smi/* amd_smi/*",
+     "hipExt[A-Z]* hipStreamWaitValue* hipStreamWriteValue* hipMemAdvise*CoarseGrain"},
     {"run-time compilation", "nvrtc.h nvJitLink.h hip/hiprtc.h", ""},
     {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
      "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
@@ -50,12 +52,12 @@ static const struct {
     {"this part of the runtime API", "",
      "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "
      "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
-     "cudaLogs* hipExt*"},
+     "cudaLogs*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
      "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
      "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
-     "hipCtx*"},
+     "hipCtx* hipDrv* hipMemCreate hipMemAddress* hipMemAllocationProp hipMemGetAddressRange"},
 };
 
 static const char VENDOR_LIBRARIES[] =
@@ -92,7 +94,7 @@ bool refusal_is_vendor_folder(Arena *arena, const char *folder) {
   return false;
 }
 
-static const char *refuse(Arena *arena, const char *place, const char *feature, const char *cause) {
+const char *refusal_of(Arena *arena, const char *place, const char *feature, const char *cause) {
   return arena_format(arena,
                       "%s%serror: the virtual GPU does not support %s (%s)\n"
                       "help: on a machine with a card, run this program with `--gpu real`\n",
@@ -120,6 +122,14 @@ static const char *refuse_missing_library(Arena *arena, const char *place, const
   return NULL;
 }
 
+static const char *refuse_missing_mpi(Arena *arena, const char *place) {
+  return arena_format(arena,
+                      "%s%serror: this program needs MPI, whose header was not found (mpi.h)\n"
+                      "help: install MPI, as with `sudo apt install libopenmpi-dev`, and build "
+                      "with `nvcc -ccbin mpicxx` or with MPI's -I and -l flags\n",
+                      place, *place ? ": " : "");
+}
+
 static bool is_open_source_library(const char *name) {
   return name && pattern_matches("thrust/* cub/* cuda/* nv/*", name);
 }
@@ -143,9 +153,9 @@ static const char *refuse_header(Arena *arena, const char *place, const char *pa
   if (missing) return missing;
   for (const char *tail = path; tail; tail = strchr(tail, '/')) {
     const char *feature = find_feature(tail += *tail == '/', true);
-    if (feature) return refuse(arena, place, feature, tail);
+    if (feature) return refusal_of(arena, place, feature, tail);
   }
-  return refuse(arena, place, "the headers of a vendor's toolkit", path);
+  return refusal_of(arena, place, "the headers of a vendor's toolkit", path);
 }
 
 // "a.cu:3" for the first of the user's lines that includes the header, or "".
@@ -194,25 +204,30 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
   const char *header = missing_header(arena, line), *feature = find_feature(header, true);
   const char *absent = refuse_missing_library(arena, place, header);
   if (absent) return absent;
-  if (feature) return refuse(arena, place, feature, header);
+  if (feature) return refusal_of(arena, place, feature, header);
+  if (header && !strcmp(header, "mpi.h")) return refuse_missing_mpi(arena, place);
+  // AMD's assembly takes its operands in vector, scalar and accumulator registers.
+  if (pattern_matches("*invalid?*put?constraint?'[vsa]'* *invalid?*put?constraint?'[=+]*[vsa]'*",
+                      line))
+    return refusal_of(arena, place, REFUSAL_AMD_CODE, "inline assembly");
   // gcc puts the name first.
   if (pattern_matches("*not?declared* *not?been?declared* *not?name?a?type* *'?undeclared*",
                       line)) {
     const char *word = quoted_after(arena, line, "error: ");
     if (word && strcmp(word, "texture") != 0 && (feature = find_feature(word, false)))
-      return refuse(arena, place, feature, word);
+      return refusal_of(arena, place, feature, word);
   }
   for (size_t i = 0; i < COUNT_OF(missing); i++) {
     const char *word = quoted_after(arena, line, missing[i]);
     bool is_users_own = word && !strcmp(word, "texture") && !strstr(line, "template");
     if (!is_users_own && (feature = find_feature(word, false)))
-      return refuse(arena, place, feature, word);
+      return refusal_of(arena, place, feature, word);
   }
   if (strstr(line, "kernel launch from __device__") ||
       pattern_matches("*reference?to?__global__?function*in?__[gd]* "
                       "*__cudaPushCallConfiguration'?in?__[gd]*",
                       line))
-    return refuse(arena, place, "dynamic parallelism", "a kernel launched from device code");
+    return refusal_of(arena, place, "dynamic parallelism", "a kernel launched from device code");
   return NULL;
 }
 
@@ -236,17 +251,22 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
   return is_include ? NULL : refuse_error(arena, *place, line);
 }
 
-// OpenGL's own headers come first. If they are missing, installing them would not help a program
+// The graphics headers come first. If they are missing, installing them would not help a program
 // that goes on to share its buffers with CUDA.
 static const char *refuse_interoperability(Arena *arena, const char *messages) {
-  if (!pattern_matches("*fatal?error:?*GL/* *fatal?error:?*GLFW/*", messages)) return NULL;
+  if (!pattern_matches("*fatal?error:?*GL/* *fatal?error:?*GLFW/* *fatal?error:?*vulkan/*",
+                       messages))
+    return NULL;
   for (char *rest = arena_format(arena, "%s", messages); rest;) {
     const char *line = strsep(&rest, "\n"), *from = strstr(line, " from ");
     if (from) line = from + strlen(" from ");
     const char *path = arena_string(arena, line, strcspn(line, ":"));
     const char *text = build_accepts(path) ? file_read(arena, path, NULL, NULL) : NULL;
-    if (text && strstr(text, "_gl_interop.h"))
-      return refuse(arena, path, find_feature("cuda_gl_interop.h", true), "OpenGL");
+    const char *feature = find_feature("cuda_gl_interop.h", true);
+    if (text && pattern_matches("*_gl_interop.h* *GraphicsGLRegister*", text))
+      return refusal_of(arena, path, feature, "OpenGL");
+    if (text && strstr(text, "ImportExternalMemory"))
+      return refusal_of(arena, path, feature, "external memory");
   }
   return NULL;
 }

@@ -13,3 +13,8 @@ const char *refusal_from_headers(Arena *arena, const Strings *files);
 bool refusal_is_vendor_folder(Arena *arena, const char *folder);
 // Whether "-lNAME" is one of the vendors' libraries, which the virtual GPU never links.
 bool refusal_is_vendor_library(const char *name);
+
+#define REFUSAL_AMD_CODE "AMD's instructions and machine code"
+
+// The wording of a refusal. `place` may be "", and `cause` is what the user wrote.
+const char *refusal_of(Arena *arena, const char *place, const char *feature, const char *cause);

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import ROOT
+from harness import BUILD, ROOT
 
 LABS = {
     folder.name.split("_", 1)[1]: folder for folder in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))
@@ -89,6 +89,21 @@ def test_hip_reference_compiles_for_amd(warplab, hip_workspace, name):
     command = ["hipcc", "--offload-arch=gfx90a", "-std=c++17", *includes, "-c", source]
     done = subprocess.run(command, cwd=warplab.folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+@needs_hipcc
+def test_every_form_of_graph_instantiation_compiles_for_amd(warplab):
+    (warplab.folder / "a.hip").write_text(
+        """#include <cuda_runtime.h>
+        int f(cudaGraphExec_t *e, cudaGraph_t g) {
+          return cudaGraphInstantiate(e, g) + cudaGraphInstantiate(e, g, 0) +
+                 cudaGraphInstantiate(e, g, NULL, NULL, 0);
+        }"""
+    )
+    bridge = f"-I{BUILD}/share/warplab/cuda-over-hip"
+    command = ["hipcc", "--offload-arch=gfx90a", "--cuda-host-only", bridge, "-c", "a.hip"]
+    subprocess.run(command, cwd=warplab.folder, check=True)
+    assert b"hipGraphInstantiateWithFlags" in (warplab.folder / "a.o").read_bytes()
 
 
 @needs_hipcc

@@ -60,6 +60,17 @@ def test_managed_calls(warplab):
     assert warplab.run(PROCESS, args=["managed_calls"]).stdout == "3 0 0 0 1 101 1 2 0 9\n"
 
 
+def test_what_only_hip_has(warplab):
+    result = warplab.run(FOLDER / "hip_extras.hip")
+    assert (result.returncode, result.kinds()) == (0, []), result.stderr
+    assert result.stdout.splitlines() == [
+        f"-7.5 -2 -128 {255 / 4} 43 {256 << 32:x} {2**36 - 1:x}",
+        "7 fffffff0 a23d -3 25",
+        "beef7777 102beef 1020304 1020304",
+        "NVIDIA 9.0 1 1",
+    ]
+
+
 def test_findings_speak_hip(warplab):
     stderr = warplab.run(FOLDER / "hip_names.hip").stderr
     assert "`hipFree` failed: this memory belongs to `hipHostMalloc`" in stderr

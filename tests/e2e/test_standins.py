@@ -214,6 +214,10 @@ def test_the_status_is_the_commands_own_or_the_time_limits(warplab):
         ("a.cu", "#include <GL/absent.h>\n#include <cuda_gl_interop.h>\n", "graphics interop"),
         ("a.cu", "texture<float, 1, cudaReadModeElementType> t;", "textures"),
         ("a.cpp", "#include <cuda_runtime.h>\ncudaTextureObject_t t;", "textures"),
+        ("a.cu", "#include <vulkan/absent.h>\nauto f = cudaImportExternalMemory;", "graphics"),
+        ("a.cu", '__device__ void f(int x) { asm("v_nop" : "=v"(x)); }', "AMD's instructions"),
+        ("a.cu", "__device__ void f() { __builtin_amdgcn_s_sleep(1); }", "AMD's instructions"),
+        ("a.cpp", "#include <hip/hip_ext.h>\n", "AMD's extensions"),
         ("a.c", "#include <cuda.h>\nCUdevice device;", "the driver API"),
         (
             "a.cu",
@@ -238,6 +242,81 @@ def test_a_second_gpu_is_refused_unless_the_program_does_without(warplab):
     assert sh(warplab, "gcc a.c -lcudart; ./a.out").returncode == 0
     result = warplab("exec", "--", "./a.out", "needed")
     assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
+
+
+def test_a_program_for_peers_that_gives_up_at_once_is_refused(warplab):
+    main = """int main(int n, char **v) {
+      int count;
+      cudaGetDeviceCount(&count);
+      if (count > 1) return cudaDeviceEnablePeerAccess(1, 0);
+      return n > 1 ? cudaDeviceSynchronize() : cudaGetLastError();
+    }"""
+    write(warplab, {"a.c": "#include <cuda_runtime_api.h>\n" + main})
+    assert sh(warplab, "gcc a.c -lcudart; ./a.out goes-on").returncode == 0
+    result = warplab("exec", "--", "./a.out")
+    assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
+
+
+def test_mpis_wrapper_lends_its_header_to_gpu_source(warplab):
+    wrapper = '[ "$1" = -show ] && echo "g++ -I$PWD/mpi -lmpi" || exec g++ -I"$PWD/mpi" "$@"'
+    source = "#include <mpi.h>\nint main() { return RANKS; }"
+    write(warplab, {"mpicxx": f"#!/bin/sh\n{wrapper}\n", "mpi/mpi.h": "#define RANKS 5\n"})
+    write(warplab, {"a.cu": source})
+    (warplab.folder / "mpicxx").chmod(0o755)
+    assert sh(warplab, "nvcc -ccbin ./mpicxx a.cu; ./a.out").returncode == 5
+    result = sh(warplab, "nvcc -ccbin mpi-absent a.cu")
+    assert (result.returncode, "a.cu:1:10: error: this program needs MPI" in result.stderr) == (
+        122,
+        True,
+    )
+
+
+@pytest.mark.skipif(shutil.which("hipify-perl"), reason="the real one takes the stand-in's place")
+def test_hipify_and_rocms_own_clang_build_a_port(warplab):
+    source = "int main() { int n; cudaGetDeviceCount(&n); return n + cudaSuccess + 2; }\n"
+    write(warplab, {"a.cu": source, "b.cu": "cudaError_t e;", "b.cu.prehip": "mine"})
+    script = 'hipify-perl a.cu -o a.hip; "$ROCM_PATH/llvm/bin/clang++" a.hip; ./a.out'
+    assert sh(warplab, script).returncode == 3
+    hip = "#include <hip/hip_runtime.h>\n" + source.replace("cuda", "hip")
+    assert sh(warplab, "hipify-perl a.cu; cat a.hip").stdout == hip * 2
+    twice = sh(warplab, "hipify-perl -inplace a.cu; hipify-perl --inplace a.cu; cat a.cu a.cu.pre*")
+    assert twice.stdout == hip + source
+    assert "move it away" in sh(warplab, "hipify-perl -inplace b.cu").stderr
+    assert "would overwrite" in sh(warplab, "hipify-perl b.cu -o ./b.cu").stderr
+    assert sh(warplab, "cat b.cu b.cu.prehip").stdout == "cudaError_t e;mine"
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        "compute-sanitizer --tool racecheck",
+        "nvprof --metrics gld_efficiency",
+        "nsys profile --stats true -o ./show",
+        "ncu --set full -k sort",
+        "rocprofv3 --hip-trace --",
+    ],
+)
+def test_a_vendors_tool_before_a_program_leaves_a_note_and_runs_it(warplab, tool):
+    write(warplab, {"show": '#!/bin/sh\necho "$@" "$CUDA_HOME"; exit 4\n'})
+    (warplab.folder / "show").chmod(0o755)
+    result = sh(warplab, f"{tool} ./show -o 1")
+    assert (result.returncode, result.stdout) == (4, f"-o 1 {TOOLKIT}\n")
+    assert f"{tool.split()[0]} needs a card, so ./show runs without it" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "feature"),
+    [
+        ("nsys stats report.nsys-rep", "nsys"),
+        ("$ROCM_PATH/llvm/bin/clang -target amdgcn-amd-amdhsa k.s", "AMD's instructions"),
+        ("$ROCM_PATH/llvm/bin/llvm-mc k.mcin", "AMD's instructions"),
+        ("hipcc -c -emit-llvm k.hip", "AMD's instructions"),
+    ],
+)
+def test_a_tool_that_only_serves_a_card_is_refused(warplab, command, feature):
+    result = sh(warplab, command)
+    assert (result.returncode, len(result.stderr.splitlines())) == (122, 2)
+    assert f"does not support {feature}" in result.stderr
 
 
 @pytest.mark.parametrize("link", ["nvcc card.o", "g++ main.c -L. -lcard", "WARPLAB run card.o"])

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/pattern.h"
 #include "toolchain/linked_files.h"
+#include "toolchain/refusal.h"
 #include "toolchain/standin/device.h"
 #include "toolchain/standin/job.h"
 #include "toolchain/standin/rule.h"
@@ -88,6 +89,17 @@ static const char *find_host_compiler(const Job *job) {
   if (process_find(job->arena, named)) return named;
   fprintf(stderr, "warplab: note: there is no %s, so g++ serves for the host's code\n", named);
   return "g++";
+}
+
+// Clang compiles GPU source in the place of MPI's wrapper, and so needs the folders that it adds.
+static void add_mpi_folders(Job *job) {
+  if (!pattern_matches("mpi*", path_name(job->host_compiler))) return;
+  const char *command = process_output(job->arena, STRINGS(job->host_compiler, "-show"));
+  Strings words = {0};
+  if (command) flags_split(job->arena, &words, command, "");
+  for (size_t i = 0; i < words.count; i++)
+    if (pattern_matches("-[ID]?*", words.items[i]))
+      strings_add(job->arena, &job->call.source_flags, words.items[i]);
 }
 
 static const char *output_path(const Job *job, const char *otherwise) {
@@ -254,6 +266,9 @@ static bool check_items(const Job *job, Diag *diag) {
 
 static int build(Job *job) {
   Diag diag;
+  if (job->call.unsupported && strstr(job->call.unsupported, "llvm"))
+    return standin_refuse(
+        refusal_of(job->arena, job->name, REFUSAL_AMD_CODE, job->call.unsupported));
   if (job->call.unsupported)
     return standin_refuse(arena_format(
         job->arena,
@@ -265,6 +280,7 @@ static int build(Job *job) {
     return standin_fail(job->name, "%s", diag.message);
   print_notes(job);
   job->host_compiler = find_host_compiler(job);
+  add_mpi_folders(job);
   process_catch_interrupts();
   int status = carry_out(job);
   folder_remove(job->scratch);

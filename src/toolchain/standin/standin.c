@@ -11,7 +11,10 @@
 #include "base/pattern.h"
 #include "report/channel.h"
 #include "toolchain/card.h"
+#include "toolchain/refusal.h"
 #include "toolchain/standin/device.h"
+#include "toolchain/standin/hipify.h"
+#include "toolchain/standin/launcher.h"
 #include "toolchain/standin/makefile.h"
 #include "toolchain/standin/toolkit.h"
 #include "toolchain/status.h"
@@ -90,7 +93,12 @@ static int print_environment(Arena *arena) {
   return STATUS_OK;
 }
 
-// `environment` still has the toolkit, which make's commands need.
+// `environment` still has the toolkit, which the program's own commands may need.
+static int become(const char *path, const char *const *command, const char **environment) {
+  execve(path, (char *const *)command, (char *const *)environment);
+  return standin_fail("warplab", "cannot run %s: %s", path, strerror(errno));
+}
+
 static int become_make(Arena *arena, const char *const *arguments, const char **environment) {
   const char *make = process_find(arena, "make");
   if (!make)
@@ -103,8 +111,41 @@ static int become_make(Arena *arena, const char *const *arguments, const char **
   strings_add_all(arena, &command, makefile_overrides(arena, arguments, &notes).items);
   fputs(text_string(&notes), stderr);
   text_free(&notes);
-  execve(make, (char *const *)command.items, (char *const *)environment);
-  return standin_fail("warplab", "cannot run %s: %s", make, strerror(errno));
+  return become(make, command.items, environment);
+}
+
+static int launch(Arena *arena, const char *name, const char *const *arguments,
+                  const char **environment) {
+  const char *refusal;
+  const char *const *command = launcher_program(arena, name, arguments, &refusal);
+  if (!command) return standin_refuse(refusal);
+  return become(process_find(arena, *command), command, environment);
+}
+
+// AMD's own knows more names, and only edits text.
+static int hipify(Arena *arena, const char *const *arguments) {
+  const char *real = process_find(arena, "hipify-perl");
+  if (!real) return standin_hipify(arena, arguments);
+  Strings command = {0};
+  strings_add(arena, &command, real);
+  strings_add_all(arena, &command, arguments);
+  return become(real, command.items, (const char **)environ);
+}
+
+// ROCm's clang builds for the host, for HIP, or for an AMD GPU alone.
+static int clang(Arena *arena, const char *name, const char *const *arguments) {
+  bool is_hip = false, has_hip_file = false, has_language = false;
+  for (const char *const *next = arguments; *next; next++) {
+    if (pattern_matches("amdgcn-* amdgcn --target=amdgcn*", *next))
+      return standin_refuse(refusal_of(arena, name, REFUSAL_AMD_CODE, *next));
+    is_hip |= pattern_matches("-xhip --hip-link", *next) ||
+              (!strcmp(*next, "-x") && next[1] && !strcmp(next[1], "hip"));
+    has_hip_file |= pattern_matches("*.hip", *next);
+    has_language |= pattern_matches("-x*", *next);
+  }
+  if (is_hip || (has_hip_file && !has_language))
+    return standin_gpu_compiler(arena, "amdclang++", arguments);
+  return standin_host_compiler(arena, name, arguments, NULL);
 }
 
 int standin_run(Arena *arena, const char *name, const char *const *arguments) {
@@ -118,7 +159,12 @@ int standin_run(Arena *arena, const char *name, const char *const *arguments) {
     return print_architecture(arena);
   if (!strcmp(name, "nvidia-smi")) return standin_nvidia_smi(arena, arguments);
   if (!strcmp(name, "hipconfig")) return hipconfig(arena, arguments);
+  if (!strcmp(name, "hipify-perl")) return hipify(arena, arguments);
+  if (launcher_has_name(name)) return launch(arena, name, arguments, environment.items);
+  if (pattern_matches("llvm-* clang-offload-bundler", name))
+    return standin_refuse(refusal_of(arena, "", REFUSAL_AMD_CODE, name));
   if (!strcmp(name, "warplab-environment")) return print_environment(arena);
   if (getenv("_NVVM_BRANCH_") && getenv("_HERE_")) return refuse_real_nvcc(arena);
+  if (pattern_matches("clang clang++", name)) return clang(arena, name, arguments);
   return standin_host_compiler(arena, name, arguments, NULL);
 }
