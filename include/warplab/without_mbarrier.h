@@ -1,6 +1,6 @@
 // Included before and again after a header of libcu++. In between, the library sees a card without
-// `mbarrier`, which the virtual GPU lacks, and no shared address. So it builds its barriers from
-// atomics, at which every thread arrives for itself.
+// `mbarrier`, and no shared address. So it builds its barriers from atomics, at which every thread
+// arrives for itself, and whose order the race checker can follow.
 #ifndef __WARPLAB_LEAVING
 #include <cuda/atomic>
 #include <nv/target>

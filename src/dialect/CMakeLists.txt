@@ -25,5 +25,10 @@ file(CONFIGURE OUTPUT ${share}/cuda-over-hip/cuda_runtime.h CONTENT "${cuda_over
 foreach(header cuda.h cuda_runtime_api.h device_launch_parameters.h)
   file(CONFIGURE OUTPUT ${share}/cuda-over-hip/${header} CONTENT "#include \"cuda_runtime.h\"\n")
 endforeach()
+foreach(pair cuda_fp16.h:hip_fp16.h cooperative_groups.h:hip_cooperative_groups.h)
+  string(REGEX MATCH "(.*):(.*)" pair ${pair})
+  file(CONFIGURE OUTPUT ${share}/cuda-over-hip/${CMAKE_MATCH_1}
+       CONTENT "#include \"cuda_runtime.h\"\n#include <hip/${CMAKE_MATCH_2}>\n")
+endforeach()
 file(MAKE_DIRECTORY ${share}/hip-over-cuda)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/hip ${share}/hip-over-cuda/hip SYMBOLIC)
