@@ -102,6 +102,18 @@ static void add_signal(Draft *d, Crew from, Crew to) {
   maybe_fence(d, to);
 }
 
+// Each thread works on a byte of its own in the first line, at uneven distances. That leaves so
+// many stripes that the line is split.
+static void add_crowd(Draft *d) {
+  text_format(&d->ptx,
+              "mad.lo.u32 r, t, t, t; shr.u32 r, r, 1; and.b32 r, r, 127;\n"
+              "cvt.u64.u32 a, r; add.u64 a, a, %s_data; cvt.u64.u32 v, t;\n",
+              d->space);
+  for (int i = 0; i < 3; i++)
+    text_format(&d->ptx, ".loc 1 %u 1\nst.%s.u8 [a], v;\n", ++d->line, d->space);
+  if (below(4)) text_format(&d->ptx, "bar.sync 0;\n");
+}
+
 static Draft draft_kernel(void) {
   Draft d = {.blocks = 1 + below(MAX_BLOCKS), .threads = PICK(2, 8, 32, 33, 64, MAX_THREADS)};
   d.space = below(2) ? "global" : "shared";
@@ -112,6 +124,7 @@ static Draft draft_kernel(void) {
               ".reg .b32 r, t, b; .reg .b64 a, v; .reg .pred p;\n"
               "mov.u32 t, %%tid.x; mov.u32 b, %%ctaid.x;\n",
               DATA_BYTES, SIGNALS, DATA_BYTES);
+  if (d.threads >= 64 && below(2)) add_crowd(&d);
   bool signals = below(2);
   Crew crew = random_crew(&d);
   add_access(&d, crew);

@@ -52,23 +52,6 @@ typedef struct {
   size_t race;      // the last that it was in
 } Arrival;
 
-static int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
-
-// The lanes of `stripe` whose offset lies from `low` to `high`.
-static LaneMask lanes_between(const Stripe *stripe, int low, int high) {
-  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe_stride(stripe);
-  if (!stride) return from <= 0 && to >= 0 ? stripe->lanes : 0;
-  int first = stride > 0 ? -floor_divide(-from, stride) : -floor_divide(to, -stride);
-  int last = stride > 0 ? floor_divide(to, stride) : floor_divide(-from, -stride);
-  if (last < 0 || last < first) return 0;
-  return stripe->lanes & first_lanes((unsigned)last + 1) &
-         ~first_lanes(first < 0 ? 0 : (unsigned)first);
-}
-
-static LaneMask lanes_touching(const Stripe *stripe, int offset, int bytes) {
-  return lanes_between(stripe, offset - stripe->bytes + 1, offset + bytes - 1);
-}
-
 // Each lane of one touches the bytes of the same lane of the other, and no other lane's.
 static bool is_aligned_with(const Stripe *a, const Stripe *b) {
   return a->stride == b->stride && a->origin == b->origin && a->bytes == b->bytes && a->stride;
@@ -290,7 +273,7 @@ static void put_values(const Access *access, const Stripe *stripe) {
     }
 }
 
-// Locks the arrival's line, and makes room for `size` bytes after its last stripe.
+// Locks the arrival's line. Unless it is split, it has room for `size` bytes after its last stripe.
 static Line *open_line(const Arrival *arrival, size_t size) {
   Region *region = arrival->access->region;
   bool is_shared = region->kind == REGION_SHARED;
@@ -300,24 +283,33 @@ static Line *open_line(const Arrival *arrival, size_t size) {
   Line *line = shadow_line(region, arrival->line_position / LINE_BYTES);
   while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
     sched_yield();
+  if (line->era != era && line->is_split) line_release(line);
   if (line->era != era) line->used = 0;
   line->era = era;
-  if (line->used + size > line->capacity) line_grow(line);
+  if (line->used + size > line->capacity) {
+    line_split_if_crowded(line);
+    if (line->is_split) return line;
+    line_grow(line);
+  }
   if (!is_shared && !line->used) line_prefetch_later(line);
   return line;
 }
 
-// Checks the stripe that was built in that room, counts it in if it is kept, and unlocks the line.
-static void close_line(Arrival *arrival, Line *line, size_t size) {
-  Stripe *added = line_at(line, line->used);
-  if (added->access == ACCESS_STORE) put_values(arrival->access, added);
+// Checks the stripe that was built after the list's last, and counts it in if it is kept.
+static inline void admit(Arrival *arrival, Line *list, size_t size) {
+  Stripe *added = line_at(list, list->used);
   arrival->stripe = added;
-  if (line->used) added->lanes = meet_line(arrival, line);
-  if (added->lanes) {
-    if (added != line_at(line, line->used)) memmove(line_at(line, line->used), added, size);
-    line->used += (uint32_t)size;
+  if (list->used) added->lanes = meet_line(arrival, list);
+  if (!added->lanes) return;
+  if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
+  list->used += (uint32_t)size;
+}
+
+static void admit_to_parts(Arrival *arrival, Line *line, const Stripe *stripe) {
+  for (unsigned part = stripe->begin / PART_BYTES; part * PART_BYTES < stripe->end; part++) {
+    const Stripe *piece = line_offer_to_part(line, part, stripe);
+    if (piece) admit(arrival, &line->parts[part], stripe_size(piece));
   }
-  atomic_store_explicit(&line->locked, false, memory_order_release);
 }
 
 static bool stores_alike(const Access *access, unsigned a, unsigned b) {
@@ -359,6 +351,7 @@ static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, u
 
 static void check_access(Detector *detector, const Access *access, const Site *site) {
   Arrival arrival = {.detector = detector, .access = access};
+  Stripe aside[2 + LINE_BYTES / sizeof(Stripe)]; // room for one with its values
   for (LaneMask left = count_hot_spots(detector->log, access), lanes; left; left &= ~lanes) {
     unsigned first = first_lane(left);
     uint64_t position = shadow_position(access->region, access_offset(access, first));
@@ -369,18 +362,24 @@ static void check_access(Detector *detector, const Access *access, const Site *s
     int low = stride < 0 ? last : begin, high = (stride < 0 ? begin : last) + (int)access->bytes;
     size_t size = stripe_size_for(site->access, high - low);
     Line *line = open_line(&arrival, size);
-    *line_at(line, line->used) = (Stripe){.block = detector->order.block,
-                                          .time = detector->order.now,
-                                          .site = access->actor.site,
-                                          .lanes = lanes,
-                                          .origin = (int16_t)(begin - (int)first * stride),
-                                          .stride = (int8_t)stride,
-                                          .bytes = (uint8_t)access->bytes,
-                                          .begin = (uint8_t)low,
-                                          .end = (uint8_t)high,
-                                          .warp = (uint8_t)access->actor.warp,
-                                          .access = site->access};
-    close_line(&arrival, line, size);
+    Stripe *added = line->is_split ? aside : line_at(line, line->used);
+    *added = (Stripe){.block = detector->order.block,
+                      .time = detector->order.now,
+                      .site = access->actor.site,
+                      .lanes = lanes,
+                      .origin = (int16_t)(begin - (int)first * stride),
+                      .stride = (int8_t)stride,
+                      .bytes = (uint8_t)access->bytes,
+                      .begin = (uint8_t)low,
+                      .end = (uint8_t)high,
+                      .warp = (uint8_t)access->actor.warp,
+                      .access = site->access};
+    if (site->access == ACCESS_STORE) put_values(access, added);
+    if (line->is_split)
+      admit_to_parts(&arrival, line, added);
+    else
+      admit(&arrival, line, size);
+    atomic_store_explicit(&line->locked, false, memory_order_release);
   }
 }
 

@@ -14,7 +14,7 @@ static void free_shadow(void *memory) {
   Shadow *shadow = memory;
   for (size_t i = 0; i < shadow->page_count; i++) {
     Line *page = shadow->pages[i];
-    for (size_t k = 0; page && k < shadow->page_lines; k++) free(page[k].stripes);
+    for (size_t k = 0; page && k < shadow->page_lines; k++) line_release(&page[k]);
     free(page);
   }
   free(shadow);
@@ -55,6 +55,59 @@ void line_grow(Line *line) {
   enum { USUAL_BYTES = 2 * sizeof(Stripe) + LINE_BYTES }; // a load and a store
   line->capacity = line->capacity ? 2 * line->capacity : USUAL_BYTES;
   line->stripes = alloc_resize(line->stripes, line->capacity, 1);
+}
+
+void line_release(Line *line) {
+  for (unsigned i = 0; line->is_split && i < LINE_PARTS; i++) free(line->parts[i].stripes);
+  free(line->stripes);
+  line->stripes = NULL;
+  line->used = line->capacity = 0;
+  line->is_split = false;
+}
+
+static LaneMask lanes_in_part(const Stripe *stripe, unsigned part) {
+  int begin = (int)part * PART_BYTES;
+  if (stripe->end <= begin || stripe->begin >= begin + PART_BYTES) return 0;
+  return lanes_touching(stripe, begin, PART_BYTES);
+}
+
+Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe) {
+  Stripe piece = *stripe;
+  if (!(piece.lanes = lanes_in_part(stripe, part))) return NULL;
+  int first = stripe_offset(stripe, first_lane(piece.lanes)),
+      last = stripe_offset(stripe, last_lane(piece.lanes));
+  piece.begin = (uint8_t)(first < last ? first : last);
+  piece.end = (uint8_t)((first < last ? last : first) + piece.bytes);
+  Line *list = &line->parts[part];
+  if (list->used + stripe_size(&piece) > list->capacity) line_grow(list);
+  Stripe *copy = line_at(list, list->used);
+  *copy = piece;
+  if (piece.access == ACCESS_STORE)
+    memcpy(stripe_value(copy, piece.begin), stripe_value(stripe, piece.begin),
+           (size_t)(piece.end - piece.begin));
+  return copy;
+}
+
+void line_split_if_crowded(Line *line) {
+  // More than a transpose leaves, with its store for each word.
+  enum { CROWDED_BYTES = 40 * (sizeof(Stripe) + sizeof(float)), MOST_PIECES_PER_STRIPE = 2 };
+  if (line->used < CROWDED_BYTES) return;
+  size_t stripes = 0, pieces = 0;
+  FOR_EACH_STRIPE (stripe, line) {
+    stripes++;
+    for (unsigned part = 0; part < LINE_PARTS; part++) pieces += lanes_in_part(stripe, part) != 0;
+  }
+  if (pieces > MOST_PIECES_PER_STRIPE * stripes) return;
+  Line whole = {.used = line->used, .stripes = line->stripes};
+  line->parts = alloc_zeroed(LINE_PARTS, sizeof(Line));
+  line->used = line->capacity = 0;
+  line->is_split = true;
+  FOR_EACH_STRIPE (stripe, &whole)
+    for (unsigned part = 0; part < LINE_PARTS; part++) {
+      const Stripe *piece = line_offer_to_part(line, part, stripe);
+      if (piece) line->parts[part].used += (uint32_t)stripe_size(piece);
+    }
+  free(whole.stripes);
 }
 
 void line_compact(Line *line) {

@@ -6,7 +6,7 @@
 #include "exec/site.h"
 #include "observe/check/race/knowledge.h"
 
-enum { LINE_BYTES = 128 };
+enum { LINE_BYTES = 128, PART_BYTES = 16, LINE_PARTS = LINE_BYTES / PART_BYTES };
 
 // Lanes of one warp that executed one access, at even distances inside one line.
 typedef struct {
@@ -29,6 +29,23 @@ static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
   return stripe->origin + (int)lane * stripe->stride;
 }
 
+static inline int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
+
+// The lanes of `stripe` whose offset lies from `low` to `high`.
+static inline LaneMask lanes_between(const Stripe *stripe, int low, int high) {
+  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe_stride(stripe);
+  if (!stride) return from <= 0 && to >= 0 ? stripe->lanes : 0;
+  int first = stride > 0 ? -floor_divide(-from, stride) : -floor_divide(to, -stride);
+  int last = stride > 0 ? floor_divide(to, stride) : floor_divide(-from, -stride);
+  if (last < 0 || last < first) return 0;
+  return stripe->lanes & first_lanes((unsigned)last + 1) &
+         ~first_lanes(first < 0 ? 0 : (unsigned)first);
+}
+
+static inline LaneMask lanes_touching(const Stripe *stripe, int offset, int bytes) {
+  return lanes_between(stripe, offset - stripe->bytes + 1, offset + bytes - 1);
+}
+
 // A store's stripe is followed by its values, from `begin` to `end`.
 static inline size_t stripe_size_for(AccessKind access, int span) {
   return sizeof(Stripe) + align_up(access == ACCESS_STORE ? (size_t)span : 0, _Alignof(Stripe));
@@ -46,12 +63,18 @@ static inline Stripe *stripe_after(const Stripe *stripe) {
   return (Stripe *)((const char *)stripe + stripe_size(stripe));
 }
 
-// Its stripes are in the order of their accesses.
-typedef struct {
+// Its stripes are in the order of their accesses. Scattered accesses, as to a byte for each thread,
+// leave hundreds for every new one to pass. Such a line is split: each part is then a list of its
+// own, of the lanes that touch it, and offsets still count from the start of the whole.
+typedef struct Line {
   _Atomic bool locked;
+  bool is_split;
   uint32_t era;            // it is empty in any other
   uint32_t used, capacity; // bytes
-  char *stripes;
+  union {
+    char *stripes;
+    struct Line *parts; // if it is split
+  };
 } Line;
 
 static inline Stripe *line_at(const Line *line, size_t offset) {
@@ -79,5 +102,12 @@ static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
 Line *shadow_line(Region *region, uint64_t number);
 // Makes room for at least one more stripe.
 void line_grow(Line *line);
+// Splits a full line, if that makes its lists much shorter.
+void line_split_if_crowded(Line *line);
+// Frees the stripes, and leaves the line empty and whole.
+void line_release(Line *line);
+// Copies the lanes of `stripe` that touch a part to the room after that part's last stripe, without
+// counting them in. Returns NULL if there are none.
+Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe);
 // Removes the stripes that have no lanes left.
 void line_compact(Line *line);
