@@ -110,6 +110,23 @@ static void explain_builtins(Arena *arena, Diagnostics *list) {
   }
 }
 
+// A warning of an old form names today's. Its notes would only show how warplab's header says so.
+static void drop_notes_on_old_forms(Arena *arena, Diagnostics *list) {
+  VEC_FOR_EACH (diagnostic, list) {
+    const char *text = text_string(&diagnostic->text);
+    const char *next = strstr(text, "is deprecated: CUDA ");
+    while (next && (next = strchr(next, '\n'))) {
+      next++;
+      const char *line = messages_plain(arena, arena_string(arena, next, strcspn(next, "\n")));
+      if (!pattern_matches("In?file?included?from* *:[0-9]*:?note:?*", line)) continue;
+      char *kept = arena_string(arena, text, (size_t)(next - text));
+      text_free(&diagnostic->text);
+      text_format(&diagnostic->text, "%s", kept);
+      break;
+    }
+  }
+}
+
 static bool comes_before(const char *place, const char *other) {
   size_t file = strcspn(place, ":") + 1;
   return !strncmp(place, other, file) && strverscmp(place, other) < 0;
@@ -120,6 +137,8 @@ void messages_merge(Text *out, const char *device_pass, const char *host_pass) {
   Diagnostics device = split(&arena, device_pass), host = split(&arena, host_pass);
   explain_builtins(&arena, &device);
   explain_builtins(&arena, &host);
+  drop_notes_on_old_forms(&arena, &device);
+  drop_notes_on_old_forms(&arena, &host);
   Map shown = {0};
   VEC_FOR_EACH (diagnostic, &device) map_put_name(&shown, diagnostic->place, diagnostic);
   for (size_t d = 0, h = 0; d < device.count || h < host.count;) {

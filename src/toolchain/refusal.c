@@ -37,14 +37,15 @@ static const struct {
      "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
     {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
     {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
-     "cudaGraphics* hipGraphics* cudaGL* *ExternalMemory* *ExternalSemaphore*"},
+     "cudaGraphics* hipGraphics* cudaGL* hipGL* *ExternalMemory* *ExternalSemaphore*"},
     {"conditional nodes in graphs", "", "cudaGraphCond* cudaGraphSetConditional cudaConditional*"},
     {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
      "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
      "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
      "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
      "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]* "
-     "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode*"},
+     "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode* "
+     "hipDeviceAttributeImageSupport"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
     {"several GPUs", "",
      "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},

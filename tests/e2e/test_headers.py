@@ -26,6 +26,7 @@ def test_older_code_runs_with_a_warning_that_names_todays_form(warplab):
     assert result.stdout == "the program's own atomicAdd\n496 1.5 7 1 aaaaaaaa 0 1 2\n5\n"
     assert "use __shfl_xor_sync" in result.stderr
     assert "use __ballot_sync" in result.stderr
+    assert "marked deprecated here" not in result.stderr
 
 
 @pytest.mark.parametrize("clang", NEWER_CLANGS[-1:])
