@@ -1,6 +1,10 @@
 #include "course/markdown.h"
 
+#ifdef CMARK_IS_FORK
+#include <cmark-gfm.h>
+#else
 #include <cmark.h>
+#endif
 #include <stdint.h>
 #include <string.h>
 

@@ -1,79 +1,90 @@
 #include "course/pack_ini.h"
 
-#include <ini.h>
+#include <ctype.h>
 #include <string.h>
 
 #include "course/pack_text.h"
 
+enum { LONGEST_LINE = 199 };
+
+#define SPACES " \t\r\f\v"
+
 typedef struct {
   Arena *arena;
-  const char *rest;
-  IniEntry place; // the file, line and section that are being read
-  IniEntry *first, **last;
-  int longest; // how much a line may hold, if the present one was found to hold more
+  IniEntry place; // the file, line, section and key that are being read
+  IniEntry **last;
 } Reader;
 
-static void add(Reader *reader, const char *key, const char *value) {
+static const char *trimmed(Arena *arena, const char *start, const char *end) {
+  while (start < end && isspace((unsigned char)*start)) start++;
+  while (end > start && isspace((unsigned char)end[-1])) end--;
+  return arena_string(arena, start, (size_t)(end - start));
+}
+
+// The first of `marks`, or else the comment or the end of the line.
+static const char *find_mark(const char *text, const char *marks) {
+  const char *next = text;
+  while (!strchr(marks, *next) && !(*next == ';' && next > text && strchr(SPACES, next[-1])))
+    next++;
+  return next;
+}
+
+static void add(Reader *reader, const char *value) {
   IniEntry *entry = *reader->last = arena_copy(reader->arena, &reader->place, sizeof *entry);
-  entry->key = key ? arena_format(reader->arena, "%s", key) : NULL;
-  entry->value = value ? arena_format(reader->arena, "%s", value) : NULL;
+  entry->value = value;
   reader->last = &entry->next;
 }
 
-// inih takes any indented line as more of the value above it, which a key or a section is not.
-static const char *without_stray_indent(const char *line) {
-  const char *start = line + strspn(line, " \t");
-  const char *after = start + strspn(start, "abcdefghijklmnopqrstuvwxyz_");
-  after += strspn(after, " \t");
-  return *start == '[' || (after > start && after[0] == '=' && after[1] != '>') ? start : line;
+// section = "[" name "]"
+static bool read_section(Reader *reader, const char *text) {
+  const char *end = find_mark(text, "]");
+  if (*end != ']') return false;
+  reader->place.section = trimmed(reader->arena, text + 1, end);
+  reader->place.key = NULL;
+  add(reader, NULL);
+  return true;
 }
 
-// inih tells of no section without keys, and cuts the names of long ones short.
-static void note_section(Reader *reader, const char *line) {
-  const char *end = strchr(line, ']');
-  if (*line != '[' || !end) return;
-  const char *start = line + 1 + strspn(line + 1, " \t");
-  while (end > start && strchr(" \t", end[-1])) end--;
-  reader->place.section = arena_string(reader->arena, start, (size_t)(end - start));
-  add(reader, NULL, NULL);
+// setting = key ("=" | ":") value
+static bool read_setting(Reader *reader, const char *text) {
+  const char *mark = find_mark(text, "=:");
+  if (*mark != '=' && *mark != ':') return false;
+  reader->place.key = trimmed(reader->arena, text, mark);
+  add(reader, trimmed(reader->arena, mark + 1, find_mark(mark + 1, "")));
+  return true;
 }
 
-static char *next_line(char *line, int room, void *context) {
-  Reader *reader = context;
-  if (!*reader->rest) return NULL;
-  const char *start = without_stray_indent(reader->rest);
-  size_t length = strcspn(start, "\n");
-  reader->rest = start + length + (start[length] != '\0');
-  reader->place.line++;
-  if (strchr(";#", start[strspn(start, " \t")])) length = 0;
-  if (length >= (size_t)room) {
-    reader->longest = room - 1;
-    return NULL;
-  }
-  memcpy(line, start, length);
-  line[length] = '\0';
-  note_section(reader, line);
-  return line;
+static bool starts_with_key(const char *text) {
+  const char *after = text + strspn(text, "abcdefghijklmnopqrstuvwxyz_");
+  after += strspn(after, SPACES);
+  return after > text && after[0] == '=' && after[1] != '>';
 }
 
-static int on_key(void *context, const char *section, const char *key, const char *value) {
-  (void)section;
-  add(context, key, value);
-  return 1;
+// line = section | setting | indent value. The last is one more value of the key above it.
+static bool read_line(Reader *reader, const char *line, Diag *diag) {
+  const char *text = line + strspn(line, SPACES);
+  if (!*text || *text == ';' || *text == '#') return true;
+  const char *key = reader->place.key;
+  bool is_more = text > line && key && *key && *text != '[' && !starts_with_key(text);
+  if (strlen(is_more ? line : text) > LONGEST_LINE)
+    return pack_ini_error(&reader->place, diag, "a line holds at most %d characters", LONGEST_LINE);
+  if (is_more) add(reader, trimmed(reader->arena, text, text + strlen(text)));
+  return is_more || (*text == '[' ? read_section(reader, text) : read_setting(reader, text)) ||
+         pack_ini_error(&reader->place, diag, "expected `key = value` or `[section]`");
 }
 
 bool pack_ini_read(Arena *arena, const char *path, const IniEntry **first, Diag *diag) {
-  Reader reader = {.arena = arena, .place = {.path = path, .section = ""}};
-  reader.last = &reader.first;
-  reader.rest = pack_read_text(arena, path, diag);
-  int bad_line = reader.rest ? ini_parse_stream(next_line, &reader, on_key, &reader) : 0;
-  *first = reader.first;
-  if (bad_line)
-    return diag_error(diag, "%s:%d: expected `key = value` or `[section]`", path, bad_line);
-  if (reader.longest)
-    return pack_ini_error(&reader.place, diag, "a line holds at most %d characters",
-                          reader.longest);
-  return reader.rest != NULL;
+  IniEntry *entries = NULL;
+  Reader reader = {.arena = arena, .place = {.path = path, .section = ""}, .last = &entries};
+  const char *text = pack_read_text(arena, path, diag);
+  bool is_sound = text != NULL;
+  for (char *rest = text ? arena_format(arena, "%s", text) : NULL; rest;) {
+    Diag later;
+    reader.place.line++;
+    is_sound &= read_line(&reader, strsep(&rest, "\n"), is_sound ? diag : &later);
+  }
+  *first = entries;
+  return is_sound;
 }
 
 bool pack_ini_error(const IniEntry *entry, Diag *diag, const char *format, ...) {
