@@ -21,7 +21,13 @@ if(WARPLAB_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Counts, estimates and grades must not depend on the machine, so these are as on x86-64.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
+
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 
 # warplab_component(NAME [DEPENDENCY...]) builds every C file under src/NAME into warplab_NAME.
 function(warplab_component name)
@@ -46,7 +52,10 @@ foreach(component ${components})
 endforeach()
 add_subdirectory(toolkit)
 
-# The source that a Gradescope autograder carries has no tests.
+# The source that a Gradescope autograder carries has no packaging and no tests.
+if(EXISTS ${PROJECT_SOURCE_DIR}/packaging)
+  add_subdirectory(packaging)
+endif()
 if(WARPLAB_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests)
   enable_testing()
   add_subdirectory(tests)

@@ -1,1 +1,1 @@
-warplab_component(base Threads::Threads stdc++)
+warplab_component(base Threads::Threads Iconv::Iconv stdc++)

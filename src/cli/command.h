@@ -1,10 +1,14 @@
 // What a command is made of. To add one, define `const Command command_NAME` in NAME.c and give it
-// a row in commands.def; parsing, validation and --help follow from its options.
+// a row in commands.def; parsing, validation, --help, the man page and completion follow from its
+// options.
 #pragma once
 #include <stdint.h>
 
 #include "base/process.h"
 #include "toolchain/status.h"
+
+#define WARPLAB_SUMMARY                                                                            \
+  "warplab runs CUDA and HIP programs on a virtual GPU, and explains their bugs and speed."
 
 typedef enum {
   OPTION_FLAG,    // takes no value

@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/completion.h"
+#include "cli/manual.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
 
@@ -16,9 +18,7 @@ static const Command *const commands[] = {
     NULL};
 
 static void print_help(FILE *stream) {
-  fputs("warplab runs CUDA and HIP programs on a virtual GPU, and explains their bugs and speed.\n"
-        "\nUsage: warplab COMMAND [ARGUMENTS]\n\nCommands:\n",
-        stream);
+  fputs(WARPLAB_SUMMARY "\n\nUsage: warplab COMMAND [ARGUMENTS]\n\nCommands:\n", stream);
   for (const Command *const *command = commands; *command; command++)
     fprintf(stream, "  %-11s %s\n", (*command)->name, (*command)->summary);
   fputs("\n`warplab COMMAND --help` describes one command, and `warplab --version` this copy.\n",
@@ -90,6 +90,10 @@ static int dispatch(Arena *arena, const char *const *arguments) {
     print_help(stdout);
   } else if (!strcmp(first, "--version") || !strcmp(first, "version")) {
     puts("warplab " WARPLAB_VERSION);
+  } else if (!strcmp(first, "--manual")) {
+    manual_print(arena, commands);
+  } else if (!strcmp(first, "--complete")) {
+    completion_print(arena, commands, arguments + 1);
   } else {
     return run_command(arena, first, arguments + 1);
   }

@@ -31,4 +31,4 @@ foreach(pair cuda_fp16.h:hip_fp16.h cooperative_groups.h:hip_cooperative_groups.
        CONTENT "#include \"cuda_runtime.h\"\n#include <hip/${CMAKE_MATCH_2}>\n")
 endforeach()
 file(MAKE_DIRECTORY ${share}/hip-over-cuda)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/hip ${share}/hip-over-cuda/hip SYMBOLIC)
+file(CREATE_LINK ../include/hip ${share}/hip-over-cuda/hip SYMBOLIC)

@@ -49,9 +49,17 @@ static void add_matches(Arena *arena, Sandbox *sandbox, const char *pattern) {
 
 // Never the whole prefix: /usr/src or a home may hold anything, warplab's source included.
 static void add_prefix(Arena *arena, Sandbox *sandbox, const char *prefix) {
-  static const char *const parts[] = {
-      "bin",  "lib",     "lib64", "libexec", "include",
-      "nvvm", "targets", "llvm",  "amdgcn",  "x86_64-conda-linux-gnu"};
+  static const char *const parts[] = {"bin",
+                                      "lib",
+                                      "lib64",
+                                      "libexec",
+                                      "include",
+                                      "nvvm",
+                                      "targets",
+                                      "llvm",
+                                      "amdgcn",
+                                      "x86_64-conda-linux-gnu",
+                                      "aarch64-conda-linux-gnu"};
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     add_system(arena, sandbox, path_join(arena, prefix, parts[i]));
 }

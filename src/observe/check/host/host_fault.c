@@ -8,29 +8,8 @@
 #include <ucontext.h>
 
 #include "observe/check/host/host_access.h"
+#include "observe/check/host/processor.h"
 #include "observe/check/host/protection.h"
-
-#if defined(__x86_64__)
-enum { CAN_STEP = true, FAULT_WAS_WRITE = 2, TRAP_FLAG = 0x100 };
-static const char *next_instruction(const ucontext_t *context) {
-  return (const char *)context->uc_mcontext.gregs[REG_RIP];
-}
-static bool was_write(const ucontext_t *context) {
-  return context->uc_mcontext.gregs[REG_ERR] & FAULT_WAS_WRITE;
-}
-static void set_stepping(ucontext_t *context, bool on) {
-  greg_t *flags = &context->uc_mcontext.gregs[REG_EFL];
-  *flags = on ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
-}
-#else
-// Every fault then counts as a read, and a page stays open after a legal access.
-enum { CAN_STEP = false };
-static const char *next_instruction(const ucontext_t *context) {
-  return (const char *)context->uc_mcontext.pc;
-}
-static bool was_write(const ucontext_t *context) { return (void)context, false; }
-static void set_stepping(ucontext_t *context, bool on) { (void)context, (void)on; }
-#endif
 
 enum { OPEN = PROT_READ | PROT_WRITE, MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
 
@@ -92,7 +71,7 @@ static bool let_through(ucontext_t *context, const HostAccess *access) {
   pending_lock();
   host_race_check(access);
   int needed = protection_needed(page);
-  bool is_enough = needed == OPEN || (CAN_STEP && needed == PROT_READ && !access->is_write);
+  bool is_enough = needed == OPEN || (needed == PROT_READ && !access->is_write);
   bool is_open = protection_set(page, is_enough ? needed : OPEN);
   if (is_open && !is_enough && CAN_STEP && step.page_count < MAX_STEP_PAGES &&
       protection_may_step())
@@ -142,7 +121,7 @@ static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info
 static void on_fault(int number, siginfo_t *info, void *context) {
   int saved_errno = errno;
   const char *at = next_instruction(context);
-  HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context), at, at + 1};
+  HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context, info->si_addr), at, at + 1};
   if (info->si_code != SEGV_ACCERR || !let_through(context, &access)) {
     if (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) explain(&access);
     pass_on(&earlier_fault, number, info, context);

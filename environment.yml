@@ -1,0 +1,19 @@
+# What it takes to build and use warplab on Linux without root: see docs/install.md.
+name: warplab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clangxx 19.*
+  - llvm-openmp
+  - gcc 14.*
+  - gxx 14.*
+  - binutils
+  - cmake
+  - make
+  - bubblewrap
+  - jansson
+  - cmark-gfm
+  - giflib
+  - libarchive
+  - libutf8proc
