@@ -1,5 +1,6 @@
 // The warplab command: finds the subcommand, parses its arguments and runs it.
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -100,7 +101,11 @@ static int dispatch(Arena *arena, const char *const *arguments) {
   return STATUS_OK;
 }
 
+static void do_nothing(int number) { (void)number; }
+
 int main(int count, char **arguments) {
+  // A write past `ulimit -f` then fails like any other. Children would inherit SIG_IGN.
+  signal(SIGXFSZ, do_nothing);
   Arena arena = {0};
   int status = dispatch(&arena, (const char *const *)arguments + (count > 0));
   arena_free(&arena);

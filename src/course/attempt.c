@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "course/files.h"
 #include "course/make.h"
+#include "course/pack_text.h"
 #include "toolchain/messages.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
@@ -54,9 +55,9 @@ static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files
   strings_add_all(arena, &flags, attempt->build.compile_flags);
   add_input(arena, inputs, attempt->file, flags.items);
   for (size_t i = 0; i < given->names.count; i++) {
-    const char *extension = path_extension(given->names.items[i]);
-    if (!strcmp(extension, ".cu") || !strcmp(extension, ".hip"))
-      add_input(arena, inputs, path_join(arena, lab_folder, given->names.items[i]),
+    const char *name = given->names.items[i];
+    if (pack_has_extension(name, ".cu") || pack_has_extension(name, ".hip"))
+      add_input(arena, inputs, path_join(arena, lab_folder, name),
                 STRINGS(arena_format(arena, "-I%s", harness_folder)));
   }
 }

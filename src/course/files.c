@@ -1,6 +1,7 @@
 #include "course/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -202,7 +203,9 @@ const char *files_stage(Arena *arena, const Files *files, Diag *diag) {
     hash = hash_bytes(hash, files->texts.items[i], files->lengths[i]);
   }
   const char *cache = cache_usual_folder(arena);
-  const char *folder = cache ? arena_format(arena, "%s/labs/%016" PRIx64, cache, hash) : NULL;
+  const char *folder =
+      cache ? arena_format(arena, "%s/" CACHE_LABS "/%016" PRIx64, cache, hash) : NULL;
+  if (folder) utimensat(AT_FDCWD, folder, NULL, 0); // keeps it from being trimmed
   if (folder && write_all(arena, files, folder, diag)) return folder;
   // Without a cache that can be written, a folder that lasts as long as this process does.
   static pthread_once_t once = PTHREAD_ONCE_INIT;

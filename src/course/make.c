@@ -159,7 +159,7 @@ static Build build_with(Arena *arena, const Attempt *attempt, const char *prelud
 // this leaves the precompiled headers in, or NULL.
 static const char *share_preludes(Arena *arena, const Attempt *attempt) {
   const char *cache = cache_usual_folder(arena);
-  const char *folder = cache ? path_join(arena, cache, "preludes") : NULL;
+  const char *folder = cache ? path_join(arena, cache, CACHE_PRELUDES) : NULL;
   if (!folder || attempt->build.gpu == GPU_REAL || !folder_make(folder, NULL)) return NULL;
   Diag diag;
   Attempt starter = *attempt;

@@ -1,12 +1,15 @@
 #include "course/trial.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "course/files.h"
 #include "course/make.h"
+#include "toolchain/characters.h"
 #include "toolchain/exec.h"
+#include "toolchain/shortage.h"
 
 bool trial_fail(Trial *trial, const char *mistake, const char *reason, const char *help) {
   trial->verdict->status = STATUS_FAILED;
@@ -26,19 +29,11 @@ bool trial_not_judged(Trial *trial, const char *reason) {
   return false;
 }
 
-// A compiler names such characters by their codes, or only shows them, and they look like the
-// usual.
 static const char *explain_characters(const char *messages) {
-  if (strstr(messages, "UTF-16") || strstr(messages, "<U+0000>"))
-    return "the file was saved as UTF-16: save it as UTF-8";
-  for (const char *const *mark =
-           STRINGS("\u201c", "\u201d", "<U+2018>", "<U+2019>", "<U+2013>", "<U+2212>", "<91>",
-                   "<92>", "<93>", "<94>", "<96>", "<A0>");
-       *mark; mark++)
-    if (strstr(messages, *mark))
-      return "the code has curly quotes, long dashes or no-break spaces, as text pasted from a PDF "
-             "does: type those characters again";
-  return NULL;
+  if (strstr(messages, "UTF-16")) return "the file was saved as UTF-16: save it as UTF-8";
+  if (!strstr(messages, CHARACTERS_PASTED)) return NULL;
+  return "the code has curly quotes, long dashes or other typeset characters, as text pasted from "
+         "a PDF does: type those characters again";
 }
 
 bool trial_accept_build(Trial *trial) {
@@ -80,6 +75,18 @@ static Settings fair_settings(const Attempt *attempt) {
   return settings;
 }
 
+// Outputs that the machine cut short are no fault of the learner's.
+static bool had_room_for_outputs(Trial *trial) {
+  const ProcessResult *process = &trial->run.process;
+  if (process->signal == SIGXFSZ && !trial->attempt.build.sandbox)
+    return trial_not_judged(trial, "`ulimit -f` does not let the program write its outputs");
+  return process->stopped || shortage_spares_folder(trial->arena, trial->scratch) ||
+         trial_not_judged(trial, arena_format(trial->arena,
+                                              "the disk that holds %s is full. Free some space, or "
+                                              "set TMPDIR to a folder on another",
+                                              path_folder(trial->arena, trial->scratch)));
+}
+
 bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
   // Full sizes may need most of a card's memory, so labs take turns on it.
   static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
@@ -105,8 +112,8 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
                      ? exec_command(&request, NULL, &trial->run, &trial->printed, &diag)
                      : run_program(&request, &trial->run, &diag);
   if (request.gpu == GPU_REAL) pthread_mutex_unlock(&card);
-  if (started && !process_interrupt()) return true;
-  return trial_not_judged(trial, started ? "" : diag.message);
+  if (!started || process_interrupt()) return trial_not_judged(trial, started ? "" : diag.message);
+  return had_room_for_outputs(trial);
 }
 
 static bool is_quiet(const Lab *lab, const json_t *finding) {

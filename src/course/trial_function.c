@@ -109,10 +109,20 @@ static void read_answer(Trial *trial, const char *answer) {
   }
 }
 
-// A card whose driver is too old, or whose memory is taken, is no fault of the learner's.
+// A card whose driver is too old, or whose memory is taken, is no fault of the learner's. Nor is a
+// computer too small for the lab's own buffers.
 static bool card_was_usable(Trial *trial) {
   const char *cause = harness_gave_up(trial->arena, text_string(&trial->printed));
-  return trial->attempt.build.gpu != GPU_REAL || !cause || trial_not_judged(trial, cause);
+  if (!cause) return true;
+  if (trial->attempt.build.gpu == GPU_REAL) return trial_not_judged(trial, cause);
+  size_t index = 0;
+  const json_t *finding = NULL;
+  json_array_foreach(json_object_get(trial->run.report.document, "findings"), index, finding) {
+    const char *message = json_string_at(finding, "message");
+    if (message && strstr(message, "in this computer's memory"))
+      return trial_not_judged(trial, message);
+  }
+  return true;
 }
 
 // The judge's rows on the group's share of the first `cases` cases; "0" stands for all.

@@ -125,7 +125,9 @@ static const char *back_up(Arena *arena, const Workspace *workspace, const char 
     FILE *claim = fopen(target, "wxe");
     if (claim) {
       fclose(claim);
-      return file_copy(path, target, diag) ? backup : NULL;
+      if (file_copy(path, target, diag)) return backup;
+      unlink(target); // an empty backup would look like lost work
+      return NULL;
     }
     if (errno != EEXIST) {
       diag_error(diag, "%s: %s", target, strerror(errno));

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "cudart/capture.h"
 #include "cudart/pool.h"
+#include "exec/room.h"
 
 enum { PITCH_ALIGNMENT = 512, GRANULE_BYTES = 2 << 20 };
 // Roughly what a card's driver keeps for itself.
@@ -31,6 +32,19 @@ void allocation_add(Allocation allocation) {
   NOTIFY(allocated, kept->region, runtime.call);
 }
 
+cudaError_t allocation_fail_on_host(size_t bytes) {
+  Headroom room = room_left();
+  FailedCall failure = {.code = cudaErrorMemoryAllocation,
+                        .help = runtime.settings->check
+                                    ? "the virtual GPU keeps its data in this computer, and the "
+                                      "checks double it; try a smaller size, or `--no-check`"
+                                    : "the virtual GPU keeps its data in this computer; try a "
+                                      "smaller size"};
+  return fail_with(failure,
+                   "%zu bytes do not fit in this computer's memory, where %s leaves %" PRIu64 " MB",
+                   bytes, room.limit, room.bytes >> 20);
+}
+
 cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t pitch,
                                         cudaMemPool_t pool, Region **region) {
   FailedCall failure = {.code = cudaErrorMemoryAllocation};
@@ -40,7 +54,7 @@ cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t p
     fail_with(failure, "%zu bytes were asked for; the card has %" PRIu64 " free", bytes,
               free_device_bytes());
   else if (!(*region = memory_allocate_at(REGION_DEVICE, address, bytes, runtime.call.name)))
-    fail_with(failure, "%zu bytes would fit on the card, but not in this computer's memory", bytes);
+    allocation_fail_on_host(bytes);
   if (!*region) return cudaErrorMemoryAllocation;
   device_bytes += bytes;
   (*region)->pitch = pitch;

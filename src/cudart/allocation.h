@@ -26,3 +26,5 @@ void allocations_reset(void);
 
 // The freed region that held `address`, or NULL.
 const Region *allocation_freed_at(uint64_t address);
+// Explains that the host has no room, and returns cudaErrorMemoryAllocation.
+cudaError_t allocation_fail_on_host(size_t bytes);

@@ -13,8 +13,7 @@ static cudaError_t allocate(void **pointer, RegionKind kind, size_t bytes, unsig
   TRY(capture_forbid_unsafe());
   if (bytes == 0) return cudaSuccess;
   Mapping mapping;
-  if (!mapping_create(&mapping, bytes))
-    return fail(cudaErrorMemoryAllocation, "%zu bytes do not fit in this computer's memory", bytes);
+  if (!mapping_create(&mapping, bytes)) return allocation_fail_on_host(bytes);
   Region *region =
       memory_adopt(kind, (uintptr_t)mapping.address, mapping.view, bytes, runtime.call.name);
   allocation_add((Allocation){.region = region, .mapping = mapping, .flags = flags});

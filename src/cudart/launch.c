@@ -194,6 +194,7 @@ static void list_launch(const Work *work) {
 static void run_kernel(Work *work) {
   output_flush_overdue();
   if (work->launch->checked) kernel_check_attach(work->launch, work->call.caller);
+  work->launch->printed_bytes = output_printed_bytes();
   work->launch->work_limit = work_limit_left();
   LaunchResult result = launch_run(work->launch);
   progress_clear();

@@ -6,13 +6,17 @@
 
 #include "base/alloc.h"
 #include "cudart/runtime.h"
+#include "exec/room.h"
 
 // Inaccessible addresses on both sides, so that a kernel's overrun lands in no other allocation.
 enum { GUARD_BYTES = 1 << 20 };
-// So many freed mappings keep their addresses, so that a stale pointer faults.
-enum { QUARANTINED_MAPPINGS = 256 };
+// So many freed mappings keep their addresses, so that a stale pointer faults. Under `ulimit -v`
+// they may hold only a part of what it allows.
+enum { QUARANTINED_MAPPINGS = 256, QUARANTINE_SHARE = 16 };
 
 static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+static size_t reserved_bytes(size_t bytes) { return bytes + 2UL * GUARD_BYTES; }
 
 static uint8_t *map(void *at, size_t bytes, int protection, int flags) {
   void *address = mmap(at, bytes, protection, flags | MAP_ANONYMOUS | (at ? MAP_FIXED : 0), -1, 0);
@@ -26,16 +30,18 @@ static uint8_t *map_again(uint8_t *address, size_t bytes) {
 }
 
 static void unreserve(Mapping mapping) {
-  if (mapping.address) munmap(mapping.address - GUARD_BYTES, mapping.bytes + 2UL * GUARD_BYTES);
+  munmap(mapping.address - GUARD_BYTES, reserved_bytes(mapping.bytes));
 }
 
 bool mapping_create(Mapping *mapping, size_t bytes) {
-  if (bytes / page_bytes() >= (size_t)sysconf(_SC_PHYS_PAGES)) return false;
+  bool twice = runtime.settings->check;
+  // Twice the size covers the second view's addresses, and the checks' records of what is touched.
+  if (bytes > INT64_MAX / 2 || !room_to_allocate((twice ? 2 : 1) * bytes + page_bytes()))
+    return false;
   bytes = align_up(bytes, page_bytes());
-  uint8_t *reserved = map(NULL, bytes + 2UL * GUARD_BYTES, PROT_NONE, MAP_PRIVATE);
+  uint8_t *reserved = map(NULL, reserved_bytes(bytes), PROT_NONE, MAP_PRIVATE);
   if (!reserved) return false;
   *mapping = (Mapping){reserved + GUARD_BYTES, reserved + GUARD_BYTES, bytes};
-  bool twice = runtime.settings->check;
   if (!map(mapping->address, bytes, PROT_READ | PROT_WRITE, twice ? MAP_SHARED : MAP_PRIVATE)) {
     unreserve(*mapping);
     return false;
@@ -46,12 +52,17 @@ bool mapping_create(Mapping *mapping, size_t bytes) {
 
 void mapping_destroy(Mapping mapping) {
   static Mapping quarantine[QUARANTINED_MAPPINGS];
-  static size_t destroyed_count;
+  static size_t oldest, end, held_bytes;
   if (mapping.view != mapping.address) munmap(mapping.view, mapping.bytes);
   map(mapping.address, mapping.bytes, PROT_NONE, MAP_PRIVATE);
-  Mapping *slot = &quarantine[destroyed_count++ % QUARANTINED_MAPPINGS];
-  unreserve(*slot);
-  *slot = mapping;
+  quarantine[end++ % QUARANTINED_MAPPINGS] = mapping;
+  held_bytes += reserved_bytes(mapping.bytes);
+  uint64_t most_bytes = headroom_ulimit().bytes / QUARANTINE_SHARE;
+  while (end - oldest == QUARANTINED_MAPPINGS || held_bytes > most_bytes) {
+    Mapping released = quarantine[oldest++ % QUARANTINED_MAPPINGS];
+    held_bytes -= reserved_bytes(released.bytes);
+    unreserve(released);
+  }
 }
 
 uint8_t *mapping_add_view(void *address, size_t bytes) {

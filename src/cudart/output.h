@@ -12,3 +12,5 @@ void output_flush_dying(void);
 void output_flush_overdue(void);
 // At exit. Returns how many bytes are lost.
 uint64_t output_finish(void);
+// By all launches so far.
+uint64_t output_printed_bytes(void);

@@ -3,6 +3,6 @@
 #include "exec/launch.h"
 
 // For Launch.progress.
-void progress_show(const Launch *launch, uint64_t finished_blocks, double seconds);
+void progress_show(const Launch *launch, const Progress *progress);
 // After each launch.
 void progress_clear(void);

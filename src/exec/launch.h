@@ -3,6 +3,15 @@
 #include "base/text.h"
 #include "exec/events.h"
 
+typedef struct {
+  double seconds;
+  uint64_t finished_blocks;
+  unsigned workers;
+  // An estimate for one running block, and the loop that it comes from; 0 if there is none.
+  double loop_seconds_left;
+  SourceLoc loop;
+} Progress;
+
 struct Launch {
   const Kernel *kernel;
   Dim3 grid, block; // already checked against the device's limits
@@ -15,8 +24,9 @@ struct Launch {
   uint64_t heap_bytes;                // cudaLimitMallocHeapSize
   uint64_t stack_bytes, printf_bytes; // the other two limits, which can only raise warplab's own
 
-  unsigned threads; // at most so many workers; 0 for one per core
-  uint64_t seed;    // of the schedule
+  uint64_t printed_bytes; // by earlier launches, which count towards the limit
+  unsigned threads;       // at most so many workers; 0 for one per core
+  uint64_t seed;          // of the schedule
   // If it is not 0, the launch ends at so many warp instructions. Loops that poll are not counted,
   // so the count of a kernel without races does not depend on the schedule.
   uint64_t work_limit;
@@ -25,7 +35,7 @@ struct Launch {
   const Observer *observers[MAX_OBSERVERS];
   size_t observer_count;
   // Called on the launching thread a few times a second, once the launch has lasted a second.
-  void (*progress)(const Launch *launch, uint64_t finished_blocks, double seconds);
+  void (*progress)(const Launch *launch, const Progress *progress);
 };
 
 typedef enum {

@@ -1,14 +1,16 @@
 // The table of regions, the choice of their addresses, and the host memory behind them.
 #include "exec/memory.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include "base/vec.h"
 #include "exec/address.h"
 #include "exec/heap.h"
+#include "exec/room.h"
 
 enum {
   MAPPED_FROM_BYTES = 256 << 10,
@@ -36,7 +38,6 @@ static Stretch constant_stretch = {CONSTANT_WINDOW - TERABYTE / 4, CONSTANT_WIND
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static VEC(Region *) table;    // by address, live and freed
 static VEC(Region *) released; // oldest first
-static uint64_t backed_bytes;
 static bool tracks_writes;
 
 void memory_track_writes(bool enabled) { tracks_writes = enabled; }
@@ -104,12 +105,44 @@ static void put_backing(uint8_t *bytes, uint64_t size) {
     munmap(bytes, size);
 }
 
-// Linux would promise more than it has, and kill the process when that is touched.
-static bool host_has_room(uint64_t size) {
-  struct sysinfo host;
-  if (size < MAPPED_FROM_BYTES || sysinfo(&host) != 0) return true;
-  uint64_t total = ((uint64_t)host.totalram + host.totalswap) * host.mem_unit;
-  return size <= total && backed_bytes <= total - size;
+// mincore takes whole pages, so the two ends are left out.
+static uint64_t untouched_in(const uint8_t *bytes, uint64_t size) {
+  unsigned char is_resident[4096];
+  uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), untouched = 0, end = (uintptr_t)bytes + size;
+  for (uint64_t at = align_up((uintptr_t)bytes, page), pages; at + page <= end;
+       at += pages * page) {
+    pages = (end - at) / page < sizeof is_resident ? (end - at) / page : sizeof is_resident;
+    if (mincore((void *)(uintptr_t)at, pages * page, is_resident) != 0) return size;
+    for (uint64_t i = 0; i < pages; i++) untouched += is_resident[i] & 1 ? 0 : page;
+  }
+  return untouched;
+}
+
+uint64_t memory_backing_bytes(bool untouched_only) {
+  uint64_t total = 0;
+  pthread_rwlock_rdlock(&lock);
+  VEC_FOR_EACH (entry, &table) {
+    const Region *region = *entry;
+    if (region->kind == REGION_HEAP) continue; // other workers may be changing it
+    const uint8_t *parts[] = {region->bytes, region->marks};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+      if (parts[i]) total += untouched_only ? untouched_in(parts[i], region->size) : region->size;
+  }
+  pthread_rwlock_unlock(&lock);
+  return total;
+}
+
+static bool drop_shadow(Region *region) {
+  void *shadow = atomic_exchange(&region->shadow, NULL);
+  if (shadow) region->free_shadow(shadow);
+  return shadow != NULL;
+}
+
+bool memory_drop_shadows(void) {
+  bool had_any = false;
+  VEC_FOR_EACH (region, &table) had_any |= drop_shadow(*region);
+  if (had_any) malloc_trim(0);
+  return had_any;
 }
 
 static Region *insert(RegionKind kind, uint64_t address, uint64_t size, const char *name) {
@@ -146,8 +179,11 @@ Region *memory_allocate(RegionKind kind, uint64_t size, const char *name) {
 
 Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, const char *name) {
   bool marked = tracks_writes && (kind == REGION_DEVICE || kind == REGION_HEAP);
+  uint64_t cost = (marked ? 2 : 1) * size + sizeof(Region);
+  if (size > DEVICE_END || !(kind == REGION_HEAP ? room_to_grow : room_to_allocate)(cost))
+    return NULL;
   pthread_rwlock_wrlock(&lock);
-  uint8_t *bytes = host_has_room(size) ? get_backing(size) : NULL;
+  uint8_t *bytes = get_backing(size);
   uint8_t *marks = bytes && marked ? get_backing(size) : NULL;
   bool is_backed = bytes && (marks || !marked);
   if (is_backed && address) unlist_freed(address, size);
@@ -157,7 +193,6 @@ Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, con
     region->bytes = bytes;
     region->marks = marks;
     region->written_prefix = marked ? 0 : size;
-    backed_bytes += size;
   } else {
     put_backing(bytes, size);
     put_backing(marks, size);
@@ -193,13 +228,11 @@ void memory_release(Region *region) {
     heap_free(region, (SourceLoc){0});
     return;
   }
-  if (region->shadow) region->free_shadow(region->shadow);
-  region->shadow = NULL;
+  drop_shadow(region);
   pthread_rwlock_wrlock(&lock);
   if (!region_is_host_visible(region)) {
     put_backing(region->bytes, region->size);
     put_backing(region->marks, region->size);
-    backed_bytes -= region->size;
   }
   region->bytes = region->marks = NULL;
   region->written_prefix = region->size;

@@ -84,6 +84,11 @@ void memory_release(Region *region);
 
 uint64_t memory_new_id(void);
 
+// The host memory behind the regions and their marks, or the part that Linux has yet to provide.
+uint64_t memory_backing_bytes(bool untouched_only);
+// Frees every region's shadow, between launches. False if there was none.
+bool memory_drop_shadows(void);
+
 // The live region that holds `address`, or NULL.
 Region *memory_find(uint64_t address);
 // The region, live or freed, that `address` was most likely derived from, or NULL.

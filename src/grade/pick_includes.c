@@ -2,16 +2,21 @@
 // submission reaches the compiler, so nothing else can change its grade or cause a regrade.
 #include "base/file.h"
 #include "grade/picking.h"
+#include "report/utf8.h"
 
 enum { MOST_INCLUDES = 1000 };
+
+static const char *skip_blanks(const char *at) {
+  for (size_t length; (length = strspn(at, " \t")) || (length = utf8_odd_space(at));) at += length;
+  return at;
+}
 
 // include = "#" "include" '"' name '"'. Returns the next one's name, or NULL.
 static const char *next_include(Arena *arena, const char **text) {
   for (const char *at; (at = strchr(*text, '#'));) {
-    *text = at + 1 + strspn(at + 1, " \t");
+    *text = skip_blanks(at + 1);
     if (strncmp(*text, "include", strlen("include")) != 0) continue;
-    *text += strlen("include");
-    *text += strspn(*text, " \t");
+    *text = skip_blanks(*text + strlen("include"));
     if (**text == '"') return arena_string(arena, *text + 1, strcspn(*text + 1, "\"\n"));
   }
   return NULL;

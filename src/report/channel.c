@@ -62,6 +62,7 @@ static bool send_record(const char *type, json_t *fields, Tally *tally) {
     state.has_failed = true;
     fprintf(stderr, "warplab: cannot write to %s: %s; the report will be incomplete\n", folder,
             strerror(errno));
+    journal_mark_loss(folder);
   }
   json_decref(fields);
   errno = saved_errno;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,7 +32,9 @@ static bool grow(Journal *journal, size_t wanted) {
   size_t capacity = align_up(wanted + wanted / 2, GROWTH_BYTES);
   int file = open(journal->path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (file < 0) return false;
-  int error = posix_fallocate(file, 0, (off_t)capacity);
+  struct rlimit most; // going past it would end the program with a signal
+  bool is_too_long = getrlimit(RLIMIT_FSIZE, &most) == 0 && capacity > most.rlim_cur;
+  int error = is_too_long ? EFBIG : posix_fallocate(file, 0, (off_t)capacity);
   char *bytes =
       error ? MAP_FAILED : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (bytes == MAP_FAILED && !error) error = errno;
@@ -42,6 +45,27 @@ static bool grow(Journal *journal, size_t wanted) {
   journal->bytes = bytes;
   journal->capacity = capacity;
   return true;
+}
+
+static char *loss_mark(const char *folder) {
+  Text path = {0};
+  text_format(&path, "%s/incomplete", folder);
+  return path.bytes;
+}
+
+// The mark is an empty file, which a full disk still has room for.
+void journal_mark_loss(const char *folder) {
+  char *path = loss_mark(folder);
+  int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (file >= 0) close(file);
+  free(path);
+}
+
+bool journal_has_loss(const char *folder) {
+  char *path = loss_mark(folder);
+  bool is_marked = access(path, F_OK) == 0;
+  free(path);
+  return is_marked;
 }
 
 static int append_piece(const char *bytes, size_t length, void *line) {

@@ -24,3 +24,7 @@ bool journal_append(Journal *journal, const char *folder, const char *type, cons
 // Writes a tally's current numbers over those in its record, if it has one.
 void journal_update(Journal *journal, const Tally *tally);
 void journal_close(Journal *journal);
+
+// Tells whoever reads the folder that a record could not be written.
+void journal_mark_loss(const char *folder);
+bool journal_has_loss(const char *folder);

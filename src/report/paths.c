@@ -85,15 +85,17 @@ void paths_conceal(json_t *tree, const Enclosure *enclosure) {
   arena_free(&arena);
 }
 
-const char *paths_read_source(Arena *arena, const char *name) {
+char *paths_read_source(Arena *arena, const char *name) {
   const char *path = paths_on_disk(arena, name);
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
     return NULL;
   size_t size = 0;
   char *text = file_read(arena, path, &size, NULL);
-  for (size_t i = 0; text && i < size; i++)
-    if (!text[i]) text[i] = ' '; // as clang reads it
+  for (size_t i = 0; text && i < size; i++) { // as clang reads them
+    if (!text[i]) text[i] = ' ';
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
   return text;
 }
 

@@ -13,7 +13,7 @@ void paths_conceal(json_t *tree, const Enclosure *enclosure);
 // The bytes to open for a name that went through json_text, which may have been Latin-1.
 const char *paths_on_disk(Arena *arena, const char *name);
 // The text of the file with such a name. NULL if it cannot be read.
-const char *paths_read_source(Arena *arena, const char *name);
+char *paths_read_source(Arena *arena, const char *name);
 // Moves past a line, which ends as for clang at LF, CRLF or CR. Returns its length without that.
 size_t paths_pass_line(const char **next);
 // A line of the file with such a name, counted from 1. NULL if it cannot be read.

@@ -3,7 +3,11 @@
 #include "report/span.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/alloc.h"
+#include "report/utf8.h"
 
 static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -115,7 +119,7 @@ static bool is_assignment(const char *text) {
   return length <= 2 && text[length] == '=' && text[length + 1] != '=' && !is_comparison;
 }
 
-Span span_at(const char *line, size_t column) {
+static Span span_in_plain(const char *line, size_t column) {
   if (!column || column > strlen(line) || is_blank(line[column - 1])) return whole_code(line);
   size_t at = column - 1;
   if (is_assignment(line + at)) {
@@ -126,5 +130,14 @@ Span span_at(const char *line, size_t column) {
   Span span = {is_member ? operand_start(line, at) : at, operand_end(line, at)};
   if (span.end == at) span.end += strspn(line + at, "<>=|^/%");
   if (span.end == at) span.end++;
+  return span;
+}
+
+Span span_at(const char *line, size_t column) {
+  char *plain = alloc_string(line);
+  for (const char *next = line; *next; utf8_take(&next))
+    memset(plain + (next - line), ' ', utf8_odd_space(next));
+  Span span = span_in_plain(plain, column);
+  free(plain);
   return span;
 }

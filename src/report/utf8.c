@@ -1,5 +1,8 @@
 #include "report/utf8.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 uint32_t utf8_next(const char **next, const char *end) {
   static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
   uint32_t first = (unsigned char)*(*next)++;
@@ -25,4 +28,14 @@ void utf8_append(Text *text, uint32_t character) {
   for (size_t i = more; i > 0; i--, character >>= 6) bytes[i] = (char)(0x80 | (character & 0x3f));
   bytes[0] = (char)(lead[more] | character);
   text_append(text, bytes, more + 1);
+}
+
+uint32_t utf8_take(const char **next) { return utf8_next(next, *next + strnlen(*next, 4)); }
+
+size_t utf8_odd_space(const char *text) {
+  const char *end = text;
+  uint32_t code = utf8_take(&end);
+  bool is_space = code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f ||
+                  code == 0x205f || code == 0x3000;
+  return is_space ? (size_t)(end - text) : 0;
 }

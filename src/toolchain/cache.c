@@ -24,17 +24,22 @@ const char *cache_usual_folder(Arena *arena) {
   return home && *home == '/' ? path_join(arena, home, ".cache/warplab") : NULL;
 }
 
+bool cache_disk_has_room(const char *folder) {
+  enum { LEAST_FREE_BYTES = 32 << 20 }; // two precompiled headers, and a build
+  struct statvfs disk;
+  return statvfs(folder, &disk) == 0 &&
+         (!disk.f_blocks || disk.f_bavail * disk.f_frsize >= LEAST_FREE_BYTES);
+}
+
 static bool is_usable(const char *folder) {
-  enum { LEAST_FREE_BYTES = 16 << 20 };
   struct statvfs disk;
   return folder_make(folder, NULL) && access(folder, R_OK | W_OK | X_OK) == 0 &&
-         statvfs(folder, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) &&
-         (!disk.f_blocks || disk.f_bavail * disk.f_frsize >= LEAST_FREE_BYTES);
+         statvfs(folder, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) && cache_disk_has_room(folder);
 }
 
 bool cache_open(Arena *arena, Cache *cache, Diag *diag) {
   const char *usual = cache_usual_folder(arena);
-  cache->folder = usual ? path_join(arena, usual, "build") : NULL;
+  cache->folder = usual ? path_join(arena, usual, CACHE_BUILDS) : NULL;
   cache->is_temporary = !usual || !is_usable(cache->folder);
   if (cache->is_temporary) cache->folder = folder_make_temporary(arena, NULL, "warplab", diag);
   return cache->folder != NULL;
@@ -118,35 +123,51 @@ static int by_newest(const void *a, const void *b) {
   return (first < second) - (first > second);
 }
 
-static void trim(Arena *arena, const Cache *cache, size_t limit_bytes) {
-  VEC(Kept) files = {0};
-  time_t now = time(NULL);
-  for (const char **name = folder_list(arena, cache->folder, NULL); name && *name; name++) {
-    const char *path = path_join(arena, cache->folder, *name);
+typedef VEC(Kept) KeptList;
+
+static size_t bytes_under(Arena *arena, const char *path) {
+  struct stat status;
+  if (lstat(path, &status) != 0) return 0;
+  size_t bytes = align_up((size_t)status.st_size, BLOCK_BYTES);
+  const char **names = S_ISDIR(status.st_mode) ? folder_list(arena, path, NULL) : NULL;
+  for (; names && *names; names++) bytes += bytes_under(arena, path_join(arena, path, *names));
+  return bytes;
+}
+
+static void list_part(Arena *arena, const char *folder, KeptList *list) {
+  for (const char **name = folder_list(arena, folder, NULL); name && *name; name++) {
+    const char *path = path_join(arena, folder, *name);
     struct stat status;
     if (lstat(path, &status) != 0) continue;
-    if (!S_ISDIR(status.st_mode))
-      VEC_PUSH(&files,
-               (Kept){path, status.st_mtime, align_up((size_t)status.st_size, BLOCK_BYTES)});
-    else if (now - status.st_mtime > ABANDONED_SECONDS)
+    if (strncmp(*name, "scratch-", strlen("scratch-")) != 0)
+      VEC_PUSH(list, (Kept){path, status.st_mtime, bytes_under(arena, path)});
+    else if (time(NULL) - status.st_mtime > ABANDONED_SECONDS)
       folder_remove(path);
   }
-  if (files.count) qsort(files.items, files.count, sizeof(Kept), by_newest);
+}
+
+static void trim(Arena *arena, const char *root, size_t limit_bytes) {
+  KeptList kept = {0};
+  for (const char *const *part = STRINGS(CACHE_BUILDS, CACHE_PRELUDES, CACHE_LABS); *part; part++)
+    list_part(arena, path_join(arena, root, *part), &kept);
+  if (kept.count) qsort(kept.items, kept.count, sizeof(Kept), by_newest);
   size_t total_bytes = 0;
-  VEC_FOR_EACH (file, &files) {
-    total_bytes += file->bytes;
-    if (total_bytes > limit_bytes && now - file->used > IN_USE_SECONDS) unlink(file->path);
+  VEC_FOR_EACH (one, &kept) {
+    total_bytes += one->bytes;
+    if (total_bytes > limit_bytes && time(NULL) - one->used > IN_USE_SECONDS)
+      folder_remove(one->path);
   }
-  VEC_FREE(&files);
+  VEC_FREE(&kept);
 }
 
 // Listing the cache at every build would be slow. A ledger grows by a byte for each block added,
 // and the cache is trimmed to nine tenths of its limit whenever the other tenth has been used.
 static void account(Arena *arena, const Cache *cache, const char *product) {
-  const char *setting = getenv("WARPLAB_CACHE_MB");
+  const char *root = cache_usual_folder(arena), *setting = getenv("WARPLAB_CACHE_MB");
+  if (cache->is_temporary || !root) return;
   size_t megabytes = setting ? strtoul(setting, NULL, 10) : 0;
   size_t tenth_bytes = ((megabytes ? megabytes : DEFAULT_LIMIT_MB) << 20) / 10;
-  const char *path = path_join(arena, cache->folder, "ledger");
+  const char *path = path_join(arena, root, CACHE_BUILDS "/ledger");
   struct stat added = {0}, ledger = {0};
   stat(product, &added);
   stat(path, &ledger);
@@ -154,7 +175,7 @@ static void account(Arena *arena, const Cache *cache, const char *product) {
   bool is_due = (size_t)blocks * BLOCK_BYTES > tenth_bytes;
   int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor < 0 || ftruncate(descriptor, is_due ? 0 : blocks) != 0 || is_due)
-    trim(arena, cache, 9 * tenth_bytes);
+    trim(arena, root, 9 * tenth_bytes);
   if (descriptor >= 0) close(descriptor);
 }
 

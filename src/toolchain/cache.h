@@ -7,6 +7,12 @@
 // Names a second cache, for precompiled headers alone. A sandbox may be shown all of that one.
 #define SHARED_PRELUDES "WARPLAB_PRELUDES"
 
+// The parts of the usual folder, which share one limit on size. What a part holds goes by its time
+// of modification, the oldest first.
+#define CACHE_BUILDS "build"
+#define CACHE_PRELUDES "preludes"
+#define CACHE_LABS "labs"
+
 typedef struct {
   const char *folder;
   bool is_temporary; // the usual folder was of no use, and the caller removes this one
@@ -20,6 +26,7 @@ typedef struct {
 
 // Where the cache belongs, or NULL if the user has no home.
 const char *cache_usual_folder(Arena *arena);
+bool cache_disk_has_room(const char *folder);
 bool cache_open(Arena *arena, Cache *cache, Diag *diag);
 // A folder to build in, from which products can be moved into the cache. The caller removes it.
 char *cache_make_scratch(Arena *arena, const Cache *cache, Diag *diag);

@@ -75,6 +75,8 @@ void compile_real(Step *step) {
   add_users_flags(step, &command, is_c);
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", "-c",
               step_source_argument(step), "-o", step_object_path(step));
-  if (step_run(step, command.items)) step_read_rule(step, rule);
+  step_run(step, command.items);
+  step_read_rule(step, rule);
+  step_explain_characters(step, false);
   step_end(step, step_object_path(step));
 }

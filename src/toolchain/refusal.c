@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/pattern.h"
+#include "report/paths.h"
 #include "toolchain/build.h"
 #include "toolchain/messages.h"
 
@@ -164,7 +165,7 @@ static const char *find_include(Arena *arena, const Strings *files, const char *
   const char *pattern = arena_format(arena, "*#*include*[<\"/]%s[>\"]*", path_name(header));
   for (size_t i = 0; i < files->count; i++) {
     if (!strncmp(files->items[i], "/usr/", 5)) continue;
-    char *rest = file_read(arena, files->items[i], NULL, NULL);
+    char *rest = paths_read_source(arena, files->items[i]);
     for (unsigned number = 1; rest; number++)
       if (fnmatch(pattern, strsep(&rest, "\n"), 0) == 0)
         return arena_format(arena, "%s:%u", files->items[i], number);

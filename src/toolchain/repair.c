@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "report/paths.h"
 #include "toolchain/messages.h"
 #include "toolchain/repair_rules.h"
 
@@ -35,7 +36,7 @@ static Source *find_source(Step *step, Sources *sources, const char *path) {
   const char *real = path_resolve(&step->arena, path);
   unsigned long long number = hash_bytes(0, real, strlen(real));
   const char *copy = step_path(step, arena_format(&step->arena, "repaired-%llx", number));
-  const char *text = file_read(&step->arena, file_exists(copy) ? copy : path, NULL, NULL);
+  const char *text = paths_read_source(&step->arena, file_exists(copy) ? copy : path);
   if (!text) return NULL;
   VEC_PUSH(sources, (Source){path, copy, text, {0}});
   return &VEC_LAST(sources);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "report/utf8.h"
+#include "toolchain/characters.h"
 
 #define BLANKS " \t"
 
@@ -52,20 +54,9 @@ static const char *earlier_in_line(const Complaint *c, const char *text) {
   return find_before(c, line_start(c), text);
 }
 
-// Past one comment or literal, or else one character.
-static const char *skip_piece(const char *at) {
-  if (starts_with(at, "//")) return at + strcspn(at, "\n");
-  const char *end = starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
-  if (end) return end + 2;
-  if (*at != '"' && *at != '\'') return at + 1;
-  for (end = at + 1; *end && *end != '\n'; end += 1 + (*end == '\\' && end[1]))
-    if (*end == *at) return end + 1;
-  return at + 1;
-}
-
 // The first of `stops` outside brackets, comments and literals, or else the text's end.
 static const char *find_outside(const char *at, const char *stops) {
-  for (int depth = 0; *at && (depth || !strchr(stops, *at)); at = skip_piece(at))
+  for (int depth = 0; *at && (depth || !strchr(stops, *at)); at = characters_skip_piece(at))
     depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
   return at;
 }
@@ -88,7 +79,7 @@ static const char *after_chevrons(const char *at) {
 // kernel << <1, 1 >> > (), as Visual Studio formats it
 static void join_chevrons(const Complaint *c) {
   const char *declared = NULL; // as in operator<< <T>
-  for (const char *at = c->source; *at; at = skip_piece(at)) {
+  for (const char *at = c->source; *at; at = characters_skip_piece(at)) {
     if (starts_with(at, "operator")) declared = skip_blanks(at + strlen("operator"));
     const char *end = at != declared && strchr("<>", *at) ? after_chevrons(at) : NULL;
     if (!end || end == at + 3 || (*at == '>' && end[strspn(end, " \t\r\n\\")] != '(')) continue;
@@ -233,10 +224,19 @@ static void find_old_name(const Complaint *c) {
       insert(c, c->at, "__warplab_old::");
 }
 
+// No-break spaces, as in code from a PDF or a web page. Every byte becomes a space, so that columns
+// stay those of the file.
+static void blank_odd_spaces(const Complaint *c) {
+  for (const char *at = c->source; *at; at = characters_skip_piece(at))
+    if (utf8_odd_space(at)) blank_out(c, at, utf8_odd_space(at));
+}
+
 static const struct {
   const char *message;
   void (*repair)(const Complaint *c);
 } RULES[] = {
+    {"treating Unicode character as whitespace", blank_odd_spaces},
+    {"source file is not valid UTF-8", blank_odd_spaces},
     {"expected expression", join_chevrons},
     {"expected expression", name_launch_dimensions},
     {"invalid % escape in inline assembly", escape_registers},

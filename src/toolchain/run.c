@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "report/journal.h"
 
 static const char *const stop_names[] = {[STOP_TIMEOUT] = "timeout",
                                          [STOP_INTERRUPT] = "interrupt",
@@ -70,6 +71,12 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
     process.environment = environment.items;
     const Sandbox *sandbox = sandbox_for(&arena, request, settings.channel);
     started = sandbox_run(sandbox, &process, &run->process, diag);
+    // A report with holes could pass a program that has a bug.
+    if (started && !run->process.stopped && journal_has_loss(settings.channel))
+      started = diag_error(diag,
+                           "the program's findings could not be written to %s. Free some space, or "
+                           "set TMPDIR to a folder on another disk",
+                           path_folder(&arena, settings.channel));
     if (started) {
       run->report = read_report(request, settings.channel, sandbox);
       run->status = status_of(run);

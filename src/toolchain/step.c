@@ -4,6 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "toolchain/characters.h"
+#include "toolchain/shortage.h"
 
 enum { MOST_MESSAGE_BYTES = 4 << 20 };
 
@@ -76,6 +78,17 @@ bool step_begin(Step *step, Digest key) {
   return step->scratch || step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
+void step_explain_characters(Step *step, bool takes_spaces) {
+  if (step->status != STATUS_NO_BUILD) return;
+  Depends read = {0};
+  strings_add(&step->arena, &read.files, step->input);
+  depends_add_files(&step->arena, &read, &step->product.depends.files);
+  const char *said = arena_format(&step->arena, "%s", text_string(&step->messages));
+  text_free(&step->messages);
+  text_format(&step->messages, "%s",
+              characters_explain(&step->arena, said, &read.files, takes_spaces));
+}
+
 void step_end(Step *step, const char *product) {
   Diag diag;
   step->product.path = product;
@@ -125,6 +138,14 @@ bool step_run(Step *step, const char *const *arguments) {
                      : result.stopped == STOP_TIMEOUT ? "took too long"
                                                       : "said too much",
                      step->input);
+  const char *shortage = result.status || result.signal
+                             ? shortage_explain(&step->arena, text_string(&step->messages), &result,
+                                                cache_of(step)->folder, sandbox != NULL)
+                             : NULL;
+  if (shortage) {
+    text_free(&step->messages);
+    return step_fail(step, STATUS_FAILED, "%s could not run: %s", tool, shortage);
+  }
   if (result.signal)
     return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,
                      result.signal, strsignal(result.signal), step->input);

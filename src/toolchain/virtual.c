@@ -30,6 +30,8 @@ static void add_common_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, step->plan->compiler, "-isystem", step->plan->headers,
               "-fcolor-diagnostics", "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
               "-Wno-unused-command-line-argument", "-gline-tables-only", "-fno-strict-aliasing");
+  // A string in Latin-1 keeps its bytes, as with nvcc.
+  strings_add(&step->arena, command, "-Wno-invalid-source-encoding");
   // Clang would erase an endless loop, a function that forgets to return, and a use of a null
   // pointer, with all that leads to them. On a card they run.
   STRINGS_ADD(&step->arena, command, "-fno-finite-loops", "-fno-strict-return",
@@ -141,6 +143,8 @@ static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
                 path_join(arena, step->plan->headers, "cuda_runtime.h"));
   const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
+  // Clang would warn of each no-break space, and overlook an #else after one. A repair blanks them.
+  if (!needs_text) strings_add(arena, &command, "-Werror=unicode-whitespace");
   strings_add_all(arena, &command, step->repairs.items);
   strings_add_all(arena, &command, output_flags);
   bool passed = step_run(step, command.items);
@@ -299,7 +303,8 @@ static void compile_c_source(Step *step) {
   step_add_flags(step, &command);
   STRINGS_ADD(&step->arena, &command, "-x", "c", "-MD", "-MF", rule, "-MT", "product",
               step_source_argument(step), "-o", step_object_path(step));
-  if (step_run(step, command.items)) step_read_rule(step, rule);
+  step_run(step, command.items);
+  step_read_rule(step, rule);
 }
 
 // The text is the device pass's, as with nvcc. The host pass may read further headers.
@@ -329,5 +334,6 @@ void compile_virtual(Step *step) {
     compile_with_repairs(step, compile_gpu_source);
   }
   refuse_if_unsupported(step);
+  step_explain_characters(step, step_input_kind(step) == INPUT_GPU_SOURCE);
   step_end(step, product);
 }

@@ -33,7 +33,7 @@ def spy(warplab, tmp_path):
 
 
 def write(path, text):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
 
 
@@ -128,11 +128,16 @@ def test_the_oldest_goes_when_the_cache_is_full(warplab, tmp_path, spy):
     for path in cache.iterdir():
         then = time.time() - 86400 * (int(path.name) if path.is_file() else 1)
         os.utime(path, (then, then))
+    others = [cache.parent / "labs/old/check.cpp", cache.parent / "preludes/old"]
+    for path in others:
+        write(path, "x" * 200_000)
+    for path in (others[0].parent, others[1]):
+        os.utime(path, (0, 0))
     write(tmp_path / "a.c", "char big[200000] = {5};\nint main(void) { return *big; }\n")
     assert warplab.run("a.c", env={"WARPLAB_CACHE_MB": 1}).returncode == 5
     assert sum(path.stat().st_size for path in cache.iterdir()) < 1 << 20
     assert (cache / "1").exists()
-    assert not (cache / "4").exists()
+    assert not any(path.exists() for path in [cache / "4", *others])
     assert not (cache / "scratch-abandoned").exists()
 
 

@@ -1,8 +1,14 @@
 """Past a limit, warplab stops at once and says why."""
 
-from harness import PROGRAMS, marked_lines
+import re
+import subprocess
+
+import pytest
+
+from harness import PROGRAMS, WARPLAB, marked_lines
 
 FOLDER = PROGRAMS / "limits"
+EXCESS = FOLDER / "excess.cu"
 
 
 def test_work_is_counted_alike_on_any_schedule(warplab):
@@ -26,3 +32,86 @@ def test_work_is_counted_alike_on_any_schedule(warplab):
     endless = run(2**62, 100_000)
     assert "error[work-limit]: the program reached its limit of 100000" in endless.stderr
     assert f"work.cu:{marked_lines(source, 'KERNEL')[0]}" in endless.stderr
+
+
+@pytest.fixture(scope="module")
+def excess(module_warplab):
+    assert module_warplab("exec", "--", "nvcc", EXCESS, "-o", "excess").returncode == 0
+    return module_warplab.folder / "excess"
+
+
+def limited(warplab, limit, *command, **options):
+    return warplab.start("bash", "-c", f'ulimit {limit}; exec "$@"', "-", *command, **options)
+
+
+@pytest.mark.parametrize("flag", ["-v", "-d"])
+def test_allocations_stop_short_of_the_hosts_limit(warplab, excess, flag):
+    result = limited(warplab, f"{flag} {200 << 10}", excess, "exhaust", 8)
+    lines = [line.split() for line in result.stdout.splitlines()]
+    assert [line[0] for line in lines] == ["pinned", "managed", "async", "device"], result.stderr
+    # `ulimit -d` does not count shared pages.
+    for _, count, error in lines[2 if flag == "-d" else 0 :]:
+        assert 2 <= int(count) < 200 // 16
+        assert error == "cudaErrorMemoryAllocation"
+    assert f"do not fit in this computer's memory, where `ulimit {flag}` leaves" in result.stderr
+
+
+def test_race_checking_gives_way_before_memory_runs_out(warplab, excess):
+    result = limited(warplab, f"-d {240 << 10}", excess, "fill", 60, env={"WARPLAB_THREADS": 128})
+    assert result.returncode == 0, result.stderr
+    assert "warning[check-limit]: this computer's memory ran short" in result.stderr
+
+
+def test_runaway_recursion_is_a_finding_even_in_little_memory(warplab, excess):
+    result = limited(warplab, f"-v {150 << 10}", excess, "recurse", 4)
+    assert "error[out-of-bounds]" in result.stderr
+    assert "stack" in result.stderr
+    assert f"excess.cu:{marked_lines(EXCESS, 'DESCEND')[0]}" in result.stderr
+
+
+@pytest.mark.parametrize("launches", [1, 80])
+def test_a_flood_of_printf_is_cut_off_with_a_count(warplab, excess, launches):
+    result = warplab.start("bash", "-c", '"$0" shout "$1" | wc -l', excess, launches)
+    dropped = int(re.findall(r"(\d+) calls printed nothing", result.stderr)[-1])
+    assert 0.95 * (64 << 20) < 1000 * int(result.stdout) <= (64 << 20) + 1000
+    assert int(result.stdout) + dropped == 80_000
+
+
+@pytest.mark.parametrize(
+    ("case", "number", "mark"),
+    [("churn", 10**15, "CHURN"), ("nest", 5 * 10**6, "NEST"), ("wander", 10**6, None)],
+)
+def test_hours_are_foreseen_before_a_block_ends(warplab, excess, case, number, mark):
+    environment = {**warplab.env, "WARPLAB_THREADS": "1"}
+    command = ["timeout", "60", excess, case, str(number)]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:
+        said = next((line for line in program.stderr if "at this rate" in line), "")
+        program.terminate()
+    assert re.search(rf"`{case}` needs (about|over) [\d.]+ hours", said)
+    assert not mark or f"loop at excess.cu:{marked_lines(EXCESS, mark)[0]} " in said
+
+
+def test_findings_that_cannot_be_written_pass_nothing(warplab, excess):
+    result = limited(warplab, "-f 8", WARPLAB, "exec", "--", excess, "overrun")
+    assert result.returncode not in (0, 120)
+    assert "error[out-of-bounds]" in result.stderr
+    assert "findings could not be written" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("-v 100000", "`ulimit -v` allows only 97 MB"), ("-f 1", "`ulimit -f`")]
+)
+def test_a_compiler_without_room_does_not_blame_the_source(warplab, limit, cause):
+    (warplab.folder / "a.c").write_text("int main(void) { return 0; }\n")
+    result = limited(warplab, limit, WARPLAB, "run", "a.c")
+    assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
+
+
+def test_reset_keeps_the_file_if_its_backup_cannot_be_written(warplab):
+    assert warplab("init", "w").returncode == 0
+    own = next((warplab.folder / "w").glob("*/*saxpy/saxpy.cu"))
+    own.write_text("// mine\n" * 1000)
+    result = limited(warplab, "-f 4", WARPLAB, "reset", "saxpy", cwd=own.parent)
+    assert (result.returncode, "File too large" in result.stderr) == (1, True)
+    assert own.read_text() == "// mine\n" * 1000
+    assert not [path for path in (warplab.folder / "w/backups").rglob("*") if path.is_file()]

@@ -65,8 +65,9 @@ static void keep_print(const Warp *w, const Text *text) {
   Grid *grid = w->block->grid;
   Text *printed = &grid->result.printed;
   pthread_mutex_lock(&grid->lock);
-  if (printed->length < grid->launch->printf_bytes ||
-      printed->length + grid->prints.count * sizeof(Print) < MAX_PRINTED_BYTES) {
+  uint64_t total = grid->launch->printed_bytes + printed->length;
+  if (total < grid->launch->printf_bytes ||
+      total + grid->prints.count * sizeof(Print) < MAX_PRINTED_BYTES) {
     VEC_PUSH(&grid->prints, (Print){w->block->index, w->block->grid_phase, w->block->phase,
                                     w->index, printed->length, text->length});
     text_append(printed, text->bytes, text->length);

@@ -4,11 +4,14 @@
 
 #include "exec/address.h"
 #include "exec/marks.h"
+#include "exec/room.h"
 #include "exec/run/access.h"
 #include "exec/run/undefined.h"
 
 // For what calls add to the kernel's own frame. A card's default is 1 KB.
 enum { MAX_STACK_BYTES = 128 << 10 };
+// A larger stack also overflows when the host runs out of memory.
+enum { SMALL_STACK_BYTES = 2 << 10 };
 enum { LINK_WORDS = 2 };
 
 static const Routine *routine_at(const Kernel *kernel, uint64_t address) {
@@ -44,6 +47,14 @@ static void grow_stacks(Block *block, uint32_t bytes) {
   block->stack_bytes = wider;
 }
 
+// The most that one thread's call may add. Both kinds of stack grow ahead of their use.
+static uint64_t growth_bytes(const Block *block, const CallStack *stack, size_t words,
+                             uint32_t top) {
+  uint64_t widened = top > block->stack_bytes ? (uint64_t)block->warp_count * WARP_SIZE * top : 0;
+  uint64_t lengthened = stack->count + words > stack->capacity ? stack->capacity + words : 0;
+  return 3 * widened + lengthened * sizeof(uint64_t);
+}
+
 static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane) {
   const Kernel *kernel = w->block->kernel;
   CallStack *stack = &w->call_stacks[lane];
@@ -53,6 +64,9 @@ static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane)
   // A saved register takes eight bytes here, and four on a card.
   uint64_t limit = MAX_STACK_BYTES + 2 * w->block->grid->launch->stack_bytes;
   if (w->depth && used > kernel->routines[0].stack_bytes + limit + callee->stack_bytes)
+    return false;
+  if (used > SMALL_STACK_BYTES &&
+      !room_to_grow(growth_bytes(w->block, stack, callee->saved_count + LINK_WORDS, top)))
     return false;
   if (top > w->block->stack_bytes) grow_stacks(w->block, top);
   for (size_t k = 0; k < callee->saved_count; k++)

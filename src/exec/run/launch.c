@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "exec/address.h"
 #include "exec/marks.h"
+#include "exec/run/forecast.h"
 #include "exec/run/pool.h"
 #include "exec/run/worker.h"
 
@@ -68,7 +69,7 @@ bool launch_may_access_plainly(const Launch *launch, const Region *region) {
 }
 
 // Kernels compute in the default floating-point environment, whatever the program has set.
-static void work(Grid *grid, unsigned index, void (*pause)(Grid *grid)) {
+static void work(Grid *grid, unsigned index, Pause *pause) {
   fenv_t programs;
   fegetenv(&programs);
   fesetenv(FE_DFL_ENV);
@@ -78,15 +79,19 @@ static void work(Grid *grid, unsigned index, void (*pause)(Grid *grid)) {
 
 static void help(void *grid, unsigned index) { work(grid, index, NULL); }
 
-static void show_progress(Grid *grid, uint64_t now) {
+// `block` is the one that this thread is running, or NULL.
+static void show_progress(Grid *grid, const Block *block, uint64_t now) {
   if (!grid->launch->progress || now < grid->progress_due_ns) return;
   grid->progress_due_ns = now + PROGRESS_EVERY_NS;
-  uint64_t finished = 0;
-  for (unsigned i = 0; i < grid->worker_count; i++) finished += grid->workers[i].finished_blocks;
-  grid->launch->progress(grid->launch, finished, (double)(now - grid->started_ns) / 1e9);
+  grid->progress =
+      (Progress){.seconds = (double)(now - grid->started_ns) / 1e9, .workers = grid->worker_count};
+  for (unsigned i = 0; i < grid->worker_count; i++)
+    grid->progress.finished_blocks += grid->workers[i].finished_blocks;
+  if (block) forecast_watch(block, grid->progress.seconds);
+  grid->launch->progress(grid->launch, &grid->progress);
 }
 
-static void look_up(Grid *grid) {
+static void look_up(Grid *grid, const Block *block) {
   enum { PAUSES_PER_LOOK = 8 };
   if (grid->pauses++ % PAUSES_PER_LOOK && grid->pauses > PAUSES_PER_LOOK) return;
   uint64_t now = clock_real_ns();
@@ -95,7 +100,7 @@ static void look_up(Grid *grid) {
     grid->has_help = true;
     pool_offer(help, grid, grid->worker_count);
   }
-  show_progress(grid, now);
+  show_progress(grid, block, now);
 }
 
 static int by_thread_order(const void *left, const void *right) {
@@ -171,7 +176,7 @@ LaunchResult launch_run(const Launch *launch) {
   state = RUNNING;
   work(&grid, 0, look_up);
   while (grid.has_help && !pool_wait(PROGRESS_EVERY_NS / 1e9))
-    show_progress(&grid, clock_real_ns());
+    show_progress(&grid, NULL, clock_real_ns());
   if (atomic_exchange(&state, NO_LAUNCH) == INTERRUPTED && grid.result.status == LAUNCH_DONE) {
     grid.result.status = LAUNCH_INTERRUPTED; // just as it ended
     grid.result.where = launch->kernel->info.where;
@@ -184,6 +189,7 @@ LaunchResult launch_run(const Launch *launch) {
       launch->observers[i]->end_launch(launch->observers[i]->self, launch);
   order_prints(&grid);
   VEC_FREE(&grid.prints);
+  VEC_FREE(&grid.counters);
   VEC_FREE(&grid.barrier.example);
   return grid.result;
 }

@@ -1,11 +1,14 @@
 #include "exec/run/pool.h"
 
+#include <limits.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/headroom.h"
 
 static struct {
   pthread_mutex_t lock;
@@ -13,7 +16,7 @@ static struct {
   PoolJob *job;
   void *context;
   unsigned next_worker, worker_limit;
-  unsigned threads, busy;
+  unsigned threads, most_threads, busy;
   pid_t owner;
 } pool;
 
@@ -38,12 +41,28 @@ static void *serve(void *unused) {
   return unused;
 }
 
+// Under `ulimit -v`, the stacks of a login node's many cores could take all that is left. So could
+// malloc, which reserves 64 MB for each thread.
+static unsigned affordable_threads(void) {
+  enum { SHARE = 4 };
+  uint64_t left = headroom_to_map().bytes;
+  pthread_attr_t usual;
+  size_t stack_bytes = 0;
+  if (left == UINT64_MAX || pthread_getattr_default_np(&usual) != 0) return UINT_MAX;
+  pthread_attr_getstacksize(&usual, &stack_bytes);
+  pthread_attr_destroy(&usual);
+  mallopt(M_ARENA_MAX, 1);
+  uint64_t count = left / SHARE / (stack_bytes + 1);
+  return count < UINT_MAX ? (unsigned)count : UINT_MAX;
+}
+
 // The program's signals go to its own threads. If the system refuses a thread, fewer will do.
 static void add_threads(unsigned wanted) {
   sigset_t all, old;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &old);
-  for (pthread_t thread; pool.threads < wanted; pool.threads++) {
+  for (pthread_t thread; pool.threads < wanted && pool.threads < pool.most_threads;
+       pool.threads++) {
     if (pthread_create(&thread, NULL, serve, NULL) != 0) break;
     pthread_detach(thread);
   }
@@ -56,6 +75,7 @@ void pool_offer(PoolJob *job, void *context, unsigned count) {
     pthread_cond_init(&pool.offered, NULL);
     pthread_cond_init(&pool.finished, NULL);
     pool.threads = pool.busy = 0;
+    pool.most_threads = affordable_threads();
     pool.owner = getpid();
   }
   pthread_mutex_lock(&pool.lock);

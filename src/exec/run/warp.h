@@ -163,6 +163,16 @@ typedef struct {
   pthread_cond_t opened;
 } GridBarrier;
 
+// How far a loop's test is from changing its mind. See exec/run/forecast.h.
+typedef struct {
+  const Insn *test;
+  uint64_t first_gap, gap;
+  double first_seconds, seconds_left;
+  unsigned steps;
+} Counter;
+
+typedef VEC(Counter) Counters;
+
 struct Grid {
   const Launch *launch;
   uint64_t block_count;
@@ -182,6 +192,9 @@ struct Grid {
   unsigned worker_count, busy_workers;
   // Of the launching thread:
   uint64_t started_ns, progress_due_ns;
+  Progress progress;
+  Counters counters; // of the watched block
+  uint64_t watched_block;
   unsigned pauses;
   bool has_help;
 };

@@ -206,7 +206,7 @@ static void count_busy(Grid *grid, bool is_busy) {
   pthread_mutex_unlock(&grid->lock);
 }
 
-void worker_run(Worker *worker, void (*pause)(Grid *grid)) {
+void worker_run(Worker *worker, Pause *pause) {
   Grid *grid = worker->grid;
   Shift shift = {.worker = worker};
   count_busy(grid, true);
@@ -215,7 +215,7 @@ void worker_run(Worker *worker, void (*pause)(Grid *grid)) {
       end_in(shift.blocks.items[0], LAUNCH_INTERRUPTED);
     else
       run_round(&shift);
-    if (pause) pause(grid);
+    if (pause) pause(grid, shift.running ? shift.blocks.items[0] : NULL);
   }
   while (shift.running) retire(&shift, 0);
   declare_stuck(&shift, false);

@@ -2,5 +2,8 @@
 #pragma once
 #include "exec/run/warp.h"
 
+// `block` is one that the worker is in the middle of, or NULL.
+typedef void Pause(Grid *grid, const Block *block);
+
 // Runs blocks until none is left. `pause` is called between turns.
-void worker_run(Worker *worker, void (*pause)(Grid *grid));
+void worker_run(Worker *worker, Pause *pause);

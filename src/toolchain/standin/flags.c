@@ -385,7 +385,8 @@ static bool add_input(Parser *p, const char *path) {
     if (pattern_matches(kinds[i].extensions, path_extension(path)))
       kind = kinds[i].by_driver[p->driver];
   // Makefiles pass $^, with its headers.
-  if (kind != ITEM_FILE || !pattern_matches("*.h *.hh *.hpp *.cuh", path)) add_item(p, kind, path);
+  if (kind != ITEM_FILE || !pattern_matches("*.[hH] *.hh *.hpp *.HPP *.cuh *.CUH", path))
+    add_item(p, kind, path);
   return strcmp(path, "-") != 0 ||
          diag_error(p->diag, "a source cannot come from standard input; name a file");
 }

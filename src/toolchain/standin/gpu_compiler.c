@@ -253,7 +253,7 @@ static bool check_items(const Job *job, Diag *diag) {
       return diag_error(diag, "%s is no GPU source, so it has no PTX; -x cu makes it one",
                         item->text);
   }
-  if (output && pattern_matches("*.cu *.hip *.cpp *.cc *.c *.cuh *.h", output) &&
+  if (output && pattern_matches("*.cu *.hip *.cpp *.cc *.c *.cuh *.h *.CU *.HIP *.CPP", output) &&
       call->phase != PHASE_PREPROCESS)
     return diag_error(diag, "-o would overwrite the source %s; name the output after -o",
                       call->output);

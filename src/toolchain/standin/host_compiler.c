@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/pattern.h"
 #include "report/report.h"
+#include "toolchain/characters.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/standin.h"
@@ -53,7 +54,7 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
                                                            : NULL;
   if (folder && refusal_is_vendor_folder(arena, folder)) return;
   argument = replace_library(arena, call, argument);
-  bool is_source = pattern_matches("*.[cC] *.cc *.cpp *.cxx *.c++", argument);
+  bool is_source = pattern_matches("*.[cC] *.cc *.cpp *.CPP *.cxx *.c++", argument);
   if (!strcmp(argument, "-lcudart"))
     call->needs_runtime = true;
   else if (!strncmp(argument, "-l", 2))
@@ -154,6 +155,7 @@ int standin_host_compiler(Arena *arena, const char *name, const char *const *arg
   if (files) *files = headers;
   strings_add_all(arena, &call.sources, headers.items);
   if (result.status) refusal = refusal_from_messages(arena, said);
+  if (result.status) said = characters_explain(arena, said, &call.sources, false);
   if (!refusal) refusal = refusal_from_headers(arena, &call.sources);
   if (!refusal) fputs(call.lists_headers ? text_string(&errors) : said, stderr);
   text_free(&errors);

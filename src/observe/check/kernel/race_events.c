@@ -1,6 +1,7 @@
 // Feeds the race detector with a launch's accesses and with what orders them.
 #include "observe/check/kernel/races.h"
 #include "observe/check/kernel/words.h"
+#include "observe/check/race/shadow.h"
 
 static History *history;
 static uint32_t era; // what came in an earlier one races with nothing
@@ -57,11 +58,10 @@ static void collect_races(void) {
   free(workers);
 }
 
-static void warn_of_full_history(const Inspection *inspection) {
+static void warn_of_limit(const Inspection *inspection, const char *message) {
   Finding finding = start_finding(inspection, "check-limit", 1);
   finding.severity = SEVERITY_WARNING;
-  finding.message = "the launch passed millions of signals between threads, and its later "
-                    "accesses were not checked for races";
+  finding.message = message;
   finding.help = "check the kernel on a smaller input";
   add_location(&finding, inspection->kernel->where, NULL);
   channel_finding(&finding);
@@ -71,7 +71,14 @@ static void end_launch(void *self, const Launch *launch) {
   (void)launch;
   collect_races();
   races_report(self);
-  if (history && history_is_full(history)) warn_of_full_history(self);
+  if (history && history_is_full(history))
+    warn_of_limit(self, "the launch passed millions of signals between threads, and its later "
+                        "accesses were not checked for races");
+  if (atomic_exchange(&shadow_lacks_room, false)) {
+    memory_drop_shadows();
+    warn_of_limit(self, "this computer's memory ran short, and the launch's later accesses were "
+                        "not checked for races");
+  }
   if (history) history_destroy(history);
 }
 
@@ -80,7 +87,10 @@ static bool wants_access(void *self, uint32_t site, const Region *region) {
   return race_wants_access(inspection->launch, site_at(inspection, site), region);
 }
 
-static void on_access(void *state, const Access *access) { race_on_access(state, access); }
+static void on_access(void *state, const Access *access) {
+  if (!atomic_load_explicit(&shadow_lacks_room, memory_order_relaxed))
+    race_on_access(state, access);
+}
 
 static BlockOrder *order_of(void *state) { return &((Detector *)state)->order; }
 

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/file.h"
 #include "base/map.h"
+#include "report/paths.h"
 #include "report/span.h"
 
 // A bug may be found again in every launch, so each line is looked up once.
@@ -14,10 +14,8 @@ static const char *line_at(SourceLoc where) {
   void **known = map_slot(&lines, key, sizeof key);
   if (*known) return *known;
   Arena scratch = {0};
-  const char *line = file_read(&scratch, where.file, NULL, NULL);
-  for (uint32_t number = 1; line && number < where.line; number++)
-    if ((line = strchr(line, '\n'))) line++;
-  *known = line ? arena_string(&lines.keys, line, strcspn(line, "\r\n")) : "";
+  const char *line = paths_read_line(&scratch, where.file, where.line);
+  *known = line ? arena_string(&lines.keys, line, strlen(line)) : "";
   arena_free(&scratch);
   return *known;
 }

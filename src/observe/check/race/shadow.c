@@ -3,12 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "exec/room.h"
+
 enum { PAGE_LINES = 1024 };
 
 typedef struct {
   size_t page_count, page_lines;
   Line *_Atomic pages[];
 } Shadow;
+
+_Atomic bool shadow_lacks_room;
+
+// What is being asked for still comes out of the reserve.
+static void note_growth(size_t bytes) {
+  if (!room_to_grow(bytes)) shadow_lacks_room = true;
+}
 
 static void free_shadow(void *memory) {
   Shadow *shadow = memory;
@@ -37,6 +46,7 @@ static Shadow *add_shadow(Region *region) {
 }
 
 static Line *add_page(Shadow *shadow, size_t number) {
+  note_growth(shadow->page_lines * sizeof(Line));
   Line *page = alloc_zeroed(shadow->page_lines, sizeof(Line)), *other = NULL;
   if (atomic_compare_exchange_strong(&shadow->pages[number], &other, page)) return page;
   free(page);
@@ -54,6 +64,7 @@ Line *shadow_line(Region *region, uint64_t number) {
 void line_grow(Line *line) {
   enum { USUAL_BYTES = 2 * sizeof(Stripe) + LINE_BYTES }; // a load and a store
   line->capacity = line->capacity ? 2 * line->capacity : USUAL_BYTES;
+  note_growth(line->capacity);
   line->stripes = alloc_resize(line->stripes, line->capacity, 1);
 }
 

@@ -98,6 +98,9 @@ static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
   return offset + region->address % LINE_BYTES;
 }
 
+// Set once the host is nearly out of memory. No more lines should be asked for.
+extern _Atomic bool shadow_lacks_room;
+
 // The line with that number. It is made when first asked for, by any thread.
 Line *shadow_line(Region *region, uint64_t number);
 // Makes room for at least one more stripe.

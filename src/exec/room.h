@@ -1,0 +1,13 @@
+// Whether the host can provide more memory. Linux promises more than it has, and kills the process
+// that touches it, so whatever can grow large asks here first.
+#pragma once
+#include <stdbool.h>
+
+#include "base/headroom.h"
+
+// For the program's allocations, between launches. The observers' shadows are dropped to make room.
+bool room_to_allocate(uint64_t bytes);
+// For what grows during a launch, from any thread. Nearly every call costs only an addition.
+bool room_to_grow(uint64_t bytes);
+// What an allocation could take now.
+Headroom room_left(void);
