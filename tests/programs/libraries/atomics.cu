@@ -1,11 +1,16 @@
-// libcu++'s atomics, alone and as the target of a cooperative group's scan.
+// libcu++'s atomics, alone and as the target of a cooperative group's scan, and its functors.
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 #include <cuda/atomic>
+#include <cuda/functional>
 #include <cuda/std/array>
 
 namespace cg = cooperative_groups;
 using Counter = cuda::atomic<int, cuda::thread_scope_device>;
+
+static_assert(cuda::std::identity()(7) == 7, "");
+static_assert(cuda::maximum<>()(2, 2.5) == 2.5 && cuda::maximum<int>()(-1, -4) == -1, "");
+static_assert(cuda::minimum<>()(2, 2.5) == 2 && cuda::minimum<int>()(-1, -4) == -4, "");
 
 __global__ void count(Counter *counters, int *places) {
   auto tile = cg::tiled_partition<32>(cg::this_thread_block());
