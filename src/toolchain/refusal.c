@@ -225,6 +225,11 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
     if (!is_users_own && (feature = find_feature(word, false)))
       return refusal_of(arena, place, feature, word);
   }
+  // Thrust's own host functions launch kernels. An `operator()` would be the user's mistake.
+  if (pattern_matches("*/thrust/system/cuda/*to?__host__?function*", line) &&
+      !strstr(line, "function 'operator"))
+    return refusal_of(arena, place, "dynamic parallelism",
+                      "`thrust::device` in device code, where `thrust::seq` works");
   if (strstr(line, "kernel launch from __device__") ||
       pattern_matches("*reference?to?__global__?function*in?__[gd]* "
                       "*__cudaPushCallConfiguration'?in?__[gd]*",

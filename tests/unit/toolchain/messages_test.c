@@ -33,6 +33,19 @@ TEST(a_missing_header_is_refused_only_if_it_is_a_known_feature) {
   arena_free(&arena);
 }
 
+#define IN_THRUST                                                                                  \
+  "In file included from a.cu:2:\n"                                                                \
+  "/usr/include/thrust/system/cuda/detail/reduce.h:9:3: error: reference to __host__ function "
+
+TEST(thrusts_parallel_policy_is_refused_in_a_kernel) {
+  Arena arena = {0};
+  const char *refusal = refusal_from_messages(&arena, IN_THRUST "'reduce_n_impl<int>' in __host__");
+  assert_non_null(strstr(refusal, "a.cu:2: error: the virtual GPU does not support dynamic"));
+  assert_non_null(strstr(refusal, "thrust::seq"));
+  assert_null(refusal_from_messages(&arena, IN_THRUST "'operator()' in __host__"));
+  arena_free(&arena);
+}
+
 TEST(a_learners_own_names_are_not_features) {
   Arena arena = {0};
   assert_null(refusal_from_messages(
@@ -48,6 +61,7 @@ int main(void) {
       cmocka_unit_test(two_passes_merge_whole_diagnostics_in_line_order),
       cmocka_unit_test(colours_can_be_dropped),
       cmocka_unit_test(a_missing_header_is_refused_only_if_it_is_a_known_feature),
+      cmocka_unit_test(thrusts_parallel_policy_is_refused_in_a_kernel),
       cmocka_unit_test(a_learners_own_names_are_not_features)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
