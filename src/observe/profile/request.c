@@ -200,6 +200,10 @@ static unsigned narrow_wavefronts(const Access *access) {
   if (access->pattern == PATTERN_CONTIGUOUS &&
       (has_one_start(access) || gap % LINE_BYTES == LINE_BYTES / 2))
     return 1;
+  // Two rows of a tile, as in a block 16 wide: they share banks, and words only if they overlap.
+  if (access->pattern == PATTERN_CONTIGUOUS && access->bytes == BANK_BYTES &&
+      access->actor.lanes == ALL_LANES)
+    return ((int64_t)gap < 0 ? -gap : gap) <= LINE_BYTES / 2 ? 1 : 2;
   if (is_compact(access)) return 1;
   return deepest_bank(access, access->actor.lanes, __builtin_ctz(BANK_BYTES));
 }
