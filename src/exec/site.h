@@ -57,7 +57,8 @@ typedef struct {
   bool lengthens_chain;
   // An atomic whose address a compiler can tell to be the same in every thread of a block.
   bool has_uniform_address;
-  bool increments; // an atomic that adds the constant 1
+  bool increments;  // an atomic that adds the constant 1
+  bool uses_result; // an atomic whose old value the program looks at
   // A card overlaps this load with an earlier one that no branch separates from it.
   bool overlaps_earlier_load;
   // If it is not 0, a card's assembler merges this shared load with its neighbours into one of so

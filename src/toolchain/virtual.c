@@ -192,14 +192,16 @@ static const char *compile_device(Step *step) {
   // These are the flags that clang's driver gives the same work, less the one that lets the
   // optimizer turn wide stores back into memset. The vector combiner would move a float4's load to
   // the line that uses its fields. Loops with a fixed count unroll about as far as with nvcc, even
-  // when tests of bounds make them look larger.
-  const char *const *optimize = STRINGS(
-      step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", PTX_TARGET,
-      "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm", fusing_flag(step), "-vectorize-loops",
-      "-vectorize-slp", "-mllvm", "-disable-vector-combine", "-mllvm", "-unroll-threshold=900",
-      "-disable-free", "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
-      "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
-      "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
+  // when tests of bounds make them look larger. Like accesses that end an if and its else stay
+  // apart, since a merged one has neither's line.
+  const char *const *optimize =
+      STRINGS(step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
+              PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm", fusing_flag(step),
+              "-vectorize-loops", "-vectorize-slp", "-mllvm", "-disable-vector-combine", "-mllvm",
+              "-unroll-threshold=900", "-mllvm", "-simplifycfg-sink-common=false", "-disable-free",
+              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
+              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
+              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
   if (written && step_run(step, optimize)) return read_scratch(step, ptx_path);
   if (strstr(text_string(&step->messages), "error in backend"))
     step_fail(step, STATUS_UNSUPPORTED,

@@ -66,6 +66,7 @@ static void describe_atomics(const Graph *graph) {
         if (step->op != OP_ATOMIC) continue;
         Value operand = step->in[ACCESS_DATA];
         step->site.has_uniform_address = !depends[step->in[ACCESS_INDEX]];
+        step->site.uses_result = step->out_count > 0;
         step->site.increments = step->detail.access.atomic_op == ATOMIC_ADD &&
                                 graph_is_constant(graph, operand) &&
                                 graph_value(graph, operand)->preset.bits == 1;

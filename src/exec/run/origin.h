@@ -3,7 +3,7 @@
 #pragma once
 #include "exec/events.h"
 
-enum { MAX_ORIGIN = 127 };
+enum { MAX_ORIGIN = 124 };
 
 // The same place and region always get the same number, from 1 to MAX_ORIGIN. When those run out,
 // the one that was used longest ago is given away.

@@ -1,10 +1,12 @@
 // What a tainted warp knows about its registers, shared by undefined.c and undefined_flow.c.
 #pragma once
+#include "exec/marks.h"
 #include "exec/run/origin.h"
 #include "exec/run/warp.h"
 
 // Added to an origin's number once the value is no longer a plain copy.
-enum { COMPUTED = MAX_ORIGIN + 1 };
+enum { COMPUTED = 0x80 };
+_Static_assert(MAX_ORIGIN + COMPUTED < MARK_IN_FLIGHT, "a mark can hold any origin");
 
 // One lane of a value: which bits are undefined and, if any are, why.
 typedef struct {

@@ -122,18 +122,22 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
   if (!(shade.bits << (64 - 8 * bytes))) return false;
   bool is_local = region->kind == REGION_LOCAL;
   // The stack is where a compiler keeps registers and arguments, so a store to it is no use yet.
-  // Elsewhere a plain copy is none either, unless it took the bytes before they had arrived.
-  if (!is_local && (shade.origin & COMPUTED || origin_get(shade.origin).in_flight)) {
+  // Nor is one to shared memory: a scan may run over a tile's unwritten tail and never look there.
+  // A plain copy is none anywhere, unless it took the bytes before they had arrived.
+  bool is_scratch = is_local || (region->kind == REGION_SHARED && region->marks);
+  if ((shade.origin & COMPUTED && !is_scratch) ||
+      (!is_local && origin_get(shade.origin % COMPUTED).in_flight)) {
     taint_announce_use(w, in, lane_bit(lane), USE_STORE, shade.origin);
     return false;
   }
   if (is_local && !region->marks) mark_stacks(region);
   if (!region->marks) return false;
   marks_shorten_prefix(region, offset);
-  // A byte with some bits set, as by a bit field, counts as written.
-  uint8_t mark = shade.origin < MARK_IN_FLIGHT ? shade.origin : shade.origin % COMPUTED;
+  // A byte with some bits set, as by a bit field, counts as written, unless it is a shared result.
+  uint8_t fewest_bits = shade.origin & COMPUTED && !is_local ? 1 : 0xff;
   for (uint32_t i = 0; i < bytes; i++)
-    region->marks[offset + i] = (uint8_t)(shade.bits >> 8 * i) == 0xff ? mark : MARK_WRITTEN;
+    region->marks[offset + i] =
+        (uint8_t)(shade.bits >> 8 * i) >= fewest_bits ? shade.origin : MARK_WRITTEN;
   return true;
 }
 

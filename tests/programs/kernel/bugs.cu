@@ -113,6 +113,14 @@ __device__ __noinline__ int descend(int depth) {
 }
 CASE(endless_recursion) { out[T] = descend(n); }
 
+CASE(one_of_two_like_branches_overruns) {
+  if (T % 2) {
+    unset[T + n] = T;
+  } else {
+    out[T * n / 31] = 2; // BUG: out-of-bounds
+  }
+}
+
 // Undefined values
 
 CASE(never_written_shared) {
@@ -135,6 +143,39 @@ CASE(unset_is_copied_and_then_used) {
   tile[T] = unset[T]; // BUG: uninitialized-read
   __syncthreads();
   out[T] = tile[63 - T] + 1;
+}
+
+// The running sums of 40 values, in a tile of 64.
+__device__ int running_sum(const int *in) {
+  __shared__ int tile[64];
+  if (T < 40) tile[T] = in[T];
+  for (int gap = 1; gap < 64; gap *= 2) {
+    __syncthreads();
+    int sum = tile[T] + (T >= gap ? tile[T - gap] : 0);
+    __syncthreads();
+    tile[T] = sum;
+  }
+  __syncthreads();
+  return tile[T];
+}
+
+CASE(sums_of_a_tiles_unset_end_are_dropped) {
+  int sum = running_sum(in);
+  if (T < 40) out[T] = sum;
+}
+
+CASE(sum_of_unset_leaves_a_tile_as_a_copy) {
+  __shared__ int tile[64], sums[64];
+  sums[T] = tile[T] + 1; // BUG: uninitialized-read
+  __syncthreads();
+  out[T] = sums[63 - T];
+}
+
+CASE(one_unset_bit_passes_through_a_tile) {
+  __shared__ unsigned char signs[64];
+  signs[T] = (unsigned)unset[T] >> 31; // BUG: uninitialized-read
+  __syncthreads();
+  out[T] = signs[63 - T];
 }
 
 CASE(unset_is_shuffled_and_then_used) {
@@ -238,6 +279,32 @@ CASE(fence_for_the_block_only_in_blocks) {
   if (atomicAdd(out, 1) != 1) return;
   __threadfence_block();
   out[3] = out[1 + (blockIdx.x ^ 1)]; // BUG: race
+}
+
+CASE(last_one_resets_the_counter_in_blocks) {
+  __shared__ bool is_last;
+  volatile int *parts = out + 1;
+  if (T == 0) {
+    parts[blockIdx.x] = 5;
+    __threadfence();
+    is_last = atomicAdd(out, 1) == 1;
+  }
+  __syncthreads();
+  if (is_last && T == 40) out[3] = parts[0] + parts[1], out[0] = 0;
+}
+
+CASE(counter_is_reset_without_a_ticket_in_blocks) {
+  if (T) return;
+  __threadfence();
+  atomicAdd(out, 1);
+  if (blockIdx.x == 1) out[0] = 0; // BUG: race
+}
+
+CASE(first_one_resets_the_counter_in_blocks) {
+  if (T) return;
+  __threadfence();
+  if (atomicAdd(out, 1) != 0) return; // BUG: race
+  out[0] = 8;                         // BUG: race
 }
 
 CASE(block_atomic_in_blocks) { atomicAdd_block(out, 1); } // BUG: race

@@ -61,6 +61,11 @@ static bool is_same_warp(const Stripe *a, const Stripe *b) {
   return a->block == b->block && a->warp == b->warp;
 }
 
+// The same threads touch the same bytes, as in a loop that adds to `out[i]`.
+static bool is_repeat_of(const Stripe *stripe, const Stripe *old) {
+  return is_aligned_with(old, stripe) && is_same_warp(old, stripe);
+}
+
 static Moment moment_of(const Stripe *stripe, unsigned lane) {
   return (Moment){stripe->block, stripe->time, stripe->warp, (uint8_t)lane};
 }
@@ -69,7 +74,11 @@ static Moment moment_of(const Stripe *stripe, unsigned lane) {
 static LaneMask unordered(Arrival *arrival, const Stripe *old, LaneMask lanes, unsigned lane) {
   BlockOrder *order = &arrival->detector->order;
   if (order_is_settled(order, arrival->stripe->warp, old->block, old->warp, old->time)) return 0;
-  if (!order->history && !is_same_warp(old, arrival->stripe)) return lanes;
+  if (!order->history ||
+      (count_lanes(lanes) > 1 && !history_may_cover(order->history, moment_of(old, 0)))) {
+    if (!is_same_warp(old, arrival->stripe)) return lanes;
+    if (!order->warps[old->warp].has_partial) return lanes & ~lane_bit(lane);
+  }
   FOR_EACH_LANE (other, lanes) {
     if (order_precedes(order, moment_of(old, other), arrival->stripe->warp, lane))
       lanes ^= lane_bit(other);
@@ -119,7 +128,7 @@ static bool may_conflict(const Arrival *arrival, const Stripe *old) {
   const Stripe *stripe = arrival->stripe;
   if (old->access == ACCESS_LOAD && stripe->access == ACCESS_LOAD) return false;
   if (order_is_settled(&arrival->detector->order, stripe->warp, old->block, old->warp, old->time) ||
-      (is_same_warp(old, stripe) && is_aligned_with(old, stripe)))
+      is_repeat_of(stripe, old))
     return false;
   const Site *a = &arrival->detector->sites[old->site],
              *b = &arrival->detector->sites[stripe->site];
@@ -127,7 +136,32 @@ static bool may_conflict(const Arrival *arrival, const Stripe *old) {
          (old->block != stripe->block && (a->scope == SCOPE_BLOCK || b->scope == SCOPE_BLOCK));
 }
 
-static void find_races(Arrival *arrival, const Stripe *old) {
+// Whether the block's last atomic on the word at `offset` is older than `old`.
+static bool follows_ticket(const Arrival *arrival, const Line *line, const Stripe *old,
+                           int offset) {
+  const Stripe *ticket = NULL;
+  FOR_EACH_STRIPE (other, line) {
+    if (other->access == ACCESS_ATOMIC && other->block == arrival->stripe->block &&
+        lanes_between(other, offset, offset))
+      ticket = other;
+  }
+  return ticket && ticket < old;
+}
+
+// Whether `old` is another block's atomic, whose update is in a ticket that this thread holds.
+static bool was_observed(const Arrival *arrival, const Line *line, const Stripe *old,
+                         unsigned lane) {
+  const BlockOrder *order = &arrival->detector->order;
+  const Access *access = arrival->access;
+  return order->history && old->access == ACCESS_ATOMIC && old->block != order->block &&
+         arrival->detector->sites[old->site].scope == SCOPE_DEVICE &&
+         arrival->stripe->access != ACCESS_ATOMIC && old->bytes == access->bytes &&
+         order_holds_ticket(order, access->region->address + access_offset(access, lane),
+                            access->actor.warp, lane) &&
+         !follows_ticket(arrival, line, old, stripe_offset(arrival->stripe, lane));
+}
+
+static void find_races(Arrival *arrival, const Line *line, const Stripe *old) {
   const Stripe *stripe = arrival->stripe;
   LaneMask racers = 0;
   unsigned old_example = 0;
@@ -136,7 +170,7 @@ static void find_races(Arrival *arrival, const Stripe *old) {
     if (racing && old->access == ACCESS_STORE && stripe->access == ACCESS_STORE)
       racing = storing_otherwise(stripe, lane, old, racing);
     if (racing) racing = unordered(arrival, old, racing, lane);
-    if (!racing) continue;
+    if (!racing || was_observed(arrival, line, old, lane)) continue;
     if (!racers) old_example = first_lane(racing);
     racers |= lane_bit(lane);
   }
@@ -150,12 +184,31 @@ static bool overlap(const Stripe *a, const Stripe *b) {
   return a->begin < b->end && b->begin < a->end;
 }
 
-// Those among `lanes` of a stripe of the same site that come before the new `lane`, at its place.
-static LaneMask preceding(Arrival *arrival, const Stripe *old, LaneMask lanes, unsigned lane) {
+// Those among `lanes` of a stripe of the same site that come before one of the `new_lanes`, at its
+// place.
+static LaneMask preceding(Arrival *arrival, const Stripe *old, LaneMask lanes, LaneMask new_lanes) {
   const Stripe *stripe = arrival->stripe;
-  if (is_aligned_with(old, stripe) && is_same_warp(old, stripe)) return lanes & lane_bit(lane);
-  lanes &= lanes_between(old, stripe_offset(stripe, lane), stripe_offset(stripe, lane));
-  return lanes ? lanes & ~unordered(arrival, old, lanes, lane) : 0;
+  if (is_repeat_of(stripe, old)) return lanes & new_lanes;
+  LaneMask found = 0;
+  FOR_EACH_LANE (lane, new_lanes) {
+    int offset = stripe_offset(stripe, lane);
+    LaneMask there = lanes & ~found & lanes_between(old, offset, offset);
+    if (there) found |= there & ~unordered(arrival, old, there, lane);
+  }
+  return found;
+}
+
+// Those among `lanes` of a repeated store that have another value this time.
+static LaneMask changed_lanes(const Stripe *stripe, const Stripe *old, LaneMask lanes) {
+  LaneMask changed = 0;
+  FOR_EACH_LANE (lane, lanes) {
+    int offset = stripe_offset(stripe, lane);
+    const uint8_t *now = stripe_value(stripe, offset), *then = stripe_value(old, offset);
+    // With a constant size, the comparison is no call.
+    if (stripe->bytes == 4 ? memcmp(now, then, 4) != 0 : memcmp(now, then, stripe->bytes) != 0)
+      changed |= lane_bit(lane);
+  }
+  return changed;
 }
 
 // Drops the lanes that the new stripe stands in for. Of a site's stores to one place, the last with
@@ -163,13 +216,16 @@ static LaneMask preceding(Arrival *arrival, const Stripe *old, LaneMask lanes, u
 static void supersede(Arrival *arrival, const Line *line, Stripe *old) {
   const Stripe *stripe = arrival->stripe;
   bool stores = stripe->access == ACCESS_STORE;
-  if (!stores && is_aligned_with(old, stripe) && is_same_warp(old, stripe)) {
-    old->lanes &= ~stripe->lanes;
-    return;
+  LaneMask changing = 0, one_by_one = old->lanes & ~old->overwritten ? stripe->lanes : 0;
+  if (is_repeat_of(stripe, old)) {
+    LaneMask before = old->lanes & ~old->overwritten & stripe->lanes;
+    changing = stores ? changed_lanes(stripe, old, before) : 0;
+    old->overwritten |= changing;
+    old->lanes &= ~before | changing;
+    one_by_one = 0;
   }
-  LaneMask changing = 0;
-  FOR_EACH_LANE (lane, old->lanes & ~old->overwritten ? stripe->lanes : 0) {
-    LaneMask before = preceding(arrival, old, old->lanes & ~old->overwritten, lane);
+  FOR_EACH_LANE (lane, one_by_one) {
+    LaneMask before = preceding(arrival, old, old->lanes & ~old->overwritten, lane_bit(lane));
     if (before && stores && storing_otherwise(stripe, lane, old, lane_bit(first_lane(before)))) {
       old->overwritten |= before;
       changing |= lane_bit(lane);
@@ -179,8 +235,7 @@ static void supersede(Arrival *arrival, const Line *line, Stripe *old) {
   }
   for (Stripe *older = line_at(line, 0); changing && older < old; older = stripe_after(older))
     if (older->site == old->site && older->overwritten && overlap(older, stripe))
-      FOR_EACH_LANE (lane, changing)
-        older->lanes &= ~preceding(arrival, older, older->lanes & older->overwritten, lane);
+      older->lanes &= ~preceding(arrival, older, older->lanes & older->overwritten, changing);
 }
 
 // The lanes of the new stripe that `old`, from the same site, has the bytes of.
@@ -251,7 +306,7 @@ static LaneMask meet_line(Arrival *arrival, Line *line) {
   bool has_peers = false, has_site = false;
   FOR_EACH_STRIPE (old, line) {
     if (!overlap(old, stripe)) continue;
-    if (may_conflict(arrival, old)) find_races(arrival, old);
+    if (may_conflict(arrival, old)) find_races(arrival, line, old);
     if (old->site != stripe->site) continue;
     supersede(arrival, line, old);
     has_site = true;

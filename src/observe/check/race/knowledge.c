@@ -23,13 +23,20 @@ typedef struct Released {
 
 typedef VEC(Knowledge *) Nodes;
 
+// What one block has released. The times bound what any of it covers, which spares a search: at a
+// cuda::barrier a thousand threads release one by one, and are asked about what they did next.
+typedef struct {
+  Nodes nodes; // in order of time
+  Time block_before, warp_before[MAX_BLOCK_WARPS];
+} Releases;
+
 struct History {
   pthread_mutex_t lock;
   Arena arena;
   _Atomic uint32_t node_count;
   Map signals;  // to Knowledge
-  Map releases; // from a block to its Nodes, in order of time
-  VEC(Nodes *) release_lists;
+  Map releases; // from a block to its Releases
+  VEC(Releases *) release_lists;
   // The search goes from young to old, and is kept for the next question about the same knowledge.
   const Knowledge *root;
   uint32_t search;
@@ -43,7 +50,7 @@ History *history_create(void) {
 }
 
 void history_destroy(History *history) {
-  VEC_FOR_EACH (list, &history->release_lists) VEC_FREE(*list);
+  VEC_FOR_EACH (list, &history->release_lists) VEC_FREE(&(*list)->nodes);
   VEC_FREE(&history->release_lists);
   VEC_FREE(&history->frontier);
   map_free(&history->signals);
@@ -60,6 +67,18 @@ static Knowledge *add_node(History *history, const Knowledge *a, const Knowledge
   return node;
 }
 
+static void list_release(Releases *list, Knowledge *node) {
+  const Release *release = &node->released->release;
+  size_t place = VEC_PUSH(&list->nodes, node);
+  Knowledge **items = list->nodes.items;
+  for (; place && items[place - 1]->released->release.time > release->time; place--)
+    items[place] = items[place - 1];
+  items[place] = node;
+  if (release->block_before > list->block_before) list->block_before = release->block_before;
+  if (release->time > list->warp_before[release->warp])
+    list->warp_before[release->warp] = release->time;
+}
+
 const Knowledge *history_release(History *history, const Release *release, const Knowledge *known) {
   if (history_is_full(history)) return known;
   pthread_mutex_lock(&history->lock);
@@ -68,13 +87,10 @@ const Knowledge *history_release(History *history, const Release *release, const
   if (release->lane_before)
     node->released->release.lane_before =
         arena_copy(&history->arena, release->lane_before, WARP_SIZE * sizeof(Time));
-  Nodes **list = (Nodes **)map_slot(&history->releases, &release->block, sizeof release->block);
-  if (!*list) VEC_PUSH(&history->release_lists, *list = ARENA_NEW(&history->arena, Nodes, 1));
-  size_t place = VEC_PUSH(*list, node);
-  Knowledge **items = (*list)->items;
-  for (; place && items[place - 1]->released->release.time > release->time; place--)
-    items[place] = items[place - 1];
-  items[place] = node;
+  Releases **list =
+      (Releases **)map_slot(&history->releases, &release->block, sizeof release->block);
+  if (!*list) VEC_PUSH(&history->release_lists, *list = ARENA_NEW(&history->arena, Releases, 1));
+  list_release(*list, node);
   pthread_mutex_unlock(&history->lock);
   return node;
 }
@@ -175,10 +191,25 @@ static Released *search(History *history, const Nodes *releases, Moment moment) 
   return oldest->released;
 }
 
+// The releases of the moment's block, or NULL if none can cover any lane of its warp then.
+static const Nodes *candidates(History *history, Moment moment) {
+  const Releases *list = map_get(&history->releases, &moment.block, sizeof moment.block);
+  if (!list) return NULL;
+  bool may_cover = moment.time < list->block_before || moment.time < list->warp_before[moment.warp];
+  return may_cover ? &list->nodes : NULL;
+}
+
+bool history_may_cover(History *history, Moment moment) {
+  pthread_mutex_lock(&history->lock);
+  bool may_cover = candidates(history, moment) != NULL;
+  pthread_mutex_unlock(&history->lock);
+  return may_cover;
+}
+
 const Release *history_find(History *history, const Knowledge *known, Moment moment) {
   if (!known) return NULL;
   pthread_mutex_lock(&history->lock);
-  const Nodes *releases = map_get(&history->releases, &moment.block, sizeof moment.block);
+  const Nodes *releases = candidates(history, moment);
   if (releases && history->root != known) {
     history->root = known;
     history->search++;

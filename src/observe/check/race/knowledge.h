@@ -38,6 +38,8 @@ const Knowledge *history_restrict(History *history, const Knowledge *release, La
 const Knowledge *history_join(History *history, const Knowledge *a, const Knowledge *b);
 // The release by which `known` includes the moment, or NULL.
 const Release *history_find(History *history, const Knowledge *known, Moment moment);
+// False if no release so far includes that time of any lane of the moment's warp.
+bool history_may_cover(History *history, Moment moment);
 
 // A word of memory through which threads signal carries all that was released to it. `audience`
 // tells apart what only one block may acquire there.

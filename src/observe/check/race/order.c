@@ -74,6 +74,7 @@ static void pool_views(BlockOrder *order, Views *into, uint32_t warp, LaneMask l
     Views *own = &order->warps[warp].views[lane];
     stop_polling(order, own);
     into->known = join(order, into->known, own->known);
+    if (own->ticket_address) into->ticket_address = own->ticket_address;
     for (int scope = 0; scope < 2; scope++) {
       into->seen[scope] = join(order, into->seen[scope], own->seen[scope]);
       into->fenced[scope] = join(order, into->fenced[scope], own->fenced[scope]);
@@ -215,6 +216,7 @@ static void receive(BlockOrder *order, const Access *access, const Site *site, u
   Views *own = &views_of(order, access->actor.warp)[lane];
   if (own->polled_address != address) stop_polling(order, own);
   own->polled_address = address;
+  if (site->uses_result && site->scope == SCOPE_DEVICE) own->ticket_address = address;
   for (unsigned scope = 0; scope <= widest; scope++) {
     const Knowledge *carried = history_receive(order->history, signal_at(order, address, scope));
     if (site->order == ORDER_ACQUIRE || site->order == ORDER_ACQ_REL)
@@ -281,6 +283,12 @@ bool order_precedes(BlockOrder *order, Moment earlier, uint32_t index, unsigned 
     return true;
   return (warp->has_views && includes(order, warp->views[lane].known, earlier)) ||
          includes(order, order->shared.known, earlier);
+}
+
+bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t index, unsigned lane) {
+  const WarpOrder *warp = &order->warps[index];
+  return order->shared.ticket_address == address ||
+         (warp->has_views && warp->views[lane].ticket_address == address);
 }
 
 bool order_lacks_acquire(BlockOrder *order, Moment earlier, uint32_t index, unsigned lane) {

@@ -26,6 +26,7 @@ typedef struct Views {
   // What was last released, and where, for the same reason.
   uint64_t sent_address;
   const Knowledge *sent;
+  uint64_t ticket_address; // of the last atomic whose result was used
 } Views;
 
 typedef struct {
@@ -60,5 +61,8 @@ static inline bool order_is_settled(const BlockOrder *order, uint32_t warp, uint
 
 // Whether `earlier` comes before the next access of one thread.
 bool order_precedes(BlockOrder *order, Moment earlier, uint32_t warp, unsigned lane);
-// Whether it would, had the thread executed a fence since its last atomic load.
+// Whether the thread follows an atomic that read the word at `address`. It then needs no fence to
+// follow the updates which that one saw, so the last block to finish may reset its counter.
+bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t warp, unsigned lane);
+// Whether `earlier` would come before, had the thread executed a fence since its last atomic load.
 bool order_lacks_acquire(BlockOrder *order, Moment earlier, uint32_t warp, unsigned lane);
