@@ -8,7 +8,8 @@
 #include "toolchain/clang.h"
 #include "unit.h"
 
-static const char *const PROGRAMS[] = {"integer", "compare", "floating", "convert", "approximate"};
+static const char *const PROGRAMS[] = {"integer",     "compare", "floating", "convert",
+                                       "approximate", "narrow",  "half_math"};
 
 static const char *compile(Arena *arena, const char *program) {
   Diag diag = {0};
