@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "base/process.h"
 #include "base/vec.h"
 #include "report/paths.h"
@@ -46,7 +47,8 @@ void host_lines_describe(json_t *location, const Location *from) {
 static bool is_library_header(Arena *arena, const char *file) {
   const char *real = path_resolve(arena, file);
   if (!real) return false;
-  if (strncmp(real, "/usr/include/", 13) == 0 || strncmp(real, "/usr/lib/", 9) == 0) return true;
+  if (pattern_matches("/usr/include/* /usr/lib/* */include/c++/* */sysroot/usr/include/*", real))
+    return true;
   if (strcmp(path_extension(real), ".h") != 0) return false;
   const char *folder = path_folder(arena, real);
   return file_exists(path_join(arena, folder, "cuda_runtime.h")) ||

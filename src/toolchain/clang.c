@@ -61,3 +61,10 @@ const char *clang_find_openmp(Arena *arena, Diag *diag) {
              version_in_path(arena, clang));
   return NULL;
 }
+
+const char *clang_conda_headers(Arena *arena, const char *clang) {
+  const char *prefix = path_folder(arena, path_folder(arena, clang));
+  return file_is_folder(path_join(arena, prefix, "conda-meta"))
+             ? path_join(arena, prefix, "include")
+             : NULL;
+}

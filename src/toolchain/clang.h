@@ -10,3 +10,6 @@ enum { OLDEST_CLANG = 14 };
 const char *clang_find(Arena *arena, Diag *diag);
 // The OpenMP library that came with it, likewise.
 const char *clang_find_openmp(Arena *arena, Diag *diag);
+// The include folder of the conda environment that `clang` is in, which it does not search by
+// itself. NULL for any other clang.
+const char *clang_conda_headers(Arena *arena, const char *clang);

@@ -67,15 +67,15 @@ static void add_libraries(Step *step, Strings *command) {
 }
 
 static void add_driver(Step *step, Strings *command) {
-  static const char SYSTEMS_DRIVER[] = "/usr/bin/g++";
   Arena *arena = &step->arena;
   const Plan *plan = step->plan;
-  // The system's clang and g++ run the same linker on the same libraries, and g++ starts
-  // 50 ms sooner.
+  // A clang and the g++ beside it run the same linker on the same libraries. g++ starts 50 ms
+  // sooner, and conda's alone knows its environment's libraries.
+  const char *sibling = path_join(arena, path_folder(arena, plan->compiler), "g++");
   if (plan->card)
     compile_real_begin_command(arena, plan, command);
-  else if (!strcmp(path_folder(arena, plan->compiler), "/usr/bin") && file_exists(SYSTEMS_DRIVER))
-    strings_add(arena, command, SYSTEMS_DRIVER);
+  else if (file_exists(sibling))
+    strings_add(arena, command, sibling);
   else
     STRINGS_ADD(arena, command, plan->compiler, "--driver-mode=g++");
 }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "toolchain/bounds_tests.h"
 #include "toolchain/casts.h"
+#include "toolchain/clang.h"
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
 #include "toolchain/initializers.h"
@@ -36,6 +37,10 @@ static void add_common_flags(Step *step, Strings *command) {
   // pointer, with all that leads to them. On a card they run.
   STRINGS_ADD(&step->arena, command, "-fno-finite-loops", "-fno-strict-return",
               "-fno-delete-null-pointer-checks");
+  // It is unsigned on Arm, where a program must give what it gives on the machine that grades it.
+  strings_add(&step->arena, command, "-fsigned-char");
+  const char *headers = clang_conda_headers(&step->arena, step->plan->compiler);
+  if (headers) STRINGS_ADD(&step->arena, command, "-idirafter", headers);
 }
 
 // A finding in host code is placed by its return address, so each call must keep its own.

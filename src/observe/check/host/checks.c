@@ -17,7 +17,8 @@ const WorkObserver **host_check_start(const WorkObserver **next) {
 static const void *user_module(const void *address) {
   Dl_info info, own;
   if (!dladdr(address, &info) || !dladdr(&api_error_check, &own)) return NULL;
-  bool is_system = !strncmp(info.dli_fname, "/lib", 4) || !strncmp(info.dli_fname, "/usr/lib", 8);
+  bool is_system = !strncmp(info.dli_fname, "/lib", 4) || !strncmp(info.dli_fname, "/usr/lib", 8) ||
+                   strstr(info.dli_fname, "/libstdc++.so"); // conda has its own
   return is_system || info.dli_fbase == own.dli_fbase ? NULL : info.dli_fbase;
 }
 
