@@ -4,11 +4,13 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/headroom.h"
 #include "course/files.h"
 #include "course/tree.h"
 #include "toolchain/cache.h"
 #include "toolchain/clang.h"
 #include "toolchain/exec.h"
+#include "toolchain/shortage.h"
 
 enum { OUTPUT_LIMIT_BYTES = 1 << 20 };
 
@@ -90,6 +92,14 @@ static bool runs_program(const Lab *lab) {
   return false;
 }
 
+// A submission's Makefile can print anything.
+static bool lacked_room(Arena *arena, const Attempt *attempt, const Build *build,
+                        const char *said) {
+  bool is_believed = !attempt->build.sandbox || headroom_ulimit().bytes != UINT64_MAX;
+  return (is_believed && strstr(said, SHORTAGE_PHRASE)) ||
+         !shortage_spares_folder(arena, build->temporary);
+}
+
 static void run_make(Arena *arena, const Attempt *attempt, const char *preludes, Build *build) {
   const char *folder = make_folder(arena, build);
   Text said = {0}, remarks = {0};
@@ -118,6 +128,9 @@ static void run_make(Arena *arena, const Attempt *attempt, const char *preludes,
     build->status = run.status == STATUS_UNSUPPORTED            ? STATUS_UNSUPPORTED
                     : run.process.status || run.process.stopped ? STATUS_NO_BUILD
                                                                 : STATUS_OK;
+    if (build->status == STATUS_NO_BUILD && !run.process.stopped &&
+        lacked_room(arena, attempt, build, text_string(&said)))
+      build->status = STATUS_FAILED;
     report_free(&run.report);
   } else {
     build->status = STATUS_FAILED;

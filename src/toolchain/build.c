@@ -215,7 +215,9 @@ static void gather(Arena *arena, Build *build, const Step *steps, size_t count) 
   for (const Step *step = steps; step < steps + count; step++) {
     if (build->status == STATUS_UNSUPPORTED) return;
     const char *earlier = step->status == STATUS_UNSUPPORTED ? "" : build->messages;
-    build->messages = arena_format(arena, "%s%s", earlier, text_string(&step->messages));
+    const char *said = text_string(&step->messages);
+    bool is_repeat = step->status == STATUS_FAILED && strstr(earlier, said); // as of a full disk
+    build->messages = arena_format(arena, "%s%s", earlier, is_repeat ? "" : said);
     if (step->status > build->status) build->status = step->status;
   }
 }

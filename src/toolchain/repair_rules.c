@@ -236,6 +236,9 @@ static const struct {
   void (*repair)(const Complaint *c);
 } RULES[] = {
     {"treating Unicode character as whitespace", blank_odd_spaces},
+    {"expected \"FILENAME\" or <FILENAME>", blank_odd_spaces},
+    {"invalid preprocessing directive", blank_odd_spaces},
+    {"macro name must be an identifier", blank_odd_spaces},
     {"source file is not valid UTF-8", blank_odd_spaces},
     {"expected expression", join_chevrons},
     {"expected expression", name_launch_dimensions},

@@ -1,5 +1,6 @@
 #include "toolchain/shortage.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -40,11 +41,11 @@ const char *shortage_explain(Arena *arena, const char *messages, const ProcessRe
 }
 
 bool shortage_spares_folder(Arena *arena, const char *folder) {
-  enum { PROBE_BYTES = 64 << 10 };
+  enum { PROBE_BYTES = 1 << 20 }; // more than the channel of a run gives back when it ends
   char *path = arena_format(arena, "%s/probe-XXXXXX", folder);
   int file = mkostemp(path, O_CLOEXEC);
   if (file < 0) return false;
   unlink(path);
-  bool has_room = posix_fallocate(file, 0, PROBE_BYTES) == 0;
-  return close(file) == 0 && has_room;
+  int error = posix_fallocate(file, 0, PROBE_BYTES);
+  return close(file) == 0 && error != ENOSPC && error != EDQUOT;
 }

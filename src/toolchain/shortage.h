@@ -3,6 +3,9 @@
 #pragma once
 #include "base/process.h"
 
+// Follows the name of the compiler in a message about a shortage.
+#define SHORTAGE_PHRASE " could not run: "
+
 // Why a compiler failed, or NULL if no shortage did it. `folder` is where it wrote. A sandbox's own
 // limits are no shortage, and what a compiler says inside one may be the submission's words.
 const char *shortage_explain(Arena *arena, const char *messages, const ProcessResult *result,

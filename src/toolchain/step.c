@@ -144,7 +144,7 @@ bool step_run(Step *step, const char *const *arguments) {
                              : NULL;
   if (shortage) {
     text_free(&step->messages);
-    return step_fail(step, STATUS_FAILED, "%s could not run: %s", tool, shortage);
+    return step_fail(step, STATUS_FAILED, "%s" SHORTAGE_PHRASE "%s", tool, shortage);
   }
   if (result.signal)
     return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,

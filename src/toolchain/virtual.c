@@ -315,7 +315,8 @@ static void compile_c_source(Step *step) {
 }
 
 // The text is the device pass's, as with nvcc. The host pass may read further headers.
-static void preprocess(Step *step, const char *product) {
+static void preprocess(Step *step) {
+  const char *product = step_object_path(step);
   if (run_pass(step, PASS_HOST, STRINGS("-E", "-w", "-o", product)))
     run_pass(step, PASS_DEVICE, STRINGS("-E", "-o", product));
 }
@@ -332,7 +333,7 @@ void compile_virtual(Step *step) {
   if (!step_begin(step, step_source_key(step))) return;
   const char *product = step_object_path(step);
   if (step->plan->request->product == PRODUCT_PREPROCESSED) {
-    preprocess(step, product);
+    compile_with_repairs(step, preprocess);
   } else if (step->plan->request->product == PRODUCT_PTX) {
     compile_with_repairs(step, compile_to_ptx);
   } else if (step_input_kind(step) == INPUT_C_SOURCE) {

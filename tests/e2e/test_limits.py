@@ -115,3 +115,11 @@ def test_reset_keeps_the_file_if_its_backup_cannot_be_written(warplab):
     assert (result.returncode, "File too large" in result.stderr) == (1, True)
     assert own.read_text() == "// mine\n" * 1000
     assert not [path for path in (warplab.folder / "w/backups").rglob("*") if path.is_file()]
+
+
+def test_a_flood_of_findings_is_cut_off_with_a_count(warplab):
+    calls = "".join("cudaFree(&place);\n" for _ in range(150))
+    (warplab.folder / "a.cu").write_text(f"int main() {{ int place;\n{calls}}}\n")
+    result = warplab.run("a.cu")
+    assert len(result.report["findings"]) == 100
+    assert "150 errors (50 not shown)" in result.stderr

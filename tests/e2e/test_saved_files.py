@@ -83,3 +83,10 @@ def test_utf16_is_named_by_every_compiler(warplab):
         result = warplab(*command)
         assert result.returncode != 0
         assert any("UTF-16" in line and name in line for line in result.stderr.splitlines())
+
+
+def test_a_make_rule_is_found_past_no_break_spaces(warplab):
+    (warplab.folder / "a.h").write_text("")
+    (warplab.folder / "a.cu").write_text('#include\xa0"a.h"\n')
+    result = warplab("exec", "--", "nvcc", "-MM", "a.cu")
+    assert result.stdout.replace("\\", "").replace(":", " ").split() == ["a.o", "a.cu", "a.h"]

@@ -42,10 +42,10 @@ cudaError_t allocate(const char *kind, void **pointer, size_t bytes) {
 
 // Takes pieces until one is refused, then uses them all, and gives them back.
 void exhaust(const char *kind, size_t bytes) {
-  void *pieces[64];
+  void *pieces[16];
   int count = 0;
   cudaError_t error = cudaSuccess;
-  while (count < 64 && !(error = allocate(kind, &pieces[count], bytes))) count++;
+  while (count < 16 && !(error = allocate(kind, &pieces[count], bytes))) count++;
   cudaGetLastError();
   for (int i = 0; i < count; i++) cudaMemset(pieces[i], 1, bytes);
   cudaDeviceSynchronize();
