@@ -10,7 +10,7 @@
 static const Headroom UNLIMITED = {UINT64_MAX, "nothing"};
 
 static const struct {
-  int resource;
+  unsigned resource;
   const char *name, *field; // of /proc/self/status
 } ULIMITS[] = {{RLIMIT_AS, "`ulimit -v`", "\nVmSize:"}, {RLIMIT_DATA, "`ulimit -d`", "\nVmData:"}};
 

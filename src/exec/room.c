@@ -30,7 +30,7 @@ static bool has_room(uint64_t bytes, uint64_t reserve) {
   static _Atomic uint64_t all;
   own += bytes < MEASURED_EVERY_BYTES ? bytes : MEASURED_EVERY_BYTES;
   if (own < THREAD_BATCH_BYTES) return true;
-  if ((all += own) >= MEASURED_EVERY_BYTES) {
+  if (atomic_fetch_add(&all, own) + own >= MEASURED_EVERY_BYTES) {
     if (measure(bytes, reserve).bytes < bytes) return false;
     all = 0;
   }
