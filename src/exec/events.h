@@ -76,7 +76,7 @@ typedef struct {
   int64_t index;
 } BadIndex;
 
-// Where an undefined value came from: its first occurrence at that place in the source.
+// Where an undefined value came from: the earliest thread at that place in the source.
 typedef struct {
   SourceLoc where;
   const char *kernel;
@@ -89,6 +89,14 @@ typedef struct {
   uint64_t offset;
   uint32_t element_bytes, index_scale;
 } Origin;
+
+// Of two threads at one place, which makes the example, so that it is the same on every run.
+static inline bool origin_is_earlier(const Origin *a, const Origin *b) {
+  uint64_t first = dim3_flatten(a->grid_size, a->block),
+           second = dim3_flatten(b->grid_size, b->block);
+  if (first != second) return first < second;
+  return dim3_flatten(a->block_size, a->thread) < dim3_flatten(b->block_size, b->thread);
+}
 
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE } UseKind;
 

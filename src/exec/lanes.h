@@ -37,6 +37,9 @@ typedef struct {
 } Dim3;
 
 static inline uint64_t dim3_volume(Dim3 size) { return (uint64_t)size.x * size.y * size.z; }
+static inline uint64_t dim3_flatten(Dim3 size, Dim3 at) {
+  return ((uint64_t)at.z * size.y + at.y) * size.x + at.x;
+}
 // The coordinates of a linear index, in which x runs fastest.
 static inline Dim3 dim3_unflatten(Dim3 size, uint64_t index) {
   return (Dim3){(uint32_t)(index % size.x), (uint32_t)(index / size.x % size.y),

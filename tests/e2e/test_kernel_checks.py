@@ -102,3 +102,9 @@ def test_an_endless_loop_without_effects_is_not_erased(warplab):
 def test_warps_in_gangs_compute_what_the_host_does(warplab, simd, options):
     result = warplab.run(FOLDER / "gangs.cu", *options, env={"WARPLAB_SIMD": simd})
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
+
+
+def test_an_unwritten_read_has_the_same_example_on_any_schedule(warplab):
+    for seed in range(6):
+        result = warplab.run(BUGS, DEFINE, "--seed", seed, args=["unset_is_doubled"])
+        assert result.findings()[0]["locations"][0]["label"].startswith("thread 0 ")

@@ -19,6 +19,7 @@ uint8_t origin_number(const Origin *origin) {
   for (; number <= MAX_ORIGIN && !is_same(&origins[number], origin); number++)
     if (last_used[number] < last_used[oldest]) oldest = number;
   if (number > MAX_ORIGIN) origins[number = oldest] = *origin;
+  if (origin_is_earlier(origin, &origins[number])) origins[number] = *origin;
   last_used[number] = ++uses;
   pthread_mutex_unlock(&lock);
   return number;

@@ -26,6 +26,7 @@ static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
     VEC_PUSH(&uses, (UseSighting){.origin = *origin});
     found = &VEC_LAST(&uses);
   }
+  if (origin_is_earlier(origin, &found->origin)) found->origin = *origin;
   if (sighting_add(&found->seen, actor)) found->use = use;
 }
 
