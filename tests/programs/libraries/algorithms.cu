@@ -51,6 +51,38 @@ static void check_thrust(const Numbers &numbers) {
          std::count_if(numbers.begin(), numbers.end(), is_large));
 }
 
+// Too wide to share a word with its tile's status, and combined with a branch.
+struct Peak {
+  long long height, ties;
+};
+
+struct Higher {
+  __device__ Peak operator()(Peak a, Peak b) const {
+    if (a.height == b.height) {
+      asm volatile(""); // or the branch would become a selection
+      return {a.height, a.ties + b.ties};
+    }
+    return a.height > b.height ? a : b;
+  }
+};
+
+static void check_wide_scan(const Numbers &numbers) {
+  std::vector<Peak> peaks;
+  for (int number : numbers) peaks.push_back({number, 1});
+  size_t bytes = peaks.size() * sizeof(Peak);
+  Peak *on_device;
+  cudaMalloc(&on_device, bytes);
+  cudaMemcpy(on_device, peaks.data(), bytes, cudaMemcpyHostToDevice);
+  with_scratch([&](void *p, size_t &n) {
+    return cub::DeviceScan::InclusiveScan(p, n, on_device, on_device, Higher(), (int)peaks.size());
+  });
+  cudaMemcpy(peaks.data(), on_device, bytes, cudaMemcpyDeviceToHost);
+  int highest = *std::max_element(numbers.begin(), numbers.end());
+  EXPECT(peaks.back().height == highest);
+  EXPECT(peaks.back().ties == std::count(numbers.begin(), numbers.end(), highest));
+  cudaFree(on_device);
+}
+
 // Sorts each block's numbers, and replaces them with their running sums.
 __global__ void sort_and_scan(int *numbers) {
   using Load = cub::BlockLoad<int, 64, 2, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
@@ -98,6 +130,7 @@ int main(int argc, char **) {
     for (int i = 0; i < count; i++) numbers[i] = i * 7919 % 2003 - 1000;
     check_cub(numbers);
     check_thrust(numbers);
+    check_wide_scan(numbers);
     check_block_primitives(numbers);
   }
   puts("done");

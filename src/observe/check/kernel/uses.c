@@ -1,4 +1,6 @@
 // Uses of undefined values to findings, at the load or shuffle that made the value.
+#include <string.h>
+
 #include "observe/check/kernel/words.h"
 
 static bool is_same_place(SourceLoc a, SourceLoc b) {
@@ -132,11 +134,18 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
   channel_finding(&finding);
 }
 
+// CUB's scans look back at 32 tiles at once. Those before the first have no value, which goes
+// through the scan's operator and is then dropped.
+static bool is_look_back(const Origin *origin) {
+  return origin->where.file && strstr(origin->where.file, "/single_pass_scan_operators.cuh");
+}
+
 static void end_launch(void *inspection, const Launch *launch) {
   (void)launch;
   size_t count = 0;
   VEC_FOR_EACH (sighting, &uses) {
-    if (!is_consequence(inspection, &sighting->origin)) uses.items[count++] = *sighting;
+    if (!is_consequence(inspection, &sighting->origin) && !is_look_back(&sighting->origin))
+      uses.items[count++] = *sighting;
   }
   if (!count) return;
   qsort(uses.items, count, sizeof(UseSighting), by_place);
