@@ -1,4 +1,4 @@
-"""Sources as people save and paste them give the clean file's result, or a message with the cause."""
+"""Sources as people save and paste them give the clean file's result, or name the cause."""
 
 import re
 
