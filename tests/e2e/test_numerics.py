@@ -59,7 +59,9 @@ def test_the_newest_clang_gives_the_cards_results(warplab, name):
 
 def test_a_plain_compiler_has_the_host_functions(tmp_path):
     source = """#include <cuda_bf16.h>
-    int main() { return half(2049) + half(0.5f) == half(2048) && int(nv_bfloat16(259.0)) == 260; }"""
+    int main() {
+      return half(2049) + half(0.5f) == half(2048) && int(nv_bfloat16(259.0)) == 260;
+    }"""
     program = tmp_path / "program"
     command = ["c++", "-std=c++11", "-Wall", "-Werror", f"-I{ROOT}/include", "-xc++", "-"]
     subprocess.run([*command, "-o", program], input=source, text=True, check=True)

@@ -149,7 +149,7 @@ static void wait_for_others(Shift *shift) {
 static bool is_over_limit(Block *block) {
   uint64_t limit = block->grid->launch->work_limit, work = block->work;
   block->work = 0;
-  return limit && (block->grid->work += work) >= limit;
+  return limit && atomic_fetch_add(&block->grid->work, work) + work >= limit;
 }
 
 // All its blocks wait at the grid's barrier.

@@ -114,17 +114,16 @@ static void print_places(const char *name, void (*kernel)(int *)) {
 
 #define PRODUCT(...) print_products(#__VA_ARGS__, product<__VA_ARGS__>);
 #define PLACES(...) print_places(#__VA_ARGS__, places<__VA_ARGS__>);
+// clang-format off
 #define FACTORS(M, N, K, T, Layout)                                                                \
   PLACES(matrix_a, M, N, K, T, Layout) PLACES(matrix_b, M, N, K, T, Layout)
 #define SHAPE(M, N, A, B)                                                                          \
-  FACTORS(M, N, 16, half, A)                                                                       \
-  FACTORS(M, N, 16, nv_bfloat16, B)                                                                \
-  FACTORS(M, N, 16, signed char, A)                                                                \
-  PLACES(accumulator, M, N, 16, float, void)                                                       \
-  PLACES(accumulator, M, N, 16, half, void) PLACES(accumulator, M, N, 16, int, void)               \
-      PRODUCT(M, N, 16, half, float, float, A, B) PRODUCT(M, N, 16, half, half, half, B, A)        \
-          PRODUCT(M, N, 16, nv_bfloat16, float, float, A, A)                                       \
-              PRODUCT(M, N, 16, signed char, int, int, B, B)
+  FACTORS(M, N, 16, half, A) FACTORS(M, N, 16, nv_bfloat16, B) FACTORS(M, N, 16, signed char, A)   \
+  PLACES(accumulator, M, N, 16, float, void) PLACES(accumulator, M, N, 16, half, void)             \
+  PLACES(accumulator, M, N, 16, int, void) PRODUCT(M, N, 16, half, float, float, A, B)             \
+  PRODUCT(M, N, 16, half, half, half, B, A) PRODUCT(M, N, 16, nv_bfloat16, float, float, A, A)     \
+  PRODUCT(M, N, 16, signed char, int, int, B, B)
+// clang-format on
 
 // %0 to %3 are d, %4 to %7 are a, %8 and %9 are b, and %10 to %13 are c.
 #define MMA(name, T, C, form, operands)                                                            \

@@ -23,46 +23,35 @@ __host__ __device__ u64 plain(nv_bfloat162 value) { return plain(value.y) << 16 
   (void)c, (void)f, (void)whole;
 
 #define MODES(X, name, x) X(name##_rn(x)) X(name##_rz(x)) X(name##_rd(x)) X(name##_ru(x))
+// clang-format off
 #define RELATION(X, r)                                                                             \
   X(__h##r(a, b) + 2 * __hb##r##2(p, q) + 4ull * __h##r##2_mask(p, q)) X(__h##r##2(p, q))
 #define BASIC(X, op)                                                                               \
   X(__h##op(a, b)) X(__h##op##_sat(a, b)) X(__h##op##2_rn(p, q)) X(__h##op##2_sat(p, q))
 #define ANYWHERE(X, n, One, Two)                                                                   \
-  MODES(X, __float2##n, f)                                                                         \
-  MODES(X, __int2##n, int(whole))                                                                  \
-  MODES(X, __ull2##n, whole)                                                                       \
-  X(__short2##n##_rd(whole)) X(__ushort2##n##_ru(whole)) X(__uint2##n##_rz(whole)) X(              \
-      __ll2##n##_rn(whole)) X(__double2##n(f *(1 + 0x1p-40))) X(__##n##2float(a))                  \
-      X(__##n##2char_rz(a)) X(__##n##2uchar_rz(a)) X(__##n##2short_rz(a)) X(__##n##2ushort_rz(a))  \
-          X(__##n##2int_rz(a)) X(__##n##2uint_rz(a)) X(__##n##2ll_rz(a)) X(__##n##2ull_rz(a))      \
-              X(__floats2##n##2_rn(f, -f)) X(__float2##n##2_rn(f))                                 \
-                  X(__float22##n##2_rn(__##n##22float2(p))) X(__lows2##n##2(p, q))                 \
-                      X(__highs2##n##2(p, q)) X(__high2##n##2(p)) X(__lowhigh2highlow(p))          \
-                          X(__high2float(p)) X(make_##n##2(a, __low2##n(q))) X(__##n##2##n##2(a))  \
-                              BASIC(X, add) BASIC(X, sub) BASIC(X, mul) X(__hdiv(a, b))            \
-                                  X(__h2div(p, q)) X(__habs2(p)) X(__hneg2(p)) X(__hmin2(p, q)) X( \
-                                      __hmax2(p, q)) X(__hmin2_nan(p, q)) X(__hmax_nan(a, b))      \
-                                      RELATION(X, eq) RELATION(X, ne) RELATION(X, lt)              \
-                                          RELATION(X, le) RELATION(X, gt) RELATION(X, ge)          \
-                                              RELATION(X, equ) RELATION(X, neu) RELATION(X, ltu)   \
-                                                  RELATION(X, leu) RELATION(X, gtu)                \
-                                                      RELATION(X, geu) X(__hisinf(a))              \
-                                                          X(__hisnan2(p)) X(-a / b) X(p *q)        \
-                                                              X(One(int(whole))) X(bool(a))        \
-                                                                  X((a != b) + 2 * (a <= b) +      \
-                                                                    4 * (p != q) + 8 * (p > q))    \
-                                                                      X(++c) X(c -= b) X(r--)      \
-                                                                          X(r += q)
+  MODES(X, __float2##n, f) MODES(X, __int2##n, int(whole)) MODES(X, __ull2##n, whole)              \
+  X(__short2##n##_rd(whole)) X(__ushort2##n##_ru(whole)) X(__uint2##n##_rz(whole))                 \
+  X(__ll2##n##_rn(whole)) X(__double2##n(f *(1 + 0x1p-40))) X(__##n##2float(a))                    \
+  X(__##n##2char_rz(a)) X(__##n##2uchar_rz(a)) X(__##n##2short_rz(a)) X(__##n##2ushort_rz(a))      \
+  X(__##n##2int_rz(a)) X(__##n##2uint_rz(a)) X(__##n##2ll_rz(a)) X(__##n##2ull_rz(a))              \
+  X(__floats2##n##2_rn(f, -f)) X(__float2##n##2_rn(f)) X(__float22##n##2_rn(__##n##22float2(p)))   \
+  X(__lows2##n##2(p, q)) X(__highs2##n##2(p, q)) X(__high2##n##2(p)) X(__lowhigh2highlow(p))       \
+  X(__high2float(p)) X(make_##n##2(a, __low2##n(q))) X(__##n##2##n##2(a)) BASIC(X, add)            \
+  BASIC(X, sub) BASIC(X, mul) X(__hdiv(a, b)) X(__h2div(p, q)) X(__habs2(p)) X(__hneg2(p))         \
+  X(__hmin2(p, q)) X(__hmax2(p, q)) X(__hmin2_nan(p, q)) X(__hmax_nan(a, b)) RELATION(X, eq)       \
+  RELATION(X, ne) RELATION(X, lt) RELATION(X, le) RELATION(X, gt) RELATION(X, ge) RELATION(X, equ) \
+  RELATION(X, neu) RELATION(X, ltu) RELATION(X, leu) RELATION(X, gtu) RELATION(X, geu)             \
+  X(__hisinf(a)) X(__hisnan2(p)) X(-a / b) X(p *q) X(One(int(whole))) X(bool(a))                   \
+  X((a != b) + 2 * (a <= b) + 4 * (p != q) + 8 * (p > q)) X(++c) X(c -= b) X(r--) X(r += q)
 
 #define ON_THE_DEVICE(X, n)                                                                        \
-  MODES(X, __##n##2int, a)                                                                         \
-  X(__##n##2uint_ru(a))                                                                            \
-  X(__##n##2short_rn(a))                                                                           \
-  X(__##n##2ushort_rd(a)) X(__##n##2ll_rd(a)) X(__##n##2ull_rn(a)) X(__hfma(a, b, c))              \
-      X(__hfma2_sat(p, q, r)) X(__hfma2_relu(p, q, r)) X(__hcmadd(p, q, r)) X(h2ceil(p))           \
-          X(h2floor(p)) X(h2rint(p)) X(h2trunc(p)) X(h2sqrt(p)) X(h2rcp(p))                        \
-              X(__shfl_xor_sync(~0u, a, 5)) X(__shfl_sync(~0u, p, o.m % 32, 8))                    \
-                  X(__shfl_up_sync(~0u, p, 3)) X(__shfl_down_sync(~0u, a, 2, 16))
+  MODES(X, __##n##2int, a) X(__##n##2uint_ru(a)) X(__##n##2short_rn(a)) X(__##n##2ushort_rd(a))    \
+  X(__##n##2ll_rd(a)) X(__##n##2ull_rn(a)) X(__hfma(a, b, c)) X(__hfma2_sat(p, q, r))              \
+  X(__hfma2_relu(p, q, r)) X(__hcmadd(p, q, r)) X(h2ceil(p)) X(h2floor(p)) X(h2rint(p))            \
+  X(h2trunc(p)) X(h2sqrt(p)) X(h2rcp(p)) X(__shfl_xor_sync(~0u, a, 5))                             \
+  X(__shfl_sync(~0u, p, o.m % 32, 8)) X(__shfl_up_sync(~0u, p, 3))                                 \
+  X(__shfl_down_sync(~0u, a, 2, 16))
+// clang-format on
 
 #define PLAIN(...) ROW(#__VA_ARGS__, plain(__VA_ARGS__))
 // nvcc's host lacks a few of them, so a card's recording does without.

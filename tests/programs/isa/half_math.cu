@@ -7,13 +7,11 @@
 
 #include "operands.h"
 
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-  X(sqrt, sqrt)                                                                                    \
-  X(rsqrt, 1 / sqrt)                                                                               \
-  X(rcp, 1 /)                                                                                      \
-  X(exp, exp)                                                                                      \
-  X(exp2, exp2) X(exp10, exp10) X(log, log) X(log2, log2) X(log10, log10) X(sin, sin) X(cos, cos)  \
-      X(tanh, tanh)
+  X(sqrt, sqrt) X(rsqrt, 1 / sqrt) X(rcp, 1 /) X(exp, exp) X(exp2, exp2) X(exp10, exp10)           \
+  X(log, log) X(log2, log2) X(log10, log10) X(sin, sin) X(cos, cos) X(tanh, tanh)
+// clang-format on
 
 template <class T> __device__ void judge(T got, T wanted, int *counts) {
   int distance = __hisnan(got) && __hisnan(wanted) ? 0 : abs(int(bits_of(got) - bits_of(wanted)));
