@@ -48,6 +48,11 @@ static void add_host_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "-c", "-O1", "-fPIE", "-gdwarf-4", "-fno-omit-frame-pointer",
               "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
               "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
+#ifdef __aarch64__
+  // Clang 14 would move accesses into an epilogue, where a fault's stack cannot be unwound. And a
+  // reference on the host must round as it does on x86-64, which fuses nothing.
+  STRINGS_ADD(&step->arena, command, "-mllvm", "-enable-post-misched=false", "-ffp-contract=off");
+#endif
 }
 
 static void add_device_flags(Step *step, Strings *command) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "exec/mbarrier.h"
+#include "exec/nan.h"
 #include "exec/narrow.h"
 #include "exec/run/access.h"
 
@@ -21,7 +22,7 @@ static float flushed(float value) {
 static uint64_t add_floats(PtxType type, Word a, Word b, bool flushes) {
   Word sum = {0};
   if (type == PTX_F64)
-    sum.f64 = a.f64 + b.f64;
+    sum.f64 = WITH_CARDS_NAN(a.f64 + b.f64, a.f64, b.f64, 0);
   else
     sum.f32 = flushes ? flushed(flushed(a.f32) + flushed(b.f32)) : a.f32 + b.f32;
   return type == PTX_F32 && isnan(sum.f32) ? INT32_MAX : sum.bits;

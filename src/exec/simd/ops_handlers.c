@@ -1,4 +1,5 @@
 // The two handlers of each row of ops.def.
+#include "exec/nan.h"
 #include "exec/simd/ops_helpers.h"
 #include "exec/simd/simd.h"
 #include "exec/simd/variants.h"
@@ -80,7 +81,7 @@ ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps
       Lane_##C c = get_##C(third, lane);                                                           \
       Lane_##D d = get_##D(fourth, lane);                                                          \
       (void)b, (void)c, (void)d;                                                                   \
-      put_##R(to, fills, lane, kept, (Lane_##R)(expression));                                      \
+      put_##R(to, fills, lane, kept, WITH_CARDS_NAN((Lane_##R)(expression), a, b, c));             \
     }                                                                                              \
     if (WIDTH_OF_##R != WIDTH_PREDICATE) return;                                                   \
     LaneMask holds = WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0] : filled_lanes(fills);   \
