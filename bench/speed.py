@@ -124,7 +124,7 @@ def against_pocl(bench: Bench) -> None:
         )
         for w in WORKLOADS
     }
-    for title, side, each, mean in [("--no-check", 1, 2.5, 1.25), ("every check", 2, None, 5)]:
+    for title, side, each, mean in [("--no-check", 1, 1.5, 0.8), ("every check", 2, None, 3)]:
         print(f"Kernel time with {title}, over PoCL's")
         for name, ms in times.items():
             detail = f"{ms[side]:.1f} ms, PoCL {ms[0]:.1f} ms"

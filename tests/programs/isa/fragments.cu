@@ -87,7 +87,7 @@ template <class Use, int M, int N, int K, class T, class Layout> __global__ void
   using S = typename Stored<T>::type;
   __shared__ __align__(32) S tiles[2][32 * 32];
   for (int i = threadIdx.x; i < 32 * 32; i += 32) {
-    tiles[0][i] = S(float(i / 32));
+    tiles[0][i] = S(float(i >> 5));
     tiles[1][i] = S(float(i % 32));
   }
   __syncthreads();
