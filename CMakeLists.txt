@@ -14,11 +14,22 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
 option(WARPLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPLAB_FUZZ "Build the fuzz targets too; needs clang and WARPLAB_SANITIZE" OFF)
+option(WARPLAB_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(WARPLAB_TESTS "Build the tests, if cmocka is installed" ON)
 
 if(WARPLAB_SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(WARPLAB_SANITIZE)
+endif()
+if(WARPLAB_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(WARPLAB_SANITIZE_THREADS)
+  add_compile_options(-O1 -g1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+  add_compile_definitions(WARPLAB_SANITIZE_THREADS)
 endif()
 
 # Counts, estimates and grades must not depend on the machine, so these are as on x86-64.

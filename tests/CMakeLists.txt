@@ -30,6 +30,8 @@ foreach(source ${unit_tests})
 endforeach()
 target_link_libraries(exec_coverage_test PRIVATE warplab_toolchain) # to find clang
 
+add_subdirectory(fuzz)
+
 add_test(NAME e2e COMMAND ${PYTEST} -n auto tests/e2e WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(e2e PROPERTIES LABELS e2e TIMEOUT 3600 RUN_SERIAL ON
                                     ENVIRONMENT WARPLAB_BUILD=${CMAKE_BINARY_DIR})

@@ -7,7 +7,16 @@
 
 #include "base/alloc.h"
 
-enum { FIRST_CHUNK_BYTES = 4 << 10, LARGEST_CHUNK_BYTES = 256 << 10 };
+#ifdef WARPLAB_SANITIZE
+// Each piece is a chunk of its own, so that AddressSanitizer sees where it ends.
+enum { FIRST_CHUNK_BYTES = 0, LARGEST_CHUNK_BYTES = 0, PIECE_ALIGNMENT = 1 };
+#else
+enum {
+  FIRST_CHUNK_BYTES = 4 << 10,
+  LARGEST_CHUNK_BYTES = 256 << 10,
+  PIECE_ALIGNMENT = alignof(max_align_t)
+};
+#endif
 
 typedef struct ArenaChunk {
   struct ArenaChunk *older;
@@ -16,7 +25,7 @@ typedef struct ArenaChunk {
 } ArenaChunk;
 
 void *arena_alloc(Arena *arena, size_t bytes) {
-  bytes = align_up(bytes, alignof(max_align_t));
+  bytes = align_up(bytes, PIECE_ALIGNMENT);
   ArenaChunk *chunk = arena->newest;
   if (!chunk || chunk->capacity - chunk->used < bytes) {
     size_t capacity = chunk ? 2 * chunk->capacity : FIRST_CHUNK_BYTES;

@@ -6,7 +6,8 @@ target_link_libraries(warplab_exec PUBLIC warplab_ptx warplab_base m ${CMAKE_DL_
 set(arithmetic -fno-strict-aliasing -ffp-contract=off)
 target_compile_options(warplab_exec PRIVATE ${arithmetic})
 
-# The handlers are built once for each instruction set, and chosen at run time.
+# The handlers are built once for each instruction set, and chosen at run time. A sanitizer
+# keeps their loops from being vectorized, so its build has only the baseline.
 file(GLOB handlers CONFIGURE_DEPENDS simd/*.c)
 function(warplab_simd_variant variant)
   add_library(warplab_${variant} OBJECT ${handlers})
@@ -14,14 +15,18 @@ function(warplab_simd_variant variant)
   target_compile_definitions(warplab_${variant} PRIVATE SIMD_VARIANT=${variant})
   target_compile_options(warplab_${variant} PRIVATE ${arithmetic} -fno-math-errno -g1
                          -fno-trapping-math -fno-stack-protector ${ARGN})
-  if(NOT WARPLAB_SANITIZE)
+  if(WARPLAB_FUZZ)
+    target_compile_options(warplab_${variant} PRIVATE -fno-sanitize=fuzzer-no-link) # none is run
+  elseif(NOT WARPLAB_SANITIZE AND NOT WARPLAB_SANITIZE_THREADS)
     target_compile_options(warplab_${variant} PRIVATE -O3)
   endif()
   target_sources(warplab_exec PRIVATE $<TARGET_OBJECTS:warplab_${variant}>)
 endfunction()
 
 warplab_simd_variant(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT WARPLAB_SANITIZE
+   AND NOT WARPLAB_SANITIZE_THREADS)
+  set_source_files_properties(handlers.c PROPERTIES COMPILE_DEFINITIONS HAS_AVX_VARIANTS)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   warplab_simd_variant(avx2 ${avx2})
   warplab_simd_variant(avx512 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq)

@@ -20,7 +20,7 @@ typedef struct {
 
 // WARPLAB_SIMD=baseline or avx2 sets a ceiling, so that one machine can test them all.
 static Variant choose_variant(void) {
-#ifdef __x86_64__
+#ifdef HAS_AVX_VARIANTS
   const char *ceiling = getenv("WARPLAB_SIMD");
   bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
               __builtin_cpu_supports("bmi2") && !(ceiling && strcmp(ceiling, "baseline") == 0);

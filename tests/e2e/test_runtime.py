@@ -117,3 +117,9 @@ def test_only_the_api_is_exported():
     names = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "cudaMalloc" in names
     assert [name for name in names if not name.startswith(("cuda", "__cuda", "warplab"))] == []
+
+
+def test_workers_and_host_threads_get_the_right_results(warplab):
+    result = warplab.run(FOLDER / "threads.cu", "--threads", "4")
+    assert result.stdout == "".join(f"block {i}\n" for i in range(96)) + "done\n", result.stderr
+    assert (result.returncode, result.kinds()) == (0, []), result.stderr

@@ -1,0 +1,20 @@
+# fuzz_target(NAME COMPONENT) builds NAME_fuzz.c. Without WARPLAB_FUZZ there is nothing to link it
+# with, and the target only tells the linter how the file is compiled.
+add_custom_target(fuzz_targets)
+function(fuzz_target name component)
+  add_executable(${name}_fuzz EXCLUDE_FROM_ALL ${name}_fuzz.c fuzz.c)
+  set_target_properties(${name}_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  warplab_source_options(${name}_fuzz)
+  target_link_libraries(${name}_fuzz PRIVATE warplab_${component} warplab_report)
+  if(WARPLAB_FUZZ)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzz_targets ${name}_fuzz)
+  endif()
+endfunction()
+
+fuzz_target(flags toolchain)
+fuzz_target(format exec)
+fuzz_target(names grade)
+fuzz_target(pack course)
+fuzz_target(ptx exec)
+target_sources(ptx_fuzz PRIVATE ptx_mutate.c)
