@@ -29,7 +29,9 @@ endif()
 if(WARPLAB_SANITIZE_THREADS)
   add_compile_options(-O1 -g1 -fsanitize=thread)
   add_link_options(-fsanitize=thread)
-  add_compile_definitions(WARPLAB_SANITIZE_THREADS)
+endif()
+if(WARPLAB_SANITIZE OR WARPLAB_SANITIZE_THREADS)
+  set(sanitized ON)
 endif()
 
 # Counts, estimates and grades must not depend on the machine, so these are as on x86-64.

@@ -33,7 +33,8 @@ const char *suggest_name(const char *typed, const char *const *names) {
   size_t fewest = allowed + 1;
   const char *closest = NULL;
   for (; names && *names; names++) {
-    size_t slips = slips_between(typed, *names);
+    bool is_near = strlen(*names) <= length + allowed && length <= strlen(*names) + allowed;
+    size_t slips = is_near ? slips_between(typed, *names) : fewest;
     if (length >= 3 && !strncmp(typed, *names, length)) slips = least(slips, allowed);
     if (slips >= fewest) continue;
     fewest = slips;

@@ -172,14 +172,15 @@ const Pack *pack_load(Arena *arena, const char *folder, Diag *diag) {
   Pack *pack = ARENA_NEW(arena, Pack, 1);
   const char *resolved = path_resolve(arena, folder);
   pack->folder = resolved ? resolved : folder;
-  pack->name = path_name(pack->folder);
   pack->work_limit = LAB_DEFAULT_WORK_LIMIT;
   const char *path = pack_path(arena, pack->folder, "pack.ini");
   if (!file_exists(path)) {
     diag_error(diag, "%s is no pack: it has no pack.ini", pack->folder);
     return NULL;
   }
-  return pack_keys_read_pack(arena, pack, path, diag) && load_labs(arena, pack, diag) ? pack : NULL;
+  if (!pack_keys_read_pack(arena, pack, path, diag)) return NULL;
+  if (!pack->name) pack->name = path_name(pack->folder);
+  return load_labs(arena, pack, diag) ? pack : NULL;
 }
 
 const Lab *pack_find(Arena *arena, const Pack *pack, const char *name, Diag *diag) {

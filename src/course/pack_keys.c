@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,6 +10,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "course/pack_ini.h"
+#include "course/pack_pattern.h"
 
 // One value on its way to its place.
 typedef struct {
@@ -122,18 +122,8 @@ static bool set_kind(const Value *value, void *place) {
 
 static bool set_pattern(const Value *value, void *place) {
   const char *pattern = pack_straighten(value->arena, value->entry->value);
-  regex_t compiled;
-  int error = regcomp(&compiled, pattern, LAB_PATTERN_FLAGS);
-  if (error) {
-    char cause[100];
-    regerror(error, &compiled, cause, sizeof cause);
-    return pack_ini_error(value->entry, value->diag, "'%s' is no regular expression: %s", pattern,
-                          cause);
-  }
-  bool matches_all = !regexec(&compiled, "", 0, NULL, 0) && !regexec(&compiled, "\1", 0, NULL, 0);
-  regfree(&compiled);
-  if (matches_all)
-    return pack_ini_error(value->entry, value->diag, "'%s' would ignore every line", pattern);
+  const char *fault = pack_pattern_fault(value->arena, pattern);
+  if (fault) return pack_ini_error(value->entry, value->diag, "'%s' %s", pattern, fault);
   strings_add(value->arena, place, pattern);
   return true;
 }

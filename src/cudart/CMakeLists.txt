@@ -8,6 +8,6 @@ target_link_libraries(warplab_cudart PRIVATE warplab_observe)
 set_target_properties(warplab_cudart PROPERTIES OUTPUT_NAME warplab NO_SONAME ON)
 # It stays loaded because it owns threads, signal handlers and an exit handler.
 target_link_options(warplab_cudart PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
-if(NOT WARPLAB_SANITIZE AND NOT WARPLAB_SANITIZE_THREADS)
+if(NOT sanitized)
   target_link_options(warplab_cudart PRIVATE LINKER:--no-undefined)
 endif()

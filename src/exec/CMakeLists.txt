@@ -15,17 +15,19 @@ function(warplab_simd_variant variant)
   target_compile_definitions(warplab_${variant} PRIVATE SIMD_VARIANT=${variant})
   target_compile_options(warplab_${variant} PRIVATE ${arithmetic} -fno-math-errno -g1
                          -fno-trapping-math -fno-stack-protector ${ARGN})
-  if(WARPLAB_FUZZ)
-    target_compile_options(warplab_${variant} PRIVATE -fno-sanitize=fuzzer-no-link) # none is run
-  elseif(NOT WARPLAB_SANITIZE AND NOT WARPLAB_SANITIZE_THREADS)
+  if(sanitized)
+    target_compile_options(warplab_${variant} PRIVATE -Wno-pass-failed)
+  else()
     target_compile_options(warplab_${variant} PRIVATE -O3)
+  endif()
+  if(WARPLAB_FUZZ) # no fuzz target runs a handler
+    target_compile_options(warplab_${variant} PRIVATE -fno-sanitize=fuzzer-no-link)
   endif()
   target_sources(warplab_exec PRIVATE $<TARGET_OBJECTS:warplab_${variant}>)
 endfunction()
 
 warplab_simd_variant(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT WARPLAB_SANITIZE
-   AND NOT WARPLAB_SANITIZE_THREADS)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT sanitized)
   set_source_files_properties(handlers.c PROPERTIES COMPILE_DEFINITIONS HAS_AVX_VARIANTS)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   warplab_simd_variant(avx2 ${avx2})

@@ -87,6 +87,7 @@ def test_new_overwrites_nothing(warplab, pack):
         (MEAN, "kind = program", "kind = programme", "function, program or make"),
         (MEAN, "ignore = ^time", "ignore = time (ms", "no regular expression"),
         (MEAN, "ignore = ^time", "ignore = time|", "would ignore every line"),
+        (MEAN, "ignore = ^time", "ignore = (x{999}[)]){999}{999}", "repeats too much"),
         (MEAN, "stdin = cases/few.in", "stdin = few.in", "there is no file few.in"),
         (MEAN, "args = 5000 {seed}", "args = 5000 < few.in", "use `stdin`"),
         (MEAN, "args = 5000 {seed}", 'args = "5000', "never closed"),

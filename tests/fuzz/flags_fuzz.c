@@ -1,4 +1,5 @@
-// The input is a compiler's arguments, one a line. After a form feed comes every options file's text.
+// The input is a compiler's arguments, one a line. After a form feed comes every options file's
+// text.
 #include "toolchain/standin/flags.h"
 
 #include "base/alloc.h"
@@ -27,9 +28,9 @@ static void check_call(const CompilerCall *call) {
   check_list(&call->source_flags);
   check_list(&call->host_flags);
   check_list(&call->run_arguments);
-  const char *const values[] = {call->output,   call->output_folder, call->keep_folder,
-                                call->standard, call->host_compiler, call->rule_file,
-                                call->rule_target, call->amd_target, call->unsupported};
+  const char *const values[] = {call->output,      call->output_folder, call->keep_folder,
+                                call->standard,    call->host_compiler, call->rule_file,
+                                call->rule_target, call->amd_target,    call->unsupported};
   for (size_t i = 0; i < COUNT_OF(values); i++) assert(!values[i] || *values[i]);
 }
 

@@ -1,5 +1,5 @@
-// The input is a PTX module, which is parsed, and its kernels decoded. The target links it by itself:
-// an image keeps its modules until the process ends, and allocates whatever they declare.
+// The input is a PTX module, which is parsed, and its kernels decoded. The target links it by
+// itself: an image keeps its modules until the process ends, and allocates whatever they declare.
 #include <stdlib.h>
 
 #include "base/alloc.h"

@@ -10,8 +10,8 @@
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
 static const char *const SUFFIXES[] = {
-    "",     ".pred", ".b8",   ".b16",   ".b32",    ".b64",    ".b128",  ".u8",    ".u16", ".u32",
-    ".u64", ".s8",   ".s16",  ".s32",   ".s64",    ".f16",    ".f16x2", ".bf16",  ".f32", ".f64",
+    "",     ".pred", ".b8",   ".b16",   ".b32",    ".b64",    ".b128",  ".u8",   ".u16", ".u32",
+    ".u64", ".s8",   ".s16",  ".s32",   ".s64",    ".f16",    ".f16x2", ".bf16", ".f32", ".f64",
     ".v2",  ".v4",   ".tf32", ".param", ".bf16x2", ".shared", ".local", ".const"};
 static const char *const OPERANDS[] = {
     "",  "0",  "-1",  "3",   "64",    "4294967295", "0x7fffffffffffffff", "1.5", "_",

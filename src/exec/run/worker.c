@@ -37,7 +37,7 @@ static bool claim_batch(Shift *shift) {
   size = grid->launch->kernel->info.polls || !size ? 1
          : size < LARGEST_BATCH                    ? size
                                                    : LARGEST_BATCH;
-  shift->next = atomic_fetch_add(&grid->next_block, size);
+  shift->next = atomic_fetch_add_explicit(&grid->next_block, size, memory_order_relaxed);
   shift->end = shift->next + size < grid->block_count ? shift->next + size : grid->block_count;
   return shift->next < shift->end;
 }

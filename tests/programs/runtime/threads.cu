@@ -1,5 +1,5 @@
-// Keeps several workers and several host threads busy, for scripts/test-threads. No two threads here
-// race on device memory, so whatever ThreadSanitizer reports lies in libwarplab.
+// Keeps several workers and several host threads busy, for scripts/test-threads. Only `collide`
+// races on device memory, so whatever else ThreadSanitizer reports lies in libwarplab.
 #include <cassert>
 #include <cooperative_groups.h>
 #include <cstdio>
@@ -118,7 +118,8 @@ static void use_the_runtime() {
     add_one<<<FEW, THREADS, 0, stream>>>(managed);
     ok(cudaGraphLaunch(ready, stream));
     ok(cudaMemcpyAsync(pinned, device, BYTES, cudaMemcpyDeviceToHost, stream));
-    ok(cudaLaunchHostFunc(stream, [](void *count) { ++*static_cast<int *>(count); }, &calls));
+    ok(cudaLaunchHostFunc(
+        stream, [](void *count) { ++*static_cast<int *>(count); }, &calls));
     ok(cudaEventRecord(done, stream));
     ok(cudaEventSynchronize(done));
     assert(pinned[0] == round && managed[0] == 1 && calls == round);
@@ -162,11 +163,25 @@ static void findings() {
   misbehave<<<BLOCKS, THREADS>>>(out, unwritten, zeros(THREADS));
   overrun<<<BLOCKS, THREADS>>>(zeros(COUNT));
   assert(cudaDeviceSynchronize() != cudaSuccess);
+  ok(cudaDeviceReset());
 }
 
+__global__ void collide(int *value) {
+  for (int i = 0; i < 200; i++) ++*static_cast<volatile int *>(value);
+}
+
+// "long" repeats the work, with mistakes too. "race" shows that ThreadSanitizer can see one.
 int main(int argc, char **argv) {
-  workers();
-  host_threads();
-  if (argc > 1 && !strcmp(argv[1], "findings")) findings();
+  const char *mode = argc > 1 ? argv[1] : "";
+  bool is_long = !strcmp(mode, "long");
+  if (!strcmp(mode, "race")) {
+    collide<<<8 * BLOCKS, THREADS>>>(zeros(1));
+    return cudaDeviceSynchronize();
+  }
+  for (int round = 0; round < (is_long ? 6 : 1); round++) {
+    workers();
+    host_threads();
+    if (is_long) findings();
+  }
   puts("done");
 }
