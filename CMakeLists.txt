@@ -39,6 +39,13 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-fsigned-char -ffp-contract=off)
 endif()
 
+# Telling libFuzzer which branches ran is slow, so code that parses nothing is spared it.
+function(warplab_not_fuzzed target)
+  if(WARPLAB_FUZZ)
+    target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
+  endif()
+endfunction()
+
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 

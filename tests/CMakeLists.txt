@@ -20,6 +20,7 @@ foreach(source ${unit_tests})
   add_executable(${test} ${source} ${helpers})
   set_target_properties(${test} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   warplab_source_options(${test})
+  warplab_not_fuzzed(${test})
   target_compile_options(${test} PRIVATE -Wno-conversion) # cmocka's macros convert their arguments
   target_include_directories(${test} PRIVATE unit)
   target_compile_definitions(${test} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -4,6 +4,11 @@ warplab_source_options(warplab_exec)
 target_link_libraries(warplab_exec PUBLIC warplab_ptx warplab_base m ${CMAKE_DL_LIBS})
 # Registers and device memory are untyped bytes, and a kernel says itself what is fused.
 set(arithmetic -fno-strict-aliasing -ffp-contract=off)
+if(WARPLAB_SANITIZE)
+  # The warps' predicates lie 4 bytes apart. Only a Reg's mask is touched there, but clang asks for
+  # the alignment of the whole.
+  list(APPEND arithmetic -fno-sanitize=alignment)
+endif()
 target_compile_options(warplab_exec PRIVATE ${arithmetic})
 
 # The handlers are built once for each instruction set, and chosen at run time. A sanitizer
@@ -20,9 +25,7 @@ function(warplab_simd_variant variant)
   else()
     target_compile_options(warplab_${variant} PRIVATE -O3)
   endif()
-  if(WARPLAB_FUZZ) # no fuzz target runs a handler
-    target_compile_options(warplab_${variant} PRIVATE -fno-sanitize=fuzzer-no-link)
-  endif()
+  warplab_not_fuzzed(warplab_${variant})
   target_sources(warplab_exec PRIVATE $<TARGET_OBJECTS:warplab_${variant}>)
 endfunction()
 

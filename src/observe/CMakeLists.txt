@@ -1,1 +1,2 @@
 warplab_component(observe warplab_exec warplab_report warplab_device m)
+warplab_not_fuzzed(warplab_observe)

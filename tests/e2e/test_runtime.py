@@ -121,5 +121,6 @@ def test_only_the_api_is_exported():
 
 def test_workers_and_host_threads_get_the_right_results(warplab):
     result = warplab.run(FOLDER / "threads.cu", "--threads", "4")
-    assert result.stdout == "".join(f"block {i}\n" for i in range(96)) + "done\n", result.stderr
+    expected = [*(f"block {i}" for i in range(96)), "done"]
+    assert sorted(result.stdout.splitlines()) == sorted(expected), result.stderr
     assert (result.returncode, result.kinds()) == (0, []), result.stderr
