@@ -78,7 +78,8 @@ static void describe_atomics(const Graph *graph) {
 
 static bool is_mergeable(const Step *step) {
   return step->op == OP_LOAD && step->detail.access.window == SHARED_WINDOW &&
-         step->site.order == ORDER_WEAK && step->site.bytes >= 4 && !step->site.window_bytes;
+         step->site.order == ORDER_WEAK && step->site.bytes >= 4 &&
+         step->site.bytes <= WIDEST_LOAD && !step->site.window_bytes;
 }
 
 static uint64_t offset_of(const Step *load) { return (uint64_t)load->detail.access.offset; }

@@ -175,7 +175,8 @@ int main(int argc, char **argv) {
   const char *mode = argc > 1 ? argv[1] : "";
   bool is_long = !strcmp(mode, "long");
   if (!strcmp(mode, "race")) {
-    collide<<<8 * BLOCKS, THREADS>>>(zeros(1));
+    // On a busy host, a launch can end before a second worker gets a core.
+    for (int round = 0; round < 20; round++) collide<<<8 * BLOCKS, THREADS>>>(zeros(1));
     return cudaDeviceSynchronize();
   }
   for (int round = 0; round < (is_long ? 6 : 1); round++) {
