@@ -27,8 +27,8 @@ struct Launch {
   uint64_t printed_bytes; // by earlier launches, which count towards the limit
   unsigned threads;       // at most so many workers; 0 for one per core
   uint64_t seed;          // of the schedule
-  // If it is not 0, the launch ends at so many warp instructions. Loops that poll are not counted,
-  // so the count of a kernel without races does not depend on the schedule.
+  // If it is not 0, the launch ends at so many warp instructions. Waiting is not counted, so the
+  // count does not depend on the machine's load.
   uint64_t work_limit;
   // Follow undefined values through registers, and end a launch whose threads all spin for good.
   bool checked;

@@ -15,7 +15,7 @@ def test_work_is_counted_alike_on_any_schedule(warplab):
     source = FOLDER / "work.cu"
     assert warplab("exec", "--", "nvcc", source, "-o", "work").returncode == 0
 
-    def run(trips, limit, threads=1, seed=1):
+    def run(trips, limit, threads=2, seed=1):
         settings = {"WORK_LIMIT": limit, "THREADS": threads, "SEED": seed}
         return warplab.start("./work", trips, env={f"WARPLAB_{k}": v for k, v in settings.items()})
 
@@ -25,10 +25,11 @@ def test_work_is_counted_alike_on_any_schedule(warplab):
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if run(1000, middle).returncode else (low, middle)
-    for threads, seed in [(1, 2), (2, 3), (4, 4)]:
+    for threads, seed in [(2, 2), (3, 3), (4, 4)]:
         assert run(1000, high, threads, seed).returncode == 0
         assert run(1000, low, threads, seed).stdout == "launch 0\n"
 
+    assert "error[work-limit]" in run(0, 100_000, threads=1).stderr
     endless = run(2**62, 100_000)
     assert "error[work-limit]: the program reached its limit of 100000" in endless.stderr
     assert f"work.cu:{marked_lines(source, 'KERNEL')[0]}" in endless.stderr

@@ -68,10 +68,19 @@ const Insn *warp_pick_after_loop(Warp *w) {
   return --w->fuel < 0 ? run_out_of_fuel(w) : warp_pick(w);
 }
 
+// The schedule decides how often a loop that polls goes round, and only a lone worker's follows
+// from the seed. Even then, a trip without an effect is waiting and not work.
+static void count_polling_trip(Warp *w, const Insn *in, uint32_t pc) {
+  if (w->block->grid->worker_count > 1 || w->effects == w->effects_at_count) return;
+  w->effects_at_count = w->effects;
+  w->block->work += in->site + 1 - pc;
+}
+
 // A loop that polls is spinning when a whole trip has had no effect, or when it never ends.
 __attribute__((noinline)) static const Insn *loop_back_slowly(Warp *w, const Insn *in,
                                                               uint32_t pc) {
   bool polls = in->detail.control.polls;
+  if (polls) count_polling_trip(w, in, pc);
   if (polls && (w->fuel < 0 || w->effects == w->effects_at_poll)) {
     w->effects_at_poll--; // so that it gets a full trip when its turn comes again
     w->block->polled = true;

@@ -53,7 +53,7 @@ struct Warp {
   uint32_t depth;
   int32_t fuel;     // backward jumps until it must let others run
   uint32_t effects; // counts what could end another thread's wait
-  uint32_t effects_at_poll;
+  uint32_t effects_at_poll, effects_at_count;
 
   bool is_tainted; // some register holds an undefined value
   Block *block;

@@ -1,5 +1,5 @@
 // Usage: work TRIPS. Sixteen warps each go round a loop so often, in each of two launches, and then
-// take turns at a lock.
+// take turns at a lock. With 0, they loop for good on a volatile counter.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,6 +8,7 @@ __device__ unsigned total;
 
 __global__ void churn(long trips) { // KERNEL
   unsigned x = threadIdx.x;
+  for (volatile unsigned turn = 0; !trips; turn = turn + 1) continue;
 #pragma unroll 1
   for (long i = 0; i < trips; i++) x = x * x + 1;
   while (atomicCAS(&lock, 0, 1)) continue;
