@@ -56,7 +56,8 @@ void device_symbols_add(const char *ptx, uint16_t section, Text *symbols, Text *
       continue;
     if (is_defined) map_put_name(&defined, name, &defined);
     add(symbols, names,
-        (Elf64_Sym){.st_info = ELF64_ST_INFO(is_defined ? STB_WEAK : STB_GLOBAL, STT_NOTYPE),
+        (Elf64_Sym){.st_info = is_defined ? ELF64_ST_INFO(STB_WEAK, STT_NOTYPE)
+                                          : ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
                     .st_shndx = is_defined ? section : SHN_UNDEF},
         arena_format(&arena, "__warplab_device_%s", name));
   }

@@ -8,7 +8,7 @@ __device__ unsigned total;
 
 __global__ void churn(long trips) { // KERNEL
   unsigned x = threadIdx.x;
-  for (volatile unsigned turn = 0; !trips; turn = turn + 1) continue;
+  for (volatile unsigned turn = 0; turn >= trips; turn = turn + 1) continue;
 #pragma unroll 1
   for (long i = 0; i < trips; i++) x = x * x + 1;
   while (atomicCAS(&lock, 0, 1)) continue;
