@@ -21,8 +21,8 @@ typedef struct {
 } Turn;
 
 json_t *bench_new_document(Gpu gpu) {
-  return json_pack("{si ss sb s[]}", "format", 1, "gpu", gpu_name(gpu), "estimated",
-                   gpu == GPU_VIRTUAL, "labs");
+  return json_pack("{si ss sb sb s[]}", "format", 1, "gpu", gpu_name(gpu), "estimated",
+                   gpu == GPU_VIRTUAL, "complete", false, "labs");
 }
 
 // No runtime call gives this. The row holds the major and minor version, then the warp's size.

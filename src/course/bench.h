@@ -5,6 +5,7 @@
 #include "course/style.h"
 #include "report/json.h"
 
+// Its "complete" is false, for the caller to set after the last lab.
 json_t *bench_new_document(Gpu gpu);
 // Times the attempt's file if `is_own`, each of the lab's solutions and its vendor file, and adds
 // the lab to the document. STATUS_FAILED means that a file failed, which its row says. Any other

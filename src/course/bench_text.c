@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "course/chart.h"
 
 const char *bench_number(Arena *arena, double value) {
@@ -20,6 +21,8 @@ void bench_describe(Text *out, const json_t *document) {
     text_format(out, "Times are medians, measured on the %s.", device);
   text_format(out, " Its peaks are %.0f GB/s and %.0f GFLOP/s in FP32.",
               json_number_at(document, "peak_gb_per_s"), json_number_at(document, "peak_gflops"));
+  if (!json_is_true(json_object_get(document, "complete")))
+    text_format(out, " The run did not finish, so some times are missing.");
 }
 
 static bool has_passed(const json_t *row) { return json_is_true(json_object_get(row, "passed")); }
@@ -27,7 +30,7 @@ static bool has_passed(const json_t *row) { return json_is_true(json_object_get(
 static void add_row(Arena *arena, Text *rows, const json_t *row, bool has_vendor) {
   static const char *const keys[] = {"kernel_ms", "total_ms", "gb_per_s", "gflops"};
   text_format(rows, "%s\t%s", json_string_at(row, "case"), json_string_at(row, "file"));
-  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+  for (size_t i = 0; i < COUNT_OF(keys); i++) {
     double value = json_number_at(row, keys[i]);
     text_format(rows, "\t%s", value > 0 ? bench_number(arena, value) : "-");
   }
