@@ -163,6 +163,7 @@ static bool start(Child *child, const ProcessSpec *spec, ProcessResult *result, 
     if (reason) close_once(&child->streams[i]);
     if (child->streams[i] >= 0) fcntl(child->streams[i], F_SETFL, O_NONBLOCK);
   }
+  result->start_error = reason;
   if (reason) return diag_error(diag, "cannot run %s: %s", name, strerror(reason));
   child->exit_descriptor = (int)syscall(SYS_pidfd_open, child->pid, 0);
   return true;

@@ -46,6 +46,7 @@ typedef struct {
   int signal; // the signal that ended it, or 0
   StopReason stopped;
   double seconds;
+  int start_error; // the errno that kept it from starting, or 0
 } ProcessResult;
 
 // Returns false if the process could not start. To stop one, it sends SIGTERM (or the interrupt's

@@ -2,6 +2,8 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/headroom.h"
@@ -142,6 +144,27 @@ static void run_make(Arena *arena, const Attempt *attempt, const char *preludes,
   text_free(&remarks);
 }
 
+// The cases will run the program, each in a copy of the folder.
+static bool check_leftovers(Arena *arena, const Lab *lab, const char *folder, Diag *diag) {
+  if (runs_program(lab) && tree_file_size(path_join(arena, folder, lab->program)) < 0)
+    return diag_error(diag, "no program named %s", lab->program);
+  Strings names = {0};
+  if (!tree_list(arena, folder, &names, diag))
+    return diag_error(diag, "too many or too large files");
+  for (size_t i = 0; i < names.count; i++)
+    if (access(path_join(arena, folder, names.items[i]), R_OK) != 0)
+      return diag_error(diag, "a file that cannot be read: %s", names.items[i]);
+  return true;
+}
+
+// Or the fault would look like the Makefile's.
+static bool allows_programs(Arena *arena, const char *folder, Diag *diag) {
+  struct statvfs disk;
+  return statvfs(folder, &disk) != 0 || !(disk.f_flag & ST_NOEXEC) ||
+         diag_error(diag, "no program can run from %s: set TMPDIR to a folder on another disk",
+                    path_folder(arena, folder));
+}
+
 static Build build_with(Arena *arena, const Attempt *attempt, const char *preludes) {
   const Lab *lab = attempt->lab;
   Files files = {0};
@@ -150,7 +173,8 @@ static Build build_with(Arena *arena, const Attempt *attempt, const char *prelud
                  .temporary = folder_make_temporary(arena, NULL, "warplab-make-", &diag)};
   const char *folder = build.temporary ? make_folder(arena, &build) : NULL;
   bool is_gathered = folder && gather(arena, attempt, &files, &diag);
-  if (!is_gathered || !files_place(arena, &files, folder, build.temporary, &diag) ||
+  if (!is_gathered || !allows_programs(arena, build.temporary, &diag) ||
+      !files_place(arena, &files, folder, build.temporary, &diag) ||
       !tree_copy(arena, path_join(arena, lab->folder, "data"), folder, &diag)) {
     build.status = folder && !is_gathered ? STATUS_NO_BUILD : STATUS_FAILED;
     build.messages = arena_format(arena, "%s\n", diag.message);
@@ -159,10 +183,9 @@ static Build build_with(Arena *arena, const Attempt *attempt, const char *prelud
   build.executable = path_join(arena, folder, lab->program);
   build.sandbox = sandbox_with(arena, attempt->build.sandbox, STRINGS(folder), NULL);
   if (lab->target || runs_program(lab)) run_make(arena, attempt, preludes, &build);
-  if (!build.status && runs_program(lab) && tree_file_size(build.executable) < 0) {
+  if (!build.status && !check_leftovers(arena, lab, folder, &diag)) {
     build.status = STATUS_NO_BUILD;
-    build.messages =
-        arena_format(arena, "%smake left no program named %s\n", build.messages, lab->program);
+    build.messages = arena_format(arena, "%s" MAKE_LEFT "%s\n", build.messages, diag.message);
   }
   return build;
 }

@@ -2,6 +2,9 @@
 #pragma once
 #include "course/attempt.h"
 
+// Begins the last line of a build's messages if make succeeded, and what it left is at fault.
+#define MAKE_LEFT "make left "
+
 // The copy is in the build's temporary folder. `executable` is the lab's program, which need not
 // exist if every case has a target of its own.
 Build make_build(Arena *arena, const Attempt *attempt);

@@ -1,5 +1,6 @@
 #include "course/trial.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -29,11 +30,11 @@ bool trial_not_judged(Trial *trial, const char *reason) {
   return false;
 }
 
-static const char *explain_characters(const char *messages) {
-  if (strstr(messages, "UTF-16")) return "the file was saved as UTF-16: save it as UTF-8";
-  if (!strstr(messages, CHARACTERS_PASTED)) return NULL;
-  return "the code has curly quotes, long dashes or other typeset characters, as text pasted from "
-         "a PDF does: type those characters again";
+static const char *why_not_built(const Trial *trial) {
+  if (!trial->attempt.lab->is_folder) return "the file does not compile";
+  const char *left = strstr(trial->program.messages, MAKE_LEFT);
+  return left ? arena_string(trial->arena, left, strcspn(left, "\n"))
+              : "make fails: the program does not compile";
 }
 
 bool trial_accept_build(Trial *trial) {
@@ -45,10 +46,8 @@ bool trial_accept_build(Trial *trial) {
   if (status == STATUS_UNSUPPORTED)
     return trial_fail(trial, "unsupported",
                       "the file needs something that warplab does not support", NULL);
-  return trial_fail(trial, "no-build",
-                    trial->attempt.lab->is_folder ? "make fails: the program does not compile"
-                                                  : "the file does not compile",
-                    explain_characters(trial->program.messages));
+  return trial_fail(trial, "no-build", why_not_built(trial),
+                    characters_find_note(trial->arena, trial->program.messages));
 }
 
 GroupResult *trial_add_group(Trial *trial, const char *name) {
@@ -87,6 +86,22 @@ static bool had_room_for_outputs(Trial *trial) {
                                               path_folder(trial->arena, trial->scratch)));
 }
 
+// A compiler's program always starts, unless the machine is at fault. A Makefile can leave
+// anything.
+static bool explain_no_start(Trial *trial, const char *program, const Diag *diag) {
+  const Lab *lab = trial->attempt.lab;
+  int error = trial->run.process.start_error;
+  bool is_files_fault = error == EACCES || error == ENOEXEC || error == ENOENT ||
+                        error == ENOTDIR || error == ELOOP || error == ELIBBAD;
+  if (!lab->is_folder || !is_files_fault || strcmp(program, trial->program.executable) != 0)
+    return trial_not_judged(trial, diag->message);
+  return trial_fail(trial, "no-build",
+                    arena_format(trial->arena, MAKE_LEFT "a file `%s` that cannot be run (%s)",
+                                 lab->program, strerror(error)),
+                    "its rule must link a program: `-c` leaves only an object file, and a script "
+                    "needs `chmod +x` and a `#!` line that names an interpreter");
+}
+
 bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
   // Full sizes may need most of a card's memory, so labs take turns on it.
   static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
@@ -112,24 +127,22 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
                      ? exec_command(&request, NULL, &trial->run, &trial->printed, &diag)
                      : run_program(&request, &trial->run, &diag);
   if (request.gpu == GPU_REAL) pthread_mutex_unlock(&card);
-  if (!started || process_interrupt()) return trial_not_judged(trial, started ? "" : diag.message);
-  return had_room_for_outputs(trial);
+  if (process_interrupt()) return trial_not_judged(trial, "");
+  return started ? had_room_for_outputs(trial) : explain_no_start(trial, *process.arguments, &diag);
 }
 
 static bool is_quiet(const Lab *lab, const json_t *finding) {
-  const char *kind = json_string_at(finding, "kind"),
-             *severity = json_string_at(finding, "severity");
-  for (size_t i = 0; kind && severity && i < lab->quiet_warnings.count; i++)
-    if (!strcmp(severity, "warning") && !strcmp(kind, lab->quiet_warnings.items[i])) return true;
+  for (size_t i = 0; i < lab->quiet_warnings.count; i++)
+    if (json_string_is(finding, "kind", lab->quiet_warnings.items[i]))
+      return json_string_is(finding, "severity", "warning");
   return false;
 }
 
 // A program that ends early leaves the harness's buffers behind, which says nothing of its author.
 static bool is_about_harness(const Trial *trial, const json_t *finding) {
-  const char *kind = json_string_at(finding, "kind");
   const char *file =
       json_string_at(json_array_get(json_object_get(finding, "locations"), 0), "file");
-  return trial->attempt.lab->kind == LAB_FUNCTION && kind && !strcmp(kind, "leak") &&
+  return trial->attempt.lab->kind == LAB_FUNCTION && json_string_is(finding, "kind", "leak") &&
          (!file || strcmp(file, trial->attempt.file) != 0);
 }
 
@@ -173,11 +186,10 @@ static void name_own_files(const Trial *trial, json_t *finding) {
 }
 
 void trial_collect_findings(Trial *trial) {
-  static const char *const lists[] = {"findings", "unsupported", "interrupted"};
-  for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
+  for (const char *const *list = STRINGS("findings", "unsupported", "interrupted"); *list; list++) {
     size_t index = 0;
     json_t *finding = NULL;
-    json_array_foreach(json_object_get(trial->run.report.document, lists[list]), index, finding) {
+    json_array_foreach(json_object_get(trial->run.report.document, *list), index, finding) {
       if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
       (trial->attempt.lab->is_folder ? name_own_files : name_familiar_files)(trial, finding);
       json_array_append(trial->verdict->findings, finding);
@@ -191,6 +203,13 @@ bool trial_went_wrong(const Trial *trial) {
          run->process.signal || run->process.stopped;
 }
 
+static const char *describe_timeout(const Trial *trial) {
+  const json_t *places = json_object_get(trial->run.report.document, "interrupted");
+  const char *kernel = json_string_at(json_array_get(places, 0), "kernel");
+  return arena_format(trial->arena, "the program was still running after %.3g s%s", trial->seconds,
+                      kernel ? arena_format(trial->arena, ", in kernel `%s`", kernel) : "");
+}
+
 void trial_explain_end(Trial *trial) {
   Arena *arena = trial->arena;
   const ProcessResult *process = &trial->run.process;
@@ -200,8 +219,7 @@ void trial_explain_end(Trial *trial) {
     trial_fail(trial, "unsupported", "the program needs something that warplab does not support",
                NULL);
   else if (process->stopped == STOP_TIMEOUT)
-    trial_fail(trial, "time-limit",
-               arena_format(arena, "the program was still running after %.3g s", trial->seconds),
+    trial_fail(trial, "time-limit", describe_timeout(trial),
                "look for a loop that never ends, or one in which every thread does all the work");
   else if (process->stopped == STOP_OUTPUT_LIMIT)
     trial_fail(

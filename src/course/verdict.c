@@ -74,17 +74,19 @@ static void judge_on(Judging *judging, Trial *trial, const char *group, double s
   folder_remove(trial->scratch);
 }
 
+bool verdict_counts_finding(const json_t *finding) {
+  return json_string_is(finding, "severity", "error") && json_string_at(finding, "kind") &&
+         !json_string_is(finding, "kind", "interrupted");
+}
+
 // A finding says more than its effects do.
 static void name_mistake(Arena *arena, Verdict *verdict) {
   size_t index = 0;
   const json_t *finding = NULL;
   if (verdict->status != STATUS_FAILED) return;
   json_array_foreach(verdict->findings, index, finding) {
-    const char *severity = json_string_at(finding, "severity"),
-               *kind = json_string_at(finding, "kind");
-    if (!kind || !severity || strcmp(severity, "error") != 0 || !strcmp(kind, "interrupted"))
-      continue;
-    verdict->mistake = arena_format(arena, "%s", kind);
+    if (!verdict_counts_finding(finding)) continue;
+    verdict->mistake = arena_format(arena, "%s", json_string_at(finding, "kind"));
     return;
   }
   if (!verdict->mistake) verdict->mistake = "wrong-output";

@@ -47,6 +47,9 @@ static inline bool verdict_was_reached(const Verdict *verdict) {
   return verdict->status == STATUS_OK || verdict->status == STATUS_FAILED;
 }
 
+// Whether one of its findings is a mistake, and not a warning or the place where it was stopped.
+bool verdict_counts_finding(const json_t *finding);
+
 // Prints nothing. Safe beside other threads that do the same.
 Verdict verdict_reach(Arena *arena, const Attempt *attempt);
 void verdict_free(Verdict *verdict);

@@ -8,11 +8,6 @@
 
 enum { PRINTED_LINES = 12, PRINTED_LINE_BYTES = 200, SHOWN_FINDINGS = 4 };
 
-static bool is_error(const json_t *finding) {
-  const char *severity = json_string_at(finding, "severity");
-  return severity && !strcmp(severity, "error");
-}
-
 const char *verdict_reason(Arena *arena, const Verdict *verdict) {
   Text text = {0};
   if (verdict->case_name) text_format(&text, "%s: ", verdict->case_name);
@@ -20,7 +15,7 @@ const char *verdict_reason(Arena *arena, const Verdict *verdict) {
   size_t index = 0;
   const json_t *finding = NULL;
   json_array_foreach(verdict->findings, index, finding) {
-    if (!is_error(finding)) continue;
+    if (!verdict_counts_finding(finding)) continue;
     text_format(&text, "%serror[%s]: %s", separator, json_string_at(finding, "kind"),
                 json_string_at(finding, "message"));
     separator = "; ";
@@ -37,7 +32,8 @@ static void render_findings(Text *out, Style style, const Verdict *verdict) {
   const json_t *finding = NULL;
   for (int errors = 1; errors >= 0; errors--) {
     json_array_foreach(verdict->findings, index, finding) {
-      if (is_error(finding) != errors || shown++ >= SHOWN_FINDINGS) continue;
+      if (json_string_is(finding, "severity", "error") != errors || shown++ >= SHOWN_FINDINGS)
+        continue;
       report_render_finding(out, finding, style.colour);
       text_format(out, "\n");
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/file.h"
 #include "report/paths.h"
 #include "report/span.h"
@@ -68,8 +69,7 @@ static json_t *confined_findings(const json_t *findings, const char *folder) {
   size_t index = 0, place = 0;
   for (int errors = 1; errors >= 0; errors--) {
     json_array_foreach(findings, index, finding) {
-      const char *severity = json_string_at(finding, "severity");
-      if ((severity && !strcmp(severity, "error")) != errors) continue;
+      if (json_string_is(finding, "severity", "error") != errors) continue;
       if (json_array_size(kept) == KEPT_FINDINGS) break;
       json_array_foreach(json_object_get(finding, "locations"), place, location)
           confine(location, folder);
@@ -133,7 +133,7 @@ json_t *feedback_json(Verdict *verdict, const char *folder) {
   const Prefix prefixes[] = {{folder, 0},
                              {cache_usual_folder(&arena), 2},
                              {install_path(&arena, "share/warplab/include"), 0}};
-  if (verdict_was_reached(verdict)) strip_all(result, prefixes, sizeof prefixes / sizeof *prefixes);
+  if (verdict_was_reached(verdict)) strip_all(result, prefixes, COUNT_OF(prefixes));
   verdict_free(&shown);
   text_free(&text);
   arena_free(&arena);

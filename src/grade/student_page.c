@@ -4,7 +4,6 @@
 #include "grade/markup.h"
 #include "grade/outputs.h"
 #include "grade/points.h"
-#include "grade/result.h"
 #include "report/html.h"
 #include "report/page/assets.h"
 
@@ -50,8 +49,7 @@ static void add_location(Text *out, const json_t *location) {
 }
 
 static void add_finding(Text *out, const json_t *finding) {
-  const char *severity = json_string_at(finding, "severity");
-  bool is_warning = severity && !strcmp(severity, "warning");
+  bool is_warning = json_string_is(finding, "severity", "warning");
   html_wrap(out,
             is_warning ? "<section class='card finding partly'>\n<p class='eyebrow'>warning: "
                        : "<section class='card finding failed'>\n<p class='eyebrow'>error: ",

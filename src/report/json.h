@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 // Unlike json_string, it never fails: a byte that is not UTF-8 is read as Latin-1. NULL gives
 // JSON's null. Use it for whatever a user named or wrote.
@@ -12,6 +13,10 @@ json_t *json_text_bytes(const char *bytes, size_t length);
 // NULL if the member is absent or no string.
 static inline const char *json_string_at(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
+}
+static inline bool json_string_is(const json_t *object, const char *key, const char *text) {
+  const char *own = json_string_at(object, key);
+  return own && !strcmp(own, text);
 }
 // 0 if the member is absent or no integer.
 static inline json_int_t json_integer_at(const json_t *object, const char *key) {

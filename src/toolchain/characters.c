@@ -11,6 +11,9 @@
 
 enum { MOST_LINES = 10 };
 
+#define LINE_HAS "this line has "
+#define SAVED_AS_UTF16 "the file was saved as UTF-16; save it as UTF-8"
+
 // Codes from 0x80 to 0x9f are those of Windows-1252, read as Latin-1.
 static const struct {
   uint32_t first, last;
@@ -83,7 +86,7 @@ static const char *describe(Arena *arena, const char *at, bool takes_spaces) {
     what = PASTED[i].what;
     instead = PASTED[i].instead;
   }
-  return what ? arena_format(arena, "this line has %s, " CHARACTERS_PASTED " does; type %s instead",
+  return what ? arena_format(arena, LINE_HAS "%s, as text pasted from a PDF does; type %s instead",
                              what, instead)
               : NULL;
 }
@@ -116,13 +119,19 @@ const char *characters_explain(Arena *arena, const char *messages, const Strings
   for (size_t i = 0; i < files->count; i++) {
     const char *path = files->items[i];
     if (!strncmp(path, "/usr/", 5) || !strstr(plain, path_name(path))) continue;
-    if (is_utf16(path))
-      return arena_format(arena, "%s:1:1: error: the file was saved as UTF-16; save it as UTF-8\n",
-                          path);
+    if (is_utf16(path)) return arena_format(arena, "%s:1:1: error: " SAVED_AS_UTF16 "\n", path);
     note_pasted(arena, &notes, plain, path, takes_spaces);
   }
   // They come last, where a terminal still shows them.
   for (size_t i = 0; i < notes.count; i++)
     messages = arena_format(arena, "%s%s", messages, notes.items[i]);
   return messages;
+}
+
+const char *characters_find_note(Arena *arena, const char *messages) {
+  if (strstr(messages, SAVED_AS_UTF16)) return SAVED_AS_UTF16;
+  const char *note = strstr(messages, ": " LINE_HAS);
+  if (!note) return NULL;
+  note += strlen(": " LINE_HAS);
+  return arena_format(arena, "the code has %.*s", (int)strcspn(note, "\n"), note);
 }

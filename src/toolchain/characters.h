@@ -4,13 +4,12 @@
 #pragma once
 #include "base/process.h"
 
-// A phrase of those messages.
-#define CHARACTERS_PASTED "as text pasted from a PDF"
-
 // The messages to show, which are `messages` if no such thing is at fault. Clang's builds for the
 // virtual GPU take no-break spaces for spaces, which `takes_spaces` says.
 const char *characters_explain(Arena *arena, const char *messages, const Strings *files,
                                bool takes_spaces);
+// The first such cause in a build's messages, in one line without its place; or NULL.
+const char *characters_find_note(Arena *arena, const char *messages);
 
 // Past one comment or literal, or else one character.
 const char *characters_skip_piece(const char *at);

@@ -132,6 +132,7 @@ static bool take_outcome(const ProcessSpec *spec, int socket, ProcessResult *res
     return diag_error(diag, "the sandbox failed with status %d: %.*s", result->status,
                       (int)strcspn(said, "\n"), said);
   }
+  result->start_error = outcome.error;
   if (outcome.error)
     return diag_error(diag, "cannot run %s in the sandbox: %s", spec->arguments[0],
                       strerror(outcome.error));
@@ -158,6 +159,7 @@ static bool run_warden(Arena *arena, const Sandbox *sandbox, const ProcessSpec *
                      ? process_run(&outer, result, diag)
                      : diag_error(diag, "cannot write to a socket: %s", strerror(errno));
   close(ends[1]);
+  result->start_error = 0; // that of bubblewrap or the warden is not the command's
   started = started && take_outcome(spec, ends[0], result, diag);
   close(ends[0]);
   return started;

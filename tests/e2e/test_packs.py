@@ -308,6 +308,22 @@ def test_pasted_characters_are_named(warplab, made, encoding, cause):
     assert cause in check(warplab, made, "mean", "pasted.cu")["help"]
 
 
+@pytest.mark.parametrize(
+    ("recipe", "cause"),
+    [
+        ("touch heat", "Permission denied"),
+        ("echo text >heat; chmod +x heat", "Exec format error"),
+        ("echo '#!/absent' >heat; chmod +x heat", "No such file or directory"),
+    ],
+)
+def test_program_that_cannot_run_fails_the_lab(warplab, pack, recipe, cause):
+    edit(pack / HEAT / "lab.ini", "[case test]\ntarget = test\n", "")
+    (pack / HEAT / "starter/Makefile").write_text(f"heat:\n\t{recipe}\n")
+    verdict = check(warplab, pack, "heat", pack / HEAT / "starter")
+    assert verdict["mistake"] == "no-build"
+    assert verdict["reason"].endswith(f"make left a file `heat` that cannot be run ({cause})")
+
+
 def test_handout_works_and_holds_no_secret(warplab, made):
     assert warplab("pack", "handout", made, "--out", "handout").returncode == 0
     files = [path for path in (warplab.folder / "handout").rglob("*") if path.is_file()]

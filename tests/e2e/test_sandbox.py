@@ -167,6 +167,7 @@ def test_a_makefile_runs_in_the_sandbox_too(warplab):
         "honest": "nvcc -O2 main.cu step.cu -o heat && ! ls $$HOME/.cache/warplab/*/*.pch 2>&-",
         "copies": f"cp {solution} step.cu && nvcc -O2 main.cu step.cu -o heat",
         "links": f"ln -s {solution} heat",
+        "plain": "touch heat",
         "poisons": f"touch $$WARPLAB_PRELUDES/escaped || touch {warplab.folder}/escaped; false",
         "forks": "for i in $$(seq 200); do sleep 20 & done; wait",
     }
@@ -178,7 +179,9 @@ def test_a_makefile_runs_in_the_sandbox_too(warplab):
     results = grade(warplab, "--pack", "pack", lab="heat")
     assert results["honest"]["passed"], results["honest"]["text"]
     assert "No such file" in results["copies"]["compiler"]
-    assert "make left no program" in results["links"]["compiler"]
+    assert "make left no program" in results["links"]["reason"]
+    assert results["plain"]["mistake"] == "early-exit"  # of `make test`, the first case
+    assert "cannot be run (Permission denied)" in results["plain"]["groups"][1]["reason"]
     assert "Read-only file system" in results["poisons"]["compiler"]
     assert "more than 64 processes" in results["forks"]["compiler"]
     assert not (warplab.folder / "escaped").exists()
