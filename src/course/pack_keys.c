@@ -26,9 +26,14 @@ typedef struct {
   void *place;
 } Key;
 
+// Other dialects of .ini have quotes, and comments after #.
 static bool refuse(const Value *value, const char *wanted) {
-  return pack_ini_error(value->entry, value->diag, "`%s` takes %s, not '%s'", value->entry->key,
-                        wanted, value->entry->value);
+  const char *text = value->entry->value;
+  return pack_ini_error(value->entry, value->diag, "`%s` takes %s, not '%s'%s", value->entry->key,
+                        wanted, text,
+                        strchr(text, '#')      ? "; a comment after a value begins with ;"
+                        : strpbrk(text, "\"'") ? "; leave out the quotes"
+                                               : "");
 }
 
 static bool set_text(const Value *value, void *place) {
@@ -216,6 +221,8 @@ bool pack_keys_read_pack(Arena *arena, Pack *pack, const char *path, Diag *diag)
   // A later format may have keys that this one lacks, so its number is judged first.
   const IniEntry *format = find(first, "pack", "format");
   const char *own = arena_format(arena, "%d", PACK_FORMAT);
+  if (format && format->value[strspn(format->value, "0123456789")])
+    return refuse(&(Value){.entry = format, .diag = diag}, "a whole number");
   if (format && strcmp(format->value, own) != 0)
     return pack_ini_error(format, diag, "the pack has format %s, and this warplab reads format %s",
                           format->value, own);

@@ -13,13 +13,15 @@ static const char *fact_path(Arena *arena, const Workspace *workspace, const cha
   return arena_format(arena, "%s/.warplab/progress/%s.%s", workspace->root, subject, fact);
 }
 
-// The file's first line, or "".
+// The file's first word, or "".
 static void read_fact(const Workspace *workspace, const char *subject, const char *fact,
                       char value[VALUE_BYTES]) {
   Arena arena = {0};
-  const char *text = file_read(&arena, fact_path(&arena, workspace, subject, fact), NULL, NULL);
+  Diag unreadable;
+  const char *text =
+      pack_read_text(&arena, fact_path(&arena, workspace, subject, fact), &unreadable);
   snprintf(value, VALUE_BYTES, "%s", text ? text : "");
-  value[strcspn(value, "\r\n")] = '\0';
+  value[strcspn(value, " \t\n")] = '\0';
   arena_free(&arena);
 }
 

@@ -30,7 +30,13 @@ static const Workspace *from_settings(Arena *arena, const char *root, const json
   workspace->dialect = dialect && !strcmp(dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
   pack = pack ? arena_format(arena, "%s", pack) : pack_builtin_folder(arena);
   workspace->pack = pack_load(arena, pack, diag);
-  return workspace->pack ? workspace : NULL;
+  if (workspace->pack) return workspace;
+  if (!file_exists(pack))
+    diag_error(diag,
+               "this workspace's pack is no longer at %s; put it back, or write its new "
+               "place in %s/%s",
+               pack, root, SETTINGS);
+  return NULL;
 }
 
 const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag) {

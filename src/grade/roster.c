@@ -1,6 +1,7 @@
 #include "grade/roster.h"
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "base/vec.h"
 #include "grade/csv.h"
 #include "grade/unicode.h"
@@ -122,35 +123,41 @@ static void read_name(Arena *arena, const Header *header, const Strings *cells, 
   person->name = *first || *last ? person->names.items[0] : name;
 }
 
+// A script that has rewritten the export may have made 815 into 815.0.
+static const char *whole_id(Arena *arena, const char *cell) {
+  return arena_string(arena, cell, strlen(cell) - (strcmp(path_extension(cell), ".0") ? 0 : 2));
+}
+
 static Person read_person(Arena *arena, const Header *header, const Roster *roster,
                           const Strings *cells) {
   Person person = {.id = roster->kind == ROSTER_CANVAS ? cell_of(header, cells, COLUMN_ID) : ""};
   const char *participant = cell_of(header, cells, COLUMN_PARTICIPANT); // "Participant 4711"
   if (roster->kind == ROSTER_WORKSHEET)
     person.id = participant + strcspn(participant, "0123456789");
-  // A script that has rewritten the export may have made 815 into 815.0.
-  if (!strcmp(path_extension(person.id), ".0"))
-    person.id = arena_string(arena, person.id, strlen(person.id) - 2);
+  person.id = whole_id(arena, person.id);
   read_name(arena, header, cells, &person);
   for (size_t i = 0; i < roster->columns.count; i++) {
     const char *cell = i < cells->count ? cells->items[i] : "";
     strings_add(arena, &person.cells, cell);
     if (!*cell || header->kinds[i] < COLUMN_ID || header->kinds[i] > COLUMN_PARTICIPANT) continue;
-    STRINGS_ADD(arena, &person.handles, cell, arena_string(arena, cell, strcspn(cell, "@")));
+    STRINGS_ADD(arena, &person.handles, whole_id(arena, cell),
+                arena_string(arena, cell, strcspn(cell, "@")));
   }
   if (!*person.name && person.handles.count) person.name = person.handles.items[0];
   person.name = unicode_name(arena, person.name, "CP1252");
   return person;
 }
 
-// Canvas has rows of settings under its header, and a spreadsheet may repeat the header.
+// Canvas has rows of settings under its header, and a spreadsheet may repeat the header, rule a
+// line or add a sum.
 static bool is_somebody(Arena *arena, const Header *header, const Strings *cells,
                         const Person *person) {
   bool is_header = cells->count == header->cells.count;
   for (size_t i = 0; is_header && i < cells->count; i++)
     is_header = !strcmp(cells->items[i], header->cells.items[i]);
-  return *person->name && !is_header &&
-         strcmp(unicode_fold(arena, cells->items[0], false), "pointspossible") != 0;
+  const char *word = unicode_fold(arena, person->name, false);
+  if (!*word && person->handles.count) word = unicode_fold(arena, person->handles.items[0], false);
+  return !is_header && *word && (*person->id || !pattern_matches("pointspossible total", word));
 }
 
 static RosterKind kind_of(const Header *header) {

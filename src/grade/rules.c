@@ -34,7 +34,7 @@ static const char *digest_of_lab(Arena *arena, const Rules *rules, const Lab *la
       &digest, lab->folder,
       STRINGS("lesson.md", "hints.md", "wrong", lab->kind == LAB_FUNCTION ? "solutions" : NULL));
   for (size_t i = 0; i < lab->given.count; i++)
-    digest_content(&digest, path_join(arena, lab->folder, lab->given.items[i]));
+    digest_content(&digest, pack_path(arena, lab->folder, lab->given.items[i]));
   return digest_name(arena, digest);
 }
 

@@ -91,17 +91,23 @@ static bool add_pack(Bundle *bundle, const Pack *pack, const Assignment *assignm
   }
   Strings names = {0};
   strings_add(arena, &names, "pack.ini");
-  if (file_exists(path_join(arena, pack->folder, "packages.txt")))
-    strings_add(arena, &names, "packages.txt");
   for (const Lab *lab = pack->labs; lab < pack->labs + pack->lab_count; lab++)
     if (is_assigned(assignment, lab) &&
         strcmp(names.items[names.count - 1], lab->chapter_folder) != 0)
       strings_add(arena, &names, lab->chapter_folder);
   for (const char **name = names.items; *name; name++)
-    if (!add_tree(bundle, path_join(arena, "pack", *name), path_join(arena, pack->folder, *name),
+    if (!add_tree(bundle, path_join(arena, "pack", *name), pack_path(arena, pack->folder, *name),
                   0))
       return false;
   return true;
+}
+
+// As plain text, for setup.sh to read.
+static bool add_packages(Bundle *bundle, const Pack *pack) {
+  const char *path = pack_path(bundle->arena, pack->folder, "packages.txt");
+  if (!file_exists(path)) return true;
+  const char *text = pack_read_text(bundle->arena, path, bundle->diag);
+  return text && add_bytes(bundle, "pack/packages.txt", text, strlen(text), false);
 }
 
 static bool add_warplab(Bundle *bundle) {
@@ -122,6 +128,7 @@ bool bundle_write(Arena *arena, const Pack *pack, const Assignment *assignment, 
   archive_write_set_bytes_in_last_block(bundle.zip, 1);
   archive_write_open(bundle.zip, &bundle.bytes, NULL, collect, NULL);
   bool written = add_warplab(&bundle) && add_pack(&bundle, pack, assignment) &&
+                 add_packages(&bundle, pack) &&
                  add_bytes(&bundle, ASSIGNMENT_FILE, choices, strlen(choices), false);
   archive_write_free(bundle.zip);
   written = written && file_write(path, bundle.bytes.bytes, bundle.bytes.length, diag);

@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -198,6 +200,7 @@ def test_outside_a_workspace_points_to_init(warplab, command):
     ("file", "text", "message"),
     [
         ("pack.ini", "[pack]\nformat = 2\nnew = 1\n", "has format 2"),
+        ("pack.ini", "[pack]\nformat = 1 # one\n", "a comment after a value begins with ;"),
         ("1_start/2_saxpy/lab.ini", "[lab]\ntitel = x\n", "lab.ini:2: there is no key `titel`"),
         ("1_start/2_saxpy/lab.ini", "[lab]\n", "needs a `title`"),
     ],
@@ -269,7 +272,10 @@ def test_failure_has_its_reason(warplab, text, reason):
 
 @pytest.mark.parametrize(
     ("work_limit", "seconds", "mistake", "reason"),
-    [("1e18", 2, "time-limit", "still running after 2 s"), ("1e6", 60, "work-limit", "1000000")],
+    [
+        ("1e18", 2, "time-limit", "after 2 s, in kernel `spin`"),
+        ("1e6", 60, "work-limit", "1000000"),
+    ],
 )
 def test_endless_kernel_is_stopped_at_its_line(warplab, pack, work_limit, seconds, mistake, reason):
     with (pack / "pack.ini").open("a") as settings:
@@ -278,6 +284,7 @@ def test_endless_kernel_is_stopped_at_its_line(warplab, pack, work_limit, second
     result = judge(warplab, solve("spin<<<1, 1>>>(c);", spin), "--timeout", seconds, "--pack", pack)
     assert (result.returncode, result.report["mistake"]) == (1, mistake)
     assert reason in result.report["reason"]
+    assert "interrupted" not in result.report["reason"]
     assert "mine.cu:3" in result.stdout
 
 
@@ -368,6 +375,7 @@ def test_bench_compares_files_and_plots_sweeps(warplab, own_file, pack):
     assert "Times are estimates" in result.stdout
     assert re.search(r"peak \|#+ 3352 GB/s", result.stdout)
     document = json.loads((warplab.folder / "times.json").read_text())
+    assert document["complete"]
     (lab,) = document["labs"]
     assert lab["rows"][0]["file"] == "yours"
     assert len(lab["rows"]) == 1 + len(list(VECTOR_ADD.glob("solutions/*")))
@@ -379,6 +387,26 @@ def test_bench_compares_files_and_plots_sweeps(warplab, own_file, pack):
     page = (warplab.folder / "times.html").read_text()
     assert page.count("<circle") == 2
     assert "<b>" not in page
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_stopped_bench_keeps_the_labs_that_it_timed(warplab, pack, ending):
+    for lab, line in [("1_vector_add", SWEEP), ("2_saxpy", "  for (;;) pause();\n")]:
+        check = pack / "1_start" / lab / "check.cpp"
+        header = "#include <unistd.h>\n" * (lab == "2_saxpy")
+        check.write_text(header + re.sub(r"  bench\(.*\n", line, check.read_text()))
+        for step in check.parent.glob("solutions/[2-9]_*"):
+            step.unlink()
+    times = warplab.folder / "times.json"
+    command = [WARPLAB, "bench", "--solution", "--pack", pack, "--json", times]
+    environment = {**warplab.env, "TMPDIR": str(warplab.folder)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as bench:
+        while not times.exists() and bench.poll() is None:
+            time.sleep(0.01)
+        bench.send_signal(ending)
+    document = json.loads(times.read_text())
+    assert bench.returncode in (-signal.SIGKILL, 128 + signal.SIGINT)
+    assert (document["complete"], document["labs"][0]["rows"][0]["passed"]) == (False, True)
 
 
 def test_killed_init_is_finished_by_the_next_command(warplab):

@@ -390,6 +390,11 @@ def test_folders_are_matched_by_login(warplab):
     assert graded.column("Name") == {"ito_ann": "Ann Ito", "slee": "Sam Lee"}
 
 
+def test_a_spreadsheets_own_rows_are_nobody(warplab):
+    roster = b"ID number,Name\n-,-\n,Points Possible\n815.0,Ann Ito\n,Total\n"
+    assert graded_with_roster(warplab, ["815/a.pdf"], roster).column("Name") == {"815": "Ann Ito"}
+
+
 def outputs(folder):
     return {name: (folder / name).read_bytes() for name in OUTPUTS}
 
