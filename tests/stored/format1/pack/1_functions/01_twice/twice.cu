@@ -1,0 +1,2 @@
+// TODO
+void twice(const int *in, int *out, int n) {}

@@ -1,0 +1,6 @@
+// WRONG: error[out-of-bounds]
+__global__ void kernel(const int *in, int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 2 * in[i];
+}
+void twice(const int *in, int *out, int n) { kernel<<<(n + 31) / 32, 32>>>(in, out, n); }

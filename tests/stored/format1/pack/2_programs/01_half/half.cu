@@ -1,0 +1,2 @@
+// TODO
+int main() {}
