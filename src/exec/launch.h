@@ -74,5 +74,6 @@ bool launch_interrupt(void);
 
 // False only if no instruction of the launch can write to `region`.
 bool launch_may_write(const Launch *launch, const Region *region);
-// False only if every access of the launch to `region` is atomic for the whole device.
-bool launch_may_access_plainly(const Launch *launch, const Region *region);
+// False only if no two threads can race in `region`, which is not in shared memory: it is never
+// written, or only accessed atomically, or each thread keeps to an element of its own.
+bool launch_may_race_in(const Launch *launch, const Region *region);

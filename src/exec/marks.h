@@ -23,9 +23,14 @@ static inline uint64_t marks_prefix(const Region *region) {
 
 static inline bool marks_all_written(const Region *region, uint64_t offset, uint64_t bytes) {
   if (offset + bytes <= marks_prefix(region)) return true;
-  uint8_t all = MARK_WRITTEN;
-  for (uint64_t i = 0; i < bytes; i++) all &= region->marks[offset + i];
-  return all == MARK_WRITTEN;
+  const uint8_t *marks = region->marks + offset;
+  uint64_t all = UINT64_MAX, word;
+  for (; bytes >= sizeof word; bytes -= sizeof word, marks += sizeof word) {
+    memcpy(&word, marks, sizeof word);
+    all &= word;
+  }
+  while (bytes--) all &= (uint64_t) - (*marks++ == MARK_WRITTEN);
+  return all == UINT64_MAX;
 }
 
 static inline void marks_set_written(Region *region, uint64_t offset, uint64_t bytes) {

@@ -224,6 +224,8 @@ struct Kernel {
   size_t shared_count;
   bool uses_dynamic_shared;
   Reach writes, plain_accesses; // plain: not atomic for the whole device
+  // Accesses to `root[blockIdx.x * blockDim.x + threadIdx.x]`, and all the rest.
+  Reach own_elements, other_elements;
 };
 
 // Fills in the handlers for this processor.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import NEWEST_CLANG, PROGRAMS, read_cases
+from harness import NEWEST_CLANG, PROGRAMS, marked_lines, read_cases
 
 FOLDER = PROGRAMS / "kernel"
 BUGS = FOLDER / "bugs.cu"
@@ -54,6 +54,13 @@ def test_advice_fits_the_case(warplab):
     divergence = says("barriers_in_both_branches")
     assert "threads 0-15 wait here" in divergence
     assert "threads 16-63 wait here" in divergence
+
+
+def test_a_kernel_that_nearly_keeps_to_its_own_elements_is_still_watched(warplab):
+    source = FOLDER / "own_elements.cu"
+    expected = [(line, "error", "race") for line in marked_lines(source, "BUG: race")]
+    assert len(expected) == 10
+    assert places(warplab.run(source)) == expected
 
 
 def test_a_tensor_core_product_needs_the_whole_warp(warplab):

@@ -97,6 +97,8 @@ bool reports_bad_index(const Graph *graph, uint32_t run);
 void narrow_addresses(Graph *graph);
 // Part of analyze_steps: finds the steps that a card would overlap or merge.
 void relate_steps(Graph *graph);
+// Part of analyze_steps: fills in each Reach of the kernel.
+void find_reaches(Graph *graph);
 
 // The passes, in the order in which they run.
 bool lower_kernel(Graph *graph, LinkedFunction kernel, Diag *diag);

@@ -194,20 +194,3 @@ void simplify_steps(Graph *graph) {
   }
   graph_survey(graph);
 }
-
-void hoist_invariants(Graph *graph) {
-  static const SetupLevel levels[] = {
-      [0] = SETUP_LAUNCH, [VARIES_BY_THREAD] = SETUP_WARP, [VARIES_BY_BLOCK] = SETUP_BLOCK};
-  VEC_FOR_EACH (run, &graph->runs) {
-    VEC_FOR_EACH (step, &run->steps) {
-      ValueInfo *result = graph_value(graph, step->out[0]);
-      if (!op_is_lanewise(step->op) || result->varies == VARIES_FREELY) continue;
-      result->is_hoisted = true;
-      VEC_PUSH(&graph->setup[levels[result->varies]], *step);
-      // A card computes what is the same for the whole launch off the threads' path, too.
-      if (!result->varies) step->site.unit = UNIT_NONE;
-      delete_step(step);
-    }
-  }
-  graph_survey(graph);
-}

@@ -2,11 +2,12 @@
 // accesses that order others.
 #include "exec/run/access.h"
 
-#include "exec/marks.h"
 #include "exec/run/undefined.h"
 
-void access_announce(const Warp *w, const Insn *in, Access *access, unsigned watchers) {
+// Completes the event, of which the caller has filled in the lanes, the region and the addresses.
+static inline void announce(const Warp *w, const Insn *in, Access *access, unsigned watchers) {
   access->actor = actor_of(w, in->site, access->actor.lanes);
+  access->bytes = access_bytes(in);
   access->element_bytes = in->detail.access.element_bytes;
   for (unsigned k = ACCESS_DATA; k < in->in_count; k++)
     access->stored[k - ACCESS_DATA] = reg(w, in->in[k]);
@@ -15,6 +16,53 @@ void access_announce(const Warp *w, const Insn *in, Access *access, unsigned wat
     int i = __builtin_ctz(watchers);
     observers[i]->access(w->block->observed[i], access);
   }
+}
+
+// An initializer would zero the rest, which takes as long as all the remaining work.
+static inline void describe(Access *access, const Warp *w, Region *region, Pattern pattern) {
+  access->actor.lanes = w->active;
+  access->region = region;
+  access->pattern = pattern;
+  access->same_request = false;
+}
+
+void access_announce_scattered(const Warp *w, const Insn *in, const Target *target,
+                               const uint64_t *offsets) {
+  Access access;
+  describe(&access, w, target->region, PATTERN_SCATTERED);
+  access.offsets = offsets;
+  announce(w, in, &access, target->watchers);
+}
+
+// Returns false for a load that may meet a byte without a value.
+__attribute__((noinline)) static bool keep_marks(const Insn *in, const Access *access) {
+  Region *region = access->region;
+  const uint64_t *start = access->half_start;
+  uint64_t bytes = access_bytes(in),
+           span = access->pattern == PATTERN_UNIFORM ? bytes : HALF_WARP * bytes;
+  if (in->op == OP_LOAD)
+    return marks_all_written(region, start[0], span) && marks_all_written(region, start[1], span);
+  if (access->actor.lanes != ALL_LANES) {
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      marks_set_written(region, start[lane / HALF_WARP] + lane % HALF_WARP * bytes, bytes);
+  } else if (start[1] == start[0] + span) {
+    marks_set_written(region, start[0], 2 * span);
+  } else {
+    marks_set_written(region, start[0], span);
+    marks_set_written(region, start[1], span);
+  }
+  return true;
+}
+
+bool access_vet(const Warp *w, const Insn *in, const Place *at) {
+  Region *region = at->region;
+  Access access;
+  describe(&access, w, region, at->is_uniform ? PATTERN_UNIFORM : PATTERN_CONTIGUOUS);
+  access.half_start[0] = (uint64_t)(at->low - region->bytes);
+  access.half_start[1] = (uint64_t)(at->high - region->bytes);
+  if (marks_prefix(region) < region->size && !keep_marks(in, &access)) return false;
+  if (at->watchers) announce(w, in, &access, at->watchers);
+  return true;
 }
 
 void access_stored_bytes(const Access *access, unsigned lane, unsigned count, uint8_t *out) {
@@ -104,7 +152,7 @@ static void perform(Warp *w, const Insn *in, Access *access) {
   bool locks = needs_ordering(w, site_of(w, in), region) ||
                (in->op == OP_ATOMIC && region->marks && region->kind < REGION_SHARED);
   if (locks) pthread_mutex_lock(&grid->ordering);
-  if (watchers) access_announce(w, in, access, watchers);
+  if (watchers) announce(w, in, access, watchers);
   FOR_EACH_LANE (lane, access->actor.lanes) {
     uint64_t at = access->offsets[lane];
     if (in->op == OP_LOAD)

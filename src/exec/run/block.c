@@ -85,7 +85,7 @@ static void create_memory(Block *block) {
                           .bytes = alloc_zeroed(size, 1),
                           .written_prefix = size,
                           .kind = REGION_LOCAL};
-  block->memos = alloc_zeroed((kernel->last_memo + 1) * (size_t)block->warp_count, sizeof(Memo));
+  block->memos = alloc_zeroed((kernel->last_memo + 1) * (size_t)block->warp_count, sizeof(Place));
   block->targets = alloc_zeroed(kernel->access_count, sizeof(Target));
   for (uint32_t i = 0; i < kernel->access_count; i++) block->targets[i].region = &nowhere;
 }
@@ -148,7 +148,6 @@ void block_destroy(Block *block) {
     if (w->call_stacks)
       FOR_ALL_LANES (lane) VEC_FREE(&w->call_stacks[lane]);
     free(w->call_stacks);
-
     undefined_free(w);
     copies_free(w);
   }

@@ -47,27 +47,6 @@ void launch_add_observer(Launch *launch, const Observer *observer) {
   launch->observers[launch->observer_count++] = observer;
 }
 
-static bool reaches(const Launch *launch, const Reach *reach, const Region *region) {
-  if (reach->anywhere || region->kind >= REGION_SHARED) return true;
-  for (size_t i = 0; i < reach->root_count; i++) {
-    const Preset *root = &reach->roots[i];
-    uint64_t address = root->bits;
-    if (root->kind == PRESET_PARAMETER)
-      memcpy(&address, (const char *)launch->parameters + root->bits, sizeof address);
-    if (memory_nearest(address) == region) return true;
-  }
-  return false;
-}
-
-bool launch_may_write(const Launch *launch, const Region *region) {
-  return region->kind != REGION_CONSTANT && region->kind != REGION_PARAMETERS &&
-         reaches(launch, &launch->kernel->writes, region);
-}
-
-bool launch_may_access_plainly(const Launch *launch, const Region *region) {
-  return reaches(launch, &launch->kernel->plain_accesses, region);
-}
-
 // Kernels compute in the default floating-point environment, whatever the program has set.
 static void work(Grid *grid, unsigned index, Pause *pause) {
   fenv_t programs;

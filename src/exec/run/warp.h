@@ -33,12 +33,13 @@ typedef struct {
   LaneMask waiting, predicate;
 } Exchange;
 
-// Where each half of a warp goes at an access that is always the same, and that nobody watches.
+// Where each half of a warp goes at an access in which both are contiguous, or both uniform.
 typedef struct {
-  const Region *region; // NULL until it is known
+  Region *region;
   uint8_t *low, *high;
+  unsigned watchers; // as in a Target
   bool is_uniform;
-} Memo;
+} Place;
 
 // A thread's return addresses and saved registers, out of its own reach.
 typedef VEC(uint64_t) CallStack;
@@ -64,8 +65,9 @@ struct Warp {
   Path paths[WARP_SIZE]; // all lanes but the active ones
   uint32_t stack_top[WARP_SIZE];
   Exchange exchange;
-  // Made when first needed:
+  Reg spare; // a result on its way to the active lanes of its register
 
+  // Made when first needed:
   CallStack *call_stacks; // by lane
   struct Taint *taint;
   struct Copies *copies;
@@ -133,7 +135,7 @@ struct Block {
   uint64_t work; // instructions since its worker last counted them
   size_t register_bytes;
   Target *targets;
-  Memo *memos; // for each entry, one per warp
+  Place *memos; // for each entry, one per warp; its region is NULL until it is known
   Worker *worker;
   Grid *grid;
   const Kernel *kernel;
@@ -224,7 +226,7 @@ static inline void lane_set(const Warp *w, Slot slot, unsigned lane, uint64_t va
   reg_set_lane(reg(w, slot), slot_width(slot), lane, value);
 }
 
-static inline Memo *memo_of(const Warp *w, const Insn *in) {
+static inline Place *memo_of(const Warp *w, const Insn *in) {
   return &w->block->memos[in->detail.access.memo * w->block->warp_count + w->index];
 }
 
@@ -238,9 +240,12 @@ static inline Actor actor_of(const Warp *w, uint32_t site, LaneMask lanes) {
 
 // Calls `event` of each observer that has it, with the observer's state for the block first.
 #define NOTIFY(block, event, ...)                                                                  \
-  for (size_t watcher = 0; watcher < (block)->grid->launch->observer_count; watcher++)             \
-    if ((block)->grid->launch->observers[watcher]->event)                                          \
-  (block)->grid->launch->observers[watcher]->event((block)->observed[watcher], ##__VA_ARGS__)
+  do {                                                                                             \
+    const Launch *notified = (block)->grid->launch;                                                \
+    for (size_t watcher = 0; watcher < notified->observer_count; watcher++)                        \
+      if (notified->observers[watcher]->event)                                                     \
+        notified->observers[watcher]->event((block)->observed[watcher], ##__VA_ARGS__);            \
+  } while (0)
 
 // The same for a mishap.
 #define NOTIFY_MISHAP(block, ...)                                                                  \

@@ -43,6 +43,12 @@ typedef struct {
 DEFINE_IS_REGULAR(is_regular_32, uint32_t)
 DEFINE_IS_REGULAR(is_regular_64, uint64_t)
 
+// An address that lies in a region without being wrapped is the same with it.
+ALWAYS_INLINE uint64_t offset_of_index_zero(const Warp *w, const Insn *in, uint64_t origin) {
+  const AccessDetail *detail = &in->detail.access;
+  return detail->window + reg(w, in->in[ACCESS_BASE])->u64[0] + detail->offset - origin;
+}
+
 // For the target's pattern.
 ALWAYS_INLINE bool locate_regular(const Warp *w, const Insn *in, const Target *target,
                                   uint32_t bytes, Halves *at) {
@@ -104,6 +110,21 @@ ALWAYS_INLINE uint64_t offsets_of_many(const Warp *w, const Insn *in, uint64_t o
   return misfit;
 }
 
+// The usual case of many, where the highest index vouches for all. False if it cannot.
+ALWAYS_INLINE bool offsets_of_all(const Warp *w, const Insn *in, uint64_t origin, uint64_t last,
+                                  uint32_t bytes, uint64_t *restrict offsets) {
+  if (w->active != ALL_LANES || slot_width(in->in[ACCESS_INDEX]) != WIDTH_32) return false;
+  const uint32_t *index = reg(w, in->in[ACCESS_INDEX])->u32;
+  uint32_t scale = in->detail.access.scale, highest = 0;
+  uint64_t first = offset_of_index_zero(w, in, origin);
+  FOR_ALL_LANES (lane) highest = index[lane] > highest ? index[lane] : highest;
+  if (highest > INT32_MAX || first > last || (uint64_t)highest * scale > last - first ||
+      (first | scale) & (bytes - 1))
+    return false;
+  FOR_ALL_LANES (lane) offsets[lane] = first + (uint64_t)index[lane] * scale;
+  return true;
+}
+
 static bool move_into_stacks(const Warp *w, uint32_t bytes, uint64_t *offsets) {
   uint64_t outside = 0, start = stack_start(w, 0), stride = w->block->stack_bytes;
   FOR_EACH_LANE (lane, w->active) {
@@ -120,10 +141,12 @@ ALWAYS_INLINE bool locate_scattered(const Warp *w, const Insn *in, Target *targe
   const Region *region = target->region;
   if (region->size < bytes || region->address & (bytes - 1)) return false;
   uint64_t last = region->size - bytes;
-  uint64_t misfit = count_lanes(w->active) <= FEW_LANES
-                        ? offsets_of_few(w, in, region->address, last, offsets)
-                        : offsets_of_many(w, in, region->address, last, offsets);
-  if (misfit >> 63 || misfit & (bytes - 1)) return false;
+  if (!offsets_of_all(w, in, region->address, last, bytes, offsets)) {
+    uint64_t misfit = count_lanes(w->active) <= FEW_LANES
+                          ? offsets_of_few(w, in, region->address, last, offsets)
+                          : offsets_of_many(w, in, region->address, last, offsets);
+    if (misfit >> 63 || misfit & (bytes - 1)) return false;
+  }
   if (region->kind == REGION_LOCAL) return move_into_stacks(w, bytes, offsets);
   LaneMask pairs = w->active & w->active >> 1;
   if (!pairs) return true;

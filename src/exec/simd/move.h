@@ -10,15 +10,13 @@ static inline bool has_shape(const Insn *in, unsigned size, unsigned count) {
   return in->detail.access.element_bytes == size && in->detail.access.elements == count;
 }
 
-ALWAYS_INLINE void read_lane(Reg *to, size_t lane, LaneMask kept, const uint8_t *from,
-                             unsigned size) {
+ALWAYS_INLINE void read_lane(Reg *to, size_t lane, const uint8_t *from, unsigned size) {
   if (size == 8)
-    put_64(to, lane, kept, *(const uint64_t *)from);
+    to->u64[lane] = *(const uint64_t *)from;
   else
-    put_32(to, lane, kept,
-           size == 4   ? *(const uint32_t *)from
-           : size == 2 ? *(const uint16_t *)from
-                       : *from);
+    to->u32[lane] = size == 4   ? *(const uint32_t *)from
+                    : size == 2 ? *(const uint16_t *)from
+                                : *from;
 }
 
 ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigned size) {
@@ -33,11 +31,11 @@ ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigne
 }
 
 // `step` is the distance between lanes: all the access's bytes, or none.
-ALWAYS_INLINE void read_halves(Reg *restrict to, LaneMask kept, const uint8_t *restrict low,
+ALWAYS_INLINE void read_halves(Reg *restrict to, const uint8_t *restrict low,
                                const uint8_t *restrict high, unsigned size, size_t step) {
   INDEPENDENT ROLLED FOR_HALF (lane) {
-    read_lane(to, lane, kept, low + lane * step, size);
-    read_lane(to, HALF_WARP + lane, kept, high + lane * step, size);
+    read_lane(to, lane, low + lane * step, size);
+    read_lane(to, HALF_WARP + lane, high + lane * step, size);
   }
 }
 
@@ -47,10 +45,10 @@ ALWAYS_INLINE void write_half(uint8_t *restrict to, const Reg *restrict value, u
 }
 
 // The processor's own prefetcher does not run far enough ahead of so slow a reader.
-ALWAYS_INLINE void prefetch(const uint8_t *contents, Halves at, size_t bytes) {
+ALWAYS_INLINE void prefetch(Place at, size_t bytes) {
   enum { WARPS_AHEAD = 12 };
   if (at.high != at.low + HALF_WARP * bytes) return;
-  uintptr_t ahead = (uintptr_t)contents + at.low + WARPS_AHEAD * WARP_SIZE * bytes;
+  uintptr_t ahead = (uintptr_t)at.low + WARPS_AHEAD * WARP_SIZE * bytes;
   for (size_t done = 0; done < WARP_SIZE * bytes; done += 64)
     __builtin_prefetch((void *)(ahead + done));
 }

@@ -27,29 +27,45 @@ OPERAND(f64, double, r->f64[lane])
 
 // And as a result: how to put one lane into its register. A predicate goes through `fills`.
 #define RESULT(type, put)                                                                          \
-  ALWAYS_INLINE void put_##type(Reg *to, int32_t *fills, unsigned lane, LaneMask kept,             \
-                                Lane_##type value) {                                               \
-    (void)to, (void)fills, (void)lane, (void)kept;                                                 \
+  ALWAYS_INLINE void put_##type(Reg *to, int32_t *fills, unsigned lane, Lane_##type value) {       \
+    (void)to, (void)fills, (void)lane;                                                             \
     put;                                                                                           \
   }
 RESULT(pred, fills[lane] = -(value != 0))
 RESULT(mask, fills[0] = (int32_t)value)
-RESULT(u16, put_32(to, lane, kept, value))
-RESULT(s16, put_32(to, lane, kept, (uint16_t)value))
-RESULT(u32, put_32(to, lane, kept, value))
-RESULT(s32, put_32(to, lane, kept, (uint32_t)value))
-RESULT(u64, put_64(to, lane, kept, value))
-RESULT(s64, put_64(to, lane, kept, (uint64_t)value))
-RESULT(f32, put_32(to, lane, kept, isnan(value) ? INT32_MAX : bits_of_float(value)))
-RESULT(f64, put_64(to, lane, kept, bits_of_double(value)))
+RESULT(u16, to->u32[lane] = value)
+RESULT(s16, to->u32[lane] = (uint16_t)value)
+RESULT(u32, to->u32[lane] = value)
+RESULT(s32, to->u32[lane] = (uint32_t)value)
+RESULT(u64, to->u64[lane] = value)
+RESULT(s64, to->u64[lane] = (uint64_t)value)
+RESULT(f32, to->u32[lane] = isnan(value) ? INT32_MAX : bits_of_float(value))
+RESULT(f64, to->u64[lane] = bits_of_double(value))
 
-// Computes a row for the lanes of one warp, but for those of `kept`.
-typedef void Lanes(Reg *to, const Reg *a, const Reg *b, const Reg *c, const Reg *d, LaneMask kept);
-
-ALWAYS_INLINE const Insn *compute_for_warp(const Warp *w, const Insn *in, Lanes *lanes) {
-  lanes(reg(w, in->out[0]), reg(w, in->in[0]), reg(w, in->in[1]), reg(w, in->in[2]),
-        reg(w, in->in[3]), w->idle & in->keeps_idle);
+__attribute__((noinline)) const Insn *SIMD_NAME(merge_result)(const Warp *w, const Insn *in,
+                                                              unsigned k) {
+  Reg *to = reg(w, in->out[k]);
+  const Reg *from = &w->spare;
+  LaneMask kept = w->idle;
+  Width width = slot_width(in->out[k]);
+  if (width == WIDTH_32)
+    INDEPENDENT FOR_ALL_LANES (lane) to->u32[lane] ^=
+        (to->u32[lane] ^ from->u32[lane]) & (uint32_t)~lane_fill(kept, lane);
+  else if (width == WIDTH_64)
+    INDEPENDENT FOR_ALL_LANES (lane) to->u64[lane] ^=
+        (to->u64[lane] ^ from->u64[lane]) & (uint64_t)(int64_t)~lane_fill(kept, lane);
+  else
+    to->mask = (to->mask & kept) | (from->mask & ~kept);
   return in + 1;
+}
+
+// Computes a row for all lanes of one warp.
+typedef void Lanes(Reg *to, const Reg *a, const Reg *b, const Reg *c, const Reg *d);
+
+ALWAYS_INLINE const Insn *compute_for_warp(Warp *w, const Insn *in, Lanes *lanes) {
+  lanes(result_reg(w, in, 0), reg(w, in->in[0]), reg(w, in->in[1]), reg(w, in->in[2]),
+        reg(w, in->in[3]));
+  return finish_result(w, in, 0);
 }
 
 ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps, Lanes *lanes) {
@@ -66,13 +82,13 @@ ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps
   GangReg d = gang_reg(block, in->in[3]);
   FOR_EACH_WARP (i, warps)
     lanes(reg_of_warp(to, i), reg_of_warp(a, i), reg_of_warp(b, i), reg_of_warp(c, i),
-          reg_of_warp(d, i), 0);
+          reg_of_warp(d, i));
   gang_run_next(block, in);
 }
 
 #define ROW(name, type, R, A, B, C, D, flow, expression)                                           \
   ALWAYS_INLINE void lanes_##name##_##type(Reg *to, const Reg *first, const Reg *second,           \
-                                           const Reg *third, const Reg *fourth, LaneMask kept) {   \
+                                           const Reg *third, const Reg *fourth) {                  \
     enum { BITS = 8 * sizeof(Lane_##A) };                                                          \
     int32_t fills[WARP_SIZE];                                                                      \
     INDEPENDENT FOR_ALL_LANES (lane) {                                                             \
@@ -81,11 +97,10 @@ ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps
       Lane_##C c = get_##C(third, lane);                                                           \
       Lane_##D d = get_##D(fourth, lane);                                                          \
       (void)b, (void)c, (void)d;                                                                   \
-      put_##R(to, fills, lane, kept, WITH_CARDS_NAN((Lane_##R)(expression), a, b, c));             \
+      put_##R(to, fills, lane, WITH_CARDS_NAN((Lane_##R)(expression), a, b, c));                   \
     }                                                                                              \
     if (WIDTH_OF_##R != WIDTH_PREDICATE) return;                                                   \
-    LaneMask holds = WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0] : filled_lanes(fills);   \
-    to->mask = (holds & ~kept) | (to->mask & kept);                                                \
+    to->mask = WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0] : filled_lanes(fills);         \
   }                                                                                                \
   static const Insn *exec_##name##_##type(Warp *w, const Insn *in) {                               \
     return compute_for_warp(w, in, lanes_##name##_##type);                                         \

@@ -20,12 +20,22 @@ static inline int32_t quotient_s32(int32_t a, int32_t b) {
 }
 
 // Adding 2^52 to a whole double leaves its value in the low bits.
-static inline uint32_t quotient_u32(uint32_t a, uint32_t b) {
-  double whole = floor((double)a / (double)(b | !b)) + 0x1p52;
+static inline uint32_t whole_part(double a) {
+  double whole = floor(a) + 0x1p52;
   uint64_t bits;
   memcpy(&bits, &whole, sizeof bits);
   return (uint32_t)bits;
 }
+
+static inline uint32_t quotient_u32(uint32_t a, uint32_t b) {
+  return whole_part((double)a / (double)(b | !b));
+}
+
+static inline uint32_t magnitude(int32_t a) { return a < 0 ? -(uint32_t)a : (uint32_t)a; }
+
+// A little too large, so that no product with a 32-bit integer falls short of the true quotient.
+// The excess is less than 1 / b, so none reaches the next whole number either.
+static inline double inverse_of(uint32_t b) { return (1 + 0x1p-40) / (double)(b | !b); }
 
 static inline uint32_t element_of(uint32_t word, unsigned index, unsigned bits, bool is_signed) {
   uint32_t top = word << (32 - bits * (index + 1));

@@ -65,11 +65,14 @@ ALWAYS_INLINE bool are_all_zero(const void *values, size_t bytes) {
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-// Both leave the lanes of `kept` as they are; with a constant 0 that costs nothing.
-ALWAYS_INLINE void put_32(Reg *to, size_t lane, LaneMask kept, uint32_t value) {
-  to->u32[lane] = value ^ ((value ^ to->u32[lane]) & (uint32_t)lane_fill(kept, lane));
+// Where a result is computed first, if the idle lanes of its register must keep their values.
+ALWAYS_INLINE Reg *result_reg(Warp *w, const Insn *in, unsigned k) {
+  return w->idle & in->keeps_idle ? &w->spare : reg(w, in->out[k]);
 }
 
-ALWAYS_INLINE void put_64(Reg *to, size_t lane, LaneMask kept, uint64_t value) {
-  to->u64[lane] = value ^ ((value ^ to->u64[lane]) & (uint64_t)(int64_t)lane_fill(kept, lane));
+// Completes such a result, and returns the next instruction.
+const Insn *SIMD_NAME(merge_result)(const Warp *w, const Insn *in, unsigned k);
+
+ALWAYS_INLINE const Insn *finish_result(const Warp *w, const Insn *in, unsigned k) {
+  return w->idle & in->keeps_idle ? SIMD_NAME(merge_result)(w, in, k) : in + 1;
 }

@@ -84,6 +84,14 @@ GROUP(WordOnly) {
   LOP3(0) LOP3(1) LOP3(0x1a) LOP3(0x80) LOP3(0x96) LOP3(0xca) LOP3(0xe8) LOP3(0xff)
   PTX(32, 32, "fns", "and.b32 x, %4, 31; and.b32 y, %5, 15; sub.s32 y, y, 7; fns.b32 %0, %1, x, y;")
 }
+
+#define BY(divisor) \
+  PTX(32, 32, "div.s32 by " #divisor, "div.s32 %0, %1, " #divisor ";") \
+  PTX(32, 32, "div.u32 by " #divisor, "div.u32 %0, %1, " #divisor ";") \
+  PTX(32, 32, "rem.s32 by " #divisor, "rem.s32 %0, %1, " #divisor ";") \
+  PTX(32, 32, "rem.u32 by " #divisor, "rem.u32 %0, %1, " #divisor ";")
+
+GROUP(ByConstant) { BY(1) BY(-1) BY(3) BY(-7) BY(49) BY(65537) BY(0x7fffffff) BY(0x80000000) }
 // clang-format on
 
 int main() {
@@ -91,4 +99,5 @@ int main() {
   PRINT(Word, INT32);
   PRINT(Long, INT64);
   PRINT(WordOnly, INT32);
+  PRINT(ByConstant, INT32);
 }

@@ -102,6 +102,25 @@ template <typename T> static void test_copy(const char *name, unsigned block) {
   compare(name, block, expected.data(), THREADS * sizeof(T));
 }
 
+// The dividends lie beside multiples of a divisor that is the same for the whole launch.
+__host__ __device__ unsigned divide(unsigned i, unsigned random, unsigned by) {
+  unsigned a = random - random % by + i % 3 - 1;
+  int half = (int)(a / 2) * (i % 2 ? 1 : -1), divisor = (int)by;
+  return a / by + 3 * ((a + 1) % by) + 5U * (half / divisor) + 7U * ((half - 1) % divisor);
+}
+
+__global__ void divisions(const unsigned *in, unsigned *out, unsigned by) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < THREADS) out[i] = divide(i, in[i], by);
+}
+
+static void test_divisions(unsigned by) {
+  divisions<<<(THREADS + 255) / 256, 256>>>(in, out, by);
+  std::vector<unsigned> expected(THREADS);
+  for (unsigned i = 0; i < THREADS; i++) expected[i] = divide(i, input[i], by);
+  compare("divisions", by, expected.data(), THREADS * sizeof(unsigned));
+}
+
 int main() {
   for (size_t i = 0; i < input.size(); i++) input[i] = (unsigned)i * 2654435761U;
   cudaMalloc(&in, input.size() * sizeof *in);
@@ -119,6 +138,7 @@ int main() {
     test_copy<int3>("int3", block);
     test_copy<int4>("int4", block);
   }
+  for (int by : {1, 3, -3, 49, 641, 65537, 0x7fffffff, -0x7fffffff - 1}) test_divisions(by);
   test_loops(256, 2500); // longer than a turn
   cudaFree(in);
   cudaFree(out);

@@ -5,13 +5,6 @@
 
 #include "exec/room.h"
 
-enum { PAGE_LINES = 1024 };
-
-typedef struct {
-  size_t page_count, page_lines;
-  Line *_Atomic pages[];
-} Shadow;
-
 _Atomic bool shadow_lacks_room;
 
 // What is being asked for still comes out of the reserve.
@@ -53,7 +46,7 @@ static Line *add_page(Shadow *shadow, size_t number) {
   return other;
 }
 
-Line *shadow_line(Region *region, uint64_t number) {
+Line *shadow_add_line(Region *region, uint64_t number) {
   Shadow *shadow = region->shadow;
   if (!shadow) shadow = add_shadow(region);
   Line *page = shadow->pages[number / PAGE_LINES];

@@ -101,8 +101,22 @@ static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
 // Set once the host is nearly out of memory. No more lines should be asked for.
 extern _Atomic bool shadow_lacks_room;
 
+enum { PAGE_LINES = 1024 };
+
+typedef struct {
+  size_t page_count, page_lines;
+  Line *_Atomic pages[];
+} Shadow;
+
+Line *shadow_add_line(Region *region, uint64_t number);
+
 // The line with that number. It is made when first asked for, by any thread.
-Line *shadow_line(Region *region, uint64_t number);
+static inline Line *shadow_line(Region *region, uint64_t number) {
+  Shadow *shadow = region->shadow;
+  Line *page = shadow ? shadow->pages[number / PAGE_LINES] : NULL;
+  return page ? page + number % PAGE_LINES : shadow_add_line(region, number);
+}
+
 // Makes room for at least one more stripe.
 void line_grow(Line *line);
 // Splits a full line, if that makes its lists much shorter.
