@@ -16,14 +16,14 @@ bool race_wants_access(const Launch *launch, const Site *site, const Region *reg
          (site->order != ORDER_WEAK && kernel_info(launch->kernel)->has_fine_ordering);
 }
 
-static void put_values(const Access *access, const Stripe *stripe) {
-  unsigned first = first_lane(stripe->lanes);
-  LaneMask from_first = stripe->lanes >> first;
-  if (stripe_stride(stripe) == stripe->bytes && !(from_first & (from_first + 1)))
-    access_stored_bytes(access, first, last_lane(from_first) + 1,
-                        stripe_value(stripe, stripe->begin));
+static inline void put_values(const Access *access, const Stripe *stripe, LaneMask lanes,
+                              int stride) {
+  unsigned first = first_lane(lanes);
+  LaneMask from_first = lanes >> first;
+  if (stride == (int)access->bytes && !(from_first & (from_first + 1)))
+    access_stored_bytes(access, first, last_lane(from_first) + 1, (uint8_t *)(stripe + 1));
   else
-    FOR_EACH_LANE (lane, stripe->lanes) {
+    FOR_EACH_LANE (lane, lanes) {
       access_stored_bytes(access, lane, 1, stripe_value(stripe, stripe_offset(stripe, lane)));
     }
 }
@@ -52,11 +52,12 @@ __attribute__((always_inline)) static inline Line *open_line(const Arrival *arri
 
 // Checks the stripe that was built after the list's last, and counts it in if it is kept.
 static inline void admit(Arrival *arrival, Line *list, size_t size) {
-  Stripe *added = line_at(list, list->used);
-  arrival->stripe = added;
-  if (list->used) added->lanes = arrival_meet_line(arrival, list);
-  if (!added->lanes) return;
-  if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
+  if (list->used) {
+    Stripe *added = line_at(list, list->used);
+    arrival->stripe = added;
+    if (!(added->lanes = arrival_meet_line(arrival, list))) return;
+    if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
+  }
   list->used += (uint32_t)size;
 }
 
@@ -122,7 +123,7 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
                     .end = (uint8_t)high,
                     .warp = (uint8_t)access->actor.warp,
                     .access = (uint8_t)kind};
-  if (kind == ACCESS_STORE) put_values(access, added);
+  if (kind == ACCESS_STORE) put_values(access, added, lanes, stride);
   if (line->is_split)
     admit_to_parts(&arrival, line, added);
   else
@@ -140,8 +141,15 @@ __attribute__((noinline)) static void add_any(Detector *detector, const Access *
   }
 }
 
-static void add_contiguous(Detector *detector, const Access *access, AccessKind kind,
-                           LaneMask left) {
+// The commonest case of all is worth code of its own, in which most of the geometry is constant.
+static bool fills_a_line(const Access *access, LaneMask lanes) {
+  return lanes == ALL_LANES && access->bytes == LINE_BYTES / WARP_SIZE &&
+         access->half_start[1] == access->half_start[0] + LINE_BYTES / 2 &&
+         (access->region->address + access->half_start[0]) % LINE_BYTES == 0;
+}
+
+__attribute__((noinline)) static void add_contiguous(Detector *detector, const Access *access,
+                                                     AccessKind kind, LaneMask left) {
   uint64_t bytes = access->bytes;
   bool is_joined = access->half_start[1] == access->half_start[0] + HALF_WARP * bytes;
   for (LaneMask lanes; left; left &= ~lanes) {
@@ -156,13 +164,17 @@ static void add_contiguous(Detector *detector, const Access *access, AccessKind 
   }
 }
 
-static void check_access(Detector *detector, const Access *access, AccessKind kind) {
+static inline void check_access(Detector *detector, const Access *access, AccessKind kind) {
   RaceLog *log = detector->log;
   LaneMask lanes = log->hot_spots ? race_log_count_hot_spots(log, access) : access->actor.lanes;
-  if (access->pattern == PATTERN_CONTIGUOUS)
-    add_contiguous(detector, access, kind, lanes);
-  else
+  if (access->pattern != PATTERN_CONTIGUOUS)
     add_any(detector, access, kind, lanes);
+  else if (fills_a_line(access, lanes))
+    add_stripe(detector, access, kind, ALL_LANES,
+               shadow_position(access->region, access->half_start[0]) / LINE_BYTES * LINE_BYTES,
+               LINE_BYTES / WARP_SIZE);
+  else
+    add_contiguous(detector, access, kind, lanes);
   detector->order.warps[access->actor.warp].busy |= access->actor.lanes;
 }
 
