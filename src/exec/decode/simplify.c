@@ -163,6 +163,7 @@ static void retarget(const Graph *graph, Run *run, Step *copy) {
     if (among(step->out, step->out_count, to)) return;
     if (step == definition) continue;
     if (among(step->in, step->in_count, to)) return;
+    if (op_is_access(step->op) && step->in[ACCESS_BASE] == from) return; // x may differ by lane
     for (unsigned k = 0; k < step->in_count; k++) uses += step->in[k] == from;
   }
   if (uses != info->uses) return;

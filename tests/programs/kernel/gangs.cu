@@ -61,6 +61,21 @@ template <typename T> __global__ void copy(const T *in, T *out, int count) {
   if (i < count) out[i] = in[place(i)];
 }
 
+// Odd threads read through a pointer that is the same for the block, and then copy it to a register
+// that differs by lane. The last, unused sum keeps the decoder from merging the two early.
+__global__ void switch_rows(const unsigned *in, unsigned *out) {
+  unsigned t = threadIdx.x, first = 0, second;
+  asm volatile("{ .reg .u64 row, own, step, place, at, later, unused; .reg .pred even;"
+               "mov.u64 row, %2; mul.wide.u32 place, %3, 4; setp.eq.u32 even, %4, 0;"
+               "@even bra JOIN;"
+               "mul.wide.u32 step, %5, 4; add.u64 own, %2, step; add.u64 at, own, place;"
+               "ld.u32 %0, [at]; mov.u64 row, own; add.u64 unused, own, 8;"
+               "JOIN: add.u64 later, row, place; ld.u32 %1, [later]; }"
+               : "+r"(first), "=r"(second)
+               : "l"(in), "r"(t), "r"(t % 2), "r"(blockIdx.x));
+  out[blockIdx.x * blockDim.x + t] = first + second;
+}
+
 static std::vector<unsigned> input(4 * THREADS);
 static unsigned *in, *out;
 static int failures;
@@ -92,6 +107,15 @@ static void test_rotate(unsigned block) {
     }
   }
   compare("rotate", block, expected.data(), THREADS * sizeof(unsigned));
+}
+
+static void test_switch_rows(unsigned block) {
+  unsigned blocks = THREADS / block;
+  switch_rows<<<blocks, block>>>(in, out);
+  std::vector<unsigned> expected;
+  for (unsigned b = 0; b < blocks; b++)
+    for (unsigned t = 0; t < block; t++) expected.push_back(t % 2 ? 2 * input[b + t] : input[t]);
+  compare("switch_rows", block, expected.data(), expected.size() * sizeof(unsigned));
 }
 
 template <typename T> static void test_copy(const char *name, unsigned block) {
@@ -130,6 +154,7 @@ int main() {
   for (unsigned block : {32, 100, 256, 1000, 1024}) {
     test_loops(block, 9);
     test_rotate(block);
+    test_switch_rows(block);
     test_copy<char>("char", block);
     test_copy<short>("short", block);
     test_copy<int>("int", block);
