@@ -1,4 +1,5 @@
-"""Random kernels, in launches large enough that warps run in gangs, compute what numpy does.
+"""Random kernels, in launches large enough that warps run in gangs, compute what numpy does,
+and get the findings that a list of all their accesses calls for.
 
 docs/development.md says how to try more of them.
 """
@@ -8,7 +9,8 @@ import os
 import pytest
 
 from harness import PROGRAMS
-from random_kernels.programs import make_program
+from random_kernels.hazards import make_hazard
+from random_kernels.programs import make_kernel, make_program
 
 
 def numbers(variable, default):
@@ -25,14 +27,29 @@ WAYS = [
 ]
 
 
-@pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))
-def test_random_kernels(warplab, seed):
-    source, expected = make_program(seed, numbers("RANDOM_KERNELS", "1-40"))
+def write_program(warplab, make, seed):
+    source, expected = make_program(make, seed, numbers("RANDOM_KERNELS", "1-40"))
     path = warplab.folder / "random.cu"
     path.write_text(source)
+    print(path)
+    return [path, "-I", PROGRAMS / "random"], expected
+
+
+@pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))
+def test_results(warplab, seed):
+    program, expected = write_program(warplab, make_kernel, seed)
     for simd, options in WAYS:
-        result = warplab.run(path, "-I", PROGRAMS / "random", *options, env={"WARPLAB_SIMD": simd})
-        context = f"{path} {simd} {options}\n{result.stderr[-4000:]}"
-        assert result.returncode == 0, context
-        wrong = set(expected.splitlines()) - set(result.stdout.splitlines())
-        assert sorted(line.split()[0] for line in wrong) == [], context
+        result = warplab.run(*program, *options, env={"WARPLAB_SIMD": simd})
+        assert result.returncode == 0, result.stderr
+        printed = dict(line.split(" ", 1) for line in result.stdout.splitlines())
+        assert printed == expected, (simd, options)
+
+
+@pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))
+def test_findings(warplab, seed):
+    program, expected = write_program(warplab, make_hazard, seed)
+    for options in ([], ["--threads", 1]):
+        found = {name: set() for name in expected}
+        for finding in warplab.run(*program, *options).findings():
+            found[finding["kernel"]].add(finding["kind"])
+        assert found == {name: {kind} - {None} for name, kind in expected.items()}, options

@@ -39,6 +39,9 @@ class State(dict):
         self.update(tx=t % block[0], ty=t // block[0] % block[1], tz=t // (block[0] * block[1]))
         self.update(by=b // grid[0] % grid[1], n=self.full(n), width=self.full(block[0]))
         self.update(total=self.full(self.total), results=self.full(0, "u64"))
+        self.update(
+            {f"((const {type} *)input)": INPUT.view(dtype) for type, dtype in TYPES.items()}
+        )
         self["m0"] = self.ballot(np.ones(self.total, bool))
 
     def full(self, value, type="i32"):

@@ -38,11 +38,17 @@ from .model import (
     sequence,
     variable,
 )
-from .statements import BARRIER, report, statements, stir
+from .statements import BARRIER, aim, report, statements, stir
 
 BLOCKS = [(32, 1, 1), (64, 1, 1), (128, 1, 1), (256, 1, 1), (16, 16, 1), (16, 4, 2), (32, 5, 1)]
 BLOCKS += [(512, 1, 1), (7, 1, 1), (33, 1, 1), (100, 1, 1), (17, 9, 1), (5, 6, 7), (48, 3, 1)]
 WARPS = 520  # The first 256 of a launch run singly.
+
+
+def random_shape(random):
+    block = random.choice(BLOCKS)
+    rows = random.choice([(1, 1), (1, 1), (3, 1), (2, 2)])
+    return (WARPS // ((prod(block) + 31) // 32) // prod(rows) + 1, *rows), block
 
 
 def launch_scope(random, grid, block):
@@ -71,6 +77,7 @@ def launch_scope(random, grid, block):
 
 def declare_variables(scope, kinds):
     made = [effect("PLACE\ni32 votes;\nu32 moved_u32;\nu64 moved_u64, returned;")]
+    made += [assign(name, aim(scope), "const u32 *") for name in ("cursor", "other_cursor")]
     for number, kind in enumerate(kinds):
         type, name = random_type(scope.random), f"v{number}"
         made.append(assign(name, scope.value(type, kind, 1), type))
@@ -173,11 +180,9 @@ def own_cells(scope, name, type):
 
 
 def make_kernel(seed, number):
-    """Returns its source, its launch, and the line that this must print."""
+    """Returns its source, its launch, and what this must print after the name."""
     random, name = Random(f"{seed}.{number}"), f"kernel_{number}"
-    block = random.choice(BLOCKS)
-    rows = random.choice([(1, 1), (1, 1), (3, 1), (2, 2)])
-    grid = (WARPS // ((prod(block) + 31) // 32) // prod(rows) + 1, *rows)
+    grid, block = random_shape(random)
     cell_type = random_type(random)
     cells = f"(({cell_type} *)cells)"
     scope = launch_scope(random, grid, block)
@@ -214,17 +219,16 @@ def make_kernel(seed, number):
 
     s = State(grid, block)
     s.update({key: value.of(s) for key, value in scalars.items()})
-    s.update({f"((const {type} *)input)": INPUT.view(dtype) for type, dtype in TYPES.items()})
     s[cells] = np.zeros(s.total * CELLS, np.uint64).view(TYPES[cell_type])
     s["counters"] = np.zeros(COUNTERS, np.uint32)
     with np.errstate(all="ignore"):
         code.run(s, np.ones(s.total, bool))
     hashes = " ".join(digest(s[memory]) for memory in ("results", cells, "counters"))
-    return source, launch, f"{name} cudaSuccess {hashes}\n"
+    return source, launch, f"cudaSuccess {hashes}"
 
 
-def make_program(seed, numbers):
-    """Returns the source, which needs -I tests/programs/random, and its output."""
-    kernels = [make_kernel(seed, number) for number in numbers]
-    sources, launches, lines = ("".join(part) for part in zip(*kernels, strict=True))
-    return f'#include "support.h"\n\n{sources}int main() {{\n{launches}}}\n', lines
+def make_program(make, seed, numbers):
+    """Returns the source, which needs -I tests/programs/random, and what each kernel must give."""
+    sources, launches, outcomes = zip(*(make(seed, number) for number in numbers), strict=True)
+    source = f'#include "support.h"\n\n{"".join(sources)}int main() {{\n{"".join(launches)}}}\n'
+    return source, {f"kernel_{n}": outcome for n, outcome in zip(numbers, outcomes, strict=True)}

@@ -101,6 +101,32 @@ def load_vector(scope):
     return Statement(braced(both), both.run)
 
 
+def aim(scope, depth=1):
+    """A pointer into the input's words, as the index that it stands for."""
+    random, kind = scope.random, scope.kind()
+    if depth and random.random() < 0.2:
+        return apply(
+            "({} ? {} : {})", np.where, scope.condition(kind), aim(scope, 0), aim(scope, 0)
+        )
+    index = scope.index(kind, -REACH, REACH - 1)
+    return apply("((const u32 *)input + ({}))", lambda x: x.astype("i8") + len(INPUT), index)
+
+
+def walk(scope):
+    """Reads through a pointer that lasts, and moves it."""
+    random = scope.random
+    name = random.choice(["cursor", "other_cursor"])
+    words = Array(name, "u32", REACH, lambda s: s[name])
+    index = scope.index(scope.kind(), -REACH, REACH - 1)
+    read = Value(
+        f"{name}[{index.text}]",
+        lambda s: INPUT.view("u4").take(words.places(s, index), mode="clip"),
+    )
+    moved = apply("{} + {}", np.add, variable(name), scope.below(scope.kind(), 300))
+    parts = [absorb(scope, read), assign(name, aim(scope) if random.random() < 0.5 else moved)]
+    return sequence(*random.sample(parts, 2))
+
+
 def store(scope):
     if scope.cells:
         array, index = scope.random.choice(scope.cells)
@@ -300,6 +326,6 @@ def call(scope):
 MAKERS = [
     *[assignment, branch] * 4,
     *[repeat] * 3,
-    *[leave, rewrite_tile, store, read_array, shuffle] * 2,
+    *[leave, rewrite_tile, store, read_array, shuffle, walk] * 2,
     *[exchange, load, load_vector, store_local, atomic, count_in_block, vote, call],
 ]

@@ -43,15 +43,22 @@ struct Scalars {
 
 template <typename T> __device__ T divisor(T x) { return x == 0 || x == (T)-1 ? (T)7 : x; }
 
+template <typename T> __device__ void fill_but_one(T *data, int size, int hole, int t, int n) {
+  for (int i = t; i < size; i += n)
+    if (i != hole) data[i] = (T)i;
+  __syncthreads();
+}
+
 static u64 mix(u64 x) {
   x = (x + 1) * 0x9e3779b97f4a7c15;
   return (x ^ x >> 29) * 0xbf58476d1ce4e5b9;
 }
 
-static const char *make_input() {
+static const char *the_input() {
+  static char *input;
+  if (input) return input + REACH * WIDEST;
   std::vector<u64> words(2 * REACH * WIDEST / 8);
   for (size_t i = 0; i < words.size(); i++) words[i] = mix(i);
-  char *input;
   cudaMalloc(&input, words.size() * 8);
   cudaMemcpy(input, words.data(), words.size() * 8, cudaMemcpyHostToDevice);
   return input + REACH * WIDEST;
@@ -75,7 +82,7 @@ static void print_and_free(void *memory, size_t count) {
 
 static void launch(const char *name, void (*kernel)(PARAMETERS), dim3 grid, dim3 block,
                    size_t shared_bytes, Scalars p) {
-  static const char *input = make_input();
+  const char *input = the_input();
   size_t total = (size_t)grid.x * grid.y * grid.z * block.x * block.y * block.z;
   char *cells = (char *)zeroed(total * CELLS);
   u32 *counters = (u32 *)zeroed(COUNTERS / 2);
@@ -86,4 +93,17 @@ static void launch(const char *name, void (*kernel)(PARAMETERS), dim3 grid, dim3
   print_and_free(cells, total * CELLS);
   print_and_free(counters, COUNTERS / 2);
   printf("\n");
+}
+
+// `cells` has `count` elements, of which all but the one at `hole` are written.
+static void launch_on_array(void (*kernel)(PARAMETERS), dim3 grid, dim3 block, size_t bytes,
+                            size_t count, int hole) {
+  char *cells;
+  cudaMalloc(&cells, count * bytes);
+  if (hole > 0) cudaMemset(cells, 0, hole * bytes);
+  cudaMemset(cells + (hole + 1) * bytes, 0, (count - hole - 1) * bytes);
+  u64 *results = (u64 *)zeroed((size_t)grid.x * grid.y * grid.z * block.x * block.y * block.z);
+  kernel<<<grid, block>>>(the_input(), cells, NULL, results, Scalars{0, 0, 0, 0, 0, 3});
+  cudaFree(results);
+  cudaFree(cells);
 }
