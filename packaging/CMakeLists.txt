@@ -21,7 +21,8 @@ install(DIRECTORY ${source}/include ${source}/course ${built}/share/warplab/cuda
         REGEX "/gradescope/(setup\\.sh|run_autograder)$" PERMISSIONS ${open})
 install(DIRECTORY ${source}/docs ${source}/examples DESTINATION share/doc/warplab
         DIRECTORY_PERMISSIONS ${open})
-install(FILES ${source}/README.md ${source}/LICENSE DESTINATION share/doc/warplab)
+install(FILES ${source}/README.md ${source}/CONTRIBUTING.md ${source}/LICENSE
+        DESTINATION share/doc/warplab)
 
 configure_file(completion.bash ${built}/share/bash-completion/completions/warplab COPYONLY)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME warplab)
