@@ -175,10 +175,13 @@ static void divergence(const Case *c) {
 static void contention(const Case *c) {
   double global = count(c, "global_atomics");
   double shared = count(c, "shared_atomics");
+  double blocks = profile_volume(c->kernel, "grid") * json_number_at(c->kernel, "launches");
   if (global > 0 && caused_by(c, "atomics") > 0.5)
     advise(c, "atomic-contention",
-           "combine within each block first, in shared memory or with shuffles, and then make one "
-           "global atomic per block and address",
+           global > blocks ? "combine within each block first, in shared memory or with shuffles, "
+                             "and then make one global atomic per block and address"
+                           : "there is only one for each block already, so launch fewer blocks, "
+                             "and give each more elements with a grid-stride loop",
            "%.0f global atomics queue for a few addresses", global);
   if (shared > 0 && count(c, "shared_atomic_conflicts") > shared / 2 && caused_by(c, "l1") > 0.3)
     advise(c, "atomic-contention",

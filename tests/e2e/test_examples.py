@@ -1,6 +1,7 @@
 """The examples do what they and the README say."""
 
 import itertools
+import re
 
 from harness import ROOT
 
@@ -34,6 +35,12 @@ def test_reduce(warplab):
     assert run_clean(warplab, "reduce.cu").stdout == "sum: 4950000 on the GPU, 4950000 on the CPU\n"
 
 
+def test_reduce_is_not_told_to_do_what_it_does(warplab):
+    advice = warplab.run("examples/reduce.cu", "--profile", cwd=ROOT).stderr
+    assert "launch fewer blocks" in advice
+    assert "combine within each block" not in advice
+
+
 def test_reduce_races_without_its_barrier(warplab):
     source = (ROOT / "examples/reduce.cu").read_text()
     (warplab.folder / "reduce.cu").write_text(source.replace("__syncthreads();", ""))
@@ -43,5 +50,10 @@ def test_reduce_races_without_its_barrier(warplab):
 def test_the_readme_shows_what_histogram_race_gets(warplab):
     result = warplab.run("examples/histogram_race.cu", cwd=ROOT)
     assert (result.returncode, result.kinds()) == (120, ["race"])
-    headline, position = result.stderr.splitlines()[:2]
-    assert f"{headline}\n{position}\n" in (ROOT / "README.md").read_text()
+    shown = re.search(r"```text\n\$ .*?\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+
+    def words(text):
+        """Without the numbers, which depend on the schedule."""
+        return re.sub(r"\b\d+\b", "N", text).split()
+
+    assert words(shown) == words(result.stdout + result.stderr)
