@@ -134,7 +134,11 @@ void command_print_help(const Command *command) {
   for (const Option *const *next = command->options; next && *next; next++) {
     const Option *option = *next;
     int width = printf("  %s %s", option->name, option->value ? option->value : "");
-    printf("%*s %s\n", width < NAME_COLUMNS ? NAME_COLUMNS - width : 0, "", option->help);
+    if (width >= NAME_COLUMNS) {
+      putchar('\n');
+      width = 0;
+    }
+    printf("%*s %s\n", NAME_COLUMNS - width, "", option->help);
   }
 }
 

@@ -10,9 +10,9 @@ static int init(Arena *arena, const CommandLine *line) {
   const Workspace *workspace =
       workspace_create(arena, folder, dialect, option_value(line, &option_pack), &diag);
   if (!workspace) return cli_fail(STATUS_FAILED, "%s", diag.message);
-  printf("Made a workspace of %zu labs, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
-         workspace->pack->lab_count, dialect == DIALECT_HIP ? "HIP" : "CUDA",
-         course_quoted(arena, folder));
+  printf("Made a workspace of %zu lab%s, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
+         workspace->pack->lab_count, workspace->pack->lab_count == 1 ? "" : "s",
+         dialect == DIALECT_HIP ? "HIP" : "CUDA", course_quoted(arena, folder));
   return STATUS_OK;
 }
 

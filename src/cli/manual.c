@@ -18,6 +18,17 @@ static const struct {
     {"124", "The time limit was reached."},
 };
 
+static const struct {
+  const char *command, *meaning;
+} examples[] = {
+    {"`warplab run saxpy.cu --profile`",
+     "Run a program, and show its bugs and the lines that cost most."},
+    {"`warplab init labs && cd labs && warplab watch`", "Start the course."},
+    {"`warplab exec -- make run`", "Build and run a handout that has its own Makefile."},
+    {"`warplab grade submissions.zip --labs vector_add,saxpy --out grades`",
+     "Grade a download from Canvas or Moodle."},
+};
+
 // As --help has it, but with `code` in bold.
 static void print_text(const char *text) {
   bool is_code = false;
@@ -70,7 +81,10 @@ void manual_print(Arena *arena, const Command *const *commands) {
     puts(".TP 12");
     print_text(arena_format(arena, "`%s`\n%s", (*command)->name, (*command)->summary));
   }
-  puts(".PD\n.SH COMMANDS");
+  puts(".PD\n.SH EXAMPLES");
+  for (size_t i = 0; i < COUNT_OF(examples); i++)
+    print_item(examples[i].command, examples[i].meaning);
+  puts(".SH COMMANDS");
   for (const Command *const *command = commands; *command; command++)
     print_command(arena, *command);
   puts(".SH EXIT STATUS");

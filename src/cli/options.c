@@ -56,7 +56,7 @@ const Option option_threads = {.name = "--threads",
 const Option option_seed = {.name = "--seed",
                             .kind = OPTION_NUMBER,
                             .value = "N",
-                            .help = "replay the random choices of an earlier run",
+                            .help = "fix the random choices: the schedule, and a lab's inputs",
                             .most = INT64_MAX};
 const Option option_clock = {.name = "--clock",
                              .kind = OPTION_CHOICE,

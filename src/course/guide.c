@@ -68,7 +68,9 @@ bool guide_next_hint(Text *out, Style style, const Workspace *workspace, const L
 
 size_t guide_list(Text *out, Style style, const Pack *pack, const Workspace *workspace,
                   const Lab *marked) {
-  size_t lines = 0, marked_line = 0;
+  size_t lines = 0, marked_line = 0, widest = 0;
+  for (size_t i = 0; i < pack->lab_count; i++)
+    if (strlen(pack->labs[i].name) > widest) widest = strlen(pack->labs[i].name);
   for (const Lab *lab = pack->labs; lab < pack->labs + pack->lab_count; lab++, lines++) {
     if (lab == pack->labs || lab->chapter_folder != lab[-1].chapter_folder) {
       style_format(out, style, INK_BOLD, "%s", lab->chapter);
@@ -79,8 +81,9 @@ size_t guide_list(Text *out, Style style, const Pack *pack, const Workspace *wor
     text_format(out, "%s ", lab == marked ? ">" : " ");
     style_format(out, style, INK_GREEN, "%-4s",
                  workspace && progress_is_done(workspace, lab) ? "done" : "");
-    style_format(out, style, lab == marked ? INK_BOLD : INK_PLAIN, "  %-19s", lab->name);
-    text_format(out, " %s\n", lab->title);
+    style_format(out, style, lab == marked ? INK_BOLD : INK_PLAIN, "  %-*s", (int)widest,
+                 lab->name);
+    text_format(out, "  %s\n", lab->title);
   }
   return marked_line;
 }

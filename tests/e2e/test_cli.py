@@ -22,6 +22,17 @@ def test_every_command_has_its_own_help(warplab):
         assert warplab("help", command).stdout == result.stdout
 
 
+def test_a_long_option_leaves_its_help_in_the_column(warplab):
+    options = warplab("pack", "new", "--help").stdout.partition("Options:\n")[2].splitlines()
+    assert options[0].index("the lab's name") == options[2].index("what students write")
+
+
+def test_the_titles_of_labs_line_up(warplab):
+    labs = json.loads(warplab("list", "--json", "-").stdout)["labs"]
+    rows = [row for row in warplab("list").stdout.splitlines() if row.startswith((" ", ">"))]
+    assert len({row.rindex(lab["title"]) for row, lab in zip(rows, labs, strict=True)}) == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
