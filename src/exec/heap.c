@@ -45,7 +45,7 @@ static Region *take_piece(uint64_t size, SourceLoc where) {
   if (!piece) return NULL;
   if (piece->marks) memset(piece->marks, MARK_UNTOUCHED, size);
   piece->written_prefix = piece->marks ? 0 : UINT64_C(1) << size_class;
-  piece->size = size;
+  memory_resize(piece, size);
   piece->id = memory_new_id();
   piece->allocated_at = where;
   piece->freed = false;

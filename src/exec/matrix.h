@@ -15,8 +15,7 @@ enum { MATRIX_A = 0, MATRIX_B = 2, MATRIX_C = 3, MATRIX_INPUTS = 5 };
 typedef struct {
   uint8_t a_type, b_type; // PtxType
   uint8_t depth;          // the words that count: 4 or 8
-  bool from_half;         // c was widened from half
-  bool into_half;         // each element of d is a half
+  bool sums_halves;       // c was widened from halves, and each element of d is a half
   bool saturates;         // of integers
 } MatrixDetail;
 

@@ -1,20 +1,17 @@
-// The table of regions, the choice of their addresses, and the host memory behind them.
+// The table of regions, and the choice of their addresses.
 #include "exec/memory.h"
 
 #include <malloc.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/vec.h"
 #include "exec/address.h"
+#include "exec/backing.h"
 #include "exec/heap.h"
 #include "exec/room.h"
 
 enum {
-  MAPPED_FROM_BYTES = 256 << 10,
-  HUGE_PAGES_FROM_BYTES = 4 << 20,
   REMEMBERED_RELEASES = 16384,
   // Host memory has unrelated neighbours, so only an address this close is taken for an overrun.
   HOST_REACH_BYTES = 4096,
@@ -89,35 +86,6 @@ static uint64_t choose_address(RegionKind kind, uint64_t size) {
   return take_address(&device_stretches[last], size);
 }
 
-// Zeroed. Large ones cost nothing until they are touched.
-static uint8_t *get_backing(uint64_t size) {
-  if (size < MAPPED_FROM_BYTES) return calloc(size + 1, 1);
-  void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (bytes == MAP_FAILED) return NULL;
-  if (size >= HUGE_PAGES_FROM_BYTES) madvise(bytes, size, MADV_HUGEPAGE);
-  return bytes;
-}
-
-static void put_backing(uint8_t *bytes, uint64_t size) {
-  if (size < MAPPED_FROM_BYTES)
-    free(bytes);
-  else if (bytes)
-    munmap(bytes, size);
-}
-
-// mincore takes whole pages, so the two ends are left out.
-static uint64_t untouched_in(const uint8_t *bytes, uint64_t size) {
-  unsigned char is_resident[4096];
-  uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), untouched = 0, end = (uintptr_t)bytes + size;
-  for (uint64_t at = align_up((uintptr_t)bytes, page), pages; at + page <= end;
-       at += pages * page) {
-    pages = (end - at) / page < sizeof is_resident ? (end - at) / page : sizeof is_resident;
-    if (mincore((void *)(uintptr_t)at, pages * page, is_resident) != 0) return size;
-    for (uint64_t i = 0; i < pages; i++) untouched += is_resident[i] & 1 ? 0 : page;
-  }
-  return untouched;
-}
-
 uint64_t memory_backing_bytes(bool untouched_only) {
   uint64_t total = 0;
   pthread_rwlock_rdlock(&lock);
@@ -126,7 +94,8 @@ uint64_t memory_backing_bytes(bool untouched_only) {
     if (region->kind == REGION_HEAP) continue; // other workers may be changing it
     const uint8_t *parts[] = {region->bytes, region->marks};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-      if (parts[i]) total += untouched_only ? untouched_in(parts[i], region->size) : region->size;
+      if (parts[i])
+        total += untouched_only ? backing_untouched_bytes(parts[i], region->size) : region->size;
   }
   pthread_rwlock_unlock(&lock);
   return total;
@@ -183,8 +152,8 @@ Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, con
   if (size > DEVICE_END || !(kind == REGION_HEAP ? room_to_grow : room_to_allocate)(cost))
     return NULL;
   pthread_rwlock_wrlock(&lock);
-  uint8_t *bytes = get_backing(size);
-  uint8_t *marks = bytes && marked ? get_backing(size) : NULL;
+  uint8_t *bytes = backing_get(size);
+  uint8_t *marks = bytes && marked ? backing_get(size) : NULL;
   bool is_backed = bytes && (marks || !marked);
   if (is_backed && address) unlist_freed(address, size);
   if (is_backed && !address) address = choose_address(kind, size);
@@ -194,8 +163,8 @@ Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, con
     region->marks = marks;
     region->written_prefix = marked ? 0 : size;
   } else {
-    put_backing(bytes, size);
-    put_backing(marks, size);
+    backing_put(bytes, size);
+    backing_put(marks, size);
   }
   pthread_rwlock_unlock(&lock);
   return region;
@@ -210,6 +179,12 @@ Region *memory_adopt(RegionKind kind, uint64_t address, void *view, uint64_t siz
   region->written_prefix = size;
   pthread_rwlock_unlock(&lock);
   return region;
+}
+
+void memory_resize(Region *piece, uint64_t size) {
+  pthread_rwlock_wrlock(&lock);
+  piece->size = size;
+  pthread_rwlock_unlock(&lock);
 }
 
 static void forget_oldest(size_t count) {
@@ -231,8 +206,8 @@ void memory_release(Region *region) {
   drop_shadow(region);
   pthread_rwlock_wrlock(&lock);
   if (!region_is_host_visible(region)) {
-    put_backing(region->bytes, region->size);
-    put_backing(region->marks, region->size);
+    backing_put(region->bytes, region->size);
+    backing_put(region->marks, region->size);
   }
   region->bytes = region->marks = NULL;
   region->written_prefix = region->size;

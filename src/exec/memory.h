@@ -78,6 +78,8 @@ Region *memory_allocate_at(RegionKind kind, uint64_t address, uint64_t size, con
 // address itself. The caller keeps owning both.
 Region *memory_adopt(RegionKind kind, uint64_t address, void *view, uint64_t size,
                      const char *name);
+// For a piece of the heap, within its backing, while other workers may be searching the table.
+void memory_resize(Region *piece, uint64_t size);
 // The region stays in the table, marked as freed, so that a stale pointer can be explained. It
 // is forgotten, and the pointer to it dies, once many thousands of others have been released.
 void memory_release(Region *region);

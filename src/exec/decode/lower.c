@@ -78,8 +78,7 @@ static const Rule *rule_for(const PtxInstruction *insn) {
 }
 
 static void jump_into(Lowering *l, uint32_t run) {
-  add_step(l, OP_JUMP)->site.unit = UNIT_NONE;
-  l->graph->runs.items[l->run].next = run;
+  jump_to(l, run);
   l->run = run;
 }
 
@@ -143,11 +142,11 @@ static void lower_function(Lowering *l, uint32_t index) {
   l->first_register = (Value)graph->values.count;
   for (size_t i = 0; i < l->function->register_count; i++)
     graph_register(graph, width_of(l->function->registers[i]));
-  l->places = alloc_zeroed(l->function->variable_count, sizeof *l->places);
+  l->storage = alloc_zeroed(l->function->variable_count, sizeof *l->storage);
   l->runs_at = alloc_zeroed(l->function->instruction_count + 1, sizeof *l->runs_at);
   place_variables(l);
   lower_body(l);
-  free(l->places);
+  free(l->storage);
   free(l->runs_at);
 }
 

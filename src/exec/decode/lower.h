@@ -8,7 +8,7 @@ typedef struct {
   bool is_placed;
   uint32_t offset; // in the frame, or among the kernel's parameters
   Value value;     // instead, for an argument or result of a built-in function
-} Place;
+} Storage;
 
 typedef struct {
   Graph *graph;
@@ -22,7 +22,7 @@ typedef struct {
   const PtxFunction *function;
   Value first_register;
   Value carry;
-  Place *places;        // by variable index
+  Storage *storage;     // by variable index
   uint32_t frame_bytes; // up to the arguments of its calls
   uint32_t *runs_at;    // by instruction index: the run that a label starts there, or 0
   uint32_t run;         // the one being filled
@@ -87,6 +87,8 @@ void lower_as_row(Lowering *l);
 
 // Makes the last step end the run, and continues in a new one, which becomes its `next`.
 void continue_in_new_run(Lowering *l);
+// Ends the run with a jump that a card does not execute.
+void jump_to(Lowering *l, uint32_t run);
 void branch_to(Lowering *l, Value condition, uint32_t run);
 uint32_t run_of_label(Lowering *l, uint32_t instruction_index);
 // Schedules a function for lowering, if it is new.

@@ -3,11 +3,6 @@
 #include "exec/decode/lower.h"
 #include "exec/mbarrier.h"
 
-static void jump_to(Lowering *l, uint32_t run) {
-  add_step(l, OP_JUMP);
-  l->graph->runs.items[l->run].next = run;
-}
-
 static void branch_freely(Lowering *l, Value condition, uint32_t run) {
   uint32_t from = l->run;
   branch_to(l, condition, run);

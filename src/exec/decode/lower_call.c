@@ -31,7 +31,7 @@ static uint32_t place(Lowering *l, const PtxVariable *variable, uint32_t at, uin
     refuse(l, "a thread can have at most %d KB of local variables", MAX_FRAME_BYTES >> 10);
     return 0;
   }
-  l->places[variable->index] = (Place){.is_placed = true, .offset = at};
+  l->storage[variable->index] = (Storage){.is_placed = true, .offset = at};
   return at + (uint32_t)variable->bytes;
 }
 
@@ -42,7 +42,7 @@ static void place_kernel_parameters(Lowering *l) {
   for (size_t i = 0; i < count; i++) {
     const PtxVariable *variable = l->function->variables[i];
     info->parameter_bytes = place(l, variable, info->parameter_bytes, variable->alignment);
-    parameters[i] = (KernelParameter){l->places[i].offset, (uint32_t)variable->bytes};
+    parameters[i] = (KernelParameter){l->storage[i].offset, (uint32_t)variable->bytes};
   }
   if (info->parameter_bytes > MAX_PARAMETER_BYTES)
     refuse(l, "the kernel's parameters take %u bytes; at most %d", info->parameter_bytes,
@@ -60,7 +60,7 @@ static uint32_t place_call(Lowering *l, const PtxInstruction *call) {
       const PtxOperand *item = &call->operands[list].items[k];
       if (item->kind != OPERAND_VARIABLE || !item->variable->owner) continue;
       if (in_registers)
-        l->places[item->variable->index].value =
+        l->storage[item->variable->index].value =
             graph_register(l->graph, item->variable->bytes > 4 ? WIDTH_64 : WIDTH_32);
       else
         end = place(l, item->variable, end, FRAME_ALIGNMENT);
@@ -91,7 +91,7 @@ void place_variables(Lowering *l) {
 
 static Value passed_value(Lowering *l, const PtxOperand *item) {
   if (item->kind == OPERAND_VARIABLE && item->variable->owner)
-    return l->places[item->variable->index].value;
+    return l->storage[item->variable->index].value;
   return read_operand(l, item, PTX_B64);
 }
 

@@ -130,8 +130,7 @@ static void multiply_tile(Lowering *l, const Product *p, unsigned depth, const V
   step->detail.matrix = (MatrixDetail){.a_type = (uint8_t)p->a,
                                        .b_type = (uint8_t)p->b,
                                        .depth = (uint8_t)depth,
-                                       .from_half = p->c == PTX_F16 && p->d == PTX_F16,
-                                       .into_half = p->c == PTX_F16 && p->d == PTX_F16,
+                                       .sums_halves = p->c == PTX_F16 && p->d == PTX_F16,
                                        .saturates = p->saturates};
   for (size_t k = 0; k < MATRIX_INPUTS; k++) add_input(step, inputs[k]);
   for (size_t k = 0; k < 4; k++) sums[k] = add_output(l, step, WIDTH_32);

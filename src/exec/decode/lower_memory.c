@@ -133,7 +133,7 @@ static Value passed_in_register(Lowering *l, const PtxOperand *address) {
   if (address->kind != OPERAND_ADDRESS || !address->item_count) return NO_VALUE;
   const PtxVariable *variable = address->items[0].variable;
   if (address->items[0].kind != OPERAND_VARIABLE || !variable->owner) return NO_VALUE;
-  Value value = l->places[variable->index].value;
+  Value value = l->storage[variable->index].value;
   if (value && (take_space(l) != PTX_PARAM || address->offset)) refuse_instruction(l);
   return value;
 }

@@ -97,7 +97,7 @@ static uint32_t shared_index(Lowering *l, const PtxVariable *variable) {
 }
 
 static Value frame_address(Lowering *l, const PtxVariable *variable, PtxSpace *space) {
-  const Place *place = variable->owner ? &l->places[variable->index] : NULL;
+  const Storage *place = variable->owner ? &l->storage[variable->index] : NULL;
   if (!place || !place->is_placed) {
     refuse(l, "the virtual GPU does not support this use of `%s`", variable->name);
     return NO_VALUE;

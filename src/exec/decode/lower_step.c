@@ -90,6 +90,11 @@ void continue_in_new_run(Lowering *l) {
   l->run = next;
 }
 
+void jump_to(Lowering *l, uint32_t run) {
+  add_step(l, OP_JUMP)->site.unit = UNIT_NONE;
+  l->graph->runs.items[l->run].next = run;
+}
+
 void branch_to(Lowering *l, Value condition, uint32_t run) {
   Step *branch = add_step(l, OP_BRANCH);
   add_input(branch, condition);

@@ -7,15 +7,19 @@ enum { WIDEST_LOAD = 16, MERGE_REACH = 128 };
 
 typedef VEC(Step *) Stretch;
 
+static uint32_t highest_of_inputs(const Step *step, const uint32_t *figures, uint32_t floor) {
+  for (unsigned k = 0; k < step->in_count; k++)
+    if (figures[step->in[k]] > floor) floor = figures[step->in[k]];
+  return floor;
+}
+
 // A value's depth is the number of loads, each needing the one before, that lead to it. Depths go
 // on rising from one stretch to the next, so that old ones need no clearing.
 static void find_overlaps(const Stretch *stretch, uint32_t *depths, uint32_t *deepest) {
   uint32_t floor = *deepest;
   VEC_FOR_EACH (next, stretch) {
     Step *step = *next;
-    uint32_t depth = floor;
-    for (unsigned k = 0; k < step->in_count; k++)
-      if (depths[step->in[k]] > depth) depth = depths[step->in[k]];
+    uint32_t depth = highest_of_inputs(step, depths, floor);
     // A load cannot pass a store that might be to the same place.
     if (step->op == OP_STORE && !step->detail.access.window) floor = depth;
     if (step->op == OP_LOAD) step->site.overlaps_earlier_load = depth < *deepest;
@@ -30,10 +34,7 @@ static void find_chains(const Stretch *stretch, uint32_t *lengths, uint32_t *lon
   uint32_t floor = *longest;
   VEC_FOR_EACH (next, stretch) {
     Step *step = *next;
-    uint32_t length = floor;
-    for (unsigned k = 0; k < step->in_count; k++)
-      if (lengths[step->in[k]] > length) length = lengths[step->in[k]];
-    length += step->site.unit != UNIT_NONE;
+    uint32_t length = highest_of_inputs(step, lengths, floor) + (step->site.unit != UNIT_NONE);
     step->site.lengthens_chain = length > *longest;
     if (length > *longest) *longest = length;
     for (unsigned k = 0; k < step->out_count; k++) lengths[step->out[k]] = length;

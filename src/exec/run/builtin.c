@@ -23,16 +23,12 @@ const Insn *exec_clock(Warp *w, const Insn *in) {
   return in + 1;
 }
 
-static void call_math(Warp *w, const Insn *in) {
+const Insn *exec_math(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) {
     uint64_t arguments[MAX_INPUTS] = {0};
     for (unsigned k = 0; k < in->in_count; k++) arguments[k] = lane_get(w, in->in[k], lane);
     lane_set(w, in->out[0], lane, in->detail.math->call(arguments));
   }
-}
-
-const Insn *exec_math(Warp *w, const Insn *in) {
-  call_math(w, in);
   return in + 1;
 }
 
@@ -101,13 +97,13 @@ const Insn *exec_printf(Warp *w, const Insn *in) {
 // __assertfail(message, file, line, function, character size)
 const Insn *exec_assert_fail(Warp *w, const Insn *in) {
   Grid *grid = w->block->grid;
-  Dim3 block = dim3_unflatten(grid->launch->grid, w->block->index);
+  Dim3 block = w->block->coordinates;
   FOR_EACH_LANE (lane, w->active) {
     Text parts[4] = {0};
     for (unsigned k = 0; k < 4; k++)
       if (k != 2 && lane_get(w, in->in[k], lane))
         access_read_string(w, in, lane, lane_get(w, in->in[k], lane), MAX_TEXT_BYTES, &parts[k]);
-    Dim3 thread = dim3_unflatten(grid->launch->block, w->index * WARP_SIZE + lane);
+    Dim3 thread = thread_of(w, lane);
     pthread_mutex_lock(&grid->lock);
     text_format(&grid->result.assertions,
                 "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",

@@ -35,7 +35,7 @@ const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatu
     grid->result.status = status;
     grid->result.where = w->block->kernel->info.sites[site].where;
     grid->result.block = w->block->coordinates;
-    grid->result.thread = dim3_unflatten(grid->launch->block, w->index * WARP_SIZE + lane);
+    grid->result.thread = thread_of(w, lane);
   }
   grid->stops = true;
   pthread_mutex_unlock(&grid->lock);

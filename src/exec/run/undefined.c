@@ -43,8 +43,8 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
                   .kernel = info->name,
                   .grid_size = launch->grid,
                   .block_size = launch->block,
-                  .block = dim3_unflatten(launch->grid, w->block->index),
-                  .thread = dim3_unflatten(launch->block, w->index * WARP_SIZE + lane)};
+                  .block = w->block->coordinates,
+                  .thread = thread_of(w, lane)};
 }
 
 static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region *region,

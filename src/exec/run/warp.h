@@ -234,6 +234,10 @@ static inline const Site *site_of(const Warp *w, const Insn *in) {
   return &w->block->kernel->info.sites[in->site];
 }
 
+static inline Dim3 thread_of(const Warp *w, unsigned lane) {
+  return dim3_unflatten(w->block->grid->launch->block, w->index * WARP_SIZE + lane);
+}
+
 static inline Actor actor_of(const Warp *w, uint32_t site, LaneMask lanes) {
   return (Actor){w->block->index, w->index, lanes, site};
 }

@@ -22,7 +22,6 @@ typedef struct {
   VEC(Block *) blocks; // the first `running` have threads; the rest are spare
   size_t running;
   uint64_t next, end; // of the batch of blocks that it has claimed
-
   unsigned polls, idle_rounds;
   uint64_t fingerprint, unchanged_since_ns;
 } Shift;
@@ -30,7 +29,6 @@ typedef struct {
 // Neighbouring blocks read neighbouring memory, so a batch lets the processor prefetch.
 static bool claim_batch(Shift *shift) {
   Grid *grid = shift->worker->grid;
-
   uint64_t claimed = grid->next_block;
   if (claimed >= grid->block_count) return false;
   uint64_t size = (grid->block_count - claimed) / (16 * (uint64_t)grid->worker_count);

@@ -98,8 +98,8 @@ ALWAYS_INLINE int32_t cut(double term) { return (int32_t)(fabs(term) < 0x1p27 ? 
 ALWAYS_INLINE void sum_column(const Factors *x, const MatrixDetail *how, unsigned b,
                               const Single *c, double *sums) {
   int32_t top[MATRIX_ROWS], total[MATRIX_ROWS];
-  int32_t lowest_of_c = how->from_half ? LOWEST_OF_HALF : LOWEST_OF_FLOAT;
-  int32_t lowest = how->into_half ? LOWEST_INTO_HALF : LOWEST_EXPONENT;
+  int32_t lowest_of_c = how->sums_halves ? LOWEST_OF_HALF : LOWEST_OF_FLOAT;
+  int32_t lowest = how->sums_halves ? LOWEST_INTO_HALF : LOWEST_EXPONENT;
   double scale[MATRIX_ROWS], plain[MATRIX_ROWS];
   FOR_ALL_ROWS (row) top[row] = larger(exponent_of(c[row].bits, lowest_of_c), lowest);
   for (unsigned i = 0; i < x->depth; i++)
@@ -133,7 +133,7 @@ ALWAYS_INLINE void multiply_floats(const Operands *x, const MatrixDetail *how, u
   }
   for (unsigned column = 0, first = 0; column < MATRIX_COLUMNS; column++, first += MATRIX_ROWS)
     sum_column(&factors, how, MATRIX_ROWS + column, &x->c[first], &sums[first]);
-  if (how->into_half)
+  if (how->sums_halves)
     for (unsigned i = 0; i < ELEMENTS; i++) d[i] = nearest_half(sums[i]);
   else
     for (unsigned i = 0; i < ELEMENTS; i++) d[i] = toward_zero(sums[i]);

@@ -285,8 +285,8 @@ static void add_other_lines(Inspection *inspection, Finding *finding, const size
 }
 
 static int by_place(const void *left, const void *right, void *inspection) {
-  SourceLoc a = site_of(inspection, left)->where, b = site_of(inspection, right)->where;
-  if (is_before(a, b) || is_before(b, a)) return is_before(a, b) ? -1 : 1;
+  int order = compare_places(site_of(inspection, left)->where, site_of(inspection, right)->where);
+  if (order) return order;
   const FaultSighting *x = left, *y = right;
   return actor_is_earlier(&x->fault.actor, &y->fault.actor) ? -1 : 1;
 }

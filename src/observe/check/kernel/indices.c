@@ -16,8 +16,7 @@ static VEC(IndexSighting) indices;
 static void on_bad_index(void *inspection, const BadIndex *index) {
   IndexSighting *found = NULL;
   VEC_FOR_EACH (known, &indices) {
-    if (is_same_line(known->index.where, index->where) &&
-        known->index.where.column == index->where.column &&
+    if (compare_places(known->index.where, index->where) == 0 &&
         strcmp(known->index.array_type, index->array_type) == 0)
       found = known;
   }
@@ -46,7 +45,7 @@ static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
 
 static int by_place(const void *left, const void *right) {
   const IndexSighting *a = left, *b = right;
-  return is_before(a->index.where, b->index.where) ? -1 : is_before(b->index.where, a->index.where);
+  return compare_places(a->index.where, b->index.where);
 }
 
 static void report(Inspection *inspection, const size_t *groups, size_t first) {

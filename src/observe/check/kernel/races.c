@@ -10,7 +10,7 @@ static Races found;
 static int primary_end(const Inspection *inspection, const Race *race) {
   const Site *a = site_at(inspection, race->ends[0].site),
              *b = site_at(inspection, race->ends[1].site);
-  return a->access != b->access ? b->access < a->access : !is_before(b->where, a->where);
+  return a->access != b->access ? b->access < a->access : compare_places(a->where, b->where) <= 0;
 }
 
 static const Site *end_site(const Inspection *inspection, const Race *race, bool primary) {
@@ -28,12 +28,11 @@ static int by_merit(const void *left, const void *right, void *inspection) {
   const Site *a_first = end_site(inspection, a, true), *b_first = end_site(inspection, b, true);
   bool a_reads = a_first->access == ACCESS_LOAD, b_reads = b_first->access == ACCESS_LOAD;
   if (a_reads != b_reads) return a_reads ? -1 : 1;
-
   if (a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
   for (int primary = 1; primary >= 0; primary--) {
-    SourceLoc here = end_site(inspection, a, primary)->where;
-    SourceLoc there = end_site(inspection, b, primary)->where;
-    if (is_before(here, there) || is_before(there, here)) return is_before(here, there) ? -1 : 1;
+    int order = compare_places(end_site(inspection, a, primary)->where,
+                               end_site(inspection, b, primary)->where);
+    if (order) return order;
   }
   return (a->offset > b->offset) - (a->offset < b->offset);
 }
@@ -104,7 +103,7 @@ static const char *help_for(const Inspection *inspection, const Race *race) {
   if (is_same_line(first->where, second->where))
     return "put a `__syncthreads()` between the steps, where every thread reaches it; if a step "
            "reads what it also writes, read into a variable, synchronize, and then write";
-  if (first->access == ACCESS_LOAD && is_before(first->where, second->where))
+  if (first->access == ACCESS_LOAD && compare_places(first->where, second->where) < 0)
     return "call `__syncthreads()` after the read and before the write; in a loop, also after the "
            "write";
   return "call `__syncthreads()` between the two accesses; a loop needs one at the end of each "

@@ -3,10 +3,6 @@
 
 #include "observe/check/kernel/words.h"
 
-static bool is_same_place(SourceLoc a, SourceLoc b) {
-  return is_same_line(a, b) && a.column == b.column;
-}
-
 typedef struct {
   Sighting seen; // of the use
   UseKind use;
@@ -20,7 +16,7 @@ static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
   (void)inspection;
   UseSighting *found = NULL;
   VEC_FOR_EACH (known, &uses) {
-    if (is_same_place(known->origin.where, origin->where) &&
+    if (compare_places(known->origin.where, origin->where) == 0 &&
         known->origin.region.address == origin->region.address)
       found = known;
   }
@@ -40,10 +36,8 @@ static bool is_consequence(const Inspection *inspection, const Origin *origin) {
 }
 
 static const char *say_origin_thread(Inspection *inspection, const Origin *origin) {
-  const char *thread = say_index(inspection, origin->thread, origin->block_size);
-  if (dim3_volume(origin->grid_size) == 1) return SAY(inspection, "thread %s", thread);
-  return SAY(inspection, "thread %s of block %s", thread,
-             say_index(inspection, origin->block, origin->grid_size));
+  return say_thread_at(inspection, origin->thread, origin->block_size, origin->block,
+                       origin->grid_size);
 }
 
 static void describe_shuffle(Inspection *inspection, const Origin *origin, Finding *finding) {
@@ -108,8 +102,7 @@ static bool has_same_cause(const Inspection *inspection, size_t first, size_t se
 
 static int by_place(const void *left, const void *right) {
   const UseSighting *a = left, *b = right;
-  return is_before(a->origin.where, b->origin.where) ? -1
-                                                     : is_before(b->origin.where, a->origin.where);
+  return compare_places(a->origin.where, b->origin.where);
 }
 
 static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count) {

@@ -105,9 +105,9 @@ static void add_group(Inspection *inspection, Finding *finding, const WaitSighti
 static int by_blame(const void *left, const void *right, void *inspection) {
   const Waiter *a = left, *b = right;
   if (a->kind != b->kind) return a->kind > b->kind ? -1 : 1;
-  SourceLoc here = site_at(inspection, a->actor.site)->where;
-  SourceLoc there = site_at(inspection, b->actor.site)->where;
-  if (is_before(here, there) || is_before(there, here)) return is_before(here, there) ? -1 : 1;
+  int order = compare_places(site_at(inspection, a->actor.site)->where,
+                             site_at(inspection, b->actor.site)->where);
+  if (order) return order;
   if (a->actor.site != b->actor.site) return a->actor.site < b->actor.site ? -1 : 1;
   return actor_is_earlier(&a->actor, &b->actor) ? -1 : 1;
 }

@@ -12,9 +12,11 @@ static int compare_files(SourceLoc a, SourceLoc b) {
 
 bool is_same_line(SourceLoc a, SourceLoc b) { return a.line == b.line && !compare_files(a, b); }
 
-bool is_before(SourceLoc a, SourceLoc b) {
+int compare_places(SourceLoc a, SourceLoc b) {
   int files = compare_files(a, b);
-  return files ? files < 0 : a.line != b.line ? a.line < b.line : a.column < b.column;
+  if (files) return files;
+  if (a.line != b.line) return a.line < b.line ? -1 : 1;
+  return (a.column > b.column) - (a.column < b.column);
 }
 
 const char *say_index(Inspection *inspection, Dim3 index, Dim3 size) {
@@ -22,13 +24,18 @@ const char *say_index(Inspection *inspection, Dim3 index, Dim3 size) {
   return size.y > 1 ? SAY(inspection, "(%u,%u)", index.x, index.y) : SAY(inspection, "%u", index.x);
 }
 
+const char *say_thread_at(Inspection *inspection, Dim3 thread, Dim3 block_size, Dim3 block,
+                          Dim3 grid_size) {
+  const char *index = say_index(inspection, thread, block_size);
+  if (dim3_volume(grid_size) == 1) return SAY(inspection, "thread %s", index);
+  return SAY(inspection, "thread %s of block %s", index, say_index(inspection, block, grid_size));
+}
+
 const char *say_thread(Inspection *inspection, const Actor *actor) {
   Dim3 grid = inspection->launch->grid, block = inspection->launch->block;
   uint32_t linear = actor->warp * WARP_SIZE + first_lane(actor->lanes);
-  const char *thread = say_index(inspection, dim3_unflatten(block, linear), block);
-  if (dim3_volume(grid) == 1) return SAY(inspection, "thread %s", thread);
-  return SAY(inspection, "thread %s of block %s", thread,
-             say_index(inspection, dim3_unflatten(grid, actor->block), grid));
+  return say_thread_at(inspection, dim3_unflatten(block, linear), block,
+                       dim3_unflatten(grid, actor->block), grid);
 }
 
 const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t count) {

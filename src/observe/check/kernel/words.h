@@ -6,11 +6,14 @@
 
 bool is_same_line(SourceLoc a, SourceLoc b);
 // By file, line and column.
-bool is_before(SourceLoc a, SourceLoc b);
+int compare_places(SourceLoc a, SourceLoc b);
 
 // "7" in one dimension, else "(7,1)" or "(7,1,0)".
 const char *say_index(Inspection *inspection, Dim3 index, Dim3 size);
-// "thread 7 of block 3", for the actor's first lane. A grid of one block leaves the block out.
+// "thread 7 of block 3". A grid of one block leaves the block out.
+const char *say_thread_at(Inspection *inspection, Dim3 thread, Dim3 block_size, Dim3 block,
+                          Dim3 grid_size);
+// The same for the actor's first lane.
 const char *say_thread(Inspection *inspection, const Actor *actor);
 // "0-3, 8, 12-15", for the set bits among `count` masks.
 const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t count);
