@@ -24,12 +24,12 @@ __global__ void as_two_types(int *a) { a[I] = ((short *)a)[I] + 1; } // BUG: rac
 __global__ void through_a_loaded_pointer(int *a, int **b) { a[I] = (*b)[I] + 1; } // BUG: race
 
 __global__ void without_the_block(int *a) {
-  a[blockIdx.y * blockDim.x + threadIdx.x]++;
-} // BUG: race
+  a[blockIdx.y * blockDim.x + threadIdx.x]++; // BUG: race
+}
 
 __global__ void by_the_grids_size(int *a) {
-  a[blockIdx.x * gridDim.x + threadIdx.x]++;
-} // BUG: race
+  a[blockIdx.x * gridDim.x + threadIdx.x]++; // BUG: race
+}
 
 int main() {
   int *a, **pointer;
