@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/process.h"
-#include "toolchain/status.h"
+#include "base/status.h"
 
 #define WARPLAB_SUMMARY                                                                            \
   "warplab runs CUDA and HIP programs on a virtual GPU, and explains their bugs and speed."

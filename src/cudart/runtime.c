@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/status.h"
 #include "cudart/output.h"
 #include "cudart/signals.h"
 #include "observe/check/host_check.h"
@@ -14,8 +15,6 @@
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
 #include "report/channel.h"
-
-enum { STATUS_UNSUPPORTED = 122 };
 
 Runtime runtime;
 

@@ -4,11 +4,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/status.h"
 #include "cudart/output.h"
 #include "cudart/runtime.h"
 #include "report/channel.h"
-
-enum { STATUS_FINDING = 120 };
 
 static uint64_t spent;
 

@@ -2,9 +2,9 @@
 // so that only what changed is built again.
 #pragma once
 #include "base/process.h"
+#include "base/status.h"
 #include "device/device.h"
 #include "toolchain/sandbox.h"
-#include "toolchain/status.h"
 
 typedef enum { GPU_VIRTUAL, GPU_REAL } Gpu;
 

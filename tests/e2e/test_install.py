@@ -118,7 +118,7 @@ def test_man_page_and_completion_have_every_command_and_option(warplab):
         options = re.findall(r"^  (-\S+)", text.partition("Options:")[2], re.M)
         assert re.findall(r"\.TP\n\\fB(\S+)\\fR", sections[name].replace("\\-", "-")) == options
         assert complete(warplab, *name.split(), "-") == sorted([*options, "--help"])
-    statuses = re.findall(r"= (\d+),", (ROOT / "src/toolchain/status.h").read_text())
+    statuses = re.findall(r"= (\d+),", (ROOT / "src/base/status.h").read_text())
     assert all(re.search(rf"\b{status}\b", page.partition("EXIT STATUS")[2]) for status in statuses)
 
 

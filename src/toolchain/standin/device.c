@@ -6,10 +6,10 @@
 
 #include "base/alloc.h"
 #include "base/pattern.h"
+#include "base/status.h"
 #include "report/settings.h"
 #include "toolchain/standin/flags.h"
 #include "toolchain/standin/standin.h"
-#include "toolchain/status.h"
 
 #define CUDA_VERSION STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR
 

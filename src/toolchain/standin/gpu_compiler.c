@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "base/status.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/device.h"
@@ -14,7 +15,6 @@
 #include "toolchain/standin/rule.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
-#include "toolchain/status.h"
 
 static bool is_nvcc(const Job *job) { return !strcmp(job->name, "nvcc"); }
 

@@ -5,9 +5,9 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "base/status.h"
 #include "dialect/dialect.h"
 #include "toolchain/standin/standin.h"
-#include "toolchain/status.h"
 
 typedef struct {
   Strings sources;

@@ -7,13 +7,13 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/pattern.h"
+#include "base/status.h"
 #include "report/report.h"
 #include "toolchain/characters.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
-#include "toolchain/status.h"
 
 typedef struct {
   Strings arguments;                 // the user's, with a vendor's folders and libraries replaced

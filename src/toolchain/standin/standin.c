@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/pattern.h"
+#include "base/status.h"
 #include "report/channel.h"
 #include "toolchain/card.h"
 #include "toolchain/refusal.h"
@@ -17,7 +18,6 @@
 #include "toolchain/standin/launcher.h"
 #include "toolchain/standin/makefile.h"
 #include "toolchain/standin/toolkit.h"
-#include "toolchain/status.h"
 
 static void record_refusal(const char *message, bool is_shown) {
   channel_record(STANDIN_REFUSAL,
