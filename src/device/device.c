@@ -1,5 +1,3 @@
-// The h100's row was read from a card. The others are from NVIDIA's data sheets and whitepapers,
-// with the nominal memory size.
 #include "device/device.h"
 
 #include <strings.h>
@@ -10,8 +8,9 @@
 #define MIB (1024U * KIB)
 #define GIB (1024ULL * 1024 * 1024)
 
-// These were set from the timings in tests/oracle/timing. The other devices borrow them, but for
-// the arguments, which are rough figures for their generation and bus.
+#define CAPABILITY(high, low) .major = (high), .minor = (low), .sm = &sm_table[SM_##high##low]
+
+// The constants were set from an H100's timings, in tests/oracle/timing. All devices borrow them.
 #define SPEED(l2_rate, bus_rate, l2_wait, dram_wait, block, atomic)                                \
   {                                                                                                \
     .dram_efficiency = 0.9, .l2_gb_per_s = (l2_rate), .pinned_gb_per_s = (bus_rate),               \
@@ -24,137 +23,7 @@
   }
 
 const Device device_table[] = {
-    {
-        .name = "h100",
-        .product = "NVIDIA H100 80GB HBM3",
-        .major = 9,
-        .minor = 0,
-        .sm = &sm_table[SM_90],
-        .multiprocessors = 132,
-        .clock_khz = 1980000,
-        .memory_clock_khz = 2619000,
-        .memory_bus_bits = 5120,
-        .memory_bytes = 85017493504,
-        .l1_bytes = 256 * KIB,
-        .l2_bytes = 50 * MIB,
-        .persisting_l2_bytes = 32768000,
-        .access_policy_window_bytes = 128 * MIB,
-        .copy_engines = 3,
-        .has_ecc = true,
-        .fp32_lanes = 128,
-        .fp64_lanes = 64,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(8000, 50, 270, 750, 0.6, 0.73),
-        .checked_against_card = true,
-    },
-    {
-        .name = "a100",
-        .product = "NVIDIA A100-SXM4-40GB",
-        .major = 8,
-        .minor = 0,
-        .sm = &sm_table[SM_80],
-        .multiprocessors = 108,
-        .clock_khz = 1410000,
-        .memory_clock_khz = 1215000,
-        .memory_bus_bits = 5120,
-        .memory_bytes = 40 * GIB,
-        .l1_bytes = 192 * KIB,
-        .l2_bytes = 40 * MIB,
-        .persisting_l2_bytes = 30 * MIB,
-        .access_policy_window_bytes = 128 * MIB,
-        .copy_engines = 3,
-        .has_ecc = true,
-        .fp32_lanes = 64,
-        .fp64_lanes = 32,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(4500, 25, 220, 600, 0.85, 0.9),
-    },
-    {
-        .name = "v100",
-        .product = "Tesla V100-SXM2-16GB",
-        .major = 7,
-        .minor = 0,
-        .sm = &sm_table[SM_70],
-        .multiprocessors = 80,
-        .clock_khz = 1530000,
-        .memory_clock_khz = 877000,
-        .memory_bus_bits = 4096,
-        .memory_bytes = 16 * GIB,
-        .l1_bytes = 128 * KIB,
-        .l2_bytes = 6 * MIB,
-        .copy_engines = 6,
-        .has_ecc = true,
-        .fp32_lanes = 64,
-        .fp64_lanes = 32,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(2200, 12, 200, 450, 1.3, 1.0),
-    },
-    {
-        .name = "t4",
-        .product = "Tesla T4",
-        .major = 7,
-        .minor = 5,
-        .sm = &sm_table[SM_75],
-        .multiprocessors = 40,
-        .clock_khz = 1590000,
-        .memory_clock_khz = 5001000,
-        .memory_bus_bits = 256,
-        .memory_bytes = 16 * GIB,
-        .l1_bytes = 96 * KIB,
-        .l2_bytes = 4 * MIB,
-        .copy_engines = 3,
-        .has_ecc = true,
-        .fp32_lanes = 64,
-        .fp64_lanes = 2,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(1300, 12, 190, 500, 1.3, 1.0),
-    },
-    {
-        .name = "rtx2080ti",
-        .product = "NVIDIA GeForce RTX 2080 Ti",
-        .major = 7,
-        .minor = 5,
-        .sm = &sm_table[SM_75],
-        .multiprocessors = 68,
-        .clock_khz = 1545000,
-        .memory_clock_khz = 7000000,
-        .memory_bus_bits = 352,
-        .memory_bytes = 11 * GIB,
-        .l1_bytes = 96 * KIB,
-        .l2_bytes = 5632 * KIB,
-        .copy_engines = 3,
-        .fp32_lanes = 64,
-        .fp64_lanes = 2,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(2000, 12, 190, 500, 1.3, 1.0),
-    },
-    {
-        .name = "rtx4090",
-        .product = "NVIDIA GeForce RTX 4090",
-        .major = 8,
-        .minor = 9,
-        .sm = &sm_table[SM_89],
-        .multiprocessors = 128,
-        .clock_khz = 2520000,
-        .memory_clock_khz = 10501000,
-        .memory_bus_bits = 384,
-        .memory_bytes = 24 * GIB,
-        .l1_bytes = 128 * KIB,
-        .l2_bytes = 72 * MIB,
-        .persisting_l2_bytes = 50688 * KIB,
-        .access_policy_window_bytes = 128 * MIB,
-        .copy_engines = 2,
-        .fp32_lanes = 128,
-        .fp64_lanes = 2,
-        .integer_lanes = 64,
-        .special_lanes = 16,
-        .speed = SPEED(5000, 25, 270, 620, 0.5, 0.55),
-    },
+#include "device/devices.def"
 };
 
 const size_t device_count = COUNT_OF(device_table);

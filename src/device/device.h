@@ -45,7 +45,6 @@ typedef struct {
   uint32_t multiprocessors;
   uint32_t clock_khz, memory_clock_khz, memory_bus_bits;
   uint64_t memory_bytes;
-  uint32_t l1_bytes; // per SM, shared memory included
   uint32_t l2_bytes, persisting_l2_bytes, access_policy_window_bytes;
   uint32_t copy_engines;
   bool has_ecc;

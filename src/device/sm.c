@@ -1,40 +1,42 @@
-// NVIDIA's figures are from the CUDA C++ Programming Guide's table of compute capabilities, and
-// AMD's from its ISA guides and LLVM. The granules of AMD's shared memory are unconfirmed.
 #include "device/sm.h"
 
 #include <strings.h>
 
 #include "device/device.h"
 
-#define NVIDIA(label, threads, blocks, shared_kib, granule, reserved)                              \
-  {                                                                                                \
-    .name = (label), .warp_size = 32, .max_threads = (threads), .max_blocks = (blocks),            \
-    .max_one_warp_blocks = (blocks), .registers = 65536, .partitions = 4, .register_granule = 8,   \
-    .shared_bytes = (shared_kib)*1024, .shared_granule = (granule),                                \
-    .reserved_shared_bytes = (reserved), .max_block_threads = 1024, .max_thread_registers = 255    \
-  }
+#define NVIDIA(number, threads, blocks, shared_kib, granule, reserved)                             \
+  {.name = "sm_" #number,                                                                          \
+   .warp_size = 32,                                                                                \
+   .max_threads = (threads),                                                                       \
+   .max_blocks = (blocks),                                                                         \
+   .max_one_warp_blocks = (blocks),                                                                \
+   .registers = 65536,                                                                             \
+   .partitions = 4,                                                                                \
+   .register_granule = 8,                                                                          \
+   .shared_bytes = (shared_kib)*1024,                                                              \
+   .shared_granule = (granule),                                                                    \
+   .reserved_shared_bytes = (reserved),                                                            \
+   .max_block_threads = 1024,                                                                      \
+   .max_thread_registers = 255},
 
 // Each of four SIMDs holds 8 waves, and 512 vector registers for each of its 64 lanes.
 #define AMD(label, shared_kib, granule)                                                            \
-  {                                                                                                \
-    .name = (label), .is_amd = true, .warp_size = 64, .max_threads = 4 * 8 * 64, .max_blocks = 16, \
-    .max_one_warp_blocks = 32, .registers = 4 * 512 * 64, .partitions = 4, .register_granule = 8,  \
-    .shared_bytes = (shared_kib)*1024, .shared_granule = (granule), .max_block_threads = 1024,     \
-    .max_thread_registers = 512                                                                    \
-  }
+  {.name = #label,                                                                                 \
+   .is_amd = true,                                                                                 \
+   .warp_size = 64,                                                                                \
+   .max_threads = 4 * 8 * 64,                                                                      \
+   .max_blocks = 16,                                                                               \
+   .max_one_warp_blocks = 32,                                                                      \
+   .registers = 4 * 512 * 64,                                                                      \
+   .partitions = 4,                                                                                \
+   .register_granule = 8,                                                                          \
+   .shared_bytes = (shared_kib)*1024,                                                              \
+   .shared_granule = (granule),                                                                    \
+   .max_block_threads = 1024,                                                                      \
+   .max_thread_registers = 512},
 
 const SmLimits sm_table[SM_ARCHITECTURE_COUNT] = {
-    [SM_70] = NVIDIA("sm_70", 2048, 32, 96, 256, 0),
-    [SM_72] = NVIDIA("sm_72", 2048, 32, 96, 256, 0),
-    [SM_75] = NVIDIA("sm_75", 1024, 16, 64, 256, 0),
-    [SM_80] = NVIDIA("sm_80", 2048, 32, 164, 128, 1024),
-    [SM_86] = NVIDIA("sm_86", 1536, 16, 100, 128, 1024),
-    [SM_87] = NVIDIA("sm_87", 1536, 16, 164, 128, 1024),
-    [SM_89] = NVIDIA("sm_89", 1536, 24, 100, 128, 1024),
-    [SM_90] = NVIDIA("sm_90", 2048, 32, 228, 128, 1024),
-    [SM_GFX90A] = AMD("gfx90a", 64, 512),
-    [SM_GFX942] = AMD("gfx942", 64, 512),
-    [SM_GFX950] = AMD("gfx950", 160, 1280),
+#include "device/architectures.def"
 };
 
 const SmLimits *sm_find(const char *name) {

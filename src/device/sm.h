@@ -26,20 +26,14 @@ static inline uint32_t sm_max_block_shared_bytes(const SmLimits *sm) {
   return sm->shared_bytes - sm->reserved_shared_bytes;
 }
 
-typedef enum {
-  SM_70,
-  SM_72,
-  SM_75,
-  SM_80,
-  SM_86,
-  SM_87,
-  SM_89,
-  SM_90,
-  SM_GFX90A,
-  SM_GFX942,
-  SM_GFX950,
+enum {
+#define NVIDIA(number, ...) SM_##number,
+#define AMD(name, ...) SM_##name,
+#include "device/architectures.def"
+#undef AMD
+#undef NVIDIA
   SM_ARCHITECTURE_COUNT,
-} SmArchitecture;
+};
 
 extern const SmLimits sm_table[SM_ARCHITECTURE_COUNT];
 

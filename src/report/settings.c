@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "device/device.h"
 
 // SETTING(field, variable)
 #define NUMBERS(SETTING)                                                                           \
@@ -38,8 +39,10 @@ static uint64_t fresh_seed(void) {
 }
 
 Settings settings_default(void) {
-  return (Settings){
-      .check = true, .progress = isatty(STDERR_FILENO), .device = "h100", .seed = fresh_seed()};
+  return (Settings){.check = true,
+                    .progress = isatty(STDERR_FILENO),
+                    .device = device_default()->name,
+                    .seed = fresh_seed()};
 }
 
 const char **settings_environment(Arena *arena, const Settings *settings) {

@@ -20,7 +20,7 @@ typedef struct {
   uint64_t work_limit; // warp instructions for each process, or 0: see cudart/work_limit.h
 } Settings;
 
-// What an executable that runs by itself gets: checks on, an h100 and a fresh seed.
+// What an executable that runs by itself gets: checks on, the default device and a fresh seed.
 Settings settings_default(void);
 
 // The "NAME=value" entries, ending in NULL, to add to a program's environment. They name every

@@ -77,13 +77,26 @@ static void peaks_agree_with_the_data_sheets(void **state) {
     double gigabytes, teraflops;
   } sheets[] = {{"h100", 3350, 67}, {"A100", 1555, 19.5},     {"v100", 900, 15.7},
                 {"t4", 320, 8.1},   {"rtx2080ti", 616, 13.4}, {"rtx4090", 1008, 82.6}};
-  assert_int_equal(COUNT_OF(sheets), device_count);
   for (size_t i = 0; i < COUNT_OF(sheets); i++) {
     const Device *device = device_find(sheets[i].name);
     assert_float_equal(device_peak_bytes_per_second(device) / 1e9 / sheets[i].gigabytes, 1, 0.01);
     assert_float_equal(device_peak_flops(device, false) / 1e12 / sheets[i].teraflops, 1, 0.01);
   }
   assert_null(device_find("sm_90"));
+}
+
+// A field that a new row leaves out is 0, and the time model would divide by it.
+static void every_device_is_complete(void **state) {
+  (void)state;
+  for (const Device *device = device_table; device < device_table + device_count; device++) {
+    assert_ptr_equal(device_find(device->name), device);
+    assert_non_null(device->product);
+    assert_true(device_peak_bytes_per_second(device) > 0 && device->memory_bytes > 1U << 30);
+    assert_true(device_peak_flops(device, false) > 0 && device_peak_flops(device, true) > 0);
+    assert_true(device->integer_lanes && device->special_lanes && device->copy_engines);
+    assert_true(device->l2_bytes && device->speed.l2_gb_per_s > 0);
+    assert_true(blocks(device->name, needs(1024, ASSUMED_REGISTERS, 0)) > 0);
+  }
 }
 
 int main(void) {
@@ -94,6 +107,7 @@ int main(void) {
       cmocka_unit_test(impossible_blocks_do_not_fit),
       cmocka_unit_test(small_blocks_are_told_to_grow),
       cmocka_unit_test(peaks_agree_with_the_data_sheets),
+      cmocka_unit_test(every_device_is_complete),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
