@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void *checked(void *memory) {
   if (memory) return memory;
@@ -24,3 +25,5 @@ void *alloc_aligned(size_t bytes) {
 }
 
 char *alloc_string(const char *text) { return checked(strdup(text)); }
+
+size_t host_page_bytes(void) { return (size_t)getpagesize(); }

@@ -13,6 +13,9 @@ void *alloc_resize(void *old, size_t count, size_t size);
 void *alloc_aligned(size_t bytes);
 char *alloc_string(const char *text);
 
+// The size of the host's pages.
+size_t host_page_bytes(void);
+
 static inline size_t align_up(size_t value, size_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }

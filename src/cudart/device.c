@@ -6,6 +6,7 @@
 #include "cudart/event.h"
 #include "cudart/graph_exec.h"
 #include "cudart/registry.h"
+#include "cudart/several_gpus.h"
 #include "cudart/stream.h"
 
 enum { LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1 };
@@ -18,6 +19,12 @@ static struct Preferences {
   bool has_limit[LIMIT_KINDS];
   size_t limits[LIMIT_KINDS];
 } preferences;
+
+cudaError_t check_device(int device) {
+  if (device == 0) return cudaSuccess;
+  if (device == 1) several_gpus_note_second(runtime.call);
+  return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
+}
 
 size_t device_limit(cudaLimit limit) {
   if (preferences.has_limit[limit]) return preferences.limits[limit];
@@ -86,7 +93,6 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 
 cudaError_t cudaGetDeviceCount(int *count) {
   API_QUERY;
-  runtime.device_count_caller = runtime.call.caller;
   return give(count, 1);
 }
 

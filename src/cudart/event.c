@@ -31,10 +31,8 @@ void event_destroy(Event *event) {
 }
 
 void events_reset(void) {
-  for (uint32_t id = 0; id < events.count; id++) {
-    Event *event = (Event *)events.objects[id];
-    if (event->handle.is_live && !event->is_private) event_destroy(event);
-  }
+  FOR_EACH_LIVE (Event, event, &events)
+    if (!event->is_private) event_destroy(event);
 }
 
 cudaError_t event_check(Event *event) { return handle_check(&events, event); }

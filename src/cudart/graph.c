@@ -74,10 +74,8 @@ void graph_destroy(Graph *graph) {
 }
 
 void graphs_reset(void) {
-  for (uint32_t id = 0; id < graphs.count; id++) {
-    Graph *graph = (Graph *)graphs.objects[id];
-    if (graph->handle.is_live && !graph->is_child) graph_destroy(graph);
-  }
+  FOR_EACH_LIVE (Graph, graph, &graphs)
+    if (!graph->is_child) graph_destroy(graph);
 }
 
 cudaError_t graph_check(const Graph *graph) { return handle_check(&graphs, graph); }
@@ -100,11 +98,10 @@ cudaError_t graph_check_nodes(const Graph *graph, Node *const *nodes, size_t cou
 void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count) {
   for (size_t i = 0; data && i < count; i++)
     if (data[i].from_port || data[i].to_port || data[i].type)
-      runtime_refuse("the virtual GPU does not support programmatic edges in graphs", NULL,
-                     (SourceLoc){0});
+      runtime_refuse_feature("programmatic edges in graphs");
 }
 
-bool graph_has_memory_nodes(const Graph *graph) {
+static bool has_memory_nodes(const Graph *graph) {
   VEC_FOR_EACH (node, &graph->nodes) {
     cudaGraphNodeType type = (*node)->operation.type;
     if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree) return true;
@@ -113,7 +110,7 @@ bool graph_has_memory_nodes(const Graph *graph) {
 }
 
 cudaError_t graph_forbid_memory_nodes(const Graph *graph, const char *action) {
-  if (!graph_has_memory_nodes(graph)) return cudaSuccess;
+  if (!has_memory_nodes(graph)) return cudaSuccess;
   return fail(cudaErrorNotSupported, "a graph that allocates or frees memory cannot %s", action);
 }
 

@@ -37,7 +37,6 @@ cudaError_t node_check(const Node *node);
 cudaError_t graph_check_nodes(const Graph *graph, Node *const *nodes, size_t count);
 // That the edges are ordinary ones. `data` may be NULL.
 void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count);
-bool graph_has_memory_nodes(const Graph *graph);
 // `action` completes "a graph that allocates or frees memory cannot".
 cudaError_t graph_forbid_memory_nodes(const Graph *graph, const char *action);
 

@@ -25,17 +25,12 @@ static void destroy(Exec *exec) {
 }
 
 void graph_execs_reset(void) {
-  for (uint32_t id = 0; id < execs.count; id++)
-    if (execs.objects[id]->is_live) destroy((Exec *)execs.objects[id]);
+  FOR_EACH_LIVE (Exec, exec, &execs) destroy(exec);
 }
 
 // Instantiating
 
-static cudaError_t check_acyclic(const Graph *graph) {
-  GraphPlan plan;
-  const Node *on_cycle = graph_plan(graph, &plan);
-  graph_plan_free(&plan);
-  if (!on_cycle) return cudaSuccess;
+static cudaError_t fail_cycle(const Node *on_cycle) {
   return fail_with((FailedCall){.code = cudaErrorInvalidValue,
                                 .related = on_cycle->operation.call.caller,
                                 .related_label = "this node depends on itself, through others"},
@@ -44,8 +39,8 @@ static cudaError_t check_acyclic(const Graph *graph) {
 
 // Two would allocate at the same addresses.
 static cudaError_t check_first_instance(const Graph *graph) {
-  for (uint32_t id = 0; id < execs.count; id++)
-    if (execs.objects[id]->is_live && ((Exec *)execs.objects[id])->source == graph->serial)
+  FOR_EACH_LIVE (Exec, exec, &execs)
+    if (exec->source == graph->serial)
       return graph_forbid_memory_nodes(graph, "have two executable graphs at once");
   return cudaSuccess;
 }
@@ -57,16 +52,20 @@ static cudaError_t instantiate(Exec **out, const Graph *graph, unsigned long lon
                                        cudaGraphInstantiateFlagUpload |
                                        cudaGraphInstantiateFlagDeviceLaunch |
                                        cudaGraphInstantiateFlagUseNodePriority));
-  TRY(check_acyclic(graph));
   TRY(check_first_instance(graph));
-  Exec *exec = *out = handle_create(&execs);
+  Exec *exec = handle_create(&execs);
   *exec = (Exec){.handle = exec->handle,
                  .graph = graph_clone(graph),
                  .source = graph->serial,
                  .flags = flags,
                  .finished = event_create_private()};
-  graph_plan(exec->graph, &exec->plan);
-  return cudaSuccess;
+  const Node *on_cycle = graph_plan(exec->graph, &exec->plan);
+  cudaError_t error = on_cycle ? fail_cycle(on_cycle) : cudaSuccess;
+  if (error)
+    destroy(exec);
+  else
+    *out = exec;
+  return error;
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,

@@ -472,8 +472,7 @@ static cudaError_t put_any(Target target, cudaGraphNodeParams *params) {
   case cudaGraphNodeTypeExtSemaphoreSignal:
   case cudaGraphNodeTypeExtSemaphoreWait:
   case cudaGraphNodeTypeConditional:
-    runtime_refuse("the virtual GPU does not support conditional nodes or semaphores in graphs",
-                   NULL, (SourceLoc){0});
+    runtime_refuse_feature("conditional nodes or semaphores in graphs");
   default: return fail(cudaErrorInvalidValue, "there is no type of node %d", (int)params->type);
   }
 }

@@ -1,7 +1,5 @@
 #include "cudart/handles.h"
 
-#include "base/alloc.h"
-
 // So many destroyed objects wait before one is used again.
 enum { QUARANTINED_HANDLES = 64 };
 
@@ -12,9 +10,7 @@ void *handle_create(HandleTable *table) {
     table->destroyed_count--;
   } else {
     handle = alloc_zeroed(1, table->object_bytes);
-    handle->id = table->count++;
-    table->objects = alloc_resize(table->objects, table->count, sizeof(Handle *));
-    table->objects[handle->id] = handle;
+    handle->id = (uint32_t)VEC_PUSH(&table->objects, handle);
     *map_slot(&table->by_address, &handle, sizeof(Handle *)) = handle;
   }
   handle->is_live = true;
@@ -35,4 +31,10 @@ cudaError_t handle_check(const HandleTable *table, const void *pointer) {
   if (handle && handle->is_live) return cudaSuccess;
   return fail(table->error, "the %s was %s", table->noun,
               handle ? "already destroyed" : "never created");
+}
+
+void *handle_next(const HandleTable *table, const void *previous) {
+  size_t id = previous ? ((const Handle *)previous)->id + 1 : 0;
+  while (id < table->objects.count && !table->objects.items[id]->is_live) id++;
+  return id < table->objects.count ? table->objects.items[id] : NULL;
 }

@@ -1,7 +1,8 @@
-// Objects that the program names by a pointer: streams, events and pools. They are never freed, so
-// any pointer can be tested, and a stale one explained.
+// Objects that the program names by a pointer: streams, events, pools and graphs. They are never
+// freed, so any pointer can be tested, and a stale one explained.
 #pragma once
 #include "base/map.h"
+#include "base/vec.h"
 #include "cudart/runtime.h"
 
 // The first member of each object.
@@ -14,9 +15,8 @@ typedef struct Handle {
 typedef struct {
   const char *noun; // "stream"
   size_t object_bytes;
-  cudaError_t error; // for a bad handle
-  uint32_t count;
-  Handle **objects;
+  cudaError_t error;     // for a bad handle
+  VEC(Handle *) objects; // by id
   Map by_address;
   Handle *oldest_destroyed, *newest_destroyed;
   size_t destroyed_count;
@@ -26,3 +26,9 @@ typedef struct {
 void *handle_create(HandleTable *table);
 void handle_destroy(HandleTable *table, Handle *handle);
 cudaError_t handle_check(const HandleTable *table, const void *pointer);
+
+// The first live object after `previous`, or from the start if that is NULL. NULL at the end.
+void *handle_next(const HandleTable *table, const void *previous);
+// The body may destroy any object.
+#define FOR_EACH_LIVE(Type, object, table)                                                         \
+  for (Type * (object) = handle_next(table, NULL); (object); (object) = handle_next(table, object))

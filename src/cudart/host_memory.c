@@ -1,7 +1,6 @@
 // Memory that both the host and kernels can reach: pinned, registered and managed.
 #include <inttypes.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "cudart/allocation.h"
 #include "cudart/capture.h"
@@ -56,7 +55,7 @@ cudaError_t cudaFreeHost(void *ptr) {
 }
 
 static bool is_mapped(uint64_t address, uint64_t bytes) {
-  uint64_t page_start = address - address % (uint64_t)sysconf(_SC_PAGESIZE);
+  uint64_t page_start = address - address % host_page_bytes();
   return address + bytes > address &&
          msync((void *)(uintptr_t)page_start, address + bytes - page_start, MS_ASYNC) == 0;
 }

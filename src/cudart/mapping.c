@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "cudart/runtime.h"
@@ -13,8 +12,6 @@ enum { GUARD_BYTES = 1 << 20 };
 // So many freed mappings keep their addresses, so that a stale pointer faults. Under `ulimit -v`
 // they may hold only a part of what it allows.
 enum { QUARANTINED_MAPPINGS = 256, QUARANTINE_SHARE = 16 };
-
-static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
 static size_t reserved_bytes(size_t bytes) { return bytes + 2UL * GUARD_BYTES; }
 
@@ -36,9 +33,9 @@ static void unreserve(Mapping mapping) {
 bool mapping_create(Mapping *mapping, size_t bytes) {
   bool twice = runtime.settings->check;
   // Twice the size covers the second view's addresses, and the checks' records of what is touched.
-  if (bytes > INT64_MAX / 2 || !room_to_allocate((twice ? 2 : 1) * bytes + page_bytes()))
+  if (bytes > INT64_MAX / 2 || !room_to_allocate((twice ? 2 : 1) * bytes + host_page_bytes()))
     return false;
-  bytes = align_up(bytes, page_bytes());
+  bytes = align_up(bytes, host_page_bytes());
   uint8_t *reserved = map(NULL, reserved_bytes(bytes), PROT_NONE, MAP_PRIVATE);
   if (!reserved) return false;
   *mapping = (Mapping){reserved + GUARD_BYTES, reserved + GUARD_BYTES, bytes};
@@ -66,7 +63,7 @@ void mapping_destroy(Mapping mapping) {
 }
 
 uint8_t *mapping_add_view(void *address, size_t bytes) {
-  if (!runtime.settings->check || ((uintptr_t)address | bytes) % page_bytes()) return address;
+  if (!runtime.settings->check || ((uintptr_t)address | bytes) % host_page_bytes()) return address;
   uint8_t *view = map(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED);
   if (!view) return address;
   memcpy(view, address, bytes);

@@ -163,7 +163,7 @@ cudaError_t pool_check_properties(const cudaMemPoolProps *properties) {
   if (properties->location.type == cudaMemLocationTypeInvalid)
     return fail(cudaErrorInvalidValue, "location.type must be cudaMemLocationTypeDevice");
   if (properties->location.type != cudaMemLocationTypeDevice)
-    runtime_refuse("the virtual GPU does not support pools of host memory", NULL, (SourceLoc){0});
+    runtime_refuse_feature("pools of host memory");
   return check_device(properties->location.id);
 }
 

@@ -43,7 +43,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal)
 #undef PROPERTY
 #undef ATTRIBUTE
   };
-  if ((size_t)attr >= sizeof attributes / sizeof *attributes || !attributes[attr].exists)
+  if ((size_t)attr >= COUNT_OF(attributes) || !attributes[attr].exists)
     return fail(cudaErrorInvalidValue, "a device has no attribute %d", (int)attr);
   *value = attributes[attr].value;
   return cudaSuccess;

@@ -14,13 +14,11 @@ typedef struct {
 
 // How the image that nvcc puts in place of the PTX text begins.
 #define NVCC_IMAGE_MAGIC "\x50\xed\x55\xba"
-#define TARGET_DIRECTIVE ".target sm_"
 
 // The device code of one source file.
 struct Binary {
   const char *ptx; // NULL once its library is unloaded
   Module *module;
-  int architecture;
   bool is_registered; // warplab/registration.h says why it all comes twice
 };
 
@@ -61,13 +59,11 @@ static void parse_binaries(void) {
     else
       binary->module = image_add_module(image, binary->ptx, strlen(binary->ptx), &diag);
     if (!binary->module) refuse(&diag, NULL);
-    const char *target = strstr(binary->ptx, TARGET_DIRECTIVE);
-    if (target) binary->architecture = (int)strtol(target + strlen(TARGET_DIRECTIVE), NULL, 10);
   }
 }
 
 static cudaError_t load(const Binary *binary) {
-  if (!binary->module) parse_binaries();
+  parse_binaries(); // a library may have been opened since the last time
   if (binary->module) return cudaSuccess;
   return fail(cudaErrorCudartUnloading, "the device code is already unloaded");
 }
@@ -89,7 +85,6 @@ cudaError_t registry_function(const void *stub, Function **function) {
   }
   if (found->kernel) return cudaSuccess;
   TRY(load(found->binary));
-  parse_binaries(); // a library may have been opened since
   Diag diag = {0};
   found->kernel = image_kernel(found->binary->module, found->symbol, &diag);
   if (!found->kernel) refuse(&diag, found->symbol);
@@ -100,7 +95,9 @@ cudaError_t registry_function(const void *stub, Function **function) {
   return cudaSuccess;
 }
 
-int registry_architecture(const Function *function) { return function->binary->architecture; }
+int registry_architecture(const Function *function) {
+  return (int)image_module_target(function->binary->module);
+}
 
 bool registry_has_variable(const void *symbol) {
   return map_get(&variable_by_address, &symbol, sizeof symbol) != NULL;
@@ -116,7 +113,6 @@ cudaError_t registry_variable(const void *symbol, Region **region) {
     return cudaErrorInvalidSymbol;
   }
   TRY(load(variable->binary));
-  parse_binaries();
   Diag diag = {0};
   *region = variable->managed ? variable->managed
                               : image_variable(variable->binary->module, variable->symbol, &diag);

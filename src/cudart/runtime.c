@@ -8,10 +8,9 @@
 
 #include "base/status.h"
 #include "cudart/output.h"
+#include "cudart/several_gpus.h"
 #include "cudart/signals.h"
 #include "observe/check/host_check.h"
-#include "observe/imports.h"
-#include "observe/profile/host_clock.h"
 #include "observe/profile/profile.h"
 #include "observe/trace.h"
 #include "report/channel.h"
@@ -34,13 +33,8 @@ Call runtime_enter(Call call) {
   return outer_call;
 }
 
-static bool is_other_call(const char *name) {
-  return !strncmp(name, "cuda", 4) && !strstr(name, "Error") && !strstr(name, "DeviceCount");
-}
-
 void runtime_leave(const Call *outer_call) {
   if (!outer_call->name) {
-    runtime.has_made_other_calls = runtime.has_made_other_calls || is_other_call(runtime.call.name);
     NOTIFY(end_call, runtime.call);
     profile_leave_runtime();
   }
@@ -72,45 +66,18 @@ void runtime_refuse(const char *message, const char *kernel, SourceLoc where) {
   _exit(STATUS_UNSUPPORTED);
 }
 
+void runtime_refuse_feature(const char *feature) {
+  char message[256];
+  snprintf(message, sizeof message, "the virtual GPU does not support %s", feature);
+  runtime_refuse(message, NULL, (SourceLoc){0});
+}
+
 void __cudaWarplabUseHipNames(void) {
   runtime.hip_names = true;
   channel_use_hip_names();
 }
 
 void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }
-
-// For a lab's harness: see trace_mark. It returns whether there has been an error finding, so that
-// the harness can stop at the smallest case that has one.
-EXPORTED int warplabTraceMark(const char *label) {
-  API_QUERY;
-  trace_mark(label);
-  return channel_has_errors();
-}
-
-// For a lab's harness too, to stop before the sizes at which repeated work would take minutes.
-EXPORTED uint64_t warplabStoredBytes(void) {
-  API_QUERY;
-  return trace_stored_bytes();
-}
-
-// For a lab's harness too: a busy host must not show in the estimate of a kernel's time.
-EXPORTED void warplabSkipHostTime(int skips) {
-  API_QUERY;
-  host_clock_skip_unmeasured(skips);
-}
-
-static AnyFunction note_peer_call(const char *name, void *found) {
-  *(bool *)found |= !strncmp(name, "cuda", 4) && strstr(name, "Peer") && !strstr(name, "CanAccess");
-  return NULL;
-}
-
-// A program that was written to move data between GPUs, and left on hearing that there is one.
-static bool gave_up_at_device_count(void) {
-  bool has_peer_calls = false;
-  if (runtime.device_count_caller && !runtime.has_made_other_calls)
-    imports_visit(note_peer_call, &has_peer_calls, false);
-  return has_peer_calls;
-}
 
 // The program's own exit handlers and destructors are registered later, so they have run.
 static void finish(int status, void *unused) {
@@ -119,15 +86,6 @@ static void finish(int status, void *unused) {
   if (owner_process != getpid()) return; // a forked child leaves its parent's work to the parent
   uint64_t unprinted_bytes = output_finish();
   NOTIFY(process_exits, status, unprinted_bytes);
-  // A program may ask for a second GPU only to learn that there is none, as on a machine with one.
-  if (runtime.second_device_caller && (status || channel_has_errors()))
-    channel_refused(
-        "the virtual GPU does not support several GPUs, and this program needs device 1", NULL,
-        (Location){.host_return = runtime.second_device_caller});
-  if (gave_up_at_device_count())
-    channel_refused("the virtual GPU does not support several GPUs, and this program ended on "
-                    "finding only one",
-                    NULL, (Location){.host_return = runtime.device_count_caller});
 }
 
 static void free_lock_in_child(void) {
@@ -136,17 +94,27 @@ static void free_lock_in_child(void) {
 }
 
 static void attach_observers(void) {
-  const WorkObserver **next = runtime.observers;
-  if (runtime.settings->check) next = host_check_start(next);
-  *next++ = &profile_observer;
-  *next = &trace_observer;
+  for (const WorkObserver *const *check = host_checks; runtime.settings->check && *check; check++)
+    VEC_PUSH(&runtime.observers, *check);
+  VEC_PUSH(&runtime.observers, &profile_observer);
+  VEC_PUSH(&runtime.observers, &trace_observer);
+  // Last, because at exit it asks whether the checks found an error.
+  VEC_PUSH(&runtime.observers, &several_gpus_observer);
+}
+
+// The command checks the name, but a program that runs by itself may be given any.
+static const Device *chosen_device(const char *name) {
+  const Device *device = device_find(name);
+  if (device) return device;
+  fprintf(stderr, "warplab: WARPLAB_DEVICE names no device, so this runs on the %s\n",
+          device_default()->name);
+  return device_default();
 }
 
 __attribute__((constructor)) static void start(void) {
   API_QUERY;
   runtime.settings = settings_current();
-  runtime.device = device_find(runtime.settings->device);
-  if (!runtime.device) runtime.device = device_default();
+  runtime.device = chosen_device(runtime.settings->device);
   memory_track_writes(runtime.settings->check);
   profile_prepare(runtime.device);
   attach_observers();

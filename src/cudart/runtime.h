@@ -7,10 +7,9 @@
 //
 // Every function in src/cudart that is not an entry point expects the lock to be held.
 #pragma once
-#include <string.h>
-
 #include <cuda_runtime_api.h>
 
+#include "base/vec.h"
 #include "device/device.h"
 #include "observe/work.h"
 #include "report/settings.h"
@@ -42,11 +41,7 @@ typedef struct {
   // A kernel's failure, which stops all later work. Calls return it once the host has waited.
   cudaError_t sticky_error;
   bool sticky_error_surfaced;
-  const void *second_device_caller; // where the program first tried to use device 1, or NULL
-  const void *device_count_caller;  // where it asked how many there are, or NULL
-  bool has_made_other_calls;        // than that one, and those that only concern errors
-  // The observers of work.h, ending in NULL.
-  const WorkObserver *observers[16];
+  VEC(const WorkObserver *) observers;
 } Runtime;
 
 extern Runtime runtime;
@@ -58,7 +53,7 @@ cudaError_t runtime_admit(void);
 
 // Tells each observer that has that function.
 #define NOTIFY(event, ...)                                                                         \
-  for (const WorkObserver **observer = runtime.observers; *observer; observer++)                   \
+  VEC_FOR_EACH (observer, &runtime.observers)                                                      \
   (*observer)->event ? (*observer)->event(__VA_ARGS__) : (void)0
 
 // The host waits: kernels' text appears, and their failure is returned.
@@ -68,6 +63,8 @@ cudaError_t runtime_wait_quietly(HostWaitKind kind, uint32_t id);
 
 // Says by name what is not supported, and ends the process with status 122.
 _Noreturn void runtime_refuse(const char *message, const char *kernel, SourceLoc where);
+// The same for what the current call asks for, as "clusters of blocks".
+_Noreturn void runtime_refuse_feature(const char *feature);
 
 // These make `code` the thread's last error, and return it. The formatted text is the reason.
 __attribute__((format(printf, 2, 3))) cudaError_t fail(cudaError_t code, const char *format, ...);
@@ -87,10 +84,5 @@ static inline cudaError_t check_flags(unsigned flags, unsigned known) {
   return fail(cudaErrorInvalidValue, "it has no flag 0x%x", flags & ~known);
 }
 
-static inline cudaError_t check_device(int device) {
-  if (device == 0) return cudaSuccess;
-  bool is_use = strstr(runtime.call.name, "SetDevice") || strstr(runtime.call.name, "Peer");
-  if (device == 1 && is_use && !runtime.second_device_caller)
-    runtime.second_device_caller = runtime.call.caller;
-  return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
-}
+// That it is 0, the only one.
+cudaError_t check_device(int device);

@@ -26,7 +26,7 @@ static void on_signal(int number) {
 
 void signals_install(void) {
   static const int numbers[] = {SIGINT, SIGTERM};
-  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
     struct sigaction old, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
       sigaction(numbers[i], &action, NULL);

@@ -39,8 +39,8 @@ static Stream *new_stream(unsigned flags, int priority) {
 }
 
 static Stream *legacy_stream(void) {
-  if (!streams.count) new_stream(cudaStreamDefault, 0)->is_implicit = true;
-  return (Stream *)streams.objects[0];
+  if (!streams.objects.count) new_stream(cudaStreamDefault, 0)->is_implicit = true;
+  return (Stream *)streams.objects.items[0];
 }
 
 static Stream *create(unsigned flags, int priority) {
@@ -129,10 +129,8 @@ bool stream_submit(Stream *stream, Work *work, void (*run)(Work *work)) {
 }
 
 void streams_reset(void) {
-  for (uint32_t id = 0; id < streams.count; id++) {
-    Stream *stream = (Stream *)streams.objects[id];
-    if (stream->handle.is_live && !stream->is_implicit) handle_destroy(&streams, &stream->handle);
-  }
+  FOR_EACH_LIVE (Stream, stream, &streams)
+    if (!stream->is_implicit) handle_destroy(&streams, &stream->handle);
 }
 
 static int clamp_priority(int priority) {

@@ -61,6 +61,8 @@ static void export_symbol(Image *image, Map *symbols, const char *name, PtxLinka
     map_put_name(symbols, name, arena_copy(&image->arena, definition, bytes));
 }
 
+unsigned image_module_target(const Module *module) { return module->ptx->target; }
+
 Module *image_add_module(Image *image, const char *ptx, size_t length, Diag *diag) {
   const PtxModule *parsed = ptx_parse(&lasting, ptx, length, diag);
   if (!parsed) return NULL;

@@ -15,6 +15,8 @@ void image_destroy(Image *image);
 // Parses a module. NULL on bad PTX. Add every module before asking for a kernel or variable that
 // refers to it.
 Module *image_add_module(Image *image, const char *ptx, size_t length, Diag *diag);
+// What it was compiled for, as 80 for sm_80.
+unsigned image_module_target(const Module *module);
 // Makes a __managed__ variable live in `region`, with its first value. Call it before any use.
 bool image_bind_variable(Module *module, const char *symbol, Region *region, Diag *diag);
 // A __device__ or __constant__ variable, allocated and initialized at its first use.

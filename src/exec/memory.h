@@ -50,6 +50,11 @@ static inline bool region_is_host_visible(const Region *region) {
   return region->kind >= REGION_PINNED && region->kind <= REGION_MANAGED;
 }
 
+// Whether its bytes stay in the host's memory, so that a card reaches them over the bus.
+static inline bool region_is_pinned(const Region *region) {
+  return region->kind == REGION_PINNED || region->kind == REGION_REGISTERED;
+}
+
 // A copy that can outlive the region, for messages.
 static inline Region region_description(const Region *region) {
   return (Region){.address = region->address,

@@ -6,7 +6,9 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/pattern.h"
 
 typedef struct {
   uintptr_t base;
@@ -23,8 +25,7 @@ typedef struct {
 
 static void *pointer_to(uintptr_t address) { return (void *)address; }
 
-static uintptr_t page_bytes(void) { return (uintptr_t)sysconf(_SC_PAGESIZE); }
-static uintptr_t page_of(uintptr_t address) { return address / page_bytes() * page_bytes(); }
+static uintptr_t page_of(uintptr_t address) { return address & -host_page_bytes(); }
 
 static Object describe(const struct dl_phdr_info *info) {
   Object object = {.base = info->dlpi_addr};
@@ -57,9 +58,9 @@ static void replace(const Object *object, uintptr_t slot, AnyFunction function) 
   if (!memcmp(pointer_to(slot), &function, sizeof function)) return;
   void *page = pointer_to(page_of(slot));
   bool is_protected = slot >= object->read_only_start && slot < object->read_only_end;
-  if (is_protected && mprotect(page, page_bytes(), PROT_READ | PROT_WRITE) != 0) return;
+  if (is_protected && mprotect(page, host_page_bytes(), PROT_READ | PROT_WRITE) != 0) return;
   *(AnyFunction *)pointer_to(slot) = function;
-  if (is_protected) mprotect(page, page_bytes(), PROT_READ);
+  if (is_protected) mprotect(page, host_page_bytes(), PROT_READ);
 }
 
 static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sxword size,
@@ -77,11 +78,9 @@ static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sx
   }
 }
 
-static bool is_system_library(const char *path) {
-  static const char *const folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"};
-  for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
-    if (!strncmp(path, folders[i], strlen(folders[i]))) return true;
-  return false;
+// Conda has a C++ library of its own.
+bool is_system_library(const char *path) {
+  return pattern_matches("/lib/* /lib64/* /usr/lib/* /usr/lib64/* */libstdc++.so*", path);
 }
 
 static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {

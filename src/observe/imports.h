@@ -7,6 +7,8 @@ typedef void (*AnyFunction)(void);
 // Returns the function to call instead of the one named, or NULL to leave it.
 typedef AnyFunction (*ImportVisitor)(const char *name, void *context);
 
-// Visits the imports of the executable and of its libraries; of those in the system's folders only
+bool is_system_library(const char *path);
+
+// Visits the imports of the executable and of its libraries; of the system's only
 // if asked to. warplab itself keeps the real functions.
 void imports_visit(ImportVisitor visit, void *context, bool in_system_libraries);

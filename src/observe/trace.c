@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "observe/profile/work_log.h"
 #include "report/channel.h"
 
 enum { MAX_RECORDS_PER_MARK = 10000 };
@@ -27,14 +26,12 @@ void trace_add_fields(json_t *fields) {
   if (record && fields) json_object_update(record, fields);
 }
 
-static void set(const char *key, json_t *value) { json_object_set_new(record, key, value); }
+// Every call of the API comes here, so with no record it must cost nothing.
 static void set_number(const char *key, uint64_t value) {
-  set(key, json_integer((json_int_t)value));
+  if (record) json_object_set_new(record, key, json_integer((json_int_t)value));
 }
 
-static json_t *shape(Dim3 size) {
-  return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
-}
+static void set(const char *key, json_t *value) { json_object_set_new(record, key, value); }
 
 static json_t *place(const Place *end) {
   return json_pack("{sI sI}", "address", (json_int_t)end->address, "pitch",
@@ -67,10 +64,11 @@ static void end_work(const Work *work) {
   set_number("bytes",
              work->launch ? work->launch->dynamic_shared_bytes : extent_bytes(work->extent));
   if (work->launch) {
+    Dim3 grid = work->launch->grid, block = work->launch->block;
     set("kind", json_string("launch"));
     set("name", json_text(kernel_info(work->launch->kernel)->name));
-    set("grid", shape(work->launch->grid));
-    set("block", shape(work->launch->block));
+    set("grid", json_triple(grid.x, grid.y, grid.z));
+    set("block", json_triple(block.x, block.y, block.z));
   } else if (work->kind == WORK_COPY) {
     set("kind", json_string("copy"));
     set("direction", json_string(work_direction(work)));
@@ -82,13 +80,13 @@ static void end_work(const Work *work) {
 
 static void stream_created(StreamId stream, bool non_blocking, Call call) {
   (void)non_blocking, (void)call;
-  if (record) set_number("stream", stream);
+  set_number("stream", stream);
 }
 
 static void event_recorded(EventId event, StreamId stream, Call call) {
   (void)call;
-  if (record) set_number("stream", stream);
-  if (record) set_number("event", event + 1);
+  set_number("stream", stream);
+  set_number("event", event + 1);
 }
 
 static void stream_waits(StreamId stream, EventId event, Call call) {
@@ -96,13 +94,13 @@ static void stream_waits(StreamId stream, EventId event, Call call) {
 }
 
 static void host_waits(const HostWait *wait) {
-  if (record && wait->kind == WAIT_FOR_STREAM) set_number("stream", wait->id);
-  if (record && wait->kind == WAIT_FOR_EVENT) set_number("event", wait->id + 1);
+  if (wait->kind == WAIT_FOR_STREAM) set_number("stream", wait->id);
+  if (wait->kind == WAIT_FOR_EVENT) set_number("event", wait->id + 1);
 }
 
 static void note_region(Region *region, Call call) {
   (void)call;
-  if (record) set_number("bytes", region->size);
+  set_number("bytes", region->size);
 }
 
 static void call_failed(const FailedCall *failure) {

@@ -64,13 +64,16 @@ static inline uint64_t extent_bytes(Extent extent) {
   return extent.row_bytes * extent.rows * extent.slices;
 }
 static inline bool place_is_on_host(const Place *place) {
-  return !place->region || place->region->kind == REGION_PINNED ||
-         place->region->kind == REGION_REGISTERED;
+  return !place->region || region_is_pinned(place->region);
 }
 // Where a row starts. Rows are counted through all slices.
 static inline uint64_t place_row_address(const Place *place, Extent extent, uint64_t row) {
   return place->address + row / extent.rows * place->slice_pitch +
          row % extent.rows * place->row_pitch;
+}
+// Whether a copy or fill involves no pageable memory.
+static inline bool work_is_pinned(const Work *work) {
+  return work->to.region && (work->kind != WORK_COPY || work->from.region);
 }
 // As "host to device". Managed memory counts as the device's.
 static inline const char *work_direction(const Work *copy) {

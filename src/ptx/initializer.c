@@ -38,10 +38,6 @@ static uint64_t bits_for_type(PtxOperand constant, PtxType type) {
   return bits;
 }
 
-static bool at_address(const Parser *p) {
-  return p->token.kind == TOKEN_WORD && !token_is(p->token, "WARP_SZ");
-}
-
 // address = (name | "generic" "(" name offset? ")") offset?
 static void address(Parser *p, Initializer *in, PtxRelocation relocation) {
   Token name = parser_advance(p);
@@ -62,7 +58,7 @@ static uint64_t masked(Parser *p, Initializer *in, uint64_t offset) {
   uint8_t shift = mask ? (uint8_t)(__builtin_ctzll(mask) & ~7) : 0;
   if (mask != (uint64_t)0xff << shift) parser_fail(p, "a mask must pick one whole byte");
   parser_expect(p, "(");
-  if (at_address(p))
+  if (token_is_name(p->token))
     address(p, in, (PtxRelocation){.offset = offset, .bytes = 1, .shift = shift});
   else
     bits = (parse_integer(p) & mask) >> shift;
@@ -73,7 +69,7 @@ static uint64_t masked(Parser *p, Initializer *in, uint64_t offset) {
 // element = address | masked | constant
 static void element(Parser *p, Initializer *in, uint64_t offset) {
   uint64_t bits = 0;
-  if (at_address(p)) {
+  if (token_is_name(p->token)) {
     if (in->element_bytes != 8) parser_fail(p, "an address needs a 64-bit element");
     address(p, in, (PtxRelocation){.offset = offset, .bytes = 8});
   } else if (p->token.kind == TOKEN_INTEGER && token_is(parser_peek(p), "(")) {

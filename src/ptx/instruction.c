@@ -22,8 +22,6 @@ static PtxOperand as_text(Parser *p, const char *start) {
   return (PtxOperand){.kind = OPERAND_SPECIAL, .name = arena_string(p->arena, start, length)};
 }
 
-static bool is_name(Token token) { return token.kind == TOKEN_WORD && !token_is(token, "WARP_SZ"); }
-
 // named = "_" | name
 static PtxOperand named(Parser *p) {
   Token name = parser_expect_kind(p, TOKEN_WORD, "a name");
@@ -52,8 +50,8 @@ static PtxOperand address_of(Parser *p, PtxOperand base, int64_t offset) {
 // address = "[" (name offset? | constant) "]"
 static PtxOperand address(Parser *p) {
   Token open = parser_advance(p);
-  PtxOperand base = is_name(p->token) ? named(p) : parse_constant(p);
-  bool adds_name = token_is(p->token, "+") && is_name(parser_peek(p));
+  PtxOperand base = token_is_name(p->token) ? named(p) : parse_constant(p);
+  bool adds_name = token_is(p->token, "+") && token_is_name(parser_peek(p));
   int64_t offset = adds_name ? 0 : parse_offset(p);
   if (parser_accept(p, "]")) return address_of(p, base, offset);
   if (!adds_name && !token_is(p->token, ",")) parser_expected(p, "`]`");
@@ -68,7 +66,7 @@ static PtxOperand symbolic(Parser *p) {
   const char *start = p->token.text;
   PtxOperand result = named(p);
   if (result.kind == OPERAND_VARIABLE && token_is(p->token, "[")) {
-    if (is_name(parser_peek(p))) {
+    if (token_is_name(parser_peek(p))) {
       parser_skip_group(p, "[", "]");
       return as_text(p, start);
     }
@@ -94,7 +92,7 @@ static PtxOperand negated(Parser *p) {
 
 // single = symbolic | address | "{" operands "}" | negated | constant
 static PtxOperand single(Parser *p) {
-  if (is_name(p->token)) return symbolic(p);
+  if (token_is_name(p->token)) return symbolic(p);
   if (token_is(p->token, "[")) return address(p);
   if (token_is(p->token, "{") && parser_enter(p)) {
     parser_advance(p);
@@ -102,7 +100,7 @@ static PtxOperand single(Parser *p) {
     parser_leave(p);
     return vector;
   }
-  if ((token_is(p->token, "!") || token_is(p->token, "-")) && is_name(parser_peek(p)))
+  if ((token_is(p->token, "!") || token_is(p->token, "-")) && token_is_name(parser_peek(p)))
     return negated(p);
   return parse_constant(p);
 }

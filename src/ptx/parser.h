@@ -90,6 +90,10 @@ static inline bool parser_accept(Parser *p, const char *text) {
   return true;
 }
 
+static inline bool token_is_name(Token token) {
+  return token.kind == TOKEN_WORD && !token_is(token, "WARP_SZ");
+}
+
 // names.c
 typedef struct {
   size_t bound, references;

@@ -72,7 +72,7 @@ static bool send_record(const char *type, json_t *fields, Tally *tally) {
 static void print_finding(json_t *finding) {
   json_t *list = json_pack("[O]", finding);
   host_lines_resolve(list, NULL);
-  paths_shorten(list, NULL, 0);
+  paths_shorten(list, NULL, 0, NULL);
   Text text = {0};
   report_render_finding(&text, finding, report_wants_colour(stderr));
   fprintf(stderr, "%s\n", text_string(&text));
@@ -118,7 +118,6 @@ static void add_distinct(const char *list, const Finding *finding, Tally *tally)
   json_decref(fields);
 }
 
-// `list` is the member of the report that it belongs in.
 static KernelError **kernel_errors(const char *kind, const char *kernel) {
   uint64_t key = hash_text(hash_text(0, kind), kernel);
   return (KernelError **)map_slot(&state.kernel_errors, &key, sizeof key);
@@ -132,6 +131,7 @@ static Tally *new_tally(const Finding *finding) {
   return tally;
 }
 
+// `list` is the member of the report that it belongs in.
 static void send_finding(const char *list, const Finding *finding) {
   uint64_t key = identity(finding, strcmp(list, "findings") != 0);
   enter();
@@ -218,9 +218,7 @@ void channel_interrupted(const char *kernel, SourceLoc where) {
                           .location_count = where.file != NULL});
 }
 
-static json_t *triple(const uint32_t sizes[3]) {
-  return json_pack("[III]", (json_int_t)sizes[0], (json_int_t)sizes[1], (json_int_t)sizes[2]);
-}
+static json_t *triple(const uint32_t sizes[3]) { return json_triple(sizes[0], sizes[1], sizes[2]); }
 
 static json_t *launch_to_json(const LaunchRecord *launch, double estimated_ms) {
   json_t *result = json_pack("{so so so sI sI sf}", "kernel", json_text(launch->kernel), "grid",

@@ -3,6 +3,8 @@
 #include "dialect/dialect.h"
 #include "report/host_lines.h"
 
+const char *const finding_lists[] = {"findings", "unsupported", "interrupted"};
+
 static json_t *prose(const char *text, bool in_hip) {
   if (!text || !in_hip) return json_text(text ? text : "");
   Text translated = {0};

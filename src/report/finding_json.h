@@ -8,6 +8,10 @@
 // Of each severity, a report lists so many distinct findings, and counts the rest.
 enum { LISTED_FINDINGS = 100 };
 
+// The members of a report that hold findings. The ordinary ones come first.
+enum { FINDING_LISTS = 3 };
+extern const char *const finding_lists[FINDING_LISTS];
+
 // Locations in host code are still addresses: see host_lines.h.
 json_t *finding_to_json(const Finding *finding, bool in_hip);
 

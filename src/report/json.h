@@ -9,6 +9,13 @@
 // JSON's null. Use it for whatever a user named or wrote.
 json_t *json_text(const char *bytes);
 json_t *json_text_bytes(const char *bytes, size_t length);
+// The same, but after about `most` bytes it ends in an ellipsis.
+json_t *json_text_cut(const char *bytes, size_t length, size_t most);
+
+// The sizes of a grid or block, or a place in one.
+static inline json_t *json_triple(uint32_t x, uint32_t y, uint32_t z) {
+  return json_pack("[III]", (json_int_t)x, (json_int_t)y, (json_int_t)z);
+}
 
 // NULL if the member is absent or no string.
 static inline const char *json_string_at(const json_t *object, const char *key) {

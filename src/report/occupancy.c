@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/alloc.h"
+
 // Changes that raise occupancy, the smallest step first.
 typedef struct {
   BlockNeeds items[3];
@@ -195,7 +197,7 @@ static void explain_change(const Sheet *sheet, BlockNeeds to) {
                {from.scalar_registers, to.scalar_registers, "scalar registers"},
                {from.shared_bytes, to.shared_bytes, "bytes of shared memory"}};
   const char *lead = "  ";
-  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
     if (parts[i].from == parts[i].to) continue;
     text_format(sheet->out, "%s%u %s (now %u)", lead, parts[i].to, parts[i].what, parts[i].from);
     lead = " and ";

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
+#include "report/finding_json.h"
 #include "report/html.h"
 #include "report/page/assets.h"
 #include "report/page_sources.h"
@@ -47,14 +47,7 @@ static void set_list(json_t *data, const char *key, json_t *list, size_t budget)
 }
 
 static json_t *shortened(const char *text, size_t most) {
-  size_t length = strlen(text);
-  if (length <= most) return json_text(text);
-  while (most && (text[most] & 0xc0) == 0x80) most--;
-  Text start = {0};
-  text_format(&start, "%.*s\u2026", (int)most, text);
-  json_t *result = json_text(start.bytes);
-  text_free(&start);
-  return result;
+  return json_text_cut(text, strlen(text), most);
 }
 
 static void copy_members(json_t *to, const json_t *from, const char *const *keys) {
@@ -64,16 +57,13 @@ static void copy_members(json_t *to, const json_t *from, const char *const *keys
 
 #define COPY_MEMBERS(to, from, ...) copy_members(to, from, (const char *const[]){__VA_ARGS__, NULL})
 
-static double is_error(const json_t *finding) {
-  return !strcmp(json_string_at(finding, "severity"), "error");
-}
+static double is_error(const json_t *finding) { return severity_of(finding) == SEVERITY_ERROR; }
 
 // These are copies, since their locations gain a member.
 static void add_findings(json_t *data, const json_t *document) {
-  static const char *const lists[] = {"findings", "unsupported", "interrupted"};
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    json_t *copies = json_deep_copy(json_object_get(document, lists[i]));
-    set_list(data, lists[i], profile_highest(copies, is_error, SIZE_MAX),
+  for (size_t i = 0; i < FINDING_LISTS; i++) {
+    json_t *copies = json_deep_copy(json_object_get(document, finding_lists[i]));
+    set_list(data, finding_lists[i], profile_highest(copies, is_error, SIZE_MAX),
              i ? REFUSALS_BYTES : FINDINGS_BYTES);
     json_decref(copies);
   }
@@ -138,6 +128,14 @@ static void add_shapes(json_t *data, const json_t *document) {
   json_decref(seen);
 }
 
+static json_t *part_titles(void) {
+  json_t *titles = json_object();
+#define PART(name, key, title, phrase) json_object_set_new(titles, key, json_string(title));
+#include "device/parts.def"
+#undef PART
+  return titles;
+}
+
 static json_t *page_data(const PageRequest *request) {
   const json_t *document = request->document;
   const char *messages = json_string_at(document, "build_messages");
@@ -147,6 +145,7 @@ static json_t *page_data(const PageRequest *request) {
                            "started", request->started, "checked", request->checked, "totals");
   COPY_MEMBERS(data, document, "gpu", "device", "exit_status", "signal", "stopped", "launch_count",
                "timeline_count", "transfers", "peaks");
+  json_object_set_new(data, "part_titles", part_titles());
   add_findings(data, document);
   add_kernels(data, document);
   add_shapes(data, document);

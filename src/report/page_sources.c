@@ -28,13 +28,8 @@ static json_t *places_in(json_t *files, const char *name) {
   return json_object_get(files, name);
 }
 
-static void collect_places(json_t *files, json_t *tree) {
-  const char *name = json_string_at(tree, "file"), *key = NULL;
-  if (name) json_array_append(places_in(files, name), tree);
-  size_t index = 0;
-  json_t *child = NULL;
-  json_object_foreach(tree, key, child) collect_places(files, child);
-  json_array_foreach(tree, index, child) collect_places(files, child);
+static void collect_place(json_t *place, const char *name, void *files) {
+  json_array_append(places_in(files, name), place);
 }
 
 static void read_lines(Arena *arena, const char *name, Source *source) {
@@ -72,16 +67,6 @@ static void add_spans(const Source *source, json_t *place) {
   }
 }
 
-static json_t *line_json(Line line) {
-  size_t kept = line.length < LONGEST_LINE_BYTES ? line.length : LONGEST_LINE_BYTES;
-  while (kept && kept < line.length && (line.text[kept] & 0xc0) == 0x80) kept--;
-  Text text = {0};
-  text_format(&text, "%.*s%s", (int)kept, line.text, kept < line.length ? "\u2026" : "");
-  json_t *result = json_text(text_string(&text));
-  text_free(&text);
-  return result;
-}
-
 static bool spend(size_t *budget, const json_t *value, size_t overhead) {
   Text encoded = {0};
   html_json(&encoded, value);
@@ -98,7 +83,8 @@ static void show_lines(Source *source, json_int_t first, json_int_t last, size_t
     char key[24];
     size_t overhead = (size_t)snprintf(key, sizeof key, "%lld", n) + strlen("\"\":,");
     if (json_object_get(source->shown, key)) continue;
-    json_t *text = line_json(source->lines.items[n - 1]);
+    Line line = source->lines.items[n - 1];
+    json_t *text = json_text_cut(line.text, line.length, LONGEST_LINE_BYTES);
     bool fits = spend(budget, text, overhead);
     if (fits) json_object_set(source->shown, key, text);
     json_decref(text);
@@ -135,7 +121,7 @@ static json_t *list_files(json_t *data, const char *const *named) {
     if (!is_compiled(*named)) places_in(files, json_string_value(name));
     json_decref(name);
   }
-  collect_places(files, data);
+  paths_visit(data, collect_place, files);
   return files;
 }
 

@@ -8,13 +8,6 @@
 
 enum { LARGEST_SOURCE_BYTES = 64 << 20 };
 
-typedef struct {
-  Arena arena;
-  const char *folder; // the working folder, ending in a slash
-  json_t *given;      // a source's real path to its name as given
-  json_t *shown;      // every name seen so far to its replacement
-} Shortener;
-
 const char *paths_on_disk(Arena *arena, const char *name) {
   if (file_exists(name)) return name;
   const char *end = name + strlen(name);
@@ -27,8 +20,29 @@ const char *paths_on_disk(Arena *arena, const char *name) {
   return latin1;
 }
 
+void paths_visit(json_t *tree, void (*visit)(json_t *place, const char *file, void *context),
+                 void *context) {
+  const char *file = json_string_at(tree, "file"), *key = NULL;
+  if (file) visit(tree, file, context);
+  size_t index = 0;
+  json_t *child = NULL;
+  json_object_foreach(tree, key, child) paths_visit(child, visit, context);
+  json_array_foreach(tree, index, child) paths_visit(child, visit, context);
+}
+
+typedef struct {
+  Arena arena;
+  const Enclosure *enclosure;
+  const char *folder; // the working folder, ending in a slash
+  json_t *given;      // a source's real path to its name as given
+  json_t *shown;      // every name seen so far to its replacement
+} Shortener;
+
 static json_t *shorten(Shortener *s, const char *name) {
-  const char *real = path_resolve(&s->arena, paths_on_disk(&s->arena, name));
+  const char *path = paths_on_disk(&s->arena, name);
+  if (s->enclosure && !s->enclosure->shows(s->enclosure->sandbox, path))
+    return json_text(arena_format(&s->arena, "<%s>", path_name(name)));
+  const char *real = path_resolve(&s->arena, path);
   if (!real) real = name;
   json_t *given = json_object_get(s->given, real);
   if (given) return json_incref(given);
@@ -36,53 +50,25 @@ static json_t *shorten(Shortener *s, const char *name) {
   return json_text(length > 1 && strncmp(real, s->folder, length) == 0 ? real + length : real);
 }
 
-static void visit(Shortener *s, json_t *tree) {
-  const char *name = json_string_at(tree, "file"), *key = NULL;
-  if (name) {
-    if (!json_object_get(s->shown, name)) json_object_set_new(s->shown, name, shorten(s, name));
-    json_object_set(tree, "file", json_object_get(s->shown, name));
-  }
-  size_t index = 0;
-  json_t *child = NULL;
-  json_object_foreach(tree, key, child) visit(s, child);
-  json_array_foreach(tree, index, child) visit(s, child);
+static void rename_place(json_t *place, const char *name, void *shortener) {
+  Shortener *s = shortener;
+  if (!json_object_get(s->shown, name)) json_object_set_new(s->shown, name, shorten(s, name));
+  json_object_set(place, "file", json_object_get(s->shown, name));
 }
 
-void paths_shorten(json_t *tree, const char *const *sources, size_t source_count) {
-  Shortener s = {.given = json_object(), .shown = json_object()};
+void paths_shorten(json_t *tree, const char *const *sources, size_t source_count,
+                   const Enclosure *enclosure) {
+  Shortener s = {.enclosure = enclosure, .given = json_object(), .shown = json_object()};
   const char *folder = path_resolve(&s.arena, ".");
   s.folder = folder && folder[1] ? arena_format(&s.arena, "%s/", folder) : "/";
   for (size_t i = 0; i < source_count; i++) {
     const char *real = path_resolve(&s.arena, sources[i]);
     if (real) json_object_set_new_nocheck(s.given, real, json_text(sources[i]));
   }
-  visit(&s, tree);
+  paths_visit(tree, rename_place, &s);
   json_decref(s.given);
   json_decref(s.shown);
   arena_free(&s.arena);
-}
-
-static void conceal(Arena *arena, json_t *tree, const Enclosure *enclosure, json_t *decided) {
-  const char *name = json_string_at(tree, "file"), *key = NULL;
-  if (name && !json_object_get(decided, name)) {
-    bool is_shown = enclosure->shows(enclosure->sandbox, paths_on_disk(arena, name));
-    json_object_set_new(decided, name,
-                        json_text(is_shown ? name : arena_format(arena, "<%s>", path_name(name))));
-  }
-  if (name) json_object_set(tree, "file", json_object_get(decided, name));
-  size_t index = 0;
-  json_t *child = NULL;
-  json_object_foreach(tree, key, child) conceal(arena, child, enclosure, decided);
-  json_array_foreach(tree, index, child) conceal(arena, child, enclosure, decided);
-}
-
-void paths_conceal(json_t *tree, const Enclosure *enclosure) {
-  if (!enclosure) return;
-  Arena arena = {0};
-  json_t *decided = json_object();
-  conceal(&arena, tree, enclosure, decided);
-  json_decref(decided);
-  arena_free(&arena);
 }
 
 char *paths_read_source(Arena *arena, const char *name) {
@@ -107,12 +93,15 @@ size_t paths_pass_line(const char **next) {
   return length;
 }
 
+// The file is not kept in `arena`, which may be asked for hundreds of lines.
 const char *paths_read_line(Arena *arena, const char *name, json_int_t number) {
-  const char *next = paths_read_source(arena, name);
-  for (json_int_t line = 1; next && *next; line++) {
+  Arena scratch = {0};
+  const char *next = paths_read_source(&scratch, name), *found = NULL;
+  for (json_int_t line = 1; next && *next && !found; line++) {
     const char *start = next;
     size_t length = paths_pass_line(&next);
-    if (line == number) return arena_string(arena, start, length);
+    if (line == number) found = arena_string(arena, start, length);
   }
-  return NULL;
+  arena_free(&scratch);
+  return found;
 }

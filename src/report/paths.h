@@ -4,11 +4,14 @@
 #include "report/enclosure.h"
 #include "report/json.h"
 
-// Rewrites every member called "file", at any depth: to the one of `sources` that is the same file,
-// or else relative to the working folder if it is inside it.
-void paths_shorten(json_t *tree, const char *const *sources, size_t source_count);
-// Turns each such member that the enclosure does not show into "<name>", which opens nothing.
-void paths_conceal(json_t *tree, const Enclosure *enclosure);
+// Calls `visit` for every object that has a member called "file", at any depth.
+void paths_visit(json_t *tree, void (*visit)(json_t *place, const char *file, void *context),
+                 void *context);
+// Rewrites each such member: to the one of `sources` that is the same file, or else relative to the
+// working folder if it is inside it. One that the enclosure, if there is one, does not show becomes
+// "<name>", which opens nothing.
+void paths_shorten(json_t *tree, const char *const *sources, size_t source_count,
+                   const Enclosure *enclosure);
 
 // The bytes to open for a name that went through json_text, which may have been Latin-1.
 const char *paths_on_disk(Arena *arena, const char *name);

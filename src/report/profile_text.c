@@ -7,6 +7,7 @@
 #include "report/paths.h"
 #include "report/profile.h"
 #include "report/terminal.h"
+#include "report/utf8.h"
 
 enum {
   LEADING_LINES = 4,
@@ -16,8 +17,6 @@ enum {
   LONGEST_SOURCE = 88,
   TABLE_SOURCE = 44,
 };
-
-static const char BOLD[] = "1", BLUE[] = "1;34", YELLOW[] = "1;33";
 
 typedef struct {
   Text *out;
@@ -37,8 +36,7 @@ static const char *styled(const Sheet *sheet, const char *style, const char *tex
 // A user's text, safe for a terminal, and cut after about `most` bytes.
 static const char *shown(const Sheet *sheet, const char *text, size_t most) {
   size_t length = text ? strlen(text) : 0;
-  size_t kept = length > most ? most - 3 : length;
-  while (kept && ((unsigned char)text[kept] & 0xc0) == 0x80 && kept < length) kept--;
+  size_t kept = length > most ? utf8_start(text, most - 3) : length;
   Text safe = {0};
   if (text) terminal_append(&safe, text, kept);
   const char *result =
@@ -91,9 +89,9 @@ static void print_advice(const Sheet *sheet, const json_t *owner, const char *in
   const json_t *advice = NULL;
   size_t index = 0;
   json_array_foreach(json_object_get(owner, "advice"), index, advice) {
-    PRINT(sheet, "%s%s: %s\n", indent, styled(sheet, YELLOW, name_of(sheet, advice, "kind")),
+    PRINT(sheet, "%s%s: %s\n", indent, styled(sheet, SGR_YELLOW, name_of(sheet, advice, "kind")),
           shown(sheet, json_string_at(advice, "message"), SIZE_MAX));
-    PRINT(sheet, "%s  %s: %s\n", indent, styled(sheet, BOLD, "help"),
+    PRINT(sheet, "%s  %s: %s\n", indent, styled(sheet, SGR_BOLD, "help"),
           shown(sheet, json_string_at(advice, "help"), SIZE_MAX));
   }
 }
@@ -103,19 +101,11 @@ static bool has_advice(const json_t *owner) {
 }
 
 static const char *bound_words(const json_t *kernel) {
-  static const char *const words[][2] = {{"launch", "the cost of a launch"},
-                                         {"blocks", "the rate at which blocks start"},
-                                         {"dram", "DRAM bandwidth"},
-                                         {"l2", "L2 cache bandwidth"},
-                                         {"atomics", "atomics on the same addresses"},
-                                         {"bus", "the bus to the host"},
-                                         {"l1", "the load/store pipe (L1 and shared memory)"},
-                                         {"issue", "the rate of instructions"},
-                                         {"fp32", "float arithmetic"},
-                                         {"fp64", "double arithmetic"},
-                                         {"integer", "integer arithmetic"},
-                                         {"special", "special functions and conversions"},
-                                         {"latency", "latency"}};
+  static const char *const words[][2] = {
+#define PART(name, key, title, phrase) {key, phrase},
+#include "device/parts.def"
+#undef PART
+  };
   const char *bound = json_string_at(kernel, "bound");
   for (size_t i = 0; bound && i < COUNT_OF(words); i++)
     if (!strcmp(bound, words[i][0])) return words[i][1];
@@ -144,7 +134,8 @@ static json_t *leading_lines(const Sheet *sheet) {
 static void print_leading(const Sheet *sheet) {
   json_t *leading = leading_lines(sheet);
   if (json_array_size(leading))
-    PRINT(sheet, "%s\n", styled(sheet, BOLD, "The lines that cost most, by share of kernel time"));
+    PRINT(sheet, "%s\n",
+          styled(sheet, SGR_BOLD, "The lines that cost most, by share of kernel time"));
   const json_t *pair = NULL;
   size_t index = 0;
   json_array_foreach(leading, index, pair) {
@@ -154,7 +145,8 @@ static void print_leading(const Sheet *sheet) {
     PRINT(sheet, "%3.0f %%  %s:%lld, in %s\n", 100 * profile_ms(line) / sheet->kernels_ms,
           name_of(sheet, line, "file"), json_integer_at(line, "line"),
           name_of(sheet, kernel, "kernel"));
-    PRINT(sheet, "     %s %s\n", styled(sheet, BLUE, "|"), source_of(sheet, line, LONGEST_SOURCE));
+    PRINT(sheet, "     %s %s\n", styled(sheet, SGR_BLUE, "|"),
+          source_of(sheet, line, LONGEST_SOURCE));
     print_advice(sheet, line, "       ");
     if (line != json_array_get(json_object_get(kernel, "lines"), 0)) continue;
     print_advice(sheet, kernel, "       ");
@@ -166,7 +158,7 @@ static void print_leading(const Sheet *sheet) {
 }
 
 static void print_transfers(const Sheet *sheet) {
-  PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, BOLD, "Time on the card"),
+  PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, SGR_BOLD, "Time on the card"),
         "kernels", duration(sheet, sheet->kernels_ms),
         whole(sheet, json_number_at(sheet->document, "launch_count")),
         json_integer_at(sheet->document, "launch_count") == 1 ? "" : "es");
@@ -188,7 +180,7 @@ static void print_transfers(const Sheet *sheet) {
     PRINT(sheet,
           "  %s: copies take longer than kernels. Keep data on the device between kernels, or pin "
           "it with cudaMallocHost\n",
-          styled(sheet, BOLD, "help"));
+          styled(sheet, SGR_BOLD, "help"));
 }
 
 static const char *shape(const Sheet *sheet, const json_t *kernel, const char *key) {
@@ -301,7 +293,7 @@ static void print_row(const Sheet *sheet, const json_t *kernel, const json_t *li
   PRINT(sheet, "  %5lld %4.0f %% %5.1f", json_integer_at(line, "line"),
         100 * json_number_at(line, "share"), active_lanes(line));
   print_cells(sheet, kernel, line);
-  PRINT(sheet, " %s ", styled(sheet, BLUE, "|"));
+  PRINT(sheet, " %s ", styled(sheet, SGR_BLUE, "|"));
   if (!is_in_kernels_file(kernel, line)) PRINT(sheet, "(%s) ", name_of(sheet, line, "file"));
   PRINT(sheet, "%s\n", source_of(sheet, line, TABLE_SOURCE));
   print_advice(sheet, line, "          ");
@@ -339,7 +331,7 @@ static void print_kernel(const Sheet *sheet, const json_t *kernel) {
   json_int_t launches = json_integer_at(kernel, "launches");
   const json_t *occupancy = json_object_get(kernel, "occupancy");
   PRINT(sheet, "\n%s, %s:%lld: %s in %s launch%s, bound by %s\n",
-        styled(sheet, BOLD, name_of(sheet, kernel, "kernel")), name_of(sheet, kernel, "file"),
+        styled(sheet, SGR_BOLD, name_of(sheet, kernel, "kernel")), name_of(sheet, kernel, "file"),
         json_integer_at(kernel, "line"), duration(sheet, profile_ms(kernel)),
         whole(sheet, (double)launches), launches == 1 ? "" : "es", bound_words(kernel));
   PRINT(sheet, "  %-15s grid %s, block %s; occupancy %.3g %% if a thread has %lld registers\n",

@@ -9,11 +9,10 @@
 #include "report/report.h"
 #include "report/span.h"
 #include "report/terminal.h"
+#include "report/utf8.h"
 
 // A longer line is cut down to the part around each place.
 enum { LONGEST_LINE_BYTES = 160, CONTEXT_BYTES = 40 };
-
-static const char BOLD[] = "1", RED[] = "1;31", YELLOW[] = "1;33", BLUE[] = "1;34";
 
 typedef struct {
   const char *file, *label;
@@ -40,7 +39,7 @@ static void write_text(const Pen *pen, const char *text) {
 
 // `number` is 0 for none.
 static void write_gutter(const Pen *pen, json_int_t number, const char *sign) {
-  set_style(pen, BLUE);
+  set_style(pen, SGR_BLUE);
   text_format(pen->out, "%*.0lld%s", pen->gutter, (long long)number, sign);
   set_style(pen, "0");
 }
@@ -83,17 +82,12 @@ static void write_position(const Pen *pen, const Place *place, const char *arrow
   if (place->column > 0) text_format(pen->out, ":%lld", (long long)place->column);
 }
 
-static size_t character_start(const char *text, size_t at) {
-  while (at && (text[at] & 0xc0) == 0x80) at--;
-  return at;
-}
-
 static Span visible_part(const char *text, Span span) {
   size_t length = strlen(text);
   if (length <= LONGEST_LINE_BYTES) return (Span){0, length};
-  size_t start = span.start > CONTEXT_BYTES ? character_start(text, span.start - CONTEXT_BYTES) : 0;
+  size_t start = span.start > CONTEXT_BYTES ? utf8_start(text, span.start - CONTEXT_BYTES) : 0;
   size_t end = start + LONGEST_LINE_BYTES - CONTEXT_BYTES;
-  return (Span){start, end < length ? character_start(text, end) : length};
+  return (Span){start, end < length ? utf8_start(text, end) : length};
 }
 
 static void write_source(const Pen *pen, const Place *place, Span shown) {
@@ -110,7 +104,7 @@ static void write_underline(const Pen *pen, const Place *place, Span shown, Span
   size_t width = terminal_append(NULL, place->text + span.start, span.end - span.start);
   write_gutter(pen, 0, " | ");
   text_format(pen->out, "%*s", (int)indent + (shown.start ? 3 : 0), "");
-  set_style(pen, place->order ? BLUE : pen->accent);
+  set_style(pen, place->order ? SGR_BLUE : pen->accent);
   for (size_t i = 0; i < width || i == 0; i++) write_text(pen, place->order ? "-" : "^");
   if (place->label && *place->label) write_text(pen, " ");
   write_text(pen, place->label);
@@ -122,7 +116,7 @@ static void write_underline(const Pen *pen, const Place *place, Span shown, Span
 static void write_excerpt(const Pen *pen, const Place *place, const Place *previous) {
   Span span = span_at(place->text, (size_t)place->column), shown = visible_part(place->text, span);
   if (previous && place->line - 1 > previous->line) {
-    set_style(pen, BLUE);
+    set_style(pen, SGR_BLUE);
     write_text(pen, "...");
     set_style(pen, "0");
     end_line(pen);
@@ -156,7 +150,7 @@ static void write_places(const Pen *pen, const Place *places, size_t count) {
 static void write_remark(const Pen *pen, const char *title, const char *text) {
   if (!text || !*text) return;
   write_gutter(pen, 0, " = ");
-  set_style(pen, BOLD);
+  set_style(pen, SGR_BOLD);
   write_text(pen, title);
   set_style(pen, "0");
   write_text(pen, ": ");
@@ -196,7 +190,7 @@ void report_render_finding(Text *out, const json_t *finding, bool colour) {
   Arena arena = {0};
   Place places[FINDING_MAX_LOCATIONS];
   size_t count = collect_places(&arena, finding, places), index = 0;
-  Pen pen = {out, colour, severity_of(finding) == SEVERITY_ERROR ? RED : YELLOW, 1};
+  Pen pen = {out, colour, severity_of(finding) == SEVERITY_ERROR ? SGR_RED : SGR_YELLOW, 1};
   for (size_t i = 0; i < count; i++) {
     int digits = snprintf(NULL, 0, "%lld", (long long)places[i].line);
     if (places[i].text && digits > pen.gutter) pen.gutter = digits;
@@ -244,7 +238,7 @@ void report_render(Text *out, const Report *report, bool colour) {
   add_count(&summary, refused, "unsupported feature");
   if (summary.length) {
     Pen pen = {.out = out, .colour = colour};
-    set_style(&pen, errors || refused ? RED : YELLOW);
+    set_style(&pen, errors || refused ? SGR_RED : SGR_YELLOW);
     text_format(out, "warplab: %s", summary.bytes);
     set_style(&pen, "0");
     end_line(&pen);

@@ -5,15 +5,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/alloc.h"
 #include "base/file.h"
 #include "report/channel.h"
 #include "report/finding_json.h"
 #include "report/host_lines.h"
 #include "report/paths.h"
 #include "report/profile.h"
-
-static const char *const finding_lists[] = {"findings", "unsupported", "interrupted"};
 
 // As JSON in memory they take many times this.
 enum { MOST_ENCLOSED_BYTES = 32 << 20 };
@@ -58,8 +55,7 @@ static void add_other(Merger *m, const char *type, json_t *fields) {
 
 static bool is_finding(const char *type, const json_t *fields) {
   bool is_listed = false;
-  for (size_t i = 0; i < COUNT_OF(finding_lists); i++)
-    is_listed |= strcmp(type, finding_lists[i]) == 0;
+  for (size_t i = 0; i < FINDING_LISTS; i++) is_listed |= strcmp(type, finding_lists[i]) == 0;
   return is_listed && json_string_at(fields, "kind") && json_string_at(fields, "severity") &&
          json_string_at(fields, "message");
 }
@@ -134,12 +130,8 @@ static void merge_equal(json_t *document, const char *list) {
   json_decref(seen);
 }
 
-Report report_merge(const char *channel, const char *const *sources, size_t source_count) {
-  return report_merge_enclosed(channel, sources, source_count, NULL);
-}
-
-Report report_merge_enclosed(const char *channel, const char *const *sources, size_t source_count,
-                             const Enclosure *enclosure) {
+Report report_merge(const char *channel, const char *const *sources, size_t source_count,
+                    const Enclosure *enclosure) {
   json_t *document = json_pack("{si s[] si si s[] s[] s[] si s[]}", "format", 1, "findings",
                                "omitted_errors", 0, "omitted_warnings", 0, "unsupported",
                                "interrupted", "launches", "launch_count", 0, "kernels");
@@ -154,13 +146,11 @@ Report report_merge_enclosed(const char *channel, const char *const *sources, si
   arena_free(&arena);
   json_decref(m.kernels);
 
-  for (size_t i = 0; i < COUNT_OF(finding_lists); i++)
+  for (size_t i = 0; i < FINDING_LISTS; i++)
     host_lines_resolve(json_object_get(document, finding_lists[i]), enclosure);
-  paths_conceal(document, enclosure);
-  paths_conceal(m.report.records, enclosure);
-  paths_shorten(document, sources, source_count);
-  paths_shorten(m.report.records, sources, source_count);
-  for (size_t i = 0; i < COUNT_OF(finding_lists); i++) merge_equal(document, finding_lists[i]);
+  paths_shorten(document, sources, source_count, enclosure);
+  paths_shorten(m.report.records, sources, source_count, enclosure);
+  for (size_t i = 0; i < FINDING_LISTS; i++) merge_equal(document, finding_lists[i]);
   profile_merge(&m.report);
   return m.report;
 }

@@ -26,10 +26,10 @@ typedef struct {
 // Merges the files of every process in the order that they began. `channel` may be NULL, and what
 // is damaged in it is skipped. `sources` are the program's files as the user named them: the report
 // uses those names, and gives other files relative to the working folder if they are inside it.
-// That holds for every member called "file", at any depth of any record.
-Report report_merge(const char *channel, const char *const *sources, size_t source_count);
-Report report_merge_enclosed(const char *channel, const char *const *sources, size_t source_count,
-                             const Enclosure *enclosure);
+// That holds for every member called "file", at any depth of any record. `enclosure` is NULL
+// for the user's own program.
+Report report_merge(const char *channel, const char *const *sources, size_t source_count,
+                    const Enclosure *enclosure);
 void report_free(Report *report);
 
 // The array of objects that channel_record sent as `type`, in order, or NULL if there is none.

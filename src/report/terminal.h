@@ -2,6 +2,12 @@
 #pragma once
 #include "base/text.h"
 
+// What goes between "\033[" and "m".
+#define SGR_BOLD "1"
+#define SGR_RED "1;31"
+#define SGR_YELLOW "1;33"
+#define SGR_BLUE "1;34"
+
 // Appends the text as UTF-8, with tabs as four spaces and a replacement mark for each character
 // that could steer the terminal. Returns the columns that it takes. `out` may be NULL.
 size_t terminal_append(Text *out, const char *bytes, size_t length);

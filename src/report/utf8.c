@@ -32,6 +32,11 @@ void utf8_append(Text *text, uint32_t character) {
 
 uint32_t utf8_take(const char **next) { return utf8_next(next, *next + strnlen(*next, 4)); }
 
+size_t utf8_start(const char *text, size_t at) {
+  while (at && (text[at] & 0xc0) == 0x80) at--;
+  return at;
+}
+
 size_t utf8_odd_space(const char *text) {
   const char *end = text;
   uint32_t code = utf8_take(&end);

@@ -33,7 +33,7 @@ static Report read_report(const RunRequest *request, const char *channel, const 
   size_t count = 0;
   while (request->sources && request->sources[count]) count++;
   Enclosure enclosure = {sandbox, shows, run_inside};
-  return report_merge_enclosed(channel, request->sources, count, sandbox ? &enclosure : NULL);
+  return report_merge(channel, request->sources, count, sandbox ? &enclosure : NULL);
 }
 
 static int status_of(const Run *run) {

@@ -3,5 +3,5 @@
 #pragma once
 #include "observe/work.h"
 
-// Stores the checks' observers from `next` on, and returns the place after them.
-const WorkObserver **host_check_start(const WorkObserver **next);
+// Ending in NULL.
+extern const WorkObserver *const host_checks[];

@@ -16,6 +16,10 @@ const char *range_phrase(Arena *arena, ByteRange range, uint32_t element_bytes) 
   return arena_format(arena, "%ss %" PRIu64 " to %" PRIu64, unit, first, last);
 }
 
+const char *region_release_call(const Region *region) {
+  return region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
+}
+
 void add_host_location(Finding *finding, const void *host_return, const char *label) {
   if (host_return && finding->location_count < FINDING_MAX_LOCATIONS)
     finding->locations[finding->location_count++] =

@@ -57,9 +57,7 @@ void cursor_move(Cursor *cursor, Footprint *footprint, const Region *region) {
   }
   *cursor = (Cursor){.region = region, .reads = cursor->reads, .writes = cursor->writes};
   // Kernels malloc many small regions, and host memory goes by the bus.
-  if (!region || region->kind == REGION_HEAP || region->kind == REGION_PINNED ||
-      region->kind == REGION_REGISTERED)
-    return;
+  if (!region || region->kind == REGION_HEAP || region_is_pinned(region)) return;
   pthread_mutex_lock(&footprint->lock);
   cursor->target = find_or_add(footprint, region);
   pthread_mutex_unlock(&footprint->lock);

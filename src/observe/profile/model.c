@@ -6,9 +6,11 @@
 #include "observe/profile/request.h"
 
 const char *bound_name(Bound bound) {
-#define KEY(name, key) key,
-  static const char *const names[] = {BOUNDS(KEY)};
-#undef KEY
+  static const char *const names[] = {
+#define PART(name, key, ...) key,
+#include "device/parts.def"
+#undef PART
+  };
   return names[bound];
 }
 

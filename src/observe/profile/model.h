@@ -4,27 +4,11 @@
 #include "device/occupancy.h"
 #include "observe/profile/footprint.h"
 
-// Each part, with the unit in which a launch's demand on it is counted.
-#define BOUNDS(X)                                                                                  \
-  X(LAUNCH, "launch")   /* launches */                                                             \
-  X(BLOCKS, "blocks")   /* blocks */                                                               \
-  X(DRAM, "dram")       /* bytes */                                                                \
-  X(L2, "l2")           /* the units of l2_read_units and l2_write_units */                        \
-  X(ATOMICS, "atomics") /* nanoseconds of the busiest slice of L2 */                               \
-  X(BUS, "bus")         /* bytes */                                                                \
-  X(L1, "l1")           /* cycles: one per cache line, wavefront, shuffle and barrier */           \
-  X(ISSUE, "issue")     /* this and the next four: instructions of a whole warp */                 \
-  X(FP32, "fp32")                                                                                  \
-  X(FP64, "fp64")                                                                                  \
-  X(INTEGER, "integer")                                                                            \
-  X(SPECIAL, "special")                                                                            \
-  X(LATENCY, "latency") /* cycles from a block's start to its end, summed over blocks */
-
 typedef enum {
-#define NAME(name, key) BOUND_##name,
-  BOUNDS(NAME)
-#undef NAME
-      BOUND_COUNT
+#define PART(name, ...) BOUND_##name,
+#include "device/parts.def"
+#undef PART
+  BOUND_COUNT
 } Bound;
 
 const char *bound_name(Bound bound);

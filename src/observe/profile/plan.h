@@ -7,7 +7,7 @@
 
 // Of one warp's executing one site, apart from what depends on its addresses.
 typedef struct {
-  float issue, fp32, fp64, integer, special, l1; // as BOUNDS counts them
+  float issue, fp32, fp64, integer, special, l1; // as parts.def counts them
   float cycles;                                  // until the warp can go on
   uint16_t fp32_flops, fp64_flops, tensor_flops;
 } Cost;

@@ -251,7 +251,7 @@ static void host_waits(const HostWait *wait) {
 static void allocated_or_freed(Region *region, Call call) {
   if (!state.device || strstr(call.name, "Async")) return;
   const DeviceSpeed *speed = &state.device->speed;
-  bool pins = region->kind == REGION_PINNED || region->kind == REGION_REGISTERED;
+  bool pins = region_is_pinned(region);
   spend(pins ? speed->pin_ns + (double)region->size / speed->pin_gb_per_s : speed->allocate_ns);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
   Counters counters;
-  Parts demand;         // as BOUNDS counts them, or in proportion to that
+  Parts demand;         // as parts.def counts them, or in proportion to that
   Parts causes_ns;      // its share of the estimate's
   const Sample *sample; // or NULL
 } SiteSummary;

@@ -62,9 +62,7 @@ static void offer_example(KernelTotals *totals, LineTotals *line, const Site *si
   example->sample.name = keep(totals, sample->name);
 }
 
-static json_t *dim3_json(Dim3 size) {
-  return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
-}
+static json_t *dim3_json(Dim3 size) { return json_triple(size.x, size.y, size.z); }
 
 static json_t *launch_occupancy_json(const KernelWork *work, const Device *device) {
   json_t *object = occupancy_json(&work->occupancy);

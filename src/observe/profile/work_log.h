@@ -14,8 +14,3 @@ typedef struct {
 void work_log_add(WorkLog *log, const Work *work, int64_t start, int64_t end);
 // Sends the totals so far, with the device's peaks.
 void work_log_send(WorkLog *log, const Device *device);
-
-// Whether a copy or fill involves no pageable memory.
-static inline bool work_is_pinned(const Work *work) {
-  return work->to.region && (work->kind != WORK_COPY || work->from.region);
-}

@@ -1,21 +1,5 @@
 // The kernels by time, and what the chosen one waits for.
 
-/** @type {Record<string, string>} */
-const PARTS = {
-  launch: "Launch cost",
-  blocks: "Starting blocks",
-  dram: "DRAM",
-  l2: "L2 cache",
-  l1: "L1 and shared memory",
-  issue: "Instruction rate",
-  fp32: "Float arithmetic",
-  fp64: "Double arithmetic",
-  integer: "Integer arithmetic",
-  special: "Special functions",
-  atomics: "Atomics",
-  bus: "The bus to the host",
-  latency: "Latency",
-};
 const SHOWN_PARTS = 6;
 
 /**
@@ -53,7 +37,7 @@ function boundBars(kernel) {
   return html(
     "div.bounds",
     parts.map(([part, ms], i) => [
-      html(i ? "span" : "strong", PARTS[part] ?? part),
+      html(i ? "span" : "strong", data.part_titles[part]),
       meter(ms / parts[0][1], !i),
       html("span", duration(ms)),
     ]),
@@ -98,7 +82,7 @@ function kernelsSection() {
     meter(kernel.estimated_ms / profiledKernels[0].estimated_ms, true),
     html(
       "small",
-      `${counted(kernel.launches, "launch", "launches")} · limit: ${PARTS[kernel.bound] ?? kernel.bound}`,
+      `${counted(kernel.launches, "launch", "launches")} · limit: ${data.part_titles[kernel.bound]}`,
     ),
   ]);
   return section(

@@ -106,6 +106,7 @@ interface Data {
     fp32_gflops: number;
     fp64_gflops: number;
   };
+  part_titles: Record<string, string>; // by the keys of `bounds_ms`
   sources: Source[];
   totals: Amounts; // each list's length before it was cut
 }

@@ -39,7 +39,7 @@ static void run(const char *channel, void (*program)(void)) {
 static Report report_of(void (*program)(void)) {
   const char *channel = new_channel();
   run(channel, program);
-  return report_merge(channel, NULL, 0);
+  return report_merge(channel, NULL, 0, NULL);
 }
 
 static json_t *item(const Report *report, const char *list, size_t index) {
@@ -93,7 +93,7 @@ TEST(settings_survive_the_environment) {
 }
 
 TEST(an_empty_report_has_every_member_and_no_text) {
-  Report report = report_merge(NULL, NULL, 0);
+  Report report = report_merge(NULL, NULL, 0, NULL);
   assert_string_equal(text_of(&report), "");
   assert_true(report_write_json(report.document, "report.json", &(Diag){0}));
   json_t *read = json_load_file("report.json", 0, NULL);
@@ -124,7 +124,7 @@ TEST(many_launches_are_all_counted_in_a_small_file) {
   assert_in_range(journal.st_size, 1, 512 << 10);
   run(channel, launch_many);
 
-  Report report = report_merge(channel, NULL, 0);
+  Report report = report_merge(channel, NULL, 0, NULL);
   assert_int_equal(json_integer_at(item(&report, "launches", 999), "number"), 999);
   assert_null(item(&report, "launches", 1000));
   assert_int_equal(json_integer_at(report.document, "launch_count"), 200000);
@@ -179,7 +179,7 @@ TEST(processes_are_merged_under_the_names_given) {
   assert_true(file_write("a.cu", "x;\n", 3, NULL));
   const char *channel = new_channel();
   run(channel, fork_and_record);
-  Report report = report_merge(channel, (const char *[]){"./a.cu"}, 1);
+  Report report = report_merge(channel, (const char *[]){"./a.cu"}, 1, NULL);
   assert_string_equal(text_of(&report), "error[race]: café\n --> ./a.cu:1:1\n1 | x;\n  | ^\n"
                                         "  = note: seen 6 times\n\nwarplab: 1 error\n");
   const json_t *second = json_array_get(report_records(&report, "copy"), 1);
@@ -252,7 +252,7 @@ TEST(damaged_records_are_skipped) {
   assert_true(file_write(path_join(&arena, channel, "0.jsonl"), damaged, strlen(damaged), NULL));
   assert_int_equal(mkfifo(path_join(&arena, channel, "1.jsonl"), 0600), 0);
   run(channel, find_once);
-  Report report = report_merge(channel, NULL, 0);
+  Report report = report_merge(channel, NULL, 0, NULL);
   assert_int_equal(report_count(&report, SEVERITY_ERROR), 1);
   assert_null(item(&report, "kernels", 0));
   report_free(&report);

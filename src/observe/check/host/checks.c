@@ -5,21 +5,20 @@
 #include <string.h>
 
 #include "observe/check/host_check.h"
+#include "observe/imports.h"
 
-const WorkObserver **host_check_start(const WorkObserver **next) {
-#define CHECK(name) *next++ = &name##_check;
+const WorkObserver *const host_checks[] = {
+#define CHECK(name) &name##_check,
 #include "observe/check/host/checks.def"
 #undef CHECK
-  return next;
-}
+    NULL};
 
 // The start of the file that holds `address`, or NULL if that is warplab or a system library.
 static const void *user_module(const void *address) {
   Dl_info info, own;
-  if (!dladdr(address, &info) || !dladdr(&api_error_check, &own)) return NULL;
-  bool is_system = !strncmp(info.dli_fname, "/lib", 4) || !strncmp(info.dli_fname, "/usr/lib", 8) ||
-                   strstr(info.dli_fname, "/libstdc++.so"); // conda has its own
-  return is_system || info.dli_fbase == own.dli_fbase ? NULL : info.dli_fbase;
+  if (!dladdr(address, &info) || !dladdr(host_checks, &own)) return NULL;
+  bool is_users = !is_system_library(info.dli_fname) && info.dli_fbase != own.dli_fbase;
+  return is_users ? info.dli_fbase : NULL;
 }
 
 Location user_location(const void *interrupted_at, const void *host_return) {

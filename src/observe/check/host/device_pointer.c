@@ -21,12 +21,11 @@ static bool is_in_free(const HostAccess *access) {
 
 static void report_wrong_free(const HostAccess *access, const Region *region) {
   Arena arena = {0};
-  const char *release = region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
   Finding finding = {
       .kind = region_is_host_visible(region) ? "api-error" : "device-pointer",
       .message = arena_format(&arena, "`free` or `delete` is given memory from `%s`", region->name),
       .help = region->freed ? "it is freed already, so remove this"
-                            : arena_format(&arena, "use `%s` instead", release),
+                            : arena_format(&arena, "use `%s` instead", region_release_call(region)),
       .locations = {user_location(access->interrupted_at, access->host_return)},
       .location_count = 1};
   finding.locations[0].label = "the C library did not allocate it, and crashes";

@@ -4,14 +4,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <ucontext.h>
 
 #include "observe/check/host/host_access.h"
 #include "observe/check/host/processor.h"
 #include "observe/check/host/protection.h"
 
-enum { OPEN = PROT_READ | PROT_WRITE, MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
+enum { MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
 
 // The pages that are open for one instruction of this thread. A fault names only the first byte of
 // an access, so the rest of a store is found by what it changed.
@@ -32,7 +31,7 @@ static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t p
   step.pages[step.page_count++] = page;
   set_stepping(context, true);
   if (!access->is_write) return;
-  uint64_t rest = page + protection_page_bytes() - access->address;
+  uint64_t rest = page + host_page_bytes() - access->address;
   step.stored = (const uint8_t *)(uintptr_t)access->address;
   step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
   step.work_edges = work_edges;
@@ -42,7 +41,7 @@ static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t p
 // Another thread may have protected the page again meanwhile, or run work that wrote to it.
 static void check_rest_of_store(const char *next) {
   uint8_t after[WIDEST_STORE];
-  if (!protection_set((uintptr_t)step.stored & -protection_page_bytes(), OPEN)) return;
+  if (!protection_set((uintptr_t)step.stored & -host_page_bytes(), OPEN)) return;
   memcpy(after, step.stored, step.watched_bytes);
   if (step.work_edges % 2 || step.work_edges != work_edges) return;
   size_t end = step.watched_bytes;
@@ -66,7 +65,7 @@ static void end_step(ucontext_t *context) {
 }
 
 static bool let_through(ucontext_t *context, const HostAccess *access) {
-  uint64_t page = access->address & -protection_page_bytes();
+  uint64_t page = access->address & -host_page_bytes();
   if (!protection_owns(page) || (uintptr_t)access->interrupted_at == access->address) return false;
   pending_lock();
   host_race_check(access);
@@ -83,7 +82,7 @@ static bool let_through(ucontext_t *context, const HostAccess *access) {
 // Not a mistake with the GPU, so only a warning, but a crash with no line helps nobody.
 static void report_crash(const HostAccess *access) {
   Arena arena = {0};
-  bool is_null = access->address < protection_page_bytes();
+  bool is_null = access->address < host_page_bytes();
   Finding finding = {.kind = "host-crash",
                      .severity = SEVERITY_WARNING,
                      .message = arena_format(&arena, "the host %s through %s pointer, and crashes",

@@ -2,7 +2,6 @@
 // virtual GPU's own view of it, which is never protected.
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -13,10 +12,10 @@
 
 // Registered memory has no second view. Its pages stay open until the next piece of work.
 static void open_pages(uint64_t address, uint64_t bytes) {
-  uint64_t page_bytes = protection_page_bytes();
+  uint64_t page_bytes = host_page_bytes();
   pending_lock();
   for (uint64_t page = address & -page_bytes; page < address + bytes; page += page_bytes)
-    if (protection_owns(page)) protection_set(page, PROT_READ | PROT_WRITE);
+    if (protection_owns(page)) protection_set(page, OPEN);
   pending_unlock();
 }
 

@@ -4,14 +4,6 @@
 #include "observe/check/host/protection.h"
 #include "observe/check/host/stream_order.h"
 
-static uint64_t wait_count;
-static Call last_wait;
-
-uint64_t host_race_count_wait(const Call *wait) {
-  if (wait) last_wait = *wait, wait_count++;
-  return wait_count;
-}
-
 static const char *headline(Arena *arena, const HostAccess *access, const Touch *touch) {
   const Region *region = touch->region;
   const char *memory = !region->allocated_by            ? region_phrase(arena, region)
@@ -63,8 +55,7 @@ static void report(const HostAccess *access, const Touch *touch, uint64_t offset
   add_host_location(&finding, issue_caller(issue),
                     issue->kernel ? "a launch returns at once, before its kernel has run"
                                   : "this returns at once, before its work is done");
-  if (wait_count > issue->host_waits)
-    add_host_location(&finding, last_wait.caller, "this waits only for other work");
+  add_host_location(&finding, stream_order_wait_since(issue), "this waits only for other work");
   add_site_location(&arena, &finding, touch, offset);
   add_region_locations(&arena, &finding, touch->region);
   channel_finding(&finding);

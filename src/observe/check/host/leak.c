@@ -12,14 +12,13 @@ typedef struct {
 
 static void report(Arena *arena, const Leak *leak) {
   const Region *region = leak->first;
-  const char *release = region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
-  Finding finding = {
-      .kind = "leak",
-      .severity = SEVERITY_WARNING,
-      .message = arena_format(arena, "%" PRIu64 " bytes from `%s` were never freed", leak->bytes,
-                              region->name),
-      .help = arena_format(arena, "call `%s` when the memory is no longer needed", release),
-      .count = leak->count};
+  Finding finding = {.kind = "leak",
+                     .severity = SEVERITY_WARNING,
+                     .message = arena_format(arena, "%" PRIu64 " bytes from `%s` were never freed",
+                                             leak->bytes, region->name),
+                     .help = arena_format(arena, "call `%s` when the memory is no longer needed",
+                                          region_release_call(region)),
+                     .count = leak->count};
   add_host_location(&finding, region->allocated_by, "allocated here");
   channel_finding(&finding);
 }

@@ -1,22 +1,14 @@
 #include "observe/check/host/protection.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { OPEN = PROT_READ | PROT_WRITE };
 enum { FREE_STEPS = 8192, STEPS_PER_CHANGE = 8 };
 
 static bool device_is_admitted;
 static uint64_t steps, steps_since_change;
 
-uint64_t protection_page_bytes(void) {
-  static uint64_t bytes;
-  return bytes ? bytes : (bytes = (uint64_t)sysconf(_SC_PAGESIZE));
-}
-
-static uint64_t page_down(uint64_t address) { return address & -protection_page_bytes(); }
-static uint64_t page_up(uint64_t address) { return align_up(address, protection_page_bytes()); }
+static uint64_t page_down(uint64_t address) { return address & -host_page_bytes(); }
+static uint64_t page_up(uint64_t address) { return align_up(address, host_page_bytes()); }
 
 static bool is_mapped_once(const Region *region) {
   return (uintptr_t)region->bytes == region->address;
@@ -61,7 +53,7 @@ static bool protect(ByteRange pages, int protection) {
 // A touch protects its whole hull, which keeps the mappings few. A fault then opens what it can.
 static void restrict_pages(uint8_t *allowed, ByteRange pages, const Touch *touch) {
   ByteRange own = range_intersection(pages, pages_of(touch->region, touch->bytes.hull));
-  uint64_t page_bytes = protection_page_bytes();
+  uint64_t page_bytes = host_page_bytes();
   uint8_t its = allowed_by(touch);
   for (uint64_t page = own.begin; page < own.end; page += page_bytes)
     allowed[(page - pages.begin) / page_bytes] &= its;
@@ -71,7 +63,7 @@ void protection_update(const Region *changed, ByteRange bytes) {
   static VEC(uint8_t) allowed;
   ByteRange pages = pages_of(changed, bytes);
   if (range_is_empty(pages)) return;
-  uint64_t page_bytes = protection_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
+  uint64_t page_bytes = host_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
   memset(VEC_RESERVE(&allowed, count), OPEN, count);
   FOR_EACH_REGION_IN(region, pages) {
     const Touches *touches = guarded_touches(region);
@@ -103,7 +95,7 @@ bool protection_owns(uint64_t page) {
 }
 
 int protection_needed(uint64_t page) {
-  ByteRange pages = {page, page + protection_page_bytes()};
+  ByteRange pages = {page, page + host_page_bytes()};
   int allowed = OPEN;
   FOR_EACH_REGION_IN(region, pages) {
     uint64_t begin = page > region->address ? page - region->address : 0;
@@ -117,7 +109,7 @@ int protection_needed(uint64_t page) {
 }
 
 bool protection_set(uint64_t page, int protection) {
-  if (protect((ByteRange){page, page + protection_page_bytes()}, protection)) return true;
+  if (protect((ByteRange){page, page + host_page_bytes()}, protection)) return true;
   // The process has run out of mappings; opening the whole region joins its own again.
   const Region *region = first_region_from(page);
   return region && protect(pages_of(region, (ByteRange){0, region->size}), OPEN);

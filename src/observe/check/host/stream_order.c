@@ -8,31 +8,11 @@
 static Issue issue; // of the work in progress
 static bool gathers;
 static bool has_non_blocking_streams, has_host_visible_memory;
+static uint64_t wait_count;
+static const void *last_waiter;
 
-const char *issue_phrase(Arena *arena, const Issue *of) {
-  if (of->kernel) return arena_format(arena, "kernel `%s`", of->kernel->name);
-  return arena_format(arena, "`%s`", of->call.name);
-}
-
-const void *issue_caller(const Issue *of) {
-  return of->graph.serial ? of->graph.caller : of->call.caller;
-}
-
-StreamId issue_stream(const Issue *of) {
-  return of->graph.serial ? of->graph.stream : of->epoch.stream;
-}
-
-const char *stream_phrase(Arena *arena, StreamId stream) {
-  return stream ? arena_format(arena, "stream %u", stream) : "the default stream";
-}
-
-void add_site_location(Arena *arena, Finding *finding, const Touch *touch, uint64_t offset) {
-  const Site *site = touch_site(touch, offset);
-  if (!site || !site->where.file) return;
-  const char *verb = mode_writes(touch->mode) ? "writes" : "reads";
-  finding->locations[finding->location_count++] =
-      (Location){.source = site->where,
-                 .label = arena_format(arena, "`%s` %s it here", touch->issue.kernel->name, verb)};
+const void *stream_order_wait_since(const Issue *work) {
+  return wait_count > work->host_waits ? last_waiter : NULL;
 }
 
 static AnyFunction note_import(const char *name, void *unused) {
@@ -60,7 +40,7 @@ static void begin_work(const Work *work) {
                   .call = work->call,
                   .graph = work->graph,
                   .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
-                  .host_waits = host_race_count_wait(NULL)};
+                  .host_waits = wait_count};
   // A callback is host code that runs after its stream's work, and may pass that on to any thread.
   if (work->kind == WORK_CALLBACK) {
     order_host_after(WAIT_FOR_STREAM, work->stream);
@@ -125,7 +105,8 @@ static void event_timed(EventId event, Call call) {
 static void host_waits(const HostWait *wait) {
   pending_lock();
   order_host_after(wait->kind, wait->id);
-  host_race_count_wait(&wait->call);
+  wait_count++;
+  last_waiter = wait->call.caller;
   host_waited();
   pending_unlock();
 }

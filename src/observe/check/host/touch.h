@@ -11,7 +11,6 @@ typedef enum {
   TOUCH_POLL,   // a load
   TOUCH_SIGNAL, // a store, or an atomic beside fences or of system scope: the host may meet it
   TOUCH_ATOMIC,
-  TOUCH_MODES,
 } TouchMode;
 
 static inline bool mode_writes(TouchMode mode) { return mode != TOUCH_READ && mode != TOUCH_POLL; }
