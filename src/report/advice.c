@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/arena.h"
 #include "report/profile.h"
 
@@ -210,15 +209,41 @@ static void double_precision(const Case *c) {
 }
 
 static void repeated_loads(const Case *c) {
+  enum { REPEATS = 8 };
   double footprint = profile_counter(c->kernel, "footprint_bytes");
   double times = footprint > 0 ? count(c, "global_load_bytes") / footprint : 0;
-  if (times < 8 || json_number_at(c->subject, "share") < 0.3 ||
+  if (times < REPEATS || json_number_at(c->subject, "share") < 0.3 ||
       profile_counter(c->kernel, "shared_load_requests") > 0)
     return;
-  advise(c, "repeated-loads",
-         "load each value once per block into shared memory, or once per thread into a variable, "
-         "and reuse it from there",
-         "it loads %.0f times as many bytes as the kernel has data", times);
+  // What the line itself keeps changing cannot be loaded once and reused.
+  double stored_times = count(c, "global_store_bytes") / footprint;
+  if (stored_times >= REPEATS / 2.0)
+    advise(c, "repeated-loads",
+           "if one thread makes these updates, make them in a variable and store it once; if "
+           "several threads update one element, they race, and need an atomic such as atomicAdd",
+           "it loads and stores %.0f times as many bytes as the kernel has data",
+           times + stored_times);
+  else
+    advise(c, "repeated-loads",
+           "load each value once per block into shared memory, or once per thread into a variable, "
+           "and reuse it from there",
+           "it loads %.0f times as many bytes as the kernel has data", times);
+}
+
+static bool agree(const json_t *a, const json_t *b, const char *key) {
+  return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+static bool is_in_race(const Case *c, const json_t *findings) {
+  const json_t *finding = NULL, *place = NULL;
+  size_t i = 0, k = 0;
+  json_array_foreach(findings, i, finding) {
+    if (!has_string(finding, "kind", "race") || !agree(finding, c->kernel, "kernel")) continue;
+    json_array_foreach(json_object_get(finding, "locations"), k, place) {
+      if (agree(place, c->subject, "file") && agree(place, c->subject, "line")) return true;
+    }
+  }
+  return false;
 }
 
 static void advise_line(const Case *c) {
@@ -291,15 +316,17 @@ static void advise_launches(const Case *c) {
            "it waits for the host's memory, across the bus");
 }
 
-void profile_advise(json_t *kernel, const json_t *peaks) {
+void profile_advise(json_t *kernel, const json_t *document) {
   Arena arena = {0};
+  const json_t *peaks = json_object_get(document, "peaks");
   Case c = {.subject = kernel, .kernel = kernel, .peaks = peaks, .arena = &arena};
   json_object_set_new(kernel, "advice", json_array());
   advise_launches(&c);
   size_t index = 0;
   json_array_foreach(json_object_get(kernel, "lines"), index, c.subject) {
     json_object_set_new(c.subject, "advice", json_array());
-    advise_line(&c);
+    // The cure for a race changes the line's accesses, and making it faster first only misleads.
+    if (!is_in_race(&c, json_object_get(document, "findings"))) advise_line(&c);
   }
   arena_free(&arena);
 }

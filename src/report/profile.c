@@ -150,7 +150,7 @@ static void name_bound(json_t *kernel) {
   }
 }
 
-static void merge_kernel(json_t *kernel, json_t *records, const json_t *peaks) {
+static void merge_kernel(json_t *kernel, json_t *records, const json_t *document) {
   json_t *known_lines = json_object();
   double slowest_ms = -1;
   const char *key = NULL;
@@ -173,7 +173,7 @@ static void merge_kernel(json_t *kernel, json_t *records, const json_t *peaks) {
   if (slowest_ms < 0) return;
   name_bound(kernel);
   rank_lines(kernel);
-  profile_advise(kernel, peaks);
+  profile_advise(kernel, document);
 }
 
 static void merge_process(json_t *document, json_t *known_transfers, const json_t *record) {
@@ -206,7 +206,7 @@ void profile_merge(Report *report) {
   json_t *kernels = latest_records(report, RECORD_KERNEL_PROFILE);
   size_t index = 0;
   json_array_foreach(json_object_get(document, "kernels"), index, next) {
-    merge_kernel(next, kernels, json_object_get(document, "peaks"));
+    merge_kernel(next, kernels, document);
   }
   json_decref(kernels);
 }

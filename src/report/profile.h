@@ -13,8 +13,8 @@ enum { LISTED_WORK = 2000 };
 
 // Adds to the document what the records hold. Without any, it does nothing.
 void profile_merge(Report *report);
-// Sets the "advice" of an element of "kernels" and of each of its lines.
-void profile_advise(json_t *kernel, const json_t *peaks);
+// Sets the "advice" of an element of the document's "kernels", and of each of its lines.
+void profile_advise(json_t *kernel, const json_t *document);
 
 // Appends the profile, if there is one, and the note on estimates, if any were shown.
 void profile_render(Text *out, const Report *report, bool colour);

@@ -1,5 +1,6 @@
 // A merged report comes in, and --profile's text goes out: the lines that cost most and what to
 // change, the transfers, and then each kernel with a table of its lines.
+#include <math.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -21,7 +22,7 @@ enum {
 typedef struct {
   Text *out;
   Arena *arena;
-  bool colour;
+  bool colour, has_errors;
   const json_t *document;
   double kernels_ms;
   json_t *advised; // the kernels and lines whose advice was printed
@@ -151,7 +152,9 @@ static void print_leading(const Sheet *sheet) {
     if (line != json_array_get(json_object_get(kernel, "lines"), 0)) continue;
     print_advice(sheet, kernel, "       ");
     if (!has_advice(line) && !has_advice(kernel))
-      PRINT(sheet, "       no waste found here; the kernel is bound by %s\n", bound_words(kernel));
+      PRINT(sheet, "       %s; the kernel is bound by %s\n",
+            sheet->has_errors ? "first fix the errors below" : "no waste found here",
+            bound_words(kernel));
   }
   if (json_array_size(leading)) PRINT(sheet, "\n");
   json_decref(leading);
@@ -233,7 +236,9 @@ static void print_work(const Sheet *sheet, const json_t *kernel) {
   PRINT(sheet, "  %-15s %s, with %.3g of 32 lanes active; %s of %s branches diverge; %s barriers\n",
         "instructions", COUNT("warp_instructions"), active_lanes(kernel),
         COUNT("divergent_branches"), COUNT("branches"), COUNT("barriers"));
-  double seconds = profile_ms(kernel) / 1e3;
+  // After an abrupt end, the counters cover fewer launches than the time does.
+  double seconds = profile_ms(kernel) / 1e3 * json_number_at(kernel, "profiled_launches") /
+                   fmax(1, json_number_at(kernel, "launches"));
   double flops = profile_counter(kernel, "fp32_flops") + profile_counter(kernel, "fp64_flops");
   double bytes = profile_counter(kernel, "footprint_bytes");
   if (seconds <= 0) return;
@@ -380,6 +385,7 @@ void profile_render(Text *out, const Report *report, bool colour) {
   Sheet sheet = {.out = out,
                  .arena = &arena,
                  .colour = colour,
+                 .has_errors = report_count(report, SEVERITY_ERROR) > 0,
                  .document = report->document,
                  .advised = json_object()};
   const json_t *kernel = NULL;

@@ -162,6 +162,17 @@ def test_timeline_and_roofline(pages, browser):
     assert browser.text("#kernels h3").startswith("scale")
 
 
+def test_tensor_cores_are_counted_and_plotted(pages, browser):
+    browser.open(pages("tensor"))
+    operations = 60 * 2 * 16**3
+    browser.click(row(CASES, "TENSOR"))
+    for place in (".line-panel", "#kernels"):
+        assert f"Tensor-core operations{operations:,}" in browser.text(place)
+    # It reads 16 x 16 halves, and writes as many floats.
+    assert f"does {operations // (256 * 6)} operations per byte" in browser.text("#roofline .readout")
+    assert "tensor cores" in browser.text("#roofline .readout")
+
+
 def test_keyboard_reaches_and_works_every_part(pages, browser):
     browser.open(pages("streams"))
 

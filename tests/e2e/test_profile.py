@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness import ORACLE, PROGRAMS, marked_lines
+from harness import ORACLE, PROGRAMS, ROOT, marked_lines
 
 LESSONS = PROGRAMS / "profile/lessons.cu"
 CLANGS = [version for version in (14, 19, 22) if shutil.which(f"clang++-{version}")]
@@ -165,3 +165,19 @@ def test_another_device_changes_the_advice_and_a_crash_keeps_it(lessons, warplab
     assert "checked only against the h100" in result.stderr
     repeated = kernel(result, "scale<5>")
     assert repeated["launches"] == 2100 >= repeated["profiled_launches"] >= 0.8 * 2100
+
+
+def test_a_racing_update_is_not_told_to_reuse_its_loads(warplab):
+    source = ROOT / "examples/histogram_race.cu"
+    checked = warplab.run(source, "--profile")
+    assert checked.kinds() == ["race"]
+    assert not any(advice(line) for line in kernel(checked, "histogram")["lines"])
+    assert "first fix the errors below" in checked.stderr
+    unchecked = warplab.run(source, "--profile", "--no-check")
+    [tip] = kernel(unchecked, "histogram")["lines"][0]["advice"]
+    assert "atomicAdd" in tip["help"]
+
+
+def test_the_manual_defines_every_counter_and_part(lessons):
+    found, manual = lessons.report["kernels"][0], (ROOT / "docs/reports.md").read_text()
+    assert [key for key in [*found["counters"], *found["bounds_ms"]] if f"`{key}`" not in manual] == []

@@ -46,6 +46,7 @@ function counterRows(owner) {
     plain("Constant requests", count("constant_requests")),
     plain("Float operations", count("fp32_flops")),
     plain("Double operations", count("fp64_flops")),
+    plain("Tensor-core operations", count("tensor_flops")),
     plain("Barriers", count("barriers")),
     plain("Shuffles and votes", count("shuffles")),
     count("branches") > 0 && [

@@ -1,23 +1,25 @@
 // The roofline: each kernel's estimated rate against its operations per byte, under the card's peaks.
 
 /**
- * Rates are per second.
+ * Rates are per second. The tensor cores' peak is not known, so only memory is their roof.
  * @param {Kernel} kernel
  */
 function rooflinePoint(kernel) {
   const seconds = ((kernel.estimated_ms / 1000) * kernel.profiled_launches) / kernel.launches;
-  const flops = counter(kernel, "fp32_flops", "fp64_flops"),
+  const flops = counter(kernel, "fp32_flops", "fp64_flops", "tensor_flops"),
     bytes = counter(kernel, "footprint_bytes");
-  const isDouble = counter(kernel, "fp64_flops") > flops / 2;
+  const isDouble = counter(kernel, "fp64_flops") > flops / 2,
+    isTensor = counter(kernel, "tensor_flops") > flops / 2;
   const peak = 1e9 * (isDouble ? data.peaks.fp64_gflops : data.peaks.fp32_gflops),
     bandwidth = 1e9 * data.peaks.dram_gb_per_s;
   const intensity = flops / bytes,
-    isMemoryBound = bytes > 0 && intensity * bandwidth < peak;
+    isMemoryBound = isTensor || (bytes > 0 && intensity * bandwidth < peak);
   const reached = isMemoryBound ? bytes / seconds / bandwidth : flops / seconds / peak;
   return {
     kernel,
     intensity,
     isMemoryBound,
+    isTensor,
     reached,
     rate: flops / seconds,
     byteRate: bytes / seconds,
@@ -88,7 +90,7 @@ function drawRoofs(x, y) {
  * A kernel with no operations has no point, but its rate of bytes is a line beside the DRAM roof.
  * @param {ReturnType<rooflinePoint>} point @param {ReturnType<logAxis>} x @param {ReturnType<logAxis>} y
  */
-function drawKernel({kernel, intensity, rate, byteRate, reached}, x, y) {
+function drawKernel({kernel, intensity, rate, byteRate, reached, isTensor}, x, y) {
   const index = profiledKernels.indexOf(kernel),
     look = kernel === chosen.kernel.value ? "chosen" : "";
   const ridge = data.peaks.fp32_gflops / data.peaks.dram_gb_per_s,
@@ -100,7 +102,7 @@ function drawKernel({kernel, intensity, rate, byteRate, reached}, x, y) {
     hasRoom = cx + 18 + 1.2 * textWidth(name) < x.at(x.most);
   return [
     rate
-      ? look && stroke("headroom", cx, cy, cx, y.at(rate / reached))
+      ? look && !isTensor && stroke("headroom", cx, cy, cx, y.at(rate / reached))
       : stroke(
           `ray.${look}`,
           x.at(from),
@@ -135,7 +137,11 @@ function drawRoofline(points, width) {
     right,
   );
   const y = logAxis(
-    [x.least * bandwidth, 1.3 * peak, ...points.map(point => (point.rate || point.byteRate) / 2)],
+    [
+      x.least * bandwidth,
+      1.3 * Math.max(peak, ...points.map(point => point.rate)),
+      ...points.map(point => (point.rate || point.byteRate) / 2),
+    ],
     bottom,
     top,
   );
@@ -163,11 +169,13 @@ function drawRoofline(points, width) {
 }
 
 /** @param {ReturnType<rooflinePoint>} point */
-function rooflineText({kernel, intensity, rate, byteRate, reached, isMemoryBound, isPlotted}) {
+function rooflineText(point) {
+  const {kernel, intensity, rate, byteRate, reached, isMemoryBound, isTensor, isPlotted} = point;
   const name = html("strong", cut(kernel.kernel, 120));
   const cached =
     reached > 1 ? " It can pass the roof because its data is already in the L2 cache." : "";
-  const roof = `${percent(reached)} of the ${isMemoryBound ? "memory" : "compute"} roof.${cached}`;
+  const tensor = isTensor ? " It runs on the tensor cores, whose higher roof is not drawn." : "";
+  const roof = `${percent(reached)} of the ${isMemoryBound ? "memory" : "compute"} roof.${cached}${tensor}`;
   if (isPlotted && rate)
     return [
       name,
@@ -181,7 +189,7 @@ function rooflineText({kernel, intensity, rate, byteRate, reached, isMemoryBound
   return [
     name,
     " touches no global memory, so it has no point here.",
-    rate > 0 && ` It reaches an estimated ${roof}`,
+    isTensor ? tensor : rate > 0 && ` It reaches an estimated ${roof}`,
   ];
 }
 

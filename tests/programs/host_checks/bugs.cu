@@ -23,6 +23,11 @@ __global__ void fill_2d(int *out, int width, int height, int pitch) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < width && y < height) out[y * pitch + x] = x;
 }
+__global__ void mark_blocks(int *out) { out[blockIdx.x] = 1; }
+__global__ void stride_over(int *out, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    out[i] = i;
+}
 __global__ void twice(int *out, const int *in) { out[threadIdx.x] = 2 * in[threadIdx.x]; }
 __global__ void add_to_total() { atomicAdd(&total, 1); }
 __global__ void weigh(int *out) { out[threadIdx.x] = weight; }
@@ -387,6 +392,38 @@ CASE(grid_rounded_down) { // SAYS elements 768 to 999 # launch 4 blocks of 256 t
   cudaMalloc(&data, 4000);
   count_up<<<1000 / 256, 256>>>(data, 1000);            // SEE
   cudaMemcpy(host, data, 4000, cudaMemcpyDeviceToHost); // WARNING unwritten-output
+  cudaFree(data);
+}
+
+CASE(grid_of_an_interval_rounded_down) { // SAYS elements 1792 to 2023 # launch 4 blocks of 256
+  int *data;
+  cudaMalloc(&data, BYTES);
+  count_up<<<1000 / 256, 256>>>(data + 1024, 1000);
+  cudaMemcpy(host, data + 1024, 4000, cudaMemcpyDeviceToHost); // WARNING unwritten-output
+  cudaFree(data);
+}
+
+CASE(more_than_the_partial_sums_fetched) { // SAYS one element for each block # copy only that
+  int *data;
+  cudaMalloc(&data, BYTES);
+  mark_blocks<<<16, 256>>>(data);
+  cudaMemcpy(host, data, BYTES, cudaMemcpyDeviceToHost); // WARNING unwritten-output
+  cudaFree(data);
+}
+
+CASE(strided_loop_ends_early) { // SAYS its guard # copy only what it writes
+  int *data;
+  cudaMalloc(&data, BYTES);
+  stride_over<<<2, 256>>>(data, N / 2);
+  cudaMemcpy(host, data, BYTES, cudaMemcpyDeviceToHost); // WARNING unwritten-output
+  cudaFree(data);
+}
+
+CASE(fill_counted_in_elements) { // SAYS both are in bytes
+  int *data;
+  cudaMalloc(&data, BYTES);
+  cudaMemset(data, 0, N);
+  cudaMemcpy(host, data, BYTES, cudaMemcpyDeviceToHost); // WARNING unwritten-output
   cudaFree(data);
 }
 

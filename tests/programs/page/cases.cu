@@ -1,6 +1,7 @@
 // A program for each kind of page, chosen by the argument.
 #include <csignal>
 #include <cstring>
+#include <mma.h>
 
 struct Particle {
   float x, y, z;
@@ -16,6 +17,18 @@ __global__ void polynomial(float *data) {
   float x = data[i], sum = x;
   for (int k = 0; k < 200; k++) sum = sum * x + 0.5F;
   data[i] = sum;
+}
+
+__global__ void products(const half *in, float *out) {
+  namespace wmma = nvcuda::wmma;
+  wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+  wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> b;
+  wmma::fragment<wmma::accumulator, 16, 16, 16, float> sum;
+  wmma::fill_fragment(sum, 0);
+  wmma::load_matrix_sync(a, in, 16);
+  wmma::load_matrix_sync(b, in, 16);
+  for (int k = 0; k < 60; k++) wmma::mma_sync(sum, a, b, sum); // TENSOR
+  wmma::store_matrix_sync(out, sum, 16, wmma::mem_row_major);
 }
 
 __global__ void patterns(const Particle *particles, float *out) {
@@ -66,6 +79,7 @@ int main(int count, char **arguments) {
   cudaMemset(data, 0, sizeof(float) * n);
   if (is("streams")) pipeline();
   if (is("patterns")) patterns<<<1, 32>>>((const Particle *)data, data + 512);
+  if (is("tensor")) products<<<1, 32>>>((const half *)data, data + 512);
   if (is("huge") || is("crash")) scale<<<n / 256, 256>>>(data, n);
   for (int i = 0; is("many") && i < 5000; i++) scale<<<1 + i % 900, 1>>>(data, 1);
   if (is("shapes")) {

@@ -56,8 +56,7 @@ static Finding as_error(Finding finding) {
 
 // What the failed call would have written keeps its poison, but counts as written from now on, so
 // that reading it is not reported as a second mistake.
-static void excuse(Region *region, const void *unused) {
-  (void)unused;
+static void excuse(Region *region) {
   uint8_t bytes[1 << 14];
   ByteRange gap = {0};
   while (gap = memory_first_untouched(region, (ByteRange){gap.end, region->size}),
@@ -68,6 +67,11 @@ static void excuse(Region *region, const void *unused) {
       memory_write(region, at, bytes, count);
     }
   }
+}
+
+static void excuse_output(Region *region, uint64_t offset, const void *context) {
+  (void)offset, (void)context;
+  excuse(region);
 }
 
 // After an allocation failed unnoticed, its null pointer makes other calls fail.
@@ -93,8 +97,8 @@ static Unasked *count_failure(const FailedCall *failure) {
 }
 
 static void call_failed(const FailedCall *failure) {
-  if (failure->launch) for_each_output(failure->launch, excuse, NULL);
-  if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten, NULL);
+  if (failure->launch) for_each_output(failure->launch, excuse_output, NULL);
+  if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten);
   if (is_consequence(failure)) return;
   Finding once = as_error(count_failure(failure)->finding);
   once.count = 1;

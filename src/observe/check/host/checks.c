@@ -41,13 +41,13 @@ Location user_location(const void *interrupted_at, const void *host_return) {
   return location;
 }
 
-void for_each_output(const Launch *launch, void (*visit)(Region *region, const void *context),
-                     const void *context) {
+void for_each_output(const Launch *launch, OutputVisitor *visit, const void *context) {
   size_t words = kernel_info(launch->kernel)->parameter_bytes / sizeof(uint64_t);
   for (size_t i = 0; i < words; i++) {
     uint64_t address = 0;
     memcpy(&address, (const uint64_t *)launch->parameters + i, sizeof address);
     Region *region = memory_find(address);
-    if (region && region->marks && launch_may_write(launch, region)) visit(region, context);
+    if (region && region->marks && launch_may_write(launch, region))
+      visit(region, address - region->address, context);
   }
 }

@@ -16,5 +16,6 @@ void api_errors_flush(void);
 Location user_location(const void *interrupted_at, const void *host_return);
 
 // Each region that a pointer among the launch's arguments leads to, if the kernel may write to it.
-void for_each_output(const Launch *launch, void (*visit)(Region *region, const void *context),
-                     const void *context);
+// `offset` is where in the region it points.
+typedef void OutputVisitor(Region *region, uint64_t offset, const void *context);
+void for_each_output(const Launch *launch, OutputVisitor *visit, const void *context);

@@ -9,7 +9,7 @@ enum { MAX_STRUCT_PADDING = 32, MAX_LONE_STRUCT_BYTES = 64, PITCH_ALIGNMENT = 51
 
 // The last launch that may have written to a region.
 typedef struct {
-  uint64_t region_id;
+  uint64_t region_id, start; // its argument pointed to that byte
   char kernel[128];
   const void *caller;
   Dim3 grid, block;
@@ -35,13 +35,14 @@ static uint32_t stored_element_bytes(const KernelInfo *info) {
   return bytes;
 }
 
-static void note_writer(Region *region, const void *context) {
+static void note_writer(Region *region, uint64_t start, const void *context) {
   const Work *work = context;
   if (region->written_prefix >= region->size) return;
   const KernelInfo *info = kernel_info(work->launch->kernel);
   Writer **writer = (Writer **)map_slot(&writers, &region, sizeof(Region *));
   if (!*writer) *writer = ARENA_NEW(&writers_arena, Writer, 1);
   **writer = (Writer){.region_id = region->id,
+                      .start = start,
                       .caller = work->call.caller,
                       .grid = work->launch->grid,
                       .block = work->launch->block,
@@ -87,21 +88,31 @@ static Gaps find_gaps(const Work *copy) {
 
 static uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
-// If each thread wrote the same number of bytes, or each block one element, from the start.
+// What was written before the gap shows how much each block wrote, but not why it stopped there:
+// the guard, or a loop's bound, can look just like a short grid. So the grid is blamed alone only
+// if rounding explains the gap, and otherwise only for one element from each thread or block.
 static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap) {
   uint64_t blocks = dim3_volume(writer->grid), threads = dim3_volume(writer->block);
-  uint64_t block_bytes = gap.begin / blocks;
-  if (!block_bytes || gap.begin % blocks) return NULL;
-  bool is_per_thread = block_bytes % threads == 0 && block_bytes >= threads * writer->element_bytes;
-  if (!is_per_thread && block_bytes != writer->element_bytes) return NULL;
-  uint64_t needed = divide_up(gap.end, block_bytes);
-  return arena_format(arena,
-                      "launch %" PRIu64 " blocks of %" PRIu64 " threads, not %" PRIu64
-                      ": round the grid up with `(n + threads - 1) / threads`",
-                      needed, threads, blocks);
+  if (gap.begin <= writer->start || (gap.begin - writer->start) % blocks) return NULL;
+  uint64_t block_bytes = (gap.begin - writer->start) / blocks, element = writer->element_bytes;
+  uint64_t needed = divide_up(gap.end - writer->start, block_bytes);
+  const char *launch =
+      arena_format(arena, "launch %" PRIu64 " blocks of %" PRIu64 " threads, not %" PRIu64, needed,
+                   threads, blocks);
+  bool is_per_thread = block_bytes % threads == 0 && block_bytes >= threads * element;
+  if (is_per_thread && gap.end - gap.begin < block_bytes)
+    return arena_format(arena, "%s: round the grid up%s", launch,
+                        block_bytes == threads * element ? " with `(n + threads - 1) / threads`"
+                                                         : "");
+  if (block_bytes != element && block_bytes != threads * element) return NULL;
+  return arena_format(
+      arena,
+      "the kernel wrote one element for each %s: if that is all of its result, copy "
+      "only that; otherwise %s",
+      block_bytes == element ? "block" : "thread", launch);
 }
 
-// The same for rows, whose length shows in the distance between gaps or in the copy's shape.
+// Only rounding, for rows whose length shows in the distance between gaps or in the copy's shape.
 static const char *cover_rows(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
   uint64_t across = (uint64_t)writer->grid.x * writer->block.x;
   uint64_t down = (uint64_t)writer->grid.y * writer->block.y;
@@ -114,26 +125,33 @@ static const char *cover_rows(Arena *arena, const Writer *writer, const Work *co
   if (extent_bytes(copy->extent) % row_bytes) return NULL;
   uint64_t columns = is_narrow ? divide_up(row_bytes, gaps.first.begin / across) : across;
   uint64_t rows = extent_bytes(copy->extent) / row_bytes;
-  if (columns <= across && rows <= down) return NULL; // the grid is not what falls short
+  uint64_t x = divide_up(columns, writer->block.x), y = divide_up(rows, writer->block.y);
+  bool was_rounded = x - writer->grid.x <= 1 && y - writer->grid.y <= 1;
+  if (!was_rounded || (x == writer->grid.x && y == writer->grid.y)) return NULL;
   return arena_format(arena,
                       "launch a grid of (%" PRIu64 ",%" PRIu64 "), not (%u,%u): round each side up",
-                      divide_up(columns, writer->block.x), divide_up(rows, writer->block.y),
-                      writer->grid.x, writer->grid.y);
+                      x, y, writer->grid.x, writer->grid.y);
+}
+
+// NULL unless the gaps fit a grid that is too small.
+static const char *blame_grid(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
+  uint64_t begin = copy->from.address - copy->from.region->address;
+  if (writer->grid.z * writer->block.z > 1) return NULL;
+  if (writer->grid.y * writer->block.y > 1)
+    return begin || writer->start ? NULL : cover_rows(arena, writer, copy, gaps);
+  bool is_tail = gaps.count == 1 && gaps.first.end == begin + extent_bytes(copy->extent);
+  return is_tail ? cover_line(arena, writer, gaps.first) : NULL;
 }
 
 static const char *advise(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
-  if (!writer) return "check that this is the buffer that holds the result";
-  const char *help = NULL;
-  uint64_t end = copy->from.address - copy->from.region->address + extent_bytes(copy->extent);
-  if (writer->grid.z * writer->block.z > 1)
-    help = NULL;
-  else if (writer->grid.y * writer->block.y > 1)
-    help = cover_rows(arena, writer, copy, gaps);
-  else if (gaps.count == 1 && gaps.first.end == end)
-    help = cover_line(arena, writer, gaps.first);
+  if (!writer)
+    return gaps.first.begin ? "check the size of the copy or fill that wrote the rest, and of this "
+                              "one: both are in bytes"
+                            : "check that this is the buffer that holds the result";
+  const char *help = blame_grid(arena, writer, copy, gaps);
   return help ? help
-              : "check the kernel's indices and its guard; if it leaves these out on purpose, "
-                "clear the buffer first with cudaMemset";
+              : "check the kernel's grid, its indices and its guard; if it leaves these out on "
+                "purpose, copy only what it writes, or clear the buffer first with cudaMemset";
 }
 
 static void report(const Work *copy, Gaps gaps) {
