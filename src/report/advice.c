@@ -55,6 +55,11 @@ static const json_t *worst_request(const Case *c, const char *space, const char 
   return NULL;
 }
 
+// The program does not choose the lanes' addresses within a tile of the tensor cores.
+static bool is_tile(const json_t *request) {
+  return json_is_true(json_object_get(request, "tile"));
+}
+
 // The bytes from one active lane to the next, if most of them agree on it; otherwise 0.
 static double usual_stride(const json_t *request) {
   double strides[LANES];
@@ -87,12 +92,14 @@ static bool has_only_idle_gaps(const json_t *request) {
   return true;
 }
 
-static const char *coalescing_help(double stride, double bytes) {
+static const char *coalescing_help(const Case *c, double stride, double bytes) {
   if (stride == 0)
     return "sort or group the data so that a warp's lanes use neighbouring addresses, or gather "
            "it in shared memory first";
+  json_int_t width = json_integer_value(json_array_get(json_object_get(c->kernel, "block"), 0));
   if (stride <= bytes)
-    return "make blockDim.x a multiple of 32, so that a warp stays within one row";
+    return width % LANES ? "make blockDim.x a multiple of 32, so that a warp stays within one row"
+                         : "give each warp 32 neighbouring elements of one row";
   if (stride <= LARGEST_STRUCT_BYTES)
     return "give neighbouring threads neighbouring elements; if this is a field of a struct, keep "
            "each field in an array of its own";
@@ -102,10 +109,10 @@ static const char *coalescing_help(double stride, double bytes) {
 
 static void coalescing(const Case *c, const char *access) {
   double requests = count_of(c, "global", access, "requests");
-  if (requests == 0) return;
+  const json_t *request = worst_request(c, "global", access);
+  if (requests == 0 || is_tile(request)) return;
   double sectors = count_of(c, "global", access, "sectors") / requests;
   double ideal = count_of(c, "global", access, "ideal_sectors") / requests;
-  const json_t *request = worst_request(c, "global", access);
   double stride = usual_stride(request);
   double bytes = json_number_at(request, "bytes");
   const char *waste = arena_format(c->arena, "each %s touches %.3g sectors where %.3g would do",
@@ -119,7 +126,7 @@ static void coalescing(const Case *c, const char *access) {
     const char *why = stride > bytes ? arena_format(c->arena, "lanes are %.0f bytes apart", stride)
                       : stride > 0   ? "a warp covers pieces of several rows"
                                      : "the lanes' addresses are scattered";
-    advise(c, "uncoalesced", coalescing_help(stride, bytes), "%s: %s", waste, why);
+    advise(c, "uncoalesced", coalescing_help(c, stride, bytes), "%s: %s", waste, why);
   } else if (sectors >= 1.2 * ideal && stride > 0 && stride == bytes) {
     advise(c, "misaligned",
            "a small loss; to avoid it, start each warp's range at a multiple of 32 bytes, as "
@@ -128,19 +135,24 @@ static void coalescing(const Case *c, const char *access) {
   }
 }
 
+static const char *banks_help(const json_t *request, double slowdown) {
+  double stride = usual_stride(request), half_row = BANK_ROW_BYTES / 2.0;
+  if (is_tile(request))
+    return "pad each row of the tile by 16 bytes, so that its rows start in different banks";
+  if (stride >= half_row && fmod(stride, half_row) == 0 && slowdown >= 6)
+    return "pad each row by one element, as in tile[32][33], so that a column spreads over all 32 "
+           "banks";
+  return "have neighbouring threads use neighbouring words, or an odd stride; in a reduction, add "
+         "the upper half to the lower";
+}
+
 static void banks(const Case *c, const char *access) {
   double wavefronts = count_of(c, "shared", access, "wavefronts");
   double ideal = wavefronts - count_of(c, "shared", access, "conflicts");
   const json_t *request = worst_request(c, "shared", access);
   if (!request || wavefronts < 1.3 * ideal || wavefronts == 0) return;
   double stride = usual_stride(request);
-  bool walks_a_column = stride >= BANK_ROW_BYTES / 2.0 && fmod(stride, BANK_ROW_BYTES / 2.0) == 0 &&
-                        wavefronts >= 6 * ideal;
-  advise(c, "bank-conflict",
-         walks_a_column ? "pad each row by one element, as in tile[32][33], so that a column "
-                          "spreads over all 32 banks"
-                        : "have neighbouring threads use neighbouring words, or an odd stride; in "
-                          "a reduction, add the upper half to the lower",
+  advise(c, "bank-conflict", banks_help(request, wavefronts / ideal),
          "bank conflicts make shared %ss take %.3g times the fewest wavefronts, at worst %.3g%s",
          access, wavefronts / ideal,
          json_number_at(request, "cost") / json_number_at(request, "ideal"),

@@ -171,6 +171,7 @@ def test_tensor_cores_are_counted_and_plotted(pages, browser):
     # It reads 16 x 16 halves, and writes as many floats.
     assert f"does {operations // (256 * 6)} operations per byte" in browser.text("#roofline .readout")
     assert "tensor cores" in browser.text("#roofline .readout")
+    assert "uncoalesced" not in browser.each(".tips .tag")
 
 
 def test_keyboard_reaches_and_works_every_part(pages, browser):

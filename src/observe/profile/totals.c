@@ -1,6 +1,7 @@
 // docs/reports.md describes what the command makes of these records.
 #include "observe/profile/totals.h"
 
+#include "base/pattern.h"
 #include "report/channel.h"
 #include "report/occupancy.h"
 #include "report/profile.h"
@@ -9,6 +10,7 @@
 typedef struct {
   uint32_t column;
   uint8_t access;
+  bool is_tile; // the tensor cores choose which lane takes which bytes
   Dim3 block;
   Sample sample;
 } Example;
@@ -49,7 +51,9 @@ static Example *example_for(LineTotals *line, const Site *site, bool is_shared) 
         known->sample.is_shared == is_shared)
       return known;
   }
-  VEC_PUSH(&line->examples, (Example){.column = site->where.column, .access = site->access});
+  bool is_tile = pattern_matches("wmma.* ldmatrix.* stmatrix.*", site->spelling);
+  VEC_PUSH(&line->examples,
+           (Example){.column = site->where.column, .access = site->access, .is_tile = is_tile});
   return &VEC_LAST(&line->examples);
 }
 
@@ -128,12 +132,12 @@ static json_t *example_json(const Example *example) {
                                        ? json_integer((json_int_t)sample->offsets[lane])
                                        : json_null());
   }
-  return json_pack("{ss ss si so si so si so si si}", "space",
-                   sample->is_shared ? "shared" : "global", "access", accesses[example->access],
-                   "column", (int)example->column, "name",
-                   json_text(sample->name ? sample->name : ""), "bytes", (int)sample->bytes,
-                   "block", dim3_json(example->block), "warp", (int)sample->actor.warp, "offsets",
-                   offsets, "cost", (int)sample->cost, "ideal", (int)sample->ideal);
+  return json_pack(
+      "{ss ss si so si so si so si si sb}", "space", sample->is_shared ? "shared" : "global",
+      "access", accesses[example->access], "column", (int)example->column, "name",
+      json_text(sample->name ? sample->name : ""), "bytes", (int)sample->bytes, "block",
+      dim3_json(example->block), "warp", (int)sample->actor.warp, "offsets", offsets, "cost",
+      (int)sample->cost, "ideal", (int)sample->ideal, "tile", example->is_tile);
 }
 
 static json_t *line_json(const LineTotals *line) {
