@@ -169,7 +169,9 @@ def test_tensor_cores_are_counted_and_plotted(pages, browser):
     for place in (".line-panel", "#kernels"):
         assert f"Tensor-core operations{operations:,}" in browser.text(place)
     # It reads 16 x 16 halves, and writes as many floats.
-    assert f"does {operations // (256 * 6)} operations per byte" in browser.text("#roofline .readout")
+    assert f"does {operations // (256 * 6)} operations per byte" in browser.text(
+        "#roofline .readout"
+    )
     assert "tensor cores" in browser.text("#roofline .readout")
     assert "uncoalesced" not in browser.each(".tips .tag")
 

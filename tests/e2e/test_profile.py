@@ -180,4 +180,6 @@ def test_a_racing_update_is_not_told_to_reuse_its_loads(warplab):
 
 def test_the_manual_defines_every_counter_and_part(lessons):
     found, manual = lessons.report["kernels"][0], (ROOT / "docs/reports.md").read_text()
-    assert [key for key in [*found["counters"], *found["bounds_ms"]] if f"`{key}`" not in manual] == []
+    assert [
+        key for key in [*found["counters"], *found["bounds_ms"]] if f"`{key}`" not in manual
+    ] == []
