@@ -2,8 +2,8 @@
 
 #include <signal.h>
 
+#include "base/alloc.h"
 #include "cudart/output.h"
-#include "cudart/runtime.h"
 #include "report/channel.h"
 
 static volatile sig_atomic_t received;

@@ -1,8 +1,6 @@
 // Moving through tokens, and failing with a message that says where.
 #include "ptx/parser.h"
 
-#include <stdio.h>
-
 enum { MAX_NESTING = 100 };
 
 static size_t line_of(const Parser *p, const char *place) {

@@ -2,7 +2,6 @@
 #include "report/profile.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/alloc.h"
 
