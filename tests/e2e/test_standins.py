@@ -240,6 +240,7 @@ def test_a_second_gpu_is_refused_unless_the_program_does_without(warplab):
     main = "int main(int n, char **v) { cudaSetDevice(1); return cudaGetLastError() && n > 1; }"
     write(warplab, {"a.c": "#include <cuda_runtime_api.h>\n" + main})
     assert sh(warplab, "gcc a.c -lcudart; ./a.out").returncode == 0
+    assert "names no device" in warplab.start("./a.out", env={"WARPLAB_DEVICE": "h10"}).stderr
     result = warplab("exec", "--", "./a.out", "needed")
     assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
 

@@ -326,6 +326,17 @@ CASE(branches_of_a_graph) { // SAYS another branch of the graph # depend on the 
   cudaGraphLaunch(end_capture(stream), stream);
 }
 
+CASE(graph_with_a_cycle) { // SAYS form a cycle # depends on itself
+  cudaGraph_t graph;
+  cudaGraphNode_t first, second;
+  cudaGraphExec_t exec;
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddEmptyNode(&first, graph, nullptr, 0);
+  cudaGraphAddEmptyNode(&second, graph, &first, 1);
+  cudaGraphAddDependencies(graph, &second, &first, nullptr, 1);
+  cudaGraphInstantiate(&exec, graph); // BUG api-error
+}
+
 CASE(graph_read_early) {
   int *data;
   cudaMallocManaged(&data, BYTES);

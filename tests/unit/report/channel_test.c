@@ -191,6 +191,25 @@ TEST(processes_are_merged_under_the_names_given) {
   report_free(&report);
 }
 
+static bool shows_nothing(const void *sandbox, const char *path) {
+  (void)sandbox, (void)path;
+  return false;
+}
+
+TEST(a_file_outside_the_enclosure_is_named_but_not_quoted) {
+  assert_true(file_write("a.cu", "secret;\n", 8, NULL));
+  const char *channel = new_channel();
+  run(channel, fork_and_record);
+  Report report =
+      report_merge(channel, (const char *[]){"./a.cu"}, 1, &(Enclosure){.shows = shows_nothing});
+  assert_null(strstr(text_of(&report), "secret"));
+  assert_string_equal(json_string_at(first_location(&report, 0), "file"), "<a.cu>");
+  const json_t *lines =
+      json_object_get(json_array_get(report_records(&report, "copy"), 0), "lines");
+  assert_string_equal(json_string_at(json_array_get(lines, 0), "file"), "<a.cu>");
+  report_free(&report);
+}
+
 __attribute__((noinline)) static void blame_caller(void) {
   channel_finding(&(Finding){.kind = "leak",
                              .message = "m",
@@ -266,6 +285,7 @@ int main(void) {
       cmocka_unit_test(a_flood_is_cut_off_and_hides_no_error),
       cmocka_unit_test(withdrawn_findings_leave_no_trace),
       cmocka_unit_test(processes_are_merged_under_the_names_given),
+      cmocka_unit_test(a_file_outside_the_enclosure_is_named_but_not_quoted),
       cmocka_unit_test(host_addresses_become_lines),
       cmocka_unit_test(refusals_and_interruptions_are_not_findings),
       cmocka_unit_test(without_a_channel_the_program_prints_its_findings),
