@@ -30,8 +30,7 @@ static int build(Arena *arena, const CommandLine *line) {
   if (status) return status;
   const char *path = option_value(line, &option_output);
   if (!path) path = path_join(arena, "build", lab->name);
-  if (build_accepts(path))
-    return cli_fail(STATUS_USAGE, "-o would overwrite %s; give it a file of its own", path);
+  if (options_spare_source(&option_output, path)) return STATUS_USAGE;
   process_catch_interrupts();
   attempt.build.colour = report_wants_colour(stderr);
   attempt.build.runs_elsewhere = true;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/course.h"
+#include "course/crew.h"
 #include "course/guide.h"
 #include "course/progress.h"
 #include "course/verdict.h"
@@ -60,16 +61,6 @@ static void *work(void *argument) {
   }
   pthread_mutex_unlock(&checks->lock);
   return NULL;
-}
-
-static void judge_all(Arena *arena, Checks *checks) {
-  pthread_t *helpers = ARENA_NEW(arena, pthread_t, checks->count);
-  size_t started = 0;
-  while (started + 1 < checks->count && started + 1 < process_core_count() &&
-         pthread_create(&helpers[started], NULL, work, checks) == 0)
-    started++;
-  work(checks);
-  while (started) pthread_join(helpers[--started], NULL);
 }
 
 static void print_next_step(Arena *arena, const Course *course, const Verdict *verdict) {
@@ -147,7 +138,8 @@ static int check(Arena *arena, const CommandLine *line) {
   if (checks.progress && checks.count == 1)
     progress_set_current(checks.progress, checks.jobs[0].attempt.lab, &unsaved);
   process_catch_interrupts();
-  judge_all(arena, &checks);
+  size_t cores = process_core_count();
+  crew_run(checks.count < cores ? checks.count : cores, work, &checks);
   status = conclude(arena, &course, &checks);
   for (Job *job = checks.jobs; job < checks.jobs + checks.count; job++) {
     verdict_free(&job->verdict);

@@ -28,7 +28,7 @@ static const Pack *find_pack(const Completion *completion, const char *folder) {
   const char *root = folder ? NULL : workspace_find(arena);
   const Workspace *workspace = root ? workspace_open(arena, root, &ignored) : NULL;
   if (workspace) return workspace->pack;
-  return pack_load(arena, folder ? folder : pack_builtin_folder(arena), &ignored);
+  return pack_load(arena, folder, &ignored);
 }
 
 // In a list, the labs before the last comma stay. `folder` is the pack's, if an operand names it.

@@ -31,6 +31,11 @@ const Option option_file = {.name = "--file",
                             .value = "FILE",
                             .help = "use this file in place of the workspace's"};
 
+Dialect course_dialect(const CommandLine *line, Dialect otherwise) {
+  if (!option_given(line, &option_dialect)) return otherwise;
+  return option_is(line, &option_dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
+}
+
 // A workspace that cannot be written can still be read and checked.
 static void update(Arena *arena, const Workspace *workspace) {
   Strings added = {0};
@@ -51,10 +56,9 @@ int course_open(Arena *arena, const CommandLine *line, Course *course) {
     course->pack = course->workspace->pack;
     course->dialect = course->workspace->dialect;
   } else if (!root) {
-    course->pack = pack_load(arena, pack ? pack : pack_builtin_folder(arena), &diag);
+    course->pack = pack_load(arena, pack, &diag);
   }
-  if (option_given(line, &option_dialect))
-    course->dialect = option_is(line, &option_dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
+  course->dialect = course_dialect(line, course->dialect);
   return course->pack ? STATUS_OK
                       : cli_fail(pack ? STATUS_USAGE : STATUS_FAILED, "%s", diag.message);
 }
@@ -136,14 +140,14 @@ static int use_file(Arena *arena, const CommandLine *line, const char *file, Att
   if (!attempt->lab->is_folder && (file_is_folder(file) || !build_accepts(file)))
     return cli_fail(STATUS_USAGE, "--file: %s is not a .cu, .hip or .cpp file", file);
   attempt->file = file;
-  if (!option_given(line, &option_dialect)) attempt->dialect = dialect_of_file(arena, file);
+  attempt->dialect = course_dialect(line, dialect_of_file(arena, file));
   return STATUS_OK;
 }
 
 int course_named_labs(Arena *arena, const char *folder, const char *list, const Lab ***labs,
                       size_t *count) {
   Diag diag;
-  const Pack *pack = pack_load(arena, folder ? folder : pack_builtin_folder(arena), &diag);
+  const Pack *pack = pack_load(arena, folder, &diag);
   if (!pack) return cli_fail(folder ? STATUS_USAGE : STATUS_FAILED, "%s", diag.message);
   *labs = ARENA_NEW(arena, const Lab *, pack->lab_count);
   for (*count = 0; !list && *count < pack->lab_count; ++*count)

@@ -15,6 +15,7 @@ typedef struct {
   Dialect dialect; // --dialect, else the workspace's, else CUDA
 } Course;
 
+Dialect course_dialect(const CommandLine *line, Dialect otherwise);
 // Also adds the labs that the workspace lacks.
 int course_open(Arena *arena, const CommandLine *line, Course *course);
 int course_need_workspace(const Course *course);

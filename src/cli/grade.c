@@ -57,7 +57,7 @@ static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
   *rules =
       (Rules){.seed = option_number(line, &option_inputs_seed, ATTEMPT_DEFAULT_SEED),
               .gpu = options_gpu(line),
-              .timeout_seconds = option_seconds(line, &option_lab_timeout, GRADE_DEFAULT_SECONDS)};
+              .timeout_seconds = option_seconds(line, &option_lab_timeout, ATTEMPT_GRADED_SECONDS)};
   return course_named_labs(arena, option_value(line, &option_pack),
                            option_value(line, &option_labs), &rules->labs, &rules->lab_count);
 }

@@ -5,7 +5,7 @@
 
 static int init(Arena *arena, const CommandLine *line) {
   const char *folder = line->operands.items[0];
-  Dialect dialect = option_is(line, &option_dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
+  Dialect dialect = course_dialect(line, DIALECT_CUDA);
   Diag diag;
   const Workspace *workspace =
       workspace_create(arena, folder, dialect, option_value(line, &option_pack), &diag);

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "course/files.h"
 #include "report/page.h"
 #include "report/report.h"
 
@@ -96,9 +97,10 @@ Settings options_settings(const CommandLine *line, const Device *device) {
   return settings;
 }
 
-static bool is_header(const char *path) {
-  const char *extension = path_extension(path);
-  return !strcmp(extension, ".h") || !strcmp(extension, ".hpp") || !strcmp(extension, ".cuh");
+int options_spare_source(const Option *option, const char *path) {
+  if (!build_accepts(path) && !pack_is_header(path) && !files_is_makefile(path)) return STATUS_OK;
+  return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", option->name,
+                  path);
 }
 
 int options_check_outputs(Arena *arena, const CommandLine *line) {
@@ -110,8 +112,7 @@ int options_check_outputs(Arena *arena, const CommandLine *line) {
     const char *name = outputs[i]->name, *path = option_value(line, outputs[i]);
     if (!path || (outputs[i] == &option_json && options_json_takes_output(line))) continue;
     if (!strcmp(path, "-")) return cli_fail(STATUS_USAGE, "%s needs a file", name);
-    if (build_accepts(path) || is_header(path))
-      return cli_fail(STATUS_USAGE, "%s would overwrite %s; give it a file of its own", name, path);
+    if (options_spare_source(outputs[i], path)) return STATUS_USAGE;
     if (file_is_folder(path)) return cli_fail(STATUS_USAGE, "%s: %s is a folder", name, path);
     if (!file_is_folder(path_folder(arena, path)))
       return cli_fail(STATUS_USAGE, "%s: there is no folder %s", name, path_folder(arena, path));

@@ -17,6 +17,8 @@ const Device *options_device(const CommandLine *line);
 // The default settings, changed by whichever of the options above were given.
 Settings options_settings(const CommandLine *line, const Device *device);
 
+// Returns the status, after saying why if `path`, which the option writes, is named as code is.
+int options_spare_source(const Option *option, const char *path);
 // Returns the status, after saying why if --json or --html names a place that must not be written.
 int options_check_outputs(Arena *arena, const CommandLine *line);
 // The same, with the other mistakes that are cheaper to learn of before a long run than after it.

@@ -53,13 +53,14 @@ static int gradescope(Arena *arena, const CommandLine *line) {
   if (status) return status;
   Assignment assignment = {
       .seed = option_number(line, &option_inputs_seed, ATTEMPT_DEFAULT_SEED),
-      .timeout_seconds = option_seconds(line, &option_lab_timeout, GRADE_DEFAULT_SECONDS),
+      .timeout_seconds = option_seconds(line, &option_lab_timeout, ATTEMPT_GRADED_SECONDS),
       .total_seconds = 60 * (double)option_number(line, &option_minutes, DEFAULT_MINUTES),
       .memory_mb = option_number(line, &option_memory, DEFAULT_MEMORY_MB),
       .visibility = visibility ? visibility : "visible"};
   for (size_t i = 0; i < rules.lab_count; i++)
     strings_add(arena, &assignment.labs, rules.labs[i]->name);
   if (!out) out = "autograder.zip";
+  if (options_spare_source(&option_out, out)) return STATUS_USAGE;
   Diag diag;
   if (!bundle_write(arena, rules.labs[0]->pack, &assignment, out, &diag))
     return cli_fail(STATUS_FAILED, "%s", diag.message);

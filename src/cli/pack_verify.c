@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/course.h"
+#include "course/crew.h"
 #include "course/verify.h"
 #include "report/terminal.h"
 #include "toolchain/messages.h"
@@ -160,14 +161,6 @@ static void *work(void *argument) {
   return NULL;
 }
 
-static void prove_all(Verification *all) {
-  size_t wanted = option_number(all->line, &option_jobs, process_core_count()), started = 0;
-  pthread_t *helpers = ARENA_NEW(all->arena, pthread_t, wanted);
-  while (started + 1 < wanted && pthread_create(&helpers[started], NULL, work, all) == 0) started++;
-  work(all);
-  while (started) pthread_join(helpers[--started], NULL);
-}
-
 // The pack that holds this folder, or NULL.
 static const char *pack_around(Arena *arena, const char *folder) {
   for (folder = path_resolve(arena, folder); folder; folder = path_folder(arena, folder)) {
@@ -215,14 +208,14 @@ static int verify_pack(Verification *all, const char *root, const char *folder,
   if (pack)
     verify_layout(all->arena, pack, &problems);
   else
-    verify_add_problem(all->arena, &problems, verify_problem_of(all->arena, diag.message));
+    verify_add_failure(all->arena, &problems, &diag);
   Text text = {0};
   report_problems(all, NULL, &problems, &text);
   print(all, &text);
   if (!pack) return STATUS_OK;
   int status = plan_jobs(all, pack, folder, names);
   if (!status) status = find_tools(all);
-  if (!status) prove_all(all);
+  if (!status) crew_run(option_number(all->line, &option_jobs, process_core_count()), work, all);
   return process_interrupt() ? STATUS_SIGNAL + process_interrupt() : status;
 }
 
@@ -254,19 +247,18 @@ static int verify(Arena *arena, const CommandLine *line) {
     return cli_fail(STATUS_USAGE, "--record goes with neither --seed nor --dialect hip");
   int status = options_check_outputs(arena, line);
   if (status) return status;
-  Verification all = {
-      .line = line,
-      .model = {.dialect = option_is(line, &option_dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA,
-                .build = {.gpu = options_gpu(line), .check = true},
-                .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
-                .timeout_seconds = option_seconds(line, &option_timeout, 0),
-                .is_graded = option_given(line, &option_points),
-                .writes_expected = option_given(line, &option_record)},
-      .lock = PTHREAD_MUTEX_INITIALIZER,
-      .progress = PTHREAD_COND_INITIALIZER,
-      .arena = arena,
-      .labs = json_array(),
-      .problems = json_array()};
+  Verification all = {.line = line,
+                      .model = {.dialect = course_dialect(line, DIALECT_CUDA),
+                                .build = {.gpu = options_gpu(line), .check = true},
+                                .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
+                                .timeout_seconds = option_seconds(line, &option_timeout, 0),
+                                .is_graded = option_given(line, &option_points),
+                                .writes_expected = option_given(line, &option_record)},
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .progress = PTHREAD_COND_INITIALIZER,
+                      .arena = arena,
+                      .labs = json_array(),
+                      .problems = json_array()};
   process_catch_interrupts();
   status = verify_pack(&all, root, folder, names);
   if (!status) status = conclude(&all, root);

@@ -9,6 +9,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/process.h"
 
 static struct {
@@ -57,8 +58,7 @@ void screen_open(void) {
   screen.has_keyboard = tcgetattr(STDIN_FILENO, &screen.found) == 0;
   screen.is_full = isatty(STDOUT_FILENO) && !(name && !strcmp(name, "dumb"));
   sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);
-  for (size_t i = 0; i < sizeof FATAL_SIGNALS / sizeof *FATAL_SIGNALS; i++)
-    signal(FATAL_SIGNALS[i], on_fatal_signal);
+  for (size_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++) signal(FATAL_SIGNALS[i], on_fatal_signal);
   take_terminal();
 }
 

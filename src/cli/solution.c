@@ -1,7 +1,6 @@
 // warplab solution: prints a lab's reference, after asking if the lab is not done yet.
 #include <stdio.h>
 
-#include "base/file.h"
 #include "cli/course.h"
 #include "course/files.h"
 #include "course/progress.h"
@@ -38,8 +37,7 @@ static int solution(Arena *arena, const CommandLine *line) {
   Diag diag;
   Files files = {0};
   const char *name = lab->solutions.items[step - 1];
-  if (!(lab->is_folder ? files_add_tree(arena, &files, lab, course.dialect, name, &diag)
-                       : files_add(arena, &files, lab, course.dialect, name, NULL, &diag)))
+  if (!files_add_answer(arena, &files, lab, course.dialect, name, &diag))
     return cli_fail(STATUS_FAILED, "%s", diag.message);
   for (size_t i = 0; i < files.names.count; i++) {
     if (lab->is_folder) printf("%s==> %s <==\n", i ? "\n" : "", files.names.items[i]);

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/file.h"
 #include "base/map.h"
 #include "cli/course.h"
@@ -230,7 +231,7 @@ static void compose_footer(const Watch *watch, Text *footer, Style style) {
   text_format(footer, "\n");
   guide_progress_bar(footer, style, watch->course->workspace);
   text_format(footer, "\n");
-  for (size_t i = watch->view == VIEW_RESULT; i < sizeof keys / sizeof *keys; i++) {
+  for (size_t i = watch->view == VIEW_RESULT; i < COUNT_OF(keys); i++) {
     style_format(footer, style, INK_BOLD, "%s", keys[i][0]);
     text_format(footer, ":%s  ", keys[i][1]);
   }

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "course/files.h"
 #include "course/make.h"
-#include "course/pack_text.h"
 #include "toolchain/messages.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
@@ -13,9 +12,7 @@ bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Dia
   attempt->file = pack_path(arena, lab->folder, name);
   if (attempt->dialect == DIALECT_CUDA) return true;
   Files files = {0};
-  if (!(lab->is_folder ? files_add_tree(arena, &files, lab, attempt->dialect, name, diag)
-                       : files_add(arena, &files, lab, attempt->dialect, name, NULL, diag)))
-    return false;
+  if (!files_add_answer(arena, &files, lab, attempt->dialect, name, diag)) return false;
   const char *folder = files_stage(arena, &files, diag);
   if (folder)
     attempt->file = lab->is_folder ? folder : path_join(arena, folder, files.names.items[0]);
@@ -56,7 +53,7 @@ static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files
   add_input(arena, inputs, attempt->file, flags.items);
   for (size_t i = 0; i < given->names.count; i++) {
     const char *name = given->names.items[i];
-    if (pack_has_extension(name, ".cu") || pack_has_extension(name, ".hip"))
+    if (pack_is_source(name))
       add_input(arena, inputs, path_join(arena, lab_folder, name),
                 STRINGS(arena_format(arena, "-I%s", harness_folder)));
   }
@@ -132,6 +129,7 @@ Build attempt_build_program(Arena *arena, const Attempt *attempt) {
   if (attempt->lab->is_folder) return make_build(arena, attempt);
   return build(arena, attempt, attempt->lab->kind == LAB_FUNCTION ? CASES : MAIN);
 }
+
 Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
   return build(arena, attempt, JUDGE);
 }

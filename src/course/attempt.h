@@ -3,7 +3,7 @@
 #include "course/translate.h"
 #include "toolchain/build.h"
 
-enum { ATTEMPT_DEFAULT_SEED = 1 };
+enum { ATTEMPT_DEFAULT_SEED = 1, ATTEMPT_GRADED_SECONDS = 60 };
 
 typedef struct {
   const Lab *lab;

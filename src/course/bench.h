@@ -18,8 +18,6 @@ void bench_describe(Text *out, const json_t *document);
 // A lab's rows, or a chart's points, for style_table.
 void bench_row_table(Text *rows, const json_t *lab);
 void bench_chart_table(Text *rows, const json_t *chart);
-// Three or four significant digits, and never an exponent.
-const char *bench_number(Arena *arena, double value);
 
 void bench_render(Text *out, Style style, const json_t *lab);
 void bench_render_page(Text *out, const json_t *document);

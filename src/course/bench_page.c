@@ -43,7 +43,7 @@ static void add_time_bars(Arena *arena, Text *out, const json_t *rows) {
     html_wrap(out, "<span>", json_string_at(row, "file"), " ");
     html_wrap(out, "<small>", json_string_at(row, "case"), "</small></span>");
     text_format(out, "<i style='width: %.1f%%'></i><span>%s ms</span>\n",
-                fmax(0.5, 100 * row_ms(row) / longest), bench_number(arena, row_ms(row)));
+                fmax(0.5, 100 * row_ms(row) / longest), chart_number(arena, row_ms(row)));
   }
   text_format(out, "</div>\n");
 }

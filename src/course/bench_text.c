@@ -7,11 +7,6 @@
 #include "base/alloc.h"
 #include "course/chart.h"
 
-const char *bench_number(Arena *arena, double value) {
-  int decimals = value >= 100 || value <= 0 ? 0 : 2 - (int)floor(log10(value));
-  return arena_format(arena, "%.*f", decimals < 9 ? decimals : 9, value);
-}
-
 void bench_describe(Text *out, const json_t *document) {
   const char *device = json_string_at(document, "device");
   if (!device) return;
@@ -32,7 +27,7 @@ static void add_row(Arena *arena, Text *rows, const json_t *row, bool has_vendor
   text_format(rows, "%s\t%s", json_string_at(row, "case"), json_string_at(row, "file"));
   for (size_t i = 0; i < COUNT_OF(keys); i++) {
     double value = json_number_at(row, keys[i]);
-    text_format(rows, "\t%s", value > 0 ? bench_number(arena, value) : "-");
+    text_format(rows, "\t%s", value > 0 ? chart_number(arena, value) : "-");
   }
   double share = json_number_at(row, "share_of_peak");
   bool is_fp32 = !strcmp(json_string_at(row, "peak"), "fp32");
@@ -89,7 +84,7 @@ void bench_chart_table(Text *rows, const json_t *json) {
     text_format(rows, "%.10g", chart.xs[i]);
     for (size_t s = 0; s < chart.series_count; s++) {
       double y = chart.series[s].ys[i];
-      text_format(rows, "\t%s", isnan(y) ? "-" : bench_number(&arena, y));
+      text_format(rows, "\t%s", isnan(y) ? "-" : chart_number(&arena, y));
     }
     if (chart.peak > 0 && chart.series_count == 1)
       text_format(rows, "\t%.1f %%", 100 * chart.series[0].ys[i] / chart.peak);
@@ -116,7 +111,7 @@ static void render_bars(Arena *arena, Text *out, Style style, const Chart *chart
     for (size_t i = 0; i < chart->x_count && top > 0; i++)
       if (!isnan(series->ys[i]))
         render_bar(out, style, arena_format(arena, "%.10g", chart->xs[i]), series->ys[i] / top,
-                   arena_format(arena, "%s %s", bench_number(arena, series->ys[i]), chart->unit));
+                   arena_format(arena, "%s %s", chart_number(arena, series->ys[i]), chart->unit));
   }
   if (chart->peak > 0)
     render_bar(out, style, "peak", chart->peak / top,

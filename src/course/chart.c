@@ -3,8 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "course/bench.h"
 #include "report/html.h"
+
+const char *chart_number(Arena *arena, double value) {
+  int decimals = value >= 100 || value <= 0 ? 0 : 2 - (int)floor(log10(value));
+  return arena_format(arena, "%.*f", decimals < 9 ? decimals : 9, value);
+}
 
 static const json_t *points_of(const json_t *series) { return json_object_get(series, "points"); }
 
@@ -140,7 +144,7 @@ static void draw_series(Arena *arena, Text *out, const Chart *chart, size_t inde
   for (size_t i = 0; i < chart->x_count; i++) {
     if (isnan(series->ys[i])) continue;
     const char *tip = arena_format(arena, "%s, %s %.10g: %s %s", series->name, chart->x_label,
-                                   chart->xs[i], bench_number(arena, series->ys[i]), chart->unit);
+                                   chart->xs[i], chart_number(arena, series->ys[i]), chart->unit);
     text_format(out, "<circle cx='%.1f' cy='%.1f' r='4'><title>", x_pixel(x, chart->xs[i]),
                 y_pixel(y, series->ys[i]));
     html_escape(out, tip, strlen(tip));

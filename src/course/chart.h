@@ -20,5 +20,7 @@ typedef struct {
   double y_least, y_most;
 } Chart;
 
+// Three or four significant digits, and never an exponent.
+const char *chart_number(Arena *arena, double value);
 Chart chart_read(Arena *arena, const json_t *json);
 void chart_render_svg(Text *out, const Chart *chart);

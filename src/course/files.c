@@ -69,8 +69,8 @@ static bool is_code(const char *name) {
   return files_is_makefile(name);
 }
 
-bool files_add_tree(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *folder,
-                    Diag *diag) {
+static bool add_tree(Arena *arena, Files *files, const Lab *lab, Dialect dialect,
+                     const char *folder, Diag *diag) {
   Strings names = {0};
   if (!tree_list(arena, path_join(arena, lab->folder, folder), &names, diag)) return false;
   for (const char **name = names.items; name && *name; name++) {
@@ -81,6 +81,12 @@ bool files_add_tree(Arena *arena, Files *files, const Lab *lab, Dialect dialect,
       return false;
   }
   return true;
+}
+
+bool files_add_answer(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *name,
+                      Diag *diag) {
+  return lab->is_folder ? add_tree(arena, files, lab, dialect, name, diag)
+                        : files_add(arena, files, lab, dialect, name, NULL, diag);
 }
 
 bool files_add_cases(Arena *arena, Files *files, const Lab *lab, Dialect dialect, Diag *diag) {

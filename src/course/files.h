@@ -16,9 +16,10 @@ bool files_add(Arena *arena, Files *files, const Lab *lab, Dialect dialect, cons
                const char *as, Diag *diag);
 // A file, or a folder with all that is in it, byte for byte. "." leaves the folder's own name out.
 bool files_add_copy(Arena *arena, Files *files, const char *path, const char *as, Diag *diag);
-// What is in one of the lab's folders, with its code and Makefiles in that dialect.
-bool files_add_tree(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *folder,
-                    Diag *diag);
+// The starter, a solution or a wrong one: a file, or with `lab->is_folder` what is in that folder,
+// with its code and Makefiles in that dialect.
+bool files_add_answer(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *name,
+                      Diag *diag);
 // The inputs and expected outputs of the cases that are not hidden.
 bool files_add_cases(Arena *arena, Files *files, const Lab *lab, Dialect dialect, Diag *diag);
 // check.cpp, the headers and the ready-made sources.

@@ -69,7 +69,7 @@ static bool gather(Arena *arena, const Attempt *attempt, Files *files, Diag *dia
   Strings names = {0};
   bool is_folder = file_is_folder(attempt->file), stands_alone = false;
   if (!is_folder) strings_add(arena, &names, path_name(attempt->file));
-  if (!files_add_tree(arena, &starter, attempt->lab, attempt->dialect, "starter", diag) ||
+  if (!files_add_answer(arena, &starter, attempt->lab, attempt->dialect, "starter", diag) ||
       (is_folder && !tree_list(arena, attempt->file, &names, diag)))
     return false;
   for (size_t i = 0; i < names.count; i++) {

@@ -28,12 +28,8 @@ static int by_number(const void *left, const void *right) {
   return first != second ? (first > second) - (first < second) : strcmp(a, b);
 }
 
-static bool is_source(const char *name) {
-  return pack_has_extension(name, ".cu") || pack_has_extension(name, ".hip");
-}
-
 bool pack_is_answer(const Lab *lab, const char *path) {
-  return *path_name(path) != '.' && (lab->is_folder ? file_is_folder(path) : is_source(path));
+  return *path_name(path) != '.' && (lab->is_folder ? file_is_folder(path) : pack_is_source(path));
 }
 
 // The entries named NUMBER_name, by number: folders, or with a `lab` its answers.
@@ -55,10 +51,7 @@ static const char *given_name(Arena *arena, const Lab *lab, const char *name) {
   if (!strcasecmp(name, "check.cpp")) return lab->kind == LAB_FUNCTION ? "check.cpp" : NULL;
   if (pack_has_extension(name, ".cu"))
     return arena_format(arena, "%.*s.cu", (int)(path_extension(name) - name), name);
-  return pack_has_extension(name, ".h") || pack_has_extension(name, ".cuh") ||
-                 pack_has_extension(name, ".hpp")
-             ? name
-             : NULL;
+  return pack_is_header(name) ? name : NULL;
 }
 
 // `prefix` leads from the lab's folder to the one to list. A lab's own file hides its chapter's.
@@ -170,6 +163,7 @@ static bool load_labs(Arena *arena, Pack *pack, Diag *diag) {
 
 const Pack *pack_load(Arena *arena, const char *folder, Diag *diag) {
   Pack *pack = ARENA_NEW(arena, Pack, 1);
+  if (!folder) folder = pack_builtin_folder(arena);
   const char *resolved = path_resolve(arena, folder);
   pack->folder = resolved ? resolved : folder;
   pack->work_limit = LAB_DEFAULT_WORK_LIMIT;

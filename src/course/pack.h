@@ -77,7 +77,8 @@ const char *pack_after_number(const char *name);
 bool pack_is_lab_name(const char *name);
 // Whether an entry of solutions/ or wrong/ is of the kind that can take the starter's place.
 bool pack_is_answer(const Lab *lab, const char *path);
-// NULL on failure, with the file, line and cause in the message.
+// With no `folder`, the built-in course. NULL on failure, with the file, line and cause in the
+// message.
 const Pack *pack_load(Arena *arena, const char *folder, Diag *diag);
 // NULL on failure, with the name that was probably meant in the message.
 const Lab *pack_find(Arena *arena, const Pack *pack, const char *name, Diag *diag);

@@ -1,6 +1,5 @@
 #include "course/pack_ini.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "course/pack_text.h"
@@ -14,12 +13,6 @@ typedef struct {
   IniEntry place; // the file, line, section and key that are being read
   IniEntry **last;
 } Reader;
-
-static const char *trimmed(Arena *arena, const char *start, const char *end) {
-  while (start < end && isspace((unsigned char)*start)) start++;
-  while (end > start && isspace((unsigned char)end[-1])) end--;
-  return arena_string(arena, start, (size_t)(end - start));
-}
 
 // The first of `marks`, or else the comment or the end of the line.
 static const char *find_mark(const char *text, const char *marks) {
@@ -39,7 +32,7 @@ static void add(Reader *reader, const char *value) {
 static bool read_section(Reader *reader, const char *text) {
   const char *end = find_mark(text, "]");
   if (*end != ']') return false;
-  reader->place.section = trimmed(reader->arena, text + 1, end);
+  reader->place.section = pack_trim(reader->arena, text + 1, end);
   reader->place.key = NULL;
   add(reader, NULL);
   return true;
@@ -49,8 +42,8 @@ static bool read_section(Reader *reader, const char *text) {
 static bool read_setting(Reader *reader, const char *text) {
   const char *mark = find_mark(text, "=:");
   if (*mark != '=' && *mark != ':') return false;
-  reader->place.key = trimmed(reader->arena, text, mark);
-  add(reader, trimmed(reader->arena, mark + 1, find_mark(mark + 1, "")));
+  reader->place.key = pack_trim(reader->arena, text, mark);
+  add(reader, pack_trim(reader->arena, mark + 1, find_mark(mark + 1, "")));
   return true;
 }
 
@@ -68,7 +61,7 @@ static bool read_line(Reader *reader, const char *line, Diag *diag) {
   bool is_more = text > line && key && *key && *text != '[' && !starts_with_key(text);
   if (strlen(is_more ? line : text) > LONGEST_LINE)
     return pack_ini_error(&reader->place, diag, "a line holds at most %d characters", LONGEST_LINE);
-  if (is_more) add(reader, trimmed(reader->arena, text, text + strlen(text)));
+  if (is_more) add(reader, pack_trim(reader->arena, text, text + strlen(text)));
   return is_more || (*text == '[' ? read_section(reader, text) : read_setting(reader, text)) ||
          pack_ini_error(&reader->place, diag, "expected `key = value` or `[section]`");
 }

@@ -1,6 +1,5 @@
 #include "course/pack_keys.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,18 +160,12 @@ static bool set_fixed(const Value *value, void *place) {
   return true;
 }
 
-static const char *trimmed(Arena *arena, const char *start, const char *end) {
-  while (start < end && isspace((unsigned char)*start)) start++;
-  while (end > start && isspace((unsigned char)end[-1])) end--;
-  return arena_string(arena, start, (size_t)(end - start));
-}
-
 static bool set_rule(const Value *value, void *place) {
   const char *rule = value->entry->value, *arrow = strstr(rule, "=>");
   if (!arrow || arrow == rule)
     return pack_ini_error(value->entry, value->diag, "a rule has the form `replace = OLD => NEW`");
-  strings_add(value->arena, place, trimmed(value->arena, rule, arrow));
-  strings_add(value->arena, place, trimmed(value->arena, arrow + 2, strchr(arrow, '\0')));
+  strings_add(value->arena, place, pack_trim(value->arena, rule, arrow));
+  strings_add(value->arena, place, pack_trim(value->arena, arrow + 2, strchr(arrow, '\0')));
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "course/pack_text.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <string.h>
 #include <strings.h>
@@ -20,6 +21,15 @@ const char *pack_path(Arena *arena, const char *folder, const char *name) {
 
 bool pack_has_extension(const char *name, const char *extension) {
   return !strcasecmp(path_extension(name), extension);
+}
+
+bool pack_is_source(const char *name) {
+  return pack_has_extension(name, ".cu") || pack_has_extension(name, ".hip");
+}
+
+bool pack_is_header(const char *name) {
+  return pack_has_extension(name, ".h") || pack_has_extension(name, ".cuh") ||
+         pack_has_extension(name, ".hpp");
 }
 
 static char *keep(Arena *arena, Text *text) {
@@ -76,4 +86,10 @@ char *pack_straighten(Arena *arena, const char *text) {
   for (const char *end = strchr(text, '\0'); text < end;)
     utf8_append(&plain, straight(utf8_next(&text, end)));
   return keep(arena, &plain);
+}
+
+const char *pack_trim(Arena *arena, const char *start, const char *end) {
+  while (start < end && isspace((unsigned char)*start)) start++;
+  while (end > start && isspace((unsigned char)end[-1])) end--;
+  return arena_string(arena, start, (size_t)(end - start));
 }

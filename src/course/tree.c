@@ -31,7 +31,7 @@ bool tree_list(Arena *arena, const char *folder, Strings *names, Diag *diag) {
   return true;
 }
 
-bool tree_copy_file(Arena *arena, const char *from, const char *to, Diag *diag) {
+static bool copy_file(Arena *arena, const char *from, const char *to, Diag *diag) {
   struct stat facts;
   if (!folder_make(path_folder(arena, to), diag) || !file_copy(from, to, diag)) return false;
   if (stat(from, &facts) == 0 && chmod(to, (facts.st_mode & 0755) | 0600) == 0 &&
@@ -44,8 +44,8 @@ bool tree_copy(Arena *arena, const char *from, const char *to, Diag *diag) {
   Strings names = {0};
   if (!tree_list(arena, from, &names, diag) || !folder_make(to, diag)) return false;
   for (size_t i = 0; i < names.count; i++)
-    if (!tree_copy_file(arena, path_join(arena, from, names.items[i]),
-                        path_join(arena, to, names.items[i]), diag))
+    if (!copy_file(arena, path_join(arena, from, names.items[i]),
+                   path_join(arena, to, names.items[i]), diag))
       return false;
   return true;
 }

@@ -6,8 +6,7 @@
 // Appends the files under `folder`, relative to it and sorted, without those whose names begin
 // with a dot. A folder that does not exist has none. It fails on an absurdly large tree.
 bool tree_list(Arena *arena, const char *folder, Strings *names, Diag *diag);
-// With its permissions and time, and any folders that it needs.
-bool tree_copy_file(Arena *arena, const char *from, const char *to, Diag *diag);
+// Those files, with their permissions and times.
 bool tree_copy(Arena *arena, const char *from, const char *to, Diag *diag);
 // The size of a plain file, or -1.
 long long tree_file_size(const char *path);

@@ -21,10 +21,9 @@ bool trial_fail(Trial *trial, const char *mistake, const char *reason, const cha
 }
 
 bool trial_not_judged(Trial *trial, const char *reason) {
-  size_t length = strlen(reason);
-  while (length && reason[length - 1] == '\n') length--;
   int interrupt = process_interrupt();
-  trial_fail(trial, NULL, interrupt ? "interrupted" : arena_string(trial->arena, reason, length),
+  trial_fail(trial, NULL,
+             interrupt ? "interrupted" : pack_trim(trial->arena, reason, strchr(reason, '\0')),
              NULL);
   trial->verdict->status = interrupt ? STATUS_SIGNAL + interrupt : STATUS_UNSUPPORTED;
   return false;

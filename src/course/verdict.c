@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "course/trial.h"
 
-enum { VIRTUAL_SECONDS = 20, CARD_SECONDS = 120, GRADED_SECONDS = 60 };
+enum { VIRTUAL_SECONDS = 20, CARD_SECONDS = 120 };
 
 // An attempt that has been built, for the virtual GPU, for a card, or for both.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 static double seconds_on(const Attempt *attempt, Gpu gpu) {
   if (attempt->timeout_seconds > 0) return attempt->timeout_seconds;
   if (gpu == GPU_REAL) return CARD_SECONDS;
-  return attempt->is_graded || attempt->lab->kind != LAB_FUNCTION ? GRADED_SECONDS
+  return attempt->is_graded || attempt->lab->kind != LAB_FUNCTION ? ATTEMPT_GRADED_SECONDS
                                                                   : VIRTUAL_SECONDS;
 }
 
@@ -36,7 +36,8 @@ static bool build(Judging *judging, Trial *trial, Gpu gpu, Verdict *verdict) {
   trial->attempt.build.gpu = gpu;
   trial->attempt.build.check = true;
   trial->attempt.build.timeout_seconds =
-      attempt->is_graded ? fmax(GRADED_SECONDS, seconds_on(attempt, gpu)) : TRIAL_OWN_SECONDS;
+      attempt->is_graded ? fmax(ATTEMPT_GRADED_SECONDS, seconds_on(attempt, gpu))
+                         : TRIAL_OWN_SECONDS;
   return judging->method->build(trial);
 }
 

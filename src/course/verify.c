@@ -10,14 +10,14 @@
 
 enum { WORK_MARGIN = 4 };
 
-void verify_add_problem(Arena *arena, Problems *problems, Problem problem) {
+static void add_problem(Arena *arena, Problems *problems, Problem problem) {
   Problem *items = ARENA_NEW(arena, Problem, problems->count + 1);
   for (size_t i = 0; i < problems->count; i++) items[i] = problems->items[i];
   items[problems->count++] = problem;
   problems->items = items;
 }
 
-Problem verify_problem_of(Arena *arena, const char *message) {
+static Problem problem_of(Arena *arena, const char *message) {
   const char *end = strstr(message, ": ");
   if (*message != '/' || !end) return (Problem){.message = arena_format(arena, "%s", message)};
   char *file = arena_string(arena, message, (size_t)(end - message)), *colon = strrchr(file, ':');
@@ -31,8 +31,12 @@ Problem verify_problem_of(Arena *arena, const char *message) {
   return (Problem){file, line, arena_format(arena, "%s", end + 2), false};
 }
 
+void verify_add_failure(Arena *arena, Problems *problems, const Diag *diag) {
+  add_problem(arena, problems, problem_of(arena, diag->message));
+}
+
 static void add(Arena *arena, Problems *problems, const char *file, const char *message) {
-  verify_add_problem(arena, problems, (Problem){.file = file, .message = message});
+  add_problem(arena, problems, (Problem){.file = file, .message = message});
 }
 
 static bool is_lab(Arena *arena, const char *folder) {
@@ -67,10 +71,8 @@ static const char *wrong_reason(Arena *arena, const char *path) {
   text += strspn(text, "/# \t");
   if (strncmp(text, "WRONG:", strlen("WRONG:")) != 0) return NULL;
   text += strlen("WRONG:");
-  text += strspn(text, " \t");
-  size_t length = strcspn(text, "\n");
-  while (length && strchr(" \t", text[length - 1])) length--;
-  return length ? arena_string(arena, text, length) : NULL;
+  text = pack_trim(arena, text, strchrnul(text, '\n'));
+  return *text ? text : NULL;
 }
 
 static Proof plan_wrong(Arena *arena, const Lab *lab, const char *name) {
@@ -111,11 +113,11 @@ static void check_files(Arena *arena, const Lab *lab, Problems *problems) {
   Diag diag;
   for (size_t i = 0; i < lab->given.count; i++)
     if (!handout_code(arena, lab, lab->given.items[i], &diag))
-      verify_add_problem(arena, problems, verify_problem_of(arena, diag.message));
+      verify_add_failure(arena, problems, &diag);
   for (const char *const *name = STRINGS("lesson.md", "hints.md", "afterwards.md"); *name; name++) {
     const char *path = pack_path(arena, lab->folder, *name);
     if (file_exists(path) && !pack_read_text(arena, path, &diag))
-      verify_add_problem(arena, problems, verify_problem_of(arena, diag.message));
+      verify_add_failure(arena, problems, &diag);
   }
   Strings solutions = list_answers(arena, lab, "solutions", problems);
   for (size_t i = 0; i < solutions.count; i++)
@@ -151,7 +153,7 @@ Proof *verify_plan(Arena *arena, const Lab *lab, size_t *count, Problems *proble
 static void complain(Arena *arena, Proof *proof, Problem place, const char *message) {
   if (!place.file) place.file = pack_path(arena, proof->lab->folder, proof->name);
   place.message = message;
-  verify_add_problem(arena, &proof->problems, place);
+  add_problem(arena, &proof->problems, place);
 }
 
 // All that a learner would be told.
@@ -173,7 +175,7 @@ static Problem place_of_finding(Arena *arena, const Verdict *verdict) {
 static Problem place_of_error(Arena *arena, const char *messages) {
   for (char *rest = arena_format(arena, "%s", messages); rest;) {
     const char *line = strsep(&rest, "\n");
-    Problem place = verify_problem_of(arena, line);
+    Problem place = problem_of(arena, line);
     if (place.line && strstr(place.message, "error")) return place;
   }
   return (Problem){0};
@@ -193,7 +195,7 @@ static void complain_of_lab(Arena *arena, Proof *proof) {
     complain(arena, proof, place, arena_format(arena, "the lab does not compile:\n%s", reason));
     return;
   }
-  place = verify_problem_of(arena, reason);
+  place = problem_of(arena, reason);
   if (!place.file)
     place.file = pack_path(arena, lab->folder, lab->kind == LAB_FUNCTION ? "check.cpp" : "lab.ini");
   complain(arena, proof, place, place.message);
@@ -258,7 +260,7 @@ void verify_prove(Arena *arena, const Attempt *model, Proof *proof) {
   }
   Diag diag;
   if (!attempt_use_pack_file(arena, &attempt, proof->name, &diag)) {
-    verify_add_problem(arena, &proof->problems, verify_problem_of(arena, diag.message));
+    verify_add_failure(arena, &proof->problems, &diag);
     return;
   }
   if (proof->expected)

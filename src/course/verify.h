@@ -30,9 +30,8 @@ typedef struct {
   Problems problems;
 } Proof;
 
-void verify_add_problem(Arena *arena, Problems *problems, Problem problem);
 // From a message of the form "FILE:LINE: cause", or any other.
-Problem verify_problem_of(Arena *arena, const char *message);
+void verify_add_failure(Arena *arena, Problems *problems, const Diag *diag);
 // What the loader passes over in silence, such as a lab's folder without a number.
 void verify_layout(Arena *arena, const Pack *pack, Problems *problems);
 // The lab's proofs, with the reference's first. What is wrong before anything runs is a problem.

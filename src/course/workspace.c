@@ -6,16 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/file.h"
 #include "course/files.h"
 #include "report/report.h"
 #include "toolchain/install.h"
 
-static const char SETTINGS[] = ".warplab/workspace.json";
-
 const char *workspace_find(Arena *arena) {
   for (const char *folder = path_resolve(arena, "."); folder; folder = path_folder(arena, folder)) {
-    if (file_exists(path_join(arena, folder, SETTINGS))) return folder;
+    if (file_exists(path_join(arena, folder, WORKSPACE_SETTINGS))) return folder;
     if (!strcmp(folder, "/")) break;
   }
   return NULL;
@@ -23,24 +22,24 @@ const char *workspace_find(Arena *arena) {
 
 static const Workspace *from_settings(Arena *arena, const char *root, const json_t *settings,
                                       Diag *diag) {
-  const char *dialect = json_string_at(settings, "dialect"),
-             *pack = json_string_at(settings, "pack");
+  const char *pack = json_string_at(settings, "pack");
   Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
   workspace->root = root;
-  workspace->dialect = dialect && !strcmp(dialect, "hip") ? DIALECT_HIP : DIALECT_CUDA;
-  pack = pack ? arena_format(arena, "%s", pack) : pack_builtin_folder(arena);
+  workspace->dialect = json_string_is(settings, "dialect", "hip") ? DIALECT_HIP : DIALECT_CUDA;
+  if (pack) pack = arena_format(arena, "%s", pack);
   workspace->pack = pack_load(arena, pack, diag);
   if (workspace->pack) return workspace;
-  if (!file_exists(pack))
+  if (pack && !file_exists(pack))
     diag_error(diag,
                "this workspace's pack is no longer at %s; put it back, or write its new "
                "place in %s/%s",
-               pack, root, SETTINGS);
+               pack, root, WORKSPACE_SETTINGS);
   return NULL;
 }
 
 const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag) {
-  const char *path = path_join(arena, root, SETTINGS), *text = file_read(arena, path, NULL, diag);
+  const char *path = path_join(arena, root, WORKSPACE_SETTINGS),
+             *text = file_read(arena, path, NULL, diag);
   if (!text) return NULL;
   if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
   json_t *settings = json_loads(text, 0, NULL);
@@ -57,7 +56,7 @@ const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag) {
 }
 
 static bool may_create_in(Arena *arena, const char *folder, Diag *diag) {
-  if (file_exists(path_join(arena, folder, SETTINGS)))
+  if (file_exists(path_join(arena, folder, WORKSPACE_SETTINGS)))
     return diag_error(diag, "%s is a workspace already, and was left as it is", folder);
   if (!file_exists(folder)) return true;
   const char **names = folder_list(arena, folder, diag);
@@ -71,14 +70,14 @@ static bool may_create_in(Arena *arena, const char *folder, Diag *diag) {
 
 const Workspace *workspace_create(Arena *arena, const char *folder, Dialect dialect,
                                   const char *pack_folder, Diag *diag) {
-  const Pack *pack = pack_load(arena, pack_folder ? pack_folder : pack_builtin_folder(arena), diag);
+  const Pack *pack = pack_load(arena, pack_folder, diag);
   if (!pack || !may_create_in(arena, folder, diag)) return NULL;
   if (!folder_make(path_join(arena, folder, ".warplab"), diag)) return NULL;
   // The settings go first: from then on, any command finishes what a killed init left undone.
   json_t *settings =
       json_pack("{si ss}", "format", WORKSPACE_FORMAT, "dialect", dialect_name(dialect));
   if (pack_folder) json_object_set_new(settings, "pack", json_text(pack->folder));
-  bool written = report_write_json(settings, path_join(arena, folder, SETTINGS), diag);
+  bool written = report_write_json(settings, path_join(arena, folder, WORKSPACE_SETTINGS), diag);
   json_decref(settings);
   Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
   *workspace = (Workspace){path_resolve(arena, folder), dialect, pack};
@@ -107,9 +106,7 @@ const char *workspace_file(Arena *arena, const Workspace *workspace, const Lab *
 static bool lab_files(Arena *arena, const Workspace *workspace, const Lab *lab, Files *files,
                       Diag *diag) {
   Dialect dialect = workspace->dialect;
-  if (!(lab->is_folder ? files_add_tree(arena, files, lab, dialect, lab->starter, diag)
-                       : files_add(arena, files, lab, dialect, lab->starter, NULL, diag)))
-    return false;
+  if (!files_add_answer(arena, files, lab, dialect, lab->starter, diag)) return false;
   const char *lesson = files_have(files, "README.md") ? "lesson.md" : "README.md";
   const char *data = path_join(arena, lab->folder, "data");
   return files_add(arena, files, lab, dialect, "lesson.md", lesson, diag) &&
@@ -181,7 +178,7 @@ static bool add_shared_files(Arena *arena, const Workspace *workspace, Diag *dia
                                              {"compile_flags.txt", "compile_flags.txt"},
                                              {"gitignore", ".gitignore"}};
   const char *from = path_join(arena, pack_builtin_folder(arena), "workspace");
-  for (size_t i = 0; i < sizeof templates / sizeof *templates; i++) {
+  for (size_t i = 0; i < COUNT_OF(templates); i++) {
     const char *path = path_join(arena, workspace->root, templates[i][1]);
     if (!file_exists(path) && !file_copy(path_join(arena, from, templates[i][0]), path, diag))
       return false;

@@ -6,6 +6,7 @@
 #include "course/translate.h"
 
 enum { WORKSPACE_FORMAT = 1 };
+#define WORKSPACE_SETTINGS ".warplab/workspace.json"
 
 typedef struct {
   const char *root; // absolute

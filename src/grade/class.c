@@ -5,12 +5,12 @@
 
 #include "base/file.h"
 #include "base/vec.h"
+#include "course/workspace.h"
 #include "grade/unicode.h"
 #include "grade/zip.h"
 
 enum { MOST_WARNINGS = 50, KEY_NAME_BYTES = 48 };
 
-static const char WORKSPACE_MARK[] = ".warplab/workspace.json";
 static const char KEY_LETTERS[] = "abcdefghijklmnopqrstuvwxyz0123456789";
 
 typedef struct {
@@ -139,7 +139,7 @@ static const char *find_wrapper(Arena *arena, const char *path) {
   Zip zip;
   for (zip_open(&zip, path, false); is_single && zip_next(&zip);) {
     const char *slash = strchr(zip.name, '/');
-    holds_work |= slash && !strcmp(slash + 1, WORKSPACE_MARK);
+    holds_work |= slash && !strcmp(slash + 1, WORKSPACE_SETTINGS);
     if (name_is_litter(zip.name) || is_outside(zip.name) || zip.kind == ENTRY_FOLDER) continue;
     if (!wrapper && slash) wrapper = arena_string(arena, zip.name, (size_t)(slash + 1 - zip.name));
     is_single = slash && !strncmp(zip.name, wrapper, strlen(wrapper));
@@ -209,7 +209,7 @@ void class_of_one(Arena *arena, const char *folder, Class *class) {
 }
 
 bool class_read(Arena *arena, const char *path, const char *out, Class *class, Diag *diag) {
-  if (file_exists(path_join(arena, path, WORKSPACE_MARK))) {
+  if (file_exists(path_join(arena, path, WORKSPACE_SETTINGS))) {
     class_of_one(arena, path, class);
     return true;
   }

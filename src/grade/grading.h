@@ -31,6 +31,6 @@ bool grading_judge(const Grading *grading, Shard shard, size_t jobs, Tally *tall
 bool grading_merge(Arena *arena, const Grading *grading, const Roster *roster, Tally *tally,
                    Diag *diag);
 
-// The array of results, in the order of the labs, for the one student whose files `folder` holds.
+// The result of the rules' lab number `lab`, for the one student whose files `folder` holds.
 // Nothing is stored.
-json_t *grading_judge_folder(const Rules *rules, const char *folder);
+json_t *grading_judge_folder(const Rules *rules, size_t lab, const char *folder);

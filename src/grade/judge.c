@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "course/crew.h"
 #include "grade/grading.h"
 #include "grade/points.h"
 #include "grade/store.h"
@@ -61,7 +62,6 @@ static bool judge_lab(const Grading *grading, const Student *student, const Hand
   outcome->ungraded += !result_is_graded(result);
   outcome->points += json_number_at(result, "points");
   json_decref(result);
-  VEC_FREE(&pick.files);
   arena_free(&arena);
   return is_kept;
 }
@@ -129,35 +129,26 @@ bool grading_judge(const Grading *grading, Shard shard, size_t jobs, Tally *tall
                      .failure = diag};
   // More would finish no sooner, and could push an honest program past its time limit.
   if (jobs > process_core_count()) jobs = process_core_count();
-  pthread_t *helpers = alloc_zeroed(jobs, sizeof *helpers);
-  size_t started = 0;
-  while (started + 1 < jobs && started + 1 < workers.student_count &&
-         pthread_create(&helpers[started], NULL, work, &workers) == 0)
-    started++;
-  work(&workers);
-  while (started) pthread_join(helpers[--started], NULL);
-  free(helpers);
+  crew_run(jobs < workers.student_count ? jobs : workers.student_count, work, &workers);
   zip_close(&workers.download);
   return process_interrupt() ? diag_error(diag, "interrupted") : !workers.has_failed;
 }
 
-json_t *grading_judge_folder(const Rules *rules, const char *folder) {
+json_t *grading_judge_folder(const Rules *rules, size_t lab, const char *folder) {
   Arena arena = {0};
   Class class;
   Handin handin;
   Diag diag;
   class_of_one(&arena, folder, &class);
-  bool is_gathered = handin_gather(&handin, &class, class.students[0], NULL, &diag);
-  json_t *results = json_array();
-  for (size_t i = 0; i < rules->lab_count; i++) {
-    Pick pick = pick_files(&arena, &handin, rules->labs[i]);
-    json_array_append_new(results,
-                          is_gathered ? result_reach(rules, i, &handin, &pick)
-                                      : result_without_verdict(rules->labs[i], NULL, diag.message));
-    VEC_FREE(&pick.files);
+  json_t *result = NULL;
+  if (handin_gather(&handin, &class, class.students[0], NULL, &diag)) {
+    Pick pick = pick_files(&arena, &handin, rules->labs[lab]);
+    result = result_reach(rules, lab, &handin, &pick);
+  } else {
+    result = result_without_verdict(rules->labs[lab], NULL, diag.message);
   }
   handin_free(&handin);
   class_free(&class);
   arena_free(&arena);
-  return results;
+  return result;
 }

@@ -1,5 +1,6 @@
 // Stored results come in, a student at a time, and the gradebook and the pages go out.
 #include "base/file.h"
+#include "base/pattern.h"
 #include "grade/csv.h"
 #include "grade/draft.h"
 #include "grade/outputs.h"
@@ -27,7 +28,6 @@ static json_t *load_result(const Grading *grading, const Student *student, const
   Pick pick = pick_files(&arena, handin, lab);
   json_t *result =
       store_load(grading->out, student, lab, result_inputs(&arena, grading->rules, index, &pick));
-  VEC_FREE(&pick.files);
   arena_free(&arena);
   return result ? result
                 : result_without_verdict(lab, NULL,
@@ -70,10 +70,6 @@ static json_t *total_of(const json_t *record) {
   return json_real(points_round(total));
 }
 
-static void add_number(json_t *object, const char *key, json_int_t more) {
-  json_object_set_new(object, key, json_integer(json_integer_at(object, key) + more));
-}
-
 static void warn(Merge *merge, const char *name, const char *what) {
   strings_add(merge->arena, &merge->tally->warnings,
               arena_format(merge->arena, "%s: %s", name, what));
@@ -91,14 +87,13 @@ static void count_results(Merge *merge, const Entry *entry, const json_t *record
     if (!result_is_graded(result) && !merge->tally->ungraded++)
       warn(merge, entry->name,
            arena_format(&arena, "%s was not graded: %s", json_string_at(lab, "name"), reason));
-    if (mistake && (!strcmp(mistake, "time-limit") || !strcmp(mistake, "ambiguous-file") ||
-                    !strcmp(mistake, "unreadable-file")))
+    if (mistake && pattern_matches("time-limit ambiguous-file unreadable-file", mistake))
       warn(merge, entry->name, arena_format(&arena, "%s: %s", json_string_at(lab, "name"), reason));
     arena_free(&arena);
     merge->tally->results++;
     merge->tally->passed += result_passed(result);
-    add_number(lab, "graded", result_is_graded(result));
-    add_number(lab, "passed", result_passed(result));
+    json_add_to(lab, "graded", result_is_graded(result));
+    json_add_to(lab, "passed", result_passed(result));
     json_object_set_new(
         lab, "awarded",
         json_real(points_round(json_number_at(lab, "awarded") + json_number_at(result, "points"))));

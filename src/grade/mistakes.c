@@ -5,10 +5,6 @@
 
 enum { NAMED_STUDENTS = 5 };
 
-static void increment(json_t *object, const char *key) {
-  json_object_set_new(object, key, json_integer(json_integer_at(object, key) + 1));
-}
-
 static json_t *find_or_add(Mistakes *mistakes, const json_t *result) {
   const char *key = json_string_at(result, "mistake");
   if (!mistakes->by_key) mistakes->by_key = json_object();
@@ -28,10 +24,10 @@ void mistakes_count(Mistakes *mistakes, const json_t *record) {
     if (!key) continue;
     json_t *mistake = find_or_add(mistakes, result),
            *examples = json_object_get(mistake, "examples");
-    increment(json_object_get(mistake, "labs"), json_string_at(result, "name"));
+    json_add_to(json_object_get(mistake, "labs"), json_string_at(result, "name"), 1);
     if (json_object_get(seen, key)) continue;
     json_object_set_new(seen, key, json_true());
-    increment(mistake, "students");
+    json_add_to(mistake, "students", 1);
     if (json_array_size(examples) < NAMED_STUDENTS)
       json_array_append_new(examples, json_pack("{sO sO sO sO}", "student",
                                                 json_object_get(record, "student"), "page",

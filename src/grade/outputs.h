@@ -3,6 +3,10 @@
 #pragma once
 #include "grade/grading.h"
 
+static inline void json_add_to(json_t *object, const char *key, json_int_t more) {
+  json_object_set_new(object, key, json_integer(json_integer_at(object, key) + more));
+}
+
 // sheet.c: grades.csv
 void sheet_add_header(Text *out, const Rules *rules, const Roster *roster);
 // `person` is NULL if the roster does not have them.

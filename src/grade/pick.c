@@ -16,7 +16,8 @@ typedef struct {
 
 typedef VEC(Candidate) Candidates;
 
-const char *pick_list_names(Arena *arena, const Strings *names) {
+// "a, b, c and 4 more".
+static const char *list_names(Arena *arena, const Strings *names) {
   const char *list = "";
   for (size_t i = 0; i < names->count && i < LISTED_NAMES; i++)
     list = arena_format(arena, "%s%s%s", list, i ? ", " : "", names->items[i]);
@@ -47,17 +48,17 @@ void pick_explain_absence(Arena *arena, const Handin *handin, const char *wanted
   VEC_FOR_EACH (file, &handin->files) strings_add(arena, &names, file->name);
   if (refusals.count)
     fail(pick, "unreadable-file",
-         arena_format(arena, "no readable %s: %s", wanted, pick_list_names(arena, &refusals)));
+         arena_format(arena, "no readable %s: %s", wanted, list_names(arena, &refusals)));
   else
     fail(pick, "missing-file",
          arena_format(arena, "%s is missing; the submission %s%s", wanted,
-                      names.count ? "holds " : "is empty", pick_list_names(arena, &names)));
+                      names.count ? "holds " : "is empty", list_names(arena, &names)));
 }
 
 void pick_explain_ambiguity(Arena *arena, const char *noun, const Strings *names, Pick *pick) {
   fail(pick, "ambiguous-file",
        arena_format(arena, "ambiguous: %zu %s could be the one to grade: %s", names->count, noun,
-                    pick_list_names(arena, names)));
+                    list_names(arena, names)));
 }
 
 bool pick_same_content(const char *first, const char *second) {
@@ -168,9 +169,9 @@ static void pick_file(Arena *arena, const Handin *handin, const Lab *lab, Pick *
     VEC_PUSH(&pick->files, (PickedFile){name, chosen->file->path});
     pick_includes(arena, handin, lab, pick);
     if (names.count > 1)
-      strings_add(arena, &pick->notes,
-                  arena_format(arena, "graded %s, out of %s", pick->own_name,
-                               pick_list_names(arena, &names)));
+      strings_add(
+          arena, &pick->notes,
+          arena_format(arena, "graded %s, out of %s", pick->own_name, list_names(arena, &names)));
   }
   VEC_FREE(&candidates);
 }
@@ -183,5 +184,8 @@ Pick pick_files(Arena *arena, const Handin *handin, const Lab *lab) {
     pick_folder(arena, handin, lab, &pick);
   else
     pick_file(arena, handin, lab, &pick);
+  PickedFile *grown = pick.files.items;
+  if (grown) pick.files.items = arena_copy(arena, grown, pick.files.count * sizeof *grown);
+  free(grown);
   return pick;
 }

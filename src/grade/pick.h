@@ -20,7 +20,7 @@ typedef struct {
   bool is_starter; // unchanged
 } Pick;
 
-// The caller frees `files`.
+// All of it is in the arena, or in the hand-in.
 Pick pick_files(Arena *arena, const Handin *handin, const Lab *lab);
 // One line for each file that was refused, as far as a few.
 Strings pick_refusals(Arena *arena, const Handin *handin);

@@ -2,8 +2,6 @@
 #pragma once
 #include "grade/pick.h"
 
-// "a, b, c and 4 more".
-const char *pick_list_names(Arena *arena, const Strings *names);
 void pick_explain_absence(Arena *arena, const Handin *handin, const char *wanted, Pick *pick);
 void pick_explain_ambiguity(Arena *arena, const char *noun, const Strings *names, Pick *pick);
 // Whether Canvas got `later` after `earlier`, under the same name but for a resubmission's suffix.

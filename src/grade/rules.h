@@ -3,8 +3,6 @@
 #include "course/attempt.h"
 #include "report/json.h"
 
-enum { GRADE_DEFAULT_SECONDS = 60 };
-
 typedef struct {
   const Lab **labs; // at least one, all of one pack
   size_t lab_count;

@@ -57,18 +57,6 @@ bool autograder_open(Arena *arena, Autograder *autograder, const char *source, c
   return true;
 }
 
-static json_t *judge_lab(const Rules *all, size_t lab, const char *folder, double most_seconds) {
-  Rules one = *all;
-  one.labs += lab;
-  one.digests += lab;
-  one.lab_count = 1;
-  one.timeout_seconds = fmin(one.timeout_seconds, most_seconds);
-  json_t *results = grading_judge_folder(&one, folder);
-  json_t *result = json_incref(json_array_get(results, 0));
-  json_decref(results);
-  return result;
-}
-
 static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
 
 // An interrupt ends whatever is running, even a compiler that has time left of its own.
@@ -95,7 +83,9 @@ bool autograder_grade(Arena *arena, Autograder *autograder, const char *submissi
   for (size_t i = 0; i < rules->lab_count && !process_interrupt(); i++) {
     // A lab that hangs must not take the time of those after it. One share is kept spare.
     double share = (usable - (now_seconds() - started)) / (double)(rules->lab_count - i + 1);
-    json_t *result = judge_lab(rules, i, submission, fmax(floor(share), 1));
+    Rules hurried = *rules;
+    hurried.timeout_seconds = fmin(rules->timeout_seconds, fmax(floor(share), 1));
+    json_t *result = grading_judge_folder(&hurried, i, submission);
     if (!process_interrupt()) json_array_set(results, i, result);
     json_decref(result);
     written = results_write(results_path, rules->labs, results, &autograder->assignment,
@@ -125,7 +115,7 @@ static bool prove_lab(Arena *arena, const Rules *rules, size_t index) {
   Diag diag;
   const char *folder = folder_make_temporary(arena, NULL, "warplab-reference", &diag);
   json_t *result = folder && hand_in_reference(arena, lab, folder, &diag)
-                       ? judge_lab(rules, index, folder, INFINITY)
+                       ? grading_judge_folder(rules, index, folder)
                        : result_without_verdict(lab, NULL, diag.message);
   if (folder) folder_remove(folder);
   bool passed = result_passed(result);

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "warden/confine.h"
@@ -131,8 +132,7 @@ int main(int count, char **arguments) {
   if (getpid() != 1) prctl(PR_SET_PDEATHSIG, SIGTERM); // nothing else would end the command
   sigemptyset(&watch.signals);
   const int awaited[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP};
-  for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
-    sigaddset(&watch.signals, awaited[i]);
+  for (size_t i = 0; i < COUNT_OF(awaited); i++) sigaddset(&watch.signals, awaited[i]);
   sigprocmask(SIG_BLOCK, &watch.signals, NULL);
 
   watch.outcome.error = start(&watch);
