@@ -61,7 +61,7 @@ def personal(text: str, number: int, chance: random.Random) -> str:
 def write_download(path: Path, students: int) -> dict[tuple[str, str], str]:
     """Returns the kind of each student's answer to each lab."""
     chance = random.Random(1)
-    folders = {name: next(ROOT.glob(f"course/*/*_{name}")) for name in LABS}
+    folders = {name: next(ROOT.glob(f"course/*/[0-9][0-9]_{name}")) for name in LABS}
     kinds = {}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as download:
         for number in range(students):

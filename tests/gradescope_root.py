@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "e2e"))
-from harness import ROOT, WARPLAB
+from harness import LABS, WARPLAB
 from hostile import LAB, REFERENCE, submit
 
 MEMORY_MB = 768
@@ -119,7 +119,7 @@ def try_submissions(root, listener):
             PORT=listener.getsockname()[1],
         )
         if trick == "HONEST":
-            reference = min(ROOT.glob(f"course/*/*_{OTHER_LAB}/solutions/*.cu"))
+            reference = min(LABS[OTHER_LAB].glob("solutions/*.cu"))
             shutil.copy(reference, submission / f"{OTHER_LAB}.cu")
         tests = grade(root, trick)["tests"]
         assert reason in " ".join(tests[0]["output"].split()), tests[0]["output"]

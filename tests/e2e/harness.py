@@ -22,6 +22,8 @@ BUILD = Path(os.environ.get("WARPLAB_BUILD", ROOT / "build"))
 WARPLAB = BUILD / "bin/warplab"
 ORACLE = ROOT / "tests/oracle"
 PROGRAMS = ROOT / "tests/programs"
+# The folder of each built-in lab, by its name.
+LABS = {path.name.split("_", 1)[1]: path for path in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))}
 NEWEST_CLANG = next((str(n) for n in range(40, 13, -1) if shutil.which(f"clang++-{n}")), "")
 
 

@@ -2,10 +2,10 @@
 
 import json
 
-from harness import PROGRAMS
+from harness import LABS, PROGRAMS, ROOT
 
 LAB = "vector_add"
-REFERENCE = "2_indexing/04_vector_add/solutions/1_thread_per_element.cu"
+REFERENCE = str(next(LABS[LAB].glob("solutions/1_*")).relative_to(ROOT / "course"))
 
 
 def c_value(value):

@@ -10,10 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import ROOT, WARPLAB
+from harness import LABS, WARPLAB
 
-(VECTOR_ADD,) = ROOT.glob("course/*/*_vector_add")
-(SAXPY,) = ROOT.glob("course/*/*_saxpy")
+VECTOR_ADD, SAXPY = LABS["vector_add"], LABS["saxpy"]
 KERNEL = """
 __global__ void add(const float *a, const float *b, float *c, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -75,7 +74,7 @@ def test_init_makes_every_lab_and_never_overwrites(warplab):
     folder = warplab.folder / "w"
     listed = json.loads(warplab("list", "--json", "-", cwd=folder).stdout)
     assert listed["format"] == 1
-    assert len(listed["labs"]) == len(list(ROOT.glob("course/[0-9]*/[0-9]*")))
+    assert len(listed["labs"]) == len(LABS)
     for lab in listed["labs"]:
         assert set(lab) >= {"name", "chapter", "title", "file", "done"}
         assert "TODO" in (folder / lab["file"]).read_text()
@@ -141,7 +140,7 @@ def test_new_labs_arrive_and_old_files_stay(warplab, workspace, own_file, pack):
     own_file.write_text("mine")
     before = snapshot(workspace)
     (pack / "1_start").rename(pack / "2_renamed")
-    shutil.copytree(next(ROOT.glob("course/*/*_error_checking")), pack / "1_new/1_error_checking")
+    shutil.copytree(LABS["error_checking"], pack / "1_new/1_error_checking")
     result = warplab("list", "--json", "-")
     assert "added to this workspace: error_checking" in result.stderr
     assert [lab["file"] for lab in json.loads(result.stdout)["labs"]] == [

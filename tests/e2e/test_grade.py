@@ -20,9 +20,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import ROOT, WARPLAB
+from harness import LABS, ROOT, WARPLAB
 
-LAB = ROOT / "course/2_indexing/04_vector_add"
+LAB = LABS["vector_add"]
 SOLUTION = LAB / "solutions/1_thread_per_element.cu"
 RIGHT, NO_GUARD = SOLUTION.read_text(), (LAB / "wrong/no_guard.cu").read_text()
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> \"&'"

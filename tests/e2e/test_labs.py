@@ -7,11 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ROOT
-
-LABS = {
-    folder.name.split("_", 1)[1]: folder for folder in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))
-}
+from harness import BUILD, LABS, ROOT
 
 
 @pytest.mark.parametrize("name", LABS)

@@ -9,16 +9,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import ROOT
-
-(VECTOR_ADD,) = ROOT.glob("course/*/*_vector_add")
+from harness import LABS, ROOT
 
 
 @pytest.fixture
 def step(tmp_path):
     """The only step of a small lab, in a pack of its own."""
     lab = tmp_path / "pack/1_start/1_vector_add"
-    shutil.copytree(VECTOR_ADD, lab, ignore=shutil.ignore_patterns("[2-9]_*.cu"))
+    shutil.copytree(LABS["vector_add"], lab, ignore=shutil.ignore_patterns("[2-9]_*.cu"))
     (tmp_path / "pack/pack.ini").write_text("[pack]\nformat = 1\ntitle = One lab\n")
     check = lab / "check.cpp"
     check.write_text(re.sub(r"  bench\(.*", '  bench(add, {{"n", 1024}});', check.read_text()))

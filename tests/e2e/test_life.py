@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import ROOT
+from harness import LABS, ROOT
 
 ORACLE = ROOT / "tests/oracle/circle_of_life/reference_67_45_7_5_1_1.txt"
 ORACLE_FLAGS = ["--width", "67", "--height", "45", "--seed", "7"]
@@ -72,7 +72,7 @@ def test_overlap_draws_what_the_cpu_draws(warplab, serial, width, height):
 
 
 def test_wrong_port_leaves_no_reference(warplab):
-    (wrong,) = ROOT.glob("course/*/*_circle_of_life/wrong/has_edges.cu")
+    wrong = LABS["circle_of_life"] / "wrong/has_edges.cu"
     result = warplab.run("circle_of_life", "--file", wrong, args=[*ORACLE_FLAGS, "--no-gif"])
     assert result.returncode == 1
     assert result.stdout.endswith("Circle of Life FAILED\n")
@@ -103,7 +103,7 @@ def test_without_giflib_only_the_animation_is_missing(warplab, workspace):
 
 @pytest.mark.parametrize(("awaited", "passes"), [("now", True), ("next", False)])
 def test_overlap_by_events(warplab, awaited, passes):
-    (reference,) = ROOT.glob("course/*/*_circle_of_life_overlap/solutions/1_*.cu")
+    (reference,) = LABS["circle_of_life_overlap"].glob("solutions/1_*.cu")
     text = reference.read_text()
     for old, new in {
         "*frames[2];": "*frames[2]; cudaEvent_t e[2]; for (auto &x : e) cudaEventCreate(&x);",

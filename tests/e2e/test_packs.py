@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness import ROOT, marked_lines
+from harness import LABS, marked_lines
 
 SCALE, MEAN, HEAT = "1_labs/01_scale", "1_labs/02_mean", "1_labs/03_heat"
 REFERENCE = f"{SCALE}/solutions/1_thread_per_element.cu"
@@ -341,7 +341,7 @@ def test_handout_works_and_holds_no_secret(warplab, made):
 
 
 def test_run_does_not_pass_what_check_fails(warplab):
-    (reference,) = ROOT.glob("course/*/*_saxpy/solutions/1_*")
+    (reference,) = LABS["saxpy"].glob("solutions/1_*")
     path = warplab.folder / "unchecked.cu"
     shutil.copy(reference, path)
     edit(path, "CHECK(cudaGetLastError());", "")

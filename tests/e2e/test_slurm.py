@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, ROOT, WARPLAB
+from harness import BUILD, LABS, ROOT, WARPLAB
 
-LAB = ROOT / "course/2_indexing/04_vector_add"
+LAB = LABS["vector_add"]
 GRADE = ["grade", "class", "--labs", "vector_add"]
 
 

@@ -10,9 +10,10 @@ import time
 
 import pytest
 
-from harness import ROOT, WARPLAB
+from harness import LABS, WARPLAB
 
-REFERENCE = next(ROOT.glob("course/*/*_vector_add/solutions/1_*")).read_text()
+REFERENCE = next(LABS["vector_add"].glob("solutions/1_*")).read_text()
+NEXT_LAB = list(LABS)[list(LABS).index("vector_add") + 1]
 ENDLESS = 'extern "C" void solve() { for (volatile int x;;) x = 0; }'
 
 
@@ -75,7 +76,7 @@ def test_a_lab_from_start_to_end(watch):
     watch.expect("vector_add PASSED")
     watch.expect("] 1/")
 
-    watch.press("n", then="saxpy.cu")
+    watch.press("n", then=f"/{NEXT_LAB}/")
     watch.press("l\033[A\n", then="vector_add.cu")
     os.write(watch.keyboard, b"q")
     watch.assert_terminal_is_restored()
