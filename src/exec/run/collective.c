@@ -1,33 +1,20 @@
 // Shuffles, votes, matches, reductions and __syncwarp. Lanes hand their operands in and wait until
 // every live lane of their mask has come to the same kind of instruction with the same mask.
+#include "exec/run/collective.h"
+
 #include <string.h>
 
 #include "exec/run/undefined.h"
-#include "exec/run/warp.h"
-
-// The lane that `lane` reads, as the PTX manual computes it; its own if that is out of range.
-static unsigned shuffle_source(const Exchange *x, CollectiveMode mode, unsigned lane, bool *valid) {
-  int own = (int)lane, b = (int)(x->lane[lane] % WARP_SIZE);
-  int segment = (int)(x->clamp[lane] >> 8 & 31), first = own & segment;
-  int limit = first | ((int)(x->clamp[lane] & 31) & ~segment);
-  int source = mode == SHUFFLE_UP     ? own - b
-               : mode == SHUFFLE_DOWN ? own + b
-               : mode == SHUFFLE_BFLY ? own ^ b
-                                      : first | (b & ~segment);
-  *valid = mode == SHUFFLE_UP ? source >= limit : source <= limit;
-  return *valid ? (unsigned)source : lane;
-}
 
 static LaneMask shuffle(Warp *w, CollectiveMode mode, LaneMask group) {
   Exchange *x = &w->exchange;
   LaneMask in_range = 0, read = 0;
   uint8_t sources[WARP_SIZE];
   FOR_EACH_LANE (lane, group) {
-    bool valid;
-    unsigned source = shuffle_source(x, mode, lane, &valid);
-    sources[lane] = (uint8_t)source;
+    ShuffleSource from = shuffle_source(mode, lane, x->lane[lane], x->clamp[lane]);
+    unsigned source = sources[lane] = (uint8_t)from.lane;
     read |= lane_bit(source);
-    in_range |= (LaneMask)valid << lane;
+    in_range |= (LaneMask)from.is_in_range << lane;
     x->result[lane] = has_lane(group, source) ? (uint32_t)x->value[source] : 0;
   }
   if (w->is_tainted || (read & ~group && w->block->grid->launch->checked))
@@ -69,8 +56,7 @@ static bool agree(Exchange *x, const ControlDetail *how, LaneMask group) {
     result = holds ? group : 0;
   } else {
     result = lanes_holding(x, group, 1);
-    holds = (result == group && how->mode != VOTE_ANY) || (result && how->mode == VOTE_ANY) ||
-            (!result && how->mode == VOTE_UNI);
+    holds = vote_holds(how->mode, result, group);
   }
   FOR_EACH_LANE (lane, group) x->result[lane] = result;
   return holds;

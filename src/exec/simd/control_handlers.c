@@ -1,5 +1,5 @@
-// Jumps, branches and barriers, for the warps of a gang whose active lanes all go one way and meet
-// no other lanes there.
+// The instructions that end a run, for the warps of a gang whose active lanes all go one way and
+// meet no other lanes there.
 #include "exec/simd/simd.h"
 #include "exec/simd/variants.h"
 
@@ -114,11 +114,17 @@ static void gang_barrier(Block *block, const Insn *in, WarpMask warps) {
   gang_begin_run(block, control->next_at, warps);
 }
 
+static void gang_collective(Block *block, const Insn *in, WarpMask warps) {
+  WarpMask whole = in->detail.control.next > in->site ? warps & ~block->gang.partial : 0;
+  go(block, in, 0, SIMD_NAME(serve_collective)(block, in, whole));
+}
+
 GangHandler *SIMD_NAME(control_handler)(Op op) {
   switch (op) {
   case OP_JUMP: return gang_jump;
   case OP_BRANCH: return gang_branch;
   case OP_BARRIER: return gang_barrier;
+  case OP_COLLECTIVE: return gang_collective;
   case OP_EXIT: return gang_exit;
   default: return gang_end_run;
   }

@@ -76,3 +76,6 @@ const Insn *SIMD_NAME(merge_result)(const Warp *w, const Insn *in, unsigned k);
 ALWAYS_INLINE const Insn *finish_result(const Warp *w, const Insn *in, unsigned k) {
   return w->idle & in->keeps_idle ? SIMD_NAME(merge_result)(w, in, k) : in + 1;
 }
+
+// Executes a collective for those of these whole warps that need not wait, and returns them.
+WarpMask SIMD_NAME(serve_collective)(Block *block, const Insn *in, WarpMask warps);

@@ -39,7 +39,7 @@ __attribute__((always_inline)) static inline Line *open_line(const Arrival *arri
   while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
     sched_yield();
   if (line->era != era && line->is_split) line_release(line);
-  if (line->era != era) line->used = 0;
+  if (line->era != era) line->used = line->words = 0;
   line->era = era;
   if (line->used + size > line->capacity) {
     line_split_if_crowded(line);
@@ -51,20 +51,23 @@ __attribute__((always_inline)) static inline Line *open_line(const Arrival *arri
 }
 
 // Checks the stripe that was built after the list's last, and counts it in if it is kept.
-static inline void admit(Arrival *arrival, Line *list, size_t size) {
-  if (list->used) {
+static inline void admit(Arrival *arrival, Line *list, size_t size, uint32_t words) {
+  if (list->words & words) {
     Stripe *added = line_at(list, list->used);
     arrival->stripe = added;
-    if (!(added->lanes = arrival_meet_line(arrival, list))) return;
+    added->lanes = arrival_meet_line(arrival, list);
+    if (!added->lanes) return;
     if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
   }
-  list->used += (uint32_t)size;
+  line_append(list, size, words);
 }
 
 static void admit_to_parts(Arrival *arrival, Line *line, const Stripe *stripe) {
   for (unsigned part = stripe->begin / PART_BYTES; part * PART_BYTES < stripe->end; part++) {
     const Stripe *piece = line_offer_to_part(line, part, stripe);
-    if (piece) admit(arrival, &line->parts[part], stripe_size(piece));
+    if (piece)
+      admit(arrival, &line->parts[part], stripe_size(piece),
+            words_between(piece->begin, piece->end));
   }
 }
 
@@ -127,7 +130,7 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
   if (line->is_split)
     admit_to_parts(&arrival, line, added);
   else
-    admit(&arrival, line, size);
+    admit(&arrival, line, size, words_between((unsigned)low, (unsigned)high));
   atomic_store_explicit(&line->locked, false, memory_order_release);
 }
 

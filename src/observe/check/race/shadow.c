@@ -65,7 +65,7 @@ void line_release(Line *line) {
   for (unsigned i = 0; line->is_split && i < LINE_PARTS; i++) free(line->parts[i].stripes);
   free(line->stripes);
   line->stripes = NULL;
-  line->used = line->capacity = 0;
+  line->used = line->capacity = line->words = 0;
   line->is_split = false;
 }
 
@@ -109,7 +109,9 @@ void line_split_if_crowded(Line *line) {
   FOR_EACH_STRIPE (stripe, &whole)
     for (unsigned part = 0; part < LINE_PARTS; part++) {
       const Stripe *piece = line_offer_to_part(line, part, stripe);
-      if (piece) line->parts[part].used += (uint32_t)stripe_size(piece);
+      if (piece)
+        line_append(&line->parts[part], stripe_size(piece),
+                    words_between(piece->begin, piece->end));
     }
   free(whole.stripes);
 }

@@ -71,6 +71,7 @@ typedef struct Line {
   bool is_split;
   uint32_t era;            // it is empty in any other
   uint32_t used, capacity; // bytes
+  uint32_t words;          // a bit for each word that its stripes span, or once did
   union {
     char *stripes;
     struct Line *parts; // if it is split
@@ -79,6 +80,17 @@ typedef struct Line {
 
 static inline Stripe *line_at(const Line *line, size_t offset) {
   return (Stripe *)(line->stripes + offset);
+}
+
+static inline uint32_t words_between(unsigned begin, unsigned end) {
+  enum { WORD_BYTES = LINE_BYTES / 32 };
+  return UINT32_MAX << begin / WORD_BYTES & UINT32_MAX >> (LINE_BYTES - end) / WORD_BYTES;
+}
+
+// Counts in the stripe that lies after the last.
+static inline void line_append(Line *line, size_t size, uint32_t words) {
+  line->used += (uint32_t)size;
+  line->words |= words;
 }
 
 // Lines get their memory in the order of their first use, so what lies beyond this line's is likely
