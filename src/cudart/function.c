@@ -31,7 +31,6 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
                            .localSizeBytes = kernel_info(function->kernel)->local_bytes,
                            .maxThreadsPerBlock = (int)function_max_threads(function),
                            .numRegs = ASSUMED_REGISTERS,
-                           // Libraries choose their tuning by this, so it must be __CUDA_ARCH__'s.
                            .ptxVersion = registry_architecture(function),
                            .binaryVersion = version,
                            .maxDynamicSharedSizeBytes = (int)function->max_dynamic_shared_bytes,

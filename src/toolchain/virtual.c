@@ -183,6 +183,17 @@ static const char *fusing_flag(const Step *step) {
   return "-nvptx-fma-level=2";
 }
 
+// The runtime gives the target as `ptxVersion`. CUB's host code chooses its tuning by that, and its
+// kernels by __CUDA_ARCH__, so the two must agree.
+static const char *name_true_target(Step *step, const char *ptx) {
+  static const char TARGET[] = ".target " PTX_TARGET;
+  const Device *device = step->plan->request->device;
+  const char *found = ptx ? strstr(ptx, TARGET) : NULL;
+  if (!found) return ptx;
+  return arena_format(&step->arena, "%.*s.target %s%s", (int)(found - ptx), ptx, device->sm->name,
+                      found + strlen(TARGET));
+}
+
 // Returns the PTX, or NULL.
 static const char *compile_device(Step *step) {
   const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx"),
@@ -212,7 +223,8 @@ static const char *compile_device(Step *step) {
               "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
               "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
               "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
-  if (written && step_run(step, optimize)) return read_scratch(step, ptx_path);
+  if (written && step_run(step, optimize))
+    return name_true_target(step, read_scratch(step, ptx_path));
   if (strstr(text_string(&step->messages), "error in backend"))
     step_fail(step, STATUS_UNSUPPORTED,
               "this clang cannot make device code for something in %s; a newer one may, and "

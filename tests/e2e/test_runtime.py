@@ -124,3 +124,11 @@ def test_workers_and_host_threads_get_the_right_results(warplab):
     expected = [*(f"block {i}" for i in range(96)), "done"]
     assert sorted(result.stdout.splitlines()) == sorted(expected), result.stderr
     assert (result.returncode, result.kinds()) == (0, []), result.stderr
+
+
+def test_the_host_is_told_the_architecture_that_kernels_see(warplab):
+    (warplab.folder / "arch.cu").write_text(
+        "__global__ void k() {}\n"
+        "int main() { cudaFuncAttributes a; cudaFuncGetAttributes(&a, k); return a.ptxVersion; }\n"
+    )
+    assert warplab.run("arch.cu", "--device", "t4").returncode == 75
