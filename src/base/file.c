@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 static bool fail(Diag *diag, const char *verb, const char *path) {
@@ -76,8 +77,7 @@ bool file_write(const char *path, const void *data, size_t length, Diag *diag) {
   struct stat old;
   bool exists = stat(path, &old) == 0, written;
   // /dev/stdout may lead to a regular file that a shell holds open, which a rename would orphan.
-  if (exists &&
-      (!S_ISREG(old.st_mode) || !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8))) {
+  if (exists && (!S_ISREG(old.st_mode) || pattern_matches("/dev/std* /dev/fd/*", path))) {
     written = write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), data, length);
   } else {
     const char *target = path_resolve(&arena, path);

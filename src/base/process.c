@@ -1,19 +1,17 @@
 #include "base/process.h"
-#include "base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/vec.h"
 
@@ -31,20 +29,6 @@ typedef struct {
 } Child;
 
 static volatile sig_atomic_t caught_signal, caught_from_terminal;
-
-void strings_add(Arena *arena, Strings *list, const char *item) {
-  if (list->count + 1 >= list->capacity) {
-    list->capacity = 2 * list->capacity + 16;
-    const char **items = ARENA_NEW(arena, const char *, list->capacity);
-    if (list->count) memcpy(items, list->items, list->count * sizeof *items);
-    list->items = items;
-  }
-  list->items[list->count++] = item;
-}
-
-void strings_add_all(Arena *arena, Strings *list, const char *const *items) {
-  while (items && *items) strings_add(arena, list, *items++);
-}
 
 static void on_interrupt(int signal, siginfo_t *info, void *context) {
   (void)context;
@@ -68,14 +52,13 @@ static bool is_executable(const char *path) {
 
 char *process_find(Arena *arena, const char *name) {
   if (strchr(name, '/')) return is_executable(name) ? path_absolute(arena, name) : NULL;
-  const char *folders = getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin";
-  for (;;) {
-    size_t length = strcspn(folders, ":");
-    const char *path = path_join(arena, arena_string(arena, folders, length), name);
+  Strings folders = {0};
+  strings_split(arena, &folders, getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin", ":");
+  for (size_t i = 0; i < folders.count; i++) {
+    const char *path = path_join(arena, folders.items[i], name);
     if (is_executable(path)) return path_absolute(arena, path);
-    if (!folders[length]) return NULL;
-    folders += length + 1;
   }
+  return NULL;
 }
 
 static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
@@ -291,7 +274,6 @@ char *process_output(Arena *arena, const char *const *arguments) {
   ProcessResult result;
   Diag diag;
   bool succeeded = process_run(&spec, &result, &diag) && result.status == 0 && !result.stopped;
-  char *output = succeeded ? arena_string(arena, text_string(&text), text.length) : NULL;
-  text_free(&text);
-  return output;
+  char *output = text_move(arena, &text);
+  return succeeded ? output : NULL;
 }

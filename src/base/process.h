@@ -2,20 +2,8 @@
 #pragma once
 #include "base/arena.h"
 #include "base/diag.h"
+#include "base/strings.h"
 #include "base/text.h"
-
-// A list of strings in an arena. A zeroed one is empty; `items` is NULL-terminated once it is not.
-typedef struct {
-  const char **items;
-  size_t count, capacity;
-} Strings;
-
-// The list points at the strings and does not copy them.
-void strings_add(Arena *arena, Strings *list, const char *item);
-// `items` is NULL-terminated, or NULL.
-void strings_add_all(Arena *arena, Strings *list, const char *const *items);
-#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define STRINGS_ADD(arena, list, ...) strings_add_all(arena, list, STRINGS(__VA_ARGS__))
 
 // Whatever is left zero is inherited or unlimited.
 typedef struct {

@@ -33,3 +33,19 @@ void text_free(Text *text) {
   free(text->bytes);
   *text = (Text){0};
 }
+
+char *text_move(Arena *arena, Text *text) {
+  char *copy = arena_string(arena, text_string(text), text->length);
+  text_free(text);
+  return copy;
+}
+
+char *text_replace(Arena *arena, const char *string, const char *old, const char *with) {
+  Text text = {0};
+  for (const char *found; (found = strstr(string, old)); string = found + strlen(old)) {
+    text_append(&text, string, (size_t)(found - string));
+    text_append(&text, with, strlen(with));
+  }
+  text_append(&text, string, strlen(string));
+  return text_move(arena, &text);
+}

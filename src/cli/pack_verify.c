@@ -8,7 +8,6 @@
 #include "course/crew.h"
 #include "course/verify.h"
 #include "report/terminal.h"
-#include "toolchain/messages.h"
 
 static const Option option_points = {.name = "--points",
                                      .help = "grade each file, and show what it would earn"};
@@ -43,8 +42,7 @@ typedef struct {
 
 static const char *shortened(Arena *arena, const char *text) {
   const char *here = path_resolve(arena, ".");
-  return here && here[1] ? messages_replace(arena, text, arena_format(arena, "%s/", here), "")
-                         : text;
+  return here && here[1] ? text_replace(arena, text, arena_format(arena, "%s/", here), "") : text;
 }
 
 static void report_problems(Verification *all, const Lab *lab, const Problems *problems,

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "course/files.h"
 #include "course/make.h"
-#include "toolchain/messages.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
   const Lab *lab = attempt->lab;
@@ -100,7 +99,7 @@ static const char *with_packs_paths(Arena *arena, const Lab *lab, const char *st
   for (const char **name = lab->given.items; name && *name && *messages; name++) {
     const char *own = path_resolve(arena, pack_path(arena, lab->folder, *name));
     if (own)
-      messages = messages_replace(arena, messages, path_join(arena, staged, path_name(*name)), own);
+      messages = text_replace(arena, messages, path_join(arena, staged, path_name(*name)), own);
   }
   return messages;
 }

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "course/files.h"
-#include "toolchain/messages.h"
 
 static const char TEMPLATE_NAME[] = "example";
 
@@ -47,8 +46,8 @@ const char *scaffold_lab(Arena *arena, const char *folder, const char *name, con
   Files files = {0};
   if (!place || !files_add_copy(arena, &files, template_path(arena, kind), ".", diag)) return NULL;
   for (size_t i = 0; i < files.names.count; i++) {
-    files.names.items[i] = messages_replace(arena, files.names.items[i], TEMPLATE_NAME, name);
-    files.texts.items[i] = messages_replace(arena, files.texts.items[i], TEMPLATE_NAME, name);
+    files.names.items[i] = text_replace(arena, files.names.items[i], TEMPLATE_NAME, name);
+    files.texts.items[i] = text_replace(arena, files.texts.items[i], TEMPLATE_NAME, name);
     files.lengths[i] = strlen(files.texts.items[i]);
   }
   place = path_join(arena, folder, place);

@@ -9,7 +9,6 @@
 #include "course/make.h"
 #include "course/tree.h"
 #include "course/trial.h"
-#include "toolchain/messages.h"
 
 enum { SHOWN_BYTES = 200, KEPT_BYTES = 4096 };
 
@@ -69,7 +68,7 @@ static bool prepare(Trial *trial, const LabCase *one, ProcessSpec *process, Diag
                   one->target ? process->arguments : STRINGS(trial->program.executable));
   for (size_t i = 0; i < one->arguments.count; i++)
     strings_add(arena, &words,
-                messages_replace(arena, one->arguments.items[i], SEED_MARK, trial->seed));
+                text_replace(arena, one->arguments.items[i], SEED_MARK, trial->seed));
   process->arguments = words.items;
   return true;
 }

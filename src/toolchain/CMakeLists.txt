@@ -6,7 +6,7 @@ file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/warplab)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${CMAKE_BINARY_DIR}/share/warplab/include SYMBOLIC)
 
 # Cached objects stay valid until the code that made them changes.
-file(GLOB recipe *.c)
+file(GLOB recipe *.c ir/*.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipe})
 foreach(source ${recipe})
   file(SHA1 ${source} digest)

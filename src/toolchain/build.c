@@ -38,12 +38,9 @@ static bool check_inputs(const BuildRequest *request, Diag *diag) {
 }
 
 static bool find_virtual_tools(Arena *arena, Plan *plan, Diag *diag) {
-  static const char *const needed[] = {"lib/libwarplab.so", "share/warplab/include/cuda_runtime.h"};
-  for (size_t i = 0; i < COUNT_OF(needed); i++)
-    if (!file_exists(install_path(arena, needed[i])))
-      return diag_error(diag, "%s is missing; build or install warplab again",
-                        install_path(arena, needed[i]));
-  return (plan->compiler = clang_find(arena, diag)) != NULL;
+  return install_find(arena, "lib/libwarplab.so", diag) &&
+         install_find(arena, "share/warplab/include/cuda_runtime.h", diag) &&
+         (plan->compiler = clang_find(arena, diag));
 }
 
 static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
@@ -53,7 +50,8 @@ static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
   const char *chosen = getenv("WARPLAB_GPU_ARCH");
   if (plan->request->runs_elsewhere && chosen && *chosen) {
     cards = ARENA_NEW(arena, Card, 1);
-    *cards = (Card){.name = chosen, .architecture = chosen, .is_amd = !strncmp(chosen, "gfx", 3)};
+    *cards =
+        (Card){.name = chosen, .architecture = chosen, .is_amd = text_starts_with(chosen, "gfx")};
     plan->card = cards;
     return (plan->compiler = card_find_compiler(arena, cards->is_amd, diag)) != NULL;
   }
@@ -84,19 +82,16 @@ static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) 
   for (const char **flag = flags.items; flag && *flag; flag++) {
     if ((*flag)[1] == 'I')
       add_folder(arena, plan, "-I", *flag + 2);
-    else if (!strncmp(*flag, "-isystem", strlen("-isystem")))
+    else if (text_starts_with(*flag, "-isystem"))
       add_folder(arena, plan, "-isystem", *flag + strlen("-isystem"));
     else
       strings_add(arena, &plan->flags, *flag);
   }
-  static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};
-  for (size_t i = 0; i < COUNT_OF(variables); i++) {
-    const char *value = getenv(variables[i]);
-    for (char *list = value ? arena_format(arena, "%s", value) : NULL; list;) {
-      const char *folder = strsep(&list, ":");
-      if (*folder) add_folder(arena, plan, "-I", folder);
-    }
-  }
+  Strings inherited = {0};
+  for (const char *const *name = STRINGS(INCLUDE_VARIABLES); *name; name++)
+    strings_split(arena, &inherited, getenv(*name), ":");
+  for (size_t i = 0; i < inherited.count; i++)
+    if (*inherited.items[i]) add_folder(arena, plan, "-I", inherited.items[i]);
   STRINGS_ADD(arena, &plan->folders, plan->headers, "/usr/local/include");
 }
 
@@ -255,8 +250,8 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
 
 // Where warplab is installed is of no interest in a note on one of its declarations.
 static const char *shorten_headers(Arena *arena, const char *messages, const char *headers) {
-  messages = messages_replace(arena, messages, path_join(arena, headers, "warplab/../"), "");
-  return messages_replace(arena, messages, path_join(arena, headers, ""), "");
+  messages = text_replace(arena, messages, path_join(arena, headers, "warplab/../"), "");
+  return text_replace(arena, messages, path_join(arena, headers, ""), "");
 }
 
 Build build_program(Arena *arena, const BuildRequest *given) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "base/vec.h"
 
 static const char FORMAT[] = "warplab cache 1";
@@ -106,8 +107,7 @@ bool cache_find(Arena *arena, const Cache *cache, Digest key, CacheEntry *entry)
   utimensat(AT_FDCWD, found.path, NULL, 0);
   utimensat(AT_FDCWD, path, NULL, 0);
   const char *content = content_name(arena, found.path);
-  if (strncmp(product, content, strlen(content)) != 0 || access(found.path, X_OK) != 0)
-    return false;
+  if (!text_starts_with(product, content) || access(found.path, X_OK) != 0) return false;
   *entry = found;
   return true;
 }
@@ -139,7 +139,7 @@ static void list_part(Arena *arena, const char *folder, KeptList *list) {
     const char *path = path_join(arena, folder, *name);
     struct stat status;
     if (lstat(path, &status) != 0) continue;
-    if (strncmp(*name, "scratch-", strlen("scratch-")) != 0)
+    if (!text_starts_with(*name, "scratch-"))
       VEC_PUSH(list, (Kept){path, status.st_mtime, bytes_under(arena, path)});
     else if (time(NULL) - status.st_mtime > ABANDONED_SECONDS)
       folder_remove(path);

@@ -2,6 +2,7 @@
 // key to a product. Every file appears by a rename and is verified when it is used, so the cache
 // needs no lock, and whatever is damaged is just built again.
 #pragma once
+#include "base/diag.h"
 #include "toolchain/depends.h"
 
 // Names a second cache, for precompiled headers alone. A sandbox may be shown all of that one.

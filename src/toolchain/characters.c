@@ -48,8 +48,8 @@ static const struct {
 };
 
 const char *characters_skip_piece(const char *at) {
-  if (!strncmp(at, "//", 2)) return at + strcspn(at, "\n");
-  const char *end = !strncmp(at, "/*", 2) ? strstr(at + 2, "*/") : NULL;
+  if (text_starts_with(at, "//")) return at + strcspn(at, "\n");
+  const char *end = text_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
   if (end) return end + 2;
   if (*at == '"' || *at == '\'')
     for (end = at + 1; *end && *end != '\n'; end += 1 + (*end == '\\' && end[1]))
@@ -96,7 +96,7 @@ static void note_pasted(Arena *arena, Strings *notes, const char *messages, cons
                         bool takes_spaces) {
   const char *text = paths_read_source(arena, path), *start = text;
   unsigned line = 1, noted = 0;
-  if (text && !strncmp(text, "\ufeff", 3)) text += 3;
+  if (text) text += text_bom_length(text);
   for (const char *at = text, *next; at && *at && notes->count < MOST_LINES; at = next) {
     const char *note = *at & 0x80 && line != noted ? describe(arena, at, takes_spaces) : NULL;
     if (note) noted = line;
@@ -118,7 +118,7 @@ const char *characters_explain(Arena *arena, const char *messages, const Strings
   Strings notes = {0};
   for (size_t i = 0; i < files->count; i++) {
     const char *path = files->items[i];
-    if (!strncmp(path, "/usr/", 5) || !strstr(plain, path_name(path))) continue;
+    if (text_starts_with(path, "/usr/") || !strstr(plain, path_name(path))) continue;
     if (is_utf16(path)) return arena_format(arena, "%s:1:1: error: " SAVED_AS_UTF16 "\n", path);
     note_pasted(arena, &notes, plain, path, takes_spaces);
   }

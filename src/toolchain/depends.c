@@ -3,9 +3,10 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 static bool is_systems(const char *path) {
-  return !strncmp(path, "/usr/", 5) || !strcmp(path_extension(path), ".so");
+  return text_starts_with(path, "/usr/") || !strcmp(path_extension(path), ".so");
 }
 
 // The next word of a rule, with make's escapes undone. Empty at the end.
@@ -17,7 +18,8 @@ static const char *read_word(const char *next, Text *word) {
       if (word->length) break;
       continue;
     }
-    if ((next[0] == '\\' && next[1] && strchr(" #", next[1])) || !strncmp(next, "$$", 2)) next++;
+    if ((next[0] == '\\' && next[1] && strchr(" #", next[1])) || text_starts_with(next, "$$"))
+      next++;
     text_append(word, next, 1);
   }
   return next;

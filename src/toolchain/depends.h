@@ -1,9 +1,11 @@
 // What a compiler read comes in, and a digest that changes whenever it would read something else
 // goes out.
 #pragma once
+#include <stdbool.h>
+
 #include <time.h>
 
-#include "base/process.h"
+#include "base/strings.h"
 #include "toolchain/digest.h"
 
 typedef struct {

@@ -5,15 +5,15 @@
 
 #include "base/file.h"
 #include "toolchain/card.h"
+#include "toolchain/install.h"
 #include "toolchain/messages.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
 
 static bool add_virtual_tools(Arena *arena, Strings *environment, const char *const *flags,
                               Diag *diag) {
-  const char *nvcc = toolkit_path(arena, "bin/nvcc"), *lines = STANDIN_FLAGS "=";
-  if (!file_exists(nvcc))
-    return diag_error(diag, "%s is missing; build or install warplab again", nvcc);
+  const char *nvcc = install_find(arena, TOOLKIT "/bin/nvcc", diag), *lines = STANDIN_FLAGS "=";
+  if (!nvcc) return false;
   if (strchr(nvcc, ':'))
     return diag_error(diag, "%s cannot be on the PATH, since it has a colon; move warplab", nvcc);
   for (; flags && *flags; flags++) lines = arena_format(arena, "%s%s\n", lines, *flags);

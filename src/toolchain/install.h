@@ -2,6 +2,9 @@
 // as an installation is: bin/warplab, lib/libwarplab.so, share/warplab/.
 #pragma once
 #include "base/arena.h"
+#include "base/diag.h"
 
 // The absolute path of, for instance, "share/warplab/include". It need not exist.
 char *install_path(Arena *arena, const char *relative);
+// The same for a file that must exist. With NULL, `diag` says that it is missing.
+char *install_find(Arena *arena, const char *relative, Diag *diag);

@@ -25,8 +25,7 @@ static void depend_on_library(Step *step, const Strings *given_folders, const ch
   Arena *arena = &step->arena;
   Strings folders = {0}, *files = &step->product.depends.files;
   strings_add_all(arena, &folders, given_folders->items);
-  char *list = getenv("LIBRARY_PATH") ? arena_format(arena, "%s", getenv("LIBRARY_PATH")) : NULL;
-  while (list) strings_add(arena, &folders, strsep(&list, ":"));
+  strings_split(arena, &folders, getenv("LIBRARY_PATH"), ":");
   STRINGS_ADD(arena, &folders, "/usr/local/lib", "/usr/lib");
   for (size_t i = 0; i < folders.count; i++) {
     const char *stem = path_join(arena, folders.items[i], *name == ':' ? name + 1 : "lib");
@@ -102,10 +101,9 @@ static Strings link_command(Step *step, const Step *inputs, size_t count) {
 // The linker speaks of objects in the cache, and the user knows only their sources.
 static void explain_failure(Step *step, const Step *inputs, size_t count) {
   Arena *arena = &step->arena;
-  char *said = messages_plain(arena, text_string(&step->messages));
+  char *said = messages_plain(arena, text_move(arena, &step->messages));
   for (size_t i = 0; i < count; i++)
-    said = messages_replace(arena, said, input_path(step, &inputs[i]), inputs[i].input);
-  text_free(&step->messages);
+    said = text_replace(arena, said, input_path(step, &inputs[i]), inputs[i].input);
   if (strstr(said, "undefined reference to `main'") ||
       strstr(said, "undefined reference to 'main'")) {
     step_fail(step, STATUS_NO_BUILD,

@@ -1,6 +1,6 @@
 // Looks into the objects and libraries of a link, before the linker does.
 #pragma once
-#include "base/process.h"
+#include "base/strings.h"
 
 // Adds to `files` the libraries that "-lNAME" would find in the folders.
 void linked_files_find_libraries(Arena *arena, Strings *files, const Strings *folders,

@@ -28,19 +28,10 @@ char *messages_plain(Arena *arena, const char *messages) {
   return plain;
 }
 
-char *messages_replace(Arena *arena, const char *messages, const char *old, const char *new) {
-  Text text = {0};
-  for (const char *found; (found = strstr(messages, old)); messages = found + strlen(old))
-    text_format(&text, "%.*s%s", (int)(found - messages), messages, new);
-  char *replaced = arena_format(arena, "%s%s", text_string(&text), messages);
-  text_free(&text);
-  return replaced;
-}
-
 // "a.cu:3:7: error" for a line that opens an error or a warning, else NULL.
 static const char *headline_place(Arena *arena, const char *line) {
   static const char *const severities[] = {": error", ": warning", ": fatal error"};
-  if (!strncmp(line, "fatal error: ", strlen("fatal error: "))) return line;
+  if (text_starts_with(line, "fatal error: ")) return line;
   for (size_t i = 0; i < COUNT_OF(severities) && *line != ' '; i++) {
     const char *found = strstr(line, severities[i]);
     const char *end = found ? found + strlen(severities[i]) : "";
@@ -59,9 +50,9 @@ static Diagnostics split(Arena *arena, const char *messages) {
     length += messages[length] == '\n';
     const char *line = messages_plain(arena, arena_string(arena, messages, length));
     if (isdigit((unsigned char)*line) && strstr(line, " generated when compiling for ")) continue;
-    if (!strncmp(line, "In file included from <", strlen("In file included from <"))) continue;
+    if (text_starts_with(line, "In file included from <")) continue;
     text_append(&includes, messages, length);
-    if (!strncmp(line, "In file included from ", strlen("In file included from "))) continue;
+    if (text_starts_with(line, "In file included from ")) continue;
     const char *place = headline_place(arena, line);
     if (place || !list.count) VEC_PUSH(&list, (Diagnostic){.place = place ? place : line});
     text_append(&VEC_LAST(&list).text, includes.bytes, includes.length);

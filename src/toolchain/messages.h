@@ -7,5 +7,3 @@
 void messages_merge(Text *out, const char *device_pass, const char *host_pass);
 // A copy without the terminal's colour codes.
 char *messages_plain(Arena *arena, const char *messages);
-// A copy with every `old` replaced.
-char *messages_replace(Arena *arena, const char *messages, const char *old, const char *new);

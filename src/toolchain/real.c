@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "toolchain/compile.h"
 #include "toolchain/install.h"
-#include "toolchain/messages.h"
 
 void compile_real_begin_command(Arena *arena, const Plan *plan, Strings *command) {
   const Card *card = plan->card;
@@ -51,13 +50,13 @@ static void add_users_flags(Step *step, Strings *command, bool is_c) {
     const char *flag = *next;
     if (flag[1] == 'O')
       level = flag;
-    else if (!strncmp(flag, "-std=", 5))
-      standard = is_nvcc ? messages_replace(&step->arena, flag, "=gnu++", "=c++") : flag;
+    else if (text_starts_with(flag, "-std="))
+      standard = is_nvcc ? text_replace(&step->arena, flag, "=gnu++", "=c++") : flag;
     else if (is_nvcc && flag[1] == 'W')
       STRINGS_ADD(&step->arena, command, "-Xcompiler", flag);
     else // nvcc splits a value at its commas
       strings_add(&step->arena, command,
-                  is_nvcc ? messages_replace(&step->arena, flag, ",", "\\,") : flag);
+                  is_nvcc ? text_replace(&step->arena, flag, ",", "\\,") : flag);
   }
   strings_add(&step->arena, command, level);
   if (standard && is_c && is_nvcc) strings_add(&step->arena, command, "-Xcompiler");

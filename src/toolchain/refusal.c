@@ -80,7 +80,7 @@ static const char *find_feature(const char *word, bool is_header) {
 static const char *system_header_name(const char *path) {
   static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
   for (size_t i = 0; i < COUNT_OF(folders); i++)
-    if (!strncmp(path, folders[i], strlen(folders[i]))) return path + strlen(folders[i]);
+    if (text_starts_with(path, folders[i])) return path + strlen(folders[i]);
   return NULL;
 }
 
@@ -164,7 +164,7 @@ static const char *refuse_header(Arena *arena, const char *place, const char *pa
 static const char *find_include(Arena *arena, const Strings *files, const char *header) {
   const char *pattern = arena_format(arena, "*#*include*[<\"/]%s[>\"]*", path_name(header));
   for (size_t i = 0; i < files->count; i++) {
-    if (!strncmp(files->items[i], "/usr/", 5)) continue;
+    if (text_starts_with(files->items[i], "/usr/")) continue;
     char *rest = paths_read_source(arena, files->items[i]);
     for (unsigned number = 1; rest; number++)
       if (fnmatch(pattern, strsep(&rest, "\n"), 0) == 0)
@@ -241,7 +241,7 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
 // `place` is the last line of the user's own that led here.
 static const char *refuse_line(Arena *arena, const char *line, const char **place) {
   static const char INCLUDED[] = "In file included from ";
-  bool is_include = !strncmp(line, INCLUDED, strlen(INCLUDED));
+  bool is_include = text_starts_with(line, INCLUDED);
   const char *error = strstr(line, "error: ");
   if (*line == ' ' || (!is_include && !error && !strstr(line, "undefined reference"))) return NULL;
   if (is_include) line += strlen(INCLUDED);
@@ -281,7 +281,7 @@ static const char *refuse_interoperability(Arena *arena, const char *messages) {
 const char *refusal_from_messages(Arena *arena, const char *messages) {
   const char *place = "", *refusal = NULL;
   char *rest = messages_plain(arena, messages);
-  rest = messages_replace(arena, messages_replace(arena, rest, "\u2018", "'"), "\u2019", "'");
+  rest = text_replace(arena, text_replace(arena, rest, "\u2018", "'"), "\u2019", "'");
   refusal = refuse_interoperability(arena, rest);
   for (const char *line; !refusal && (line = strsep(&rest, "\n"));)
     refusal = refuse_line(arena, line, &place);

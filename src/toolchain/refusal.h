@@ -1,7 +1,9 @@
 // Tells a program that needs something that the virtual GPU lacks from one that is wrong. The
 // tables matter only once a build has failed, so a feature works as soon as its header exists.
 #pragma once
-#include "base/process.h"
+#include <stdbool.h>
+
+#include "base/strings.h"
 
 // If the messages of a failed compile or link show an unsupported feature, one short diagnostic
 // that names it; else NULL.

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "report/utf8.h"
 #include "toolchain/characters.h"
 
@@ -21,10 +22,6 @@ static void insert(const Complaint *c, const char *at, const char *text) {
 
 static void blank_out(const Complaint *c, const char *at, size_t length) {
   replace(c, at, length, arena_format(c->arena, "%*s", (int)length, ""));
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 static bool is_name_letter(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
@@ -46,7 +43,7 @@ static const char *line_start(const Complaint *c) {
 // The last place from `first` on, and before the complaint's, where `text` starts; or NULL.
 static const char *find_before(const Complaint *c, const char *first, const char *text) {
   for (const char *at = c->at; at > first;)
-    if (starts_with(--at, text)) return at;
+    if (text_starts_with(--at, text)) return at;
   return NULL;
 }
 
@@ -80,7 +77,7 @@ static const char *after_chevrons(const char *at) {
 static void join_chevrons(const Complaint *c) {
   const char *declared = NULL; // as in operator<< <T>
   for (const char *at = c->source; *at; at = characters_skip_piece(at)) {
-    if (starts_with(at, "operator")) declared = skip_blanks(at + strlen("operator"));
+    if (text_starts_with(at, "operator")) declared = skip_blanks(at + strlen("operator"));
     const char *end = at != declared && strchr("<>", *at) ? after_chevrons(at) : NULL;
     if (!end || end == at + 3 || (*at == '>' && end[strspn(end, " \t\r\n\\")] != '(')) continue;
     replace(c, at, (size_t)(end - at),
@@ -98,7 +95,7 @@ static void escape_registers(const Complaint *c) {
   const char *at = *c->at == '%' ? c->at : earlier_in_line(c, "%");
   for (bool is_quoted = true; at && *at && (is_quoted || !strchr(":)", *at)); at++) {
     is_quoted ^= *at == '"';
-    if (starts_with(at, "%%"))
+    if (text_starts_with(at, "%%"))
       at++;
     else if (is_quoted && *at == '%' && isalpha((unsigned char)at[1]))
       insert(c, at, "%");
@@ -108,14 +105,14 @@ static void escape_registers(const Complaint *c) {
 // #pragma unroll before something that is no loop, or with a count of 0
 static void drop_unroll(const Complaint *c) {
   const char *pragma = find_before(c, c->source, "#pragma");
-  if (pragma && starts_with(skip_blanks(pragma + strlen("#pragma")), "unroll"))
+  if (pragma && text_starts_with(skip_blanks(pragma + strlen("#pragma")), "unroll"))
     replace(c, pragma, strlen("#pragma"), "//");
 }
 
 // __device__ __shared__ float tile[16];
 static void drop_device(const Complaint *c) {
   const char *shared = strstr(line_start(c), "__shared__");
-  if (starts_with(c->at, "__device__") && shared && shared < find_outside(c->at, ";"))
+  if (text_starts_with(c->at, "__device__") && shared && shared < find_outside(c->at, ";"))
     blank_out(c, c->at, strlen("__device__"));
 }
 
@@ -141,7 +138,7 @@ static void skip_constructors(const Complaint *c) {
 // The start of `Class<T>::~name`, given the place of its last part.
 static const char *qualified_start(const Complaint *c) {
   const char *at = c->at, *first = line_start(c);
-  while (at - first > 2 && starts_with(at - 2, "::")) {
+  while (at - first > 2 && text_starts_with(at - 2, "::")) {
     at -= 2;
     for (int depth = 0; at > first && (depth || at[-1] == '>' || is_name_letter(at[-1])); at--)
       depth += (at[-1] == '>') - (at[-1] == '<');
@@ -166,7 +163,7 @@ static void repeat_device(const Complaint *c) {
 static void compile_only_if_called(const Complaint *c) {
   static const char MARK[] = "__device__ __WARPLAB_IF_CALLED";
   const char *device = find_before(c, c->source, "__device__");
-  if (device && !starts_with(device, MARK) && strstr(c->message, "reference to __host__") &&
+  if (device && !text_starts_with(device, MARK) && strstr(c->message, "reference to __host__") &&
       !strstr(c->notes, "called by"))
     replace(c, device, strlen("__device__"), MARK);
 }
@@ -187,7 +184,7 @@ static void assign_after_declaring(const Complaint *c) {
 
 // bytes + 4, where bytes is a void *
 static void count_bytes(const Complaint *c) {
-  if (starts_with(c->at, "+="))
+  if (text_starts_with(c->at, "+="))
     insert(c, c->at + 2, " __warplab_bytes() =");
   else if ((*c->at == '+' || *c->at == '-') && c->at[1] != *c->at && c->at[1] != '=')
     insert(c, c->at, "+ __warplab_bytes() ");

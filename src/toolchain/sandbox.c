@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
 #include "base/file.h"
+#include "base/pattern.h"
 #include "toolchain/install.h"
 #include "toolchain/sandbox_view.h"
 #include "warden/orders.h"
@@ -41,27 +41,19 @@ const Sandbox *sandbox_with(Arena *arena, const Sandbox *sandbox, const char *co
   return wider;
 }
 
-static bool is_passed_on(const char *variable) {
-  static const char *const prefixes[] = {"PATH=",
-                                         "LD_LIBRARY_PATH=",
-                                         "WARPLAB_CLANG=",
-                                         "WARPLAB_SIMD=",
-                                         "WARPLAB_GPU_ARCH=",
-                                         "CUDA_VISIBLE_DEVICES=",
-                                         "HIP_VISIBLE_DEVICES=",
-                                         "ROCR_VISIBLE_DEVICES=",
-                                         "ROCM_PATH=",
-                                         "NVCC_CCBIN="};
-  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-    if (!strncmp(variable, prefixes[i], strlen(prefixes[i]))) return true;
-  return false;
+static bool is_passed_on(const char *name) {
+  return pattern_matches("PATH LD_LIBRARY_PATH WARPLAB_CLANG WARPLAB_SIMD WARPLAB_GPU_ARCH "
+                         "CUDA_VISIBLE_DEVICES HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ROCM_PATH "
+                         "NVCC_CCBIN",
+                         name);
 }
 
 static const char *const *environment(Arena *arena, const ProcessSpec *spec, const char *home) {
   Strings changes = {0};
-  for (char **variable = environ; *variable; variable++)
-    if (!is_passed_on(*variable))
-      strings_add(arena, &changes, arena_string(arena, *variable, strcspn(*variable, "=")));
+  for (char **variable = environ; *variable; variable++) {
+    const char *name = arena_string(arena, *variable, strcspn(*variable, "="));
+    if (!is_passed_on(name)) strings_add(arena, &changes, name);
+  }
   STRINGS_ADD(arena, &changes, arena_format(arena, "HOME=%s", home),
               arena_format(arena, "TMPDIR=%s", home));
   strings_add_all(arena, &changes, spec->environment);
@@ -199,9 +191,7 @@ static bool try_out(const Sandbox *sandbox, Diag *diag) {
 static bool begin(Arena *arena, Sandbox *sandbox, bool has_card, Diag *diag) {
   *sandbox = (Sandbox){.limits = has_card ? CARD_LIMITS : VIRTUAL_LIMITS, .has_card = has_card};
   view_find_system(arena, sandbox);
-  const char *warden = install_path(arena, "lib/warplab-warden");
-  return file_exists(warden) ||
-         diag_error(diag, "%s is missing; build or install warplab again", warden);
+  return install_find(arena, "lib/warplab-warden", diag) != NULL;
 }
 
 static const char *likely_remedy(Arena *arena) {

@@ -85,11 +85,10 @@ static void add_warplab(Arena *arena, Sandbox *sandbox) {
 
 // On a cluster, a module may supply a library that warplab or the compiler is linked with.
 static void add_library_path(Arena *arena, Sandbox *sandbox) {
-  const char *value = getenv("LD_LIBRARY_PATH");
-  for (char *list = value ? arena_format(arena, "%s", value) : NULL; list;) {
-    const char *folder = strsep(&list, ":");
-    if (*folder == '/' && strstr(folder, "/lib")) add_system(arena, sandbox, folder);
-  }
+  Strings folders = {0};
+  strings_split(arena, &folders, getenv("LD_LIBRARY_PATH"), ":");
+  for (const char **folder = folders.items; folder && *folder; folder++)
+    if (**folder == '/' && strstr(*folder, "/lib")) add_system(arena, sandbox, *folder);
 }
 
 void view_find_system(Arena *arena, Sandbox *sandbox) {
@@ -129,7 +128,7 @@ bool sandbox_shows(const Sandbox *sandbox, const char *path) {
 static const char *link_into_usr(Arena *arena, const char *path) {
   char target[PATH_MAX] = "";
   bool is_such = !strchr(path + 1, '/') && readlink(path, target, sizeof target - 1) > 0 &&
-                 !strncmp(target, "usr/", 4);
+                 text_starts_with(target, "usr/");
   return is_such ? arena_format(arena, "%s", target) : NULL;
 }
 

@@ -83,8 +83,7 @@ void step_explain_characters(Step *step, bool takes_spaces) {
   Depends read = {0};
   strings_add(&step->arena, &read.files, step->input);
   depends_add_files(&step->arena, &read, &step->product.depends.files);
-  const char *said = arena_format(&step->arena, "%s", text_string(&step->messages));
-  text_free(&step->messages);
+  const char *said = text_move(&step->arena, &step->messages);
   text_format(&step->messages, "%s",
               characters_explain(&step->arena, said, &read.files, takes_spaces));
 }
@@ -108,11 +107,36 @@ char *step_path(Step *step, const char *name) {
   return path_join(&step->arena, step->scratch, name);
 }
 
+static bool explain_stop(Step *step, const char *tool, const Sandbox *sandbox, StopReason reason) {
+  if (reason == STOP_INTERRUPT) {
+    step->status = STATUS_SIGNAL + process_interrupt();
+    return false;
+  }
+  const char *excess = sandbox_describe_stop(&step->arena, sandbox, reason);
+  if (!excess) excess = reason == STOP_TIMEOUT ? "took too long" : "said too much";
+  return step_fail(step, STATUS_NO_BUILD, "%s was stopped, since it %s on %s", tool, excess,
+                   step->input);
+}
+
+static bool judge_ending(Step *step, const char *tool, const ProcessResult *result) {
+  if (!result->status) return true;
+  const char *shortage = shortage_explain(&step->arena, text_string(&step->messages), result,
+                                          cache_of(step)->folder, is_contained(step));
+  if (shortage) {
+    text_free(&step->messages);
+    return step_fail(step, STATUS_FAILED, "%s" SHORTAGE_PHRASE "%s", tool, shortage);
+  }
+  if (result->signal)
+    return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,
+                     result->signal, strsignal(result->signal), step->input);
+  step->status = STATUS_NO_BUILD;
+  return false;
+}
+
 bool step_run(Step *step, const char *const *arguments) {
   // The plan has turned the search paths into flags. Messages are parsed, so they stay in English.
-  const char *const *environment =
-      STRINGS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LANGUAGE=C", "LC_MESSAGES=C",
-              arena_format(&step->arena, "TMPDIR=%s", step->scratch));
+  const char *const *environment = STRINGS(INCLUDE_VARIABLES, "LANGUAGE=C", "LC_MESSAGES=C",
+                                           arena_format(&step->arena, "TMPDIR=%s", step->scratch));
   ProcessSpec spec = {.arguments = arguments,
                       .environment = environment,
                       .input_path = "/dev/null",
@@ -127,30 +151,8 @@ bool step_run(Step *step, const char *const *arguments) {
   if (sandbox) spec.timeout_seconds = sandbox->limits.compile_seconds;
   if (!sandbox_run(sandbox, &spec, &result, &diag))
     return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
-  if (result.stopped == STOP_INTERRUPT) {
-    step->status = STATUS_SIGNAL + process_interrupt();
-    return false;
-  }
-  const char *excess = sandbox_describe_stop(&step->arena, sandbox, result.stopped);
-  if (result.stopped)
-    return step_fail(step, STATUS_NO_BUILD, "%s was stopped, since it %s on %s", tool,
-                     excess                           ? excess
-                     : result.stopped == STOP_TIMEOUT ? "took too long"
-                                                      : "said too much",
-                     step->input);
-  const char *shortage = result.status || result.signal
-                             ? shortage_explain(&step->arena, text_string(&step->messages), &result,
-                                                cache_of(step)->folder, sandbox != NULL)
-                             : NULL;
-  if (shortage) {
-    text_free(&step->messages);
-    return step_fail(step, STATUS_FAILED, "%s" SHORTAGE_PHRASE "%s", tool, shortage);
-  }
-  if (result.signal)
-    return step_fail(step, STATUS_NO_BUILD, "%s ended with signal %d (%s) on %s", tool,
-                     result.signal, strsignal(result.signal), step->input);
-  if (result.status) step->status = STATUS_NO_BUILD;
-  return result.status == 0;
+  return result.stopped ? explain_stop(step, tool, sandbox, result.stopped)
+                        : judge_ending(step, tool, &result);
 }
 
 void step_read_rule(Step *step, const char *path) {
@@ -175,7 +177,7 @@ void step_refuse(Step *step, const char *refusal) {
 void step_add_flags(Step *step, Strings *command) {
   bool is_c = step_input_kind(step) == INPUT_C_SOURCE;
   for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
-    if (strncmp(*flag, "-std=", 5) != 0 || is_c == !strstr(*flag, "++"))
+    if (!text_starts_with(*flag, "-std=") || is_c == !strstr(*flag, "++"))
       strings_add(&step->arena, command, *flag);
 }
 

@@ -5,6 +5,8 @@
 #include "toolchain/cache.h"
 #include "toolchain/card.h"
 
+#define INCLUDE_VARIABLES "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"
+
 typedef enum { INPUT_GPU_SOURCE, INPUT_C_SOURCE, INPUT_LINKED, INPUT_UNKNOWN } InputKind;
 
 // What the steps of one build share. They do not change it.

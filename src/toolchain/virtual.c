@@ -1,25 +1,20 @@
 // One source comes in, and one object for the virtual GPU goes out:
 //
-//   source -> clang, device pass -> IR -> our rewrites -> clang, optimizer -> PTX -.
+//   source -> clang, device pass -> IR -> ir_rewrite -> clang, optimizer -> PTX ---.
 //          -> clang, host pass (at the same time) -> object <------ embed_ptx -----'
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
 #include "base/file.h"
-#include "toolchain/bounds_tests.h"
-#include "toolchain/casts.h"
+#include "base/pattern.h"
 #include "toolchain/clang.h"
 #include "toolchain/compile.h"
 #include "toolchain/embed.h"
-#include "toolchain/initializers.h"
-#include "toolchain/liberties.h"
-#include "toolchain/library_lines.h"
+#include "toolchain/ir/rewrite.h"
 #include "toolchain/messages.h"
 #include "toolchain/refusal.h"
 #include "toolchain/repair.h"
-#include "toolchain/widen.h"
 
 typedef enum { PASS_DEVICE, PASS_HOST } Pass;
 
@@ -67,11 +62,8 @@ static void add_device_flags(Step *step, Strings *command) {
 
 // Whether a user's flag can change what cuda_runtime.h and the headers under it mean.
 static bool affects_prelude(const char *flag) {
-  static const char *const macros[] = {"_", "NDEBUG", "CUDA", "HIP", "WARPLAB"};
   if (flag[1] != 'D' && flag[1] != 'U') return !strchr("IiWw", flag[1]);
-  for (size_t i = 0; i < COUNT_OF(macros); i++)
-    if (!strncmp(flag + 2, macros[i], strlen(macros[i]))) return true;
-  return false;
+  return pattern_matches("_* NDEBUG* CUDA* HIP* WARPLAB*", flag + 2);
 }
 
 static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
@@ -194,43 +186,41 @@ static const char *name_true_target(Step *step, const char *ptx) {
                       found + strlen(TARGET));
 }
 
-// Returns the PTX, or NULL.
-static const char *compile_device(Step *step) {
-  const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx"),
-             *ir;
-  if (!run_pass(step, PASS_DEVICE,
-                STRINGS("-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir_path)) ||
-      !(ir = read_scratch(step, ir_path)))
-    return NULL;
-  Text widened = {0};
-  ir = library_lines_drop(&step->arena, ir);
-  ir = bounds_tests_mark_harmless(&step->arena, ir);
-  ir = liberties_deny(&step->arena, ir);
-  ir = casts_believe(&step->arena, ir);
-  widen_copies(initializers_box_pointers(&step->arena, ir), &widened);
-  bool written = write_scratch(step, ir_path, text_string(&widened));
-  text_free(&widened);
-  // These are the flags that clang's driver gives the same work, less the one that lets the
-  // optimizer turn wide stores back into memset. The vector combiner would move a float4's load to
-  // the line that uses its fields. Loops with a fixed count unroll about as far as with nvcc, even
-  // when tests of bounds make them look larger. Like accesses that end an if and its else stay
-  // apart, since a merged one has neither's line.
-  const char *const *optimize =
-      STRINGS(step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
-              PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm", fusing_flag(step),
-              "-vectorize-loops", "-vectorize-slp", "-mllvm", "-disable-vector-combine", "-mllvm",
-              "-unroll-threshold=900", "-mllvm", "-simplifycfg-sink-common=false", "-disable-free",
+// These are the flags that clang's driver gives the same work, less the one that lets the optimizer
+// turn wide stores back into memset.
+static bool optimize(Step *step, const char *ir_path, const char *ptx_path) {
+  Arena *arena = &step->arena;
+  Strings command = {0};
+  STRINGS_ADD(arena, &command, step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda",
+              "-target-cpu", PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
+              fusing_flag(step), "-vectorize-loops", "-vectorize-slp", "-disable-free",
               "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
               "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
               "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
-  if (written && step_run(step, optimize))
-    return name_true_target(step, read_scratch(step, ptx_path));
-  if (strstr(text_string(&step->messages), "error in backend"))
-    step_fail(step, STATUS_UNSUPPORTED,
-              "this clang cannot make device code for something in %s; a newer one may, and "
-              "WARPLAB_CLANG chooses it",
-              step->input);
-  return NULL;
+  // The vector combiner would move a float4's load to the line that uses its fields.
+  STRINGS_ADD(arena, &command, "-mllvm", "-disable-vector-combine");
+  // Loops with a fixed count unroll about as far as with nvcc, even when tests of bounds make them
+  // look larger.
+  STRINGS_ADD(arena, &command, "-mllvm", "-unroll-threshold=900");
+  // Like accesses that end an if and its else stay apart, since a merged one has neither's line.
+  STRINGS_ADD(arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
+  if (step_run(step, command.items)) return true;
+  if (!strstr(text_string(&step->messages), "error in backend")) return false;
+  return step_fail(step, STATUS_UNSUPPORTED,
+                   "this clang cannot make device code for something in %s; a newer one may, and "
+                   "WARPLAB_CLANG chooses it",
+                   step->input);
+}
+
+// Returns the PTX, or NULL.
+static const char *compile_device(Step *step) {
+  const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx");
+  bool has_ir = run_pass(step, PASS_DEVICE,
+                         STRINGS("-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir_path));
+  const char *ir = has_ir ? read_scratch(step, ir_path) : NULL;
+  bool has_ptx = ir && write_scratch(step, ir_path, ir_rewrite(&step->arena, ir)) &&
+                 optimize(step, ir_path, ptx_path);
+  return has_ptx ? name_true_target(step, read_scratch(step, ptx_path)) : NULL;
 }
 
 static bool compile_host(Step *step, const char *extra_header) {

@@ -1,7 +1,8 @@
 // The arguments of nvcc or hipcc come in, and what they ask for goes out. It touches no file and no
 // variable of the environment by itself.
 #pragma once
-#include "base/process.h"
+#include "base/diag.h"
+#include "base/strings.h"
 
 typedef enum { DRIVER_NVCC, DRIVER_HIPCC } Driver;
 
@@ -54,6 +55,3 @@ typedef char *OptionsReader(Arena *arena, const char *path, size_t *length, Diag
 // `arguments` follow the compiler's name, and end in NULL.
 bool flags_parse(Arena *arena, Driver driver, const char *const *arguments, OptionsReader *read,
                  CompilerCall *call, Diag *diag);
-
-// Adds the words of `text`, which blanks and the `separators` part, as a shell would unquote them.
-void flags_split(Arena *arena, Strings *words, const char *text, const char *separators);

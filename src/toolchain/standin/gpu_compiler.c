@@ -10,7 +10,6 @@
 #include "base/status.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
-#include "toolchain/standin/device.h"
 #include "toolchain/standin/job.h"
 #include "toolchain/standin/rule.h"
 #include "toolchain/standin/standin.h"
@@ -96,7 +95,7 @@ static void add_mpi_folders(Job *job) {
   if (!pattern_matches("mpi*", path_name(job->host_compiler))) return;
   const char *command = process_output(job->arena, STRINGS(job->host_compiler, "-show"));
   Strings words = {0};
-  if (command) flags_split(job->arena, &words, command, "");
+  if (command) strings_split_words(job->arena, &words, command, "");
   for (size_t i = 0; i < words.count; i++)
     if (pattern_matches("-[ID]?*", words.items[i]))
       strings_add(job->arena, &job->call.source_flags, words.items[i]);
@@ -289,7 +288,7 @@ static int build(Job *job) {
 
 static void add_variable(Arena *arena, Strings *arguments, const char *name) {
   const char *value = getenv(name);
-  if (value) flags_split(arena, arguments, value, "");
+  if (value) strings_split_words(arena, arguments, value, "");
 }
 
 static Strings all_arguments(const Job *job, const char *const *given) {
@@ -298,9 +297,7 @@ static Strings all_arguments(const Job *job, const char *const *given) {
   strings_add_all(job->arena, &all, given);
   add_variable(job->arena, &all, is_nvcc(job) ? "NVCC_APPEND_FLAGS" : "HIPCC_COMPILE_FLAGS_APPEND");
   if (!is_nvcc(job)) add_variable(job->arena, &all, "HIPCC_LINK_FLAGS_APPEND");
-  const char *lines = getenv(STANDIN_FLAGS);
-  for (char *rest = lines ? arena_format(job->arena, "%s", lines) : NULL; rest;)
-    strings_add(job->arena, &all, strsep(&rest, "\n"));
+  strings_split(job->arena, &all, getenv(STANDIN_FLAGS), "\n");
   return all;
 }
 

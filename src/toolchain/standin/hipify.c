@@ -1,5 +1,4 @@
-#include "toolchain/standin/hipify.h"
-
+// The stand-in for hipify-perl: CUDA source comes in, and goes out with HIP's names.
 #include <stdio.h>
 #include <string.h>
 
@@ -17,7 +16,7 @@ typedef struct {
 
 static bool parse(Arena *arena, const char *const *arguments, Request *request, Diag *diag) {
   for (; *arguments; arguments++) {
-    const char *flag = *arguments + !strncmp(*arguments, "--", 2);
+    const char *flag = *arguments + text_starts_with(*arguments, "--");
     if (*flag != '-')
       strings_add(arena, &request->sources, *arguments);
     else if (!strcmp(flag, "-o") && arguments[1])
@@ -39,17 +38,14 @@ static bool parse(Arena *arena, const char *const *arguments, Request *request, 
 
 // nvcc includes the runtime's header unasked, and hipcc does not.
 static const char *translate(Arena *arena, const char *source) {
-  static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-  if (!strncmp(source, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK))) source += strlen(BYTE_ORDER_MARK);
+  source += text_bom_length(source);
   Text text = {0};
   dialect_to_hip(&text, source);
-  const char *hip = text_string(&text);
+  const char *hip = text_move(arena, &text);
   bool needs_header =
       !strstr(hip, "hip/hip_runtime") &&
       (strcmp(hip, source) != 0 || pattern_matches("*__global__* *__device__*", hip));
-  hip = arena_format(arena, "%s%s", needs_header ? "#include <hip/hip_runtime.h>\n" : "", hip);
-  text_free(&text);
-  return hip;
+  return needs_header ? arena_format(arena, "#include <hip/hip_runtime.h>\n%s", hip) : hip;
 }
 
 static bool replace(Arena *arena, const char *path, const char *source, const char *hip,

@@ -37,7 +37,7 @@ static bool is_users_own(Arena *arena, const char *library) {
 static const char *replace_library(Arena *arena, const HostCall *call, const char *argument) {
   Strings found = {0}, names = {0};
   const char *name = path_name(argument);
-  if (!strncmp(argument, "-l", 2)) {
+  if (text_starts_with(argument, "-l")) {
     strings_add(arena, &names, argument + 2);
     linked_files_find_libraries(arena, &found, &call->folders, &names);
   } else if (*argument != '-' && pattern_matches("lib*.a lib*.so lib*.so.*", name)) {
@@ -49,15 +49,15 @@ static const char *replace_library(Arena *arena, const HostCall *call, const cha
 }
 
 static void add_argument(Arena *arena, HostCall *call, const char *argument) {
-  const char *folder = !strncmp(argument, "-I", 2)         ? argument + 2
-                       : !strncmp(argument, "-isystem", 8) ? argument + 8
-                                                           : NULL;
+  const char *folder = text_starts_with(argument, "-I")         ? argument + 2
+                       : text_starts_with(argument, "-isystem") ? argument + 8
+                                                                : NULL;
   if (folder && refusal_is_vendor_folder(arena, folder)) return;
   argument = replace_library(arena, call, argument);
   bool is_source = pattern_matches("*.[cC] *.cc *.cpp *.CPP *.cxx *.c++", argument);
   if (!strcmp(argument, "-lcudart"))
     call->needs_runtime = true;
-  else if (!strncmp(argument, "-l", 2))
+  else if (text_starts_with(argument, "-l"))
     strings_add(arena, &call->libraries, argument + 2);
   else if (*argument != '-')
     strings_add(arena, is_source ? &call->sources : &call->files, argument);
@@ -70,7 +70,7 @@ static HostCall read_call(Arena *arena, const char *const *arguments) {
   HostCall call = {.links = true};
   // Every -L holds for every -l, whatever their order.
   for (const char *const *next = arguments; *next; next++)
-    if (!strncmp(*next, "-L", 2) && ((*next)[2] || next[1]))
+    if (text_starts_with(*next, "-L") && ((*next)[2] || next[1]))
       strings_add(arena, &call.folders, (*next)[2] ? *next + 2 : next[1]);
   for (; *arguments; arguments++) {
     const char *argument = *arguments, *value = arguments[1];

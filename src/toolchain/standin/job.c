@@ -10,7 +10,6 @@
 #include "report/report.h"
 #include "toolchain/build.h"
 #include "toolchain/clang.h"
-#include "toolchain/standin/device.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "base/process.h"
 
 static const char CHECKERS[] = "compute-sanitizer cuda-memcheck";
 static const char PROFILERS[] = "nvprof nsys ncu nv-nsight-cu-cli rocprof rocprofv2 rocprofv3";

@@ -1,7 +1,9 @@
 // The stand-ins for the vendors' profilers and checkers, which a Makefile puts before its program.
 // They need a card, so each says what warplab has in its place, and runs the program alone.
 #pragma once
-#include "base/process.h"
+#include <stdbool.h>
+
+#include "base/strings.h"
 
 bool launcher_has_name(const char *name);
 

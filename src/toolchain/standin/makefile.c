@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/pattern.h"
 #include "base/vec.h"
-#include "toolchain/standin/flags.h"
 #include "toolchain/standin/toolkit.h"
 
 enum { MOST_MAKEFILES = 32 };
@@ -60,7 +59,7 @@ static void read_line(Makefiles *m, char *text, const char *place) {
   while (length && strchr(" \t\r", text[length - 1])) length--;
   text[length] = '\0';
   const char *start = skip_blanks(text);
-  if (!strncmp(start, "export ", strlen("export "))) start = skip_blanks(start + strlen("export"));
+  if (text_starts_with(start, "export ")) start = skip_blanks(start + strlen("export"));
   const char *end = start + strcspn(start, " \t:?+="), *sign = skip_blanks(end);
   const char *name = arena_string(m->arena, start, (size_t)(end - start));
   if (pattern_matches("=* [:?+]=* ::=*", sign)) {
@@ -69,7 +68,7 @@ static void read_line(Makefiles *m, char *text, const char *place) {
     VEC_PUSH(&m->lines, (Line){.place = place, .value = start + strspn(start, "@-")});
   } else if (pattern_matches("include -include", name)) {
     Strings names = {0};
-    flags_split(m->arena, &names, sign, "");
+    strings_split_words(m->arena, &names, sign, "");
     for (size_t i = 0; i < names.count; i++)
       if (!pattern_matches("*.d", names.items[i])) add_makefile(m, names.items[i]);
   }
@@ -78,7 +77,7 @@ static void read_line(Makefiles *m, char *text, const char *place) {
 static void read_makefiles(Makefiles *m) {
   for (size_t i = 0; i < m->paths.count; i++) {
     char *rest = file_read(m->arena, m->paths.items[i], NULL, NULL);
-    if (rest && !strncmp(rest, "\xef\xbb\xbf", 3)) rest += 3;
+    if (rest) rest += text_bom_length(rest);
     m->names_bin |= rest && (strstr(rest, "/bin") || strstr(rest, "/nvcc"));
     for (unsigned number = 1; rest; number++)
       read_line(m, strsep(&rest, "\n"), arena_format(m->arena, "%s:%u", m->paths.items[i], number));
@@ -126,7 +125,7 @@ static bool can_override(const Makefiles *m, const Line *line, const char *value
 static bool is_assigned(Arena *arena, const char *name, const char *const *arguments) {
   const char *assignment = arena_format(arena, "%s=", name), *inherited = getenv("MAKEFLAGS");
   for (; arguments && *arguments; arguments++)
-    if (!strncmp(*arguments, assignment, strlen(assignment))) return true;
+    if (text_starts_with(*arguments, assignment)) return true;
   return inherited && strstr(inherited, arena_format(arena, " %s", assignment));
 }
 

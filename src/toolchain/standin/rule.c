@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "toolchain/install.h"
 
 static void write_word(Text *out, const char *word) {
@@ -10,15 +11,11 @@ static void write_word(Text *out, const char *word) {
     text_format(out, "%s%c", *word == '$' ? "$" : strchr(" #", *word) ? "\\" : "", *word);
 }
 
-static bool is_inside(const char *path, const char *folder) {
-  return path && folder && !strncmp(path, folder, strlen(folder)) && path[strlen(folder)] == '/';
-}
-
 static bool is_systems(Arena *arena, const char *path) {
   const char *real = path_resolve(arena, path);
-  return is_inside(real, "/usr/include") || is_inside(real, "/usr/lib") ||
-         is_inside(real, "/usr/local/include") ||
-         is_inside(real, path_resolve(arena, install_path(arena, "share/warplab/include")));
+  const char *own = path_resolve(arena, install_path(arena, "share/warplab/include"));
+  return real && (pattern_matches("/usr/include/* /usr/lib/* /usr/local/include/*", real) ||
+                  (own && path_is_inside(real, own)));
 }
 
 void rule_write(Text *out, const CompilerCall *call, const char *target, const char *source,

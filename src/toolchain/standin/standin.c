@@ -11,13 +11,17 @@
 #include "base/pattern.h"
 #include "base/status.h"
 #include "report/channel.h"
+#include "report/settings.h"
 #include "toolchain/card.h"
 #include "toolchain/refusal.h"
-#include "toolchain/standin/device.h"
-#include "toolchain/standin/hipify.h"
 #include "toolchain/standin/launcher.h"
 #include "toolchain/standin/makefile.h"
 #include "toolchain/standin/toolkit.h"
+
+const Device *standin_device(void) {
+  const Device *device = device_find(settings_current()->device);
+  return device ? device : device_default();
+}
 
 static void record_refusal(const char *message, bool is_shown) {
   channel_record(STANDIN_REFUSAL,

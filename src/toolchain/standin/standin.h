@@ -2,6 +2,7 @@
 // as the tool that it stands for would, and returns its exit status.
 #pragma once
 #include "base/process.h"
+#include "device/device.h"
 
 // The versions whose API the headers follow.
 #define STANDIN_CUDA_MAJOR "13"
@@ -22,7 +23,11 @@ int standin_gpu_compiler(Arena *arena, const char *name, const char *const *argu
 // `files` is NULL, it gets the headers that were read.
 int standin_host_compiler(Arena *arena, const char *name, const char *const *arguments,
                           Strings *files);
+int standin_hipify(Arena *arena, const char *const *arguments);
+int standin_nvidia_smi(Arena *arena, const char *const *arguments);
 
+// The device that `exec` chose, or the default one.
+const Device *standin_device(void);
 // Prints a refusal and tells `exec` of it. Returns STATUS_UNSUPPORTED.
 int standin_refuse(const char *message);
 // Prints "NAME: error: " and the text, and returns STATUS_FAILED.

@@ -7,8 +7,6 @@
 #include "base/file.h"
 #include "toolchain/install.h"
 
-#define TOOLKIT "lib/warplab/toolkit"
-
 static const struct {
   const char *name, *path;
   bool is_list; // the path goes before what is there
@@ -38,12 +36,12 @@ const char *toolkit_path(Arena *arena, const char *relative) {
 
 // The variable's list without the entries that are in a toolkit. NULL if that leaves none.
 static const char *outside_toolkit(Arena *arena, const char *name) {
-  const char *value = getenv(name), *kept = NULL;
-  for (char *rest = value ? arena_format(arena, "%s", value) : NULL; rest;) {
-    const char *entry = strsep(&rest, ":");
-    if (!strstr(entry, "/" TOOLKIT))
-      kept = kept ? arena_format(arena, "%s:%s", kept, entry) : entry;
-  }
+  Strings entries = {0};
+  strings_split(arena, &entries, getenv(name), ":");
+  const char *kept = NULL;
+  for (const char **entry = entries.items; entry && *entry; entry++)
+    if (!strstr(*entry, "/" TOOLKIT))
+      kept = kept ? arena_format(arena, "%s:%s", kept, *entry) : *entry;
   return kept;
 }
 

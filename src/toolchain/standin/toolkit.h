@@ -5,7 +5,11 @@
 //   include/  warplab's headers
 //   lib64/    libcudart.so and the rest, each a linker script that names libwarplab
 #pragma once
-#include "base/process.h"
+#include <stdbool.h>
+
+#include "base/strings.h"
+
+#define TOOLKIT "lib/warplab/toolkit"
 
 // The absolute path of, for instance, "bin/nvcc"; of the toolkit itself for "".
 const char *toolkit_path(Arena *arena, const char *relative);

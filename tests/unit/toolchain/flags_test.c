@@ -22,7 +22,7 @@ static char *read_options(Arena *into, const char *path, size_t *length, Diag *w
 
 static bool try_parse(Driver driver, const char *line, CompilerCall *call) {
   Strings words = {0};
-  flags_split(&arena, &words, line, "");
+  strings_split_words(&arena, &words, line, "");
   return flags_parse(&arena, driver, words.items, read_options, call, &diag);
 }
 

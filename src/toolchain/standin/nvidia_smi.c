@@ -1,5 +1,5 @@
-#include "toolchain/standin/device.h"
-
+// The stand-in for nvidia-smi: a plain call, -L or --query-gpu comes in, and facts about the
+// virtual device go out.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,8 +7,6 @@
 #include "base/alloc.h"
 #include "base/pattern.h"
 #include "base/status.h"
-#include "report/settings.h"
-#include "toolchain/standin/flags.h"
 #include "toolchain/standin/standin.h"
 
 #define CUDA_VERSION STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR
@@ -16,11 +14,6 @@
 typedef struct {
   const char *names, *value, *unit;
 } Field;
-
-const Device *standin_device(void) {
-  const Device *device = device_find(settings_current()->device);
-  return device ? device : device_default();
-}
 
 // Its value is NULL if there is no such field.
 static Field find_field(Arena *arena, const char *name) {
@@ -43,7 +36,7 @@ static Field find_field(Arena *arena, const char *name) {
 
 static int answer_query(Arena *arena, const char *query, const char *format) {
   Strings names = {0};
-  flags_split(arena, &names, query, ",");
+  strings_split_words(arena, &names, query, ",");
   const char *header = "", *row = "";
   for (size_t i = 0; i < names.count; i++) {
     Field field = find_field(arena, names.items[i]);
