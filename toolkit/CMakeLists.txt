@@ -19,6 +19,8 @@ warplab_stand_ins(llvm/bin amdclang++ clang clang++ amdgpu-arch offload-arch llv
                   clang-offload-bundler)
 warplab_stand_ins(host gcc g++ cc c++ clang clang++ make)
 warplab_stand_ins(shell warplab-environment)
+set(suffix -on-card) # by which warplab tells this one from bin/hipcc
+warplab_stand_ins(card/bin hipcc)
 
 foreach(file first.sh bashrc shrc init.fish zsh/.zshenv zsh/.zshrc)
   configure_file(shell/${file} ${toolkit}/shell/${file} COPYONLY)
@@ -36,7 +38,7 @@ endforeach()
 set(to_lib ../../../..)
 configure_file(library.ld ${toolkit}/lib64/stubs/libcuda.so @ONLY)
 
-foreach(file hip-config hip-config-version)
+foreach(file hip-config hip-config-version hip-machine-code)
   configure_file(cmake/${file}.cmake ${toolkit}/lib64/cmake/hip/${file}.cmake COPYONLY)
 endforeach()
 configure_file(cmake/hip-lang-config.cmake ${toolkit}/lib64/cmake/hip-lang/hip-lang-config.cmake
@@ -44,3 +46,4 @@ configure_file(cmake/hip-lang-config.cmake ${toolkit}/lib64/cmake/hip-lang/hip-l
 
 file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
 file(CREATE_LINK ../../../share/warplab/include ${toolkit}/include SYMBOLIC)
+file(CREATE_LINK ../../../../share/warplab/hip-over-cuda ${toolkit}/card/include SYMBOLIC)

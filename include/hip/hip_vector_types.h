@@ -30,13 +30,12 @@ WARPLAB_FAMILY(char) WARPLAB_FAMILY(uchar) WARPLAB_FAMILY(short) WARPLAB_FAMILY(
 WARPLAB_FAMILY(int) WARPLAB_FAMILY(uint) WARPLAB_FAMILY(float)
 WARPLAB_VECTOR(double2, f(a.x, b.x), f(a.y, b.y))
 WARPLAB_VECTOR(double3, f(a.x, b.x), f(a.y, b.y), f(a.z, b.z))
-// clang-format on
 
 #define WARPLAB_SAME typename __warplab_vector<V>::type
 #define WARPLAB_SCALAR typename __warplab_vector<V>::element
 
-            template <class T>
-            struct __warplab_assign {
+template <class T> struct __warplab_assign {
+  // clang-format on
   T value;
   WARPLAB_INLINE void operator()(T &a, T) const { a = value; }
 };

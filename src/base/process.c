@@ -50,15 +50,23 @@ static bool is_executable(const char *path) {
   return access(path, X_OK) == 0 && !file_is_folder(path);
 }
 
-char *process_find(Arena *arena, const char *name) {
+// `list` is the value of PATH, or NULL.
+static char *find_on(Arena *arena, const char *list, const char *name) {
   if (strchr(name, '/')) return is_executable(name) ? path_absolute(arena, name) : NULL;
   Strings folders = {0};
-  strings_split(arena, &folders, getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin", ":");
+  strings_split(arena, &folders, list ? list : "/usr/bin:/bin", ":");
   for (size_t i = 0; i < folders.count; i++) {
     const char *path = path_join(arena, folders.items[i], name);
     if (is_executable(path)) return path_absolute(arena, path);
   }
   return NULL;
+}
+
+char *process_find(Arena *arena, const char *name) { return find_on(arena, getenv("PATH"), name); }
+
+static const char *search_path(const char *const *environment) {
+  while (*environment && !text_starts_with(*environment, "PATH=")) environment++;
+  return *environment ? *environment + strlen("PATH=") : NULL;
 }
 
 static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
@@ -139,8 +147,10 @@ static bool start(Child *child, const ProcessSpec *spec, ProcessResult *result, 
   *result = (ProcessResult){0};
   Arena arena = {0};
   const char *name = spec->arguments[0];
-  const char *path = strchr(name, '/') ? path_absolute(&arena, name) : process_find(&arena, name);
-  int reason = path ? spawn(child, path, merge_environment(&arena, spec->environment)) : ENOENT;
+  const char **environment = merge_environment(&arena, spec->environment);
+  const char *path = strchr(name, '/') ? path_absolute(&arena, name)
+                                       : find_on(&arena, search_path(environment), name);
+  int reason = path ? spawn(child, path, environment) : ENOENT;
   arena_free(&arena);
   for (int i = 0; i < STREAMS; i++) {
     if (reason) close_once(&child->streams[i]);

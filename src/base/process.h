@@ -7,7 +7,7 @@
 
 // Whatever is left zero is inherited or unlimited.
 typedef struct {
-  const char *const *arguments;   // NULL-terminated; the first is searched for on PATH
+  const char *const *arguments;   // NULL-terminated; the first is searched for on its PATH
   const char *const *environment; // changes to ours: "NAME=value" sets and "NAME" removes
   const char *folder;
   // A file for standard input, such as "/dev/null". The process is then cut off from the terminal,

@@ -194,6 +194,11 @@ Card card_of_device(Arena *arena, const Device *device) {
   return card;
 }
 
+const char *card_target(const Card *card) {
+  const char *chosen = getenv("WARPLAB_GPU_ARCH");
+  return chosen && *chosen ? chosen : card->architecture;
+}
+
 const char *card_find_compiler(Arena *arena, bool is_amd, Diag *diag) {
   const char *path =
       is_amd ? find_rocm_tool(arena, "hipcc")

@@ -21,6 +21,8 @@ typedef struct {
 // NVIDIA's cards, or else AMD's, in their driver's order. With none, `diag` says why.
 size_t card_find_all(Arena *arena, Card **cards, Diag *diag);
 Card card_of_device(Arena *arena, const Device *device);
+// What to build for: WARPLAB_GPU_ARCH if it is set, else the card's architecture.
+const char *card_target(const Card *card);
 
 // The path of hipcc or of nvcc. With NULL, `diag` says how to get it.
 const char *card_find_compiler(Arena *arena, bool is_amd, Diag *diag);

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "base/map.h"
 #include "base/pattern.h"
 
@@ -25,6 +24,29 @@ static const char *declared_name(Arena *arena, const char *line) {
   return arena_string(arena, name, (size_t)(end - name));
 }
 
+// declaration = (".visible " | ".weak " | ".extern ")? (".entry" | ".func" | ".global" | ".const")
+bool device_symbols_next(Arena *arena, DeviceSymbol *symbol) {
+  // The runtime answers these, or refuses them by name. A class may have no table for the device.
+  static const char NO_FILES_OWN[] = "__* vprintf malloc free cuda[A-Z]* _ZT*";
+  for (const char *next = symbol->line; (next = strstr(next, "\n.")); next++) {
+    const char *line = arena_string(arena, next + 1, strcspn(next + 1, "\n"));
+    bool is_exported = pattern_matches(".visible?.* .weak?.*", line);
+    bool is_extern = pattern_matches(".extern?.*", line);
+    const char *kind = is_exported || is_extern ? strchr(line + 1, '.') : line;
+    if (!pattern_matches(".entry* .func* .global* .const*", kind)) continue;
+    const char *name = declared_name(arena, line);
+    *symbol = (DeviceSymbol){.line = next + 1,
+                             .name = name,
+                             .is_kernel = text_starts_with(kind, ".entry") && !is_extern,
+                             .is_variable = pattern_matches(".global* .const*", kind),
+                             .is_defined = !is_extern,
+                             .is_exported = is_exported,
+                             .is_imported = is_extern && !pattern_matches(NO_FILES_OWN, name)};
+    return true;
+  }
+  return false;
+}
+
 // Clang keeps a device variable's twin on the host local to its file. A name such as `read` stays
 // so, since it would take the place of the C library's.
 static void export_variables(Arena *arena, const Map *defined, Text *symbols, Text *names) {
@@ -42,24 +64,17 @@ static void export_variables(Arena *arena, const Map *defined, Text *symbols, Te
 }
 
 void device_symbols_add(const char *ptx, uint16_t section, Text *symbols, Text *names) {
-  static const char ANSWERED_BY_RUNTIME[] = "__* vprintf malloc free";
   Arena arena = {0};
   Map defined = {0};
-  for (const char *next = ptx; (next = strstr(next, "\n.")); next++) {
-    const char *line = arena_string(&arena, next + 1, strcspn(next + 1, "\n"));
-    if (!pattern_matches(".[ve]*[en]?.func* .[ve]*[en]?.global* .[ve]*[en]?.const*", line))
-      continue;
-    const char *name = declared_name(&arena, line);
-    bool is_defined = line[1] == 'v';
-    if (is_defined ? map_get_name(&defined, name) != NULL
-                   : pattern_matches(ANSWERED_BY_RUNTIME, name))
-      continue;
-    if (is_defined) map_put_name(&defined, name, &defined);
+  for (DeviceSymbol next = {.line = ptx}; device_symbols_next(&arena, &next);) {
+    bool is_new = next.is_exported && !next.is_kernel && !map_get_name(&defined, next.name);
+    if (!is_new && !next.is_imported) continue;
+    if (is_new) map_put_name(&defined, next.name, &defined);
     add(symbols, names,
-        (Elf64_Sym){.st_info = is_defined ? ELF64_ST_INFO(STB_WEAK, STT_NOTYPE)
-                                          : ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
-                    .st_shndx = is_defined ? section : SHN_UNDEF},
-        arena_format(&arena, "__warplab_device_%s", name));
+        (Elf64_Sym){.st_info = is_new ? ELF64_ST_INFO(STB_WEAK, STT_NOTYPE)
+                                      : ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                    .st_shndx = is_new ? section : SHN_UNDEF},
+        arena_format(&arena, "__warplab_device_%s", next.name));
   }
   export_variables(&arena, &defined, symbols, names);
   map_free(&defined);

@@ -7,6 +7,7 @@
 #include "toolchain/card.h"
 #include "toolchain/install.h"
 #include "toolchain/messages.h"
+#include "toolchain/nvcc.h"
 #include "toolchain/standin/standin.h"
 #include "toolchain/standin/toolkit.h"
 
@@ -22,7 +23,18 @@ static bool add_virtual_tools(Arena *arena, Strings *environment, const char *co
   return true;
 }
 
-// The vendors' installers leave their compilers off the PATH.
+// The real compilers read further flags from a variable, which may already hold some.
+static const char *appended_flags(Arena *arena, bool is_amd, const char *const *flags) {
+  const char *name = is_amd ? "HIPCC_COMPILE_FLAGS_APPEND" : "NVCC_APPEND_FLAGS";
+  Strings words = {0};
+  for (; *flags; flags++) (is_amd ? strings_add : nvcc_add_flag)(arena, &words, *flags);
+  Text entry = {0};
+  text_format(&entry, "%s=%s", name, getenv(name) ? getenv(name) : "");
+  for (size_t i = 0; i < words.count; i++) text_format(&entry, " %s", words.items[i]);
+  return text_move(arena, &entry);
+}
+
+// The vendors' installers leave their compilers off the PATH. NVIDIA's toolkit has no hipcc.
 static bool add_real_tools(Arena *arena, Strings *environment, const char *const *flags,
                            RunRequest *request, Diag *diag) {
   Card *cards;
@@ -30,25 +42,16 @@ static bool add_real_tools(Arena *arena, Strings *environment, const char *const
   const char *compiler = card_find_compiler(arena, cards->is_amd, diag), *path = getenv("PATH");
   if (!compiler) return false;
   request->card = cards->name;
-  strings_add(arena, environment,
-              arena_format(arena, "PATH=%s:%s", path ? path : "/usr/bin:/bin",
-                           path_folder(arena, compiler)));
-  if (!flags || !*flags) return true;
-  const char *words = cards->is_amd ? "HIPCC_COMPILE_FLAGS_APPEND=" : "NVCC_APPEND_FLAGS=";
-  for (; *flags; flags++) words = arena_format(arena, "%s %s", words, *flags);
-  strings_add(arena, environment, words);
-  return true;
-}
-
-// process_run searches warplab's own PATH, which does not have the stand-ins.
-static const char *const *with_stand_in(Arena *arena, const char *const *arguments) {
-  Strings command = {0};
-  strings_add_all(arena, &command, arguments);
-  for (const char *const *folder = STRINGS("bin", "host"); *folder; folder++) {
-    const char *path = toolkit_path(arena, path_join(arena, *folder, arguments[0]));
-    if (!strchr(arguments[0], '/') && process_find(arena, path)) command.items[0] = path;
+  const char *tools = path_folder(arena, compiler), *hip = toolkit_path(arena, "card");
+  path = arena_format(arena, "%s:%s", path ? path : "/usr/bin:/bin", tools);
+  if (!cards->is_amd) {
+    path = arena_format(arena, "%s/bin:%s", hip, path);
+    STRINGS_ADD(arena, environment, arena_format(arena, "HIP_PATH=%s", hip),
+                arena_format(arena, "ROCM_PATH=%s", hip));
   }
-  return command.items;
+  strings_add(arena, environment, arena_format(arena, "PATH=%s", path));
+  if (flags && *flags) strings_add(arena, environment, appended_flags(arena, cards->is_amd, flags));
+  return true;
 }
 
 // A configure step may try what is refused and go on without it, so only a failure counts.
@@ -80,8 +83,6 @@ bool exec_command(const RunRequest *given, const char *const *compiler_flags, Ru
                       : add_virtual_tools(&arena, &environment, compiler_flags, diag);
   strings_add_all(&arena, &environment, given->process.environment);
   request.process.environment = environment.items;
-  if (request.gpu == GPU_VIRTUAL)
-    request.process.arguments = with_stand_in(&arena, given->process.arguments);
   bool started = is_ready && run_program(&request, run, diag);
   if (started) gather_refusals(&arena, run, unseen);
   arena_free(&arena);

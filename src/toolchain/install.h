@@ -4,6 +4,9 @@
 #include "base/arena.h"
 #include "base/diag.h"
 
+// Linked programs find src/driver here, ahead of a card's own driver.
+#define INSTALL_DRIVER_FOLDER "lib/warplab/driver"
+
 // The absolute path of, for instance, "share/warplab/include". It need not exist.
 char *install_path(Arena *arena, const char *relative);
 // The same for a file that must exist. With NULL, `diag` says that it is missing.

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "toolchain/compile.h"
+#include "toolchain/device_link.h"
 #include "toolchain/install.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/messages.h"
@@ -50,6 +51,7 @@ static void add_libraries(Step *step, Strings *command) {
     STRINGS_ADD(arena, command, runtime, "-pthread", "-pie");
     strings_add(arena, &step->product.depends.files, runtime);
     add_run_path(step, command, path_folder(arena, runtime));
+    add_run_path(step, command, install_path(arena, INSTALL_DRIVER_FOLDER));
   }
   Strings folders = library_folders(step);
   for (size_t i = 0; i < folders.count; i++) {
@@ -117,6 +119,26 @@ static void explain_failure(Step *step, const Step *inputs, size_t count) {
   step_refuse(step, refusal);
 }
 
+// The dependencies are the objects and libraries that came from elsewhere.
+static bool check_inputs(Step *step, Strings *command) {
+  Arena *arena = &step->arena;
+  const char *openmp = NULL;
+  step_refuse(step, linked_files_check(arena, &step->product.depends.files, &openmp));
+  if (openmp) {
+    strings_add(arena, command, openmp);
+    add_run_path(step, command, path_folder(arena, openmp));
+  }
+  return !step->status;
+}
+
+static void check_device_code(Step *step, const char *executable) {
+  if (step->plan->card) return;
+  const char *error = device_link_check(&step->arena, executable, &step->product.depends.files);
+  if (!error) return;
+  text_format(&step->messages, "%s", error);
+  step->status = STATUS_NO_BUILD;
+}
+
 void link_program(Step *step, const Step *inputs, size_t count) {
   Arena *arena = &step->arena;
   // Objects in the cache are named by their content, so the command is a whole key.
@@ -129,11 +151,9 @@ void link_program(Step *step, const Step *inputs, size_t count) {
       step_path(step, arena_format(arena, "%.*s", (int)(path_extension(name) - name), name));
   if (file_is_folder(executable)) executable = step_path(step, "program"); // the source is ".cu"
   STRINGS_ADD(arena, &command, "-o", executable);
-  const char *openmp;
-  // The dependencies are the objects and libraries that came from elsewhere.
-  if (!step->plan->card)
-    step_refuse(step, linked_files_check(arena, &step->product.depends.files, &openmp));
-  if (!step->status && !step_run(step, command.items) && step->status == STATUS_NO_BUILD)
+  if ((step->plan->card || check_inputs(step, &command)) && step_run(step, command.items))
+    check_device_code(step, executable);
+  else if (step->status == STATUS_NO_BUILD)
     explain_failure(step, inputs, count);
   step_end(step, executable);
 }

@@ -1,17 +1,16 @@
 // One source comes in, and an object for this machine's card goes out, from nvcc or hipcc.
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/file.h"
 #include "toolchain/compile.h"
 #include "toolchain/install.h"
+#include "toolchain/nvcc.h"
 
 void compile_real_begin_command(Arena *arena, const Plan *plan, Strings *command) {
   const Card *card = plan->card;
-  const char *chosen = getenv("WARPLAB_GPU_ARCH");
-  STRINGS_ADD(arena, command, plan->compiler,
-              arena_format(arena, card->is_amd ? "--offload-arch=%s" : "-arch=%s",
-                           chosen && *chosen ? chosen : card->architecture));
+  STRINGS_ADD(
+      arena, command, plan->compiler,
+      arena_format(arena, card->is_amd ? "--offload-arch=%s" : "-arch=%s", card_target(card)));
   if (plan->is_relocatable) strings_add(arena, command, card->is_amd ? "-fgpu-rdc" : "-rdc=true");
 }
 
@@ -26,9 +25,7 @@ bool compile_real_needs_relocation(const char *messages) {
 static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
   Arena *arena = &step->arena;
   if (!step->plan->card->is_amd) {
-    STRINGS_ADD(arena, command, "-I", install_path(arena, "share/warplab/hip-over-cuda"), "-x",
-                is_c ? "c" : "cu");
-    if (!is_c) STRINGS_ADD(arena, command, "-lineinfo", "--extended-lambda");
+    nvcc_add_language(arena, command, is_c);
     return;
   }
   const char *folder = install_path(arena, "share/warplab/cuda-over-hip");
@@ -40,27 +37,25 @@ static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
                 "-Wno-unused-result");
 }
 
-// nvcc warns when -O or -std is given twice, and passes -W on only when asked.
+static void add_flag(Step *step, Strings *command, const char *flag) {
+  (step->plan->card->is_amd ? strings_add : nvcc_add_flag)(&step->arena, command, flag);
+}
+
+// nvcc warns when -O or -std is given twice.
 static void add_users_flags(Step *step, Strings *command, bool is_c) {
   const char *level = "-O2", *standard = is_c ? NULL : "-std=c++17";
-  bool is_nvcc = !step->plan->card->is_amd;
   Strings flags = {0};
   step_add_flags(step, &flags);
-  for (const char **next = flags.items; next && *next; next++) {
-    const char *flag = *next;
-    if (flag[1] == 'O')
-      level = flag;
-    else if (text_starts_with(flag, "-std="))
-      standard = is_nvcc ? text_replace(&step->arena, flag, "=gnu++", "=c++") : flag;
-    else if (is_nvcc && flag[1] == 'W')
-      STRINGS_ADD(&step->arena, command, "-Xcompiler", flag);
-    else // nvcc splits a value at its commas
-      strings_add(&step->arena, command,
-                  is_nvcc ? text_replace(&step->arena, flag, ",", "\\,") : flag);
+  for (const char **flag = flags.items; flag && *flag; flag++) {
+    if (text_starts_with(*flag, "-O"))
+      level = *flag;
+    else if (text_starts_with(*flag, "-std="))
+      standard = *flag;
+    else
+      add_flag(step, command, *flag);
   }
-  strings_add(&step->arena, command, level);
-  if (standard && is_c && is_nvcc) strings_add(&step->arena, command, "-Xcompiler");
-  if (standard) strings_add(&step->arena, command, standard);
+  add_flag(step, command, level);
+  if (standard) add_flag(step, command, standard);
 }
 
 void compile_real(Step *step) {

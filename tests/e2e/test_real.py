@@ -107,6 +107,23 @@ def test_device_code_is_linked_between_files_when_it_must_be(warplab, machine):
     assert ["-rdc=true" in command for command in machine.commands()] == 2 * [False] + 3 * [True]
 
 
+def test_exec_has_a_hipcc_that_drives_nvcc(warplab, machine):
+    machine.env["MOCK_CARDS"] = "1"
+    machine.install("nvcc")
+    flags = ["--offload-arch=gfx90a", "-fgpu-rdc", "-Wall", "-DN=1,2", "-isystem", "x"]
+    result = warplab("exec", "--gpu", "real", "--", "hipcc", *flags, "a.hip", "-lamdhip64", "-lm")
+    assert result.returncode == 0, result.stderr
+    compiling, linking = (" ".join(command) for command in machine.commands())
+    for words in ("-arch=sm_86 -rdc=true -Xcompiler -Wall", "-x cu", "-DN=1\\,2 -isystem x -c"):
+        assert words in compiling
+    assert linking.startswith("-arch=sm_86 -rdc=true") and linking.endswith(".o -lm -o a.out")
+
+    script = 'echo "$NVCC_APPEND_FLAGS"; test -f "$HIP_PATH/include/hip/hip_runtime.h"'
+    command = ["exec", "--gpu", "real", "-Wall", "--", "/bin/sh", "-c", script]
+    result = warplab(*command, env={"NVCC_APPEND_FLAGS": "-G"})
+    assert (result.returncode, result.stdout) == (0, "-G -Xcompiler -Wall\n")
+
+
 def test_nvccs_shell_gets_nothing_to_expand(warplab, machine, tmp_path):
     machine.env["MOCK_CARDS"] = "1"
     machine.install("nvcc")

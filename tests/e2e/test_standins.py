@@ -67,18 +67,26 @@ def test_cmake_builds_cuda_with_separable_compilation(warplab, project, generato
     result = sh(warplab, f"cmake -B b -G '{generator}' >&2; cmake --build b >&2; b/shapes")
     assert (result.returncode, result.stdout) == (0, SHAPES), result.stderr
     assert f"Found CUDAToolkit: {TOOLKIT}" in result.stderr
+    assert "Unable to find" not in result.stderr
 
 
-def test_cmake_builds_hip(warplab):
+def test_cmake_builds_hip_and_refuses_a_target_made_of_amds_machine_code(warplab):
     lists = f"""cmake_minimum_required(VERSION 3.21)
         project(saxpy LANGUAGES HIP)
         find_package(hip REQUIRED)
         add_executable(saxpy "{ROOT}/examples/saxpy.hip")
-        target_link_libraries(saxpy hip::host)"""
+        target_link_libraries(saxpy hip::host)
+        set(ROCM_ROOT /opt/rocm CACHE PATH "")
+        find_program(BUNDLER clang-offload-bundler
+                     PATHS ${{ROCM_ROOT}}/llvm/bin NO_DEFAULT_PATH REQUIRED)
+        add_custom_command(OUTPUT device.o COMMAND ${{BUNDLER}} DEPENDS absent.s)
+        add_executable(assembled EXCLUDE_FROM_ALL "{ROOT}/examples/saxpy.hip" device.o)"""
     write(warplab, {"CMakeLists.txt": lists})
     result = sh(warplab, "cmake -B b >&2; cmake --build b >&2; b/saxpy")
     assert result.returncode == 0, result.stderr
     assert ", 0 wrong" in result.stdout
+    result = sh(warplab, "cmake --build b --target assembled")
+    assert (result.returncode, "does not support AMD's" in result.stderr) == (122, True)
 
 
 def test_a_finding_is_120_even_if_the_command_hides_it(warplab):
@@ -258,6 +266,37 @@ def test_a_program_for_peers_that_gives_up_at_once_is_refused(warplab):
     assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
 
 
+def test_a_program_that_loads_the_driver_is_refused_if_it_needs_it(warplab):
+    source = STANDINS / "loads_driver.c"
+    assert sh(warplab, f"gcc -DNO_RUNTIME '{source}' -ldl").returncode == 0
+    for command in (["exec", "--", "./a.out"], ["run", source, "--"]):
+        for use in ("calls", "gives-up"):
+            result = warplab(*command, use)
+            assert (result.returncode, "support the driver API" in result.stderr) == (122, True)
+        result = warplab(*command, "probes")
+        assert (result.returncode, result.stdout, result.stderr) == (0, "there is a driver\n", "")
+    result = warplab("run", source, "--", "goes-on")
+    assert (result.returncode, result.stderr) == (4, "")
+
+
+def test_device_code_that_no_file_defines_fails_the_link(warplab):
+    main = """template <class T> __device__ T twice(T);
+      __device__ int absent();
+      __device__ int never_called() { return absent(); }
+      __global__ void kernel(int *p) { *p = twice(*p); }
+      int main() {}"""
+    twice = "template <class T> __device__ T twice(T x) { return 2 * x; }\n"
+    write(warplab, {"a.cu": main, "b.cu": twice + "template __device__ int twice(int);"})
+    error = "a.cu:4:45: error: the device function `twice<int>` is used, but no file defines it"
+    result = sh(warplab, "nvcc -dc a.cu; nvcc a.o")
+    assert (result.returncode, result.stderr.splitlines()[0]) == (1, error)
+    assert not (warplab.folder / "a.out").exists()
+    result = warplab.run("a.o")
+    assert (result.returncode, result.stderr.splitlines()[0]) == (121, error)
+    result = sh(warplab, "nvcc -lib b.cu -o libb.a; nvcc a.o -L. -lb")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_mpis_wrapper_lends_its_header_to_gpu_source(warplab):
     wrapper = '[ "$1" = -show ] && echo "g++ -I$PWD/mpi -lmpi" || exec g++ -I"$PWD/mpi" "$@"'
     source = "#include <mpi.h>\nint main() { return RANKS; }"
@@ -311,6 +350,7 @@ def test_a_vendors_tool_before_a_program_leaves_a_note_and_runs_it(warplab, tool
         ("nsys stats report.nsys-rep", "nsys"),
         ("$ROCM_PATH/llvm/bin/clang -target amdgcn-amd-amdhsa k.s", "AMD's instructions"),
         ("$ROCM_PATH/llvm/bin/llvm-mc k.mcin", "AMD's instructions"),
+        ("amdclang++ -target amdgcn-amd-amdhsa k.s", "AMD's instructions"),
         ("hipcc -c -emit-llvm k.hip", "AMD's instructions"),
     ],
 )

@@ -17,3 +17,9 @@ foreach(target hip::host hip::device hip::amdhip64)
       INTERFACE_LINK_LIBRARIES "${_warplab_toolkit}/lib/libamdhip64.so")
   endif()
 endforeach()
+
+# Projects look for ROCm's tools under these, which they would set to /opt/rocm.
+foreach(variable ROCM_ROOT ROCM_PATH)
+  set(${variable} "${_warplab_toolkit}" CACHE PATH "warplab's stand-in for ROCm" FORCE)
+endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/hip-machine-code.cmake")

@@ -6,9 +6,9 @@
 
 // The type tags go last, since the rules before them read them.
 static IrRule *const RULES[] = {
-    ir_drop_library_lines, ir_spare_bounds_tests, ir_deny_speculation, ir_allow_unset_arguments,
-    ir_believe_casts,      ir_use_boxes,          ir_widen_copy,       ir_align_array,
-    ir_drop_type_tags};
+    ir_drop_library_lines, ir_spare_bounds_tests,   ir_deny_speculation, ir_allow_unset_arguments,
+    ir_believe_casts,      ir_export_instantiation, ir_use_boxes,        ir_widen_copy,
+    ir_align_array,        ir_drop_type_tags};
 
 static size_t node_name_length(const char *name) { return 1 + strspn(name + 1, "0123456789"); }
 

@@ -22,6 +22,7 @@ IrRule ir_box_pointer, ir_use_boxes;
 IrRule ir_drop_library_lines;
 IrRule ir_spare_bounds_tests, ir_deny_speculation, ir_allow_unset_arguments, ir_drop_type_tags;
 IrRule ir_believe_casts;
+IrRule ir_export_instantiation;
 IrRule ir_widen_copy, ir_align_array;
 
 // What follows the first `mark` in `text`. NULL if there is none, or no text.

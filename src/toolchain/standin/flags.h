@@ -45,7 +45,7 @@ typedef struct {
   const char *amd_target;              // the first, as "gfx90a"
   const char *unsupported;             // a flag that asks for a card's machine code
   bool writes_rule, rule_omits_system, rule_has_phony_targets;
-  bool flushes_denormals, never_fuses, wants_resource_usage;
+  bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage;
   bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime;
 } CompilerCall;
 

@@ -167,6 +167,11 @@ static bool set_fusing(Parser *p, const char *value) {
   return check_boolean(p, value);
 }
 
+static bool set_relocation(Parser *p, const char *value) {
+  p->call->is_relocatable = pattern_matches("true 1", value);
+  return check_boolean(p, value);
+}
+
 static bool set_contraction(Parser *p, const char *value) {
   p->call->never_fuses = !strcmp(value, "off");
   return true;

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/pattern.h"
 #include "base/status.h"
+#include "base/process.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/job.h"
@@ -25,6 +26,10 @@ static void print_version(const Job *job) {
          "It builds for the virtual GPU, with clang.\n"
          "Cuda compilation tools, release " STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR
          ", V" STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR ".0");
+  else if (job->card)
+    printf("HIP version: " STANDIN_HIP_VERSION
+           "\nwarplab's stand-in, which builds for %s with %s\n",
+           job->card->name, job->nvcc);
   else
     puts("HIP version: " STANDIN_HIP_VERSION "\n"
          "warplab's stand-in, which builds for the virtual GPU with any clang version from 14 on");
@@ -34,16 +39,16 @@ static void print_help(const Job *job) {
   printf(
       "Usage: %s [OPTIONS] FILE...\n\n"
       "This is warplab's stand-in. It takes the options of the vendor's compiler, and builds for\n"
-      "the virtual GPU whatever the architecture. The programs run by themselves, with checks.\n\n"
+      "%s whatever the architecture.\n\n"
       "  -o FILE               the output\n"
-      "  -c, -dc               make objects; device code links across them either way\n"
+      "  -c, -dc               make objects\n"
       "  -lib, -shared         make an archive, or a shared library\n"
       "  -ptx, -E, -M          write the PTX, the preprocessed source, or a rule for make\n"
       "  -run                  run the program too\n"
       "  -I, -D, -L, -l, -std  as for any compiler\n"
       "  -Xcompiler, -Xlinker  pass options on\n"
       "  -v, --dryrun          show the steps\n",
-      job->name);
+      job->name, job->card ? "this machine's card" : "the virtual GPU");
 }
 
 static void list_architectures(const char *prefix) {
@@ -67,12 +72,11 @@ static void show_toolkit(const Job *job) {
 }
 
 static void print_notes(const Job *job) {
-  const Device *device = standin_device();
   if (job->call.amd_target)
-    fprintf(stderr,
-            "warplab: note: code for %s runs on the virtual %s, which has 32 lanes in a warp\n",
-            job->call.amd_target, device->name);
-  if (job->call.wants_resource_usage)
+    fprintf(stderr, "warplab: note: code for %s runs on the %s%s, which has 32 lanes in a warp\n",
+            job->call.amd_target, job->card ? "" : "virtual ",
+            job->card ? job->card->name : standin_device()->name);
+  if (job->call.wants_resource_usage && !job->card)
     fputs("warplab: note: only a card's assembler knows how many registers a kernel uses; "
           "`--profile` shows the rest\n",
           stderr);
@@ -159,6 +163,7 @@ static int compile_sources(const Job *job, Strings *linked) {
 // As with nvcc, the order of objects and libraries does not matter.
 static int link_items(const Job *job, const Strings *linked) {
   Arena *arena = job->arena;
+  if (job->card) return job_link_for_card(job, linked, output_path(job, "a.out"));
   Strings arguments = {0};
   strings_add_all(arena, &arguments, job->call.host_flags.items);
   if (job->call.is_shared) strings_add(arena, &arguments, "-shared");
@@ -170,26 +175,18 @@ static int link_items(const Job *job, const Strings *linked) {
   return job_run_host(job, arguments.items, NULL);
 }
 
-static int run_tool(const Job *job, const char *const *arguments) {
-  job_show(job, arguments[0], arguments + 1);
-  if (job->call.is_dry_run) return STATUS_OK;
-  ProcessResult result;
-  Diag diag;
-  if (process_run(&(ProcessSpec){.arguments = arguments}, &result, &diag)) return result.status;
-  return standin_fail(job->name, "%s", diag.message);
-}
-
 static int run_product(const Job *job) {
   Strings command = {0};
   strings_add(job->arena, &command, path_absolute(job->arena, output_path(job, "a.out")));
   strings_add_all(job->arena, &command, job->call.run_arguments.items);
-  return run_tool(job, command.items);
+  return job_run_tool(job, command.items);
 }
 
 // For the phases that do not reach the linker, which would look at the files itself.
 static int gather_files(const Job *job, const Strings *linked, Strings *files) {
   for (size_t i = 0; i < linked->count; i++)
     if (job->call.items[i].kind != ITEM_FLAG) strings_add(job->arena, files, linked->items[i]);
+  if (job->card) return STATUS_OK;
   const char *openmp, *refusal = linked_files_check(job->arena, files, &openmp);
   return refusal ? standin_refuse(refusal) : STATUS_OK;
 }
@@ -200,17 +197,18 @@ static int make_archive(const Job *job, const Strings *linked) {
   int status = gather_files(job, linked, &files);
   STRINGS_ADD(job->arena, &command, "ar", "qcs", archive);
   strings_add_all(job->arena, &command, files.items);
-  if (!status) status = run_tool(job, command.items);
+  if (!status) status = job_run_tool(job, command.items);
   return status ? status : job_copy(job, archive, output_path(job, "a.a"));
 }
 
-// The runtime links device code at the first launch, so this object has nothing to hold.
+// The virtual GPU links device code at the first launch, so its object has nothing to hold.
 static int link_device(const Job *job, const Strings *linked) {
+  const char *output = output_path(job, "a_dlink.o");
+  if (job->card) return job_link_for_card(job, linked, output);
   Strings files = {0};
   int status = gather_files(job, linked, &files);
   if (status) return status;
-  return job_run_host(
-      job, STRINGS("-c", "-x", "c", "/dev/null", "-o", output_path(job, "a_dlink.o")), NULL);
+  return job_run_host(job, STRINGS("-c", "-x", "c", "/dev/null", "-o", output), NULL);
 }
 
 static int carry_out(const Job *job) {
@@ -263,17 +261,22 @@ static bool check_items(const Job *job, Diag *diag) {
   return sources || (files && !is_per_source) || diag_error(diag, "no input file was named");
 }
 
+static int refuse_product(const Job *job, const char *flag) {
+  if (job->card)
+    return standin_refuse(arena_format(
+        job->arena, "hipcc: error: warplab's stand-in does not take %s; call nvcc for it\n", flag));
+  if (strstr(flag, "llvm"))
+    return standin_refuse(refusal_of(job->arena, job->name, REFUSAL_AMD_CODE, flag));
+  return standin_refuse(arena_format(
+      job->arena,
+      "%s: error: the virtual GPU does not support the driver API, whose modules %s makes\n"
+      "help: on a machine with a card, use `--gpu real`\n",
+      job->name, flag));
+}
+
 static int build(Job *job) {
   Diag diag;
-  if (job->call.unsupported && strstr(job->call.unsupported, "llvm"))
-    return standin_refuse(
-        refusal_of(job->arena, job->name, REFUSAL_AMD_CODE, job->call.unsupported));
-  if (job->call.unsupported)
-    return standin_refuse(arena_format(
-        job->arena,
-        "%s: error: the virtual GPU does not support the driver API, whose modules %s makes\n"
-        "help: on a machine with a card, use `--gpu real`\n",
-        job->name, job->call.unsupported));
+  if (job->call.unsupported) return refuse_product(job, job->call.unsupported);
   if (!check_items(job, &diag) ||
       !(job->scratch = folder_make_temporary(job->arena, NULL, "warplab-compiler", &diag)))
     return standin_fail(job->name, "%s", diag.message);
@@ -301,12 +304,22 @@ static Strings all_arguments(const Job *job, const char *const *given) {
   return all;
 }
 
+static bool find_card(Job *job, Diag *diag) {
+  Card *cards;
+  job->name = "hipcc";
+  if (!card_find_all(job->arena, &cards, diag)) return false;
+  job->card = cards;
+  return (job->nvcc = card_find_compiler(job->arena, false, diag)) != NULL;
+}
+
 int standin_gpu_compiler(Arena *arena, const char *name, const char *const *arguments) {
   Job job = {.arena = arena, .name = name};
   Diag diag;
+  if (!strcmp(name, STANDIN_HIPCC_ON_CARD) && !find_card(&job, &diag))
+    return standin_refuse(arena_format(arena, "hipcc: error: %s\n", diag.message));
   if (!flags_parse(arena, is_nvcc(&job) ? DRIVER_NVCC : DRIVER_HIPCC,
                    all_arguments(&job, arguments).items, file_read, &job.call, &diag))
-    return standin_fail(name, "%s", diag.message);
+    return standin_fail(job.name, "%s", diag.message);
   if (job.call.is_verbose || job.call.is_dry_run) show_toolkit(&job);
   if (job.call.is_verbose && !job.call.item_count && !job.call.phase)
     job.call.phase = PHASE_VERSION;

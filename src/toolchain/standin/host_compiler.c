@@ -10,6 +10,8 @@
 #include "base/status.h"
 #include "report/report.h"
 #include "toolchain/characters.h"
+#include "toolchain/device_link.h"
+#include "toolchain/install.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/standin.h"
@@ -21,6 +23,7 @@ typedef struct {
   const char *output;
   Strings sources;
   bool links, needs_runtime, lists_headers;
+  bool is_static, is_part; // a part of a program: a shared library, or objects joined by -r
 } HostCall;
 
 // A course may have a libcuda.a or a libcublas_helpers.a of its own.
@@ -62,6 +65,8 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
   else if (*argument != '-')
     strings_add(arena, is_source ? &call->sources : &call->files, argument);
   if (pattern_matches("-[cSEM] -MM -fsyntax-only", argument)) call->links = false;
+  call->is_static |= pattern_matches("-static -static-pie -r", argument);
+  call->is_part |= pattern_matches("-shared -r", argument);
   call->lists_headers |= !strcmp(argument, "-H");
   strings_add(arena, &call->arguments, argument);
 }
@@ -107,6 +112,9 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
     else if (!call->needs_runtime || strcmp(*argument, "-static") != 0)
       strings_add(arena, &command, *argument);
   }
+  if (call->links && !call->is_static)
+    STRINGS_ADD(arena, &command, "-Xlinker", "-rpath", "-Xlinker",
+                install_path(arena, INSTALL_DRIVER_FOLDER));
   return command;
 }
 
@@ -135,6 +143,22 @@ static const char *take_headers(Arena *arena, const char *said, Strings *files) 
   return kept;
 }
 
+// Or make would take it for up to date.
+static void remove_output(const char *path) {
+  if (path && !pattern_matches("/dev/*", path)) unlink(path);
+}
+
+static int check_device_code(Arena *arena, const HostCall *call) {
+  const char *output = call->output ? call->output : "a.out";
+  if (!call->links || !call->needs_runtime || call->is_part || pattern_matches("/dev/*", output))
+    return STATUS_OK;
+  const char *error = device_link_check(arena, output, &call->files);
+  if (!error) return STATUS_OK;
+  fputs(error, stderr);
+  remove_output(output);
+  return STATUS_FAILED;
+}
+
 int standin_host_compiler(Arena *arena, const char *name, const char *const *arguments,
                           Strings *files) {
   HostCall call = read_call(arena, arguments);
@@ -159,8 +183,7 @@ int standin_host_compiler(Arena *arena, const char *name, const char *const *arg
   if (!refusal) refusal = refusal_from_headers(arena, &call.sources);
   if (!refusal) fputs(call.lists_headers ? text_string(&errors) : said, stderr);
   text_free(&errors);
-  if (!refusal) return result.status;
-  // Or make would take it for up to date.
-  if (!result.status && call.output && !pattern_matches("/dev/*", call.output)) unlink(call.output);
+  if (!refusal) return result.status ? result.status : check_device_code(arena, &call);
+  if (!result.status) remove_output(call.output);
   return standin_refuse(refusal);
 }

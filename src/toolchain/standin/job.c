@@ -46,6 +46,15 @@ const char *job_name_after(const Job *job, const char *source, const char *exten
   return folder ? path_join(job->arena, folder, name) : name;
 }
 
+int job_run_tool(const Job *job, const char *const *arguments) {
+  job_show(job, arguments[0], arguments + 1);
+  if (job->call.is_dry_run) return STATUS_OK;
+  ProcessResult result;
+  Diag diag;
+  if (process_run(&(ProcessSpec){.arguments = arguments}, &result, &diag)) return result.status;
+  return standin_fail(job->name, "%s", diag.message);
+}
+
 int job_run_host(const Job *job, const char *const *arguments, Strings *files) {
   // CMake links with the compiler that it sees here, so it is shown the guarded one.
   const char *guarded = toolkit_path(job->arena, path_join(job->arena, "host", job->host_compiler));
@@ -164,6 +173,7 @@ static int compile_gpu_source(const Job *job, const char *source, BuildProduct p
 
 int job_compile(const Job *job, const Item *source, const char *output, Strings *files) {
   const CompilerCall *call = &job->call;
+  if (job->card) return job_compile_for_card(job, source, output, files);
   if (source->kind != ITEM_GPU_SOURCE) return compile_host_source(job, source, output, files);
   BuildProduct product = is_preprocessing(job)      ? PRODUCT_PREPROCESSED
                          : call->phase == PHASE_PTX ? PRODUCT_PTX

@@ -136,15 +136,20 @@ static int hipify(Arena *arena, const char *const *arguments) {
   return become(real, command.items, (const char **)environ);
 }
 
-// ROCm's clang builds for the host, for HIP, or for an AMD GPU alone.
+// The argument with which ROCm's clang is asked to build for an AMD GPU alone, or NULL.
+static const char *amd_triple(const char *const *arguments) {
+  while (*arguments && !pattern_matches("amdgcn-* amdgcn --target=amdgcn*", *arguments))
+    arguments++;
+  return *arguments;
+}
+
+// ROCm's clang builds for the host or for HIP.
 static int clang(Arena *arena, const char *name, const char *const *arguments) {
   bool is_hip = false, has_hip_file = false, has_language = false;
   for (const char *const *next = arguments; *next; next++) {
-    if (pattern_matches("amdgcn-* amdgcn --target=amdgcn*", *next))
-      return standin_refuse(refusal_of(arena, name, REFUSAL_AMD_CODE, *next));
     is_hip |= pattern_matches("-xhip --hip-link", *next) ||
               (!strcmp(*next, "-x") && next[1] && !strcmp(next[1], "hip"));
-    has_hip_file |= pattern_matches("*.hip", *next);
+    has_hip_file |= pattern_matches("*.hip *.HIP", *next);
     has_language |= pattern_matches("-x*", *next);
   }
   if (is_hip || (has_hip_file && !has_language))
@@ -157,7 +162,9 @@ int standin_run(Arena *arena, const char *name, const char *const *arguments) {
   strings_add_all(arena, &environment, (const char *const *)environ);
   toolkit_leave();
   if (!strcmp(name, "make")) return become_make(arena, arguments, environment.items);
-  if (pattern_matches("nvcc hipcc amdclang++", name))
+  if (pattern_matches("hipcc *clang*", name) && amd_triple(arguments))
+    return standin_refuse(refusal_of(arena, name, REFUSAL_AMD_CODE, amd_triple(arguments)));
+  if (pattern_matches("nvcc hipcc amdclang++ " STANDIN_HIPCC_ON_CARD, name))
     return standin_gpu_compiler(arena, name, arguments);
   if (pattern_matches("offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator", name))
     return print_architecture(arena);

@@ -17,7 +17,9 @@
 // Any of them, by its name. `arguments` follow the name, and end in NULL.
 int standin_run(Arena *arena, const char *name, const char *const *arguments);
 
-// nvcc, hipcc or amdclang++.
+#define STANDIN_HIPCC_ON_CARD "hipcc-on-card"
+
+// nvcc, hipcc, amdclang++, or the hipcc that drives the real nvcc.
 int standin_gpu_compiler(Arena *arena, const char *name, const char *const *arguments);
 // Runs gcc, g++ or the like with warplab's headers and runtime in place of a vendor's. Unless
 // `files` is NULL, it gets the headers that were read.

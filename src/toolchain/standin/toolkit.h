@@ -4,6 +4,7 @@
 //   host/     gcc, g++ and their kin, and make, which keep the real ones from a real toolkit
 //   include/  warplab's headers
 //   lib64/    libcudart.so and the rest, each a linker script that names libwarplab
+//   card/     the hipcc of `exec --gpu real` on an NVIDIA card, and its headers
 #pragma once
 #include <stdbool.h>
 
