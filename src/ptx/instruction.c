@@ -230,5 +230,6 @@ void parse_instruction(Parser *p) {
   result.operands = list.items;
   result.operand_count = list.item_count;
   result.where = p->where;
+  result.had_no_line = p->has_no_line;
   VEC_PUSH(&p->instructions, result);
 }

@@ -1,4 +1,5 @@
 // The `.file` and `.loc` directives, which tie instructions to the user's source.
+#include "base/alloc.h"
 #include "base/text.h"
 #include "ptx/parser.h"
 
@@ -81,9 +82,51 @@ void parse_loc(Parser *p) {
       parse_offset(p);
     }
   }
+  p->has_no_line = !where.line;
   if (!where.line || !p->function) return;
   p->where = where;
   if (p->function->where.line) return;
   p->function->where = where;
   VEC_FOR_EACH (earlier, &p->instructions) earlier->where = where;
+}
+
+// The next instruction with a line that a register's value reaches.
+typedef struct {
+  SourceLoc where;
+  size_t index;
+} Use;
+
+static void note_use(Use *uses, const PtxOperand *operand, Use use) {
+  if (operand->kind == OPERAND_REGISTER) uses[operand->index] = use;
+  for (size_t i = 0; i < operand->item_count; i++) note_use(uses, &operand->items[i], use);
+}
+
+static Use next_use(const Use *uses, const PtxOperand *result) {
+  Use use = result->kind == OPERAND_REGISTER ? uses[result->index] : (Use){0};
+  for (size_t i = 0; result->kind == OPERAND_VECTOR && i < result->item_count && !use.index; i++)
+    use = next_use(uses, &result->items[i]);
+  return use;
+}
+
+// The optimizer takes the line from a load that it lifts out of a loop, or out of an if and its
+// else. The line before is then the `for` or the `if`, but its value still goes where it stood.
+void lines_place_lifted_loads(Parser *p) {
+  if (p->failed) return;
+  Use *uses = alloc_zeroed(p->registers.count, sizeof *uses);
+  bool *heads_loop = alloc_zeroed(p->instructions.count + 1, sizeof *heads_loop);
+  size_t border = SIZE_MAX; // the next instruction that is in a loop or after a branch
+  for (size_t i = p->instructions.count; i-- > 0;) {
+    PtxInstruction *in = &p->instructions.items[i];
+    bool branches = in->operand_count && in->operands->kind == OPERAND_LABEL;
+    if (branches) heads_loop[in->operands->index] = true;
+    if (branches || heads_loop[i + 1]) border = i + 1;
+    if (!in->operand_count) continue;
+    bool passes_on = in->had_no_line || strcmp(in->opcode, "mov") == 0;
+    Use use = passes_on ? next_use(uses, in->operands) : (Use){in->where, i};
+    if (!use.index) continue;
+    if (use.index >= border && strcmp(in->opcode, "ld") == 0) in->where = use.where;
+    for (size_t k = 1; k < in->operand_count; k++) note_use(uses, &in->operands[k], use);
+  }
+  free(heads_loop);
+  free(uses);
 }

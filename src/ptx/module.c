@@ -162,6 +162,7 @@ static void function(Parser *p, PtxLinkage link) {
   result->variable_count = p->locals.count;
   result->registers = PARSER_KEEP(p, &p->registers);
   result->register_count = p->registers.count;
+  lines_place_lifted_loads(p);
   result->instructions = PARSER_KEEP(p, &p->instructions);
   result->instruction_count = p->instructions.count;
   publish(p, name, result);

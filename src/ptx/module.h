@@ -117,7 +117,10 @@ typedef struct {
   const PtxOperand *guard; // NULL if it has none
   const PtxOperand *operands;
   size_t operand_count;
-  SourceLoc where; // from `.loc`; line 0 is replaced by the nearest line before it, or else after
+  // From `.loc`. For line 0, a lifted load has the line that uses its value, and anything else the
+  // nearest line before it, or else after.
+  SourceLoc where;
+  bool had_no_line;
 } PtxInstruction;
 
 struct PtxFunction {

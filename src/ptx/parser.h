@@ -56,6 +56,7 @@ typedef struct {
   // Of the function being parsed:
   PtxFunction *function;
   SourceLoc where;
+  bool has_no_line; // the last `.loc` gave line 0, so `where` is an earlier one's
   VEC(const PtxVariable *) locals;
   VEC(PtxType) registers;
   VEC(PtxInstruction) instructions;
@@ -141,3 +142,5 @@ PtxOperand parse_branch_targets(Parser *p);
 void lines_read_files(Parser *p);
 void parse_file(Parser *p);
 void parse_loc(Parser *p);
+// At the end of a function.
+void lines_place_lifted_loads(Parser *p);

@@ -204,6 +204,12 @@ static bool optimize(Step *step, const char *ir_path, const char *ptx_path) {
   STRINGS_ADD(arena, &command, "-mllvm", "-unroll-threshold=900");
   // Like accesses that end an if and its else stay apart, since a merged one has neither's line.
   STRINGS_ADD(arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
+  // A load that sank into the `if` that uses its value would lose its line, and hide an overrun
+  // before the guard. Arithmetic is then not lifted out of an `if` either, since it would stay out.
+  STRINGS_ADD(arena, &command, "-mllvm", "-instcombine-code-sinking=false", "-mllvm",
+              "-disable-machine-sink", "-mllvm", "-spec-exec-max-speculation-cost=0");
+  // A load that was lifted out of a loop says that it has no line, so that src/ptx finds it one.
+  STRINGS_ADD(arena, &command, "-mllvm", "-use-unknown-locations=Enable");
   if (step_run(step, command.items)) return true;
   if (!strstr(text_string(&step->messages), "error in backend")) return false;
   return step_fail(step, STATUS_UNSUPPORTED,

@@ -13,6 +13,44 @@ CASE(far_past_the_end) { out[T + n * 8000000LL] = 1; } // BUG: out-of-bounds
 
 CASE(unsigned_index_wraps) { out[T] = in[T - 1]; } // BUG: out-of-bounds
 
+// The optimizer would move each of these loads away from its line.
+CASE(read_before_the_guard) {
+  int value = in[T + n + 1]; // BUG: out-of-bounds
+  if (T + 1 < n) out[T] = 2 * value;
+}
+
+CASE(read_is_used_in_one_arm) {
+  int right = in[T + n + 1]; // BUG: out-of-bounds
+  int sum = right + in[T];
+  out[T] = T < 5 ? n : sum * sum / n;
+}
+
+CASE(read_is_the_same_in_every_trip) {
+  int sum = 0;
+  for (int k = 0; k < n; k++) {
+    int weight = in[k];
+    sum += weight * in[3 * T]; // BUG: out-of-bounds
+  }
+  out[T] = sum;
+}
+
+__device__ void add_up(int *__restrict__ totals, const int *__restrict__ in, int n) {
+  for (int k = 0; k < n; k++) {
+    int weight = in[k];
+    totals[3 * T] += weight; // BUG: out-of-bounds
+  }
+}
+
+CASE(total_stays_in_a_register) { add_up(out, in, n); }
+
+CASE(read_starts_both_arms) {
+  if (T & in[0]) {
+    out[T] = in[3 * T] + 1; // BUG: out-of-bounds
+  } else {
+    out[T + n] = in[3 * T] / n; // BUG: out-of-bounds
+  }
+}
+
 CASE(member_past_the_end) {
   int3 *points = (int3 *)out;
   points[T].z = 1; // BUG: out-of-bounds
