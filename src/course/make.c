@@ -1,5 +1,6 @@
 #include "course/make.h"
 
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/statvfs.h>
@@ -173,10 +174,12 @@ static Build build_with(Arena *arena, const Attempt *attempt, const char *prelud
                  .temporary = folder_make_temporary(arena, NULL, "warplab-make-", &diag)};
   const char *folder = build.temporary ? make_folder(arena, &build) : NULL;
   bool is_gathered = folder && gather(arena, attempt, &files, &diag);
+  errno = 0;
   if (!is_gathered || !allows_programs(arena, build.temporary, &diag) ||
       !files_place(arena, &files, folder, build.temporary, &diag) ||
       !tree_copy(arena, path_join(arena, lab->folder, "data"), folder, &diag)) {
-    build.status = folder && !is_gathered ? STATUS_NO_BUILD : STATUS_FAILED;
+    build.status =
+        folder && (!is_gathered || tree_refused_name(errno)) ? STATUS_NO_BUILD : STATUS_FAILED;
     build.messages = arena_format(arena, "%s\n", diag.message);
     return build;
   }

@@ -54,3 +54,7 @@ long long tree_file_size(const char *path) {
   struct stat facts;
   return lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? facts.st_size : -1;
 }
+
+bool tree_refused_name(int error) {
+  return error == ENAMETOOLONG || error == EEXIST || error == ENOTDIR || error == EISDIR;
+}

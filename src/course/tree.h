@@ -10,3 +10,6 @@ bool tree_list(Arena *arena, const char *folder, Strings *names, Diag *diag);
 bool tree_copy(Arena *arena, const char *from, const char *to, Diag *diag);
 // The size of a plain file, or -1.
 long long tree_file_size(const char *path);
+// Whether a write failed with this errno for its name's sake: one that is too long, or that is both
+// a file's and a folder's.
+bool tree_refused_name(int error);

@@ -1,8 +1,10 @@
 #include "grade/result.h"
 
+#include <errno.h>
 #include <sys/statvfs.h>
 
 #include "base/file.h"
+#include "course/tree.h"
 #include "grade/feedback.h"
 #include "toolchain/digest.h"
 
@@ -30,13 +32,19 @@ const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pi
   return digest_name(arena, digest);
 }
 
-static bool stage(Arena *arena, const Pick *pick, const char *folder, Diag *diag) {
+// Returns NULL, or the result that a failure gives.
+static json_t *stage(Arena *arena, const Lab *lab, const Pick *pick, const char *folder) {
   VEC_FOR_EACH (file, &pick->files) {
     const char *path = path_join(arena, folder, file->name);
-    if (!folder_make(path_folder(arena, path), diag) || !file_copy(file->path, path, diag))
-      return false;
+    Diag diag;
+    if (folder_make(path_folder(arena, path), &diag) && file_copy(file->path, path, &diag))
+      continue;
+    if (!tree_refused_name(errno)) return result_without_verdict(lab, NULL, diag.message);
+    return result_without_verdict(
+        lab, "unreadable-file",
+        arena_format(arena, "no file can have this name (%s): %s", strerror(errno), file->name));
   }
-  return true;
+  return NULL;
 }
 
 bool result_disk_is_full(const char *folder) {
@@ -87,16 +95,12 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
 
 json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const Pick *pick) {
   Arena arena = {0};
-  Diag diag;
-  json_t *result = NULL;
   const char *folder =
       path_join(&arena, handin->scratch, arena_format(&arena, "work/%s", rules->labs[lab]->name));
-  if (pick->mistake)
-    result = result_without_verdict(rules->labs[lab], pick->mistake, pick->reason);
-  else if (!stage(&arena, pick, folder, &diag))
-    result = result_without_verdict(rules->labs[lab], NULL, diag.message);
-  else
-    result = judge(&arena, rules, rules->labs[lab], pick, folder);
+  json_t *result = pick->mistake
+                       ? result_without_verdict(rules->labs[lab], pick->mistake, pick->reason)
+                       : stage(&arena, rules->labs[lab], pick, folder);
+  if (!result) result = judge(&arena, rules, rules->labs[lab], pick, folder);
   folder_remove(folder);
   json_object_update_new(
       result,

@@ -231,11 +231,17 @@ def test_a_lab_with_a_makefile_is_a_folder(warplab):
         "again_2_13_hw-1.zip": zipped({"src/step.cu": wrong}),
         "two_3_14_hw.zip": zipped({"a/step.cu": "", "b/step.cu": "", "backups/heat/step.cu": ""}),
         "none_4_15_other.cu": "",
+        "clash_5_16_hw.zip": zipped({"step.cu": "", "a": "", "a/b": ""}),
+        "long_6_17_hw.zip": zipped({"step.cu": "", "x" * 300: ""}),
+        "folder_7_18_hw.zip": zipped({"step.cu": "", "step.h/a": ""}),
     }
     graded = Graded(warplab, zipped(download), "--pack", "pack", labs="heat")
     assert graded.taken() == {
         "again": "out-of-bounds",
+        "clash": "unreadable-file",
         "flat": None,
+        "folder": "compile",
+        "long": "unreadable-file",
         "none": "missing-file",
         "two": "ambiguous-file",
     }
