@@ -6,3 +6,4 @@
 int64_t clock_read_real_ns(clockid_t clock);
 // CLOCK_MONOTONIC.
 uint64_t clock_real_ns(void);
+static inline double clock_real_seconds(void) { return 1e-9 * (double)clock_real_ns(); }

@@ -69,8 +69,6 @@ static const char *search_path(const char *const *environment) {
   return *environment ? *environment + strlen("PATH=") : NULL;
 }
 
-static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
-
 static bool is_overridden(const char *variable, const char *const *changes) {
   size_t length = strcspn(variable, "=");
   for (; changes && *changes; changes++)
@@ -143,7 +141,8 @@ static int spawn(Child *child, const char *path, const char **environment) {
 }
 
 static bool start(Child *child, const ProcessSpec *spec, ProcessResult *result, Diag *diag) {
-  *child = (Child){.spec = spec, .result = result, .streams = {-1, -1}, .started = now_seconds()};
+  *child =
+      (Child){.spec = spec, .result = result, .streams = {-1, -1}, .started = clock_real_seconds()};
   *result = (ProcessResult){0};
   Arena arena = {0};
   const char *name = spec->arguments[0];
@@ -191,7 +190,7 @@ static void ask_to_stop(Child *child, StopReason reason) {
   if (child->result->stopped) return;
   child->result->stopped = reason;
   find_family(child);
-  child->kill_at = now_seconds() + GRACE_SECONDS;
+  child->kill_at = clock_real_seconds() + GRACE_SECONDS;
   bool interrupted = reason == STOP_INTERRUPT;
   if (interrupted && caught_from_terminal && !child->spec->input_path) return; // it has it too
   int signal = interrupted ? caught_signal : SIGTERM;
@@ -230,7 +229,7 @@ static void finish(Child *child) {
   TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
   result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
-  result->seconds = now_seconds() - child->started;
+  result->seconds = clock_real_seconds() - child->started;
   for (int i = 0; i < STREAMS; i++) close_once(&child->streams[i]);
   close_once(&child->exit_descriptor);
   VEC_FREE(&child->family);
@@ -238,7 +237,7 @@ static void finish(Child *child) {
 }
 
 static void attend(Child *child) {
-  double now = now_seconds(), limit = child->spec->timeout_seconds;
+  double now = clock_real_seconds(), limit = child->spec->timeout_seconds;
   for (int i = 0; i < STREAMS; i++) capture(child, i);
   if (caught_signal) ask_to_stop(child, STOP_INTERRUPT);
   siginfo_t ended = {0}; // not reaped yet, so its number cannot pass to another process

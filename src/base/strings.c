@@ -1,4 +1,5 @@
 #include "base/strings.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -37,4 +38,17 @@ void strings_split_words(Arena *arena, Strings *list, const char *text, const ch
       *end++ = *text;
     }
   }
+}
+
+bool strings_have(const Strings *list, const char *item) {
+  for (size_t i = 0; i < list->count; i++)
+    if (!strcmp(list->items[i], item)) return true;
+  return false;
+}
+
+char *strings_join(Arena *arena, const Strings *list, const char *separator) {
+  Text text = {0};
+  for (size_t i = 0; i < list->count; i++)
+    text_format(&text, "%s%s", i ? separator : "", list->items[i]);
+  return text_move(arena, &text);
 }

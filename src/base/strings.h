@@ -1,5 +1,7 @@
 // Lists of strings in an arena, as for a command's arguments, and ways to cut text into one.
 #pragma once
+#include <stdbool.h>
+
 #include "base/arena.h"
 
 // A zeroed one is empty; `items` is NULL-terminated once it is not.
@@ -19,3 +21,6 @@ void strings_add_all(Arena *arena, Strings *list, const char *const *items);
 void strings_split(Arena *arena, Strings *list, const char *text, const char *separators);
 // Adds the words of `text`, which blanks and the `separators` part, as a shell would unquote them.
 void strings_split_words(Arena *arena, Strings *list, const char *text, const char *separators);
+
+bool strings_have(const Strings *list, const char *item);
+char *strings_join(Arena *arena, const Strings *list, const char *separator);

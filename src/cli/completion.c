@@ -12,7 +12,7 @@ typedef struct {
 } Completion;
 
 static void offer(const Completion *completion, const char *choice) {
-  if (!strncmp(choice, completion->word, strlen(completion->word))) printf("word %s\n", choice);
+  if (text_starts_with(choice, completion->word)) printf("word %s\n", choice);
 }
 
 static const char *last_word(const Command *command) {

@@ -42,9 +42,8 @@ static void update(Arena *arena, const Workspace *workspace) {
   Diag diag;
   if (!workspace_update(arena, workspace, &added, &diag))
     cli_fail(STATUS_FAILED, "new labs could not be added: %s", diag.message);
-  for (size_t i = 0; i < added.count; i++)
-    fprintf(stderr, "%s%s%s", i ? ", " : "warplab: added to this workspace: ", added.items[i],
-            i + 1 == added.count ? "\n" : "");
+  if (added.count)
+    fprintf(stderr, "warplab: added to this workspace: %s\n", strings_join(arena, &added, ", "));
 }
 
 int course_open(Arena *arena, const CommandLine *line, Course *course) {
@@ -204,10 +203,7 @@ bool course_runs_lab(Arena *arena, const CommandLine *line) {
 const char *course_quoted(Arena *arena, const char *path) {
   if (*path == '-') path = arena_format(arena, "./%s", path);
   if (!strpbrk(path, " \t\n'\"\\$`&|;<>()*?[]{}!#~")) return path;
-  const char *word = "'";
-  for (; *path; path++)
-    word = arena_format(arena, *path == '\'' ? "%s'\\%c'" : "%s%c", word, *path);
-  return arena_format(arena, "%s'", word);
+  return arena_format(arena, "'%s'", text_replace(arena, path, "'", "'\\''"));
 }
 
 void course_print(Text *text) {

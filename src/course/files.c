@@ -51,12 +51,6 @@ bool files_add_copy(Arena *arena, Files *files, const char *path, const char *as
   return true;
 }
 
-bool files_have(const Files *files, const char *name) {
-  for (size_t i = 0; i < files->names.count; i++)
-    if (!strcmp(files->names.items[i], name)) return true;
-  return false;
-}
-
 bool files_is_makefile(const char *name) {
   return !strcasecmp(path_name(name), "Makefile") || !strcasecmp(path_name(name), "GNUmakefile");
 }

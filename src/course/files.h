@@ -26,7 +26,6 @@ bool files_add_cases(Arena *arena, Files *files, const Lab *lab, Dialect dialect
 bool files_add_given(Arena *arena, Files *files, const Lab *lab, Dialect dialect, Diag *diag);
 bool files_add_harness(Arena *arena, Files *files, Dialect dialect, Diag *diag);
 
-bool files_have(const Files *files, const char *name);
 bool files_is_makefile(const char *name);
 
 // Whether `path` holds just what the file of that index does, and else making it so.

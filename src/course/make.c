@@ -83,7 +83,7 @@ static bool gather(Arena *arena, const Attempt *attempt, Files *files, Diag *dia
   for (size_t i = 0; i < starter.names.count; i++) {
     const char *name = starter.names.items[i], *bytes = starter.texts.items[i];
     bool is_wanted = !stands_alone || is_fixed(arena, attempt, name) || is_built(name, bytes);
-    if (is_wanted && !files_have(files, name))
+    if (is_wanted && !strings_have(&files->names, name))
       files_add_bytes(arena, files, name, bytes, starter.lengths[i]);
   }
   return true;

@@ -8,7 +8,7 @@
 #include "course/pack.h"
 
 static char *after_prefix(char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+  return text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 // needs = "sm_" number " " purpose

@@ -32,12 +32,6 @@ bool pack_is_header(const char *name) {
          pack_has_extension(name, ".hpp");
 }
 
-static char *keep(Arena *arena, Text *text) {
-  char *kept = arena_string(arena, text_string(text), text->length);
-  text_free(text);
-  return kept;
-}
-
 char *pack_plain_text(Arena *arena, const char *bytes, size_t length) {
   Text plain = {0};
   for (const char *next = bytes, *end = bytes + length; next < end;) {
@@ -48,7 +42,7 @@ char *pack_plain_text(Arena *arena, const char *bytes, size_t length) {
                         : code                 ? code
                                                : REPLACEMENT);
   }
-  return keep(arena, &plain);
+  return text_move(arena, &plain);
 }
 
 // PowerShell's `>` writes this, with a byte-order mark. NULL if it is malformed.
@@ -85,7 +79,7 @@ char *pack_straighten(Arena *arena, const char *text) {
   Text plain = {0};
   for (const char *end = strchr(text, '\0'); text < end;)
     utf8_append(&plain, straight(utf8_next(&text, end)));
-  return keep(arena, &plain);
+  return text_move(arena, &plain);
 }
 
 const char *pack_trim(Arena *arena, const char *start, const char *end) {

@@ -9,12 +9,6 @@
 
 static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
-static const char *keep(Arena *arena, Text *text) {
-  const char *kept = arena_string(arena, text_string(text), text->length);
-  text_free(text);
-  return kept;
-}
-
 static const char *apply_rule(Arena *arena, const char *text, const char *old, const char *new) {
   Text out = {0};
   bool opens_call = *new &&new[strlen(new) - 1] == '(';
@@ -24,7 +18,7 @@ static const char *apply_rule(Arena *arena, const char *text, const char *old, c
     if (opens_call) text += strspn(text, " ");
   }
   text_format(&out, "%s", text);
-  return keep(arena, &out);
+  return text_move(arena, &out);
 }
 
 static const char *apply_rules(Arena *arena, const char *text, const Strings *rules) {
@@ -44,7 +38,7 @@ static const char *replace_word(Arena *arena, const char *text, const char *old,
     text_format(&out, "%.*s%s", (int)(at - text), text, fits ? new : old);
   }
   text_format(&out, "%s", text);
-  return keep(arena, &out);
+  return text_move(arena, &out);
 }
 
 const char *translate_text(Arena *arena, const Lab *lab, Dialect dialect, const char *text) {
@@ -56,7 +50,7 @@ const char *translate_text(Arena *arena, const Lab *lab, Dialect dialect, const 
   text = replace_word(arena, text, ".cu", ".hip");
   Text out = {0};
   dialect_to_hip(&out, text);
-  return keep(arena, &out);
+  return text_move(arena, &out);
 }
 
 const char *translate_file(Arena *arena, const Lab *lab, Dialect dialect, const char *name,

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "course/files.h"
 #include "course/make.h"
+#include "report/finding_json.h"
 #include "toolchain/characters.h"
 #include "toolchain/exec.h"
 #include "toolchain/shortage.h"
@@ -185,10 +186,11 @@ static void name_own_files(const Trial *trial, json_t *finding) {
 }
 
 void trial_collect_findings(Trial *trial) {
-  for (const char *const *list = STRINGS("findings", "unsupported", "interrupted"); *list; list++) {
+  for (size_t list = 0; list < FINDING_LISTS; list++) {
     size_t index = 0;
     json_t *finding = NULL;
-    json_array_foreach(json_object_get(trial->run.report.document, *list), index, finding) {
+    json_array_foreach(json_object_get(trial->run.report.document, finding_lists[list]), index,
+                       finding) {
       if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
       (trial->attempt.lab->is_folder ? name_own_files : name_familiar_files)(trial, finding);
       json_array_append(trial->verdict->findings, finding);

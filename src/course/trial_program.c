@@ -78,8 +78,7 @@ static const char *read_output_file(Trial *trial, const LabCase *one, const char
   Arena *arena = trial->arena;
   const char *root = path_resolve(arena, path_folder(arena, folder));
   const char *path = path_resolve(arena, path_join(arena, folder, one->output_file));
-  if (!root || !path || strncmp(path, arena_format(arena, "%s/", root), strlen(root) + 1) != 0)
-    return NULL;
+  if (!root || !path || !path_is_inside(path, root)) return NULL;
   long long size = tree_file_size(path);
   size_t length = 0;
   const char *bytes =

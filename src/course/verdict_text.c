@@ -21,9 +21,7 @@ const char *verdict_reason(Arena *arena, const Verdict *verdict) {
     separator = "; ";
   }
   if (verdict->reason) text_format(&text, "%s%s", separator, verdict->reason);
-  const char *reason = arena_string(arena, text_string(&text), text.length);
-  text_free(&text);
-  return reason;
+  return text_move(arena, &text);
 }
 
 // Errors first. One mistake can cause many findings, and the first few are the ones to read.

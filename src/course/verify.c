@@ -69,7 +69,7 @@ static const char *wrong_reason(Arena *arena, const char *path) {
   const char *text = pack_read_text(arena, path, &not_text);
   if (!text) return NULL;
   text += strspn(text, "/# \t");
-  if (strncmp(text, "WRONG:", strlen("WRONG:")) != 0) return NULL;
+  if (!text_starts_with(text, "WRONG:")) return NULL;
   text += strlen("WRONG:");
   text = pack_trim(arena, text, strchrnul(text, '\n'));
   return *text ? text : NULL;

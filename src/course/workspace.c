@@ -41,8 +41,7 @@ const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag) {
   const char *path = path_join(arena, root, WORKSPACE_SETTINGS),
              *text = file_read(arena, path, NULL, diag);
   if (!text) return NULL;
-  if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
-  json_t *settings = json_loads(text, 0, NULL);
+  json_t *settings = json_loads(text + text_bom_length(text), 0, NULL);
   json_int_t format = json_integer_at(settings, "format");
   const Workspace *workspace = NULL;
   if (format > WORKSPACE_FORMAT)
@@ -107,7 +106,7 @@ static bool lab_files(Arena *arena, const Workspace *workspace, const Lab *lab, 
                       Diag *diag) {
   Dialect dialect = workspace->dialect;
   if (!files_add_answer(arena, files, lab, dialect, lab->starter, diag)) return false;
-  const char *lesson = files_have(files, "README.md") ? "lesson.md" : "README.md";
+  const char *lesson = strings_have(&files->names, "README.md") ? "lesson.md" : "README.md";
   const char *data = path_join(arena, lab->folder, "data");
   return files_add(arena, files, lab, dialect, "lesson.md", lesson, diag) &&
          files_add_given(arena, files, lab, dialect, diag) &&

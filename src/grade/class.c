@@ -142,7 +142,7 @@ static const char *find_wrapper(Arena *arena, const char *path) {
     holds_work |= slash && !strcmp(slash + 1, WORKSPACE_SETTINGS);
     if (name_is_litter(zip.name) || is_outside(zip.name) || zip.kind == ENTRY_FOLDER) continue;
     if (!wrapper && slash) wrapper = arena_string(arena, zip.name, (size_t)(slash + 1 - zip.name));
-    is_single = slash && !strncmp(zip.name, wrapper, strlen(wrapper));
+    is_single = slash && text_starts_with(zip.name, wrapper);
     if (!is_single) break;
     bool is_deep = strchr(slash + 1, '/') != NULL;
     const char *second = arena_string(&zip.arena, slash + 1, strcspn(slash + 1, "/"));

@@ -43,7 +43,7 @@ static bool is_formula(const char *cell) {
   if (!strcmp(cell, "-")) return false; // Moodle's empty cell
   cell += strspn(cell, " \t\r\n");
   for (const char *const *sign = signs; *sign; sign++)
-    if (!strncmp(cell, *sign, strlen(*sign))) return true;
+    if (text_starts_with(cell, *sign)) return true;
   return false;
 }
 

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "report/paths.h"
 #include "report/span.h"
+#include "report/utf8.h"
 #include "toolchain/cache.h"
 #include "toolchain/install.h"
 
@@ -18,8 +19,7 @@ enum {
 
 static const char *cut(Arena *arena, const char *text, size_t most_bytes) {
   if (!text || strlen(text) <= most_bytes) return text;
-  while (most_bytes && (text[most_bytes] & 0xc0) == 0x80) most_bytes--;
-  return arena_format(arena, "%.*s ...", (int)most_bytes, text);
+  return arena_format(arena, "%.*s ...", (int)utf8_start(text, most_bytes), text);
 }
 
 // The location's line is in three parts, with the expression at its column in the middle.
@@ -89,9 +89,8 @@ static const char *strip(Arena *arena, const char *text, const char *folder, int
     for (int i = 0; i < depth && text[strcspn(text, "/ \n")] == '/'; i++)
       text = strchr(text, '/') + 1;
   }
-  const char *stripped = arena_format(arena, "%s%s", text_string(&out), text);
-  text_free(&out);
-  return stripped;
+  text_format(&out, "%s", text);
+  return text_move(arena, &out);
 }
 
 typedef struct {

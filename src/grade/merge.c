@@ -223,8 +223,7 @@ static void sweep(const Grading *grading) {
       remove(path_join(&arena, pages, *name));
   }
   for (const char **name = folder_list(&arena, grading->out, NULL); name && *name; name++)
-    if (!strncmp(*name, ".draft-", strlen(".draft-")))
-      remove(path_join(&arena, grading->out, *name));
+    if (text_starts_with(*name, ".draft-")) remove(path_join(&arena, grading->out, *name));
   arena_free(&arena);
 }
 

@@ -18,9 +18,9 @@ typedef VEC(Candidate) Candidates;
 
 // "a, b, c and 4 more".
 static const char *list_names(Arena *arena, const Strings *names) {
-  const char *list = "";
-  for (size_t i = 0; i < names->count && i < LISTED_NAMES; i++)
-    list = arena_format(arena, "%s%s%s", list, i ? ", " : "", names->items[i]);
+  Strings listed = *names;
+  if (listed.count > LISTED_NAMES) listed.count = LISTED_NAMES;
+  const char *list = strings_join(arena, &listed, ", ");
   if (names->count <= LISTED_NAMES) return list;
   return arena_format(arena, "%s and %zu more", list, names->count - LISTED_NAMES);
 }

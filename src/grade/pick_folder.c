@@ -91,7 +91,7 @@ static int by_name(const void *a, const void *b) {
 static void take_files(Search *search, const Handin *handin, const char *root, Pick *pick) {
   Map taken = {0};
   VEC_FOR_EACH (file, &handin->files) {
-    if (!file->path || strncmp(file->name, root, strlen(root)) != 0) continue;
+    if (!file->path || !text_starts_with(file->name, root)) continue;
     uint64_t version = 0;
     const char *own = file->name + strlen(root),
                *name = starter_name(search, own, may_be_renamed(file));

@@ -15,7 +15,7 @@ static const char *skip_blanks(const char *at) {
 static const char *next_include(Arena *arena, const char **text) {
   for (const char *at; (at = strchr(*text, '#'));) {
     *text = skip_blanks(at + 1);
-    if (strncmp(*text, "include", strlen("include")) != 0) continue;
+    if (!text_starts_with(*text, "include")) continue;
     *text = skip_blanks(*text + strlen("include"));
     if (**text == '"') return arena_string(arena, *text + 1, strcspn(*text + 1, "\"\n"));
   }

@@ -47,7 +47,7 @@ static const char *decode(Arena *arena, const char *bytes, size_t length) {
   if (length >= 2 && (!memcmp(bytes, "\xfe\xff", 2) || !bytes[0])) encoding = "UTF-16BE";
   const char *text = unicode_from(arena, encoding, bytes, length);
   if (!text) text = unicode_from(arena, "CP1252", bytes, length);
-  return text && !strncmp(text, "\ufeff", 3) ? text + 3 : text;
+  return text ? text + text_bom_length(text) : NULL;
 }
 
 static void classify(Arena *arena, Header *header) {

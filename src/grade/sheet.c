@@ -2,12 +2,7 @@
 #include "grade/csv.h"
 #include "grade/outputs.h"
 #include "grade/points.h"
-
-static bool is_among(const char *name, const Strings *names) {
-  for (size_t i = 0; i < names->count; i++)
-    if (!strcmp(names->items[i], name)) return true;
-  return false;
-}
+#include "report/utf8.h"
 
 // The roster's columns come first, where Canvas looks for them.
 void sheet_add_header(Text *out, const Rules *rules, const Roster *roster) {
@@ -19,7 +14,7 @@ void sheet_add_header(Text *out, const Rules *rules, const Roster *roster) {
   for (size_t i = 0; roster && i < roster->columns.count; i++) {
     const char *name = roster->columns.items[i];
     strings_add(&arena, &cells,
-                is_among(name, &own) ? arena_format(&arena, "roster %s", name) : name);
+                strings_have(&own, name) ? arena_format(&arena, "roster %s", name) : name);
   }
   strings_add_all(&arena, &cells, own.items);
   csv_write_row(out, &cells);
@@ -42,17 +37,13 @@ static const char *reason_cell(Arena *arena, const json_t *record) {
     const char *reason = json_string_at(item, "reason");
     if (!*reason || !json_is_true(json_object_get(record, "submitted"))) continue;
     size_t length = strnlen(reason, LONGEST_BYTES), line = strcspn(reason, "\r\n");
-    if (line < length) length = line;
-    while ((reason[length] & 0xc0) == 0x80) length--;
+    length = utf8_start(reason, line < length ? line : length);
     strings_add(arena, &parts,
                 arena_format(arena, "%s: %s%.*s%s", json_string_at(item, "name"),
                              json_is_number(json_object_get(item, "points")) ? "" : "not graded: ",
                              (int)length, reason, reason[length] ? " ..." : ""));
   }
-  const char *cell = "";
-  for (size_t i = 0; i < parts.count; i++)
-    cell = arena_format(arena, "%s%s%s", cell, i ? " | " : "", parts.items[i]);
-  return cell;
+  return strings_join(arena, &parts, " | ");
 }
 
 void sheet_add_row(Text *out, const json_t *record, const Roster *roster, const Person *person) {

@@ -115,11 +115,8 @@ static size_t allowed_tasks(Arena *arena, size_t wanted) {
 
 // In the name of a log, sbatch replaces what follows a percent sign.
 static const char *output_option(const Chain *chain, const char *pattern) {
-  Text text = {0};
-  for (const char *c = chain->folder; *c; c++) text_format(&text, *c == '%' ? "%%%c" : "%c", *c);
-  const char *option = arena_format(chain->arena, "--output=%s/%s.log", text.bytes, pattern);
-  text_free(&text);
-  return option;
+  return arena_format(chain->arena, "--output=%s/%s.log",
+                      text_replace(chain->arena, chain->folder, "%", "%%"), pattern);
 }
 
 // `own` are sbatch's options for this job, then the script, and then its first arguments.
@@ -210,7 +207,7 @@ static bool look(const Chain *chain, Queue *queue) {
     if (!isdigit((unsigned char)*id) || !line) continue;
     queue->listed++;
     queue->running += strcmp(state, "PD") != 0;
-    if (strcmp(state, "PD") != 0 || !strncmp(line, "Dependency", strlen("Dependency"))) continue;
+    if (strcmp(state, "PD") != 0 || text_starts_with(line, "Dependency")) continue;
     if (strcmp(line, "None") == 0) continue; // the scheduler has not looked at it yet
     queue->waiting++;
     snprintf(queue->reason, sizeof queue->reason, "%s", line);

@@ -39,9 +39,7 @@ const char *unicode_name(Arena *arena, const char *name, const char *otherwise) 
     bool is_control = utf8proc_category((int32_t)character) == UTF8PROC_CATEGORY_CC;
     utf8_append(&text, is_control ? '?' : character);
   }
-  const char *kept = arena_string(arena, text_string(&text), text.length);
-  text_free(&text);
-  return kept;
+  return text_move(arena, &text);
 }
 
 const char *unicode_fold(Arena *arena, const char *text, bool keeps_accents) {
@@ -56,7 +54,5 @@ const char *unicode_fold(Arena *arena, const char *text, bool keeps_accents) {
     if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
       utf8_append(&folded, character);
   }
-  const char *kept = arena_string(arena, text_string(&folded), folded.length);
-  text_free(&folded);
-  return kept;
+  return text_move(arena, &folded);
 }

@@ -57,8 +57,6 @@ bool autograder_open(Arena *arena, Autograder *autograder, const char *source, c
   return true;
 }
 
-static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
-
 // An interrupt ends whatever is running, even a compiler that has time left of its own.
 static void interrupt_after(double seconds) {
   timer_t timer;
@@ -71,7 +69,7 @@ static void interrupt_after(double seconds) {
 bool autograder_grade(Arena *arena, Autograder *autograder, const char *submission,
                       const char *results_path, Diag *diag) {
   const Rules *rules = &autograder->rules;
-  double started = now_seconds(), total = autograder->assignment.total_seconds;
+  double started = clock_real_seconds(), total = autograder->assignment.total_seconds;
   double usable = fmax(total - RESERVED_SECONDS, total / 2);
   interrupt_after(usable);
   STRINGS_ADD(arena, &autograder->sandbox.hidden, submission, path_folder(arena, results_path));
@@ -82,14 +80,14 @@ bool autograder_grade(Arena *arena, Autograder *autograder, const char *submissi
       results_write(results_path, rules->labs, results, &autograder->assignment, 0, diag);
   for (size_t i = 0; i < rules->lab_count && !process_interrupt(); i++) {
     // A lab that hangs must not take the time of those after it. One share is kept spare.
-    double share = (usable - (now_seconds() - started)) / (double)(rules->lab_count - i + 1);
+    double share = (usable - (clock_real_seconds() - started)) / (double)(rules->lab_count - i + 1);
     Rules hurried = *rules;
     hurried.timeout_seconds = fmin(rules->timeout_seconds, fmax(floor(share), 1));
     json_t *result = grading_judge_folder(&hurried, i, submission);
     if (!process_interrupt()) json_array_set(results, i, result);
     json_decref(result);
     written = results_write(results_path, rules->labs, results, &autograder->assignment,
-                            now_seconds() - started, diag);
+                            clock_real_seconds() - started, diag);
   }
   json_decref(results);
   return written;

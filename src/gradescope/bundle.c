@@ -51,9 +51,7 @@ static bool add_file(Bundle *bundle, const char *name, const char *path, bool is
 
 static bool is_left_out(const Bundle *bundle, const char *path) {
   const char *real = path_resolve(bundle->arena, path);
-  for (size_t i = 0; real && i < bundle->left_out.count; i++)
-    if (!strcmp(real, bundle->left_out.items[i])) return true;
-  return *path_name(path) == '.';
+  return *path_name(path) == '.' || (real && strings_have(&bundle->left_out, real));
 }
 
 // Links are followed, since their targets will not be there.
@@ -76,24 +74,18 @@ static bool add_tree(Bundle *bundle, const char *name, const char *path, int dep
   return children != NULL;
 }
 
-static bool is_assigned(const Assignment *assignment, const Lab *lab) {
-  for (size_t i = 0; i < assignment->labs.count; i++)
-    if (!strcmp(assignment->labs.items[i], lab->name)) return true;
-  return false;
-}
-
 // Of a pack's folder, which may also hold earlier zips or a class's submissions, only its chapters.
 static bool add_pack(Bundle *bundle, const Pack *pack, const Assignment *assignment) {
   Arena *arena = bundle->arena;
   for (const Lab *lab = pack->labs; lab < pack->labs + pack->lab_count; lab++) {
     const char *real = path_resolve(arena, lab->folder);
-    if (real && !is_assigned(assignment, lab)) strings_add(arena, &bundle->left_out, real);
+    if (real && !strings_have(&assignment->labs, lab->name))
+      strings_add(arena, &bundle->left_out, real);
   }
   Strings names = {0};
   strings_add(arena, &names, "pack.ini");
   for (const Lab *lab = pack->labs; lab < pack->labs + pack->lab_count; lab++)
-    if (is_assigned(assignment, lab) &&
-        strcmp(names.items[names.count - 1], lab->chapter_folder) != 0)
+    if (strings_have(&assignment->labs, lab->name) && !strings_have(&names, lab->chapter_folder))
       strings_add(arena, &names, lab->chapter_folder);
   for (const char **name = names.items; *name; name++)
     if (!add_tree(bundle, path_join(arena, "pack", *name), pack_path(arena, pack->folder, *name),

@@ -27,7 +27,7 @@ bool results_write(const char *path, const Lab *const *labs, const json_t *resul
                    const Assignment *assignment, double seconds, Diag *diag) {
   Arena arena = {0};
   json_t *tests = json_array();
-  const char *ungraded = "";
+  Strings ungraded = {0};
   double score = 0;
   size_t index = 0;
   const json_t *result = NULL;
@@ -35,12 +35,11 @@ bool results_write(const char *path, const Lab *const *labs, const json_t *resul
     json_array_append_new(tests,
                           test_of(&arena, labs[index], result, index + 1, assignment->visibility));
     score += json_number_at(result, "points");
-    if (!result_is_graded(result))
-      ungraded = arena_format(&arena, "%s%s%s", ungraded, *ungraded ? ", " : "",
-                              json_string_at(result, "name"));
+    if (!result_is_graded(result)) strings_add(&arena, &ungraded, json_string_at(result, "name"));
   }
-  const char *output = *ungraded ? arena_format(&arena, "Not graded: %s. " NO_VERDICT, ungraded)
-                                 : "Graded by warplab, on its virtual GPU.";
+  const char *output = ungraded.count ? arena_format(&arena, "Not graded: %s. " NO_VERDICT,
+                                                     strings_join(&arena, &ungraded, ", "))
+                                      : "Graded by warplab, on its virtual GPU.";
   json_t *document = json_pack("{sf sI so ss so}", "score", points_round(score), "execution_time",
                                (json_int_t)ceil(seconds), "output", json_text(output), "visibility",
                                assignment->visibility, "tests", tests);

@@ -28,8 +28,6 @@ typedef struct {
   Outcome outcome;
 } Watch;
 
-static double now_seconds(void) { return 1e-9 * (double)clock_real_ns(); }
-
 // The grader may itself have been handed open files.
 static void pass_on_no_descriptors(void) {
   Arena arena = {0};
@@ -84,14 +82,14 @@ static StopReason check_usage(const Watch *watch, bool with_files) {
 // Returns when the command has ended, or must be killed. At the time limit it is asked first, so
 // that the virtual GPU can say where it was.
 static void supervise(Watch *watch) {
-  double started = now_seconds(), limit = watch->orders.seconds;
+  double started = clock_real_seconds(), limit = watch->orders.seconds;
   StopReason *stopped = &watch->outcome.stopped;
   for (unsigned tick = 1; !pause_for(watch, TICK_MS); tick++) {
     reap(watch);
     StopReason passed = check_usage(watch, !watch->pid || tick % TICKS_PER_FILE_CHECK == 0);
     if (!*stopped) *stopped = passed;
     if (passed || !watch->pid) return;
-    double late = limit > 0 ? now_seconds() - started - limit : 0;
+    double late = limit > 0 ? clock_real_seconds() - started - limit : 0;
     if (late > 0 && !*stopped) {
       *stopped = STOP_TIMEOUT;
       usage_signal_all(SIGTERM);
