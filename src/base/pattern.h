@@ -4,3 +4,4 @@
 
 // `patterns` are the shell's, with spaces between them, as in "*.cu *.hip".
 bool pattern_matches(const char *patterns, const char *word);
+bool pattern_matches_any_case(const char *patterns, const char *word);

@@ -1,4 +1,4 @@
-// The messages of a failed compile come in, with the files that it read. If the cause is how a file
+// A compiler's messages come in, with the files that it read. If the cause is how a file
 // was saved or pasted, messages that say so go out. A compiler names such characters by their
 // codes, or only shows them, and they look like the usual ones.
 #pragma once

@@ -1,24 +1,19 @@
 #include "toolchain/step.h"
 
-#include <strings.h>
-
-#include "base/alloc.h"
 #include "base/file.h"
+#include "base/pattern.h"
 #include "toolchain/characters.h"
+#include "toolchain/file_names.h"
 #include "toolchain/shortage.h"
 
 enum { MOST_MESSAGE_BYTES = 4 << 20 };
 
 InputKind input_kind(const char *path) {
-  static const struct {
-    const char *extension;
-    InputKind kind;
-  } kinds[] = {{".cu", INPUT_GPU_SOURCE}, {".hip", INPUT_GPU_SOURCE}, {".cpp", INPUT_GPU_SOURCE},
-               {".cc", INPUT_GPU_SOURCE}, {".cxx", INPUT_GPU_SOURCE}, {".c", INPUT_C_SOURCE},
-               {".o", INPUT_LINKED},      {".a", INPUT_LINKED},       {".so", INPUT_LINKED}};
-  for (size_t i = 0; i < COUNT_OF(kinds); i++)
-    if (!strcasecmp(path_extension(path), kinds[i].extension)) return kinds[i].kind;
-  return strstr(path_name(path), ".so.") ? INPUT_LINKED : INPUT_UNKNOWN;
+  const char *name = path_name(path);
+  if (pattern_matches_any_case(GPU_SOURCE_NAMES " " CXX_SOURCE_NAMES, name))
+    return INPUT_GPU_SOURCE;
+  if (pattern_matches_any_case("*.c", name)) return INPUT_C_SOURCE;
+  return pattern_matches_any_case("*.o *.a *.so *.so.*", name) ? INPUT_LINKED : INPUT_UNKNOWN;
 }
 
 bool input_is_contained(const BuildRequest *request, const char *path) {
@@ -79,7 +74,8 @@ bool step_begin(Step *step, Digest key) {
 }
 
 void step_explain_characters(Step *step, bool takes_spaces) {
-  if (step->status != STATUS_NO_BUILD) return;
+  // In C, a call of a misspelled function is only a warning until the link.
+  if (!step->messages.length || (step->status && step->status != STATUS_NO_BUILD)) return;
   Depends read = {0};
   strings_add(&step->arena, &read.files, step->input);
   depends_add_files(&step->arena, &read, &step->product.depends.files);

@@ -46,7 +46,8 @@ bool input_is_contained(const BuildRequest *request, const char *path);
 
 // Looks the key up. Returns true if the product must be built, in `step->scratch`.
 bool step_begin(Step *step, Digest key);
-// If a compile failed for how a file was saved or pasted, says so (toolchain/characters.h).
+// If a compiler complained because of how a file was saved or pasted, says so
+// (toolchain/characters.h).
 void step_explain_characters(Step *step, bool takes_spaces);
 // Keeps the product if the step has not failed, and clears up.
 void step_end(Step *step, const char *product);

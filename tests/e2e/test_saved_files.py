@@ -58,6 +58,7 @@ def test_pasted_characters_are_named_at_their_lines(warplab):
         "int c = 2 \u2013 1;",
         'const char *d = "\u2013 fine in a string" + absent;',
         "char e = \u2018e\u2019;",
+        "int f = 1\uff1b",
     ]
     (warplab.folder / "pasted.h").write_text("\r\n".join(lines))
     (warplab.folder / "a.cu").write_text('#include "pasted.h"\n')
@@ -68,7 +69,23 @@ def test_pasted_characters_are_named_at_their_lines(warplab):
         ("3", "two letters joined in a ligature"),
         ("4", "a long dash"),
         ("6", "curly quotes"),
+        ("7", "a full-width character"),
     ]
+
+
+def test_a_pasted_name_in_c_is_named_though_only_the_link_fails(warplab):
+    (warplab.folder / "a.c").write_text("int main(void) { return f\ufb02ush(0); }\n")
+    for command in (["run"], ["exec", "--", "gcc"]):
+        result = warplab(*command, "a.c")
+        assert result.returncode != 0
+        assert "a.c:1:26: this line has two letters joined in a ligature" in result.stderr
+
+
+def test_the_stand_ins_take_extensions_in_any_case(warplab):
+    files = {"a.CXX": "int b();\nint main() { return b(); }", "b.Cc": "int b() { return 5; }"}
+    for name, text in {**files, "b.HH": ""}.items():
+        (warplab.folder / name).write_text(text)
+    assert warplab("exec", "--", "nvcc", "-run", *files, "b.HH").returncode == 5
 
 
 def test_utf16_is_named_by_every_compiler(warplab):

@@ -4,10 +4,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/pattern.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "toolchain/file_names.h"
 #include "toolchain/standin/flags_table.h"
 
 // Options files may name each other.
@@ -69,20 +69,18 @@ static bool parse_flag(Parser *p) {
   return true;
 }
 
+static ItemKind kind_by_name(Driver driver, const char *path) {
+  if (pattern_matches_any_case(GPU_SOURCE_NAMES, path)) return ITEM_GPU_SOURCE;
+  if (pattern_matches("*.c", path)) return ITEM_C_SOURCE; // to these compilers, .C is C++
+  if (!pattern_matches_any_case(HOST_SOURCE_NAMES, path)) return ITEM_FILE;
+  return driver == DRIVER_NVCC ? ITEM_CXX_SOURCE : ITEM_GPU_SOURCE;
+}
+
 static bool add_input(Parser *p, const char *path) {
-  static const struct {
-    const char *extensions;
-    ItemKind by_driver[2];
-  } kinds[] = {{".[cC][uU] .[hH][iI][pP]", {ITEM_GPU_SOURCE, ITEM_GPU_SOURCE}},
-               {".cpp .CPP .cc .cxx .c++ .C", {ITEM_CXX_SOURCE, ITEM_GPU_SOURCE}},
-               {".c", {ITEM_C_SOURCE, ITEM_C_SOURCE}}};
   bool is_linked = pattern_matches("*.o *.obj *.a *.lib *.so *.so.[0-9]*", path);
-  ItemKind kind = p->has_language && !is_linked ? p->language : ITEM_FILE;
-  for (size_t i = 0; i < COUNT_OF(kinds) && kind == ITEM_FILE; i++)
-    if (pattern_matches(kinds[i].extensions, path_extension(path)))
-      kind = kinds[i].by_driver[p->driver];
+  ItemKind kind = p->has_language && !is_linked ? p->language : kind_by_name(p->driver, path);
   // Makefiles pass $^, with its headers.
-  if (kind != ITEM_FILE || !pattern_matches("*.[hH] *.hh *.hpp *.HPP *.cuh *.CUH", path))
+  if (kind != ITEM_FILE || !pattern_matches_any_case(HEADER_NAMES, path))
     parser_add_item(p, kind, path);
   return strcmp(path, "-") != 0 ||
          diag_error(p->diag, "a source cannot come from standard input; name a file");

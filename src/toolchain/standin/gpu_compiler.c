@@ -7,8 +7,9 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
-#include "base/status.h"
 #include "base/process.h"
+#include "base/status.h"
+#include "toolchain/file_names.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
 #include "toolchain/standin/job.h"
@@ -250,7 +251,8 @@ static bool check_items(const Job *job, Diag *diag) {
       return diag_error(diag, "%s is no GPU source, so it has no PTX; -x cu makes it one",
                         item->text);
   }
-  if (output && pattern_matches("*.cu *.hip *.cpp *.cc *.c *.cuh *.h *.CU *.HIP *.CPP", output) &&
+  if (output &&
+      pattern_matches_any_case(GPU_SOURCE_NAMES " " HOST_SOURCE_NAMES " " HEADER_NAMES, output) &&
       call->phase != PHASE_PREPROCESS)
     return diag_error(diag, "-o would overwrite the source %s; name the output after -o",
                       call->output);

@@ -11,6 +11,7 @@
 #include "report/report.h"
 #include "toolchain/characters.h"
 #include "toolchain/device_link.h"
+#include "toolchain/file_names.h"
 #include "toolchain/install.h"
 #include "toolchain/linked_files.h"
 #include "toolchain/refusal.h"
@@ -57,7 +58,7 @@ static void add_argument(Arena *arena, HostCall *call, const char *argument) {
                                                                 : NULL;
   if (folder && refusal_is_vendor_folder(arena, folder)) return;
   argument = replace_library(arena, call, argument);
-  bool is_source = pattern_matches("*.[cC] *.cc *.cpp *.CPP *.cxx *.c++", argument);
+  bool is_source = pattern_matches_any_case(HOST_SOURCE_NAMES, argument);
   if (!strcmp(argument, "-lcudart"))
     call->needs_runtime = true;
   else if (text_starts_with(argument, "-l"))
@@ -179,7 +180,7 @@ int standin_host_compiler(Arena *arena, const char *name, const char *const *arg
   if (files) *files = headers;
   strings_add_all(arena, &call.sources, headers.items);
   if (result.status) refusal = refusal_from_messages(arena, said);
-  if (result.status) said = characters_explain(arena, said, &call.sources, false);
+  if (*said) said = characters_explain(arena, said, &call.sources, false);
   if (!refusal) refusal = refusal_from_headers(arena, &call.sources);
   if (!refusal) fputs(call.lists_headers ? text_string(&errors) : said, stderr);
   text_free(&errors);

@@ -149,7 +149,7 @@ static int clang(Arena *arena, const char *name, const char *const *arguments) {
   for (const char *const *next = arguments; *next; next++) {
     is_hip |= pattern_matches("-xhip --hip-link", *next) ||
               (!strcmp(*next, "-x") && next[1] && !strcmp(next[1], "hip"));
-    has_hip_file |= pattern_matches("*.hip *.HIP", *next);
+    has_hip_file |= pattern_matches_any_case("*.hip", *next);
     has_language |= pattern_matches("-x*", *next);
   }
   if (is_hip || (has_hip_file && !has_language))
