@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "report/utf8.h"
 
 static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
@@ -14,11 +15,8 @@ static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 static bool is_word(char c) {
   return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_' || c & 0x80;
 }
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 static bool ends_with(const char *line, size_t end, const char *suffix) {
-  return end >= strlen(suffix) && starts_with(line + end - strlen(suffix), suffix);
+  return end >= strlen(suffix) && text_starts_with(line + end - strlen(suffix), suffix);
 }
 
 static size_t before_blanks(const char *line, size_t end) {
@@ -36,7 +34,7 @@ static size_t step(const char *line, size_t at) {
 
 static Span whole_code(const char *line) {
   size_t start = strspn(line, " \t"), end = start;
-  while (line[end] && (end == start || !starts_with(line + end, "//"))) end = step(line, end);
+  while (line[end] && (end == start || !text_starts_with(line + end, "//"))) end = step(line, end);
   return (Span){start, end > start ? before_blanks(line, end) : end};
 }
 
@@ -64,11 +62,12 @@ static size_t operand_end(const char *line, size_t at) {
   for (;;) {
     if (is_word(line[at]) || line[at] == '.')
       at++;
-    else if (starts_with(line + at, "->") || starts_with(line + at, "::"))
+    else if (text_starts_with(line + at, "->") || text_starts_with(line + at, "::"))
       at += 2;
     else if (line[at] == '(' || line[at] == '[')
       at = past_group(line, at, line[at], line[at] == '(' ? ')' : ']');
-    else if (starts_with(line + at, "<<<") || (line[at] == '<' && ends_with(line, at, "_cast")))
+    else if (text_starts_with(line + at, "<<<") ||
+             (line[at] == '<' && ends_with(line, at, "_cast")))
       at = past_group(line, at, '<', '>');
     else if (line[at] == '&' && ends_with(line, at, "*)"))
       at += strspn(line + at, "&");
@@ -81,9 +80,9 @@ static bool ends_with_keyword(const char *line, size_t end) {
   end = before_blanks(line, end);
   size_t start = end;
   while (start && is_word(line[start - 1])) start--;
-  return (end - start == 2 && starts_with(line + start, "if")) ||
-         (end - start == 3 && starts_with(line + start, "for")) ||
-         (end - start == 5 && starts_with(line + start, "while"));
+  return (end - start == 2 && text_starts_with(line + start, "if")) ||
+         (end - start == 3 && text_starts_with(line + start, "for")) ||
+         (end - start == 5 && text_starts_with(line + start, "while"));
 }
 
 // Before the last piece of an operand that ends at `end`, or `end` if there is none.
@@ -114,7 +113,7 @@ static Span target_before(const char *line, size_t at) {
 
 static bool is_assignment(const char *text) {
   size_t length = strspn(text, "+-*/%&|^<>");
-  if (starts_with(text, "++") || starts_with(text, "--")) return !is_word(text[2]);
+  if (text_starts_with(text, "++") || text_starts_with(text, "--")) return !is_word(text[2]);
   bool is_comparison = length == 1 && is_one_of(*text, "<>");
   return length <= 2 && text[length] == '=' && text[length + 1] != '=' && !is_comparison;
 }

@@ -39,7 +39,7 @@ def assert_whole(prefix):
             continue
         mode = path.stat().st_mode
         assert mode & stat.S_IROTH and not mode & (stat.S_IWGRP | stat.S_IWOTH), name
-        if (BUILD / name).exists() and name.suffix != ".so":
+        if (BUILD / name).exists() and ".so" not in name.suffixes:
             assert bool(mode & stat.S_IXOTH) == os.access(BUILD / name, os.X_OK), name
 
 
