@@ -11,6 +11,7 @@
 enum { HOUR_SECONDS = 3600, PATIENCE_SECONDS = 5 };
 
 static bool line_is_shown, warned_of_hours, warned_of_silence;
+static Progress last_advance; // when a block was last seen to have finished
 
 static void erase(void) {
   if (line_is_shown) fputs(ERASE_LINE, stderr);
@@ -44,10 +45,11 @@ static void warn_of_hours(const char *name, const Progress *progress, double hou
 static void warn(const Launch *launch, const Progress *progress) {
   const char *name = kernel_info(launch->kernel)->name;
   double seconds = expected_seconds(launch, progress);
+  if (progress->finished_blocks > last_advance.finished_blocks) last_advance = *progress;
   if (seconds > HOUR_SECONDS) {
     warn_of_hours(name, progress, seconds / HOUR_SECONDS);
-  } else if (!progress->finished_blocks && progress->loop_seconds_left == 0 &&
-             progress->seconds > PATIENCE_SECONDS && !warned_of_silence) {
+  } else if (progress->loop_seconds_left == 0 && !warned_of_silence &&
+             progress->seconds > last_advance.seconds + PATIENCE_SECONDS) {
     erase();
     fprintf(stderr,
             "warplab: no block of `%s` has finished in %d s; it may need hours on the virtual GPU, "
@@ -70,4 +72,5 @@ void progress_show(const Launch *launch, const Progress *progress) {
 void progress_clear(void) {
   erase();
   warned_of_hours = warned_of_silence = false;
+  last_advance = (Progress){0};
 }

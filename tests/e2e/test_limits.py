@@ -78,16 +78,26 @@ def test_a_flood_of_printf_is_cut_off_with_a_count(warplab, excess, launches):
     assert int(result.stdout) + dropped == 80_000
 
 
+def first_line_with(words, warplab, excess, case, number):
+    environment = {**warplab.env, "WARPLAB_THREADS": "1"}
+    command = ["timeout", "60", excess, case, str(number)]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:
+        said = next((line for line in program.stderr if words in line), "")
+        program.terminate()
+    return said
+
+
+def test_a_last_block_that_never_ends_is_not_silent(warplab, excess):
+    said = first_line_with("warplab:", warplab, excess, "straggle", 1000)
+    assert "no block of `wander` has finished in 5 s" in said
+
+
 @pytest.mark.parametrize(
     ("case", "number", "mark"),
     [("churn", 10**15, "CHURN"), ("nest", 5 * 10**6, "NEST"), ("wander", 10**6, None)],
 )
 def test_hours_are_foreseen_before_a_block_ends(warplab, excess, case, number, mark):
-    environment = {**warplab.env, "WARPLAB_THREADS": "1"}
-    command = ["timeout", "60", excess, case, str(number)]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:
-        said = next((line for line in program.stderr if "at this rate" in line), "")
-        program.terminate()
+    said = first_line_with("at this rate", warplab, excess, case, number)
     assert re.search(rf"`{case}` needs (about|over) [\d.]+ hours", said)
     assert not mark or f"loop at excess.cu:{marked_lines(EXCESS, mark)[0]} " in said
 

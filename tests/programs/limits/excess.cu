@@ -27,7 +27,8 @@ __global__ void nest(unsigned *x, int trips) {
   x[threadIdx.x] = value;
 }
 
-__global__ void wander(unsigned *x) {
+__global__ void wander(unsigned *x, unsigned first_block) {
+  if (blockIdx.x < first_block) return;
   unsigned value = 2;
   while (value != 7) value = value * value + 2;
   *x = value;
@@ -67,7 +68,8 @@ int main(int count, char **argv) {
   if (!strcmp(name, "recurse")) recurse<<<number, 1024>>>((int *)x);
   if (!strcmp(name, "churn")) churn<<<1, 32>>>(x, number);
   if (!strcmp(name, "nest")) nest<<<1, 32>>>(x, number);
-  if (!strcmp(name, "wander")) wander<<<number, 1>>>(x);
+  if (!strcmp(name, "wander")) wander<<<number, 1>>>(x, 0);
+  if (!strcmp(name, "straggle")) wander<<<number, 1>>>(x, number - 1);
   for (int i = 0; !strcmp(name, "shout") && i < number; i++) shout<<<80 / number, 1000>>>();
   cudaDeviceSynchronize();
   cudaFree(x);
