@@ -47,6 +47,7 @@ class Scope:
     random: Random
     threads: int  # of a block
     total: int  # of the grid
+    place: str  # declares the indices
     variables: tuple = ()  # (kind, type, name)
     terms: tuple = ()  # of indices: (kind, Value)
     arrays: tuple = ()  # that may be read anywhere: (kind, Array)

@@ -190,7 +190,9 @@ def make_hazard(seed, number):
         start += f"fill_but_one(data, {size}, b == {hole[0]} ? {hole[1]} : -1, t, n);"
     else:
         start = f"{type} *data = ({type} *)cells;"
-    whole = sequence(effect(f"PLACE\n{start}\nu64 sum = g;"), code, effect("results[g] = sum * 3;"))
+    whole = sequence(
+        effect(f"{scope.place}\n{start}\nu64 sum = g;"), code, effect("results[g] = sum * 3;")
+    )
     sizes = f"sizeof({type}), {size}, {-1 if is_shared else hole[1]}"
     launch = f"  launch_on_array({name}, dim3{grid}, dim3{block}, {sizes});\n"
     return f"__global__ void {name}(PARAMETERS) {braced(whole)}\n\n", launch, finding

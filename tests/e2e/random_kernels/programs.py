@@ -42,12 +42,13 @@ from .statements import BARRIER, aim, report, statements, stir
 
 BLOCKS = [(32, 1, 1), (64, 1, 1), (128, 1, 1), (256, 1, 1), (16, 16, 1), (16, 4, 2), (32, 5, 1)]
 BLOCKS += [(512, 1, 1), (7, 1, 1), (33, 1, 1), (100, 1, 1), (17, 9, 1), (5, 6, 7), (48, 3, 1)]
+BLOCKS += [(96, 1, 1), (1000, 1, 1), (1024, 1, 1)]
 WARPS = 520  # The first 256 of a launch run singly.
 
 
 def random_shape(random):
     block = random.choice(BLOCKS)
-    rows = random.choice([(1, 1), (1, 1), (3, 1), (2, 2)])
+    rows = random.choice([(1, 1), (1, 1), (1, 1), (3, 1), (2, 2)])
     return (WARPS // ((prod(block) + 31) // 32) // prod(rows) + 1, *rows), block
 
 
@@ -72,11 +73,12 @@ def launch_scope(random, grid, block):
         (ANY, variable("g", 0, n * blocks - 1)),
     ]
     scalars = tuple((LAUNCH, type, name) for name, type in SCALARS.items())
-    return Scope(random, n, n * blocks, scalars, tuple(terms))
+    place = f"PLACE({int(n * blocks == block[0] * grid[0])})"
+    return Scope(random, n, n * blocks, place, scalars, tuple(terms))
 
 
 def declare_variables(scope, kinds):
-    made = [effect("PLACE\ni32 votes;\nu32 moved_u32;\nu64 moved_u64, returned;")]
+    made = [effect(f"{scope.place}\ni32 votes;\nu32 moved_u32;\nu64 moved_u64, returned;")]
     made += [assign(name, aim(scope), "const u32 *") for name in ("cursor", "other_cursor")]
     for number, kind in enumerate(kinds):
         type, name = random_type(scope.random), f"v{number}"

@@ -32,12 +32,13 @@ struct Scalars {
 
 #define PARAMETERS const char *input, char *cells, u32 *counters, u64 *results, Scalars p
 #define ARGUMENTS input, cells, counters, results, p
-#define PLACE                                                                                      \
+// A launch along x alone is FLAT, and has the usual index, which the decoder knows.
+#define PLACE(FLAT)                                                                                \
   const i32 tx = threadIdx.x, ty = threadIdx.y, tz = threadIdx.z;                                  \
   const i32 bx = blockIdx.x, by = blockIdx.y, width = blockDim.x;                                  \
-  const i32 n = blockDim.x * blockDim.y * blockDim.z;                                              \
-  const i32 b = bx + gridDim.x * (by + gridDim.y * blockIdx.z);                                    \
-  const i32 t = tx + width * (ty + blockDim.y * tz), lane = t & 31, warp = t >> 5;                 \
+  const i32 n = (FLAT) ? width : blockDim.x * blockDim.y * blockDim.z;                             \
+  const i32 b = (FLAT) ? bx : bx + gridDim.x * (by + gridDim.y * blockIdx.z);                      \
+  const i32 t = (FLAT) ? tx : tx + width * (ty + blockDim.y * tz), lane = t & 31, warp = t >> 5;   \
   const i32 g = b * n + t, total = n * gridDim.x * gridDim.y * gridDim.z;                          \
   u32 m0 = n - warp * 32 >= 32 ? ~0U : (1U << (n & 31)) - 1;
 
