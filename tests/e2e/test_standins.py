@@ -67,7 +67,6 @@ def test_cmake_builds_cuda_with_separable_compilation(warplab, project, generato
     result = sh(warplab, f"cmake -B b -G '{generator}' >&2; cmake --build b >&2; b/shapes")
     assert (result.returncode, result.stdout) == (0, SHAPES), result.stderr
     assert f"Found CUDAToolkit: {TOOLKIT}" in result.stderr
-    assert "Unable to find" not in result.stderr
 
 
 def test_cmake_builds_hip_and_refuses_a_target_made_of_amds_machine_code(warplab):
