@@ -111,6 +111,17 @@ static void create_registers(Block *block) {
   }
 }
 
+// A thread's own variables have no marks, but a sum that was never zeroed should still not come out
+// right. All ones are NaN, and the same predicate in every lane. Large stacks stay untouched.
+static void spoil_variables(Block *block) {
+  enum { LARGEST_STACK_BYTES = 4096 };
+  if (block->stack_bytes <= LARGEST_STACK_BYTES)
+    memset(block->local.bytes, 0xff, block->local.size);
+  memset(block->warps[0].files[BLOCK_FILE], 0xff, block->register_bytes);
+  for (uint32_t i = 0; i < block->warp_count; i++)
+    memset(reg(&block->warps[i], block->kernel->stack_pointer), 0, width_bytes(WIDTH_32));
+}
+
 Block *block_create(Worker *worker) {
   const Launch *launch = worker->grid->launch;
   const Kernel *kernel = launch->kernel;
@@ -126,6 +137,7 @@ Block *block_create(Worker *worker) {
   create_memory(block);
   block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
   create_registers(block);
+  if (launch->checked) spoil_variables(block);
   for (uint32_t i = 0; i < block->warp_count; i++) {
     Warp *w = &block->warps[i];
     w->block = block;
