@@ -275,14 +275,13 @@ def vote(scope):
         return None
     if scope.random.random() < 0.6:
         return absorb(scope, ballot(scope.mask, scope.condition(ANY)))
-    mask, value = scope.mask, scope.value("u32", scope.kind(), 1)
-    return absorb(
-        scope,
-        Value(
-            f"__reduce_add_sync({mask}, {value.text})",
-            lambda s: s.per_warp(np.add, value.of(s) * (s[mask] >> s["lane"] & 1).astype("u4")),
-        ),
-    )
+    value = scope.value("u32", scope.kind(), 1)
+
+    def add_up(s, active):
+        s.assign("moved_u32", active, s.per_warp(np.add, value.of(s) * active))
+
+    total = effect(f"moved_u32 = __reduce_add_sync({scope.mask}, {value.text});", add_up)
+    return sequence(total, absorb(scope, variable("moved_u32")))
 
 
 def shuffle(scope):
