@@ -65,8 +65,10 @@ static void index_rules(void) {
     }
 }
 
-// Arithmetic on floats has rules of its own, and so has that on 16-bit floats.
+// Arithmetic on floats has rules of its own, and so has that on 16-bit floats. An opcode without
+// any is its row of ops.def, if it has one.
 static const Rule *rule_for(const PtxInstruction *insn) {
+  static const Rule as_row = {NULL, lower_as_row, 1};
   static pthread_once_t indexed = PTHREAD_ONCE_INIT;
   pthread_once(&indexed, index_rules);
   char key[32];
@@ -74,7 +76,8 @@ static const Rule *rule_for(const PtxInstruction *insn) {
   snprintf(key, sizeof key, "%s.%c", insn->opcode, has_narrow ? 'h' : 'f');
   bool is_float = has_narrow || insn->types[0] == PTX_F32 || insn->types[0] == PTX_F64;
   const Rule *rule = is_float ? map_get_name(&rules, key) : NULL;
-  return rule ? rule : map_get_name(&rules, insn->opcode);
+  if (!rule) rule = map_get_name(&rules, insn->opcode);
+  return rule ? rule : &as_row;
 }
 
 static void jump_into(Lowering *l, uint32_t run) {
@@ -85,7 +88,7 @@ static void jump_into(Lowering *l, uint32_t run) {
 static void lower_instruction(Lowering *l) {
   const PtxInstruction *insn = l->insn;
   const Rule *rule = rule_for(insn);
-  if (!rule || insn->operand_count < rule->operands) {
+  if (insn->operand_count < rule->operands) {
     refuse_instruction(l);
     return;
   }

@@ -82,7 +82,7 @@ void move(Lowering *l, Value to, Value from);
 Value compute_op(Lowering *l, Op op, const Value operands[4]);
 #define COMPUTE(l, op, ...) compute_op(l, op, (const Value[4]){__VA_ARGS__})
 #define COMPUTE_AS(l, name, type, ...) COMPUTE(l, op_find(name, type), __VA_ARGS__)
-// The rule for an instruction that is its row and nothing more.
+// The rule for an instruction of one type that is its row and nothing more.
 void lower_as_row(Lowering *l);
 
 // Makes the last step end the run, and continues in a new one, which becomes its `next`.

@@ -111,11 +111,14 @@ static void lower_test(Lowering *l) {
 }
 
 const Rule FLOAT_RULES[] = {
-    {"add", lower_basic, 3},    {"sub", lower_basic, 3},       {"mul", lower_basic, 3},
-    {"fma", lower_fused, 4},    {"mad", lower_fused, 4},       {"abs", lower_sign, 2},
-    {"neg", lower_sign, 2},     {"copysign", lower_as_row, 3}, {"min", lower_extreme, 3},
-    {"max", lower_extreme, 3},  {"div", lower_special, 3},     {"rcp", lower_special, 2},
-    {"sqrt", lower_special, 2}, {"rsqrt", lower_special, 2},   {"sin", lower_special, 2},
-    {"cos", lower_special, 2},  {"ex2", lower_special, 2},     {"lg2", lower_special, 2},
-    {"tanh", lower_special, 2}, {"testp", lower_test, 2},      {0},
+    {"add", lower_basic, 3},     {"sub", lower_basic, 3},
+    {"mul", lower_basic, 3},     {"fma", lower_fused, 4},
+    {"mad", lower_fused, 4},     {"abs", lower_sign, 2},
+    {"neg", lower_sign, 2},      {"min", lower_extreme, 3},
+    {"max", lower_extreme, 3},   {"div", lower_special, 3},
+    {"rcp", lower_special, 2},   {"sqrt", lower_special, 2},
+    {"rsqrt", lower_special, 2}, {"sin", lower_special, 2},
+    {"cos", lower_special, 2},   {"ex2", lower_special, 2},
+    {"lg2", lower_special, 2},   {"tanh", lower_special, 2},
+    {"testp", lower_test, 2},    {0},
 };

@@ -73,7 +73,7 @@ Value compute_op(Lowering *l, Op op, const Value operands[4]) {
 void lower_as_row(Lowering *l) {
   Value operands[4] = {0};
   PtxType type = l->insn->types[0];
-  Op op = op_find(l->insn->opcode, type);
+  Op op = l->insn->types[1] ? OP_NONE : op_find(l->insn->opcode, type);
   for (size_t k = 0; op && k < 4 && op_row(op)->operands[k]; k++) {
     Width width = op_row(op)->operands[k];
     operands[k] = source(l, k + 1,
