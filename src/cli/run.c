@@ -52,6 +52,13 @@ static Run run_built(Arena *arena, const Strings *passed, const Build *build, Ru
   return run_skipped(request, cli_fail(STATUS_FAILED, "%s", diag.message));
 }
 
+static void name_familiar_files(Arena *arena, const Attempt *attempt, const Run *run) {
+  size_t index = 0;
+  json_t *finding = NULL;
+  json_array_foreach(json_object_get(run->report.document, "findings"), index, finding)
+      attempt_name_familiar_files(arena, attempt, finding);
+}
+
 static void print_outcome(const RunRequest *request, const Run *run) {
   Text ending = {0};
   report_print(stderr, &run->report);
@@ -125,6 +132,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
                         .sources = wanted.inputs};
   Run run = run_built(arena, &passed, &build, &request);
   if (last_lines) print_last_line(arena, line, &attempt, last_lines, &run);
+  if (attempt.lab && !attempt.lab->is_folder) name_familiar_files(arena, &attempt, &run);
   print_outcome(&request, &run);
   if (*build.messages)
     json_object_set_new(run.report.document, "build_messages",

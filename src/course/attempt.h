@@ -1,6 +1,7 @@
 // One file that is meant to solve one lab comes in, and the lab's program or its judge goes out.
 #pragma once
 #include "course/translate.h"
+#include "report/json.h"
 #include "toolchain/build.h"
 
 enum { ATTEMPT_DEFAULT_SEED = 1, ATTEMPT_GRADED_SECONDS = 60 };
@@ -32,3 +33,7 @@ Build attempt_build_probe(Arena *arena, const Attempt *attempt);
 // What `run` and `build` give: the file with the lab's main.cpp if it has one, and else the above
 // program of cases.
 Build attempt_build_for_user(Arena *arena, const Attempt *attempt);
+
+// A finding may name the cache's copy of check.cpp or of a ready-made file. This names the one
+// beside the learner's own file instead.
+void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, json_t *finding);

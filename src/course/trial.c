@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "course/files.h"
 #include "course/make.h"
 #include "report/finding_json.h"
 #include "toolchain/characters.h"
@@ -146,23 +145,6 @@ static bool is_about_harness(const Trial *trial, const json_t *finding) {
          (!file || strcmp(file, trial->attempt.file) != 0);
 }
 
-// A finding may name the cache's copy of check.cpp or of a ready-made file. The learner knows the
-// one beside their own file.
-static void name_familiar_files(const Trial *trial, json_t *finding) {
-  Arena *arena = trial->arena;
-  const char *own = trial->attempt.file;
-  size_t index = 0;
-  json_t *location = NULL;
-  json_array_foreach(json_object_get(finding, "locations"), index, location) {
-    const char *file = json_string_at(location, "file");
-    const char *text = file ? file_read(arena, file, NULL, NULL) : NULL;
-    if (!text) continue;
-    const char *twin =
-        arena_format(arena, "%.*s%s", (int)(path_name(own) - own), own, path_name(file));
-    if (files_match(arena, twin, text)) json_object_set_new(location, "file", json_text(twin));
-  }
-}
-
 // make worked on a copy of the learner's folder, and each case on a copy of that.
 static void name_own_files(const Trial *trial, json_t *finding) {
   Arena *arena = trial->arena;
@@ -192,7 +174,10 @@ void trial_collect_findings(Trial *trial) {
     json_array_foreach(json_object_get(trial->run.report.document, finding_lists[list]), index,
                        finding) {
       if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
-      (trial->attempt.lab->is_folder ? name_own_files : name_familiar_files)(trial, finding);
+      if (trial->attempt.lab->is_folder)
+        name_own_files(trial, finding);
+      else
+        attempt_name_familiar_files(trial->arena, &trial->attempt, finding);
       json_array_append(trial->verdict->findings, finding);
     }
   }

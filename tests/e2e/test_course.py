@@ -112,8 +112,9 @@ def test_progress_follows_the_learners_own_file(warplab, workspace, own_file):
 
 def test_finding_names_the_workspaces_files(warplab, workspace):
     (verdict,) = json.loads(warplab("check", "saxpy", "--json", "-").stdout)["labs"]
-    files = [location["file"] for location in verdict["findings"][0]["locations"]]
-    assert files == ["1_start/saxpy/saxpy.cu", "1_start/saxpy/check.cpp"]
+    for findings in verdict["findings"], warplab.run("saxpy").findings():
+        files = [location["file"] for location in findings[0]["locations"]]
+        assert files == ["1_start/saxpy/saxpy.cu", "1_start/saxpy/check.cpp"]
 
 
 def test_commands_at_once_lose_no_progress(warplab, workspace, own_file):
