@@ -40,12 +40,12 @@ Op op_find(const char *name, PtxType type) {
   static pthread_once_t indexed = PTHREAD_ONCE_INIT;
   pthread_once(&indexed, index_rows);
   if (type == PTX_NO_TYPE) return OP_NONE;
-  Key key = key_of(name, ptx_type_name(type));
-  const OpRow *row = map_get_name(&by_name, key.text);
-  char *type_letter = strrchr(key.text, '.');
-  if (!row && type_letter && strchr("sb", ptx_type_class(type))) {
-    type_letter[1] = 'u';
-    row = map_get_name(&by_name, key.text);
+  const char *spelling = ptx_type_name(type);
+  const OpRow *row = map_get_name(&by_name, key_of(name, spelling).text);
+  if (!row && strchr("sb", ptx_type_class(type))) {
+    char as_unsigned[8];
+    snprintf(as_unsigned, sizeof as_unsigned, "u%s", spelling + 1);
+    row = map_get_name(&by_name, key_of(name, as_unsigned).text);
   }
   return row ? (Op)(row - rows) : OP_NONE;
 }
