@@ -2,15 +2,12 @@
 // It may only look for a driver, and go on with the runtime.
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cudart/runtime.h"
 #include "report/channel.h"
 
 static bool has_gone_on;
 
-static void end_call(Call call) {
-  has_gone_on |= text_starts_with(call.name, "cuda") && !strstr(call.name, "Error");
-}
+static void end_call(Call call) { has_gone_on |= call_uses_gpu(call); }
 
 static void process_exits(int status, uint64_t unprinted_bytes) {
   (void)unprinted_bytes;

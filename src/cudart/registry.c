@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/map.h"
+#include "base/text.h"
 #include "base/vec.h"
 #include "cudart/mapping.h"
 #include "observe/profile/profile.h"
@@ -53,7 +54,7 @@ static void parse_binaries(void) {
     Binary *binary = *each;
     if (binary->module || !binary->ptx) continue;
     Diag diag = {0};
-    if (strncmp(binary->ptx, NVCC_IMAGE_MAGIC, strlen(NVCC_IMAGE_MAGIC)) == 0)
+    if (text_starts_with(binary->ptx, NVCC_IMAGE_MAGIC))
       diag_error(&diag, "part of this program was built by NVIDIA's nvcc, whose code the virtual "
                         "GPU does not run; rebuild it from source with warplab");
     else

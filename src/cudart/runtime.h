@@ -9,6 +9,7 @@
 #pragma once
 #include <cuda_runtime_api.h>
 
+#include "base/text.h"
 #include "base/vec.h"
 #include "device/device.h"
 #include "observe/work.h"
@@ -86,3 +87,8 @@ static inline cudaError_t check_flags(unsigned flags, unsigned known) {
 
 // That it is 0, the only one.
 cudaError_t check_device(int device);
+
+// Whether it is a call of CUDA's that does more than look an error up.
+static inline bool call_uses_gpu(Call call) {
+  return text_starts_with(call.name, "cuda") && !strstr(call.name, "Error");
+}

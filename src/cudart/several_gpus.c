@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cudart/runtime.h"
 #include "observe/imports.h"
 #include "report/channel.h"
 
@@ -10,15 +11,13 @@
 static const void *used_second_at, *counted_at; // in the program's code, or NULL
 static bool has_made_other_calls;               // than the count, and those about errors
 
-static bool is_cuda_call(const char *name) { return !strncmp(name, "cuda", strlen("cuda")); }
-
 void several_gpus_note_second(Call call) {
   if (!used_second_at && (strstr(call.name, "SetDevice") || strstr(call.name, "Peer")))
     used_second_at = call.caller;
 }
 
 static void end_call(Call call) {
-  if (has_made_other_calls || !is_cuda_call(call.name) || strstr(call.name, "Error")) return;
+  if (has_made_other_calls || !call_uses_gpu(call)) return;
   if (strstr(call.name, "DeviceCount"))
     counted_at = call.caller;
   else
@@ -26,7 +25,8 @@ static void end_call(Call call) {
 }
 
 static AnyFunction note_peer_call(const char *name, void *found) {
-  *(bool *)found |= is_cuda_call(name) && strstr(name, "Peer") && !strstr(name, "CanAccess");
+  *(bool *)found |=
+      text_starts_with(name, "cuda") && strstr(name, "Peer") && !strstr(name, "CanAccess");
   return NULL;
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 
@@ -26,7 +25,7 @@ void backing_put(uint8_t *bytes, uint64_t size) {
 // mincore takes whole pages, so the two ends are left out.
 uint64_t backing_untouched_bytes(const uint8_t *bytes, uint64_t size) {
   unsigned char is_resident[4096];
-  uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), untouched = 0, end = (uintptr_t)bytes + size;
+  uint64_t page = host_page_bytes(), untouched = 0, end = (uintptr_t)bytes + size;
   for (uint64_t at = align_up((uintptr_t)bytes, page), pages; at + page <= end;
        at += pages * page) {
     pages = (end - at) / page < sizeof is_resident ? (end - at) / page : sizeof is_resident;

@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/map.h"
+#include "base/text.h"
 
 enum {
   DEFAULT_MAX_ARRAY_SIZE = 1001,
@@ -285,7 +286,7 @@ const char *slurm_log_folder(Arena *arena, const char *out) {
 
 // The number of the job that wrote a log of that kind, or 0.
 static unsigned long job_of(const char *log, const char *kind) {
-  return strncmp(log, kind, strlen(kind)) ? 0 : strtoul(log + strlen(kind), NULL, 10);
+  return text_starts_with(log, kind) ? strtoul(log + strlen(kind), NULL, 10) : 0;
 }
 
 const char *slurm_last_complaint(Arena *arena, const char *out) {

@@ -39,17 +39,12 @@ static double caused_by(const Case *c, const char *part) {
   return ms > 0 ? json_number_at(json_object_get(c->subject, "causes_ms"), part) / ms : 0;
 }
 
-static bool has_string(const json_t *object, const char *key, const char *value) {
-  const char *text = json_string_at(object, key);
-  return text && !strcmp(text, value);
-}
-
 // The line's most wasteful request of that kind, or NULL.
 static const json_t *worst_request(const Case *c, const char *space, const char *access) {
   const json_t *request = NULL;
   size_t index = 0;
   json_array_foreach(json_object_get(c->subject, "requests"), index, request) {
-    if (has_string(request, "space", space) && has_string(request, "access", access))
+    if (json_string_is(request, "space", space) && json_string_is(request, "access", access))
       return request;
   }
   return NULL;
@@ -250,7 +245,7 @@ static bool is_in_race(const Case *c, const json_t *findings) {
   const json_t *finding = NULL, *place = NULL;
   size_t i = 0, k = 0;
   json_array_foreach(findings, i, finding) {
-    if (!has_string(finding, "kind", "race") || !agree(finding, c->kernel, "kernel")) continue;
+    if (!json_string_is(finding, "kind", "race") || !agree(finding, c->kernel, "kernel")) continue;
     json_array_foreach(json_object_get(finding, "locations"), k, place) {
       if (agree(place, c->subject, "file") && agree(place, c->subject, "line")) return true;
     }

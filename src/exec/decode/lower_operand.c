@@ -1,5 +1,6 @@
 // PTX operands to values: registers, constants, special registers and the addresses of variables.
 #include "base/demangle.h"
+#include "base/text.h"
 #include "exec/address.h"
 #include "exec/decode/lower.h"
 
@@ -63,8 +64,7 @@ Value special_register(Lowering *l, const char *name) {
   if (strcmp(name, "%clock_hi") == 0 || strcmp(name, "%globaltimer_hi") == 0)
     return COMPUTE(l, OP_high_u64, read_clock(l));
   static const char prefix[] = "%lanemask_";
-  Value mask =
-      strncmp(name, prefix, strlen(prefix)) ? NO_VALUE : lane_mask(l, name + strlen(prefix));
+  Value mask = text_starts_with(name, prefix) ? lane_mask(l, name + strlen(prefix)) : NO_VALUE;
   if (!mask) refuse(l, "the virtual GPU does not support the special register `%s`", name);
   return mask;
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 typedef struct {
   const char *names; // separated by spaces
   uint16_t single_issue, double_issue, double_fp64;
@@ -59,7 +61,7 @@ static Cost expand(const char *name, size_t length, bool is_double) {
 static Cost library_cost(const Site *site) {
   static const char prefix[] = "__warplab_";
   const char *name = site->spelling;
-  if (strncmp(name, prefix, strlen(prefix)) != 0) return (Cost){.issue = SYSTEM_CALL};
+  if (!text_starts_with(name, prefix)) return (Cost){.issue = SYSTEM_CALL};
   name += strlen(prefix);
   bool is_single = name[strlen(name) - 1] == 'f' && strcmp(name, "erf") != 0;
   return expand(name, strlen(name) - is_single, !is_single);

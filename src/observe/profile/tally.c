@@ -86,7 +86,7 @@ static void ran(void *state, const Actor *actor, LaneMask taken) {
   BlockState *block = state;
   RunTally *run = &block->runs[actor->site];
   run->warps++;
-  run->lanes += lanes_in(actor->lanes);
+  run->lanes += count_lanes(actor->lanes);
   run->splits += taken && taken != actor->lanes;
   block->warps[actor->warp].path.cycles += block->planned[actor->site].run_cycles;
 }

@@ -110,7 +110,8 @@ static void go_past_l1(const Request *request, const Lines *lines) {
   for (unsigned i = 0; i < lines->count; i++)
     cursor_touch(&tally->cursor, lines->line[i], lines->sectors[i]);
   if (writes)
-    tally->cursor.stored_bytes += lanes_in(request->access->actor.lanes) * request->access->bytes;
+    tally->cursor.stored_bytes +=
+        count_lanes(request->access->actor.lanes) * request->access->bytes;
   tally->l2_units += (writes ? l2_write_units : l2_read_units)(lines->count, sectors);
   tally->l2_sectors += sectors;
   if (region_is_pinned(region)) tally->bus_bytes += sectors * SECTOR_BYTES;
@@ -126,7 +127,7 @@ static void count_global(const Request *request, const Lines *lines) {
   Counters *counters = &request->tally->counters;
   unsigned sectors = sectors_in(lines);
   unsigned ideal = ideal_sectors(access, request_count_addresses(access));
-  unsigned bytes = lanes_in(access->actor.lanes) * access->bytes;
+  unsigned bytes = count_lanes(access->actor.lanes) * access->bytes;
   if (request->site->access == ACCESS_LOAD) {
     counters->global_load_requests += !access->same_request;
     counters->global_load_sectors += sectors;
@@ -183,8 +184,8 @@ static void atomic_global(const Request *request) {
   request_addresses(access, &addresses);
   Counters *counters = &request->tally->counters;
   counters->global_atomic_requests += !access->same_request;
-  counters->global_atomics += lanes_in(access->actor.lanes);
-  counters->global_atomic_conflicts += lanes_in(access->actor.lanes) - addresses.count;
+  counters->global_atomics += count_lanes(access->actor.lanes);
+  counters->global_atomic_conflicts += count_lanes(access->actor.lanes) - addresses.count;
   if (request->tallier->detailed)
     offer_sample(request, sectors_in(&lines), ideal_sectors(access, addresses.count));
   use_l1(request, lines.count);
@@ -212,7 +213,7 @@ static void atomic_shared(const Request *request) {
   use_l1(request, shared_atomic_passes(request));
   if (!request->tallier->detailed) return;
   Counters *counters = &request->tally->counters;
-  unsigned lanes = lanes_in(access->actor.lanes);
+  unsigned lanes = count_lanes(access->actor.lanes);
   counters->shared_atomic_requests += !access->same_request;
   counters->shared_atomics += lanes;
   counters->shared_atomic_conflicts += lanes - request_count_addresses(access);

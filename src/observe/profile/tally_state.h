@@ -29,9 +29,5 @@ typedef struct Worker {
   uint64_t cache[1 << CACHE_BITS]; // line, block's number, and four bits for the sectors
 } Worker;
 
-static inline unsigned lanes_in(LaneMask lanes) {
-  return lanes == ALL_LANES ? WARP_SIZE : count_lanes(lanes);
-}
-
 // The observer's `access`.
 void tally_access(void *state, const Access *access);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "observe/check/host/protection.h"
 #include "observe/imports.h"
 
@@ -18,7 +19,7 @@ const void *stream_order_wait_since(const Issue *work) {
 static AnyFunction note_import(const char *name, void *unused) {
   (void)unused;
   static const char CREATES[] = "cudaStreamCreateWith";
-  has_non_blocking_streams |= strncmp(name, CREATES, strlen(CREATES)) == 0;
+  has_non_blocking_streams |= text_starts_with(name, CREATES);
   return NULL;
 }
 

@@ -1,7 +1,6 @@
 // Invalid accesses to findings: out-of-bounds, use-after-free, misaligned and host-pointer.
 #include <inttypes.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/map.h"
 #include "observe/check/kernel/words.h"
@@ -157,7 +156,7 @@ static void describe_overrun(Inspection *inspection, const FaultSighting *sighti
 }
 
 static bool is_mapped_on_host(uint64_t address) {
-  uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+  uint64_t page = host_page_bytes();
   unsigned char resident;
   return mincore((void *)(uintptr_t)(address / page * page), 1, &resident) == 0;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/map.h"
+#include "base/text.h"
 #include "report/paths.h"
 #include "report/span.h"
 
@@ -54,7 +55,7 @@ Expression source_access_at(Arena *arena, SourceLoc where) {
   const char *line = line_at(where);
   if (!where.column || where.column > strlen(line)) return (Expression){0};
   const char *start = line + span_at(line, where.column).start, *arguments = strchr(start, '(');
-  bool is_atomic = strncmp(start, "atomic", strlen("atomic")) == 0 && arguments;
+  bool is_atomic = text_starts_with(start, "atomic") && arguments;
   if (is_atomic) start = arguments + 1;
   size_t prefix = strspn(start, "*& ");
   Expression expression = parse_chain(arena, start + prefix, false);
