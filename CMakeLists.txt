@@ -49,9 +49,16 @@ endfunction()
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 
-# warplab_component(NAME [DEPENDENCY...]) builds every C file under src/NAME into warplab_NAME.
+# warplab_component(NAME [DEPENDENCY...]) builds the C files under the current folder into
+# warplab_NAME, but for those of a subfolder that has its own CMakeLists.txt.
 function(warplab_component name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  file(GLOB nested */CMakeLists.txt)
+  foreach(list ${nested})
+    get_filename_component(folder ${list} DIRECTORY)
+    file(GLOB_RECURSE others ${folder}/*.c)
+    list(REMOVE_ITEM sources ${others})
+  endforeach()
   add_library(warplab_${name} STATIC ${sources})
   warplab_source_options(warplab_${name})
   target_link_libraries(warplab_${name} PUBLIC ${ARGN})
@@ -65,7 +72,7 @@ function(warplab_source_options target)
 endfunction()
 
 # Each folder of src/ says how it is built.
-file(GLOB components CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+file(GLOB_RECURSE components CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(component ${components})
   get_filename_component(folder ${component} DIRECTORY)
   add_subdirectory(${folder})

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for warplab, which is asked what may follow: see src/cli/completion.h.
+# Completion for warplab, which is asked what may follow: see src/tool/cli/completion.h.
 
 _warplab() {
   local word=${COMP_WORDS[COMP_CWORD]} before=() argument kind choice

@@ -29,7 +29,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${test} COMMAND ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${test} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
-target_link_libraries(exec_coverage_test PRIVATE warplab_toolchain) # to find clang
+target_link_libraries(engine_coverage_test PRIVATE warplab_toolchain) # to find clang
 
 add_subdirectory(fuzz)
 

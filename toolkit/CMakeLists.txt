@@ -1,4 +1,4 @@
-# Lays out the folder behind CUDA_HOME: see src/toolchain/standin/toolkit.h. Every path in it is
+# Lays out the folder behind CUDA_HOME: see src/tool/standin/toolkit.h. Every path in it is
 # relative, and nothing is written there later.
 set(toolkit ${CMAKE_BINARY_DIR}/lib/warplab/toolkit)
 

@@ -168,7 +168,7 @@ def test_documented_example_gets_its_kind(warplab, kind, code):
 
 
 def test_every_kind_has_a_section_in_the_manual():
-    sources = "".join(path.read_text() for path in (ROOT / "src/observe/check").rglob("*.c"))
+    sources = "".join(path.read_text() for path in (ROOT / "src/gpu/observe/check").rglob("*.c"))
     kinds = set(re.findall(r'\.kind = "([\w-]+)"', sources))
     sections = re.findall(r"^## (\S+)", (ROOT / "docs/checks.md").read_text(), flags=re.MULTILINE)
     assert "leak" in kinds

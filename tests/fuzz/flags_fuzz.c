@@ -1,6 +1,6 @@
 // The input is a compiler's arguments, one a line. After a form feed comes every options file's
 // text.
-#include "toolchain/standin/flags.h"
+#include "tool/standin/flags.h"
 
 #include "base/alloc.h"
 #include "fuzz.h"

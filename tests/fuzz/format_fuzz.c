@@ -1,5 +1,5 @@
 // The input is a kernel's printf format. After a form feed come the bytes of its arguments.
-#include "exec/run/format.h"
+#include "gpu/engine/run/format.h"
 
 #include "fuzz.h"
 

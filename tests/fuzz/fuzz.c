@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "report/utf8.h"
+#include "base/utf8.h"
 
 static Arena lasting;
 static const char *scratch;

@@ -1,10 +1,10 @@
 // The input is the names in a download, one a line. After a form feed comes a roster.
-#include "grade/names.h"
+#include "tool/grade/names.h"
 
 #include "fuzz.h"
-#include "grade/csv.h"
-#include "grade/roster.h"
-#include "grade/unicode.h"
+#include "tool/grade/csv.h"
+#include "tool/grade/roster.h"
+#include "tool/grade/unicode.h"
 
 enum { MOST_STUDENTS = 8 };
 

@@ -1,11 +1,11 @@
 // The input is files, with a form feed after each: lab.ini, pack.ini, hints.md, workspace.json,
 // and the text of every file of progress. An empty or missing one gets a sound file's text.
-#include "course/pack.h"
+#include "tool/course/pack.h"
 
-#include "course/guide.h"
-#include "course/progress.h"
+#include "channel/json.h"
 #include "fuzz.h"
-#include "report/json.h"
+#include "tool/course/guide.h"
+#include "tool/course/progress.h"
 
 #define LAB "pack/1_chapter/01_lab/"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "exec/address.h"
-#include "exec/decode/decode.h"
 #include "fuzz.h"
+#include "gpu/engine/decode/decode.h"
+#include "gpu/memory/address.h"
 
 struct Module {
   const PtxModule *ptx;

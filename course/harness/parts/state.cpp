@@ -41,7 +41,7 @@ struct CaseState {
   double bytes, flops, kernel_ms, total_ms;
 
   const char *reason, *help;
-  const char *mistake; // its kind, as a key of src/course/mistake.c
+  const char *mistake; // its kind, as a key of src/tool/course/mistake.c
   bool judges_means;   // the check has turned to the trace
   List<const char *> details;
   size_t errors;

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "dialect/dialect.h"
+#include "channel/dialect/dialect.h"
 
 static void expect_hip(const char *cuda, const char *hip) {
   Text out = {0};

@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "base/alloc.h"
-#include "grade/names.h"
+#include "tool/grade/names.h"
 
 typedef struct {
   const char *name;

@@ -1,7 +1,7 @@
 // Sets of bytes against arrays of booleans.
 #include <stdlib.h>
 
-#include "observe/check/host/byte_set.h"
+#include "gpu/observe/check/host/byte_set.h"
 #include "unit.h"
 
 enum { SPAN = 300 };

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "observe/check/host/processor.h"
+#include "gpu/observe/check/host/processor.h"
 #include "unit.h"
 
 enum { BYTES = 1 << 16 };

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/vec.h"
-#include "observe/check/kernel_check.h"
-#include "report/channel.h"
+#include "channel/channel.h"
+#include "gpu/observe/check/kernel_check.h"
 
 enum { KERNELS = 3000, MAX_BLOCKS = 3, MAX_THREADS = 80, MAX_LINES = 64, DATA_BYTES = 512 };
 enum { THREADS = MAX_BLOCKS * MAX_THREADS, SIGNALS = 4 };

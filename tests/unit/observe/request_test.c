@@ -1,7 +1,7 @@
 // The short cuts for regular accesses, against a count of the words in each bank.
 #include "unit.h"
 
-#include "observe/profile/request.h"
+#include "gpu/observe/profile/request.h"
 
 static unsigned most_words_in_a_bank(const Access *access) {
   unsigned depth[BANKS] = {0}, deepest = 0;

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "observe/profile/timeline.h"
+#include "gpu/observe/profile/timeline.h"
 
 static int create(void **state) {
   *state = alloc_zeroed(1, sizeof(Timeline));

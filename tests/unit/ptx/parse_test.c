@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "ptx/module.h"
+#include "gpu/ptx/module.h"
 
 static Arena arena;
 static Diag diag;

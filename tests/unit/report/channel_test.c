@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "report/channel.h"
-#include "report/report.h"
-#include "report/settings.h"
+#include "channel/channel.h"
+#include "channel/settings.h"
+#include "tool/report/report.h"
 
 static Arena arena;
 

@@ -5,9 +5,9 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "report/finding_json.h"
-#include "report/report.h"
-#include "report/span.h"
+#include "channel/finding_json.h"
+#include "channel/span.h"
+#include "tool/report/report.h"
 
 static Arena arena;
 

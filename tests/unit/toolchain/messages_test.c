@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "toolchain/messages.h"
-#include "toolchain/refusal.h"
+#include "tool/toolchain/messages.h"
+#include "tool/toolchain/refusal.h"
 
 #define IN_HEADER "In file included from a.cu:1:\nb.h:2:1: warning: odd\n  odd;\n  ^\n"
 #define WITH_NOTE "a.cu:10:3: error: no match\nIn file included from a.cu:1:\nb.h:5:1: note: here\n"

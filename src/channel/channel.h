@@ -1,0 +1,45 @@
+// The way from a running program to the command that started it. Each process appends records to
+// its own file as they occur, so a crash loses nothing. A program that runs by itself prints its
+// findings on standard error instead. Every function is safe from any thread, and copies what it
+// needs.
+#pragma once
+#include "channel/finding.h"
+#include "channel/json.h"
+
+enum { CHANNEL_LISTED_LAUNCHES = 1000 };
+
+// A repeat of an earlier finding only adds to its count, and costs no system call.
+void channel_finding(const Finding *finding);
+// Takes an earlier finding's count back; at zero it leaves the report. It cannot be unprinted.
+void channel_withdraw(const Finding *finding);
+// The same for all of a kernel's errors of one kind, once they prove to be consequences.
+void channel_withdraw_errors(const char *kind, const char *kernel);
+// Whether an error was found so far, so that a check can keep quiet about its consequences.
+bool channel_has_errors(void);
+// From now on, findings say hipMalloc for cudaMalloc, and so on.
+void channel_use_hip_names(void);
+
+// The program needs something that warplab does not support. The message names it, and `kernel`
+// may be NULL. The command then ends with status 122.
+void channel_refused(const char *message, const char *kernel, Location where);
+
+// A signal stopped the program while a thread of `kernel` was at `where`.
+void channel_interrupted(const char *kernel, SourceLoc where);
+
+typedef struct {
+  const char *kernel; // demangled, without parameters
+  uint32_t grid[3], block[3];
+  uint64_t shared_bytes;
+  uint64_t stream;     // a small number; 0 for the default stream
+  double estimated_ms; // 0 if no estimate was made
+  json_t *fields;      // further members, such as "counters", or NULL. The reference is taken.
+} LaunchRecord;
+
+// Lists the first launches, and counts all of them and their estimates in their kernel's totals.
+void channel_launch(const LaunchRecord *launch);
+// Whether the next launch will be listed, so that it is worth making its `fields`.
+bool channel_lists_next_launch(void);
+
+// Any other record: the command finds the object `fields` under `type` (see report_records).
+// The reference is taken. Each costs a write, so the caller bounds how many it sends.
+void channel_record(const char *type, json_t *fields);

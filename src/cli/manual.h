@@ -1,5 +1,0 @@
-// The table of commands comes in, and the man page goes out, in roff, on standard output.
-#pragma once
-#include "cli/command.h"
-
-void manual_print(Arena *arena, const Command *const *commands);

@@ -1,9 +1,0 @@
-// Tells a program that needs several GPUs, and refuses it as it ends, from one that only asks for a
-// second and copes without, as it would on a machine with one.
-#pragma once
-#include "observe/work.h"
-
-extern const WorkObserver several_gpus_observer;
-
-// The call named device 1.
-void several_gpus_note_second(Call call);

@@ -1,0 +1,33 @@
+// What a program does with src/gpu/api/driver comes in, and a refusal goes out if it needs the
+// driver API. It may only look for a driver, and go on with the runtime.
+#include <stdio.h>
+
+#include "channel/channel.h"
+#include "gpu/api/cudart/runtime.h"
+
+static bool has_gone_on;
+
+static void end_call(Call call) { has_gone_on |= call_uses_gpu(call); }
+
+static void process_exits(int status, uint64_t unprinted_bytes) {
+  (void)unprinted_bytes;
+  if (status && !has_gone_on)
+    channel_refused("the virtual GPU does not support the driver API, and this program failed "
+                    "after loading libcuda",
+                    NULL, (Location){0});
+}
+
+static const WorkObserver observer = {.end_call = end_call, .process_exits = process_exits};
+
+EXPORTED void warplabDriverLoaded(void) {
+  API_QUERY;
+  VEC_PUSH(&runtime.observers, &observer);
+}
+
+EXPORTED void warplabDriverCalled(const char *name, const void *caller) {
+  API_QUERY;
+  char feature[128];
+  snprintf(feature, sizeof feature, "the driver API (%s)", name);
+  runtime.call.caller = caller;
+  runtime_refuse_feature(feature);
+}

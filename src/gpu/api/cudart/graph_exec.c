@@ -1,0 +1,266 @@
+#include "gpu/api/cudart/graph_exec.h"
+
+#include "gpu/api/cudart/capture.h"
+#include "gpu/api/cudart/event.h"
+#include "gpu/api/cudart/graph_memory.h"
+#include "gpu/api/cudart/graph_plan.h"
+
+typedef struct CUgraphExec_st {
+  Handle handle;
+  Graph *graph;
+  GraphPlan plan;
+  uint64_t source; // the serial of the graph that it was made from
+  unsigned long long flags;
+  cudaEvent_t finished; // each launch waits for the one before, whatever their streams
+} Exec;
+
+static HandleTable execs = {
+    .noun = "executable graph", .object_bytes = sizeof(Exec), .error = cudaErrorInvalidValue};
+
+static void destroy(Exec *exec) {
+  graph_plan_free(&exec->plan);
+  graph_destroy(exec->graph);
+  event_destroy(exec->finished);
+  handle_destroy(&execs, &exec->handle);
+}
+
+void graph_execs_reset(void) {
+  FOR_EACH_LIVE (Exec, exec, &execs) destroy(exec);
+}
+
+// Instantiating
+
+static cudaError_t fail_cycle(const Node *on_cycle) {
+  return fail_with((FailedCall){.code = cudaErrorInvalidValue,
+                                .related = on_cycle->operation.call.caller,
+                                .related_label = "this node depends on itself, through others"},
+                   "the graph's dependencies form a cycle");
+}
+
+// Two would allocate at the same addresses.
+static cudaError_t check_first_instance(const Graph *graph) {
+  FOR_EACH_LIVE (Exec, exec, &execs)
+    if (exec->source == graph->serial)
+      return graph_forbid_memory_nodes(graph, "have two executable graphs at once");
+  return cudaSuccess;
+}
+
+static cudaError_t instantiate(Exec **out, const Graph *graph, unsigned long long flags) {
+  if (!out) return fail_null("executable graph");
+  TRY(graph_check(graph));
+  TRY(check_flags((unsigned)flags, cudaGraphInstantiateFlagAutoFreeOnLaunch |
+                                       cudaGraphInstantiateFlagUpload |
+                                       cudaGraphInstantiateFlagDeviceLaunch |
+                                       cudaGraphInstantiateFlagUseNodePriority));
+  TRY(check_first_instance(graph));
+  Exec *exec = handle_create(&execs);
+  *exec = (Exec){.handle = exec->handle,
+                 .graph = graph_clone(graph),
+                 .source = graph->serial,
+                 .flags = flags,
+                 .finished = event_create_private()};
+  const Node *on_cycle = graph_plan(exec->graph, &exec->plan);
+  cudaError_t error = on_cycle ? fail_cycle(on_cycle) : cudaSuccess;
+  if (error)
+    destroy(exec);
+  else
+    *out = exec;
+  return error;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                 unsigned long long flags) {
+  API_CALL;
+  return instantiate(exec, graph, flags);
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                          unsigned long long flags) {
+  API_CALL;
+  return instantiate(exec, graph, flags);
+}
+
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                           cudaGraphInstantiateParams *params) {
+  API_CALL;
+  if (!params) return fail_null("parameters");
+  cudaError_t error = instantiate(exec, graph, params->flags);
+  params->errNode_out = NULL;
+  params->result_out = error ? cudaGraphInstantiateError : cudaGraphInstantiateSuccess;
+  return error;
+}
+
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags) {
+  API_CALL;
+  if (!flags) return fail_null("result");
+  TRY(handle_check(&execs, exec));
+  *flags = exec->flags & ~(unsigned long long)cudaGraphInstantiateFlagUpload;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
+  API_CALL;
+  TRY(handle_check(&execs, exec));
+  destroy(exec);
+  return cudaSuccess;
+}
+
+// Launching
+
+// The event that stands for a step. One launch ends before the next begins, so all share them.
+static cudaEvent_t mark_of(size_t step) {
+  static VEC(cudaEvent_t) marks;
+  while (marks.count <= step) VEC_PUSH(&marks, NULL);
+  if (!marks.items[step]) marks.items[step] = event_create_private();
+  return marks.items[step];
+}
+
+static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream) {
+  const Step *step = &plan->steps.items[index];
+  VEC_FOR_EACH (earlier, &step->after)
+    if (plan->steps.items[*earlier].branch != step->branch) event_await(mark_of(*earlier), stream);
+  cudaError_t error = cudaSuccess;
+  if (step->node && !step->node->is_disabled) {
+    Call launch = runtime.call;
+    runtime.call = step->node->operation.call;
+    error = operation_run(&step->node->operation, stream);
+    runtime.call = launch;
+  }
+  if (step->is_awaited) event_record(mark_of(index), stream);
+  return error;
+}
+
+// A node that fails is left out, so that the branches still join.
+static cudaError_t run(const Exec *exec, Stream *stream) {
+  static uint64_t launch_count;
+  Stream *branches[MAX_BRANCHES] = {stream};
+  for (unsigned i = 1; i < exec->plan.branch_count; i++) branches[i] = stream_branch(stream, i - 1);
+  runtime.graph = (GraphLaunch){++launch_count, stream_advance(stream), runtime.call.caller};
+  NOTIFY(begin_graph, &runtime.graph);
+  event_await(exec->finished, stream);
+  cudaError_t first_error = cudaSuccess;
+  for (size_t i = 0; i < exec->plan.steps.count; i++) {
+    cudaError_t error = run_step(&exec->plan, i, branches[exec->plan.steps.items[i].branch]);
+    if (!first_error) first_error = error;
+  }
+  event_record(exec->finished, stream);
+  NOTIFY(end_graph, &runtime.graph);
+  runtime.graph = (GraphLaunch){0};
+  return first_error;
+}
+
+static cudaError_t resolve(const Exec *exec, cudaStream_t *stream) {
+  TRY(handle_check(&execs, exec));
+  TRY(stream_resolve_for_work(*stream, stream));
+  return capture_forbid_in(*stream, "add the graph with cudaGraphAddChildGraphNode instead");
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
+  API_CALL;
+  TRY(resolve(exec, &stream));
+  TRY(graph_memory_prepare(exec->graph, stream,
+                           exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
+  return run(exec, stream);
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
+  API_CALL;
+  return resolve(exec, &stream);
+}
+
+// Updating
+
+static bool have_same_dependencies(const Node *a, const Node *b) {
+  if (a->dependencies.count != b->dependencies.count) return false;
+  for (size_t i = 0; i < a->dependencies.count; i++)
+    if (a->dependencies.items[i]->index != b->dependencies.items[i]->index) return false;
+  return true;
+}
+
+// Nodes are paired in the order of their creation.
+static cudaGraphExecUpdateResultInfo compare(const Graph *old, const Graph *new) {
+  cudaGraphExecUpdateResultInfo info = {.result = cudaGraphExecUpdateErrorTopologyChanged};
+  if (old->nodes.count != new->nodes.count) return info;
+  for (size_t i = 0; i < old->nodes.count; i++) {
+    const Operation *was = &old->nodes.items[i]->operation, *is = &new->nodes.items[i]->operation;
+    info.errorNode = new->nodes.items[i];
+    if (!have_same_dependencies(old->nodes.items[i], info.errorNode)) return info;
+    if (was->type != is->type)
+      return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateErrorNodeTypeChanged,
+                                             info.errorNode, NULL};
+    if (was->type != cudaGraphNodeTypeGraph) continue;
+    cudaGraphExecUpdateResultInfo inner = compare(was->child, is->child);
+    if (inner.result) return inner;
+  }
+  return (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateSuccess};
+}
+
+// The nodes stay, since the plan points to them and each keeps whether it is disabled.
+static void take_operations(const Graph *into, const Graph *from) {
+  VEC_FOR_EACH (node, &into->nodes) {
+    const Operation *operation = &from->nodes.items[(*node)->index]->operation;
+    if (operation->type == cudaGraphNodeTypeGraph)
+      take_operations((*node)->operation.child, operation->child);
+    else
+      node_set_operation(*node, operation);
+  }
+}
+
+// Programs try an update and instantiate anew if it is declined, so that is no finding.
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo *info) {
+  API_CALL;
+  if (!info) return fail_null("result");
+  *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
+  TRY(handle_check(&execs, exec));
+  TRY(graph_check(graph));
+  *info = compare(exec->graph, graph);
+  if (info->result) return fail_quietly(cudaErrorGraphExecUpdateFailure);
+  take_operations(exec->graph, graph);
+  return cudaSuccess;
+}
+
+static cudaError_t find_node(const Exec *exec, const Node *original, Node **node) {
+  TRY(handle_check(&execs, exec));
+  TRY(node_check(original));
+  *node = graph_find_clone(exec->graph, original);
+  if (*node) return cudaSuccess;
+  fail(cudaErrorInvalidValue, "the node was not in the graph when that was instantiated");
+  return cudaErrorInvalidValue;
+}
+
+cudaError_t graph_exec_set(cudaGraphExec_t exec, const Node *original, Operation operation) {
+  Node *node = NULL;
+  TRY(find_node(exec, original, &node));
+  operation.attributes = node->operation.attributes;
+  if (operation.type != cudaGraphNodeTypeGraph)
+    node_set_operation(node, &operation);
+  else if (compare(node->operation.child, operation.child).result)
+    return fail(cudaErrorInvalidValue, "the new child has other nodes or edges than the old");
+  else
+    take_operations(node->operation.child, operation.child);
+  return cudaSuccess;
+}
+
+static cudaError_t find_switchable(const Exec *exec, const Node *original, Node **node) {
+  TRY(find_node(exec, original, node));
+  if ((*node)->operation.type <= cudaGraphNodeTypeMemset) return cudaSuccess;
+  return fail(cudaErrorInvalidValue, "only a kernel, copy or fill can be disabled");
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                    unsigned isEnabled) {
+  API_CALL;
+  TRY(find_switchable(exec, node, &node));
+  node->is_disabled = !isEnabled;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                    unsigned *isEnabled) {
+  API_CALL;
+  if (!isEnabled) return fail_null("result");
+  TRY(find_switchable(exec, node, &node));
+  *isEnabled = !node->is_disabled;
+  return cudaSuccess;
+}

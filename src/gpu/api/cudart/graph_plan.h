@@ -1,0 +1,25 @@
+// A graph comes in, and steps on a few streams go out, with waits between them. Two steps are then
+// ordered exactly when a path of edges joins them, so the checkers and the clock see mere streams.
+#pragma once
+#include "gpu/api/cudart/graph.h"
+
+// A wider graph shares branches, which adds order and so can only hide a race.
+enum { MAX_BRANCHES = 64 };
+
+typedef VEC(size_t) StepIndices;
+
+typedef struct {
+  const Node *node; // NULL where a graph or a child begins or ends
+  unsigned branch;  // 0 is the stream of the launch, and has the first step and the last
+  StepIndices after;
+  bool has_follower, is_awaited; // by any step; by one of another branch
+} Step;
+
+typedef struct {
+  VEC(Step) steps;
+  unsigned branch_count;
+} GraphPlan;
+
+// The steps point into the graph. Returns a node on a cycle, or else NULL.
+Node *graph_plan(const Graph *graph, GraphPlan *plan);
+void graph_plan_free(GraphPlan *plan);

@@ -1,0 +1,78 @@
+// The chosen device as cudaDeviceProp and as attributes, both from properties.def.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gpu/api/cudart/runtime.h"
+
+// Older programs read the fields that CUDA 13 removed.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
+  API_QUERY;
+  if (!prop) return fail_null("result");
+  TRY(check_device(ordinal));
+  const Device *device = runtime.device;
+  const SmLimits *sm = device->sm;
+  *prop = (cudaDeviceProp){
+      .uuid = {"warplab virtual"},
+      .totalGlobalMem = device->memory_bytes,
+      .unifiedFunctionPointers = device->major >= 9,
+#define PROPERTY(attribute, field, value) .field = (__typeof__(prop->field))(value),
+#define ATTRIBUTE(attribute, value)
+#include "gpu/api/cudart/properties.def"
+#undef ATTRIBUTE
+#undef PROPERTY
+  };
+  snprintf(prop->name, sizeof prop->name, "%s", device->product);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal) {
+  API_QUERY;
+  if (!value) return fail_null("result");
+  TRY(check_device(ordinal));
+  const Device *device = runtime.device;
+  const SmLimits *sm = device->sm;
+  const struct {
+    bool exists;
+    int value;
+  } attributes[] = {
+#define ATTRIBUTE(attribute, value) [cudaDevAttr##attribute] = {true, (int)(value)},
+#define PROPERTY(attribute, field, value) ATTRIBUTE(attribute, value)
+#include "gpu/api/cudart/properties.def"
+#undef PROPERTY
+#undef ATTRIBUTE
+  };
+  if ((size_t)attr >= COUNT_OF(attributes) || !attributes[attr].exists)
+    return fail(cudaErrorInvalidValue, "a device has no attribute %d", (int)attr);
+  *value = attributes[attr].value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device) {
+  API_QUERY;
+  if (!busId || length <= 0) return fail_null("result");
+  TRY(check_device(device));
+  snprintf(busId, (size_t)length, "0000:01:00.0");
+  return cudaSuccess;
+}
+
+// [domain:]bus:device[.function], in hexadecimal.
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *busId) {
+  API_QUERY;
+  if (!device || !busId) return fail_null(device ? "address" : "result");
+  unsigned long parts[3] = {0}; // the last three before the function
+  size_t count = 0;
+  char *rest = (char *)busId;
+  do {
+    parts[0] = parts[1];
+    parts[1] = parts[2];
+    parts[2] = strtoul(rest + (count > 0), &rest, 16);
+  } while (++count < 3 && *rest == ':');
+  if (count < 2 || (*rest && *rest != '.'))
+    return fail(cudaErrorInvalidValue, "this is no address like 0000:01:00.0");
+  if (parts[0] != 0 || parts[1] != 1 || parts[2] != 0)
+    return fail(cudaErrorInvalidDevice, "no device has this address");
+  *device = 0;
+  return cudaSuccess;
+}

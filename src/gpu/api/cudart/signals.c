@@ -1,0 +1,41 @@
+#include "gpu/api/cudart/signals.h"
+
+#include <signal.h>
+
+#include "base/alloc.h"
+#include "channel/channel.h"
+#include "gpu/api/cudart/output.h"
+
+static volatile sig_atomic_t received;
+
+static void die_by(int number) {
+  output_flush_dying();
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  signal(number, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+  raise(number);
+}
+
+static void on_signal(int number) {
+  if (received) return; // the terminal and the command may both send it
+  received = number;
+  if (!launch_interrupt()) die_by(number);
+}
+
+void signals_install(void) {
+  static const int numbers[] = {SIGINT, SIGTERM};
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    struct sigaction old, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      sigaction(numbers[i], &action, NULL);
+  }
+}
+
+void signals_check(const Launch *launch, const LaunchResult *result) {
+  if (!received) return;
+  if (result->status == LAUNCH_INTERRUPTED)
+    channel_interrupted(kernel_info(launch->kernel)->name, result->where);
+  die_by(received);
+}

@@ -1,0 +1,79 @@
+// Runs one kernel to its end, on all cores. Callers serialize launches.
+#pragma once
+#include "base/text.h"
+#include "gpu/engine/events.h"
+
+typedef struct {
+  double seconds;
+  uint64_t finished_blocks;
+  unsigned workers;
+  // An estimate for one running block, and the loop that it comes from; 0 if there is none.
+  double loop_seconds_left;
+  SourceLoc loop;
+} Progress;
+
+struct Launch {
+  const Kernel *kernel;
+  Dim3 grid, block; // already checked against the device's limits
+  uint32_t dynamic_shared_bytes;
+  const void *parameters; // laid out as KernelInfo says
+  bool is_cooperative;    // all its blocks are resident, so they may wait for each other
+  // Of the device:
+  uint32_t multiprocessors;
+  uint32_t resident_blocks;           // how many blocks of this kernel can run at once
+  uint64_t heap_bytes;                // cudaLimitMallocHeapSize
+  uint64_t stack_bytes, printf_bytes; // the other two limits, which can only raise warplab's own
+
+  uint64_t printed_bytes; // by earlier launches, which count towards the limit
+  unsigned threads;       // at most so many workers; 0 for one per core
+  uint64_t seed;          // of the schedule
+  // If it is not 0, the launch ends at so many warp instructions. Waiting is not counted, so the
+  // count does not depend on the machine's load.
+  uint64_t work_limit;
+  // Follow undefined values through registers, and end a launch whose threads all spin for good.
+  bool checked;
+  const Observer *observers[MAX_OBSERVERS];
+  size_t observer_count;
+  // Called on the launching thread a few times a second, once the launch has lasted a second.
+  void (*progress)(const Launch *launch, const Progress *progress);
+};
+
+typedef enum {
+  LAUNCH_DONE,
+  LAUNCH_ILLEGAL_ADDRESS,
+  LAUNCH_MISALIGNED,
+  LAUNCH_ASSERTED,
+  LAUNCH_TRAPPED,
+  LAUNCH_STACK_OVERFLOW,
+  LAUNCH_PARTIAL_WARP, // at an instruction that needs all 32 lanes
+  LAUNCH_DEADLOCKED,
+  LAUNCH_NOT_COOPERATIVE, // at the grid's barrier
+  LAUNCH_INTERRUPTED,
+  LAUNCH_OUT_OF_WORK,
+} LaunchStatus;
+
+typedef struct {
+  LaunchStatus status;
+  // Unless it is LAUNCH_DONE, a thread that ended the launch or was running then:
+  SourceLoc where;
+  Dim3 block, thread;
+  Text printed;            // by printf, for standard output
+  Text assertions;         // the messages of failed assertions, for standard error
+  uint64_t dropped_prints; // calls of printf that found the buffer full
+  uint64_t work;           // warp instructions, if there was a limit
+} LaunchResult;
+
+void launch_add_observer(Launch *launch, const Observer *observer);
+
+// The caller frees the result's two texts.
+LaunchResult launch_run(const Launch *launch);
+
+// Makes the running launch end soon with LAUNCH_INTERRUPTED; false if none is running. Safe in a
+// signal handler.
+bool launch_interrupt(void);
+
+// False only if no instruction of the launch can write to `region`.
+bool launch_may_write(const Launch *launch, const Region *region);
+// False only if no two threads can race in `region`, which is not in shared memory: it is never
+// written, or only accessed atomically, or each thread keeps to an element of its own.
+bool launch_may_race_in(const Launch *launch, const Region *region);

@@ -1,0 +1,8 @@
+// malloc and free in kernels. Every piece is a region of its own. Safe from any thread.
+#pragma once
+#include "gpu/memory/memory.h"
+
+// NULL if the live pieces would exceed `limit_bytes`.
+Region *heap_allocate(uint64_t size, uint64_t limit_bytes, SourceLoc where);
+// False if the piece was already free.
+bool heap_free(Region *piece, SourceLoc where);

@@ -1,0 +1,2 @@
+warplab_component(observe warplab_engine warplab_channel warplab_device m)
+warplab_not_fuzzed(warplab_observe)

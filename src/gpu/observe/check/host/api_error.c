@@ -1,0 +1,140 @@
+// api-error: a call or launch failed. It is an error until the program asks what went wrong, and
+// from then on a warning.
+#include <pthread.h>
+
+#include "base/vec.h"
+#include "channel/settings.h"
+#include "gpu/observe/check/host/checks.h"
+
+enum { OUT_OF_MEMORY = 2 };
+
+// The failures of one thread at one place that it has not asked about.
+typedef struct {
+  pthread_t thread;
+  int code;
+  Arena arena;
+  Finding finding;
+} Unasked;
+
+static VEC(Unasked) unasked;
+
+// A program that runs by itself prints its findings, and what is printed cannot be withdrawn.
+static bool holds_back(void) { return !settings_current()->channel || settings_current()->echo; }
+
+static Finding describe(Arena *arena, const FailedCall *failure) {
+  Finding finding = {.kind = "api-error", .count = 1};
+  const Launch *launch = failure->launch;
+  const char *label = arena_format(arena, "returns %s", failure->code_name);
+  if (launch) {
+    finding.kernel = arena_format(arena, "%s", kernel_info(launch->kernel)->name);
+    finding.message =
+        arena_format(arena, "the launch of `%s` failed: %s", finding.kernel, failure->reason);
+    label = arena_format(arena, "a grid of (%u,%u,%u) and blocks of (%u,%u,%u) give %s",
+                         launch->grid.x, launch->grid.y, launch->grid.z, launch->block.x,
+                         launch->block.y, launch->block.z, failure->code_name);
+    finding.notes[finding.note_count++] = "the kernel did not run";
+  } else {
+    finding.message = arena_format(arena, "`%s` failed: %s", failure->call.name, failure->reason);
+  }
+  finding.help = failure->help ? arena_format(arena, "%s", failure->help) : NULL;
+  add_host_location(&finding, failure->call.caller, label);
+  add_host_location(&finding, failure->related, failure->related_label);
+  if (failure->region) add_region_locations(arena, &finding, failure->region);
+  return finding;
+}
+
+static Finding as_error(Finding finding) {
+  finding.severity = SEVERITY_ERROR;
+  finding.notes[finding.note_count++] =
+      finding.kernel
+          ? "the program never asked for this error; `cudaGetLastError()` after a launch "
+            "returns it"
+          : "the program never asked for this error; check what each call returns, and "
+            "print `cudaGetErrorString` of it";
+  return finding;
+}
+
+// What the failed call would have written keeps its poison, but counts as written from now on, so
+// that reading it is not reported as a second mistake.
+static void excuse(Region *region) {
+  uint8_t bytes[1 << 14];
+  ByteRange gap = {0};
+  while (gap = memory_first_untouched(region, (ByteRange){gap.end, region->size}),
+         gap.begin < gap.end) {
+    for (uint64_t at = gap.begin; at < gap.end; at += sizeof bytes) {
+      uint64_t count = gap.end - at < sizeof bytes ? gap.end - at : sizeof bytes;
+      memory_read(bytes, region, at, count);
+      memory_write(region, at, bytes, count);
+    }
+  }
+}
+
+static void excuse_output(Region *region, uint64_t offset, const void *context) {
+  (void)offset, (void)context;
+  excuse(region);
+}
+
+// After an allocation failed unnoticed, its null pointer makes other calls fail.
+static bool is_consequence(const FailedCall *failure) {
+  if (failure->code == OUT_OF_MEMORY || failure->region || failure->launch) return false;
+  VEC_FOR_EACH (earlier, &unasked)
+    if (earlier->code == OUT_OF_MEMORY) return true;
+  return false;
+}
+
+static Unasked *count_failure(const FailedCall *failure) {
+  VEC_FOR_EACH (earlier, &unasked) {
+    if (earlier->finding.locations[0].host_return != failure->call.caller ||
+        earlier->code != failure->code || !pthread_equal(earlier->thread, pthread_self()))
+      continue;
+    earlier->finding.count++;
+    return earlier;
+  }
+  VEC_PUSH(&unasked, (Unasked){.thread = pthread_self(), .code = failure->code});
+  Unasked *added = &VEC_LAST(&unasked);
+  added->finding = describe(&added->arena, failure);
+  return added;
+}
+
+static void call_failed(const FailedCall *failure) {
+  if (failure->launch) for_each_output(failure->launch, excuse_output, NULL);
+  if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten);
+  if (is_consequence(failure)) return;
+  Finding once = as_error(count_failure(failure)->finding);
+  once.count = 1;
+  if (!holds_back()) channel_finding(&once);
+}
+
+// The last error speaks for its own thread; a message speaks for its code, in any thread.
+static void error_asked(int code, bool is_last_error) {
+  size_t kept = 0;
+  VEC_FOR_EACH (each, &unasked) {
+    if (is_last_error ? !pthread_equal(each->thread, pthread_self()) : each->code != code) {
+      unasked.items[kept++] = *each;
+      continue;
+    }
+    Finding error = as_error(each->finding);
+    if (!holds_back()) channel_withdraw(&error);
+    each->finding.severity = SEVERITY_WARNING;
+    channel_finding(&each->finding);
+    arena_free(&each->arena);
+  }
+  unasked.count = kept;
+}
+
+void api_errors_flush(void) {
+  VEC_FOR_EACH (each, &unasked) {
+    Finding error = as_error(each->finding);
+    if (holds_back()) channel_finding(&error);
+    arena_free(&each->arena);
+  }
+  unasked.count = 0;
+}
+
+static void process_exits(int status, uint64_t unprinted_bytes) {
+  (void)status, (void)unprinted_bytes;
+  api_errors_flush();
+}
+
+const WorkObserver api_error_check = {
+    .call_failed = call_failed, .error_asked = error_asked, .process_exits = process_exits};

@@ -1,0 +1,181 @@
+// The program's segmentation faults come in. One on a protected page is checked for a race, and the
+// access is let through; one on device memory is explained; the rest go where they would have gone.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "gpu/observe/check/host/host_access.h"
+#include "gpu/observe/check/host/processor.h"
+#include "gpu/observe/check/host/protection.h"
+
+enum { MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
+
+// The pages that are open for one instruction of this thread. A fault names only the first byte of
+// an access, so the rest of a store is found by what it changed.
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
+  uint64_t pages[MAX_STEP_PAGES];
+  unsigned page_count;
+  const uint8_t *stored;
+  size_t watched_bytes;
+  uint8_t before[WIDEST_STORE];
+  uint64_t work_edges;
+} step;
+
+static struct sigaction earlier_fault, earlier_trap;
+static bool has_host_visible_memory;
+static _Atomic uint64_t work_edges; // starts and ends of work, so odd while some runs
+
+static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
+  step.pages[step.page_count++] = page;
+  set_stepping(context, true);
+  if (!access->is_write) return;
+  uint64_t rest = page + host_page_bytes() - access->address;
+  step.stored = (const uint8_t *)(uintptr_t)access->address;
+  step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
+  step.work_edges = work_edges;
+  memcpy(step.before, step.stored, step.watched_bytes);
+}
+
+// Another thread may have protected the page again meanwhile, or run work that wrote to it.
+static void check_rest_of_store(const char *next) {
+  uint8_t after[WIDEST_STORE];
+  if (!protection_set((uintptr_t)step.stored & -host_page_bytes(), OPEN)) return;
+  memcpy(after, step.stored, step.watched_bytes);
+  if (step.work_edges % 2 || step.work_edges != work_edges) return;
+  size_t end = step.watched_bytes;
+  while (end && after[end - 1] == step.before[end - 1]) end--;
+  size_t begin = end;
+  while (begin && after[begin - 1] != step.before[begin - 1]) begin--;
+  if (end > 1)
+    host_race_check(&(HostAccess){(uintptr_t)step.stored + begin, end - begin, true, next, next});
+}
+
+static void end_step(ucontext_t *context) {
+  set_stepping(context, false);
+  pending_lock();
+  if (step.watched_bytes) check_rest_of_store(next_instruction(context));
+  while (step.page_count) {
+    uint64_t page = step.pages[--step.page_count];
+    protection_set(page, protection_needed(page));
+  }
+  step.watched_bytes = 0;
+  pending_unlock();
+}
+
+static bool let_through(ucontext_t *context, const HostAccess *access) {
+  uint64_t page = access->address & -host_page_bytes();
+  if (!protection_owns(page) || (uintptr_t)access->interrupted_at == access->address) return false;
+  pending_lock();
+  host_race_check(access);
+  int needed = protection_needed(page);
+  bool is_enough = needed == OPEN || (needed == PROT_READ && !access->is_write);
+  bool is_open = protection_set(page, is_enough ? needed : OPEN);
+  if (is_open && !is_enough && CAN_STEP && step.page_count < MAX_STEP_PAGES &&
+      protection_may_step())
+    begin_step(context, access, page);
+  pending_unlock();
+  return is_open;
+}
+
+// Not a mistake with the GPU, so only a warning, but a crash with no line helps nobody.
+static void report_crash(const HostAccess *access) {
+  Arena arena = {0};
+  bool is_null = access->address < host_page_bytes();
+  Finding finding = {.kind = "host-crash",
+                     .severity = SEVERITY_WARNING,
+                     .message = arena_format(&arena, "the host %s through %s pointer, and crashes",
+                                             access->is_write ? "writes" : "reads",
+                                             is_null ? "a null" : "an invalid"),
+                     .locations = {user_location(access->interrupted_at, access->host_return)},
+                     .location_count = 1};
+  finding.locations[0].label = "this runs on the host";
+  if (finding.locations[0].host_return) channel_finding(&finding);
+  arena_free(&arena);
+}
+
+static void explain(const HostAccess *access) {
+  bool is_fatal = earlier_fault.sa_handler == SIG_DFL;
+  if (is_fatal) api_errors_flush();
+  bool is_explained = device_pointer_check(access) || host_buffer_check_fault(access);
+  if (!is_fatal) return;
+  if (!is_explained && !channel_has_errors()) report_crash(access);
+  // What the program printed before its mistake helps to understand it.
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
+}
+
+static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context) {
+  if (earlier->sa_flags & SA_SIGINFO) {
+    earlier->sa_sigaction(number, info, context);
+  } else if (earlier->sa_handler != SIG_DFL && earlier->sa_handler != SIG_IGN) {
+    earlier->sa_handler(number);
+  } else {
+    signal(number, SIG_DFL);
+    // A fault comes again by itself, at the instruction that a debugger should show.
+    if (number != SIGSEGV || info->si_code <= 0) raise(number);
+  }
+}
+
+static void on_fault(int number, siginfo_t *info, void *context) {
+  int saved_errno = errno;
+  const char *at = next_instruction(context);
+  HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context, info->si_addr), at, at + 1};
+  if (info->si_code != SEGV_ACCERR || !let_through(context, &access)) {
+    if (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) explain(&access);
+    pass_on(&earlier_fault, number, info, context);
+  }
+  errno = saved_errno;
+}
+
+static void on_trap(int number, siginfo_t *info, void *context) {
+  int saved_errno = errno;
+  if (step.page_count)
+    end_step(context);
+  else
+    pass_on(&earlier_trap, number, info, context);
+  errno = saved_errno;
+}
+
+static void install(int number, void (*handler)(int, siginfo_t *, void *), struct sigaction *old) {
+  struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, replaced;
+  if (sigaction(number, &action, &replaced) == 0 && replaced.sa_sigaction != handler)
+    *old = replaced;
+}
+
+static void install_handlers(void) {
+  install(SIGSEGV, on_fault, &earlier_fault);
+  install(SIGTRAP, on_trap, &earlier_trap);
+}
+
+static void begin_call(Call call) {
+  (void)call;
+  static bool has_begun;
+  if (!has_begun) install_handlers();
+  has_begun = true;
+}
+
+static void allocated(Region *region, Call call) {
+  (void)call;
+  static bool has_allocated;
+  if (!has_allocated) host_io_install();
+  has_allocated = true;
+  has_host_visible_memory |= region_is_host_visible(region);
+}
+
+// The program may have set handlers of its own, which must not see the faults that are warplab's.
+static void begin_work(const Work *work) {
+  (void)work;
+  work_edges++;
+  if (has_host_visible_memory) install_handlers();
+}
+
+static void end_work(const Work *work) {
+  (void)work;
+  work_edges++;
+}
+
+const WorkObserver host_fault_check = {.begin_call = begin_call,
+                                       .allocated = allocated,
+                                       .begin_work = begin_work,
+                                       .end_work = end_work};

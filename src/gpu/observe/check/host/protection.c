@@ -1,0 +1,120 @@
+#include "gpu/observe/check/host/protection.h"
+
+#include <string.h>
+
+enum { FREE_STEPS = 8192, STEPS_PER_CHANGE = 8 };
+
+static bool device_is_admitted;
+static uint64_t steps, steps_since_change;
+
+static uint64_t page_down(uint64_t address) { return address & -host_page_bytes(); }
+static uint64_t page_up(uint64_t address) { return align_up(address, host_page_bytes()); }
+
+static bool is_mapped_once(const Region *region) {
+  return (uintptr_t)region->bytes == region->address;
+}
+
+// The addresses of the pages that hold these bytes. Registered memory shares its first and last
+// page with the program's other data, so those are never protected.
+static ByteRange pages_of(const Region *region, ByteRange bytes) {
+  if (!region_is_host_visible(region)) return (ByteRange){0};
+  ByteRange pages = {page_down(region->address + bytes.begin),
+                     page_up(region->address + bytes.end)};
+  if (!is_mapped_once(region)) return pages;
+  ByteRange inner = {page_up(region->address), page_down(region->address + region->size)};
+  return range_intersection(pages, inner);
+}
+
+// Regions can share a page: __managed__ variables do.
+static const Region *first_region_from(uint64_t address) {
+  const Region *region = memory_find(address);
+  return region ? region : memory_next(address);
+}
+
+#define FOR_EACH_REGION_IN(region, pages)                                                          \
+  for (const Region *(region) = first_region_from((pages).begin);                                  \
+       (region) && (region)->address < (pages).end; (region) = memory_next((region)->address + 1))
+
+static const Touches *guarded_touches(const Region *region) {
+  static const Touches none;
+  const Touches *touches = pending_in(region);
+  return !touches || (device_is_admitted && is_mapped_once(region)) ? &none : touches;
+}
+
+static uint8_t allowed_by(const Touch *touch) {
+  if (touch->mode == TOUCH_POLL) return OPEN;
+  return mode_writes(touch->mode) ? PROT_NONE : PROT_READ;
+}
+
+static bool protect(ByteRange pages, int protection) {
+  return mprotect((void *)(uintptr_t)pages.begin, pages.end - pages.begin, protection) == 0;
+}
+
+// A touch protects its whole hull, which keeps the mappings few. A fault then opens what it can.
+static void restrict_pages(uint8_t *allowed, ByteRange pages, const Touch *touch) {
+  ByteRange own = range_intersection(pages, pages_of(touch->region, touch->bytes.hull));
+  uint64_t page_bytes = host_page_bytes();
+  uint8_t its = allowed_by(touch);
+  for (uint64_t page = own.begin; page < own.end; page += page_bytes)
+    allowed[(page - pages.begin) / page_bytes] &= its;
+}
+
+void protection_update(const Region *changed, ByteRange bytes) {
+  static VEC(uint8_t) allowed;
+  ByteRange pages = pages_of(changed, bytes);
+  if (range_is_empty(pages)) return;
+  uint64_t page_bytes = host_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
+  memset(VEC_RESERVE(&allowed, count), OPEN, count);
+  FOR_EACH_REGION_IN(region, pages) {
+    const Touches *touches = guarded_touches(region);
+    VEC_FOR_EACH (touch, touches) restrict_pages(allowed.items, pages, touch);
+  }
+  for (uint64_t first = 0, end = 1; first < count; end++) {
+    if (end < count && allowed.items[end] == allowed.items[first]) continue;
+    protect((ByteRange){pages.begin + first * page_bytes, pages.begin + end * page_bytes},
+            allowed.items[first]);
+    first = end;
+  }
+  steps_since_change = 0;
+}
+
+static void update_if_mapped_once(const Region *region) {
+  if (is_mapped_once(region)) protection_update(region, (ByteRange){0, region->size});
+}
+
+void protection_admit_device(bool admit) {
+  device_is_admitted = admit;
+  pending_for_each_region(update_if_mapped_once);
+}
+
+bool protection_owns(uint64_t page) {
+  const Region *region = first_region_from(page);
+  if (!region) return false;
+  ByteRange pages = pages_of(region, (ByteRange){0, region->size});
+  return page >= pages.begin && page < pages.end;
+}
+
+int protection_needed(uint64_t page) {
+  ByteRange pages = {page, page + host_page_bytes()};
+  int allowed = OPEN;
+  FOR_EACH_REGION_IN(region, pages) {
+    uint64_t begin = page > region->address ? page - region->address : 0;
+    ByteSet on_page = {{begin, pages.end - region->address}, NULL};
+    const Touches *touches = guarded_touches(region);
+    VEC_FOR_EACH (touch, touches)
+      if (!range_is_empty(byte_set_first_common(&touch->bytes, &on_page)))
+        allowed &= allowed_by(touch);
+  }
+  return allowed;
+}
+
+bool protection_set(uint64_t page, int protection) {
+  if (protect((ByteRange){page, page + host_page_bytes()}, protection)) return true;
+  // The process has run out of mappings; opening the whole region joins its own again.
+  const Region *region = first_region_from(page);
+  return region && protect(pages_of(region, (ByteRange){0, region->size}), OPEN);
+}
+
+bool protection_may_step(void) {
+  return steps++ < FREE_STEPS || steps_since_change++ < STEPS_PER_CHANGE;
+}

@@ -1,0 +1,24 @@
+// Makes the host fault when it touches pinned or managed pages that pending work touches. Call
+// these with pending_lock held.
+#pragma once
+#include <sys/mman.h>
+
+#include "gpu/observe/check/host/pending.h"
+
+enum { OPEN = PROT_READ | PROT_WRITE };
+
+// The pending touches changed in these bytes.
+void protection_update(const Region *region, ByteRange bytes);
+// Around work: memory that is mapped only once must be open while the virtual GPU uses it.
+void protection_admit_device(bool admit);
+
+// Whether this file may have protected the page.
+bool protection_owns(uint64_t page);
+// What the host can do anywhere on the page without racing: PROT_NONE, PROT_READ or OPEN.
+int protection_needed(uint64_t page);
+bool protection_set(uint64_t page, int protection);
+
+// Whether the host may be led through one more access to a page that must stay protected. That
+// costs microseconds, so after many of them only the first few at each change of protection are
+// allowed.
+bool protection_may_step(void);

@@ -1,0 +1,114 @@
+// stream-race between streams: two pieces of work touch the same byte, one of them writes, and
+// nothing orders them.
+#include <string.h>
+
+#include "gpu/observe/check/host/stream_order.h"
+
+static const char *verb_of(const Touch *touch) {
+  if (touch->issue.kind == WORK_ALLOCATE) return "allocates";
+  if (touch->issue.kind == WORK_FREE) return "frees";
+  return mode_writes(touch->mode) ? "writes" : "reads";
+}
+
+static bool share_graph(const Issue *a, const Issue *b) {
+  return a->graph.serial && a->graph.serial == b->graph.serial;
+}
+
+static const char *advise(Arena *arena, const Touch *earlier, const Touch *later) {
+  static const char WAIT[] = "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` "
+                             "before the second, or put both in one stream";
+  if (share_graph(&earlier->issue, &later->issue))
+    return "make one node depend on the other: list it among the dependencies, or in a capture "
+           "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
+  if (!issue_stream(&earlier->issue) || !issue_stream(&later->issue))
+    return arena_format(
+        arena, "a cudaStreamNonBlocking stream and the default one do not wait for each other; %s",
+        WAIT);
+  if (earlier->issue.call.caller == later->issue.call.caller)
+    return "give each stream its own buffer, or its own part of this one: check the offsets";
+  return WAIT;
+}
+
+static void add_issue_locations(Arena *arena, Finding *finding, const Issue *earlier,
+                                const Issue *later) {
+  if (share_graph(earlier, later)) {
+    add_host_location(finding, later->call.caller, "this node does not depend on the other");
+    add_host_location(finding, earlier->call.caller,
+                      "this node may run at the same time, or later");
+    return;
+  }
+  const char *first = stream_phrase(arena, issue_stream(earlier));
+  add_host_location(finding, issue_caller(later),
+                    arena_format(arena, "issued to %s, which does not wait for %s",
+                                 stream_phrase(arena, issue_stream(later)), first));
+  add_host_location(finding, issue_caller(earlier),
+                    arena_format(arena, "issued to %s, where it may not have finished", first));
+}
+
+static void report(const Touch *earlier, const Touch *later, ByteRange common) {
+  Arena arena = {0};
+  const char *apart =
+      share_graph(&earlier->issue, &later->issue) ? "branch of the graph" : "stream";
+  Finding finding = {
+      .kind = "stream-race",
+      .message = arena_format(&arena, "%s %s memory that %s %s in another %s, in no fixed order",
+                              issue_phrase(&arena, &later->issue), verb_of(later),
+                              issue_phrase(&arena, &earlier->issue), verb_of(earlier), apart),
+      .help = advise(&arena, earlier, later),
+      .kernel = later->issue.kernel ? later->issue.kernel->name : NULL};
+  add_issue_locations(&arena, &finding, &earlier->issue, &later->issue);
+  add_site_location(&arena, &finding, later, common.begin);
+  if (touch_site(earlier, common.begin) != touch_site(later, common.begin))
+    add_site_location(&arena, &finding, earlier, common.begin);
+  if (earlier->issue.kind != WORK_ALLOCATE) add_region_locations(&arena, &finding, later->region);
+  const Site *site = touch_site(later->issue.kernel ? later : earlier, common.begin);
+  finding.notes[finding.note_count++] = arena_format(
+      &arena, "both touch %s of %s", range_phrase(&arena, common, site ? site->element_bytes : 0),
+      region_phrase(&arena, later->region));
+  channel_finding(&finding);
+  // The reader ran first here, and so found nothing written yet.
+  if (earlier->issue.kernel && earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
+    channel_withdraw_errors("uninitialized-read", earlier->issue.kernel->name);
+  arena_free(&arena);
+}
+
+// As with two threads, two kernels that raise the same flag do not race.
+static bool store_same_value(const Touch *a, const Touch *b) {
+  ByteRange hull = a->bytes.hull;
+  return a->issue.kernel && b->issue.kernel && a->mode == TOUCH_WRITE && b->mode == TOUCH_WRITE &&
+         hull.begin == b->bytes.hull.begin && hull.end == b->bytes.hull.end &&
+         hull.end - hull.begin <= sizeof a->value && !memcmp(a->value, b->value, sizeof a->value);
+}
+
+static bool conflict(const Touch *earlier, const Touch *later) {
+  return (mode_writes(earlier->mode) || mode_writes(later->mode)) &&
+         !(mode_is_strong(earlier->mode) && mode_is_strong(later->mode)) &&
+         !store_same_value(earlier, later);
+}
+
+// Two kernels with fences may order themselves through a flag in memory.
+static bool hands_over(const Touch *earlier, const Touch *later) {
+  return earlier->mode == TOUCH_SIGNAL && earlier->issue.kernel->has_fine_ordering &&
+         mode_is_strong(later->mode);
+}
+
+// Either way the later stream counts as having waited, so one missing wait gives one finding. The
+// newest work comes first, since waiting for it would cover the rest of its stream.
+static void meet(const Touch *later, bool (*related)(const Touch *earlier, const Touch *later)) {
+  const Touches *pending = pending_in(later->region);
+  StreamId stream = later->issue.epoch.stream;
+  for (size_t i = pending ? pending->count : 0; i-- > 0;) {
+    const Touch *earlier = &pending->items[i];
+    if (order_precedes_stream(earlier->issue.epoch, stream) || !related(earlier, later)) continue;
+    ByteRange common = byte_set_first_common(&earlier->bytes, &later->bytes);
+    if (range_is_empty(common)) continue;
+    if (related == conflict) report(earlier, later, common);
+    order_assume_stream_waited(stream, earlier->issue.epoch);
+  }
+}
+
+void stream_race_check(const Touches *touches) {
+  VEC_FOR_EACH (touch, touches)
+    if (mode_is_strong(touch->mode)) meet(touch, hands_over);
+  VEC_FOR_EACH (touch, touches) meet(touch, conflict);
+}

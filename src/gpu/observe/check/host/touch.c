@@ -1,0 +1,199 @@
+#include "gpu/observe/check/host/touch.h"
+
+#include <pthread.h>
+#include <string.h>
+
+// One worker's view of one site. Neighbouring accesses grow `run`, and only a break in it costs a
+// write to the set that the workers share.
+typedef struct {
+  Touch *touch;
+  ByteRange run, hull;
+} Cursor;
+
+static struct {
+  bool in_all_regions;
+  const KernelInfo *kernel;
+  unsigned workers;
+  Cursor **cursors; // by worker, then by site
+  pthread_mutex_t lock;
+  VEC(Touch *) touches;
+} gathering = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+// A kernel's own heap comes and goes unannounced, so it is left out.
+static bool counts(const Region *region) {
+  return region && (region_is_host_visible(region) ||
+                    (gathering.in_all_regions && region->kind < REGION_HEAP));
+}
+
+static TouchMode mode_of(const Site *site) {
+  if (site->access == ACCESS_ATOMIC) {
+    bool includes_host = strstr(site->spelling, ".sys");
+    return includes_host || gathering.kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
+  }
+  if (site->order == ORDER_WEAK) return site->access == ACCESS_LOAD ? TOUCH_READ : TOUCH_WRITE;
+  return site->access == ACCESS_LOAD ? TOUCH_POLL : TOUCH_SIGNAL;
+}
+
+static Touch *shared_touch(Region *region, TouchMode mode) {
+  VEC_FOR_EACH (each, &gathering.touches)
+    if ((*each)->region == region && (*each)->mode == mode) return *each;
+  Touch *touch = alloc_zeroed(1, sizeof *touch);
+  *touch = (Touch){
+      .region = region, .mode = mode, .bytes = byte_set_create((ByteRange){0, region->size})};
+  VEC_PUSH(&gathering.touches, touch);
+  return touch;
+}
+
+static void end_run(Cursor *cursor) {
+  if (range_is_empty(cursor->run)) return;
+  byte_set_add(&cursor->touch->bytes, cursor->run);
+  cursor->hull = range_hull(cursor->hull, cursor->run);
+}
+
+// With the lock held.
+static void leave_region(Cursor *cursor, const Site *site) {
+  if (!cursor->touch) return;
+  end_run(cursor);
+  VEC_FOR_EACH (known, &cursor->touch->sites) {
+    if (known->site != site) continue;
+    known->hull = range_hull(known->hull, cursor->hull);
+    return;
+  }
+  VEC_PUSH(&cursor->touch->sites, (SiteRange){site, cursor->hull});
+}
+
+static inline void add_bytes(Cursor *cursor, uint64_t begin, uint64_t bytes) {
+  ByteRange range = {begin, begin + bytes};
+  if (range.begin <= cursor->run.end && range.end >= cursor->run.begin) {
+    cursor->run = range_hull(cursor->run, range);
+  } else {
+    end_run(cursor);
+    cursor->run = range;
+  }
+}
+
+static void on_access(void *state, const Access *access) {
+  Cursor *cursor = (Cursor *)state + access->actor.site;
+  if (!cursor->touch || cursor->touch->region != access->region) {
+    if (!counts(access->region)) return;
+    const Site *site = &gathering.kernel->sites[access->actor.site];
+    pthread_mutex_lock(&gathering.lock);
+    leave_region(cursor, site);
+    *cursor = (Cursor){.touch = shared_touch(access->region, mode_of(site))};
+    pthread_mutex_unlock(&gathering.lock);
+  }
+  if (access->pattern == PATTERN_SCATTERED || access->actor.lanes != ALL_LANES) {
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      add_bytes(cursor, access_offset(access, lane), access->bytes);
+    return;
+  }
+  uint64_t bytes = (uint64_t)access->bytes * (access->pattern == PATTERN_UNIFORM ? 1 : HALF_WARP);
+  add_bytes(cursor, access->half_start[0], bytes);
+  add_bytes(cursor, access->half_start[1], bytes);
+}
+
+static bool wants_access(void *self, uint32_t site, const Region *region) {
+  (void)self, (void)site;
+  return counts(region);
+}
+
+static void begin_launch(void *self, const Launch *launch, unsigned workers) {
+  (void)self;
+  gathering.kernel = kernel_info(launch->kernel);
+  gathering.workers = workers;
+  gathering.cursors = alloc_zeroed(workers, sizeof(Cursor *));
+}
+
+static void *begin_block(void *self, unsigned worker, uint64_t block) {
+  (void)self, (void)block;
+  Cursor **cursors = &gathering.cursors[worker];
+  if (!*cursors) *cursors = alloc_aligned((gathering.kernel->site_count + 1) * sizeof(Cursor));
+  return *cursors;
+}
+
+static void end_launch(void *self, const Launch *launch) {
+  (void)self, (void)launch;
+  for (unsigned worker = 0; worker < gathering.workers; worker++) {
+    Cursor *cursors = gathering.cursors[worker];
+    for (uint32_t site = 0; cursors && site < gathering.kernel->site_count; site++)
+      leave_region(&cursors[site], &gathering.kernel->sites[site]);
+    free(cursors);
+  }
+  free(gathering.cursors);
+}
+
+static const Observer observer = {.begin_launch = begin_launch,
+                                  .end_launch = end_launch,
+                                  .begin_block = begin_block,
+                                  .wants_access = wants_access,
+                                  .access = on_access};
+
+void touches_begin(const Work *work, bool in_all_regions) {
+  gathering.in_all_regions = in_all_regions;
+  if (work->launch) launch_add_observer(work->launch, &observer);
+}
+
+static void append(Touches *touches, Touch touch) {
+  ByteRange hull = touch.bytes.hull;
+  if (touch.mode == TOUCH_WRITE && hull.end - hull.begin <= TOUCH_VALUE_BYTES)
+    memory_read(touch.value, touch.region, hull.begin, hull.end - hull.begin);
+  VEC_PUSH(touches, touch);
+}
+
+static void append_place(Touches *touches, const Place *place, Extent extent, TouchMode mode) {
+  if (!counts(place->region)) return;
+  uint64_t rows = extent.rows * extent.slices, base = place->region->address;
+  ByteRange hull = {place->address - base,
+                    place_row_address(place, extent, rows - 1) - base + extent.row_bytes};
+  ByteSet bytes = {hull, NULL};
+  if (hull.end - hull.begin != extent_bytes(extent)) {
+    bytes = byte_set_create(hull);
+    for (uint64_t row = 0; row < rows; row++) {
+      uint64_t begin = place_row_address(place, extent, row) - base;
+      byte_set_add(&bytes, (ByteRange){begin, begin + extent.row_bytes});
+    }
+  }
+  append(touches, (Touch){.region = place->region, .mode = mode, .bytes = bytes});
+}
+
+// Workers arrive in any order, and findings must not depend on it.
+static int by_region_and_mode(const void *left, const void *right) {
+  const Touch *a = *(Touch *const *)left, *b = *(Touch *const *)right;
+  if (a->region != b->region) return a->region->id < b->region->id ? -1 : 1;
+  return (int)a->mode - (int)b->mode;
+}
+
+static void append_gathered(Touches *touches) {
+  if (gathering.touches.count > 1)
+    qsort(gathering.touches.items, gathering.touches.count, sizeof(Touch *), by_region_and_mode);
+  VEC_FOR_EACH (each, &gathering.touches) {
+    ByteRange hull = {0};
+    VEC_FOR_EACH (site, &(*each)->sites) hull = range_hull(hull, site->hull);
+    byte_set_finish(&(*each)->bytes, hull);
+    append(touches, **each);
+    free(*each);
+  }
+  gathering.touches.count = 0;
+}
+
+void touches_end(const Work *work, Touches *touches) {
+  if (work->kind == WORK_KERNEL) {
+    append_gathered(touches);
+  } else if (work->kind != WORK_PREFETCH) {
+    append_place(touches, &work->from, work->extent, TOUCH_READ);
+    append_place(touches, &work->to, work->extent, TOUCH_WRITE);
+  }
+}
+
+void touch_free(Touch *touch) {
+  byte_set_free(&touch->bytes);
+  VEC_FREE(&touch->sites);
+}
+
+const Site *touch_site(const Touch *touch, uint64_t offset) {
+  const Site *first = NULL;
+  VEC_FOR_EACH (each, &touch->sites)
+    if (offset >= each->hull.begin && offset < each->hull.end && (!first || each->site < first))
+      first = each->site;
+  return first;
+}

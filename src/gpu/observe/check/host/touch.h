@@ -1,0 +1,55 @@
+// Which bytes a piece of work touches, and how. A kernel's are gathered from its access events.
+#pragma once
+#include "base/vec.h"
+#include "gpu/observe/check/host/byte_set.h"
+#include "gpu/observe/check/host/order.h"
+
+typedef enum {
+  TOUCH_READ,
+  TOUCH_WRITE,
+  // These are volatile or atomic, and so may meet each other.
+  TOUCH_POLL,   // a load
+  TOUCH_SIGNAL, // a store, or an atomic beside fences or of system scope: the host may meet it
+  TOUCH_ATOMIC,
+} TouchMode;
+
+static inline bool mode_writes(TouchMode mode) { return mode != TOUCH_READ && mode != TOUCH_POLL; }
+static inline bool mode_is_strong(TouchMode mode) { return mode >= TOUCH_POLL; }
+
+// What findings say of a piece of work.
+typedef struct {
+  Epoch epoch;
+  WorkKind kind;
+  Call call;
+  GraphLaunch graph;
+  const KernelInfo *kernel; // it outlives all work that the host has not waited for
+  uint64_t host_waits;      // how often the host had waited before
+} Issue;
+
+typedef struct {
+  const Site *site;
+  ByteRange hull;
+} SiteRange;
+
+enum { TOUCH_VALUE_BYTES = 8 };
+
+typedef struct {
+  Issue issue;
+  Region *region;
+  TouchMode mode;
+  ByteSet bytes;
+  VEC(SiteRange) sites;             // of a kernel
+  uint8_t value[TOUCH_VALUE_BYTES]; // what a write of no more bytes than this left behind
+} Touch;
+
+typedef VEC(Touch) Touches;
+
+// Call it before the work runs. Unless `in_all_regions`, only memory that the host can reach
+// counts.
+void touches_begin(const Work *work, bool in_all_regions);
+// Call it afterwards. Appends to `touches`, without their `issue`.
+void touches_end(const Work *work, Touches *touches);
+
+void touch_free(Touch *touch);
+// A site of the kernel that may have touched this byte, or NULL.
+const Site *touch_site(const Touch *touch, uint64_t offset);

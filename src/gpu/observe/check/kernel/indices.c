@@ -1,0 +1,100 @@
+// Indices outside an array's declared length, which the compiler's own tests catch even where it
+// then erases the access, or where the access lands in a neighbouring local array.
+#include <inttypes.h>
+#include <string.h>
+
+#include "gpu/observe/check/kernel/source.h"
+#include "gpu/observe/check/kernel/words.h"
+
+typedef struct {
+  Sighting seen;
+  BadIndex index;
+} IndexSighting;
+
+static VEC(IndexSighting) indices;
+
+static void on_bad_index(void *inspection, const BadIndex *index) {
+  IndexSighting *found = NULL;
+  VEC_FOR_EACH (known, &indices) {
+    if (compare_places(known->index.where, index->where) == 0 &&
+        strcmp(known->index.array_type, index->array_type) == 0)
+      found = known;
+  }
+  if (!found) {
+    const char *type = SAY(inspection, "%s", index->array_type);
+    VEC_PUSH(&indices, (IndexSighting){.index.array_type = type});
+    found = &VEC_LAST(&indices);
+  }
+  if (sighting_add(&found->seen, &index->actor))
+    found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
+}
+
+static unsigned count_dimensions(const char *type) {
+  const char *meaning = strstr(type, "(aka ");
+  unsigned count = 0;
+  for (const char *at = meaning ? meaning : type; *at; at++) count += *at == '[';
+  return count;
+}
+
+static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
+  (void)inspection;
+  const IndexSighting *sightings = indices.items;
+  return strcmp(sightings[a].index.array_type, sightings[b].index.array_type) == 0 &&
+         sightings[a].index.index == sightings[b].index.index;
+}
+
+static int by_place(const void *left, const void *right) {
+  const IndexSighting *a = left, *b = right;
+  return compare_places(a->index.where, b->index.where);
+}
+
+static void report(Inspection *inspection, const size_t *groups, size_t first) {
+  const IndexSighting *sighting = &indices.items[first];
+  const BadIndex *bad = &sighting->index;
+  // The compiler's test does not say whether the array is a row of a larger one; the source does.
+  Expression expression = source_subscript_at(&inspection->arena, bad->where);
+  if (expression.is_address || faults_overran_at(inspection, bad->where)) return;
+  bool is_row = expression.subscripts > count_dimensions(bad->array_type);
+  const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
+  Finding finding = start_finding(inspection, "out-of-bounds", 0);
+  finding.severity = is_row || !expression.name ? SEVERITY_WARNING : SEVERITY_ERROR;
+  finding.message = SAY(inspection, "index %" PRId64 " is outside %s%s", bad->index,
+                        is_row ? "a row of " : "", name);
+  finding.help = is_row ? "this lands in another row; if that is meant, declare the array with one "
+                          "dimension, and otherwise check the order and range of the indices"
+                        : "the last valid index is the length minus 1: check the loop's bounds, or "
+                          "make the array longer";
+  add_location(&finding, bad->where,
+               SAY(inspection, "%s indexes an array of type %s",
+                   say_thread(inspection, &bad->actor), bad->array_type));
+  for (size_t i = first; i < indices.count; i++) {
+    const IndexSighting *other = &indices.items[i];
+    if (groups[i] != first) continue;
+    finding.count += other->seen.count;
+    if (!is_same_line(other->index.where, finding.locations[finding.location_count - 1].source))
+      add_location(&finding, other->index.where, "the same happens here");
+  }
+  // This finding names the array, which the stack's own cannot.
+  if (finding.severity == SEVERITY_ERROR) faults_forget_local_overruns();
+  channel_finding(&finding);
+}
+
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
+  size_t count = indices.count;
+  if (!count) return;
+  qsort(indices.items, count, sizeof(IndexSighting), by_place);
+  const size_t *groups = group_related(inspection, count, is_same_array);
+  for (size_t i = 0; i < count; i++)
+    if (groups[i] == i) report(inspection, groups, i);
+}
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  indices.count = 0;
+}
+
+const Observer index_check = {.self = &current_inspection,
+                              .begin_launch = begin_launch,
+                              .bad_index = on_bad_index,
+                              .end_launch = end_launch};

@@ -1,0 +1,80 @@
+#include "gpu/observe/check/kernel/source.h"
+
+#include <ctype.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "channel/paths.h"
+#include "channel/span.h"
+
+// A bug may be found again in every launch, so each line is looked up once.
+static const char *line_at(SourceLoc where) {
+  static Map lines;
+  if (!where.file) return "";
+  uint64_t key[] = {(uintptr_t)where.file, where.line};
+  void **known = map_slot(&lines, key, sizeof key);
+  if (*known) return *known;
+  Arena scratch = {0};
+  const char *line = paths_read_line(&scratch, where.file, where.line);
+  *known = line ? arena_string(&lines.keys, line, strlen(line)) : "";
+  arena_free(&scratch);
+  return *known;
+}
+
+static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static const char *after_subscript(const char *at) {
+  for (int depth = 0; *at; at++) {
+    depth += (*at == '[') - (*at == ']');
+    if (depth == 0) return at + 1 + strspn(at + 1, " \t");
+  }
+  return at;
+}
+
+// chain = name ("." name | "->" name | "[" ... "]")*
+// The array is the first one in the chain, or the last; without any, it is all of the chain.
+static Expression parse_chain(Arena *arena, const char *start, bool wants_last) {
+  Expression expression = {0};
+  const char *at = start;
+  for (bool follows_name = false;
+       is_name_part(*at) || *at == '.' || !strncmp(at, "->", 2) || *at == '[';) {
+    expression.has_member = *at == '.' && expression.name;
+    if (*at != '[' && expression.name && !wants_last) break;
+    if (*at == '[' && follows_name)
+      expression = (Expression){.name = arena_string(arena, start, (size_t)(at - start))};
+    follows_name = *at != '[';
+    expression.subscripts += *at == '[';
+    at = *at == '[' ? after_subscript(at) : at + 1 + (*at == '-');
+  }
+  if (!expression.name && !wants_last && at > start && *at != '(' && *at != '<')
+    expression.name = arena_string(arena, start, (size_t)(at - start));
+  return expression;
+}
+
+Expression source_access_at(Arena *arena, SourceLoc where) {
+  const char *line = line_at(where);
+  if (!where.column || where.column > strlen(line)) return (Expression){0};
+  const char *start = line + span_at(line, where.column).start, *arguments = strchr(start, '(');
+  bool is_atomic = text_starts_with(start, "atomic") && arguments;
+  if (is_atomic) start = arguments + 1;
+  size_t prefix = strspn(start, "*& ");
+  Expression expression = parse_chain(arena, start + prefix, false);
+  // A bare name may be a reference or a macro.
+  return is_atomic || prefix || expression.subscripts ? expression : (Expression){0};
+}
+
+static bool follows_address_of(const char *line, const char *at) {
+  while (at > line && isspace((unsigned char)at[-1])) at--;
+  if (at == line || *--at != '&') return false;
+  while (at > line && isspace((unsigned char)at[-1])) at--;
+  return at == line || strchr("=(,)", at[-1]);
+}
+
+Expression source_subscript_at(Arena *arena, SourceLoc where) {
+  const char *line = line_at(where);
+  if (!where.column || where.column > strlen(line)) return (Expression){0};
+  const char *start = line + where.column - 1;
+  Expression expression = parse_chain(arena, start, true);
+  expression.is_address = *start == '+' || *start == '-' || follows_address_of(line, start);
+  return expression;
+}

@@ -1,0 +1,162 @@
+// Uses of undefined values to findings, at the load or shuffle that made the value.
+#include <string.h>
+
+#include "gpu/observe/check/kernel/words.h"
+
+typedef struct {
+  Sighting seen; // of the use
+  UseKind use;
+  Origin origin;
+} UseSighting;
+
+static VEC(UseSighting) uses;
+
+static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
+                             const Origin *origin) {
+  (void)inspection;
+  UseSighting *found = NULL;
+  VEC_FOR_EACH (known, &uses) {
+    if (compare_places(known->origin.where, origin->where) == 0 &&
+        known->origin.region.address == origin->region.address)
+      found = known;
+  }
+  if (!found) {
+    VEC_PUSH(&uses, (UseSighting){.origin = *origin});
+    found = &VEC_LAST(&uses);
+  }
+  if (origin_is_earlier(origin, &found->origin)) found->origin = *origin;
+  if (sighting_add(&found->seen, actor)) found->use = use;
+}
+
+// A read that races may or may not come first, and one after a dropped store never had a chance.
+static bool is_consequence(const Inspection *inspection, const Origin *origin) {
+  if (origin->from_shuffle) return waits_found_outsiders();
+  return races_involve(inspection, origin->where, &origin->region) ||
+         faults_dropped_store(inspection, &origin->region);
+}
+
+static const char *say_origin_thread(Inspection *inspection, const Origin *origin) {
+  return say_thread_at(inspection, origin->thread, origin->block_size, origin->block,
+                       origin->grid_size);
+}
+
+static void describe_shuffle(Inspection *inspection, const Origin *origin, Finding *finding) {
+  finding->kind = "warp-mask";
+  finding->message = "a value is used that was shuffled from a lane that took no part";
+  bool is_named = has_lane(origin->shuffle_mask, origin->source_lane);
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads lane %u, which %s", say_origin_thread(inspection, origin),
+                   origin->source_lane,
+                   is_named ? "has exited or does not exist"
+                            : SAY(inspection, "the mask 0x%08x leaves out", origin->shuffle_mask)));
+  finding->help = "such a shuffle gives an undefined value: let all 32 lanes take part, the spare "
+                  "ones with a neutral value such as 0, or use the result only where its lane is "
+                  "present";
+}
+
+static void describe_load(Inspection *inspection, const UseSighting *sighting, Finding *finding) {
+  const Origin *origin = &sighting->origin;
+  const Region *region = &origin->region;
+  finding->message = SAY(inspection, "%s is read where nothing has been written",
+                         say_region(inspection, region, origin->where));
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads %s, which has no value yet",
+                   say_origin_thread(inspection, origin),
+                   say_element(inspection, region, (int64_t)origin->offset,
+                               indexed_bytes(inspection, origin->where, origin->element_bytes,
+                                             origin->index_scale))));
+  if (region->kind == REGION_SHARED)
+    finding->help = "shared memory starts out as garbage in every block: have a thread write each "
+                    "element that is read (spare threads write a neutral value such as 0), then "
+                    "call `__syncthreads()`";
+  else if (region->kind == REGION_HEAP)
+    finding->help = "`malloc` does not clear memory: write each element before it is read";
+  else if (origin->offset > 0 && sighting->use != USE_ATOMIC)
+    finding->help = "check that the copy or kernel that fills this memory covers all of it; a "
+                    "copy's size is in bytes, `count * sizeof(element)`";
+  else
+    finding->help = "`cudaMalloc` does not clear memory: copy the input there with `cudaMemcpy`, "
+                    "or zero a total with `cudaMemset`, before the launch";
+}
+
+static void describe_early_read(Inspection *inspection, const Origin *origin, Finding *finding) {
+  finding->kind = "race";
+  finding->message =
+      SAY(inspection, "%s is read while an asynchronous copy may still be filling it",
+          say_region(inspection, &origin->region, origin->where));
+  add_location(finding, origin->where,
+               SAY(inspection, "%s reads before the thread that copies has waited",
+                   say_origin_thread(inspection, origin)));
+  finding->help =
+      "commit the copies, wait for them with `__pipeline_wait_prior` or "
+      "`cp.async.wait_group`, whose number is how many of the newest groups may stay in "
+      "flight, and only then call `__syncthreads()`";
+}
+
+static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
+  (void)inspection;
+  const Origin *a = &uses.items[first].origin, *b = &uses.items[second].origin;
+  return a->from_shuffle == b->from_shuffle &&
+         (is_same_line(a->where, b->where) || a->region.address == b->region.address);
+}
+
+static int by_place(const void *left, const void *right) {
+  const UseSighting *a = left, *b = right;
+  return compare_places(a->origin.where, b->origin.where);
+}
+
+static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count) {
+  static const char *const verbs[] = {[USE_BRANCH] = "decides a branch",
+                                      [USE_ADDRESS] = "is used in an address",
+                                      [USE_ATOMIC] = "goes into an atomic",
+                                      [USE_PRINTF] = "is printed",
+                                      [USE_STORE] = "goes into a result that is stored"};
+  const Origin *origin = &sighting->origin;
+  Finding finding = start_finding(inspection, "uninitialized-read", count);
+  finding.kernel = origin->kernel;
+  if (origin->from_shuffle)
+    describe_shuffle(inspection, origin, &finding);
+  else if (origin->in_flight)
+    describe_early_read(inspection, origin, &finding);
+  else
+    describe_load(inspection, sighting, &finding);
+  SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;
+  if (!is_same_line(used, origin->where))
+    add_location(&finding, used, SAY(inspection, "the value %s here", verbs[sighting->use]));
+  if (!origin->from_shuffle) add_region(inspection, &finding, &origin->region);
+  channel_finding(&finding);
+}
+
+// CUB's scans look back at 32 tiles at once. Those before the first have no value, which goes
+// through the scan's operator and is then dropped.
+static bool is_look_back(const Origin *origin) {
+  return origin->where.file && strstr(origin->where.file, "/single_pass_scan_operators.cuh");
+}
+
+static void end_launch(void *inspection, const Launch *launch) {
+  (void)launch;
+  size_t count = 0;
+  VEC_FOR_EACH (sighting, &uses) {
+    if (!is_consequence(inspection, &sighting->origin) && !is_look_back(&sighting->origin))
+      uses.items[count++] = *sighting;
+  }
+  if (!count) return;
+  qsort(uses.items, count, sizeof(UseSighting), by_place);
+  const size_t *groups = group_related(inspection, count, has_same_cause);
+  for (size_t first = 0; first < count; first++) {
+    uint64_t total = 0;
+    for (size_t i = first; i < count; i++)
+      if (groups[i] == first) total += uses.items[i].seen.count;
+    if (total) report(inspection, &uses.items[first], total);
+  }
+}
+
+static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
+  (void)inspection, (void)launch, (void)workers;
+  uses.count = 0;
+}
+
+const Observer use_check = {.self = &current_inspection,
+                            .begin_launch = begin_launch,
+                            .undefined_use = on_undefined_use,
+                            .end_launch = end_launch};

@@ -1,0 +1,142 @@
+// The accesses that later ones could race with. Memory is cut into lines, and a line lists the
+// stripes that touched it. A coalesced access is one stripe, so this is compact and exact at once.
+#pragma once
+#include "base/alloc.h"
+#include "gpu/engine/site.h"
+#include "gpu/memory/memory.h"
+#include "gpu/observe/check/race/knowledge.h"
+
+enum { LINE_BYTES = 128, PART_BYTES = 16, LINE_PARTS = LINE_BYTES / PART_BYTES };
+
+// Lanes of one warp that executed one access, at even distances inside one line.
+typedef struct {
+  uint32_t block;
+  Time time;
+  uint32_t site;
+  LaneMask lanes;
+  LaneMask overwritten; // of a store: the lanes whose site has since stored another value there
+  int16_t origin;       // lane i is at origin + i * stride
+  int8_t stride;
+  uint8_t bytes;      // per lane
+  uint8_t begin, end; // of what all lanes touch
+  uint8_t warp;
+  uint8_t access; // AccessKind
+} Stripe;
+
+static inline int stripe_stride(const Stripe *stripe) { return (int)stripe->stride; }
+
+static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
+  return stripe->origin + (int)lane * stripe->stride;
+}
+
+static inline int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
+
+// The lanes of `stripe` whose offset lies from `low` to `high`.
+static inline LaneMask lanes_between(const Stripe *stripe, int low, int high) {
+  int from = low - stripe->origin, to = high - stripe->origin, stride = stripe_stride(stripe);
+  if (!stride) return from <= 0 && to >= 0 ? stripe->lanes : 0;
+  int first = stride > 0 ? -floor_divide(-from, stride) : -floor_divide(to, -stride);
+  int last = stride > 0 ? floor_divide(to, stride) : floor_divide(-from, -stride);
+  if (last < 0 || last < first) return 0;
+  return stripe->lanes & first_lanes((unsigned)last + 1) &
+         ~first_lanes(first < 0 ? 0 : (unsigned)first);
+}
+
+static inline LaneMask lanes_touching(const Stripe *stripe, int offset, int bytes) {
+  return lanes_between(stripe, offset - stripe->bytes + 1, offset + bytes - 1);
+}
+
+// A store's stripe is followed by its values, from `begin` to `end`.
+static inline size_t stripe_size_for(AccessKind access, int span) {
+  return sizeof(Stripe) + align_up(access == ACCESS_STORE ? (size_t)span : 0, _Alignof(Stripe));
+}
+
+static inline size_t stripe_size(const Stripe *stripe) {
+  return stripe_size_for(stripe->access, stripe->end - stripe->begin);
+}
+
+static inline uint8_t *stripe_value(const Stripe *stripe, int offset) {
+  return (uint8_t *)(stripe + 1) + (offset - stripe->begin);
+}
+
+static inline Stripe *stripe_after(const Stripe *stripe) {
+  return (Stripe *)((const char *)stripe + stripe_size(stripe));
+}
+
+// Its stripes are in the order of their accesses. Scattered accesses, as to a byte for each thread,
+// leave hundreds for every new one to pass. Such a line is split: each part is then a list of its
+// own, of the lanes that touch it, and offsets still count from the start of the whole.
+typedef struct Line {
+  _Atomic bool locked;
+  bool is_split;
+  uint32_t era;            // it is empty in any other
+  uint32_t used, capacity; // bytes
+  uint32_t words;          // a bit for each word that its stripes span, or once did
+  union {
+    char *stripes;
+    struct Line *parts; // if it is split
+  };
+} Line;
+
+static inline Stripe *line_at(const Line *line, size_t offset) {
+  return (Stripe *)(line->stripes + offset);
+}
+
+static inline uint32_t words_between(unsigned begin, unsigned end) {
+  enum { WORD_BYTES = LINE_BYTES / 32 };
+  return UINT32_MAX << begin / WORD_BYTES & UINT32_MAX >> (LINE_BYTES - end) / WORD_BYTES;
+}
+
+// Counts in the stripe that lies after the last.
+static inline void line_append(Line *line, size_t size, uint32_t words) {
+  line->used += (uint32_t)size;
+  line->words |= words;
+}
+
+// Lines get their memory in the order of their first use, so what lies beyond this line's is likely
+// to be needed soon.
+static inline void line_prefetch_later(const Line *line) {
+  enum { BYTES_AHEAD = 2048, BYTES = 4 * CACHE_LINE_BYTES };
+  for (uintptr_t at = BYTES_AHEAD; at < BYTES_AHEAD + BYTES; at += CACHE_LINE_BYTES)
+    __builtin_prefetch((void *)((uintptr_t)line->stripes + at), 1);
+}
+
+#define FOR_EACH_STRIPE(stripe, line)                                                              \
+  for (Stripe *stripe = line_at(line, 0); stripe < line_at(line, (line)->used);                    \
+       stripe = stripe_after(stripe))
+
+// Lines are aligned in the address space, so a region may start inside its first.
+static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
+  return offset + region->address % LINE_BYTES;
+}
+
+// Set once the host is nearly out of memory. No more lines should be asked for.
+extern _Atomic bool shadow_lacks_room;
+
+enum { PAGE_LINES = 1024 };
+
+typedef struct {
+  size_t page_count, page_lines;
+  Line *_Atomic pages[];
+} Shadow;
+
+Line *shadow_add_line(Region *region, uint64_t number);
+
+// The line with that number. It is made when first asked for, by any thread.
+static inline Line *shadow_line(Region *region, uint64_t number) {
+  Shadow *shadow = region->shadow;
+  Line *page = shadow ? shadow->pages[number / PAGE_LINES] : NULL;
+  return page ? page + number % PAGE_LINES : shadow_add_line(region, number);
+}
+
+// Makes room for at least one more stripe.
+void line_grow(Line *line);
+// Splits a full line, if that makes its lists much shorter.
+void line_split_if_crowded(Line *line);
+// Frees the stripes, and leaves the line empty and whole.
+void line_release(Line *line);
+// Copies the lanes of `stripe` that touch a part to the room after that part's last stripe, without
+// counting them in. Returns NULL if there are none.
+Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe);
+// Removes the stripes that have no lanes left.
+void line_compact(Line *line);

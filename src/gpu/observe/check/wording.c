@@ -1,0 +1,34 @@
+#include "gpu/observe/check/wording.h"
+
+#include <inttypes.h>
+
+const char *region_phrase(Arena *arena, const Region *region) {
+  if (!region->allocated_by) return arena_format(arena, "`%s`", region->name);
+  return arena_format(arena, "an allocation of %" PRIu64 " bytes", region->size);
+}
+
+const char *range_phrase(Arena *arena, ByteRange range, uint32_t element_bytes) {
+  bool in_elements = element_bytes && (range.begin | range.end) % element_bytes == 0;
+  const char *unit = in_elements ? "element" : "byte";
+  uint64_t step = in_elements ? element_bytes : 1;
+  uint64_t first = range.begin / step, last = range.end / step - 1;
+  if (first == last) return arena_format(arena, "%s %" PRIu64, unit, first);
+  return arena_format(arena, "%ss %" PRIu64 " to %" PRIu64, unit, first, last);
+}
+
+const char *region_release_call(const Region *region) {
+  return region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
+}
+
+void add_host_location(Finding *finding, const void *host_return, const char *label) {
+  if (host_return && finding->location_count < FINDING_MAX_LOCATIONS)
+    finding->locations[finding->location_count++] =
+        (Location){.host_return = host_return, .label = label};
+}
+
+void add_region_locations(Arena *arena, Finding *finding, const Region *region) {
+  if (region->freed) add_host_location(finding, region->freed_by, "freed here");
+  const char *verb = region->kind == REGION_REGISTERED ? "registered" : "allocated";
+  add_host_location(finding, region->allocated_by,
+                    arena_format(arena, "%" PRIu64 " bytes %s here", region->size, verb));
+}

@@ -1,0 +1,59 @@
+// Which memory a launch touched, and how much of it had to come from DRAM because the L2 cache did
+// not hold it from earlier work.
+#pragma once
+#include <pthread.h>
+
+#include "base/vec.h"
+#include "device/device.h"
+#include "gpu/memory/memory.h"
+
+// DRAM is read and written in pieces of two sectors.
+enum { PIECE_BYTES = 64 };
+
+// One launch's footprint in every region. Workers add to it through cursors.
+typedef struct {
+  pthread_mutex_t lock;
+  VEC(struct RegionFootprint *) regions;
+} Footprint;
+
+// Gathers one site's neighbouring pieces, so that workers seldom write to what they share.
+// A zeroed one is empty.
+typedef struct {
+  const Region *region;
+  struct RegionFootprint *target;
+  bool reads, writes;
+  uint64_t word, pieces; // not yet in the target: a bit for each piece from 64 * word on
+  uint64_t new_pieces[2], stored_bytes;
+} Cursor;
+
+// Directs the cursor at a region, after adding what it had gathered. `region` may be NULL.
+void cursor_move(Cursor *cursor, Footprint *footprint, const Region *region);
+void cursor_flush(Cursor *cursor);
+
+static inline void cursor_touch(Cursor *cursor, uint64_t line, unsigned sectors) {
+  uint64_t piece = 2 * line;
+  if (piece / 64 != cursor->word) {
+    cursor_flush(cursor);
+    cursor->word = piece / 64;
+  }
+  uint64_t halves = (sectors & 3 ? 1U : 0U) | (sectors & 12 ? 2U : 0U);
+  cursor->pieces |= halves << piece % 64;
+}
+
+// The regions whose bytes the L2 cache holds, the latest first. A zeroed one is empty.
+typedef struct {
+  VEC(struct CachedRegion) regions;
+} L2Contents;
+
+typedef struct {
+  uint64_t footprint_bytes; // read, plus written
+  uint64_t dram_bytes;
+  double miss_rate;  // the share of what was read that came from DRAM
+  double spill_rate; // the share of the footprint that does not fit in the cache
+} Traffic;
+
+// Accounts for a finished launch, whose cursors were all moved to NULL, and empties the footprint.
+Traffic footprint_settle(Footprint *footprint, L2Contents *cache, const Device *device);
+// Accounts for one side of a copy or fill. Returns the bytes that go to or from DRAM.
+uint64_t l2_stream_through(L2Contents *cache, const Device *device, const Region *region,
+                           uint64_t bytes);

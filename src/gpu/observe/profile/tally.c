@@ -1,0 +1,150 @@
+// Follows each warp's time through its block, and adds up the workers' tallies.
+// Everything here runs once per warp and event, in most programs that read a clock. Keep it cheap.
+#include "gpu/observe/profile/tally.h"
+
+#include <string.h>
+
+#include "gpu/observe/profile/tally_state.h"
+
+static double nominal_cycles(Path path, const Device *device) {
+  return path.cycles + path.misses * device->speed.l2_cycles;
+}
+
+static Path longer_path(Path a, Path b, const Device *device) {
+  return nominal_cycles(b, device) > nominal_cycles(a, device) ? b : a;
+}
+
+static void free_tallies(Tallies *tallies) {
+  free(tallies->runs);
+  free(tallies->accesses);
+  free(tallies->hot_spots);
+  *tallies = (Tallies){0};
+}
+
+static void begin_launch(void *self, const Launch *launch, unsigned workers) {
+  Tallier *tallier = self;
+  tallier->block_warps = (unsigned)(dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE;
+  while (tallier->workers.count < workers) {
+    Worker *worker = alloc_aligned(sizeof *worker);
+    worker->tallier = tallier;
+    VEC_PUSH(&tallier->workers, worker);
+  }
+}
+
+static void start_tallies(Tallies *tallies, const Plan *plan) {
+  tallies->runs = alloc_aligned((plan->site_count + 1) * sizeof(RunTally));
+  tallies->accesses = alloc_aligned((plan->access_count + 1) * sizeof(AccessTally));
+  if (plan->has_atomics) tallies->hot_spots = alloc_aligned(sizeof(HotSpots));
+}
+
+static void *begin_block(void *self, unsigned worker_index, uint64_t block) {
+  (void)block;
+  Tallier *tallier = self;
+  Worker *worker = tallier->workers.items[worker_index];
+  if (!worker->tallies.runs) start_tallies(&worker->tallies, tallier->plan);
+  BlockState *state = worker->idle ? worker->idle : alloc_aligned(sizeof *state);
+  worker->idle = state->next_idle;
+  state->worker = worker;
+  state->planned = tallier->plan->sites;
+  state->runs = worker->tallies.runs;
+  state->number = ++worker->blocks_begun % (1 << BLOCK_NUMBER_BITS);
+  if (!state->number) memset(worker->cache, 0, sizeof worker->cache);
+  memset(state->warps, 0, tallier->block_warps * sizeof *state->warps);
+  return state;
+}
+
+static Path slowest_warp(const BlockState *block) {
+  const Tallier *tallier = block->worker->tallier;
+  Path path = block->warps[0].path;
+  for (unsigned warp = 1; warp < tallier->block_warps; warp++)
+    path = longer_path(path, block->warps[warp].path, tallier->device);
+  return path;
+}
+
+static void end_block(void *state) {
+  BlockState *block = state;
+  Worker *worker = block->worker;
+  Tallies *tallies = &worker->tallies;
+  Path path = slowest_warp(block);
+  tallies->all_blocks.cycles += path.cycles;
+  tallies->all_blocks.misses += path.misses;
+  tallies->longest_block = longer_path(tallies->longest_block, path, worker->tallier->device);
+  block->next_idle = worker->idle;
+  worker->idle = block;
+}
+
+// Warps pass a barrier one at a time, after the slowest has come.
+static void block_barrier(void *state) {
+  BlockState *block = state;
+  unsigned warps = block->worker->tallier->block_warps;
+  Path path = slowest_warp(block);
+  path.cycles += warps;
+  for (unsigned warp = 0; warp < warps; warp++) block->warps[warp] = (WarpClock){.path = path};
+}
+
+static void ran(void *state, const Actor *actor, LaneMask taken) {
+  BlockState *block = state;
+  RunTally *run = &block->runs[actor->site];
+  run->warps++;
+  run->lanes += count_lanes(actor->lanes);
+  run->splits += taken && taken != actor->lanes;
+  block->warps[actor->warp].path.cycles += block->planned[actor->site].run_cycles;
+}
+
+Observer tally_observer(Tallier *tallier) {
+  return (Observer){.self = tallier,
+                    .begin_launch = begin_launch,
+                    .begin_block = begin_block,
+                    .end_block = end_block,
+                    .access = tally_access,
+                    .ran = ran,
+                    .block_barrier = block_barrier};
+}
+
+static void add_access(AccessTally *sum, const AccessTally *more) {
+  counters_add(&sum->counters, &more->counters);
+  sum->l1_cycles += more->l1_cycles;
+  sum->l2_units += more->l2_units;
+  sum->l2_sectors += more->l2_sectors;
+  sum->bus_bytes += more->bus_bytes;
+  sum->misses += more->misses;
+  sum->atomic_passes += more->atomic_passes;
+  sum->random_lines += more->random_lines;
+  if (sample_is_better(&more->sample, &sum->sample)) sum->sample = more->sample;
+}
+
+static void add_tallies(Tallies *sum, const Tallies *more, const Tallier *tallier) {
+  for (uint32_t i = 0; i < tallier->plan->site_count; i++) {
+    sum->runs[i].warps += more->runs[i].warps;
+    sum->runs[i].lanes += more->runs[i].lanes;
+    sum->runs[i].splits += more->runs[i].splits;
+  }
+  for (uint32_t i = 0; i < tallier->plan->access_count; i++)
+    add_access(&sum->accesses[i], &more->accesses[i]);
+  for (unsigned i = 0; sum->hot_spots && i < HOT_SPOTS; i++) {
+    sum->hot_spots->slices[i] += more->hot_spots->slices[i];
+    sum->hot_spots->float_sectors[i] += more->hot_spots->float_sectors[i];
+  }
+  sum->all_blocks.cycles += more->all_blocks.cycles;
+  sum->all_blocks.misses += more->all_blocks.misses;
+  sum->longest_block = longer_path(sum->longest_block, more->longest_block, tallier->device);
+}
+
+const Tallies *tally_finish(Tallier *tallier) {
+  Tallies *sum = &tallier->sum;
+  free_tallies(sum);
+  VEC_FOR_EACH (worker, &tallier->workers) {
+    Tallies *own = &(*worker)->tallies;
+    if (!own->runs) continue;
+    for (uint32_t i = 0; i < tallier->plan->access_count; i++)
+      cursor_move(&own->accesses[i].cursor, &tallier->footprint, NULL);
+    if (sum->runs) {
+      add_tallies(sum, own, tallier);
+      free_tallies(own);
+    } else {
+      *sum = *own;
+      *own = (Tallies){0};
+    }
+  }
+  return sum->runs ? sum : NULL;
+}

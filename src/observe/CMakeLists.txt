@@ -1,2 +1,0 @@
-warplab_component(observe warplab_exec warplab_report warplab_device m)
-warplab_not_fuzzed(warplab_observe)

@@ -1,7 +1,0 @@
-// The checks on the host's side of a program: the events of work.h come in, and findings go to the
-// channel. Each check is a file in host/.
-#pragma once
-#include "observe/work.h"
-
-// Ending in NULL.
-extern const WorkObserver *const host_checks[];

@@ -1,0 +1,273 @@
+// warplab grade: judges a class's submissions, then merges the results into grades and pages.
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "channel/terminal.h"
+#include "tool/cli/course.h"
+#include "tool/grade/grading.h"
+#include "tool/grade/slurm.h"
+#include "tool/grade/store.h"
+#include "tool/toolchain/card.h"
+#include "tool/toolchain/clang.h"
+#include "tool/toolchain/install.h"
+
+enum { MOST_JOBS = 1024, SHOWN_WARNINGS = 20, DEFAULT_TASKS = 32, MOST_TASKS = 100000 };
+
+static const Option option_labs = {
+    .name = "--labs", .kind = OPTION_TEXT, .value = "A,B", .help = "the labs to grade"};
+static const Option option_out = {.name = "--out",
+                                  .kind = OPTION_TEXT,
+                                  .value = "DIR",
+                                  .help = "the folder for the grades and pages"};
+static const Option option_roster = {
+    .name = "--roster", .kind = OPTION_TEXT, .value = "FILE", .help = "a gradebook export, as CSV"};
+static const Option option_jobs = {.name = "--jobs",
+                                   .kind = OPTION_NUMBER,
+                                   .value = "N",
+                                   .help =
+                                       "students at a time (default, and at most: one per core)",
+                                   .least = 1,
+                                   .most = MOST_JOBS};
+static const Option option_no_sandbox = {.name = "--no-sandbox",
+                                         .help = "run students' code with all your rights"};
+static const Option option_shard = {.name = "--shard",
+                                    .kind = OPTION_TEXT,
+                                    .value = "K/N",
+                                    .help =
+                                        "only store the results of part K of N, counted from 1"};
+static const Option option_merge = {.name = "--merge",
+                                    .help = "only write the grades and pages, from stored results"};
+static const Option option_slurm = {.name = "--slurm",
+                                    .help = "grade on a cluster, as a Slurm job array"};
+static const Option option_slurm_tasks = {.name = "--slurm-tasks",
+                                          .kind = OPTION_NUMBER,
+                                          .value = "N",
+                                          .help = "at most so many tasks in the array (default 32)",
+                                          .least = 1,
+                                          .most = MOST_TASKS};
+static const Option option_slurm_option = {
+    .name = "--slurm-option",
+    .kind = OPTION_TEXT,
+    .value = "OPTION",
+    .help = "for sbatch, as --slurm-option=--partition=gpu; may be repeated"};
+
+static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
+  *rules =
+      (Rules){.seed = option_number(line, &option_inputs_seed, ATTEMPT_DEFAULT_SEED),
+              .gpu = options_gpu(line),
+              .timeout_seconds = option_seconds(line, &option_lab_timeout, ATTEMPT_GRADED_SECONDS)};
+  return course_named_labs(arena, option_value(line, &option_pack),
+                           option_value(line, &option_labs), &rules->labs, &rules->lab_count);
+}
+
+static int read_shard(const CommandLine *line, Shard *shard) {
+  const char *value = option_value(line, &option_shard);
+  *shard = (Shard){0, 1};
+  if (!value) return STATUS_OK;
+  if (option_given(line, &option_merge))
+    return cli_fail(STATUS_USAGE, "--shard and --merge are two steps: give one of them");
+  char *end = NULL;
+  long part = strtol(value, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+  if (*end || part < 1 || part > count || count > INT32_MAX)
+    return cli_fail(STATUS_USAGE, "--shard takes K/N with K from 1 to N, not '%s'", value);
+  *shard = (Shard){(size_t)part - 1, (size_t)count};
+  return STATUS_OK;
+}
+
+static bool is_same_file(Arena *arena, const char *first, const char *second) {
+  const char *a = path_resolve(arena, first), *b = path_resolve(arena, second);
+  return a && b && !strcmp(a, b);
+}
+
+static int check_paths(Arena *arena, const CommandLine *line) {
+  const char *out = option_value(line, &option_out), *roster = option_value(line, &option_roster);
+  if (!out || !option_given(line, &option_labs))
+    return cli_fail(STATUS_USAGE, "%s is needed: warplab grade SUBMISSIONS --labs A,B --out DIR",
+                    out ? "--labs" : "--out");
+  if (is_same_file(arena, out, line->operands.items[0]))
+    return cli_fail(STATUS_USAGE, "--out names the submissions; give it a folder of its own");
+  if (roster && is_same_file(arena, roster, path_join(arena, out, "grades.csv")))
+    return cli_fail(STATUS_USAGE, "--roster names the file that grading replaces; give it the "
+                                  "gradebook's export");
+  return STATUS_OK;
+}
+
+// What would fail every student alike is refused before the first.
+static int prepare_to_judge(Arena *arena, const CommandLine *line, Rules *rules) {
+  Diag diag;
+  Card *cards = NULL;
+  if (rules->gpu == GPU_REAL ? !card_find_all(arena, &cards, &diag) : !clang_find(arena, &diag))
+    return cli_fail(STATUS_UNSUPPORTED, "%s", diag.message);
+  if (option_given(line, &option_no_sandbox)) return STATUS_OK;
+  Sandbox *sandbox = ARENA_NEW(arena, Sandbox, 1);
+  if (!sandbox_open(arena, sandbox, rules->gpu == GPU_REAL, &diag))
+    return cli_fail(
+        STATUS_UNSUPPORTED,
+        "%s\nNothing was graded. With --no-sandbox, students' code runs with all your rights.",
+        diag.message);
+  STRINGS_ADD(arena, &sandbox->hidden, rules->labs[0]->pack->folder,
+              path_absolute(arena, line->operands.items[0]),
+              path_absolute(arena, option_value(line, &option_out)));
+  rules->sandbox = sandbox;
+  return STATUS_OK;
+}
+
+static int stopped(const Diag *diag) {
+  return cli_fail(process_interrupt() ? STATUS_SIGNAL + process_interrupt() : STATUS_FAILED,
+                  "%s; the results so far are kept, and the same command goes on from there",
+                  diag->message);
+}
+
+static int ungraded_status(const Tally *tally) {
+  if (!tally->ungraded) return STATUS_OK;
+  return cli_fail(STATUS_FAILED,
+                  "%zu of %zu results have no grade; the same command tries those again",
+                  tally->ungraded, tally->results);
+}
+
+static void print_warnings(const Strings *warnings) {
+  for (size_t i = 0; i < warnings->count && i < SHOWN_WARNINGS; i++) {
+    Text text = {0};
+    terminal_append(&text, warnings->items[i], strcspn(warnings->items[i], "\n"));
+    fprintf(stderr, "warplab: warning: %s\n", text_string(&text));
+    text_free(&text);
+  }
+  if (warnings->count > SHOWN_WARNINGS)
+    fprintf(stderr, "warplab: the class page has %zu more warnings\n",
+            warnings->count - SHOWN_WARNINGS);
+}
+
+static int merge(Arena *arena, const Grading *grading, const Roster *roster) {
+  Tally tally;
+  Diag diag;
+  if (!grading_merge(arena, grading, roster, &tally, &diag)) return stopped(&diag);
+  print_warnings(&tally.warnings);
+  printf("%zu student%s; %zu of %zu results passed.\nGrades: %s\nClass page: %s\n", tally.students,
+         tally.students == 1 ? "" : "s", tally.passed, tally.results,
+         path_join(arena, grading->out, "grades.csv"),
+         path_join(arena, grading->out, "index.html"));
+  return ungraded_status(&tally);
+}
+
+static int judge_and_merge(Arena *arena, const CommandLine *line, const Grading *grading,
+                           const Roster *roster, Shard shard) {
+  Tally tally;
+  Diag diag;
+  if (option_given(line, &option_merge)) return merge(arena, grading, roster);
+  size_t jobs = option_number(line, &option_jobs, process_core_count());
+  if (!grading_judge(grading, shard, jobs, &tally, &diag)) return stopped(&diag);
+  printf("Results: %zu new, %zu kept from before.\n", tally.judged, tally.reused);
+  fflush(stdout);
+  return option_given(line, &option_shard) ? ungraded_status(&tally)
+                                           : merge(arena, grading, roster);
+}
+
+// The tasks get this command's own arguments, less those about Slurm.
+static SlurmGrading describe_for_slurm(Arena *arena, const CommandLine *line) {
+  SlurmGrading jobs = {.out = option_value(line, &option_out),
+                       .tasks = option_number(line, &option_slurm_tasks, DEFAULT_TASKS),
+                       .cores = option_number(line, &option_jobs, 1),
+                       .needs_gpu = options_gpu(line) == GPU_REAL};
+  STRINGS_ADD(arena, &jobs.command, install_path(arena, "bin/warplab"), "grade",
+              path_absolute(arena, line->operands.items[0]), "--jobs=1");
+  for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
+    const Option *option = given->option;
+    if (option == &option_slurm_option)
+      strings_add(arena, &jobs.options, given->value);
+    else if (option != &option_slurm && option != &option_slurm_tasks)
+      strings_add(arena, &jobs.command,
+                  option->kind == OPTION_FLAG
+                      ? option->name
+                      : arena_format(arena, "%s=%s", option->name, given->value));
+  }
+  return jobs;
+}
+
+static int check_slurm(Arena *arena, const CommandLine *line) {
+  if (!option_given(line, &option_slurm))
+    return option_given(line, &option_slurm_tasks) || option_given(line, &option_slurm_option)
+               ? cli_fail(STATUS_USAGE, "--slurm-tasks and --slurm-option need --slurm")
+               : STATUS_OK;
+  if (option_given(line, &option_shard) || option_given(line, &option_merge))
+    return cli_fail(STATUS_USAGE,
+                    "--slurm shards and merges by itself; leave out --shard and --merge");
+  Diag diag;
+  SlurmGrading jobs = describe_for_slurm(arena, line);
+  if (!slurm_check_options(&jobs.options, &diag)) return cli_fail(STATUS_USAGE, "%s", diag.message);
+  return slurm_find(arena, &diag) ? STATUS_OK : cli_fail(STATUS_UNSUPPORTED, "%s", diag.message);
+}
+
+// Merging once more gives this command its summary and status, even if the merge job died.
+static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *grading,
+                          const Roster *roster) {
+  SlurmGrading jobs = describe_for_slurm(arena, line);
+  if (jobs.tasks > grading->class->count) jobs.tasks = grading->class->count;
+  Diag diag;
+  int lock = slurm_grade(arena, &jobs, &diag) ? store_lock(arena, grading->out, false, &diag) : -1;
+  if (lock < 0)
+    return cli_fail(process_interrupt() ? STATUS_SIGNAL + process_interrupt() : STATUS_FAILED, "%s",
+                    diag.message);
+  int status = merge(arena, grading, roster);
+  close(lock);
+  if (status != STATUS_FAILED) return status;
+  const char *complaint = slurm_last_complaint(arena, grading->out);
+  return cli_fail(status, "the jobs' logs are in %s\n%s", slurm_log_folder(arena, grading->out),
+                  complaint ? complaint
+                            : "Every node must see warplab, the submissions and --out at the same "
+                              "paths as this machine.");
+}
+
+static int grade_class(Arena *arena, const CommandLine *line, const Grading *grading, Shard shard) {
+  const char *roster_path = option_value(line, &option_roster);
+  Roster roster;
+  Diag diag;
+  if (roster_path && !roster_read(arena, roster_path, &roster, &diag))
+    return cli_fail(STATUS_USAGE, "--roster: %s", diag.message);
+  if (!store_open(arena, grading->out, &diag)) return cli_fail(STATUS_FAILED, "%s", diag.message);
+  process_catch_interrupts();
+  if (option_given(line, &option_slurm))
+    return grade_on_slurm(arena, line, grading, roster_path ? &roster : NULL);
+  int lock = store_lock(arena, grading->out, option_given(line, &option_shard), &diag);
+  if (lock < 0) return stopped(&diag);
+  int status = judge_and_merge(arena, line, grading, roster_path ? &roster : NULL, shard);
+  close(lock);
+  return status;
+}
+
+static int grade(Arena *arena, const CommandLine *line) {
+  Rules rules;
+  Shard shard = {0};
+  int status = check_paths(arena, line);
+  if (!status) status = read_shard(line, &shard);
+  if (!status) status = check_slurm(arena, line);
+  if (!status) status = read_rules(arena, line, &rules);
+  bool judges_here = !option_given(line, &option_merge) && !option_given(line, &option_slurm);
+  if (!status && judges_here) status = prepare_to_judge(arena, line, &rules);
+  if (status) return status;
+  rules_settle(arena, &rules);
+  Class class;
+  Diag diag;
+  Grading grading = {&class, &rules, option_value(line, &option_out)};
+  status = class_read(arena, line->operands.items[0], grading.out, &class, &diag)
+               ? grade_class(arena, line, &grading, shard)
+               : cli_fail(STATUS_USAGE, "%s", diag.message);
+  class_free(&class);
+  return status;
+}
+
+const Command command_grade = {
+    .name = "grade",
+    .operands = "SUBMISSIONS --labs A,B --out DIR",
+    .summary = "Grade a class's submissions",
+    .details =
+        "SUBMISSIONS is a folder of student folders, or a Canvas or Moodle zip as downloaded.\n"
+        "Run it again after a kill or a change: it redoes only what is missing or changed.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options =
+        OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_inputs_seed,
+                &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox, &option_shard,
+                &option_merge, &option_slurm, &option_slurm_tasks, &option_slurm_option),
+    .run = grade};

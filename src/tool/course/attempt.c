@@ -1,0 +1,170 @@
+#include "tool/course/attempt.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "tool/course/files.h"
+#include "tool/course/make.h"
+
+bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
+  const Lab *lab = attempt->lab;
+  attempt->file = pack_path(arena, lab->folder, name);
+  if (attempt->dialect == DIALECT_CUDA) return true;
+  Files files = {0};
+  if (!files_add_answer(arena, &files, lab, attempt->dialect, name, diag)) return false;
+  const char *folder = files_stage(arena, &files, diag);
+  if (folder)
+    attempt->file = lab->is_folder ? folder : path_join(arena, folder, files.names.items[0]);
+  return folder != NULL;
+}
+
+bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *diag) {
+  const Lab *lab = attempt->lab;
+  if (step >= lab->solutions.count)
+    return diag_error(diag, "this pack came without a solution to %s", lab->name);
+  return attempt_use_pack_file(arena, attempt, lab->solutions.items[step], diag);
+}
+
+typedef enum { CASES, JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
+
+typedef struct {
+  Strings paths;
+  const char *const **flags; // for each path
+  Strings staged;            // the folders of the lab's and the harness's files
+} Inputs;
+
+static void add_input(Arena *arena, Inputs *inputs, const char *path, const char *const *flags) {
+  Strings kept = {0};
+  strings_add_all(arena, &kept, flags);
+  inputs->flags[inputs->paths.count] = kept.items;
+  strings_add(arena, &inputs->paths, path);
+}
+
+static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files *given,
+                               const char *lab_folder, const char *harness_folder, Inputs *inputs) {
+  // A file may keep a main() of its own for use elsewhere.
+  Strings flags = {0};
+  if (attempt->lab->kind == LAB_FUNCTION || attempt->lab->has_main)
+    strings_add(arena, &flags, "-Dmain=learner_main");
+  STRINGS_ADD(arena, &flags, arena_format(arena, "-I%s", lab_folder),
+              arena_format(arena, "-I%s", harness_folder));
+  strings_add_all(arena, &flags, attempt->build.compile_flags);
+  add_input(arena, inputs, attempt->file, flags.items);
+  for (size_t i = 0; i < given->names.count; i++) {
+    const char *name = given->names.items[i];
+    if (pack_is_source(name))
+      add_input(arena, inputs, path_join(arena, lab_folder, name),
+                STRINGS(arena_format(arena, "-I%s", harness_folder)));
+  }
+}
+
+// The compiler sees staged copies of the lab's given files, and so never the solutions beside them.
+static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, Inputs *inputs,
+                        Diag *diag) {
+  Files given = {0}, harness = {0};
+  if (!files_add_given(arena, &given, attempt->lab, attempt->dialect, diag) ||
+      !files_add_harness(arena, &harness, attempt->dialect, diag))
+    return false;
+  const char *lab_folder = files_stage(arena, &given, diag);
+  const char *harness_folder = lab_folder ? files_stage(arena, &harness, diag) : NULL;
+  if (!harness_folder) return false;
+  STRINGS_ADD(arena, &inputs->staged, lab_folder, harness_folder);
+  inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
+
+  bool is_judge = product == JUDGE;
+  if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
+  if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
+    if (!attempt->lab->has_main) return true;
+    add_input(arena, inputs, path_join(arena, lab_folder, "main.cpp"),
+              STRINGS("-O2", arena_format(arena, "-I%s", harness_folder),
+                      product == MAIN ? NULL : "-DWITHOUT_LIBRARIES"));
+    return true;
+  }
+  add_input(arena, inputs, path_join(arena, lab_folder, "check.cpp"),
+            STRINGS("-O2", "-DLAB_HARNESS_LINKED", arena_format(arena, "-I%s", harness_folder),
+                    is_judge             ? "-DLAB_JUDGE"
+                    : attempt->is_graded ? "-DLAB_RECORDER"
+                                         : NULL));
+  add_input(arena, inputs, path_join(arena, harness_folder, "lab.cpp"), STRINGS("-O2"));
+  return true;
+}
+
+static Build failed_build(Arena *arena, const Diag *diag) {
+  return (Build){.status = STATUS_FAILED, .messages = arena_format(arena, "%s\n", diag->message)};
+}
+
+// A mistake in the judge is for the pack's author, who knows no staged copy.
+static const char *with_packs_paths(Arena *arena, const Lab *lab, const char *staged,
+                                    const char *messages) {
+  for (const char **name = lab->given.items; name && *name && *messages; name++) {
+    const char *own = path_resolve(arena, pack_path(arena, lab->folder, *name));
+    if (own)
+      messages = text_replace(arena, messages, path_join(arena, staged, path_name(*name)), own);
+  }
+  return messages;
+}
+
+static Build build(Arena *arena, const Attempt *attempt, Product product) {
+  Inputs inputs = {0};
+  Diag diag;
+  if (!list_inputs(arena, attempt, product, &inputs, &diag)) return failed_build(arena, &diag);
+  BuildRequest request = attempt->build;
+  request.inputs = inputs.paths.items;
+  request.input_flags = inputs.flags;
+  request.trusted_folders = inputs.staged.items;
+  request.compile_flags = NULL;
+  Strings link_flags = {0};
+  strings_add_all(arena, &link_flags, request.link_flags);
+  for (size_t i = 0; product == MAIN && i < attempt->lab->libraries.count; i++)
+    strings_add(arena, &link_flags, arena_format(arena, "-l%s", attempt->lab->libraries.items[i]));
+  request.link_flags = link_flags.items;
+  Build built = build_program(arena, &request);
+  if (product == JUDGE)
+    built.messages = with_packs_paths(arena, attempt->lab, inputs.staged.items[0], built.messages);
+  return built;
+}
+
+Build attempt_build_program(Arena *arena, const Attempt *attempt) {
+  if (attempt->lab->is_folder) return make_build(arena, attempt);
+  return build(arena, attempt, attempt->lab->kind == LAB_FUNCTION ? CASES : MAIN);
+}
+
+Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
+  return build(arena, attempt, JUDGE);
+}
+
+Build attempt_build_probe(Arena *arena, const Attempt *attempt) {
+  Files files = {0};
+  files_add_text(arena, &files, translate_text(arena, NULL, attempt->dialect, "probe.cu"),
+                 "int main() {}\n");
+  Diag diag;
+  const char *folder = files_stage(arena, &files, &diag);
+  if (!folder) return failed_build(arena, &diag);
+  BuildRequest request = attempt->build;
+  request.sandbox = NULL;
+  request.inputs = (const char *const[]){path_join(arena, folder, files.names.items[0]), NULL};
+  return build_program(arena, &request);
+}
+
+// A learner on a cluster may have no way to install a library, and can still use the rest.
+Build attempt_build_for_user(Arena *arena, const Attempt *attempt) {
+  if (!attempt->lab->has_main) return attempt_build_program(arena, attempt);
+  Build built = build(arena, attempt, MAIN);
+  if (built.status != STATUS_NO_BUILD || !attempt->lab->libraries.count) return built;
+  build_release(&built);
+  return build(arena, attempt, MAIN_WITHOUT_LIBRARIES);
+}
+
+void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, json_t *finding) {
+  const char *own = attempt->file;
+  size_t index = 0;
+  json_t *location = NULL;
+  json_array_foreach(json_object_get(finding, "locations"), index, location) {
+    const char *file = json_string_at(location, "file");
+    const char *text = file ? file_read(arena, file, NULL, NULL) : NULL;
+    if (!text) continue;
+    const char *twin =
+        arena_format(arena, "%.*s%s", (int)(path_name(own) - own), own, path_name(file));
+    if (files_match(arena, twin, text)) json_object_set_new(location, "file", json_text(twin));
+  }
+}

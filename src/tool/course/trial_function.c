@@ -1,0 +1,170 @@
+// Judges a lab's functions. Its program runs the cases and records their outputs; then the judge, a
+// second process without the learner's code, reads the record and the trace.
+#include <string.h>
+
+#include "base/file.h"
+#include "tool/course/rows.h"
+#include "tool/course/trace.h"
+#include "tool/course/trial.h"
+
+// The linker's own words would name only files that the learner never wrote.
+static bool explain_missing_function(Trial *trial) {
+  const char *messages = trial->program.messages, *at = strstr(messages, "undefined reference to ");
+  if (trial->program.status != STATUS_NO_BUILD || !at || !strstr(messages, "check.cpp"))
+    return false;
+  at += strlen("undefined reference to ") + 1;
+  const char *name = arena_string(trial->arena, at, strcspn(at, "'\n"));
+  trial_fail(trial, "missing-function",
+             arena_format(trial->arena, "the file does not define `%s`", name),
+             strchr(name, '(')
+                 ? "the check calls it: keep the starter's name and types, const included, "
+                   "and leave out static and extern \"C\""
+                 : "the check calls it: keep the starter's name, with extern \"C\" in front");
+  return true;
+}
+
+static bool build(Trial *trial) {
+  // The judge needs every tool and none of the learner's code, so its failure is never theirs.
+  trial->judge = attempt_build_judge(trial->arena, &trial->attempt);
+  if (trial->judge.status != STATUS_OK) return trial_not_judged(trial, trial->judge.messages);
+  trial->program = attempt_build_program(trial->arena, &trial->attempt);
+  return !explain_missing_function(trial) && trial_accept_build(trial);
+}
+
+// What both the program and the judge are told, followed by `more`.
+static const char *const *command(Trial *trial, const Build *build, const char *const *more) {
+  Strings words = {0};
+  STRINGS_ADD(trial->arena, &words, build->executable, "--seed", trial->seed, "--gpu",
+              gpu_name(trial->attempt.build.gpu));
+  strings_add_all(trial->arena, &words, more);
+  return words.items;
+}
+
+// Its rows, if it wrote one that begins with any of `endings`.
+static const char *ask_judge(Trial *trial, const char *const *arguments,
+                             const char *const *endings) {
+  Text answer = {0}, errors = {0};
+  text_format(&answer, "\n");
+  ProcessSpec spec = {.arguments = command(trial, &trial->judge, arguments),
+                      .input_path = "/dev/null",
+                      .output = &answer,
+                      .errors = &errors,
+                      .timeout_seconds = TRIAL_OWN_SECONDS};
+  ProcessResult result;
+  Diag diag;
+  bool started = process_run(&spec, &result, &diag);
+  while (*endings && !strstr(answer.bytes, *endings)) endings++;
+  const char *rows = *endings ? arena_string(trial->arena, answer.bytes, answer.length) : NULL;
+  if (!rows)
+    trial_not_judged(
+        trial, !started ? diag.message
+                        : arena_format(trial->arena,
+                                       "the lab's check.cpp gave no verdict (exit status %d)\n%s",
+                                       result.status, text_string(&errors)));
+  text_free(&answer);
+  text_free(&errors);
+  return rows;
+}
+
+static bool list_groups(Trial *trial) {
+  const char *rows = ask_judge(trial, STRINGS("--list", "1"), STRINGS("\npassed\t"));
+  if (!rows) return false;
+  for (Row row; row_next(trial->arena, &rows, &row);) {
+    if (!row_is(&row, "case")) continue;
+    GroupResult *group = trial_add_group(trial, row.fields[0]);
+    if (group->possible == 0) group->possible = row_number(&row, 1);
+  }
+  return trial->verdict->group_count || trial_not_judged(trial, "the lab's check.cpp has no case");
+}
+
+// What the program printed after the heading of that case.
+static const char *printed_by_case(Trial *trial, const char *case_name) {
+  const char *heading = arena_format(trial->arena, "-- %s\n", case_name);
+  const char *start = strstr(text_string(&trial->printed), heading);
+  if (!start) return NULL;
+  start += strlen(heading);
+  const char *end = strstr(start - 1, "\n-- ");
+  size_t length = end ? (size_t)(end + 1 - start) : strlen(start);
+  return length ? arena_string(trial->arena, start, length) : NULL;
+}
+
+enum { FIELD_CASE, FIELD_REASON, FIELD_HELP, FIELD_MISTAKE, FIELD_GROUP, FIELD_INDEX };
+
+static const char *or_null(const char *field) { return *field ? field : NULL; }
+
+static void read_answer(Trial *trial, const char *answer) {
+  Verdict *verdict = trial->verdict;
+  for (Row row; row_next(trial->arena, &answer, &row);) {
+    if (row_is(&row, "note")) strings_add(trial->arena, &verdict->notes, row.fields[0]);
+    if (row_is(&row, "detail")) strings_add(trial->arena, &verdict->details, row.fields[0]);
+    if (row_is(&row, "passed")) verdict->cases = (size_t)row_number(&row, 0);
+    if (row_is(&row, "failed"))
+      trial_fail(trial, or_null(row.fields[FIELD_MISTAKE]), or_null(row.fields[FIELD_REASON]),
+                 or_null(row.fields[FIELD_HELP]));
+    if (row_is(&row, "ended")) trial_explain_end(trial);
+    if (!row_is(&row, "failed") && !row_is(&row, "ended")) continue;
+    verdict->case_name = row.fields[FIELD_CASE];
+    verdict->case_group = row.fields[FIELD_GROUP];
+    verdict->printed = printed_by_case(trial, verdict->case_name);
+  }
+}
+
+// A card whose driver is too old, or whose memory is taken, is no fault of the learner's. Nor is a
+// computer too small for the lab's own buffers.
+static bool card_was_usable(Trial *trial) {
+  const char *cause = harness_gave_up(trial->arena, text_string(&trial->printed));
+  if (!cause) return true;
+  if (trial->attempt.build.gpu == GPU_REAL) return trial_not_judged(trial, cause);
+  size_t index = 0;
+  const json_t *finding = NULL;
+  json_array_foreach(json_object_get(trial->run.report.document, "findings"), index, finding) {
+    const char *message = json_string_at(finding, "message");
+    if (message && strstr(message, "in this computer's memory"))
+      return trial_not_judged(trial, message);
+  }
+  return true;
+}
+
+// The judge's rows on the group's share of the first `cases` cases; "0" stands for all.
+static const char *run_cases(Trial *trial, const char *group, const char *cases) {
+  const char *record = path_join(trial->arena, trial->scratch, "record");
+  const char *trace = path_join(trial->arena, trial->scratch, "trace");
+  bool is_traced = trial->attempt.build.gpu == GPU_VIRTUAL;
+  Diag diag;
+  // The record exists even if the program dies before main().
+  if (!file_write(record, "", 0, &diag)) return trial_not_judged(trial, diag.message), NULL;
+  ProcessSpec process = {
+      .arguments = command(trial, &trial->program,
+                           STRINGS("--group", group, "--cases", cases, "--record", record))};
+  if (!trial_run(trial, process, record) || !card_was_usable(trial)) return NULL;
+  if (is_traced && !trace_write(&trial->run.report, trial->attempt.dialect, trace, &diag))
+    return trial_not_judged(trial, diag.message), NULL;
+  return ask_judge(trial,
+                   STRINGS("--group", group, "--cases", cases, "--judge", record,
+                           is_traced ? "--trace" : NULL, trace),
+                   STRINGS("\npassed\t", "\nfailed\t", "\nended\t"));
+}
+
+// How many cases lead up to and include one whose outputs were wrong, or NULL if none was.
+static const char *cases_to_failure(Arena *arena, const char *answer) {
+  for (Row row; row_next(arena, &answer, &row);)
+    if (row_is(&row, "failed"))
+      return arena_format(arena, "%.0f", row_number(&row, FIELD_INDEX) + 1);
+  return NULL;
+}
+
+static void judge(Trial *trial, const char *group) {
+  if (!group) group = "";
+  const char *answer = run_cases(trial, group, "0");
+  // The program goes on past a failure that it cannot see. What befell it later is beside the
+  // point.
+  const char *cases = cases_to_failure(trial->arena, answer);
+  if (cases && trial->attempt.is_graded && trial_went_wrong(trial))
+    answer = run_cases(trial, group, cases);
+  if (!answer) return;
+  trial_collect_findings(trial);
+  read_answer(trial, answer);
+  if (trial->verdict->status == STATUS_OK) trial_judge_conduct(trial);
+}
+
+const Method method_function = {build, list_groups, judge, .has_one_process = true};

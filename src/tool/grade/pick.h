@@ -1,0 +1,26 @@
+// A student's files and a lab come in, and those that are to be judged go out, or why there are
+// none.
+#pragma once
+#include "tool/course/files.h"
+#include "tool/grade/handin.h"
+
+typedef struct {
+  const char *name; // in the folder where it is judged
+  const char *path;
+} PickedFile;
+
+typedef struct {
+  // NULL, or a key: "missing-file", "ambiguous-file" or "unreadable-file".
+  const char *mistake;
+  const char *reason;
+  const char *own_name; // of the lab's file or folder, as the student knows it
+  // The lab's file, then the student's own files that it includes; or all of the lab's folder.
+  VEC(PickedFile) files;
+  Strings notes;
+  bool is_starter; // unchanged
+} Pick;
+
+// All of it is in the arena, or in the hand-in.
+Pick pick_files(Arena *arena, const Handin *handin, const Lab *lab);
+// One line for each file that was refused, as far as a few.
+Strings pick_refusals(Arena *arena, const Handin *handin);

@@ -1,0 +1,112 @@
+#include "tool/grade/result.h"
+
+#include <errno.h>
+#include <sys/statvfs.h>
+
+#include "base/file.h"
+#include "tool/course/tree.h"
+#include "tool/grade/feedback.h"
+#include "tool/toolchain/digest.h"
+
+json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *reason) {
+  Verdict verdict = {.lab = lab,
+                     .status = mistake ? STATUS_FAILED : STATUS_UNSUPPORTED,
+                     .reason = reason,
+                     .mistake = mistake,
+                     .is_graded = true,
+                     .findings = json_array()};
+  json_t *result = feedback_json(&verdict, NULL);
+  verdict_free(&verdict);
+  return result;
+}
+
+const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pick *pick) {
+  Digest digest = {0};
+  digest_strings(&digest,
+                 STRINGS(rules->digests[lab], pick->mistake ? pick->reason : pick->own_name));
+  digest_strings(&digest, pick->notes.items);
+  VEC_FOR_EACH (file, &pick->files) {
+    digest_string(&digest, file->name);
+    digest_content(&digest, file->path);
+  }
+  return digest_name(arena, digest);
+}
+
+// Returns NULL, or the result that a failure gives.
+static json_t *stage(Arena *arena, const Lab *lab, const Pick *pick, const char *folder) {
+  VEC_FOR_EACH (file, &pick->files) {
+    const char *path = path_join(arena, folder, file->name);
+    Diag diag;
+    if (folder_make(path_folder(arena, path), &diag) && file_copy(file->path, path, &diag))
+      continue;
+    if (!tree_refused_name(errno)) return result_without_verdict(lab, NULL, diag.message);
+    return result_without_verdict(
+        lab, "unreadable-file",
+        arena_format(arena, "no file can have this name (%s): %s", strerror(errno), file->name));
+  }
+  return NULL;
+}
+
+bool result_disk_is_full(const char *folder) {
+  enum { LEAST_FREE_BYTES = 8 << 20, LEAST_FREE_FILES = 64 };
+  struct statvfs disk;
+  return statvfs(folder, &disk) == 0 && disk.f_blocks &&
+         (disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES ||
+          (disk.f_files && disk.f_favail < LEAST_FREE_FILES));
+}
+
+// The class page and the gradebook show only the reason, so it should say what is wrong.
+static void quote_first_error(Arena *arena, Verdict *verdict) {
+  const char *error = verdict->compiler ? strstr(verdict->compiler, "error: ") : NULL;
+  if (!error || !verdict->reason || strcmp(verdict->mistake, "no-build") != 0) return;
+  error += strlen("error: ");
+  size_t length = strcspn(error, "\n");
+  verdict->reason =
+      arena_format(arena, "%s: %.*s", verdict->reason, length < 200 ? (int)length : 200, error);
+}
+
+static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pick *pick,
+                     const char *folder) {
+  const char *first = lab->is_folder ? folder : path_join(arena, folder, pick->files.items[0].name);
+  Attempt attempt = {
+      .lab = lab,
+      .dialect = dialect_of_file(arena, first),
+      .file = first,
+      .build = {.gpu = rules->gpu,
+                .check = true,
+                .sandbox = sandbox_with(arena, rules->sandbox, STRINGS(folder), NULL)},
+      .seed = rules->seed,
+      .timeout_seconds = rules->timeout_seconds,
+      .is_graded = true};
+  Verdict verdict = verdict_reach(arena, &attempt);
+  if (verdict.mistake) quote_first_error(arena, &verdict);
+  if (pick->is_starter && verdict.status == STATUS_FAILED) {
+    verdict.mistake = "unchanged";
+    strings_add(arena, &verdict.notes, "this is the starter, unchanged");
+  }
+  strings_add_all(arena, &verdict.notes, pick->notes.items);
+  // A compiler or a program that cannot write its output fails as if by its author's mistake.
+  json_t *result = verdict.status != STATUS_OK && result_disk_is_full(folder)
+                       ? result_without_verdict(lab, NULL, "the disk for temporary files is full")
+                       : feedback_json(&verdict, folder);
+  verdict_free(&verdict);
+  return result;
+}
+
+json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const Pick *pick) {
+  Arena arena = {0};
+  const char *folder =
+      path_join(&arena, handin->scratch, arena_format(&arena, "work/%s", rules->labs[lab]->name));
+  json_t *result = pick->mistake
+                       ? result_without_verdict(rules->labs[lab], pick->mistake, pick->reason)
+                       : stage(&arena, rules->labs[lab], pick, folder);
+  if (!result) result = judge(&arena, rules, rules->labs[lab], pick, folder);
+  folder_remove(folder);
+  json_object_update_new(
+      result,
+      json_pack("{si sb so sI ss so}", "format", RESULT_FORMAT, "sandbox", rules->sandbox != NULL,
+                "file", json_text(pick->own_name), "seed", (json_int_t)rules->seed, "inputs",
+                result_inputs(&arena, rules, lab, pick), "versions", rules_versions(rules)));
+  arena_free(&arena);
+  return result;
+}

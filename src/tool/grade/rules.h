@@ -1,0 +1,22 @@
+// What a grade depends on, besides the submission.
+#pragma once
+#include "channel/json.h"
+#include "tool/course/attempt.h"
+
+typedef struct {
+  const Lab **labs; // at least one, all of one pack
+  size_t lab_count;
+  uint64_t seed;
+  Gpu gpu;
+  double timeout_seconds; // for each lab
+  const Sandbox *sandbox; // or NULL
+  // What follows is set by rules_settle.
+  const char **digests; // for each lab, of its files and of the settings above
+  const char *compiler; // its own words for its version; "" if it is missing
+  const char *build;    // a digest of warplab's executable, library, headers and harness
+} Rules;
+
+void rules_settle(Arena *arena, Rules *rules);
+double rules_possible_points(const Rules *rules);
+// {"warplab", "build", "compiler"}
+json_t *rules_versions(const Rules *rules);

@@ -1,0 +1,1 @@
+warplab_component(report warplab_channel)

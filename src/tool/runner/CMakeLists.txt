@@ -1,0 +1,1 @@
+warplab_component(runner warplab_standin warplab_report)

@@ -1,0 +1,2 @@
+warplab_component(sandbox warplab_toolchain)
+add_dependencies(warplab_sandbox warplab-warden)

@@ -1,0 +1,1 @@
+warplab_component(standin warplab_toolchain warplab_report)

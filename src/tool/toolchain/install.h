@@ -1,0 +1,13 @@
+// Where warplab's own files are. All are found from the executable, and the build tree is laid out
+// as an installation is: bin/warplab, lib/libwarplab.so, share/warplab/.
+#pragma once
+#include "base/arena.h"
+#include "base/diag.h"
+
+// Linked programs find src/gpu/api/driver here, ahead of a card's own driver.
+#define INSTALL_DRIVER_FOLDER "lib/warplab/driver"
+
+// The absolute path of, for instance, "share/warplab/include". It need not exist.
+char *install_path(Arena *arena, const char *relative);
+// The same for a file that must exist. With NULL, `diag` says that it is missing.
+char *install_find(Arena *arena, const char *relative, Diag *diag);

@@ -1,0 +1,289 @@
+#include "tool/toolchain/refusal.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "base/pattern.h"
+#include "channel/paths.h"
+#include "tool/toolchain/build.h"
+#include "tool/toolchain/messages.h"
+
+// Each list is shell patterns with spaces between them.
+static const struct {
+  const char *name, *headers, *identifiers;
+} features[] = {
+    {"cuBLAS", "cublas*.h hipblas* rocblas*", "cublas[A-Z]*"},
+    {"cuRAND", "curand*.h hiprand* rocrand*", "curand[A-Z_]*"},
+    {"cuDNN", "cudnn*.h miopen/*", "cudnn[A-Z]*"},
+    {"cuFFT", "cufft*.h hipfft* rocfft*", "cufft[A-Z]*"},
+    {"cuSPARSE", "cusparse*.h hipsparse* rocsparse*", "cusparse[A-Z]*"},
+    {"cuSOLVER", "cusolver*.h hipsolver* rocsolver*", "cusolver[A-Z]*"},
+    {"NPP", "npp*.h", ""},
+    {"NCCL", "nccl.h rccl*", ""},
+    {"NVML", "nvml.h", ""},
+    {"nvJPEG", "nvjpeg.h", ""},
+    {"hipCUB and rocPRIM", "hipcub/* rocprim/*", ""},
+    {"this part of libcu++", "cuda/* nv/* nvfunctional cuda_awbarrier.h", ""},
+    {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
+    {"rocWMMA", "rocwmma/*", ""},
+    {"tensor-core products of single bits and 4-bit integers", "", "bmma_sync"},
+    {REFUSAL_AMD_CODE, "", "__builtin_amdgcn_* __ockl_* __ocml_* __hip_ds_* __hip_move_dpp*"},
+    {"AMD's extensions to HIP", "hip/hip_ext.h hip/hip_hcc.h hsa/* rocm_smi/* amd_smi/*",
+     "hipExt[A-Z]* hipStreamWaitValue* hipStreamWriteValue* hipMemAdvise*CoarseGrain"},
+    {"run-time compilation", "nvrtc.h nvJitLink.h hip/hiprtc.h", ""},
+    {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
+     "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
+    {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
+    {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
+     "cudaGraphics* hipGraphics* cudaGL* hipGL* *ExternalMemory* *ExternalSemaphore*"},
+    {"conditional nodes in graphs", "", "cudaGraphCond* cudaGraphSetConditional cudaConditional*"},
+    {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
+     "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
+     "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
+     "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
+     "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]* "
+     "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode* "
+     "hipDeviceAttributeImageSupport"},
+    {"memory shared between processes", "", "cudaIpc* hipIpc*"},
+    {"several GPUs", "",
+     "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},
+    {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
+    {"this part of the runtime API", "",
+     "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "
+     "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
+     "cudaLogs*"},
+    {"the driver API", "cuda.h cudaTypedefs.h",
+     "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
+     "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
+     "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
+     "hipCtx* hipDrv* hipMemCreate hipMemAddress* hipMemAllocationProp hipMemGetAddressRange"},
+};
+
+static const char VENDOR_LIBRARIES[] =
+    "cuda cudart* cudadevrt cublas* curand* cudnn* cufft* cusparse* cusolver* culibos npp* nccl "
+    "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64 "
+    "cupti* nvJitLink* nvjpeg* nvtx3interop hipsparse hipsolver rocfft rocsparse MIOpen rccl";
+
+bool refusal_is_vendor_library(const char *name) { return pattern_matches(VENDOR_LIBRARIES, name); }
+
+static const char *find_feature(const char *word, bool is_header) {
+  for (size_t i = 0; word && i < COUNT_OF(features); i++)
+    if (pattern_matches(is_header ? features[i].headers : features[i].identifiers, word))
+      return features[i].name;
+  return NULL;
+}
+
+// Debian installs the vendors' headers among the system's own, where only their names tell.
+static const char *system_header_name(const char *path) {
+  static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
+  for (size_t i = 0; i < COUNT_OF(folders); i++)
+    if (text_starts_with(path, folders[i])) return path + strlen(folders[i]);
+  return NULL;
+}
+
+bool refusal_is_vendor_folder(Arena *arena, const char *folder) {
+  const char *path = path_resolve(arena, folder);
+  for (; path && strcmp(path, "/") != 0; path = path_folder(arena, path)) {
+    const char *name = system_header_name(path_join(arena, path, ""));
+    if (name && !*name) return false;
+    if (file_exists(path_join(arena, path, "crt/host_config.h")) ||
+        file_exists(path_join(arena, path, "hip/amd_detail")))
+      return true;
+  }
+  return false;
+}
+
+const char *refusal_of(Arena *arena, const char *place, const char *feature, const char *cause) {
+  return arena_format(arena,
+                      "%s%serror: the virtual GPU does not support %s (%s)\n"
+                      "help: on a machine with a card, run this program with `--gpu real`\n",
+                      place, *place ? ": " : "", feature, cause);
+}
+
+// These come from the system's packages, never from a toolkit.
+static const struct {
+  const char *name, *headers, *proof, *package;
+} libraries[] = {
+    {"Thrust", "thrust/*", "/usr/include/thrust/version.h", "libthrust-dev"},
+    {"CUB", "cub/*", "/usr/include/cub/version.cuh", "libcub-dev"},
+    {"libcu++", "cuda/* nv/*", "/usr/include/cuda/atomic", "libcu++-dev"},
+};
+
+static const char *refuse_missing_library(Arena *arena, const char *place, const char *header) {
+  for (size_t i = 0; header && i < COUNT_OF(libraries); i++)
+    if (pattern_matches(libraries[i].headers, header) && !file_exists(libraries[i].proof))
+      return arena_format(arena,
+                          "%s%serror: the virtual GPU takes %s from the system's package, which is "
+                          "not installed (%s)\n"
+                          "help: on Debian or Ubuntu, run `sudo apt install %s`\n",
+                          place, *place ? ": " : "", libraries[i].name, header,
+                          libraries[i].package);
+  return NULL;
+}
+
+static const char *refuse_missing_mpi(Arena *arena, const char *place) {
+  return arena_format(arena,
+                      "%s%serror: this program needs MPI, whose header was not found (mpi.h)\n"
+                      "help: install MPI, as with `sudo apt install libopenmpi-dev`, and build "
+                      "with `nvcc -ccbin mpicxx` or with MPI's -I and -l flags\n",
+                      place, *place ? ": " : "");
+}
+
+static bool is_open_source_library(const char *name) {
+  return name && pattern_matches("thrust/* cub/* cuda/* nv/*", name);
+}
+
+// Among the system's headers, a toolkit's are links to it, or else carry its licence.
+static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
+  const char *real = path_resolve(arena, path), *name = system_header_name(path);
+  if (!real) return false;
+  const char *folder = path_folder(arena, real);
+  if (!map_get_name(cleared_folders, folder) && refusal_is_vendor_folder(arena, folder))
+    return true;
+  map_put_name(cleared_folders, folder, cleared_folders);
+  if (!name || is_open_source_library(name)) return false;
+  if (find_feature(name, true) || pattern_matches("crt/* hip/*", name)) return true;
+  const char *text = strchr(name, '/') ? NULL : file_read(arena, path, NULL, NULL);
+  return text && strstr(text, "NVIDIA") && strcasestr(text, "proprietary");
+}
+
+static const char *refuse_header(Arena *arena, const char *place, const char *path) {
+  const char *missing = refuse_missing_library(arena, place, system_header_name(path));
+  if (missing) return missing;
+  for (const char *tail = path; tail; tail = strchr(tail, '/')) {
+    const char *feature = find_feature(tail += *tail == '/', true);
+    if (feature) return refusal_of(arena, place, feature, tail);
+  }
+  return refusal_of(arena, place, "the headers of a vendor's toolkit", path);
+}
+
+// "a.cu:3" for the first of the user's lines that includes the header, or "".
+static const char *find_include(Arena *arena, const Strings *files, const char *header) {
+  const char *pattern = arena_format(arena, "*#*include*[<\"/]%s[>\"]*", path_name(header));
+  for (size_t i = 0; i < files->count; i++) {
+    if (text_starts_with(files->items[i], "/usr/")) continue;
+    char *rest = paths_read_source(arena, files->items[i]);
+    for (unsigned number = 1; rest; number++)
+      if (fnmatch(pattern, strsep(&rest, "\n"), 0) == 0)
+        return arena_format(arena, "%s:%u", files->items[i], number);
+  }
+  return "";
+}
+
+const char *refusal_from_headers(Arena *arena, const Strings *files) {
+  Map cleared_folders = {0};
+  const char *refusal = NULL;
+  for (const char **path = files->items; path && *path && !refusal; path++)
+    if (is_vendors(arena, *path, &cleared_folders))
+      refusal = refuse_header(arena, find_include(arena, files, *path), *path);
+  map_free(&cleared_folders);
+  return refusal;
+}
+
+// The quoted word that follows `phrase` in the line, or NULL.
+static const char *quoted_after(Arena *arena, const char *line, const char *phrase) {
+  const char *found = strstr(line, phrase);
+  if (!found || !(found = strpbrk(found, "'`"))) return NULL;
+  return arena_string(arena, found + 1, strcspn(found + 1, "'("));
+}
+
+// The name in clang's or gcc's message on a header that is not there, or NULL.
+static const char *missing_header(Arena *arena, const char *line) {
+  static const char FATAL[] = "fatal error: ";
+  const char *name = strstr(line, FATAL), *end = strstr(line, ": No such file");
+  if (name && end && end > (name += strlen(FATAL)))
+    return arena_string(arena, name, (size_t)(end - name));
+  return strstr(line, "' file not found") ? quoted_after(arena, line, "error: ") : NULL;
+}
+
+static const char *refuse_error(Arena *arena, const char *place, const char *line) {
+  static const char *const missing[] = {"undeclared identifier '", "unknown type name '",
+                                        "no template named '",     "incomplete type '",
+                                        "undefined reference to ", "no member named '"};
+  const char *header = missing_header(arena, line), *feature = find_feature(header, true);
+  const char *absent = refuse_missing_library(arena, place, header);
+  if (absent) return absent;
+  if (feature) return refusal_of(arena, place, feature, header);
+  if (header && !strcmp(header, "mpi.h")) return refuse_missing_mpi(arena, place);
+  // AMD's assembly takes its operands in vector, scalar and accumulator registers.
+  if (pattern_matches("*invalid?*put?constraint?'[vsa]'* *invalid?*put?constraint?'[=+]*[vsa]'*",
+                      line))
+    return refusal_of(arena, place, REFUSAL_AMD_CODE, "inline assembly");
+  // gcc puts the name first.
+  if (pattern_matches("*not?declared* *not?been?declared* *not?name?a?type* *'?undeclared*",
+                      line)) {
+    const char *word = quoted_after(arena, line, "error: ");
+    if (word && strcmp(word, "texture") != 0 && (feature = find_feature(word, false)))
+      return refusal_of(arena, place, feature, word);
+  }
+  for (size_t i = 0; i < COUNT_OF(missing); i++) {
+    const char *word = quoted_after(arena, line, missing[i]);
+    bool is_users_own = word && !strcmp(word, "texture") && !strstr(line, "template");
+    if (!is_users_own && (feature = find_feature(word, false)))
+      return refusal_of(arena, place, feature, word);
+  }
+  // Thrust's own host functions launch kernels. An `operator()` would be the user's mistake.
+  if (pattern_matches("*/thrust/system/cuda/*to?__host__?function*", line) &&
+      !strstr(line, "function 'operator"))
+    return refusal_of(arena, place, "dynamic parallelism",
+                      "`thrust::device` in device code, where `thrust::seq` works");
+  if (strstr(line, "kernel launch from __device__") ||
+      pattern_matches("*reference?to?__global__?function*in?__[gd]* "
+                      "*__cudaPushCallConfiguration'?in?__[gd]*",
+                      line))
+    return refusal_of(arena, place, "dynamic parallelism", "a kernel launched from device code");
+  return NULL;
+}
+
+// `place` is the last line of the user's own that led here.
+static const char *refuse_line(Arena *arena, const char *line, const char **place) {
+  static const char INCLUDED[] = "In file included from ";
+  bool is_include = text_starts_with(line, INCLUDED);
+  const char *error = strstr(line, "error: ");
+  if (*line == ' ' || (!is_include && !error && !strstr(line, "undefined reference"))) return NULL;
+  if (is_include) line += strlen(INCLUDED);
+  size_t file = strcspn(line, ":"), end = file + strspn(line + file, ":0123456789");
+  if (end > file + 1) {
+    const char *path = arena_string(arena, line, file);
+    Map cleared_folders = {0};
+    bool is_refused = is_vendors(arena, path, &cleared_folders);
+    map_free(&cleared_folders);
+    if (is_refused) return refuse_header(arena, *place, path);
+    bool is_users = !system_header_name(path) && !strstr(path, "/share/warplab/include/");
+    if (is_users) *place = arena_string(arena, line, end - (line[end - 1] == ':'));
+  }
+  return is_include ? NULL : refuse_error(arena, *place, line);
+}
+
+// The graphics headers come first. If they are missing, installing them would not help a program
+// that goes on to share its buffers with CUDA.
+static const char *refuse_interoperability(Arena *arena, const char *messages) {
+  if (!pattern_matches("*fatal?error:?*GL/* *fatal?error:?*GLFW/* *fatal?error:?*vulkan/*",
+                       messages))
+    return NULL;
+  for (char *rest = arena_format(arena, "%s", messages); rest;) {
+    const char *line = strsep(&rest, "\n"), *from = strstr(line, " from ");
+    if (from) line = from + strlen(" from ");
+    const char *path = arena_string(arena, line, strcspn(line, ":"));
+    const char *text = build_accepts(path) ? file_read(arena, path, NULL, NULL) : NULL;
+    const char *feature = find_feature("cuda_gl_interop.h", true);
+    if (text && pattern_matches("*_gl_interop.h* *GraphicsGLRegister*", text))
+      return refusal_of(arena, path, feature, "OpenGL");
+    if (text && strstr(text, "ImportExternalMemory"))
+      return refusal_of(arena, path, feature, "external memory");
+  }
+  return NULL;
+}
+
+const char *refusal_from_messages(Arena *arena, const char *messages) {
+  const char *place = "", *refusal = NULL;
+  char *rest = messages_plain(arena, messages);
+  rest = text_replace(arena, text_replace(arena, rest, "\u2018", "'"), "\u2019", "'");
+  refusal = refuse_interoperability(arena, rest);
+  for (const char *line; !refusal && (line = strsep(&rest, "\n"));)
+    refusal = refuse_line(arena, line, &place);
+  return refusal;
+}

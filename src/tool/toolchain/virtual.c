@@ -1,0 +1,361 @@
+// One source comes in, and one object for the virtual GPU goes out:
+//
+//   source -> clang, device pass -> IR -> ir_rewrite -> clang, optimizer -> PTX ---.
+//          -> clang, host pass (at the same time) -> object <------ embed_ptx -----'
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/pattern.h"
+#include "tool/toolchain/clang.h"
+#include "tool/toolchain/compile.h"
+#include "tool/toolchain/embed.h"
+#include "tool/toolchain/ir/rewrite.h"
+#include "tool/toolchain/messages.h"
+#include "tool/toolchain/refusal.h"
+#include "tool/toolchain/repair.h"
+
+typedef enum { PASS_DEVICE, PASS_HOST } Pass;
+
+// The PTX is the same for every device. Programs still see their device's __CUDA_ARCH__.
+#define PTX_TARGET "sm_80"
+#define PTX_VERSION "+ptx70"
+
+static void add_common_flags(Step *step, Strings *command) {
+  STRINGS_ADD(&step->arena, command, step->plan->compiler, "-isystem", step->plan->headers,
+              "-fcolor-diagnostics", "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
+              "-Wno-unused-command-line-argument", "-gline-tables-only", "-fno-strict-aliasing");
+  // A string in Latin-1 keeps its bytes, as with nvcc.
+  strings_add(&step->arena, command, "-Wno-invalid-source-encoding");
+  // Clang would erase an endless loop, a function that forgets to return, and a use of a null
+  // pointer, with all that leads to them. On a card they run.
+  STRINGS_ADD(&step->arena, command, "-fno-finite-loops", "-fno-strict-return",
+              "-fno-delete-null-pointer-checks");
+  // It is unsigned on Arm, where a program must give what it gives on the machine that grades it.
+  strings_add(&step->arena, command, "-fsigned-char");
+  const char *headers = clang_conda_headers(&step->arena, step->plan->compiler);
+  if (headers) STRINGS_ADD(&step->arena, command, "-idirafter", headers);
+}
+
+// A finding in host code is placed by its return address, so each call must keep its own.
+static void add_host_flags(Step *step, Strings *command) {
+  STRINGS_ADD(&step->arena, command, "-c", "-O1", "-fPIE", "-gdwarf-4", "-fno-omit-frame-pointer",
+              "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
+              "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
+#ifdef __aarch64__
+  // Clang 14 would move accesses into an epilogue, where a fault's stack cannot be unwound. And a
+  // reference on the host must round as it does on x86-64, which fuses nothing.
+  STRINGS_ADD(&step->arena, command, "-mllvm", "-enable-post-misched=false", "-ffp-contract=off");
+#endif
+}
+
+static void add_device_flags(Step *step, Strings *command) {
+  STRINGS_ADD(&step->arena, command, "--cuda-device-only", "-S", "-O2", "-Xclang",
+              "-target-feature", "-Xclang", PTX_VERSION, "-fstrict-aliasing", "-Xclang",
+              "-new-struct-path-tbaa");
+  // Without these, the optimizer erases a constant overrun of a local array unreported.
+  if (step->plan->request->check)
+    STRINGS_ADD(&step->arena, command, "-Xclang", "-fsanitize=array-bounds", "-Xclang",
+                "-fsanitize-recover=array-bounds");
+}
+
+// Whether a user's flag can change what cuda_runtime.h and the headers under it mean.
+static bool affects_prelude(const char *flag) {
+  if (flag[1] != 'D' && flag[1] != 'U') return !strchr("IiWw", flag[1]);
+  return pattern_matches("_* NDEBUG* CUDA* HIP* WARPLAB*", flag + 2);
+}
+
+static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
+  Arena *arena = &step->arena;
+  const Device *device = step->plan->request->device;
+  int architecture = 100 * device->major + 10 * device->minor;
+  Strings command = {0};
+  add_common_flags(step, &command);
+  STRINGS_ADD(arena, &command, "-x", "cuda", "-std=gnu++17", "-nocudainc", "-nocudalib",
+              "--cuda-path=/nonexistent", ("--cuda-gpu-arch=" PTX_TARGET), "-Xclang",
+              "-target-sdk-version=11.0", "-Wuninitialized", "-U__CUDA_ARCH_LIST__",
+              arena_format(arena, "-D__CUDA_ARCH_LIST__=%d", architecture));
+  // nvcc accepts these, so handouts have them.
+  STRINGS_ADD(arena, &command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension",
+              "-Wno-reserved-user-defined-literal", "-Wno-error=return-type",
+              "-Wno-error=return-mismatch", "-Wno-error=dynamic-exception-spec",
+              "-Wno-error=increment-bool", "-Wno-error=static-float-init", "-Xclang",
+              "-fcuda-allow-variadic-functions");
+  // C++20 turns modules on, under which the precompiled header's host and device overloads of a
+  // function are taken for conflicting definitions.
+  STRINGS_ADD(arena, &command, "-Xclang", "-fno-cxx-modules");
+  if (pass == PASS_DEVICE) {
+    add_device_flags(step, &command);
+    STRINGS_ADD(arena, &command, "-U__CUDA_ARCH__",
+                arena_format(arena, "-D__CUDA_ARCH__=%d", architecture));
+  } else {
+    strings_add(arena, &command, "--cuda-host-only");
+    add_host_flags(step, &command);
+    strings_add_all(arena, &command, step->plan->request->host_flags);
+  }
+  Strings flags = {0};
+  step_add_flags(step, &flags);
+  for (const char **flag = flags.items; flag && *flag; flag++) {
+    bool is_ignored = pass == PASS_DEVICE && (*flag)[1] == 'O';
+    if (!is_ignored && (!is_prelude || affects_prelude(*flag))) strings_add(arena, &command, *flag);
+  }
+  return command;
+}
+
+// cuda_runtime.h is most of what a small program compiles, so it is precompiled, once for all
+// programs. Returns NULL if that fails, and the real pass then shows why.
+static const char *precompile_prelude(Step *prelude, Pass pass) {
+  Strings command = pass_command(prelude, pass, true);
+  Digest key = prelude->plan->tools;
+  digest_strings(&key, command.items);
+  Cache shared = {.folder = getenv(SHARED_PRELUDES)};
+  if (shared.folder && cache_find(&prelude->arena, &shared, key, &prelude->product))
+    return prelude->product.path;
+  if (shared.folder && access(shared.folder, W_OK) == 0) {
+    Plan *plan = arena_copy(&prelude->arena, prelude->plan, sizeof *plan);
+    plan->cache = shared;
+    prelude->plan = plan;
+  }
+  if (step_begin(prelude, key)) {
+    const char *product = step_path(prelude, "prelude.pch"), *rule = step_path(prelude, "rule");
+    STRINGS_ADD(&prelude->arena, &command, "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",
+                "-include", path_join(&prelude->arena, prelude->plan->headers, "cuda_runtime.h"),
+                "-MD", "-MF", rule, "-MT", "product", "/dev/null", "-o", product);
+    if (step_run(prelude, command.items)) step_read_rule(prelude, rule);
+    prelude->product.depends.folders = (Strings){0};
+    strings_add(&prelude->arena, &prelude->product.depends.folders, prelude->plan->headers);
+    step_end(prelude, product);
+  }
+  return prelude->status ? NULL : prelude->product.path;
+}
+
+static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
+  Arena *arena = &step->arena;
+  Step prelude = {.plan = step->plan, .input = "cuda_runtime.h", .is_trusted = true};
+  bool needs_text = step->plan->request->product == PRODUCT_PREPROCESSED;
+  const char *precompiled =
+      step->plan->cache.is_temporary || needs_text ? NULL : precompile_prelude(&prelude, pass);
+  Strings command = pass_command(step, pass, false);
+  if (precompiled) // the cache has validated it, by content where clang would go by time
+    STRINGS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", precompiled, "-Xclang",
+                "-fno-validate-pch");
+  else
+    STRINGS_ADD(arena, &command, "-include",
+                path_join(arena, step->plan->headers, "cuda_runtime.h"));
+  const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
+  STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
+  // Clang would warn of each no-break space, and overlook an #else after one. A repair blanks them.
+  if (!needs_text) strings_add(arena, &command, "-Werror=unicode-whitespace");
+  strings_add_all(arena, &command, step->repairs.items);
+  strings_add_all(arena, &command, output_flags);
+  bool passed = step_run(step, command.items);
+  depends_add_files(arena, &step->product.depends, &prelude.product.depends.files);
+  step_read_rule(step, rule);
+  step_free(&prelude);
+  return passed;
+}
+
+static bool write_scratch(Step *step, const char *path, const char *text) {
+  Diag diag;
+  return file_write(path, text, strlen(text), &diag) ||
+         step_fail(step, STATUS_FAILED, "%s", diag.message);
+}
+
+static const char *read_scratch(Step *step, const char *path) {
+  Diag diag;
+  const char *text = file_read(&step->arena, path, NULL, &diag);
+  if (!text) step_fail(step, STATUS_FAILED, "%s", diag.message);
+  return text;
+}
+
+static const char *fusing_flag(const Step *step) {
+  for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
+    if (!strcmp(*flag, NEVER_FUSE_FLAG)) return "-nvptx-fma-level=0";
+  return "-nvptx-fma-level=2";
+}
+
+// The runtime gives the target as `ptxVersion`. CUB's host code chooses its tuning by that, and its
+// kernels by __CUDA_ARCH__, so the two must agree.
+static const char *name_true_target(Step *step, const char *ptx) {
+  static const char TARGET[] = ".target " PTX_TARGET;
+  const Device *device = step->plan->request->device;
+  const char *found = ptx ? strstr(ptx, TARGET) : NULL;
+  if (!found) return ptx;
+  return arena_format(&step->arena, "%.*s.target %s%s", (int)(found - ptx), ptx, device->sm->name,
+                      found + strlen(TARGET));
+}
+
+// These are the flags that clang's driver gives the same work, less the one that lets the optimizer
+// turn wide stores back into memset.
+static bool optimize(Step *step, const char *ir_path, const char *ptx_path) {
+  Arena *arena = &step->arena;
+  Strings command = {0};
+  STRINGS_ADD(arena, &command, step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda",
+              "-target-cpu", PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
+              fusing_flag(step), "-vectorize-loops", "-vectorize-slp", "-disable-free",
+              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
+              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
+              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
+  // The vector combiner would move a float4's load to the line that uses its fields.
+  STRINGS_ADD(arena, &command, "-mllvm", "-disable-vector-combine");
+  // Loops with a fixed count unroll about as far as with nvcc, even when tests of bounds make them
+  // look larger.
+  STRINGS_ADD(arena, &command, "-mllvm", "-unroll-threshold=900");
+  // Like accesses that end an if and its else stay apart, since a merged one has neither's line.
+  STRINGS_ADD(arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
+  // A load that sank into the `if` that uses its value would lose its line, and hide an overrun
+  // before the guard. Arithmetic is then not lifted out of an `if` either, since it would stay out.
+  STRINGS_ADD(arena, &command, "-mllvm", "-instcombine-code-sinking=false", "-mllvm",
+              "-disable-machine-sink", "-mllvm", "-spec-exec-max-speculation-cost=0");
+  // A load that was lifted out of a loop says that it has no line, so that src/gpu/ptx finds it
+  // one.
+  STRINGS_ADD(arena, &command, "-mllvm", "-use-unknown-locations=Enable");
+  if (step_run(step, command.items)) return true;
+  if (!strstr(text_string(&step->messages), "error in backend")) return false;
+  return step_fail(step, STATUS_UNSUPPORTED,
+                   "this clang cannot make device code for something in %s; a newer one may, and "
+                   "WARPLAB_CLANG chooses it",
+                   step->input);
+}
+
+// Returns the PTX, or NULL.
+static const char *compile_device(Step *step) {
+  const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx");
+  bool has_ir = run_pass(step, PASS_DEVICE,
+                         STRINGS("-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir_path));
+  const char *ir = has_ir ? read_scratch(step, ir_path) : NULL;
+  bool has_ptx = ir && write_scratch(step, ir_path, ir_rewrite(&step->arena, ir)) &&
+                 optimize(step, ir_path, ptx_path);
+  return has_ptx ? name_true_target(step, read_scratch(step, ptx_path)) : NULL;
+}
+
+static bool compile_host(Step *step, const char *extra_header) {
+  const char *placeholder = step_path(step, "placeholder");
+  return write_scratch(step, placeholder, "PTX") &&
+         run_pass(step, PASS_HOST,
+                  STRINGS("-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder, "-o",
+                          step_object_path(step), extra_header ? "-include" : NULL, extra_header));
+}
+
+// For another pass over the same source, with messages of its own.
+static Step side_step(const Step *step) {
+  return (Step){
+      .plan = step->plan, .input = step->input, .scratch = step->scratch, .repairs = step->repairs};
+}
+
+static void *host_thread(void *step) {
+  compile_host(step, NULL);
+  return NULL;
+}
+
+// Clang registers a file's PTX only if it has a kernel or a variable, but other files may call its
+// device functions. The object is made again, with the registration spelled out.
+static bool register_device_functions(Step *step) {
+  static const char REGISTRATION[] =
+      "void **__warplab_register(void *) asm(\"__cudaRegisterFatBinary\");\n"
+      "void __warplab_registered(void **) asm(\"__cudaRegisterFatBinaryEnd\");\n"
+      "__attribute__((section(\"" PTX_SECTION "\"))) static const char __warplab_ptx[] = \"PTX\";\n"
+      "__attribute__((constructor)) static void __warplab_start() {\n"
+      "  static struct { int magic, version; const void *ptx, *unused; } wrapper = {\n"
+      "      0x466243b1, 1, __warplab_ptx, 0};\n"
+      "  __warplab_registered(__warplab_register(&wrapper));\n"
+      "}\n";
+  Step again = side_step(step);
+  const char *header = step_path(step, "registration.h");
+  if (!write_scratch(&again, header, REGISTRATION) || !compile_host(&again, header)) {
+    text_format(&step->messages, "%s", text_string(&again.messages));
+    step->status = again.status;
+  }
+  step_free(&again);
+  return !step->status;
+}
+
+static void embed(Step *step, const char *ptx) {
+  Diag diag;
+  EmbedResult result = embed_ptx(step_object_path(step), ptx, &diag);
+  bool has_exports = strstr(ptx, "\n.visible ") || strstr(ptx, "\n.weak ");
+  if (result == EMBED_NO_SECTION && has_exports && register_device_functions(step))
+    result = embed_ptx(step_object_path(step), ptx, &diag);
+  if (result == EMBED_FAILED) step_fail(step, STATUS_FAILED, "%s", diag.message);
+}
+
+static void compile_gpu_source(Step *step) {
+  Step host = side_step(step);
+  pthread_t thread;
+  bool is_parallel = pthread_create(&thread, NULL, host_thread, &host) == 0;
+  const char *ptx = compile_device(step);
+  if (is_parallel)
+    pthread_join(thread, NULL);
+  else
+    host_thread(&host);
+  Text merged = {0};
+  messages_merge(&merged, text_string(&step->messages), text_string(&host.messages));
+  text_free(&step->messages);
+  step->messages = merged;
+  if (!step->status) step->status = host.status;
+  depends_add_files(&step->arena, &step->product.depends, &host.product.depends.files);
+  step_free(&host);
+  if (ptx && !step->status) embed(step, ptx);
+}
+
+static void compile_to_ptx(Step *step) {
+  const char *ptx = compile_device(step);
+  if (ptx) write_scratch(step, step_object_path(step), ptx);
+}
+
+// One error can hide the next, so repairs take several rounds.
+static void compile_with_repairs(Step *step, void (*compile)(Step *step)) {
+  enum { MOST_ROUNDS = 8 };
+  compile(step);
+  for (int round = 0;
+       round < MOST_ROUNDS && step->status == STATUS_NO_BUILD && repair_sources(step); round++) {
+    text_free(&step->messages);
+    step->status = STATUS_OK;
+    compile(step);
+  }
+}
+
+static void compile_c_source(Step *step) {
+  Strings command = {0};
+  const char *rule = step_path(step, "rule");
+  add_common_flags(step, &command);
+  add_host_flags(step, &command);
+  step_add_flags(step, &command);
+  STRINGS_ADD(&step->arena, &command, "-x", "c", "-MD", "-MF", rule, "-MT", "product",
+              step_source_argument(step), "-o", step_object_path(step));
+  step_run(step, command.items);
+  step_read_rule(step, rule);
+}
+
+// The text is the device pass's, as with nvcc. The host pass may read further headers.
+static void preprocess(Step *step) {
+  const char *product = step_object_path(step);
+  if (run_pass(step, PASS_HOST, STRINGS("-E", "-w", "-o", product)))
+    run_pass(step, PASS_DEVICE, STRINGS("-E", "-o", product));
+}
+
+static void refuse_if_unsupported(Step *step) {
+  const char *messages = text_string(&step->messages);
+  step_refuse(step, step->status == STATUS_NO_BUILD ? refusal_from_messages(&step->arena, messages)
+                                                    : NULL);
+  if (step->status == STATUS_OK || step->status == STATUS_NO_BUILD)
+    step_refuse(step, refusal_from_headers(&step->arena, &step->product.depends.files));
+}
+
+void compile_virtual(Step *step) {
+  if (!step_begin(step, step_source_key(step))) return;
+  const char *product = step_object_path(step);
+  if (step->plan->request->product == PRODUCT_PREPROCESSED) {
+    compile_with_repairs(step, preprocess);
+  } else if (step->plan->request->product == PRODUCT_PTX) {
+    compile_with_repairs(step, compile_to_ptx);
+  } else if (step_input_kind(step) == INPUT_C_SOURCE) {
+    compile_c_source(step);
+  } else {
+    compile_with_repairs(step, compile_gpu_source);
+  }
+  refuse_if_unsupported(step);
+  step_explain_characters(step, step_input_kind(step) == INPUT_GPU_SOURCE);
+  step_end(step, product);
+}

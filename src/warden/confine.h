@@ -1,6 +1,0 @@
-// What a process gives up, for itself and its descendants, before it becomes the command.
-#pragma once
-#include "warden/orders.h"
-
-// Sets errno on failure.
-bool confine(const Orders *orders);

@@ -1,0 +1,71 @@
+// Every row of the instruction table is reached by a program of tests/programs/isa, whose output
+// tests/e2e/test_isa.py compares with a card's.
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/process.h"
+#include "gpu/engine/program.h"
+#include "tool/toolchain/clang.h"
+#include "unit.h"
+
+static const char *const PROGRAMS[] = {"integer",     "compare", "floating", "convert",
+                                       "approximate", "narrow",  "half_math"};
+
+static const char *compile(Arena *arena, const char *program) {
+  Diag diag = {0};
+  const char *clang = clang_find(arena, &diag);
+  if (!clang) fail_msg("%s", diag.message);
+  const char *source = arena_format(arena, "tests/programs/isa/%s.cu", program);
+  const char *ptx = process_output(
+      arena,
+      STRINGS(clang, "-x", "cuda", "-std=c++17", "-w", "-nocudainc", "-nocudalib",
+              "--cuda-path=/nonexistent", "--cuda-gpu-arch=sm_80", "--cuda-device-only", "-Xclang",
+              "-target-sdk-version=11.0", "-Xclang", "-target-feature", "-Xclang", "+ptx70",
+              "-Iinclude", "-include", "cuda_runtime.h", "-O1", "-S", "-o-", source));
+  if (!ptx) fail_msg("%s did not compile", source);
+  return ptx;
+}
+
+static void mark_kernel(const Kernel *kernel, bool *reached) {
+  for (uint32_t i = 0; i < kernel->info.site_count; i++) reached[kernel->code[i].op] = true;
+  for (int level = 0; level < SETUP_COUNT; level++)
+    for (size_t i = 0; i < kernel->setup[level].code_count; i++)
+      reached[kernel->setup[level].code[i].op] = true;
+}
+
+static void mark_program(Arena *arena, const char *ptx, bool *reached) {
+  Diag diag = {0};
+  Image *image = image_create();
+  Module *module = image_add_module(image, ptx, strlen(ptx), &diag);
+  if (!module) fail_msg("%s", diag.message);
+  const PtxModule *parsed = ptx_parse(arena, ptx, strlen(ptx), &diag);
+  for (size_t i = 0; i < parsed->function_count; i++) {
+    if (!parsed->functions[i]->is_kernel) continue;
+    const Kernel *kernel = image_kernel(module, parsed->functions[i]->name, &diag);
+    if (!kernel) fail_msg("%s", diag.message);
+    mark_kernel(kernel, reached);
+  }
+  image_destroy(image);
+}
+
+TEST(every_row_is_in_a_program_recorded_on_a_card) {
+  Arena arena = {0};
+  bool reached[OP_COUNT] = {0};
+  for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++)
+    mark_program(&arena, compile(&arena, PROGRAMS[i]), reached);
+  arena_free(&arena);
+
+  int missed = 0;
+  for (Op op = OP_NONE + 1; op_is_lanewise(op); op++) {
+    if (reached[op]) continue;
+    print_error("no program reaches the row %s.%s\n", op_row(op)->name, op_row(op)->type);
+    missed++;
+  }
+  assert_int_equal(missed, 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_row_is_in_a_program_recorded_on_a_card)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
