@@ -17,3 +17,4 @@ dependencies:
   - giflib
   - libarchive
   - libutf8proc
+  - nettle 3.*

@@ -48,6 +48,20 @@ def test_only_what_changed_is_built_again(warplab, tmp_path, spy):
     assert (warplab.run("a.cu", "b.c").returncode, spy()) == (2, 2)  # one compile and the link
 
 
+def test_three_flipped_bits_are_another_program(warplab, tmp_path):
+    """In a hash that multiplies and shifts 64-bit words, these three cancel for any seed."""
+    text = bytearray(b'int main() { return */*..........*/"1" - 48; }\n')
+    text[:0] = b" " * (-(text.index(b"1") - 12) % 8)
+    digit = text.index(b"1")
+    text[digit + 1 : digit + 1] = b"..."
+    (tmp_path / "a.cu").write_bytes(text)
+    assert warplab.run("a.cu").returncode == 1
+    for offset, bit in (-5, 7), (0, 2), (3, 7):
+        text[digit + offset] ^= 1 << bit
+    (tmp_path / "a.cu").write_bytes(text)
+    assert warplab.run("a.cu").returncode == 5
+
+
 def test_headers_count_by_content_and_by_place(warplab, tmp_path):
     def run():
         return warplab.run("a.cu", "-Ifirst", "-Isecond").returncode

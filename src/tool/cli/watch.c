@@ -13,13 +13,13 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/map.h"
 #include "tool/cli/course.h"
 #include "tool/cli/screen.h"
 #include "tool/course/files.h"
 #include "tool/course/guide.h"
 #include "tool/course/progress.h"
 #include "tool/course/verdict.h"
+#include "tool/toolchain/digest.h"
 
 enum { POLL_MILLISECONDS = 100, CONTROL_D = 4 };
 
@@ -32,9 +32,9 @@ typedef struct {
   View view;
   size_t scroll, page_lines;
   Text hints, result, incoming;
-  uint64_t content; // a hash of what was last checked
-  bool was_blank;   // at the last look the file was empty or missing
-  pid_t child;      // 0 unless a check is running
+  Digest content; // of what was last checked
+  bool was_blank; // at the last look the file was empty or missing
+  pid_t child;    // 0 unless a check is running
   int pipe;
 } Watch;
 
@@ -112,15 +112,16 @@ static void take_result(Watch *watch) {
 static bool has_changed(Watch *watch) {
   Arena arena = {0};
   size_t length = 0;
-  uint64_t content = 0;
+  Digest content = {0};
   Files files = {0};
   Diag missing;
   files_add_copy(&arena, &files, course_file(&arena, watch->course, watch->lab), ".", &missing);
   for (size_t i = 0; i < files.names.count; i++) {
-    content = hash_bytes(content + 1, files.texts.items[i], files.lengths[i]);
+    digest_bytes(&content, files.texts.items[i], files.lengths[i]);
     length += files.lengths[i];
   }
-  bool is_blank = !length, changed = content != watch->content && (!is_blank || watch->was_blank);
+  bool is_blank = !length;
+  bool changed = !digest_equals(content, watch->content) && (!is_blank || watch->was_blank);
   arena_free(&arena);
   watch->was_blank = is_blank;
   if (changed) watch->content = content;

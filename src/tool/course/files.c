@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +10,6 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/map.h"
 #include "tool/course/tree.h"
 #include "tool/toolchain/cache.h"
 
@@ -197,14 +195,14 @@ static void make_fallback(void) {
 }
 
 const char *files_stage(Arena *arena, const Files *files, Diag *diag) {
-  uint64_t hash = 0;
+  Digest digest = {0};
   for (size_t i = 0; i < files->names.count; i++) {
-    hash = hash_bytes(hash, files->names.items[i], strlen(files->names.items[i]));
-    hash = hash_bytes(hash, files->texts.items[i], files->lengths[i]);
+    digest_string(&digest, files->names.items[i]);
+    digest_bytes(&digest, files->texts.items[i], files->lengths[i]);
   }
   const char *cache = cache_usual_folder(arena);
   const char *folder =
-      cache ? arena_format(arena, "%s/" CACHE_LABS "/%016" PRIx64, cache, hash) : NULL;
+      cache ? arena_format(arena, "%s/" CACHE_LABS "/%s", cache, digest_name(arena, digest)) : NULL;
   if (folder) utimensat(AT_FDCWD, folder, NULL, 0); // keeps it from being trimmed
   if (folder && write_all(arena, files, folder, diag)) return folder;
   // Without a cache that can be written, a folder that lasts as long as this process does.
@@ -214,6 +212,6 @@ const char *files_stage(Arena *arena, const Files *files, Diag *diag) {
     diag_error(diag, "neither the cache nor the folder for temporary files can be written");
     return NULL;
   }
-  folder = arena_format(arena, "%s/%016" PRIx64, fallback_folder, hash);
+  folder = path_join(arena, fallback_folder, digest_name(arena, digest));
   return write_all(arena, files, folder, diag) ? folder : NULL;
 }

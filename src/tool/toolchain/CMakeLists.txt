@@ -1,4 +1,5 @@
-warplab_component(toolchain warplab_base warplab_device warplab_dialect warplab_channel warplab_sandbox)
+warplab_component(toolchain warplab_base warplab_device warplab_dialect warplab_channel warplab_sandbox
+                  nettle)
 
 # The build tree is laid out as an installation, and its headers are the source tree's own.
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/warplab)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/map.h"
 #include "channel/paths.h"
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/repair_rules.h"
@@ -33,9 +32,9 @@ static Source *find_source(Step *step, Sources *sources, const char *path) {
     if (strcmp(source->path, path) == 0) return source;
   }
   if (!was_read(step, path) || strchr(path, ';')) return NULL;
-  const char *real = path_resolve(&step->arena, path);
-  unsigned long long number = hash_bytes(0, real, strlen(real));
-  const char *copy = step_path(step, arena_format(&step->arena, "repaired-%llx", number));
+  Digest name = {0};
+  digest_string(&name, path_resolve(&step->arena, path));
+  const char *copy = step_path(step, digest_name(&step->arena, name));
   const char *text = paths_read_source(&step->arena, file_exists(copy) ? copy : path);
   if (!text) return NULL;
   VEC_PUSH(sources, (Source){path, copy, text, {0}});
