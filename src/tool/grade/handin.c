@@ -64,6 +64,7 @@ static bool take_entry(Handin *handin, Zip *zip, const char *own, HandinFile fil
                        Diag *diag) {
   if (!has_room(handin) || zip->kind == ENTRY_FOLDER) return true;
   if (name_is_litter(own) && !name_escapes(own)) return true;
+  file.modified = zip->modified;
   const char *refusal = entry_refusal(handin, zip, own);
   if (!refusal) {
     file.path = arena_format(&handin->arena, "%s/%zu", handin->scratch, handin->entries);
@@ -138,8 +139,10 @@ static bool gather_path(Handin *handin, const char *root, HandinFile file, Diag 
     refuse(handin, file, "is not a regular file");
   else if (!names && status.st_size > FILE_BYTES)
     refuse(handin, file, too_large(handin));
-  else if (!names)
+  else if (!names) {
+    file.modified = status.st_mtime;
     return add_or_unpack(handin, file, 0, diag);
+  }
   if (!root) root = path_resolve(arena, file.path);
   for (; names && *names; names++) {
     HandinFile child = {.name = path_join(arena, file.name, unicode_name(arena, *names, "CP1252")),
@@ -160,7 +163,8 @@ bool handin_gather(Handin *handin, const Class *class, const Student *student, Z
   for (size_t i = 0; i < student->paths.count; i++) {
     const char *path = student->paths.items[i];
     SubmissionName name = name_parse(arena, path_name(path), file_is_folder(path));
-    HandinFile file = {unicode_name(arena, name.original, "CP1252"), path, NULL, name.upload};
+    HandinFile file = {
+        .name = unicode_name(arena, name.original, "CP1252"), .path = path, .upload = name.upload};
     if (!gather_path(handin, NULL, file, diag)) return false;
   }
   return true;

@@ -17,6 +17,7 @@ typedef struct {
   const char *path;    // of a regular file, or NULL with a refusal
   const char *refusal; // to follow the name, as "is a link"
   uint64_t upload;     // see SubmissionName
+  int64_t modified;    // in seconds since 1970, or 0
 } HandinFile;
 
 typedef struct {

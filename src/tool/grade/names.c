@@ -103,8 +103,22 @@ SubmissionName name_parse(Arena *arena, const char *name, bool is_folder) {
       .student = arena_string(arena, name, length), .id = "", .original = is_folder ? "" : name};
 }
 
-// Takes one "-2", "(2)" or " (2)" from the end of the first `*length` bytes.
+// Canvas counts resubmissions up to "-7", and gives each later one a UUID.
+static bool take_uuid(const char *name, size_t *length, uint64_t *version) {
+  static const char FORM[] = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  enum { FIRST_WITH_UUID = 8, FORM_LENGTH = sizeof FORM - 1 };
+  if (*length <= FORM_LENGTH) return false;
+  const char *suffix = name + *length - FORM_LENGTH;
+  for (size_t i = 0; i < FORM_LENGTH; i++)
+    if (FORM[i] == '-' ? suffix[i] != '-' : !isxdigit((unsigned char)suffix[i])) return false;
+  *length -= FORM_LENGTH;
+  *version += FIRST_WITH_UUID;
+  return true;
+}
+
+// Takes one "-2", "(2)", " (2)" or UUID from the end of the first `*length` bytes.
 static bool take_version(const char *name, size_t *length, uint64_t *version) {
+  if (take_uuid(name, length, version)) return true;
   bool is_bracketed = *length && name[*length - 1] == ')';
   size_t end = *length - is_bracketed, start = end;
   while (start && isdigit((unsigned char)name[start - 1])) start--;

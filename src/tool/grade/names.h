@@ -20,7 +20,9 @@ typedef struct {
 // `name` is one component of a path. If it has no platform's form, it is the student's own.
 SubmissionName name_parse(Arena *arena, const char *name, bool is_folder);
 
-// "saxpy-2.cu" and "saxpy (2).cu" give "saxpy.cu" and 2. Any other name gives itself and 0.
+// "saxpy-2.cu" and "saxpy (2).cu" give "saxpy.cu" and 2, and a UUID in place of the number counts
+// as
+// 8. Any other name gives itself and 0.
 const char *name_without_version(Arena *arena, const char *name, uint64_t *version);
 // Whether `name` is `wanted` or a resubmission of it, in any letter case. Spaces and hyphens may
 // stand for underscores.

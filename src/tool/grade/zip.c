@@ -82,6 +82,7 @@ bool zip_next(Zip *zip) {
   zip->is_stream = archive_format(zip->archive) != ARCHIVE_FORMAT_ZIP;
   zip->kind = kind_of(entry);
   zip->bytes = (uint64_t)archive_entry_size(entry);
+  zip->modified = archive_entry_mtime(entry);
   return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   const char *name; // composed UTF-8, with "/" between its components and no "." among them
   EntryKind kind;
   uint64_t bytes;      // as it claims, which need not be true
+  int64_t modified;    // in seconds since 1970, or 0
   bool is_stream;      // a tar, in which no entry can be passed over unread
   bool is_stuck;       // at a damaged entry
   const char *failure; // why the archive cannot be read on, or NULL

@@ -104,7 +104,9 @@ static void resubmissions_match_and_other_files_do_not(void **state) {
                   {"vector add.cu", 0},
                   {"vector-add-12.cu", 12},
                   {"vector_add (2).cu", 2},
-                  {"vector_add(1)-3.cu", 4}};
+                  {"vector_add(1)-3.cu", 4},
+                  {"vector_add-3f2a9c1e-7b4d-4e0a-9c55-0d1f6e2b8a77.cu", 8},
+                  {"vector_add (1)-3f2a9c1e-7b4d-4e0a-9c55-001234567890.cu", 9}};
   static const char *const others[] = {"vector_add2.cu",    "vector_add.1.cu",   "my_vector_add.cu",
                                        "vector_add.cu.bak", "vector_add-old.cu", "vector_add-.cu",
                                        "vector_add"};
