@@ -86,12 +86,12 @@ static uint64_t hash_text(uint64_t seed, const char *text) {
 
 static uint64_t identity(const Finding *finding, bool by_message) {
   Location first = finding->location_count ? finding->locations[0] : (Location){0};
-  uint64_t place[] = {finding->severity, first.source.line, first.source.column,
-                      (uintptr_t)first.host_return};
+  uint64_t place[] = {finding->kind, finding_severity(finding), first.source.line,
+                      first.source.column, (uintptr_t)first.host_return};
   uint64_t hash = hash_bytes(0, place, sizeof place);
   if (by_message || (!first.source.file && !first.host_return))
     hash = hash_text(hash, finding->message);
-  return hash_text(hash_text(hash_text(hash, finding->kind), finding->kernel), first.source.file);
+  return hash_text(hash_text(hash, finding->kernel), first.source.file);
 }
 
 static void omit(Severity severity) {
@@ -106,10 +106,10 @@ static void omit(Severity severity) {
 // A finding is new, or is back after it was withdrawn and still has its record.
 static void add_distinct(const char *list, const Finding *finding, Tally *tally) {
   bool is_ordinary = strcmp(list, "findings") == 0;
-  bool is_flood = is_ordinary && state.distinct[finding->severity]++ >= LISTED_FINDINGS;
+  bool is_flood = is_ordinary && state.distinct[finding_severity(finding)]++ >= LISTED_FINDINGS;
   if (tally->offset) return;
   if (is_flood) {
-    omit(finding->severity);
+    omit(finding_severity(finding));
     return;
   }
   json_t *fields = finding_to_json(finding, uses_hip_names);
@@ -118,14 +118,14 @@ static void add_distinct(const char *list, const Finding *finding, Tally *tally)
   json_decref(fields);
 }
 
-static KernelError **kernel_errors(const char *kind, const char *kernel) {
-  uint64_t key = hash_text(hash_text(0, kind), kernel);
+static KernelError **kernel_errors(FindingKind kind, const char *kernel) {
+  uint64_t key = hash_text(kind, kernel);
   return (KernelError **)map_slot(&state.kernel_errors, &key, sizeof key);
 }
 
 static Tally *new_tally(const Finding *finding) {
   Tally *tally = ARENA_NEW(&state.arena, Tally, 1);
-  if (!finding->kernel || finding->severity != SEVERITY_ERROR) return tally;
+  if (!finding->kernel || finding_severity(finding) != SEVERITY_ERROR) return tally;
   KernelError **latest = kernel_errors(finding->kind, finding->kernel);
   *latest = arena_copy(&state.arena, &(KernelError){tally, *latest}, sizeof(KernelError));
   return tally;
@@ -135,7 +135,7 @@ static Tally *new_tally(const Finding *finding) {
 static void send_finding(const char *list, const Finding *finding) {
   uint64_t key = identity(finding, strcmp(list, "findings") != 0);
   enter();
-  if (finding->severity == SEVERITY_ERROR) state.error_count += finding_count(finding);
+  if (finding_severity(finding) == SEVERITY_ERROR) state.error_count += finding_count(finding);
   Tally *tally = map_get(&state.findings, &key, sizeof key);
   if (!tally && state.findings.count < REMEMBERED_FINDINGS)
     tally = *map_slot(&state.findings, &key, sizeof key) = new_tally(finding);
@@ -145,7 +145,7 @@ static void send_finding(const char *list, const Finding *finding) {
     journal_update(&state.journal, tally);
     if (!is_repeat) add_distinct(list, finding, tally);
   } else {
-    omit(finding->severity);
+    omit(finding_severity(finding));
   }
   leave();
 }
@@ -173,11 +173,11 @@ void channel_withdraw(const Finding *finding) {
   uint64_t key = identity(finding, false);
   enter();
   Tally *tally = map_get(&state.findings, &key, sizeof key);
-  if (tally) withdraw(finding->severity, tally, finding_count(finding));
+  if (tally) withdraw(finding_severity(finding), tally, finding_count(finding));
   leave();
 }
 
-void channel_withdraw_errors(const char *kind, const char *kernel) {
+void channel_withdraw_errors(FindingKind kind, const char *kernel) {
   enter();
   // Where findings are printed, one that was withdrawn would only be printed again.
   const Settings *settings = settings_current();
@@ -198,7 +198,7 @@ void channel_use_hip_names(void) { uses_hip_names = true; }
 
 void channel_refused(const char *message, const char *kernel, Location where) {
   send_finding("unsupported",
-               &(Finding){.kind = "unsupported",
+               &(Finding){.kind = FINDING_UNSUPPORTED,
                           .message = message,
                           .help = "`--gpu real` runs the program on a card, if there is one",
                           .kernel = kernel,
@@ -211,7 +211,7 @@ void channel_interrupted(const char *kernel, SourceLoc where) {
   snprintf(message, sizeof message,
            "kernel `%.400s` was still running when the program was stopped", kernel);
   send_finding("interrupted",
-               &(Finding){.kind = "interrupted",
+               &(Finding){.kind = FINDING_INTERRUPTED,
                           .message = message,
                           .kernel = kernel,
                           .locations = {{.source = where, .label = "a thread was here"}},

@@ -13,7 +13,7 @@ void channel_finding(const Finding *finding);
 // Takes an earlier finding's count back; at zero it leaves the report. It cannot be unprinted.
 void channel_withdraw(const Finding *finding);
 // The same for all of a kernel's errors of one kind, once they prove to be consequences.
-void channel_withdraw_errors(const char *kind, const char *kernel);
+void channel_withdraw_errors(FindingKind kind, const char *kernel);
 // Whether an error was found so far, so that a check can keep quiet about its consequences.
 bool channel_has_errors(void);
 // From now on, findings say hipMalloc for cudaMalloc, and so on.

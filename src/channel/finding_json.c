@@ -33,9 +33,9 @@ json_t *finding_to_json(const Finding *finding, bool in_hip) {
     json_array_append_new(locations, location_to_json(&finding->locations[i], in_hip));
   for (size_t i = 0; i < finding->note_count; i++)
     json_array_append_new(notes, prose(finding->notes[i], in_hip));
-  return json_pack("{so ss so so so sI so so}", "kind", json_text(finding->kind), "severity",
-                   severity_name(finding->severity), "message", prose(finding->message, in_hip),
-                   "help", prose(finding->help, in_hip), "kernel", json_text(finding->kernel),
-                   "count", (json_int_t)finding_count(finding), "locations", locations, "notes",
-                   notes);
+  return json_pack(
+      "{so ss so so so sI so so}", "kind", json_text(finding_kinds[finding->kind].name), "severity",
+      severity_name(finding_severity(finding)), "message", prose(finding->message, in_hip), "help",
+      prose(finding->help, in_hip), "kernel", json_text(finding->kernel), "count",
+      (json_int_t)finding_count(finding), "locations", locations, "notes", notes);
 }

@@ -167,9 +167,11 @@ def test_documented_example_gets_its_kind(warplab, kind, code):
     assert (result.kinds() or result.kinds("warning")) == [kind], result.stderr
 
 
-def test_every_kind_has_a_section_in_the_manual():
-    sources = "".join(path.read_text() for path in (ROOT / "src/gpu/observe/check").rglob("*.c"))
-    kinds = set(re.findall(r'\.kind = "([\w-]+)"', sources))
-    sections = re.findall(r"^## (\S+)", (ROOT / "docs/checks.md").read_text(), flags=re.MULTILINE)
-    assert "leak" in kinds
-    assert kinds - set(sections) == set()
+def test_the_manual_lists_every_kind_with_its_severity():
+    table = (ROOT / "src/channel/findings.def").read_text()
+    kinds = dict(re.findall(r'^FINDING\(\w+, "([\w-]+)", (\w+)', table, flags=re.MULTILINE))
+    del kinds["unsupported"], kinds["interrupted"]  # no check finds these
+    manual = (ROOT / "docs/checks.md").read_text()
+    rows = re.findall(r"^\| \[`([\w-]+)`\]\S+ \| (error|warning)", manual, flags=re.MULTILINE)
+    assert kinds["leak"] == "WARNING"
+    assert {name: severity.upper() for name, severity in rows} == kinds

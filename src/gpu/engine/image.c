@@ -23,6 +23,7 @@ struct Module {
 };
 
 struct Image {
+  AddressSpace *memory;
   VEC(Module *) modules;
   VEC(Region *) owned_regions;
   Map functions, variables; // visible definitions by name: LinkedFunction and LinkedVariable
@@ -35,11 +36,15 @@ enum { FUNCTION_SPACING = 16 };
 // Findings and freed regions point to names and source files long after an image is gone.
 static Arena lasting;
 
-Image *image_create(void) { return alloc_zeroed(1, sizeof(Image)); }
+Image *image_create(AddressSpace *memory) {
+  Image *image = alloc_zeroed(1, sizeof *image);
+  image->memory = memory;
+  return image;
+}
 
 void image_destroy(Image *image) {
   VEC_FOR_EACH (region, &image->owned_regions) {
-    if (!(*region)->freed) memory_release(*region);
+    if (!(*region)->freed) memory_release(image->memory, *region);
   }
   VEC_FOR_EACH (module, &image->modules) {
     map_free(&(*module)->functions);
@@ -147,8 +152,9 @@ Region *link_variable(Module *module, const PtxVariable *variable, Diag *diag) {
     diag_error(diag, "the address of `%s` is not known before a launch", name);
     return NULL;
   }
-  region = memory_allocate(space == PTX_CONST ? REGION_CONSTANT : REGION_VARIABLE,
-                           linked.variable->bytes, name);
+  region =
+      memory_allocate(module->image->memory, space == PTX_CONST ? REGION_CONSTANT : REGION_VARIABLE,
+                      linked.variable->bytes, name);
   if (!region) {
     diag_error(diag, "the host has no memory for the device variable `%s`", name);
     return NULL;

@@ -1,4 +1,4 @@
-// The device code of one process: PTX modules come in, are linked by name, and give kernels and
+// The device code of one device: PTX modules come in, are linked by name, and give kernels and
 // variables. Callers serialize these functions.
 #pragma once
 #include "gpu/engine/site.h"
@@ -8,7 +8,8 @@ typedef struct Image Image;
 typedef struct Module Module;
 typedef struct Kernel Kernel;
 
-Image *image_create(void);
+// Its variables will lie in `memory`.
+Image *image_create(AddressSpace *memory);
 // Releases its variables, and with them its modules and kernels.
 void image_destroy(Image *image);
 

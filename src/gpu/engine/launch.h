@@ -14,7 +14,8 @@ typedef struct {
 
 struct Launch {
   const Kernel *kernel;
-  Dim3 grid, block; // already checked against the device's limits
+  AddressSpace *memory; // the one that holds its image's variables
+  Dim3 grid, block;     // already checked against the device's limits
   uint32_t dynamic_shared_bytes;
   const void *parameters; // laid out as KernelInfo says
   bool is_cooperative;    // all its blocks are resident, so they may wait for each other

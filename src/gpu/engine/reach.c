@@ -11,7 +11,7 @@ static size_t count_roots(const Launch *launch, const Reach *reach, const Region
     uint64_t address = root->bits;
     if (root->kind == PRESET_PARAMETER)
       memcpy(&address, (const char *)launch->parameters + root->bits, sizeof address);
-    count += memory_nearest(address) == region;
+    count += memory_nearest(launch->memory, address) == region;
   }
   return count;
 }

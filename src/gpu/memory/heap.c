@@ -2,21 +2,10 @@
 // a quarantine, during which stale pointers are caught, it serves another request of its class.
 #include "gpu/memory/heap.h"
 
-#include <pthread.h>
-
-#include "base/vec.h"
 #include "gpu/memory/marks.h"
+#include "gpu/memory/space.h"
 
-enum { SMALLEST_CLASS = 4, CLASSES = 48, QUARANTINE_PIECES = 1024, QUARANTINE_BYTES = 4 << 20 };
-
-typedef struct {
-  VEC(Region *) pieces;
-  size_t oldest;
-} Quarantine;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Quarantine quarantines[CLASSES];
-static uint64_t live_bytes;
+enum { SMALLEST_CLASS = 4, QUARANTINE_PIECES = 1024, QUARANTINE_BYTES = 4 << 20 };
 
 static unsigned class_of(uint64_t size) {
   unsigned size_class = SMALLEST_CLASS;
@@ -24,8 +13,10 @@ static unsigned class_of(uint64_t size) {
   return size_class;
 }
 
-static Region *reuse(unsigned size_class) {
-  Quarantine *waiting = &quarantines[size_class];
+uint64_t heap_piece_room(uint64_t size) { return UINT64_C(1) << class_of(size); }
+
+static Region *reuse(KernelHeap *heap, unsigned size_class) {
+  Quarantine *waiting = &heap->quarantines[size_class];
   size_t count = waiting->pieces.count - waiting->oldest;
   if (count < QUARANTINE_PIECES && (uint64_t)count << size_class < QUARANTINE_BYTES) return NULL;
   Region *piece = waiting->pieces.items[waiting->oldest++];
@@ -38,38 +29,40 @@ static Region *reuse(unsigned size_class) {
   return piece;
 }
 
-static Region *take_piece(uint64_t size, SourceLoc where) {
+static Region *take_piece(AddressSpace *memory, uint64_t size, SourceLoc where) {
   unsigned size_class = class_of(size);
-  Region *piece = reuse(size_class);
-  if (!piece) piece = memory_allocate(REGION_HEAP, UINT64_C(1) << size_class, "malloc");
+  Region *piece = reuse(&memory->heap, size_class);
+  if (!piece) piece = memory_allocate(memory, REGION_HEAP, UINT64_C(1) << size_class, "malloc");
   if (!piece) return NULL;
   if (piece->marks) memset(piece->marks, MARK_UNTOUCHED, size);
   piece->written_prefix = piece->marks ? 0 : UINT64_C(1) << size_class;
-  memory_resize(piece, size);
-  piece->id = memory_new_id();
+  memory_resize(memory, piece, size);
+  piece->id = ++memory->last_id;
   piece->allocated_at = where;
   piece->freed = false;
   return piece;
 }
 
-Region *heap_allocate(uint64_t size, uint64_t limit_bytes, SourceLoc where) {
-  if (size > limit_bytes || size >> (CLASSES - 1)) return NULL;
-  pthread_mutex_lock(&lock);
-  Region *piece = live_bytes <= limit_bytes - size ? take_piece(size, where) : NULL;
-  if (piece) live_bytes += size;
-  pthread_mutex_unlock(&lock);
+Region *heap_allocate(AddressSpace *memory, uint64_t size, uint64_t limit_bytes, SourceLoc where) {
+  if (size > limit_bytes || size >> (HEAP_CLASSES - 1)) return NULL;
+  KernelHeap *heap = &memory->heap;
+  pthread_mutex_lock(&heap->lock);
+  Region *piece = heap->live_bytes <= limit_bytes - size ? take_piece(memory, size, where) : NULL;
+  if (piece) heap->live_bytes += size;
+  pthread_mutex_unlock(&heap->lock);
   return piece;
 }
 
-bool heap_free(Region *piece, SourceLoc where) {
-  pthread_mutex_lock(&lock);
+bool heap_free(AddressSpace *memory, Region *piece, SourceLoc where) {
+  KernelHeap *heap = &memory->heap;
+  pthread_mutex_lock(&heap->lock);
   bool was_live = !piece->freed;
   if (was_live) {
     piece->freed_at = where;
     piece->freed = true;
-    live_bytes -= piece->size;
-    VEC_PUSH(&quarantines[class_of(piece->size)].pieces, piece);
+    heap->live_bytes -= piece->size;
+    VEC_PUSH(&heap->quarantines[class_of(piece->size)].pieces, piece);
   }
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&heap->lock);
   return was_live;
 }

@@ -1,9 +1,9 @@
 // A mark per byte of memory says whether the byte has a value. Marks other than these are the
-// numbers of origins (exec/run/origin.h): the byte holds a copy of an undefined value.
+// numbers of origins (engine/run/origin.h): the byte holds a copy of an undefined value.
 #pragma once
 #include <string.h>
 
-#include "gpu/memory/memory.h"
+#include "gpu/memory/region.h"
 
 enum {
   MARK_UNTOUCHED = 0,

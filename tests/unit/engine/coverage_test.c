@@ -35,7 +35,8 @@ static void mark_kernel(const Kernel *kernel, bool *reached) {
 
 static void mark_program(Arena *arena, const char *ptx, bool *reached) {
   Diag diag = {0};
-  Image *image = image_create();
+  AddressSpace *memory = memory_create(false);
+  Image *image = image_create(memory);
   Module *module = image_add_module(image, ptx, strlen(ptx), &diag);
   if (!module) fail_msg("%s", diag.message);
   const PtxModule *parsed = ptx_parse(arena, ptx, strlen(ptx), &diag);
@@ -46,6 +47,7 @@ static void mark_program(Arena *arena, const char *ptx, bool *reached) {
     mark_kernel(kernel, reached);
   }
   image_destroy(image);
+  memory_destroy(memory);
 }
 
 TEST(every_row_is_in_a_program_recorded_on_a_card) {

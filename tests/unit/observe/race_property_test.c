@@ -289,17 +289,20 @@ static const Observer REFERENCE = {.begin_launch = begin_launch,
 static unsigned races_found, races_unconfirmed;
 
 void channel_finding(const Finding *finding) {
-  if (strcmp(finding->kind, "race") != 0) return;
+  if (finding->kind != FINDING_RACE) return;
   races_found++;
   races_unconfirmed +=
       !plain.races[finding->locations[0].source.line][finding->locations[1].source.line];
 }
 
+static AddressSpace *memory;
+
 static void run_checked(const Draft *draft, unsigned workers) {
   Diag diag = {0};
-  Image *image = image_create();
+  Image *image = image_create(memory);
   Module *module = image_add_module(image, draft->ptx.bytes, draft->ptx.length, &diag);
   Launch launch = {.kernel = module ? image_kernel(module, "random", &diag) : NULL,
+                   .memory = memory,
                    .grid = {draft->blocks, 1, 1},
                    .block = {draft->threads, 1, 1},
                    .multiprocessors = 1,
@@ -316,6 +319,7 @@ static void run_checked(const Draft *draft, unsigned workers) {
 }
 
 TEST(the_verdict_is_the_plain_detectors) {
+  memory = memory_create(false);
   unsigned racy = 0;
   for (unsigned seed = 0; seed < KERNELS; seed++) {
     random_state = seed;

@@ -59,8 +59,8 @@ static const char *text_of(const Report *report) {
 }
 
 static void find(Severity severity, uint32_t line) {
-  channel_finding(&(Finding){.kind = "race",
-                             .severity = severity,
+  channel_finding(&(Finding){.kind = FINDING_RACE,
+                             .only_warns = severity == SEVERITY_WARNING,
                              .message = "caf\xe9",
                              .count = 2,
                              .locations = {{.source = {path_absolute(&arena, "./a.cu"), line, 1}}},
@@ -111,7 +111,7 @@ static void launch_many(void) {
   for (int i = 0; i < 100000; i++) {
     json_t *fields = channel_lists_next_launch() ? json_pack("{si}", "number", i) : NULL;
     channel_launch(&(LaunchRecord){i % 4 ? "b" : "a", {7, 1, 1}, {32, 2, 1}, 0, 0, 0.25, fields});
-    channel_finding(&(Finding){.kind = "race", .message = "m"});
+    channel_finding(&(Finding){.kind = FINDING_RACE, .message = "m"});
   }
 }
 
@@ -148,7 +148,7 @@ TEST(a_flood_is_cut_off_and_hides_no_error) {
 }
 
 static void withdraw_a_flood(void) {
-  Finding finding = {.kind = "api-error",
+  Finding finding = {.kind = FINDING_API_ERROR,
                      .message = "m",
                      .locations = {{.source = {.file = "a.cu"}}},
                      .location_count = 1};
@@ -211,7 +211,7 @@ TEST(a_file_outside_the_enclosure_is_named_but_not_quoted) {
 }
 
 __attribute__((noinline)) static void blame_caller(void) {
-  channel_finding(&(Finding){.kind = "leak",
+  channel_finding(&(Finding){.kind = FINDING_LEAK,
                              .message = "m",
                              .locations = {{.host_return = __builtin_return_address(0)},
                                            {.host_return = "", .label = "made here"}},

@@ -25,7 +25,7 @@ static void assert_renders(Finding finding, bool colour, const char *expected) {
 }
 
 static Finding at(const char *file, uint32_t line, uint32_t column) {
-  return (Finding){.kind = "k",
+  return (Finding){.kind = FINDING_RACE,
                    .message = "m",
                    .locations = {{.source = {file, line, column}, .label = "here"}},
                    .location_count = 1};
@@ -33,7 +33,7 @@ static Finding at(const char *file, uint32_t line, uint32_t column) {
 
 TEST(a_race_shows_both_ends) {
   write_source("shift.cu", "\n\n\n\n\n\n  tile[t] = in[t];\n  out[t] = tile[t + 1];\n");
-  Finding race = {.kind = "race",
+  Finding race = {.kind = FINDING_RACE,
                   .message = "`tile` is written and read with no barrier in between",
                   .help = "call `__syncthreads()` between the write and the read",
                   .locations = {{.source = {"shift.cu", 8, 12},
@@ -57,8 +57,7 @@ TEST(a_race_shows_both_ends) {
 TEST(places_can_be_far_apart_on_one_line_or_in_other_files) {
   write_source("a.cu", "  take(&p); // why\n\n\n\n\n\n\n\n\np[i] = p[j];");
   write_source("b.h", "give(p);\n");
-  Finding finding = {.kind = "leak",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_LEAK,
                      .message = "m",
                      .kernel = "k",
                      .count = 3,
@@ -104,14 +103,15 @@ TEST(the_underline_stays_under_its_expression_in_any_encoding) {
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     write_source("a.cu", cases[i].source);
     assert_renders(at("a.cu", 2, cases[i].column), false,
-                   arena_format(&arena, "error[k]: m\n --> a.cu:2:%u\n2 | %s\n  | %*s^^^^ here\n",
+                   arena_format(&arena,
+                                "error[race]: m\n --> a.cu:2:%u\n2 | %s\n  | %*s^^^^ here\n",
                                 cases[i].column, cases[i].shown, cases[i].indent, ""));
   }
 }
 
 TEST(a_file_with_a_latin_1_name_is_still_read) {
   write_source("\xe9.cu", "x;");
-  assert_renders(at("\xe9.cu", 1, 1), false, "error[k]: m\n --> é.cu:1:1\n1 | x;\n  | ^ here\n");
+  assert_renders(at("\xe9.cu", 1, 1), false, "error[race]: m\n --> é.cu:1:1\n1 | x;\n  | ^ here\n");
 }
 
 TEST(at_one_expression_the_primary_label_comes_last) {
@@ -119,30 +119,32 @@ TEST(at_one_expression_the_primary_label_comes_last) {
   Finding finding = at("a.cu", 1, 2);
   finding.locations[finding.location_count++] =
       (Location){.source = {"a.cu", 1, 2}, .label = "first"};
-  assert_renders(finding, false, "error[k]: m\n --> a.cu:1:2\n1 | n++;\n  | - first\n  | ^ here\n");
+  assert_renders(finding, false,
+                 "error[race]: m\n --> a.cu:1:2\n1 | n++;\n  | - first\n  | ^ here\n");
 }
 
 TEST(a_nul_in_the_source_is_a_blank) {
   assert_true(file_write("a.cu", "\0\nx\0;", 5, NULL));
-  assert_renders(at("a.cu", 2, 1), false, "error[k]: m\n --> a.cu:2:1\n2 | x ;\n  | ^ here\n");
+  assert_renders(at("a.cu", 2, 1), false, "error[race]: m\n --> a.cu:2:1\n2 | x ;\n  | ^ here\n");
 }
 
 TEST(a_line_that_is_gone_leaves_its_label) {
   write_source("a.cu", "x;\n");
-  assert_renders(at("a.cu", 9, 1), false, "error[k]: m\n --> a.cu:9:1\n ::: a.cu:9:1: here\n");
+  assert_renders(at("a.cu", 9, 1), false, "error[race]: m\n --> a.cu:9:1\n ::: a.cu:9:1: here\n");
 }
 
 TEST(a_long_line_is_cut_around_the_place) {
   write_source("a.cu", arena_format(&arena, "%500s%-500s", "", "a[i]"));
   assert_renders(
       at("a.cu", 1, 501), false,
-      arena_format(&arena, "error[k]: m\n --> a.cu:1:501\n1 | ...%40s%-80s...\n  | %43s^^^^ here\n",
-                   "", "a[i]", ""));
+      arena_format(&arena,
+                   "error[race]: m\n --> a.cu:1:501\n1 | ...%40s%-80s...\n  | %43s^^^^ here\n", "",
+                   "a[i]", ""));
 }
 
 TEST(only_our_own_escapes_reach_the_terminal) {
-  assert_renders((Finding){.kind = "k", .message = "\033[2J"}, true,
-                 "\033[1;31merror[k]\033[0;1m: \uFFFD[2J\033[0m\n");
+  assert_renders((Finding){.kind = FINDING_RACE, .message = "\033[2J"}, true,
+                 "\033[1;31merror[race]\033[0;1m: \uFFFD[2J\033[0m\n");
 }
 
 TEST(the_expression_is_found_from_its_column) {

@@ -33,7 +33,7 @@ void allocation_add(Allocation allocation) {
 }
 
 cudaError_t allocation_fail_on_host(size_t bytes) {
-  Headroom room = room_left();
+  Headroom room = room_left(runtime.memory);
   FailedCall failure = {.code = cudaErrorMemoryAllocation,
                         .help = runtime.settings->check
                                     ? "the virtual GPU keeps its data in this computer, and the "
@@ -53,7 +53,8 @@ cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t p
   if (bytes > free_device_bytes())
     fail_with(failure, "%zu bytes were asked for; the card has %" PRIu64 " free", bytes,
               free_device_bytes());
-  else if (!(*region = memory_allocate_at(REGION_DEVICE, address, bytes, runtime.call.name)))
+  else if (!(*region = memory_allocate_at(runtime.memory, REGION_DEVICE, address, bytes,
+                                          runtime.call.name)))
     allocation_fail_on_host(bytes);
   if (!*region) return cudaErrorMemoryAllocation;
   device_bytes += bytes;
@@ -69,14 +70,14 @@ void allocation_release(Allocation *allocation) {
   if (allocation->pool) pool_return(allocation->pool, region->size);
   region->freed_by = runtime.call.caller;
   *map_slot(&by_region, &region, sizeof(Region *)) = NULL;
-  memory_release(region);
+  memory_release(runtime.memory, region);
   if (allocation->mapping.address) mapping_destroy(allocation->mapping);
   free(allocation);
 }
 
 void allocations_reset(void) {
   uint64_t address = 0;
-  for (Region *region; (region = memory_next(address));) {
+  for (Region *region; (region = memory_next(runtime.memory, address));) {
     address = region->address + 1;
     Allocation *allocation = allocation_of(region);
     if (allocation) allocation_release(allocation);
@@ -84,7 +85,7 @@ void allocations_reset(void) {
 }
 
 const Region *allocation_freed_at(uint64_t address) {
-  const Region *region = memory_nearest(address);
+  const Region *region = memory_nearest(runtime.memory, address);
   return region && region->freed && address - region->address < region->size ? region : NULL;
 }
 
@@ -97,7 +98,7 @@ static const char *how_to_free(const Region *region) {
 }
 
 static void explain_bad_free(uint64_t address, unsigned kinds) {
-  const Region *region = memory_find(address);
+  const Region *region = memory_find(runtime.memory, address);
   FailedCall failure = {.code = cudaErrorInvalidValue, .region = region};
   if (!region && (failure.region = allocation_freed_at(address))) {
     failure.help = "free each allocation once; after a swap or a copy of pointers, two of them may "
@@ -117,7 +118,7 @@ static void explain_bad_free(uint64_t address, unsigned kinds) {
 }
 
 cudaError_t allocation_to_free(const void *pointer, unsigned kinds, Allocation **allocation) {
-  const Region *region = memory_find((uintptr_t)pointer);
+  const Region *region = memory_find(runtime.memory, (uintptr_t)pointer);
   *allocation = region ? allocation_of(region) : NULL;
   if (*allocation && region->address == (uintptr_t)pointer && kinds >> region->kind & 1)
     return cudaSuccess;
@@ -190,7 +191,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
   API_CALL;
   if (!attributes) return fail_null("result");
   void *pointer = (void *)ptr;
-  const Region *region = memory_find((uintptr_t)ptr);
+  const Region *region = memory_find(runtime.memory, (uintptr_t)ptr);
   if (!region)
     *attributes =
         (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL, pointer};

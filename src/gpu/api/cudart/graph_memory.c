@@ -8,7 +8,8 @@ cudaError_t graph_memory_reserve(cudaMemAllocNodeParams *allocation) {
   TRY(pool_check_properties(&allocation->poolProps));
   size_t bytes = allocation->bytesize;
   if (!bytes) return fail(cudaErrorInvalidValue, "bytesize is 0");
-  uint64_t address = bytes <= runtime.device->memory_bytes ? memory_reserve(bytes) : 0;
+  uint64_t address =
+      bytes <= runtime.device->memory_bytes ? memory_reserve(runtime.memory, bytes) : 0;
   if (!address) return fail(cudaErrorMemoryAllocation, "%zu bytes do not fit on the card", bytes);
   Region *region = alloc_zeroed(1, sizeof *region);
   *region = (Region){.address = address,
@@ -32,7 +33,7 @@ cudaError_t graph_memory_check_free(const void *pointer) {
   const Region *region = graph_memory_promised((uintptr_t)pointer);
   if (region && region->address == (uintptr_t)pointer) return cudaSuccess;
   return fail_with((FailedCall){.code = cudaErrorInvalidValue,
-                                .region = memory_find((uintptr_t)pointer),
+                                .region = memory_find(runtime.memory, (uintptr_t)pointer),
                                 .help = "allocate it in the graph too, or free it outside"},
                    "a graph can free only what a graph allocated");
 }
@@ -41,7 +42,7 @@ cudaError_t graph_memory_prepare(const Graph *graph, Stream *stream, bool frees)
   VEC_FOR_EACH (node, &graph->nodes) {
     const Operation *operation = &(*node)->operation;
     if (operation->type != cudaGraphNodeTypeMemAlloc) continue;
-    const Region *region = memory_find((uintptr_t)operation->allocation.dptr);
+    const Region *region = memory_find(runtime.memory, (uintptr_t)operation->allocation.dptr);
     if (!region) continue;
     if (!frees)
       return fail_with((FailedCall){.code = cudaErrorInvalidValue,

@@ -13,8 +13,8 @@ static cudaError_t allocate(void **pointer, RegionKind kind, size_t bytes, unsig
   if (bytes == 0) return cudaSuccess;
   Mapping mapping;
   if (!mapping_create(&mapping, bytes)) return allocation_fail_on_host(bytes);
-  Region *region =
-      memory_adopt(kind, (uintptr_t)mapping.address, mapping.view, bytes, runtime.call.name);
+  Region *region = memory_adopt(runtime.memory, kind, (uintptr_t)mapping.address, mapping.view,
+                                bytes, runtime.call.name);
   allocation_add((Allocation){.region = region, .mapping = mapping, .flags = flags});
   *pointer = mapping.address;
   return cudaSuccess;
@@ -68,8 +68,8 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
                              cudaHostRegisterIoMemory | cudaHostRegisterReadOnly));
   if (!ptr || memory_is_device_address(address) || !is_mapped(address, size))
     return fail(cudaErrorInvalidValue, "the %zu bytes at %p are not host memory", size, ptr);
-  const Region *other = memory_find(address);
-  if (!other) other = memory_next(address);
+  const Region *other = memory_find(runtime.memory, address);
+  if (!other) other = memory_next(runtime.memory, address);
   if (other && other->address < address + size) {
     bool is_registered = other->kind == REGION_REGISTERED;
     FailedCall failure = {.code = is_registered ? cudaErrorHostMemoryAlreadyRegistered
@@ -77,7 +77,8 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
                           .region = other};
     return fail_with(failure, "kernels can already reach part of this memory");
   }
-  Region *region = memory_adopt(REGION_REGISTERED, address, ptr, size, runtime.call.name);
+  Region *region =
+      memory_adopt(runtime.memory, REGION_REGISTERED, address, ptr, size, runtime.call.name);
   allocation_add((Allocation){.region = region, .flags = flags});
   return cudaSuccess;
 }
@@ -85,13 +86,13 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
 cudaError_t cudaHostUnregister(void *ptr) {
   API_CALL;
   TRY(capture_forbid_unsafe());
-  if (ptr && !memory_find((uintptr_t)ptr))
+  if (ptr && !memory_find(runtime.memory, (uintptr_t)ptr))
     return fail(cudaErrorHostMemoryNotRegistered, "this memory is not registered");
   return release(ptr, REGION_REGISTERED);
 }
 
 static cudaError_t find_host_visible(const void *pointer, const Region **region) {
-  *region = memory_find((uintptr_t)pointer);
+  *region = memory_find(runtime.memory, (uintptr_t)pointer);
   if (*region && region_is_host_visible(*region)) return cudaSuccess;
   return fail_with(
       (FailedCall){.code = cudaErrorInvalidValue,
@@ -123,7 +124,7 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPtr) {
 // Managed memory never moves here, so prefetches and advice are only checked.
 
 static cudaError_t find_managed(const void *pointer, size_t bytes, Region **region) {
-  Region *found = *region = memory_find((uintptr_t)pointer);
+  Region *found = *region = memory_find(runtime.memory, (uintptr_t)pointer);
   FailedCall failure = {.code = cudaErrorInvalidValue, .region = found};
   if (!found || found->kind != REGION_MANAGED)
     return fail_with(failure, "this memory does not come from cudaMallocManaged");

@@ -135,6 +135,7 @@ static cudaError_t prepare(const void *stub, Configuration configuration, void *
   TRY(registry_function(stub, &function));
   dim3 grid = configuration.grid, block = configuration.block;
   Launch launch = {.kernel = function->kernel,
+                   .memory = runtime.memory,
                    .grid = {grid.x, grid.y, grid.z},
                    .block = {block.x, block.y, block.z},
                    .dynamic_shared_bytes = (uint32_t)configuration.shared_bytes,

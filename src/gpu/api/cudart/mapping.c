@@ -33,7 +33,8 @@ static void unreserve(Mapping mapping) {
 bool mapping_create(Mapping *mapping, size_t bytes) {
   bool twice = runtime.settings->check;
   // Twice the size covers the second view's addresses, and the checks' records of what is touched.
-  if (bytes > INT64_MAX / 2 || !room_to_allocate((twice ? 2 : 1) * bytes + host_page_bytes()))
+  if (bytes > INT64_MAX / 2 ||
+      !room_to_allocate(runtime.memory, (twice ? 2 : 1) * bytes + host_page_bytes()))
     return false;
   bytes = align_up(bytes, host_page_bytes());
   uint8_t *reserved = map(NULL, reserved_bytes(bytes), PROT_NONE, MAP_PRIVATE);

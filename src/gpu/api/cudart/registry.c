@@ -49,7 +49,7 @@ _Noreturn static void refuse(const Diag *diag, const char *kernel_symbol) {
 
 // Any file may define what another one uses, so all are parsed together.
 static void parse_binaries(void) {
-  if (!image) image = image_create();
+  if (!image) image = image_create(runtime.memory);
   VEC_FOR_EACH (each, &binaries) {
     Binary *binary = *each;
     if (binary->module || !binary->ptx) continue;
@@ -188,11 +188,11 @@ EXPORTED void __cudaRegisterVar(Binary *binary, char *address, const char *symbo
   *map_slot(&variable_by_address, &address, sizeof address) = variable;
   const ManagedSection *section = managed_section_of(address);
   if (!section || is_extern) return;
-  variable->managed = memory_find((uintptr_t)address);
+  variable->managed = memory_find(runtime.memory, (uintptr_t)address);
   if (!variable->managed) {
-    variable->managed =
-        memory_adopt(REGION_MANAGED, (uintptr_t)address, section->view + (address - section->begin),
-                     bytes, demangle_variable(&arena, symbol));
+    variable->managed = memory_adopt(runtime.memory, REGION_MANAGED, (uintptr_t)address,
+                                     section->view + (address - section->begin), bytes,
+                                     demangle_variable(&arena, symbol));
     NOTIFY(allocated, variable->managed, runtime.call);
   }
   VEC_PUSH(&managed_variables, variable);

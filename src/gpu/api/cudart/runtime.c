@@ -90,7 +90,7 @@ static void finish(int status, void *unused) {
 
 static void free_lock_in_child(void) {
   lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-  if (!memory_next(0)) owner_process = 0;
+  if (!memory_next(runtime.memory, 0)) owner_process = 0;
 }
 
 static void attach_observers(void) {
@@ -115,7 +115,8 @@ __attribute__((constructor)) static void start(void) {
   API_QUERY;
   runtime.settings = settings_current();
   runtime.device = chosen_device(runtime.settings->device);
-  memory_track_writes(runtime.settings->check);
+  runtime.memory = memory_create(runtime.settings->check);
+  checked_memory = runtime.memory;
   profile_prepare(runtime.device);
   attach_observers();
   signals_install();

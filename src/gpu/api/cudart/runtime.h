@@ -36,6 +36,7 @@
 typedef struct {
   const Settings *settings;
   const Device *device;
+  AddressSpace *memory;
   Call call;         // the one that holds the lock
   GraphLaunch graph; // the one that is running
   bool hip_names, per_thread_streams, in_callback;

@@ -64,7 +64,7 @@ static cudaError_t check_place(const Work *work, const Place *place, bool must_b
     return fail_with(invalid(work, freed, "free it after its last use"), "the %s was already freed",
                      role(work, place));
   if (!is_device) return cudaSuccess;
-  return fail_with(invalid(work, memory_nearest(place->address),
+  return fail_with(invalid(work, memory_nearest(runtime.memory, place->address),
                            "adding 1 to a pointer moves it by one element, not by one byte"),
                    "the %s lies outside its allocation", role(work, place));
 }
@@ -73,7 +73,8 @@ static cudaError_t check_place(const Work *work, const Place *place, bool must_b
 static bool holds_device_pointer(uint64_t address) {
   uint64_t value = 0;
   struct iovec to = {&value, sizeof value}, from = {(void *)(uintptr_t)address, sizeof value};
-  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == sizeof value && memory_find(value);
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == sizeof value &&
+         memory_find(runtime.memory, value);
 }
 
 static cudaError_t fail_not_device(const Work *work, const Place *place) {
@@ -156,7 +157,7 @@ static void run_fill(Work *work) {
 }
 
 static Region *find_region(uint64_t address, bool is_for_node) {
-  Region *region = memory_find(address);
+  Region *region = memory_find(runtime.memory, address);
   return region || !is_for_node ? region : graph_memory_promised(address);
 }
 

@@ -28,7 +28,7 @@ void work_limit_charge(const Launch *launch, const LaunchResult *result) {
   fflush(NULL);
   // Where a thread stood depends on the schedule, and the finding must not.
   channel_finding(&(Finding){
-      .kind = "work-limit",
+      .kind = FINDING_WORK_LIMIT,
       .message = message,
       .help = "look for a loop that never ends, or for threads that repeat each other's work",
       .kernel = info->name,

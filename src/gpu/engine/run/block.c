@@ -73,6 +73,7 @@ static void create_memory(Block *block) {
                                 .marks = launch->checked ? alloc_aligned(size) : NULL,
                                 .written_prefix = size,
                                 .kind = REGION_SHARED,
+                                .number = i,
                                 .is_dynamic = i == DYNAMIC_SHARED,
                                 .name = kernel->shared[i].name};
   }
@@ -163,7 +164,6 @@ void block_destroy(Block *block) {
   }
   for (size_t i = 0; i < block->kernel->shared_count; i++) {
     Region *variable = &block->shared[i];
-    if (variable->shadow) variable->free_shadow(variable->shadow);
     free(variable->bytes);
     free(variable->marks);
   }

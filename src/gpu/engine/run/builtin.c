@@ -118,8 +118,9 @@ const Insn *exec_assert_fail(Warp *w, const Insn *in) {
 
 const Insn *exec_malloc(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) {
-    const Region *piece = heap_allocate(lane_get(w, in->in[0], lane),
-                                        w->block->grid->launch->heap_bytes, site_of(w, in)->where);
+    const Region *piece =
+        heap_allocate(w->block->grid->launch->memory, lane_get(w, in->in[0], lane),
+                      w->block->grid->launch->heap_bytes, site_of(w, in)->where);
     lane_set(w, in->out[0], lane, piece ? piece->address : 0);
   }
   return in + 1;
@@ -128,9 +129,9 @@ const Insn *exec_malloc(Warp *w, const Insn *in) {
 const Insn *exec_free(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) {
     uint64_t address = lane_get(w, in->in[0], lane);
-    Region *piece = address ? memory_nearest(address) : NULL;
+    Region *piece = address ? memory_nearest(w->block->grid->launch->memory, address) : NULL;
     if (!address || (piece && piece->kind == REGION_HEAP && piece->address == address &&
-                     heap_free(piece, site_of(w, in)->where)))
+                     heap_free(w->block->grid->launch->memory, piece, site_of(w, in)->where)))
       continue;
     access_report(w, in, lane,
                   (Fault){.kind = FAULT_BAD_FREE, .address = address, .region = piece});

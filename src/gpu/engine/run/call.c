@@ -66,7 +66,8 @@ static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane)
   if (w->depth && used > kernel->routines[0].stack_bytes + limit + callee->stack_bytes)
     return false;
   if (used > SMALL_STACK_BYTES &&
-      !room_to_grow(growth_bytes(w->block, stack, callee->saved_count + LINK_WORDS, top)))
+      !room_to_grow(w->block->grid->launch->memory,
+                    growth_bytes(w->block, stack, callee->saved_count + LINK_WORDS, top)))
     return false;
   if (top > w->block->stack_bytes) grow_stacks(w->block, top);
   for (size_t k = 0; k < callee->saved_count; k++)

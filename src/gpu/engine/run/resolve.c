@@ -48,10 +48,10 @@ static Region *intended_region(const Warp *w, const Insn *in, uint64_t address) 
   }
   Region *last = is_access ? block->targets[detail->target].region : NULL;
   if (last && holds(last, address)) return last;
-  Region *near = memory_nearest(address);
+  Region *near = memory_nearest(block->grid->launch->memory, address);
   if ((near && holds(near, address)) || !is_access) return near;
   uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0];
-  Region *based = memory_nearest(base);
+  Region *based = memory_nearest(block->grid->launch->memory, base);
   return based && holds(based, base) ? based : near;
 }
 

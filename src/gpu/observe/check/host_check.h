@@ -3,5 +3,6 @@
 #pragma once
 #include "gpu/observe/work.h"
 
+extern AddressSpace *checked_memory;
 // Ending in NULL.
 extern const WorkObserver *const host_checks[];

@@ -22,7 +22,7 @@ static VEC(Unasked) unasked;
 static bool holds_back(void) { return !settings_current()->channel || settings_current()->echo; }
 
 static Finding describe(Arena *arena, const FailedCall *failure) {
-  Finding finding = {.kind = "api-error", .count = 1};
+  Finding finding = {.kind = FINDING_API_ERROR, .count = 1};
   const Launch *launch = failure->launch;
   const char *label = arena_format(arena, "returns %s", failure->code_name);
   if (launch) {
@@ -44,7 +44,6 @@ static Finding describe(Arena *arena, const FailedCall *failure) {
 }
 
 static Finding as_error(Finding finding) {
-  finding.severity = SEVERITY_ERROR;
   finding.notes[finding.note_count++] =
       finding.kernel
           ? "the program never asked for this error; `cudaGetLastError()` after a launch "
@@ -115,7 +114,7 @@ static void error_asked(int code, bool is_last_error) {
     }
     Finding error = as_error(each->finding);
     if (!holds_back()) channel_withdraw(&error);
-    each->finding.severity = SEVERITY_WARNING;
+    each->finding.only_warns = true;
     channel_finding(&each->finding);
     arena_free(&each->arena);
   }

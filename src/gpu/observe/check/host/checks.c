@@ -7,6 +7,7 @@
 #include "gpu/observe/check/host_check.h"
 #include "gpu/observe/imports.h"
 
+AddressSpace *checked_memory;
 const WorkObserver *const host_checks[] = {
 #define CHECK(name) &name##_check,
 #include "gpu/observe/check/host/checks.def"
@@ -46,7 +47,7 @@ void for_each_output(const Launch *launch, OutputVisitor *visit, const void *con
   for (size_t i = 0; i < words; i++) {
     uint64_t address = 0;
     memcpy(&address, (const uint64_t *)launch->parameters + i, sizeof address);
-    Region *region = memory_find(address);
+    Region *region = memory_find(checked_memory, address);
     if (region && region->marks && launch_may_write(launch, region))
       visit(region, address - region->address, context);
   }

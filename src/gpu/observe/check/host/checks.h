@@ -1,6 +1,7 @@
 // The host-side checks, and what they share.
 #pragma once
 #include "channel/channel.h"
+#include "gpu/observe/check/host_check.h"
 #include "gpu/observe/check/wording.h"
 #include "gpu/observe/work.h"
 

@@ -22,7 +22,7 @@ static bool is_in_free(const HostAccess *access) {
 static void report_wrong_free(const HostAccess *access, const Region *region) {
   Arena arena = {0};
   Finding finding = {
-      .kind = region_is_host_visible(region) ? "api-error" : "device-pointer",
+      .kind = region_is_host_visible(region) ? FINDING_API_ERROR : FINDING_DEVICE_POINTER,
       .message = arena_format(&arena, "`free` or `delete` is given memory from `%s`", region->name),
       .help = region->freed ? "it is freed already, so remove this"
                             : arena_format(&arena, "use `%s` instead", region_release_call(region)),
@@ -46,7 +46,7 @@ static const char *advise(const HostAccess *access, const Region *region) {
 }
 
 bool device_pointer_check(const HostAccess *access) {
-  const Region *region = memory_nearest(access->address);
+  const Region *region = memory_nearest(checked_memory, access->address);
   if (is_in_header(access, region) && region->allocated_by && is_in_free(access)) {
     report_wrong_free(access, region);
     return true;
@@ -61,12 +61,12 @@ bool device_pointer_check(const HostAccess *access) {
   Finding finding = {.locations = {user_location(access->interrupted_at, access->host_return)},
                      .location_count = 1};
   if (is_device) {
-    finding.kind = "device-pointer";
+    finding.kind = FINDING_DEVICE_POINTER;
     finding.message = arena_format(&arena, "the host %s through a pointer to device memory", verb);
     finding.help = advise(access, region);
     finding.notes[finding.note_count++] = "only kernels and the runtime's calls can reach it";
   } else {
-    finding.kind = "use-after-free";
+    finding.kind = FINDING_USE_AFTER_FREE;
     finding.message = arena_format(&arena, "the host %s memory that was already freed", verb);
     finding.help = "free it after its last use";
   }

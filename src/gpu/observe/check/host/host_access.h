@@ -16,6 +16,9 @@ bool device_pointer_check(const HostAccess *access);
 // api-error, if this is a fault of the copy in progress. Returns whether it was.
 bool host_buffer_check_fault(const HostAccess *access);
 
+// Checks the buffer of a call that reads or writes a file, as an access by the host. Returns the
+// same bytes at an address that is not protected.
+void *host_io_buffer(const void *buffer, size_t bytes, bool is_write);
 // A system call on a protected page fails with no signal. This puts checked versions of the
 // functions that read and write files in the program's way.
 void host_io_install(void);

@@ -13,7 +13,7 @@ static const Work *copy_in_progress;
 static void report(const Work *copy, const Place *place, const char *buffer, const char *help) {
   Arena arena = {0};
   Finding finding = {
-      .kind = "api-error",
+      .kind = FINDING_API_ERROR,
       .message = arena_format(&arena, "`%s` copies %" PRIu64 " bytes, but its %s is a smaller %s",
                               copy->call.name, extent_bytes(copy->extent),
                               place == &copy->to ? "destination" : "source", buffer),

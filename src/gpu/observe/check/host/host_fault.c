@@ -83,8 +83,7 @@ static bool let_through(ucontext_t *context, const HostAccess *access) {
 static void report_crash(const HostAccess *access) {
   Arena arena = {0};
   bool is_null = access->address < host_page_bytes();
-  Finding finding = {.kind = "host-crash",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_HOST_CRASH,
                      .message = arena_format(&arena, "the host %s through %s pointer, and crashes",
                                              access->is_write ? "writes" : "reads",
                                              is_null ? "a null" : "an invalid"),
@@ -135,6 +134,29 @@ static void on_trap(int number, siginfo_t *info, void *context) {
   else
     pass_on(&earlier_trap, number, info, context);
   errno = saved_errno;
+}
+
+// Registered memory has no second view. Its pages stay open until the next piece of work.
+static void open_pages(uint64_t address, uint64_t bytes) {
+  uint64_t page_bytes = host_page_bytes();
+  pending_lock();
+  for (uint64_t page = address & -page_bytes; page < address + bytes; page += page_bytes)
+    if (protection_owns(page)) protection_set(page, OPEN);
+  pending_unlock();
+}
+
+void *host_io_buffer(const void *buffer, size_t bytes, bool is_write) {
+  HostAccess access = {.address = (uintptr_t)buffer, .bytes = bytes, .is_write = is_write};
+  if (bytes && memory_is_device_address(access.address)) device_pointer_check(&access);
+  const Region *region = bytes ? memory_find(checked_memory, access.address) : NULL;
+  if (!region || !region_is_host_visible(region)) return (void *)buffer;
+  uint64_t offset = access.address - region->address;
+  if (access.bytes > region->size - offset) access.bytes = region->size - offset;
+  host_race_check(&access);
+  uint8_t *view = region->bytes + offset;
+  if (view != buffer && access.bytes == bytes) return view;
+  open_pages(access.address, access.bytes);
+  return (void *)buffer;
 }
 
 static void install(int number, void (*handler)(int, siginfo_t *, void *), struct sigaction *old) {

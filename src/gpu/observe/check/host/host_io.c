@@ -6,70 +6,47 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "gpu/observe/check/host/host_access.h"
-#include "gpu/observe/check/host/protection.h"
 #include "gpu/observe/imports.h"
 
-// Registered memory has no second view. Its pages stay open until the next piece of work.
-static void open_pages(uint64_t address, uint64_t bytes) {
-  uint64_t page_bytes = host_page_bytes();
-  pending_lock();
-  for (uint64_t page = address & -page_bytes; page < address + bytes; page += page_bytes)
-    if (protection_owns(page)) protection_set(page, OPEN);
-  pending_unlock();
-}
-
-static void *usable(const void *buffer, size_t bytes, bool is_write) {
-  HostAccess access = {.address = (uintptr_t)buffer, .bytes = bytes, .is_write = is_write};
-  if (bytes && memory_is_device_address(access.address)) device_pointer_check(&access);
-  const Region *region = bytes ? memory_find(access.address) : NULL;
-  if (!region || !region_is_host_visible(region)) return (void *)buffer;
-  uint64_t offset = access.address - region->address;
-  if (access.bytes > region->size - offset) access.bytes = region->size - offset;
-  host_race_check(&access);
-  uint8_t *view = region->bytes + offset;
-  if (view != buffer && access.bytes == bytes) return view;
-  open_pages(access.address, access.bytes);
-  return (void *)buffer;
-}
-
 static size_t checked_fread(void *buffer, size_t size, size_t count, FILE *file) {
-  return fread(usable(buffer, size * count, true), size, count, file);
+  return fread(host_io_buffer(buffer, size * count, true), size, count, file);
 }
 
 static size_t checked_fwrite(const void *buffer, size_t size, size_t count, FILE *file) {
-  return fwrite(usable(buffer, size * count, false), size, count, file);
+  return fwrite(host_io_buffer(buffer, size * count, false), size, count, file);
 }
 
 static ssize_t checked_read(int file, void *buffer, size_t bytes) {
-  return read(file, usable(buffer, bytes, true), bytes);
+  return read(file, host_io_buffer(buffer, bytes, true), bytes);
 }
 
 static ssize_t checked_write(int file, const void *buffer, size_t bytes) {
-  return write(file, usable(buffer, bytes, false), bytes);
+  return write(file, host_io_buffer(buffer, bytes, false), bytes);
 }
 
 static ssize_t checked_pread(int file, void *buffer, size_t bytes, off_t offset) {
-  return pread(file, usable(buffer, bytes, true), bytes, offset);
+  return pread(file, host_io_buffer(buffer, bytes, true), bytes, offset);
 }
 
 static ssize_t checked_pwrite(int file, const void *buffer, size_t bytes, off_t offset) {
-  return pwrite(file, usable(buffer, bytes, false), bytes, offset);
+  return pwrite(file, host_io_buffer(buffer, bytes, false), bytes, offset);
 }
 
 static ssize_t checked_recv(int socket, void *buffer, size_t bytes, int flags) {
-  return recv(socket, usable(buffer, bytes, true), bytes, flags);
+  return recv(socket, host_io_buffer(buffer, bytes, true), bytes, flags);
 }
 
 static ssize_t checked_send(int socket, const void *buffer, size_t bytes, int flags) {
-  return send(socket, usable(buffer, bytes, false), bytes, flags);
+  return send(socket, host_io_buffer(buffer, bytes, false), bytes, flags);
 }
 
 static ssize_t move_parts(int file, const struct iovec *parts, int count, bool into_memory) {
   struct iovec viewed[UIO_MAXIOV];
   for (int i = 0; i < count && count <= UIO_MAXIOV; i++)
-    viewed[i] =
-        (struct iovec){usable(parts[i].iov_base, parts[i].iov_len, into_memory), parts[i].iov_len};
+    viewed[i] = (struct iovec){host_io_buffer(parts[i].iov_base, parts[i].iov_len, into_memory),
+                               parts[i].iov_len};
   if (count > 0 && count <= UIO_MAXIOV) parts = viewed;
   return into_memory ? readv(file, parts, count) : writev(file, parts, count);
 }

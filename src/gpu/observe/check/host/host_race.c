@@ -41,7 +41,7 @@ static void report(const HostAccess *access, const Touch *touch, uint64_t offset
   uint32_t size = site ? site->element_bytes : 0;
   ByteRange range = size ? (ByteRange){offset / size * size, (offset / size + 1) * size}
                          : (ByteRange){offset, offset + 1};
-  Finding finding = {.kind = "stream-race",
+  Finding finding = {.kind = FINDING_STREAM_RACE,
                      .message = headline(&arena, access, touch),
                      .help = advise(&arena, issue),
                      .kernel = issue->kernel ? issue->kernel->name : NULL,
@@ -79,7 +79,7 @@ static const Touch *find_met(const HostAccess *access, const Region *region, uin
 
 void host_race_check(const HostAccess *access) {
   pending_lock();
-  const Region *region = memory_find(access->address);
+  const Region *region = memory_find(checked_memory, access->address);
   uint64_t offset = 0;
   const Touch *touch = region ? find_met(access, region, &offset) : NULL;
   if (touch) {

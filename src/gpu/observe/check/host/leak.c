@@ -12,8 +12,7 @@ typedef struct {
 
 static void report(Arena *arena, const Leak *leak) {
   const Region *region = leak->first;
-  Finding finding = {.kind = "leak",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_LEAK,
                      .message = arena_format(arena, "%" PRIu64 " bytes from `%s` were never freed",
                                              leak->bytes, region->name),
                      .help = arena_format(arena, "call `%s` when the memory is no longer needed",
@@ -34,7 +33,8 @@ static void process_exits(int status, uint64_t unprinted_bytes) {
   Arena arena = {0};
   Map by_caller = {0};
   VEC(Leak *) leaks = {0};
-  for (const Region *region = memory_next(0); region; region = memory_next(region->address + 1)) {
+  for (const Region *region = memory_next(checked_memory, 0); region;
+       region = memory_next(checked_memory, region->address + 1)) {
     if (!region->allocated_by || region->kind == REGION_REGISTERED) continue;
     Leak **leak = (Leak **)map_slot(&by_caller, &region->allocated_by, sizeof(void *));
     if (!*leak) {

@@ -13,8 +13,7 @@ void missing_sync_note(const Work *work, Issue issue) {
 
 static void report(const Issue *issue, bool lost_text) {
   Arena arena = {0};
-  Finding finding = {.kind = "missing-sync",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_MISSING_SYNC,
                      .message = arena_format(&arena, "the program ends without waiting for %s%s",
                                              issue_phrase(&arena, issue),
                                              lost_text ? ", so what kernels printed is lost" : ""),
@@ -29,8 +28,7 @@ static void report(const Issue *issue, bool lost_text) {
 
 void missing_sync_check_timer(EventId event, Call call) {
   if (order_event_precedes_host(event) || channel_has_errors()) return;
-  Finding finding = {.kind = "missing-sync",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_MISSING_SYNC,
                      .message =
                          "`cudaEventElapsedTime` is called without waiting for its second event",
                      .help = "call `cudaEventSynchronize` on that event first",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "gpu/observe/check/host_check.h"
+
 enum { FREE_STEPS = 8192, STEPS_PER_CHANGE = 8 };
 
 static bool device_is_admitted;
@@ -27,13 +29,14 @@ static ByteRange pages_of(const Region *region, ByteRange bytes) {
 
 // Regions can share a page: __managed__ variables do.
 static const Region *first_region_from(uint64_t address) {
-  const Region *region = memory_find(address);
-  return region ? region : memory_next(address);
+  const Region *region = memory_find(checked_memory, address);
+  return region ? region : memory_next(checked_memory, address);
 }
 
 #define FOR_EACH_REGION_IN(region, pages)                                                          \
   for (const Region *(region) = first_region_from((pages).begin);                                  \
-       (region) && (region)->address < (pages).end; (region) = memory_next((region)->address + 1))
+       (region) && (region)->address < (pages).end;                                                \
+       (region) = memory_next(checked_memory, (region)->address + 1))
 
 static const Touches *guarded_touches(const Region *region) {
   static const Touches none;

@@ -50,7 +50,7 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
   const char *apart =
       share_graph(&earlier->issue, &later->issue) ? "branch of the graph" : "stream";
   Finding finding = {
-      .kind = "stream-race",
+      .kind = FINDING_STREAM_RACE,
       .message = arena_format(&arena, "%s %s memory that %s %s in another %s, in no fixed order",
                               issue_phrase(&arena, &later->issue), verb_of(later),
                               issue_phrase(&arena, &earlier->issue), verb_of(earlier), apart),
@@ -68,7 +68,7 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
   channel_finding(&finding);
   // The reader ran first here, and so found nothing written yet.
   if (earlier->issue.kernel && earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
-    channel_withdraw_errors("uninitialized-read", earlier->issue.kernel->name);
+    channel_withdraw_errors(FINDING_UNINITIALIZED_READ, earlier->issue.kernel->name);
   arena_free(&arena);
 }
 

@@ -160,8 +160,7 @@ static void report(const Work *copy, Gaps gaps) {
   if (writer && writer->region_id != region->id) writer = NULL;
   Arena arena = {0};
   const char *range = range_phrase(&arena, gaps.first, writer ? writer->element_bytes : 0);
-  Finding finding = {.kind = "unwritten-output",
-                     .severity = SEVERITY_WARNING,
+  Finding finding = {.kind = FINDING_UNWRITTEN_OUTPUT,
                      .message =
                          arena_format(&arena, "the host fetches %s, which no thread wrote", range),
                      .help = advise(&arena, writer, copy, gaps),

@@ -172,7 +172,7 @@ static void describe_unmapped(Inspection *inspection, const FaultSighting *sight
   size_t argument = argument_between(inspection->launch, low, address);
   const char *what;
   if (is_mapped_on_host(address)) {
-    finding->kind = "host-pointer";
+    finding->kind = FINDING_HOST_POINTER;
     finding->message = SAY(inspection, "%s of host memory in a kernel", noun_for(site));
     finding->help = "a kernel cannot reach the host's ordinary memory: allocate with `cudaMalloc`, "
                     "copy the data there with `cudaMemcpy`, and pass that pointer";
@@ -211,12 +211,12 @@ static void describe_access(Inspection *inspection, const FaultSighting *sightin
                SAY(inspection, "%s %s %s", say_thread(inspection, &sighting->fault.actor),
                    say_verb(site), say_element(inspection, region, offset, element_bytes)));
   if (sighting->fault.kind == FAULT_FREED) {
-    finding->kind = "use-after-free";
+    finding->kind = FINDING_USE_AFTER_FREE;
     finding->message = SAY(inspection, "%s is used after its memory was freed", name);
     finding->help = "free memory only after its last use, and update every copy of a pointer when "
                     "its memory is replaced";
   } else if (sighting->fault.kind == FAULT_MISALIGNED) {
-    finding->kind = "misaligned";
+    finding->kind = FINDING_MISALIGNED;
     finding->message = SAY(inspection, "%s of %u bytes at an address that is not a multiple of %u",
                            noun_for(site), bytes, bytes);
     finding->help = SAY(inspection,
@@ -239,13 +239,13 @@ static void describe_call(Inspection *inspection, const FaultSighting *sighting,
                     "prefer a loop";
     label = SAY(inspection, "%s makes one call too many", thread);
   } else if (fault->kind == FAULT_BAD_CALL) {
-    if (is_mapped_on_host(fault->address)) finding->kind = "host-pointer";
+    if (is_mapped_on_host(fault->address)) finding->kind = FINDING_HOST_POINTER;
     finding->message = "call through a pointer that leads to no device function";
     finding->help = "take a function's address, or construct an object with virtual functions, in "
                     "device code; the host's addresses mean nothing there";
   } else {
     bool twice = sighting->has_region && sighting->region.freed;
-    finding->kind = twice ? "use-after-free" : "api-error";
+    finding->kind = twice ? FINDING_USE_AFTER_FREE : FINDING_API_ERROR;
     finding->message =
         twice ? "memory is freed twice" : "`free` of a pointer that `malloc` did not return";
     finding->help =
@@ -299,7 +299,7 @@ static void end_launch(void *inspection, const Launch *launch) {
     if (sighting->has_region && site_of(inspection, sighting)->access > ACCESS_LOAD)
       *damage_slot(&sighting->region) = (void *)kernel_info(launch->kernel);
     if (groups[i] != i) continue;
-    Finding finding = start_finding(inspection, "out-of-bounds", sighting->seen.count);
+    Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, sighting->seen.count);
     switch (sighting->fault.kind) {
     case FAULT_OUT_OF_BOUNDS: describe_overrun(inspection, sighting, &finding); break;
     case FAULT_UNMAPPED: describe_unmapped(inspection, sighting, &finding); break;

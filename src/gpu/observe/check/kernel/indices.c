@@ -56,8 +56,8 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
   if (expression.is_address || faults_overran_at(inspection, bad->where)) return;
   bool is_row = expression.subscripts > count_dimensions(bad->array_type);
   const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
-  Finding finding = start_finding(inspection, "out-of-bounds", 0);
-  finding.severity = is_row || !expression.name ? SEVERITY_WARNING : SEVERITY_ERROR;
+  Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, 0);
+  finding.only_warns = is_row || !expression.name;
   finding.message = SAY(inspection, "index %" PRId64 " is outside %s%s", bad->index,
                         is_row ? "a row of " : "", name);
   finding.help = is_row ? "this lands in another row; if that is meant, declare the array with one "
@@ -75,7 +75,7 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
       add_location(&finding, other->index.where, "the same happens here");
   }
   // This finding names the array, which the stack's own cannot.
-  if (finding.severity == SEVERITY_ERROR) faults_forget_local_overruns();
+  if (!finding.only_warns) faults_forget_local_overruns();
   channel_finding(&finding);
 }
 

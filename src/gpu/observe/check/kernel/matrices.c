@@ -25,7 +25,7 @@ static void on_matrix_misuse(void *inspection, const MatrixMisuse *misuse) {
 }
 
 void matrices_explain_partial_warp(Finding *finding) {
-  finding->kind = "warp-mask";
+  finding->kind = FINDING_WARP_MASK;
   finding->message = "only part of a warp takes part in a matrix operation";
   finding->help = "all 32 lanes must make the call together: give a block a multiple of 32 "
                   "threads, and let any `if` or `return` before the call depend on the warp, "
@@ -40,8 +40,7 @@ static const char *describe_address(Inspection *inspection, const MatrixMisuse *
                       "too, as with `__align__(32)`; pad the matrix if need be",
                       32 / misuse->element_bytes);
   if (misuse->rule == MATRIX_FULL_ALIGNMENT) {
-    finding->kind = "tile-alignment";
-    finding->severity = SEVERITY_WARNING;
+    finding->kind = FINDING_TILE_ALIGNMENT;
     add_note(finding, "CUDA requires 32 bytes, though a card may make do with 16");
   }
   return SAY(inspection, "passes an address %" PRIu64 " bytes past such a multiple", misuse->value);
@@ -55,7 +54,7 @@ static const char *describe(Inspection *inspection, const MatrixMisuse *misuse, 
     return SAY(inspection, "is here with only lanes %s of its warp",
                say_ranges(inspection, &misuse->actor.lanes, 1));
   case MATRIX_SAME_TILE:
-    finding->kind = "warp-mask";
+    finding->kind = FINDING_WARP_MASK;
     finding->message = "the lanes of a warp name different tiles in one matrix operation";
     finding->help = "a warp handles one tile together: compute the pointer and `ldm` from the "
                     "warp's index, such as `threadIdx.x / 32`, and not from the thread's";
@@ -89,7 +88,7 @@ static void end_launch(void *inspection, const Launch *launch) {
   qsort(matrices.items, matrices.count, sizeof(MatrixSighting), by_rule_and_site);
   VEC_FOR_EACH (sighting, &matrices) {
     const Actor *actor = &sighting->seen.actor;
-    Finding finding = start_finding(inspection, "misaligned", sighting->seen.count);
+    Finding finding = start_finding(inspection, FINDING_MISALIGNED, sighting->seen.count);
     const char *deed = describe(inspection, &sighting->misuse, &finding);
     add_location(&finding, site_at(inspection, actor->site)->where,
                  SAY(inspection, "%s %s", say_thread(inspection, actor), deed));

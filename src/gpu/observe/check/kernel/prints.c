@@ -27,8 +27,7 @@ static void on_bad_conversion(void *inspection, const Actor *actor, const char *
 static void end_launch(void *inspection, const Launch *launch) {
   (void)launch;
   VEC_FOR_EACH (sighting, &prints) {
-    Finding finding = start_finding(inspection, "printf-format", sighting->count);
-    finding.severity = SEVERITY_WARNING;
+    Finding finding = start_finding(inspection, FINDING_PRINTF_FORMAT, sighting->count);
     finding.message = SAY(inspection, "a card's `printf` does not know `%s`", sighting->conversion);
     add_location(&finding, site_at(inspection, sighting->site)->where, NULL);
     add_note(&finding, "a card prints wrong values for it, or for the arguments after it");

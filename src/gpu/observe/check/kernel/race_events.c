@@ -3,6 +3,7 @@
 #include "gpu/observe/check/kernel/words.h"
 #include "gpu/observe/check/race/shadow.h"
 
+static Shadows shadows;
 static History *history;
 static uint32_t era; // what came in an earlier one races with nothing
 
@@ -16,6 +17,10 @@ static unsigned worker_count;
 
 static void begin_launch(void *self, const Launch *launch, unsigned count) {
   (void)self;
+  if (!shadows.memory) {
+    shadows = (Shadows){launch->memory, shadow_table(), false};
+    side_table_attach(&shadows.by_region, launch->memory);
+  }
   races_forget();
   history = kernel_info(launch->kernel)->has_fine_ordering ? history_create() : NULL;
   era++;
@@ -23,11 +28,17 @@ static void begin_launch(void *self, const Launch *launch, unsigned count) {
   workers = alloc_aligned(count * sizeof *workers);
 }
 
+static Detector *new_detector(void) {
+  Detector *detector = alloc_aligned(sizeof *detector);
+  detector->shadows = &shadows;
+  detector->shared_shadows = shadow_table();
+  return detector;
+}
+
 static void *begin_block(void *self, unsigned worker, uint64_t block) {
   const Inspection *inspection = self;
   WorkerState *own = &workers[worker];
-  Detector *detector =
-      own->spare.count ? own->spare.items[--own->spare.count] : alloc_aligned(sizeof *detector);
+  Detector *detector = own->spare.count ? own->spare.items[--own->spare.count] : new_detector();
   detector->launch = inspection->launch;
   detector->sites = inspection->kernel->sites;
   detector->log = &own->log;
@@ -50,6 +61,7 @@ static void collect_races(void) {
     VEC_FOR_EACH (race, &own->log.races) races_note(race);
     VEC_FOR_EACH (detector, &own->spare) {
       order_free(&(*detector)->order);
+      side_table_clear(&(*detector)->shared_shadows);
       free(*detector);
     }
     free(own->log.hot_spots);
@@ -60,8 +72,7 @@ static void collect_races(void) {
 }
 
 static void warn_of_limit(const Inspection *inspection, const char *message) {
-  Finding finding = start_finding(inspection, "check-limit", 1);
-  finding.severity = SEVERITY_WARNING;
+  Finding finding = start_finding(inspection, FINDING_CHECK_LIMIT, 1);
   finding.message = message;
   finding.help = "check the kernel on a smaller input";
   add_location(&finding, inspection->kernel->where, NULL);
@@ -75,8 +86,8 @@ static void end_launch(void *self, const Launch *launch) {
   if (history && history_is_full(history))
     warn_of_limit(self, "the launch passed millions of signals between threads, and its later "
                         "accesses were not checked for races");
-  if (atomic_exchange(&shadow_lacks_room, false)) {
-    memory_drop_shadows();
+  if (atomic_exchange(&shadows.lacks_room, false)) {
+    side_tables_drop(shadows.memory);
     warn_of_limit(self, "this computer's memory ran short, and the launch's later accesses were "
                         "not checked for races");
   }
@@ -89,7 +100,7 @@ static bool wants_access(void *self, uint32_t site, const Region *region) {
 }
 
 static void on_access(void *state, const Access *access) {
-  if (!atomic_load_explicit(&shadow_lacks_room, memory_order_relaxed))
+  if (!atomic_load_explicit(&shadows.lacks_room, memory_order_relaxed))
     race_on_access(state, access);
 }
 

@@ -136,7 +136,7 @@ static const char *say_racer(Inspection *inspection, const Race *race, const Act
 static void report(Inspection *inspection, const Race *race, uint64_t count) {
   int primary = primary_end(inspection, race);
   const Site *first = end_site(inspection, race, true), *second = end_site(inspection, race, false);
-  Finding finding = start_finding(inspection, "race", count);
+  Finding finding = start_finding(inspection, FINDING_RACE, count);
   finding.message = headline(inspection, race);
   add_location(&finding, first->where,
                SAY(inspection, "%s %s the same element, maybe earlier and maybe later",

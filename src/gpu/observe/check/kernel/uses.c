@@ -41,7 +41,7 @@ static const char *say_origin_thread(Inspection *inspection, const Origin *origi
 }
 
 static void describe_shuffle(Inspection *inspection, const Origin *origin, Finding *finding) {
-  finding->kind = "warp-mask";
+  finding->kind = FINDING_WARP_MASK;
   finding->message = "a value is used that was shuffled from a lane that took no part";
   bool is_named = has_lane(origin->shuffle_mask, origin->source_lane);
   add_location(finding, origin->where,
@@ -80,7 +80,7 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
 }
 
 static void describe_early_read(Inspection *inspection, const Origin *origin, Finding *finding) {
-  finding->kind = "race";
+  finding->kind = FINDING_RACE;
   finding->message =
       SAY(inspection, "%s is read while an asynchronous copy may still be filling it",
           say_region(inspection, &origin->region, origin->where));
@@ -112,7 +112,7 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
                                       [USE_PRINTF] = "is printed",
                                       [USE_STORE] = "goes into a result that is stored"};
   const Origin *origin = &sighting->origin;
-  Finding finding = start_finding(inspection, "uninitialized-read", count);
+  Finding finding = start_finding(inspection, FINDING_UNINITIALIZED_READ, count);
   finding.kernel = origin->kernel;
   if (origin->from_shuffle)
     describe_shuffle(inspection, origin, &finding);

@@ -55,7 +55,7 @@ static void report_outsiders(Inspection *inspection) {
     if (sighting->seen.actor.site < first->seen.actor.site) first = sighting;
   }
   const Actor *actor = &first->seen.actor;
-  Finding finding = start_finding(inspection, "warp-mask", count);
+  Finding finding = start_finding(inspection, FINDING_WARP_MASK, count);
   finding.message = "a thread calls a warp function with a mask that leaves the thread out";
   add_location(&finding, site_at(inspection, actor->site)->where,
                SAY(inspection, "%s is lane %u, but the mask is 0x%08x",
@@ -112,7 +112,7 @@ static int by_blame(const void *left, const void *right, void *inspection) {
   return actor_is_earlier(&a->actor, &b->actor) ? -1 : 1;
 }
 
-static Finding locate_groups(Inspection *inspection, WaitSighting *sighting, const char *kind) {
+static Finding locate_groups(Inspection *inspection, WaitSighting *sighting, FindingKind kind) {
   Waiter *waiters = sighting->waiters.items;
   qsort_r(waiters, sighting->waiters.count, sizeof *waiters, by_blame, inspection);
   Finding finding = start_finding(inspection, kind, sighting->count);
@@ -126,7 +126,7 @@ static Finding locate_groups(Inspection *inspection, WaitSighting *sighting, con
 }
 
 static void report_divergence(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &divergence, "barrier-divergence");
+  Finding finding = locate_groups(inspection, &divergence, FINDING_BARRIER_DIVERGENCE);
   finding.message = "the threads of a block reach different barriers";
   add_note(&finding, "a card may hang here, or let the two groups pass each other's barrier");
   finding.help = "every thread must reach the same `__syncthreads()`, the same number of times: "
@@ -135,7 +135,7 @@ static void report_divergence(Inspection *inspection) {
 }
 
 static void report_deadlock(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &deadlock, "deadlock");
+  Finding finding = locate_groups(inspection, &deadlock, FINDING_DEADLOCK);
   const Launch *launch = inspection->launch;
   WaitKind kind = deadlock.waiters.items[0].kind;
   finding.message = "threads wait for each other, so none can go on";
@@ -153,7 +153,7 @@ static void report_deadlock(Inspection *inspection) {
     add_note(&finding, "the virtual GPU runs a kernel to its end when it is launched, so neither "
                        "later host code nor a later kernel can end the wait");
   } else if (kind == WAIT_GRID && !launch->is_cooperative) {
-    finding.kind = "api-error";
+    finding.kind = FINDING_API_ERROR;
     finding.message = "the kernel synchronizes its grid, but was not launched cooperatively";
     add_note(&finding, "a card ends such a kernel with cudaErrorLaunchFailure");
     finding.help = "launch it with `cudaLaunchCooperativeKernel` instead of `<<<...>>>`, which "
@@ -169,7 +169,7 @@ static void report_deadlock(Inspection *inspection) {
                    "barrier must give the same number and thread count";
   } else {
     if (kind == WAIT_COLLECTIVE) {
-      finding.kind = "warp-mask";
+      finding.kind = FINDING_WARP_MASK;
       finding.message = "a warp function's mask names lanes that never make the call";
     }
     finding.help = "every lane in a mask must reach the call with that mask: move the call out of "

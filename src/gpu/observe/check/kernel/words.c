@@ -87,7 +87,7 @@ const char *say_element(Inspection *inspection, const Region *region, int64_t of
   return SAY(inspection, "element %" PRId64, offset / size);
 }
 
-Finding start_finding(const Inspection *inspection, const char *kind, uint64_t count) {
+Finding start_finding(const Inspection *inspection, FindingKind kind, uint64_t count) {
   return (Finding){.kind = kind, .kernel = inspection->kernel->name, .count = count};
 }
 

@@ -28,7 +28,7 @@ uint32_t indexed_bytes(Inspection *inspection, SourceLoc where, uint32_t accesse
 const char *say_element(Inspection *inspection, const Region *region, int64_t offset,
                         uint32_t element_bytes);
 
-Finding start_finding(const Inspection *inspection, const char *kind, uint64_t count);
+Finding start_finding(const Inspection *inspection, FindingKind kind, uint64_t count);
 void add_location(Finding *finding, SourceLoc where, const char *label);
 void add_note(Finding *finding, const char *note);
 // The lines that allocated and freed the region, and which argument leads to it.

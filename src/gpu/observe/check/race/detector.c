@@ -35,16 +35,18 @@ __attribute__((always_inline)) static inline Line *open_line(const Arrival *arri
   // A piece of the heap that is used again has a new id, and no past.
   uint32_t era = is_shared ? arrival->detector->shared_era
                            : arrival->detector->launch_era + (uint32_t)region->id * 0x9e3779b1U;
-  Line *line = shadow_line(region, arrival->line_position / LINE_BYTES);
+  Shadows *all = arrival->detector->shadows;
+  SideTable *table = is_shared ? &arrival->detector->shared_shadows : &all->by_region;
+  Line *line = shadow_line(all, table, region, arrival->line_position / LINE_BYTES);
   while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
     sched_yield();
   if (line->era != era && line->is_split) line_release(line);
   if (line->era != era) line->used = line->words = 0;
   line->era = era;
   if (line->used + size > line->capacity) {
-    line_split_if_crowded(line);
+    line_split_if_crowded(all, line);
     if (line->is_split) return line;
-    line_grow(line);
+    line_grow(all, line);
   }
   if (!is_shared && !line->used) line_prefetch_later(line);
   return line;
@@ -64,7 +66,7 @@ static inline void admit(Arrival *arrival, Line *list, size_t size, uint32_t wor
 
 static void admit_to_parts(Arrival *arrival, Line *line, const Stripe *stripe) {
   for (unsigned part = stripe->begin / PART_BYTES; part * PART_BYTES < stripe->end; part++) {
-    const Stripe *piece = line_offer_to_part(line, part, stripe);
+    const Stripe *piece = line_offer_to_part(arrival->detector->shadows, line, part, stripe);
     if (piece)
       admit(arrival, &line->parts[part], stripe_size(piece),
             words_between(piece->begin, piece->end));

@@ -4,11 +4,14 @@
 #include "gpu/engine/launch.h"
 #include "gpu/observe/check/race/log.h"
 #include "gpu/observe/check/race/order.h"
+#include "gpu/observe/check/race/shadow.h"
 
 typedef struct {
   const Launch *launch;
   const Site *sites;
   RaceLog *log;
+  Shadows *shadows;
+  SideTable shared_shadows;     // of its block's variables
   uint32_t launch_era;          // differs from launch to launch, and after each barrier of the grid
   uint32_t shared_era;          // differs after each barrier
   const Region *last_signalled; // or NULL

@@ -5,11 +5,9 @@
 
 #include "gpu/memory/room.h"
 
-_Atomic bool shadow_lacks_room;
-
 // What is being asked for still comes out of the reserve.
-static void note_growth(size_t bytes) {
-  if (!room_to_grow(bytes)) shadow_lacks_room = true;
+static void note_growth(Shadows *all, size_t bytes) {
+  if (!room_to_grow(all->memory, bytes)) all->lacks_room = true;
 }
 
 static void free_shadow(void *memory) {
@@ -22,42 +20,38 @@ static void free_shadow(void *memory) {
   free(shadow);
 }
 
-static Shadow *add_shadow(Region *region) {
+SideTable shadow_table(void) { return (SideTable){.free_entry = free_shadow}; }
+
+static Shadow *add_shadow(SideTable *table, const Region *region) {
   // A piece of the heap may come back up to twice as large.
   uint64_t size = region->kind == REGION_HEAP ? 2 * region->size : region->size;
   size_t lines = shadow_position(region, size) / LINE_BYTES + 1, pages = lines / PAGE_LINES + 1;
   Shadow *shadow = alloc_zeroed(1, sizeof *shadow + pages * sizeof *shadow->pages);
   shadow->page_count = pages;
   shadow->page_lines = lines < PAGE_LINES ? lines : PAGE_LINES;
-  void *other = NULL;
-  if (atomic_compare_exchange_strong(&region->shadow, &other, shadow)) {
-    region->free_shadow = free_shadow;
-    return shadow;
-  }
-  free(shadow);
-  return other;
+  return side_table_offer(table, region, shadow);
 }
 
-static Line *add_page(Shadow *shadow, size_t number) {
-  note_growth(shadow->page_lines * sizeof(Line));
+static Line *add_page(Shadows *all, Shadow *shadow, size_t number) {
+  note_growth(all, shadow->page_lines * sizeof(Line));
   Line *page = alloc_zeroed(shadow->page_lines, sizeof(Line)), *other = NULL;
   if (atomic_compare_exchange_strong(&shadow->pages[number], &other, page)) return page;
   free(page);
   return other;
 }
 
-Line *shadow_add_line(Region *region, uint64_t number) {
-  Shadow *shadow = region->shadow;
-  if (!shadow) shadow = add_shadow(region);
+Line *shadow_add_line(Shadows *all, SideTable *table, const Region *region, uint64_t number) {
+  Shadow *shadow = side_table_get(table, region);
+  if (!shadow) shadow = add_shadow(table, region);
   Line *page = shadow->pages[number / PAGE_LINES];
-  if (!page) page = add_page(shadow, number / PAGE_LINES);
+  if (!page) page = add_page(all, shadow, number / PAGE_LINES);
   return page + number % PAGE_LINES;
 }
 
-void line_grow(Line *line) {
+void line_grow(Shadows *all, Line *line) {
   enum { USUAL_BYTES = 2 * sizeof(Stripe) + LINE_BYTES }; // a load and a store
   line->capacity = line->capacity ? 2 * line->capacity : USUAL_BYTES;
-  note_growth(line->capacity);
+  note_growth(all, line->capacity);
   line->stripes = alloc_resize(line->stripes, line->capacity, 1);
 }
 
@@ -75,7 +69,7 @@ static LaneMask lanes_in_part(const Stripe *stripe, unsigned part) {
   return lanes_touching(stripe, begin, PART_BYTES);
 }
 
-Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe) {
+Stripe *line_offer_to_part(Shadows *all, Line *line, unsigned part, const Stripe *stripe) {
   Stripe piece = *stripe;
   if (!(piece.lanes = lanes_in_part(stripe, part))) return NULL;
   int first = stripe_offset(stripe, first_lane(piece.lanes)),
@@ -83,7 +77,7 @@ Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe) {
   piece.begin = (uint8_t)(first < last ? first : last);
   piece.end = (uint8_t)((first < last ? last : first) + piece.bytes);
   Line *list = &line->parts[part];
-  if (list->used + stripe_size(&piece) > list->capacity) line_grow(list);
+  if (list->used + stripe_size(&piece) > list->capacity) line_grow(all, list);
   Stripe *copy = line_at(list, list->used);
   *copy = piece;
   if (piece.access == ACCESS_STORE)
@@ -92,7 +86,7 @@ Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe) {
   return copy;
 }
 
-void line_split_if_crowded(Line *line) {
+void line_split_if_crowded(Shadows *all, Line *line) {
   // More than a transpose leaves, with its store for each word.
   enum { CROWDED_BYTES = 40 * (sizeof(Stripe) + sizeof(float)), MOST_PIECES_PER_STRIPE = 2 };
   if (line->used < CROWDED_BYTES) return;
@@ -108,7 +102,7 @@ void line_split_if_crowded(Line *line) {
   line->is_split = true;
   FOR_EACH_STRIPE (stripe, &whole)
     for (unsigned part = 0; part < LINE_PARTS; part++) {
-      const Stripe *piece = line_offer_to_part(line, part, stripe);
+      const Stripe *piece = line_offer_to_part(all, line, part, stripe);
       if (piece)
         line_append(&line->parts[part], stripe_size(piece),
                     words_between(piece->begin, piece->end));

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "gpu/engine/site.h"
 #include "gpu/memory/memory.h"
+#include "gpu/memory/side_table.h"
 #include "gpu/observe/check/race/knowledge.h"
 
 enum { LINE_BYTES = 128, PART_BYTES = 16, LINE_PARTS = LINE_BYTES / PART_BYTES };
@@ -110,9 +111,6 @@ static inline uint64_t shadow_position(const Region *region, uint64_t offset) {
   return offset + region->address % LINE_BYTES;
 }
 
-// Set once the host is nearly out of memory. No more lines should be asked for.
-extern _Atomic bool shadow_lacks_room;
-
 enum { PAGE_LINES = 1024 };
 
 typedef struct {
@@ -120,23 +118,33 @@ typedef struct {
   Line *_Atomic pages[];
 } Shadow;
 
-Line *shadow_add_line(Region *region, uint64_t number);
+// The shadows of an address space's regions.
+typedef struct {
+  AddressSpace *memory;
+  SideTable by_region;
+  _Atomic bool lacks_room; // the host is nearly out of memory: no more lines should be asked for
+} Shadows;
+
+// An empty table of Shadow.
+SideTable shadow_table(void);
+Line *shadow_add_line(Shadows *all, SideTable *table, const Region *region, uint64_t number);
 
 // The line with that number. It is made when first asked for, by any thread.
-static inline Line *shadow_line(Region *region, uint64_t number) {
-  Shadow *shadow = region->shadow;
+static inline Line *shadow_line(Shadows *all, SideTable *table, const Region *region,
+                                uint64_t number) {
+  Shadow *shadow = side_table_get(table, region);
   Line *page = shadow ? shadow->pages[number / PAGE_LINES] : NULL;
-  return page ? page + number % PAGE_LINES : shadow_add_line(region, number);
+  return page ? page + number % PAGE_LINES : shadow_add_line(all, table, region, number);
 }
 
 // Makes room for at least one more stripe.
-void line_grow(Line *line);
+void line_grow(Shadows *all, Line *line);
 // Splits a full line, if that makes its lists much shorter.
-void line_split_if_crowded(Line *line);
+void line_split_if_crowded(Shadows *all, Line *line);
 // Frees the stripes, and leaves the line empty and whole.
 void line_release(Line *line);
 // Copies the lanes of `stripe` that touch a part to the room after that part's last stripe, without
 // counting them in. Returns NULL if there are none.
-Stripe *line_offer_to_part(Line *line, unsigned part, const Stripe *stripe);
+Stripe *line_offer_to_part(Shadows *all, Line *line, unsigned part, const Stripe *stripe);
 // Removes the stripes that have no lanes left.
 void line_compact(Line *line);
