@@ -48,6 +48,7 @@ endfunction()
 
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
+include(src/tool/toolchain/find_tools.cmake)
 
 # warplab_component(NAME [DEPENDENCY...]) builds the C files under the current folder into
 # warplab_NAME, but for those of a subfolder that has its own CMakeLists.txt.

@@ -15,7 +15,8 @@ foreach(folder share/warplab share/doc/warplab)
 endforeach()
 install(DIRECTORY ${built}/lib/warplab DESTINATION lib DIRECTORY_PERMISSIONS ${open}
         REGEX "/toolkit/((.*/)?(bin|host)/[^/]*|shell/warplab-environment)$" PERMISSIONS ${open})
-install(DIRECTORY ${source}/include ${source}/course ${built}/share/warplab/cuda-over-hip
+install(DIRECTORY ${source}/include ${source}/course ${source}/.deps/cccl
+                  ${built}/share/warplab/cuda-over-hip
                   ${built}/share/warplab/hip-over-cuda ${built}/share/warplab/gradescope
         DESTINATION share/warplab DIRECTORY_PERMISSIONS ${open}
         REGEX "/gradescope/(setup\\.sh|run_autograder)$" PERMISSIONS ${open})
@@ -54,8 +55,7 @@ and grades a class's submissions.")
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/libraries.cmake)
 set(CPACK_WARPLAB_BINARIES ${built}/bin/warplab ${built}/lib/libwarplab.so ${built}/lib/warplab-warden)
 # Beyond its own libraries: what warplab starts, and what users' programs include.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang (>= 1:14), g++, binutils, make, bubblewrap")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "cmake, libgif-dev, libomp-dev, libthrust-dev, libcub-dev, libcu++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_default}, g++, binutils, make, bubblewrap")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libgif-dev, libomp-${llvm_default}-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, man-db")
 include(CPack)

@@ -33,6 +33,11 @@ target_link_libraries(engine_coverage_test PRIVATE warplab_toolchain) # to find 
 
 add_subdirectory(fuzz)
 
+file(WRITE ${CMAKE_BINARY_DIR}/llvms.txt "")
+foreach(version ${llvm_versions})
+  file(APPEND ${CMAKE_BINARY_DIR}/llvms.txt "${version} ${llvm_${version}}\n")
+endforeach()
+
 add_test(NAME e2e COMMAND ${PYTEST} -n auto tests/e2e WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(e2e PROPERTIES LABELS e2e TIMEOUT 3600 RUN_SERIAL ON
                                     ENVIRONMENT WARPLAB_BUILD=${CMAKE_BINARY_DIR})

@@ -24,7 +24,10 @@ ORACLE = ROOT / "tests/oracle"
 PROGRAMS = ROOT / "tests/programs"
 # The folder of each built-in lab, by its name.
 LABS = {path.name.split("_", 1)[1]: path for path in sorted(ROOT.glob("course/[0-9]*/[0-9]*"))}
-NEWEST_CLANG = next((str(n) for n in range(40, 13, -1) if shutil.which(f"clang++-{n}")), "")
+# The prefix of each LLVM that this build can use, by its version. The default comes first.
+LLVMS = dict(line.split(" ", 1) for line in (BUILD / "llvms.txt").read_text().splitlines())
+CLANGS = [f"{prefix}/bin/clang++" for prefix in LLVMS.values()]
+CLANG, NEWEST_CLANG = CLANGS[0], CLANGS[-1]
 
 
 @dataclass
@@ -72,6 +75,11 @@ class Warplab:
         # Decoded here, because text mode would rewrite line endings.
         stdout, stderr = (s.decode(errors="surrogateescape") for s in (done.stdout, done.stderr))
         return Result(done.returncode, stdout, stderr)
+
+    def without(self, folder, *arguments, **options):
+        """Any command, on a machine where that folder is empty."""
+        hide = [shutil.which("bwrap"), "--dev-bind", "/", "/", "--tmpfs", folder]
+        return self.start(*hide, WARPLAB, *arguments, **options)
 
     def run(self, *arguments, args=(), **options):
         """`warplab run ARGUMENTS --json FILE -- ARGS`, with the report read back."""

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import PROGRAMS, marked_lines
+from harness import CLANG, CLANGS, PROGRAMS, marked_lines
 
 FOLDER = PROGRAMS / "toolchain"
-CLANGS = ["clang++"] + [name for name in ("clang++-19", "clang++-22") if shutil.which(name)]
+
 MAIN = "int main() {}\n"
 
 
@@ -176,8 +176,11 @@ def test_a_toolkits_headers_are_never_used(run_text, tmp_path):
     assert run_text(f'#include "{toolkit}/cuda_runtime.h"\n' + MAIN).returncode == 122
 
 
-def test_a_missing_clang_is_named(run_text, tmp_path):
-    result = run_text(MAIN, env={"PATH": tmp_path, "WARPLAB_CLANG": ""})
+def test_a_missing_or_old_clang_is_named(warplab, run_text, tmp_path):
+    result = warplab.without(Path(CLANG).parent, "run", FOLDER / "copies.cu")
     assert result.returncode == 122
-    assert "apt install clang" in result.stderr
+    assert "apt install clang-" in result.stderr
+    shutil.copy("/bin/true", tmp_path / "clang-18")
+    old = run_text(MAIN, env={"WARPLAB_CLANG": tmp_path / "clang-18"})
+    assert old.returncode == 122 and "clang 19 or later is needed" in old.stderr
     assert "names clang++-99, which was not" in run_text(MAIN, env={"WARPLAB_CLANG": 99}).stderr

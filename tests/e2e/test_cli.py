@@ -2,10 +2,11 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
-from harness import ORACLE
+from harness import CLANG, ORACLE
 
 
 def test_version(warplab):
@@ -111,7 +112,7 @@ def test_doctor_runs_a_kernel(warplab):
 
 def test_doctor_says_how_to_get_what_is_missing(warplab, tmp_path):
     empty = dict.fromkeys(["PATH", "CUDA_HOME", "ROCM_PATH"], tmp_path)
-    result = warplab("doctor", env={**empty, "WARPLAB_CLANG": ""})
+    result = warplab.without(Path(CLANG).parent, "doctor", env={**empty, "WARPLAB_CLANG": ""})
     assert result.returncode == 122
     assert "apt install clang" in result.stdout
     assert "apt install binutils" in result.stdout

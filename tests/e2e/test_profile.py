@@ -1,14 +1,13 @@
 """--profile: counters against the card's, advice at the right line, and the report's shape."""
 
 import csv
-import shutil
 
 import pytest
 
-from harness import ORACLE, PROGRAMS, ROOT, marked_lines
+from harness import CLANGS, ORACLE, PROGRAMS, ROOT, marked_lines
 
 LESSONS = PROGRAMS / "profile/lessons.cu"
-CLANGS = [version for version in (14, 19, 22) if shutil.which(f"clang++-{version}")]
+
 ELEMENTS = 1 << 20
 
 

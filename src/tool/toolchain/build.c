@@ -40,7 +40,8 @@ static bool check_inputs(const BuildRequest *request, Diag *diag) {
 static bool find_virtual_tools(Arena *arena, Plan *plan, Diag *diag) {
   return install_find(arena, "lib/libwarplab.so", diag) &&
          install_find(arena, "share/warplab/include/cuda_runtime.h", diag) &&
-         (plan->compiler = clang_find(arena, diag));
+         (plan->compiler = clang_find(arena, diag)) &&
+         (plan->linker = clang_find_linker(arena, diag));
 }
 
 static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {

@@ -6,28 +6,21 @@
 #include "base/file.h"
 #include "base/process.h"
 
-enum { NEWEST_CLANG_SOUGHT = 40 };
-
 // Starting clang to ask would cost a cached run more than all the rest, so the version is read from
-// the real path, as in /usr/lib/llvm-14/bin/clang or bin/clang-19. Returns 0 if it is not there.
-static long version_in_path(Arena *arena, const char *path) {
-  const char *real = path_resolve(arena, path);
-  if (!real) return 0;
-  const char *mark = strrchr(path_name(real), '-');
-  if (!mark && (mark = strstr(real, "/llvm-"))) mark = strchr(mark, '-');
-  return mark ? strtol(mark + 1, NULL, 10) : 0;
-}
-
-static bool is_too_old(Arena *arena, const char *path) {
-  long version = version_in_path(arena, path);
-  return version > 0 && version < OLDEST_CLANG;
+// the real path, as in /usr/lib/llvm-19/bin/clang or bin/clang-19.
+long clang_version(Arena *arena, const char *clang) {
+  const char *real = path_resolve(arena, clang);
+  const char *mark = real ? strrchr(path_name(real), '-') : NULL;
+  if (!mark && real && (mark = strstr(real, "/llvm-"))) mark = strchr(mark, '-');
+  long version = mark ? strtol(mark + 1, NULL, 10) : 0;
+  return version > 0 ? version : DEFAULT_VERSION;
 }
 
 static const char *find_chosen(Arena *arena, const char *choice, Diag *diag) {
   bool is_version = strspn(choice, "0123456789") == strlen(choice);
   const char *name = is_version ? arena_format(arena, "clang++-%s", choice) : choice;
   const char *path = process_find(arena, name);
-  if (path && !is_too_old(arena, path)) return path;
+  if (path && clang_version(arena, path) >= OLDEST_CLANG) return path;
   if (path)
     diag_error(diag, "WARPLAB_CLANG names %s, but clang %d or later is needed", name, OLDEST_CLANG);
   else
@@ -35,18 +28,27 @@ static const char *find_chosen(Arena *arena, const char *choice, Diag *diag) {
   return NULL;
 }
 
+// A copy of warplab may be on another machine than the one that built it.
+static const char *find_default(Arena *arena, const char *as_built, const char *command,
+                                const char *package, Diag *diag) {
+  const char *path = process_find(arena, as_built);
+  if (!path && !(path = process_find(arena, command)))
+    diag_error(diag,
+               "the virtual GPU needs %s, which was not found; on Debian or Ubuntu, run `sudo apt "
+               "install %s`",
+               command, package);
+  return path;
+}
+
 const char *clang_find(Arena *arena, Diag *diag) {
   const char *choice = getenv("WARPLAB_CLANG");
   if (choice && *choice) return find_chosen(arena, choice, diag);
-  const char *path = process_find(arena, "clang++");
-  if (path && !is_too_old(arena, path)) return path;
-  for (int version = NEWEST_CLANG_SOUGHT; version >= OLDEST_CLANG; version--)
-    if ((path = process_find(arena, arena_format(arena, "clang++-%d", version)))) return path;
-  diag_error(diag,
-             "the virtual GPU needs clang %d or later, which was not found; on Debian or Ubuntu, "
-             "run `sudo apt install clang`",
-             OLDEST_CLANG);
-  return NULL;
+  return find_default(arena, DEFAULT_CLANG, arena_format(arena, "clang++-%d", DEFAULT_VERSION),
+                      arena_format(arena, "clang-%d", DEFAULT_VERSION), diag);
+}
+
+const char *clang_find_linker(Arena *arena, Diag *diag) {
+  return find_default(arena, GXX, "g++", "g++", diag);
 }
 
 const char *clang_find_openmp(Arena *arena, Diag *diag) {
@@ -58,13 +60,15 @@ const char *clang_find_openmp(Arena *arena, Diag *diag) {
   diag_error(diag,
              "OpenMP in GPU source needs clang's library; on Debian or Ubuntu, run `sudo apt "
              "install libomp-%ld-dev`",
-             version_in_path(arena, clang));
+             clang_version(arena, clang));
   return NULL;
 }
 
-const char *clang_conda_headers(Arena *arena, const char *clang) {
+void clang_add_system_flags(Arena *arena, const char *clang, Strings *command) {
+  if (file_is_folder(GCC_FOLDER))
+    STRINGS_ADD(arena, command, TARGET_FLAGS, ("--gcc-install-dir=" GCC_FOLDER));
+  // Clang does not search its own conda environment.
   const char *prefix = path_folder(arena, path_folder(arena, clang));
-  return file_is_folder(path_join(arena, prefix, "conda-meta"))
-             ? path_join(arena, prefix, "include")
-             : NULL;
+  if (file_is_folder(path_join(arena, prefix, "conda-meta")))
+    STRINGS_ADD(arena, command, "-idirafter", path_join(arena, prefix, "include"));
 }

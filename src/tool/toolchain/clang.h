@@ -1,15 +1,19 @@
-// Finds the clang that builds for the virtual GPU.
+// Finds the compilers that build for the virtual GPU: a clang, and the g++ that links. By default
+// they are those that find_tools.cmake chose when warplab was built.
 #pragma once
-#include "base/arena.h"
 #include "base/diag.h"
+#include "base/strings.h"
 
-enum { OLDEST_CLANG = 14 };
+enum { OLDEST_CLANG = 19 };
 
-// The one that WARPLAB_CLANG names (by path, command or version); else the default one if it is new
-// enough; else the newest on PATH. With NULL, `diag` says how to get one.
+// The one that WARPLAB_CLANG names (by path, command or version), or else the default. With NULL,
+// `diag` says how to get one.
 const char *clang_find(Arena *arena, Diag *diag);
 // The OpenMP library that came with it, likewise.
 const char *clang_find_openmp(Arena *arena, Diag *diag);
-// The include folder of the conda environment that `clang` is in, which it does not search by
-// itself. NULL for any other clang.
-const char *clang_conda_headers(Arena *arena, const char *clang);
+const char *clang_find_linker(Arena *arena, Diag *diag);
+
+// The major version. For a script around a clang, it is taken to be the default's.
+long clang_version(Arena *arena, const char *clang);
+// Adds the flags that have `clang` use the headers of the system that the linker links for.
+void clang_add_system_flags(Arena *arena, const char *clang, Strings *command);

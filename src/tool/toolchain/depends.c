@@ -4,10 +4,14 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/pattern.h"
 #include "base/text.h"
+#include "tool/toolchain/install.h"
 
 static bool is_systems(const char *path) {
-  return text_starts_with(path, "/usr/") || !strcmp(path_extension(path), ".so");
+  return pattern_matches("/usr/* *.so */" INSTALL_CCCL_FOLDER
+                         "/* */include/c++/* */sysroot/usr/* */lib/clang/*",
+                         path);
 }
 
 // The next word of a rule, with make's escapes undone. Empty at the end.

@@ -6,6 +6,8 @@
 
 // Linked programs find src/gpu/api/driver here, ahead of a card's own driver.
 #define INSTALL_DRIVER_FOLDER "lib/warplab/driver"
+// Thrust, CUB and libcu++: the folders thrust/, cub/, cuda/ and nv/.
+#define INSTALL_CCCL_FOLDER "share/warplab/cccl"
 
 // The absolute path of, for instance, "share/warplab/include". It need not exist.
 char *install_path(Arena *arena, const char *relative);

@@ -67,24 +67,13 @@ static void add_libraries(Step *step, Strings *command) {
   }
 }
 
-static void add_driver(Step *step, Strings *command) {
-  Arena *arena = &step->arena;
-  const Plan *plan = step->plan;
-  // A clang and the g++ beside it run the same linker on the same libraries. g++ starts 50 ms
-  // sooner, and conda's alone knows its environment's libraries.
-  const char *sibling = path_join(arena, path_folder(arena, plan->compiler), "g++");
-  if (plan->card)
-    compile_real_begin_command(arena, plan, command);
-  else if (file_exists(sibling))
-    strings_add(arena, command, sibling);
-  else
-    STRINGS_ADD(arena, command, plan->compiler, "--driver-mode=g++");
-}
-
 static Strings link_command(Step *step, const Step *inputs, size_t count) {
   Arena *arena = &step->arena;
   Strings command = {0};
-  add_driver(step, &command);
+  if (step->plan->card)
+    compile_real_begin_command(arena, step->plan, &command);
+  else
+    strings_add(arena, &command, step->plan->linker);
   // A linker takes from an archive only what the objects before it need.
   for (int is_late = 0; is_late <= 1; is_late++) {
     for (const Step *input = inputs; input < inputs + count; input++) {

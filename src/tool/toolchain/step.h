@@ -15,6 +15,7 @@ typedef struct {
   Cache cache;
   Cache own_cache; // for what is built in the request's sandbox
   const char *compiler;
+  const char *linker;  // with GPU_VIRTUAL
   const Card *card;    // with GPU_REAL
   bool is_relocatable; // a card's device code is linked between files
   const char *headers; // the folder of warplab's own

@@ -11,6 +11,7 @@
 #include "tool/toolchain/clang.h"
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/embed.h"
+#include "tool/toolchain/install.h"
 #include "tool/toolchain/ir/rewrite.h"
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/refusal.h"
@@ -24,7 +25,8 @@ typedef enum { PASS_DEVICE, PASS_HOST } Pass;
 
 static void add_common_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, step->plan->compiler, "-isystem", step->plan->headers,
-              "-fcolor-diagnostics", "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
+              "-isystem", install_path(&step->arena, INSTALL_CCCL_FOLDER), "-fcolor-diagnostics",
+              "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
               "-Wno-unused-command-line-argument", "-gline-tables-only", "-fno-strict-aliasing");
   // A string in Latin-1 keeps its bytes, as with nvcc.
   strings_add(&step->arena, command, "-Wno-invalid-source-encoding");
@@ -34,8 +36,7 @@ static void add_common_flags(Step *step, Strings *command) {
               "-fno-delete-null-pointer-checks");
   // It is unsigned on Arm, where a program must give what it gives on the machine that grades it.
   strings_add(&step->arena, command, "-fsigned-char");
-  const char *headers = clang_conda_headers(&step->arena, step->plan->compiler);
-  if (headers) STRINGS_ADD(&step->arena, command, "-idirafter", headers);
+  clang_add_system_flags(&step->arena, step->plan->compiler, command);
 }
 
 // A finding in host code is placed by its return address, so each call must keep its own.
@@ -44,7 +45,7 @@ static void add_host_flags(Step *step, Strings *command) {
               "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
               "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
 #ifdef __aarch64__
-  // Clang 14 would move accesses into an epilogue, where a fault's stack cannot be unwound. And a
+  // Clang may move accesses into an epilogue, where a fault's stack cannot be unwound. And a
   // reference on the host must round as it does on x86-64, which fuses nothing.
   STRINGS_ADD(&step->arena, command, "-mllvm", "-enable-post-misched=false", "-ffp-contract=off");
 #endif

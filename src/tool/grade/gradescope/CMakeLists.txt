@@ -5,7 +5,7 @@ warplab_component(gradescope warplab_grade archive)
 set(share ${CMAKE_BINARY_DIR}/share/warplab/gradescope)
 file(GLOB_RECURSE carried CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/src/* ${PROJECT_SOURCE_DIR}/include/* ${PROJECT_SOURCE_DIR}/toolkit/*)
-list(APPEND carried CMakeLists.txt LICENSE scripts/setup)
+list(APPEND carried CMakeLists.txt LICENSE environment.yml scripts/setup scripts/fetch.py)
 list(TRANSFORM carried PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE carried_paths)
 file(MAKE_DIRECTORY ${share})
 add_custom_command(OUTPUT ${share}/warplab.tar.gz VERBATIM

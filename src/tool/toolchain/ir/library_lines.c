@@ -7,8 +7,8 @@
 // Of CUB, only the parts that a user's kernel calls. Its own kernels keep their lines, since no
 // line of the user's leads to them.
 static bool is_library_file(const char *file) {
-  return pattern_matches("*/include/c++/* */cuda_wrappers/* */usr/include/cuda/*", file) ||
-         (strstr(file, "include/cub/") &&
+  return pattern_matches("*/include/c++/* */cuda_wrappers/* */cccl/cuda/*", file) ||
+         (strstr(file, "/cccl/cub/") &&
           pattern_matches("*/block_* */warp_* */thread_* */util_* *_iterator.cuh*", file));
 }
 

@@ -7,8 +7,8 @@
 // The type tags go last, since the rules before them read them.
 static IrRule *const RULES[] = {
     ir_drop_library_lines, ir_spare_bounds_tests,   ir_deny_speculation, ir_allow_unset_arguments,
-    ir_believe_casts,      ir_export_instantiation, ir_use_boxes,        ir_widen_copy,
-    ir_align_array,        ir_drop_type_tags};
+    ir_believe_casts,      ir_export_instantiation, ir_widen_copy,       ir_align_array,
+    ir_drop_type_tags};
 
 static size_t node_name_length(const char *name) { return 1 + strspn(name + 1, "0123456789"); }
 
@@ -48,7 +48,7 @@ const char *ir_rewrite(Arena *arena, const char *text) {
   for (char *rest = arena_string(&scratch, text, strlen(text)); rest && *rest;) {
     char *line = strsep(&rest, "\n");
     if (*line == '!') *map_slot(&ir.nodes, line, node_name_length(line)) = line;
-    VEC_PUSH(&lines, ir_box_pointer(&ir, line));
+    VEC_PUSH(&lines, line);
   }
   Text out = {0};
   VEC_FOR_EACH (line, &lines) {
