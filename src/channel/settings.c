@@ -25,6 +25,8 @@
   SETTING(echo, "WARPLAB_ECHO")                                                                    \
   SETTING(threads, "WARPLAB_THREADS")                                                              \
   SETTING(work_limit, "WARPLAB_WORK_LIMIT")                                                        \
+  SETTING(is_lab, "WARPLAB_LAB")                                                                   \
+  SETTING(audit, "WARPLAB_AUDIT")                                                                  \
   SETTING(seed, "WARPLAB_SEED")
 #define TEXTS(SETTING)                                                                             \
   SETTING(device, "WARPLAB_DEVICE")                                                                \

@@ -5,6 +5,17 @@
 
 #include "base/arena.h"
 
+// What an audit replaces (gpu/observe/lab/audit.h). The labs' harness knows these numbers.
+typedef enum {
+  AUDIT_NONE,
+  AUDIT_BLIND, // the lab's inputs, where the host reads them: the outputs should not change
+  // The rest spoil what kernels worked out, where the host reads it: the outputs should change.
+  AUDIT_CAUTIOUS, // with noise, and so too what may be the host's own but could be a coincidence
+  AUDIT_NOISE,
+  AUDIT_ZEROS,
+  AUDIT_ONES,
+} AuditKind;
+
 typedef struct {
   bool check;
   bool profile;
@@ -17,6 +28,8 @@ typedef struct {
   const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
   unsigned threads;    // 0 for one per core
   uint64_t seed;
+  bool is_lab; // a lab is being judged: see gpu/observe/lab
+  AuditKind audit;
   uint64_t work_limit; // warp instructions for each process, or 0: see cudart/work_limit.h
 } Settings;
 

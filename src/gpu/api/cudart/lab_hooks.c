@@ -1,6 +1,8 @@
 // What the labs' harness calls, beside CUDA's API.
 #include "channel/channel.h"
 #include "gpu/api/cudart/runtime.h"
+#include "gpu/observe/lab/audit.h"
+#include "gpu/observe/lab/spread.h"
 #include "gpu/observe/profile/host_clock.h"
 #include "gpu/observe/trace.h"
 
@@ -9,6 +11,7 @@
 EXPORTED int warplabTraceMark(const char *label) {
   API_QUERY;
   trace_mark(label);
+  if (*label) spread_restart();
   return channel_has_errors();
 }
 
@@ -22,4 +25,30 @@ EXPORTED uint64_t warplabStoredBytes(void) {
 EXPORTED void warplabSkipHostTime(int skips) {
   API_QUERY;
   host_clock_skip_unmeasured(skips);
+}
+
+// Of the launches under the last label: why their work was not spread over threads, or NULL.
+EXPORTED const char *warplabSpreadFault(const char **help) {
+  API_QUERY;
+  SpreadFault fault = spread_fault();
+  *help = fault.help;
+  return fault.reason;
+}
+
+// Returns whether the host has taken part since the audit last went on.
+EXPORTED int warplabAuditPause(int is_paused) {
+  API_QUERY;
+  bool took_part = audit_saw_host_take_part();
+  audit_pause(is_paused);
+  return took_part;
+}
+
+EXPORTED void warplabAuditInput(const void *bytes, size_t count) {
+  API_QUERY;
+  audit_add_input(bytes, count);
+}
+
+EXPORTED void warplabAuditUnveil(void *bytes, size_t count) {
+  API_QUERY;
+  audit_unveil(bytes, count);
 }

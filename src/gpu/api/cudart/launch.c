@@ -15,6 +15,7 @@
 #include "gpu/api/cudart/stream.h"
 #include "gpu/api/cudart/work_limit.h"
 #include "gpu/observe/check/kernel_check.h"
+#include "gpu/observe/lab/audit.h"
 #include "gpu/observe/profile/profile.h"
 #include "gpu/observe/trace.h"
 
@@ -122,6 +123,7 @@ static void run_kernel(Work *work) {
   work->launch->work_limit = work_limit_left();
   LaunchResult result = launch_run(work->launch);
   progress_clear();
+  if (audit_drops_text()) text_free(&result.printed);
   output_collect(&result);
   signals_check(work->launch, &result);
   work_limit_charge(work->launch, &result);

@@ -12,6 +12,8 @@
 #include "gpu/api/cudart/several_gpus.h"
 #include "gpu/api/cudart/signals.h"
 #include "gpu/observe/check/host_check.h"
+#include "gpu/observe/lab/audit.h"
+#include "gpu/observe/lab/spread.h"
 #include "gpu/observe/profile/profile.h"
 #include "gpu/observe/trace.h"
 
@@ -98,6 +100,10 @@ static void attach_observers(void) {
     VEC_PUSH(&runtime.observers, *check);
   VEC_PUSH(&runtime.observers, &profile_observer);
   VEC_PUSH(&runtime.observers, &trace_observer);
+  audit_start(runtime.memory, runtime.settings->audit);
+  if (runtime.settings->is_lab) VEC_PUSH(&runtime.observers, &audit_observer);
+  if (runtime.settings->is_lab && !runtime.settings->audit)
+    VEC_PUSH(&runtime.observers, &spread_observer);
   // Last, because at exit it asks whether the checks found an error.
   VEC_PUSH(&runtime.observers, &several_gpus_observer);
 }

@@ -1,0 +1,214 @@
+#include "gpu/observe/lab/audit.h"
+
+#include "gpu/observe/lab/echo.h"
+#include "gpu/observe/lab/veil.h"
+
+enum { LEAST_BULK_BYTES = 64 };
+
+typedef struct {
+  AddressSpace *memory;
+  AuditKind kind;
+  bool is_paused, host_took_part;
+  Echoes sent, inputs;
+  Veil veil;
+  Map last_seen; // by a region's id: the bytes of one that the host can reach, as it last saw them
+  VEC(uint8_t) rows, parameters;
+  uint64_t noise;
+} Audit;
+
+static Audit current;
+
+void audit_start(AddressSpace *memory, AuditKind kind) {
+  current = (Audit){.memory = memory, .kind = kind};
+}
+
+void audit_pause(bool is_paused) {
+  current.is_paused = is_paused;
+  if (!is_paused) current.host_took_part = false;
+}
+
+void audit_add_input(const void *bytes, size_t count) {
+  echoes_add(&current.inputs, bytes, count, 1);
+}
+
+void audit_unveil(void *bytes, size_t count) { veil_lift(&current.veil, bytes, count); }
+
+static bool spoils(const Audit *audit) { return audit->kind > AUDIT_BLIND; }
+
+bool audit_drops_text(void) { return spoils(&current) && !current.is_paused; }
+bool audit_saw_host_take_part(void) { return current.host_took_part; }
+
+// ---- Spoiling -----------------------------------------------------------------------------------
+
+static bool is_echo(Audit *audit, const uint8_t *bytes, size_t count) {
+  bool doubts = audit->kind == AUDIT_CAUTIOUS;
+  // With no array to work on, a right kernel may be one that stores its parameter.
+  bool has_bulk = audit->sent.kept_bytes + audit->inputs.kept_bytes >= LEAST_BULK_BYTES;
+  if (echoes_hold_values(&audit->inputs, bytes, count, false, true)) return false;
+  return echoes_hold_values(&audit->sent, bytes, count, !doubts || has_bulk, !doubts) ||
+         (echoes_hold_array(&audit->sent, bytes, count) &&
+          !echoes_hold_array(&audit->inputs, bytes, count));
+}
+
+// The noise is large and in no order as integers, floats and doubles, and never NaN, which many a
+// program's own check lets pass.
+static void spoil(Audit *audit, uint8_t *bytes, size_t count) {
+  if (audit->kind == AUDIT_ZEROS || audit->kind == AUDIT_ONES) {
+    memset(bytes, audit->kind == AUDIT_ONES ? 0xff : 0, count);
+    return;
+  }
+  for (size_t at = 0; at < count; at += sizeof(uint32_t)) {
+    audit->noise = audit->noise * 6364136223846793005U + 1442695040888963407U;
+    uint32_t word = 0x4c404040 | ((uint32_t)(audit->noise >> 40) & 0x3f1f3f);
+    memcpy(bytes + at, &word, count - at < sizeof word ? count - at : sizeof word);
+  }
+}
+
+// ---- Copies -------------------------------------------------------------------------------------
+
+static bool host_reaches(const Place *place) {
+  return !place->region || region_is_host_visible(place->region);
+}
+
+static uint8_t *target_row(const Work *copy, uint64_t row) {
+  uint64_t address = place_row_address(&copy->to, copy->extent, row);
+  const Region *region = copy->to.region;
+  return region ? region->bytes + (address - region->address) : (uint8_t *)(uintptr_t)address;
+}
+
+static void after_copy(Audit *audit, const Work *copy) {
+  bool from_host = host_reaches(&copy->from), to_host = host_reaches(&copy->to);
+  size_t row_bytes = copy->extent.row_bytes, count = extent_bytes(copy->extent);
+  if (!from_host && !to_host) return;
+  audit->host_took_part = true;
+  if (audit->kind == AUDIT_NONE || (from_host && to_host)) return;
+  uint8_t *bytes = VEC_RESERVE(&audit->rows, count);
+  for (size_t at = 0; at < count; at += row_bytes)
+    memcpy(bytes + at, target_row(copy, at / row_bytes), row_bytes);
+
+  if (spoils(audit) && from_host) echoes_add(&audit->sent, bytes, count, copy->to.address);
+  if (spoils(audit) && to_host && !is_echo(audit, bytes, count)) spoil(audit, bytes, count);
+  if (!spoils(audit) && from_host) veil_lift(&audit->veil, bytes, count);
+  if (!spoils(audit) && to_host && echoes_hold_array(&audit->inputs, bytes, count))
+    veil_draw(&audit->veil, bytes, count);
+
+  for (size_t at = 0; at < count; at += row_bytes)
+    memcpy(target_row(copy, at / row_bytes), bytes + at, row_bytes);
+}
+
+// ---- Kernels ------------------------------------------------------------------------------------
+
+static uint8_t *last_seen(Audit *audit, const Region *region) {
+  void **slot = map_slot(&audit->last_seen, &region->id, sizeof region->id);
+  return *slot ? *slot : (*slot = alloc_zeroed(region->size, 1));
+}
+
+// From the first word that differs to the last.
+static ByteRange difference(const uint8_t *a, const uint8_t *b, uint64_t count) {
+  if (!memcmp(a, b, count)) return (ByteRange){0};
+  ByteRange range = {0, count};
+  while (a[range.begin] == b[range.begin]) range.begin++;
+  while (a[range.end - 1] == b[range.end - 1]) range.end--;
+  range.begin -= range.begin % sizeof(uint32_t);
+  while (range.end % sizeof(uint32_t) && range.end < count) range.end++;
+  return range;
+}
+
+static void take_from_host(Audit *audit, Region *region) {
+  uint8_t *seen = last_seen(audit, region);
+  ByteRange written = difference(seen, region->bytes, region->size);
+  uint64_t count = written.end - written.begin;
+  memcpy(seen + written.begin, region->bytes + written.begin, count);
+  if (spoils(audit))
+    echoes_add(&audit->sent, seen + written.begin, count, region->address + written.begin);
+  else
+    veil_lift(&audit->veil, region->bytes, region->size);
+}
+
+static void spoil_for_host(Audit *audit, Region *region, uint8_t *seen) {
+  ByteRange stored = difference(seen, region->bytes, region->size);
+  // Storing nothing new may be the result, as when nothing is found.
+  if (!stored.end) stored.end = region->size;
+  if (!is_echo(audit, region->bytes + stored.begin, stored.end - stored.begin))
+    spoil(audit, region->bytes, region->size);
+}
+
+// What the kernel left alone goes back under the veil, and so does an input that it copied here.
+static void veil_for_host(Audit *audit, Region *region, const uint8_t *seen) {
+  uint8_t *before = memcpy(VEC_RESERVE(&audit->rows, region->size), seen, region->size);
+  veil_lift(&audit->veil, before, region->size);
+  ByteRange stored = difference(before, region->bytes, region->size);
+  memcpy(region->bytes, seen, stored.begin);
+  memcpy(region->bytes + stored.end, seen + stored.end, region->size - stored.end);
+  uint8_t *bytes = region->bytes + stored.begin;
+  if (echoes_hold_array(&audit->inputs, bytes, stored.end - stored.begin))
+    veil_draw(&audit->veil, bytes, stored.end - stored.begin);
+}
+
+static void give_to_host(Audit *audit, Region *region, const Launch *launch) {
+  uint8_t *seen = last_seen(audit, region);
+  if (!spoils(audit))
+    veil_for_host(audit, region, seen);
+  else if (launch_may_write(launch, region))
+    spoil_for_host(audit, region, seen);
+  memcpy(seen, region->bytes, region->size);
+}
+
+static void take_parameters(Audit *audit, Launch *launch) {
+  size_t count = kernel_info(launch->kernel)->parameter_bytes;
+  uint8_t *bytes = memcpy(VEC_RESERVE(&audit->parameters, count), launch->parameters, count);
+  veil_lift(&audit->veil, bytes, count);
+  launch->parameters = bytes;
+  echoes_add_parameters(&audit->sent, bytes, count);
+  // A count of the threads that pass the guard `i < n` is the parameter n.
+  uint64_t block = dim3_volume(launch->block), threads = dim3_volume(launch->grid) * block;
+  for (size_t at = 0; at + sizeof(uint32_t) <= count; at += sizeof(uint32_t)) {
+    uint32_t word;
+    memcpy(&word, bytes + at, sizeof word);
+    if (threads - word < block) echoes_add_size(&audit->sent, word);
+  }
+}
+
+static Region *next_shared_with_host(const Audit *audit, const Region *region) {
+  Region *next = memory_next(audit->memory, region ? region->address + 1 : 0);
+  while (next && !region_is_host_visible(next))
+    next = memory_next(audit->memory, next->address + 1);
+  return next;
+}
+
+static void begin_work(const Work *work) {
+  Audit *audit = &current;
+  if (audit->is_paused || work->kind != WORK_KERNEL) return;
+  if (!audit->host_took_part) audit->host_took_part = next_shared_with_host(audit, NULL);
+  if (audit->kind == AUDIT_NONE) return;
+  take_parameters(audit, work->launch);
+  for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
+    take_from_host(audit, region);
+}
+
+static void end_work(const Work *work) {
+  Audit *audit = &current;
+  if (audit->is_paused) return;
+  if (work->kind == WORK_COPY) after_copy(audit, work);
+  if (work->kind != WORK_KERNEL || audit->kind == AUDIT_NONE) return;
+  for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
+    give_to_host(audit, region, work->launch);
+}
+
+static void allocated(Region *region, Call call) {
+  (void)call;
+  if (!spoils(&current)) return;
+  for (uint64_t element_bytes = 1; element_bytes <= sizeof(double); element_bytes *= 2)
+    echoes_add_size(&current.sent, region->size / element_bytes);
+}
+
+static void freeing(Region *region, Call call) {
+  (void)call;
+  if (!map_get(&current.last_seen, &region->id, sizeof region->id)) return;
+  void **slot = map_slot(&current.last_seen, &region->id, sizeof region->id);
+  free(*slot);
+  *slot = NULL;
+}
+
+const WorkObserver audit_observer = {
+    .begin_work = begin_work, .end_work = end_work, .allocated = allocated, .freeing = freeing};

@@ -1,0 +1,19 @@
+// Launches come in, and what goes out is whether their work was spread over threads. A thread's
+// work is the bytes of global memory that it loads and stores. A launch lasts as long as its
+// busiest thread does, so all the work over the sum of those is how many threads work at a time.
+//
+// Whenever the answer changes it also goes to the channel, as a record of type "spread" with the
+// "reason" and the "help", or with neither.
+#pragma once
+#include "gpu/observe/work.h"
+
+extern const WorkObserver spread_observer;
+
+typedef struct {
+  const char *reason, *help; // both NULL if it was spread, or too little to tell
+} SpreadFault;
+
+// Forgets the launches so far.
+void spread_restart(void);
+// The texts last until the next launch.
+SpreadFault spread_fault(void);
