@@ -176,11 +176,15 @@ def test_a_toolkits_headers_are_never_used(run_text, tmp_path):
     assert run_text(f'#include "{toolkit}/cuda_runtime.h"\n' + MAIN).returncode == 122
 
 
-def test_a_missing_or_old_clang_is_named(warplab, run_text, tmp_path):
+def test_a_missing_old_or_unfit_clang_is_named(warplab, run_text, tmp_path):
     result = warplab.without(Path(CLANG).parent, "run", FOLDER / "copies.cu")
     assert result.returncode == 122
     assert "apt install clang-" in result.stderr
     shutil.copy("/bin/true", tmp_path / "clang-18")
     old = run_text(MAIN, env={"WARPLAB_CLANG": tmp_path / "clang-18"})
     assert old.returncode == 122 and "clang 19 or later is needed" in old.stderr
+    (tmp_path / "wrapper").write_text("#!/bin/sh\necho 99.1.0\n")
+    (tmp_path / "wrapper").chmod(0o755)
+    unfit = run_text(MAIN, env={"WARPLAB_CLANG": tmp_path / "wrapper"})
+    assert unfit.returncode == 122 and unfit.stderr.count("llvm-99-dev") == 1
     assert "names clang++-99, which was not" in run_text(MAIN, env={"WARPLAB_CLANG": 99}).stderr

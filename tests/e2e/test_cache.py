@@ -118,7 +118,7 @@ def test_damage_heals(warplab, tmp_path, spy):
         for path in (tmp_path / "cache/warplab/build").glob(pattern):
             harm(path)
         spy()
-        assert (warplab.run("a.c").returncode, spy()) == (3, 2)
+        assert (warplab.run("a.c").returncode, spy()) == (3, 1)
         assert (warplab.run("a.c").returncode, spy()) == (3, 0)
 
 

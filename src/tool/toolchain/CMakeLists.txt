@@ -1,5 +1,5 @@
 warplab_component(toolchain warplab_base warplab_device warplab_dialect warplab_channel warplab_sandbox
-                  nettle)
+                  warplab_ptx nettle)
 
 list(JOIN target_flags "\",\"" quoted_flags)
 set_source_files_properties(clang.c PROPERTIES COMPILE_DEFINITIONS
@@ -16,7 +16,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${share}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.deps/cccl ${share}/cccl SYMBOLIC)
 
 # Cached objects stay valid until the code that made them changes.
-file(GLOB_RECURSE recipe *.c)
+file(GLOB_RECURSE recipe *.c *.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipe} ${fetch})
 set(recipe_digest "${target_flags} ${gcc_folder}")
 foreach(source ${recipe})

@@ -5,27 +5,31 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "tool/toolchain/install.h"
+
+enum { OLDEST_CLANG = 19 };
 
 // Starting clang to ask would cost a cached run more than all the rest, so the version is read from
-// the real path, as in /usr/lib/llvm-19/bin/clang or bin/clang-19.
-long clang_version(Arena *arena, const char *clang) {
+// the real path, as in /usr/lib/llvm-19/bin/clang or bin/clang-19. It is 0 if it is not there.
+static long version_in_path(Arena *arena, const char *clang) {
   const char *real = path_resolve(arena, clang);
   const char *mark = real ? strrchr(path_name(real), '-') : NULL;
   if (!mark && real && (mark = strstr(real, "/llvm-"))) mark = strchr(mark, '-');
-  long version = mark ? strtol(mark + 1, NULL, 10) : 0;
-  return version > 0 ? version : DEFAULT_VERSION;
+  return mark ? strtol(mark + 1, NULL, 10) : 0;
+}
+
+static long version_of(Arena *arena, const char *clang) {
+  long version = version_in_path(arena, clang);
+  const char *said = version > 0 ? NULL : process_output(arena, STRINGS(clang, "-dumpversion"));
+  return said ? strtol(said, NULL, 10) : version;
 }
 
 static const char *find_chosen(Arena *arena, const char *choice, Diag *diag) {
   bool is_version = strspn(choice, "0123456789") == strlen(choice);
   const char *name = is_version ? arena_format(arena, "clang++-%s", choice) : choice;
   const char *path = process_find(arena, name);
-  if (path && clang_version(arena, path) >= OLDEST_CLANG) return path;
-  if (path)
-    diag_error(diag, "WARPLAB_CLANG names %s, but clang %d or later is needed", name, OLDEST_CLANG);
-  else
-    diag_error(diag, "WARPLAB_CLANG names %s, which was not found", name);
-  return NULL;
+  if (!path) diag_error(diag, "WARPLAB_CLANG names %s, which was not found", name);
+  return path;
 }
 
 // A copy of warplab may be on another machine than the one that built it.
@@ -60,7 +64,25 @@ const char *clang_find_openmp(Arena *arena, Diag *diag) {
   diag_error(diag,
              "OpenMP in GPU source needs clang's library; on Debian or Ubuntu, run `sudo apt "
              "install libomp-%ld-dev`",
-             clang_version(arena, clang));
+             version_of(arena, clang));
+  return NULL;
+}
+
+const char *clang_find_plugin(Arena *arena, const char *clang, Diag *diag) {
+  long version = version_of(arena, clang);
+  const char *name = arena_format(arena, "lib/warplab/rewrite-%ld.so", version);
+  if (version == DEFAULT_VERSION || file_exists(install_path(arena, name)))
+    return install_find(arena, name, diag);
+  if (version <= 0)
+    diag_error(diag, "%s does not run as a clang", clang);
+  else if (version < OLDEST_CLANG)
+    diag_error(diag, "%s is clang %ld, but clang %d or later is needed", clang, version,
+               OLDEST_CLANG);
+  else
+    diag_error(diag,
+               "%s is clang %ld, and this warplab was not built for it. Use clang %d, or install "
+               "LLVM %ld's headers (llvm-%ld-dev) and build warplab again with scripts/setup",
+               clang, version, DEFAULT_VERSION, version, version);
   return NULL;
 }
 

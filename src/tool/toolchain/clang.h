@@ -4,16 +4,14 @@
 #include "base/diag.h"
 #include "base/strings.h"
 
-enum { OLDEST_CLANG = 19 };
-
 // The one that WARPLAB_CLANG names (by path, command or version), or else the default. With NULL,
 // `diag` says how to get one.
 const char *clang_find(Arena *arena, Diag *diag);
 // The OpenMP library that came with it, likewise.
 const char *clang_find_openmp(Arena *arena, Diag *diag);
 const char *clang_find_linker(Arena *arena, Diag *diag);
+// The plugin of ir/ that was built for this clang's LLVM, likewise. It may have to start the clang.
+const char *clang_find_plugin(Arena *arena, const char *clang, Diag *diag);
 
-// The major version. For a script around a clang, it is taken to be the default's.
-long clang_version(Arena *arena, const char *clang);
 // Adds the flags that have `clang` use the headers of the system that the linker links for.
 void clang_add_system_flags(Arena *arena, const char *clang, Strings *command);

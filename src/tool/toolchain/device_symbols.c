@@ -12,38 +12,29 @@ static void add(Text *symbols, Text *names, Elf64_Sym symbol, const char *name) 
   text_append(symbols, (const char *)&symbol, sizeof symbol);
 }
 
-// The name in a line such as ".extern .func (.param .b32 result) name(" or
-// ".visible .global .align 4 .u32 name[8] = {".
-static const char *declared_name(Arena *arena, const char *line) {
-  const char *start = line, *result = strstr(line, "(.param");
-  if (result && strchr(result, ')')) start = strchr(result, ')');
-  const char *end = start + strcspn(start, "([=;");
-  while (end > start && end[-1] == ' ') end--;
-  const char *name = end;
-  while (name > start && name[-1] != ' ') name--;
-  return arena_string(arena, name, (size_t)(end - name));
-}
-
-// declaration = (".visible " | ".weak " | ".extern ")? (".entry" | ".func" | ".global" | ".const")
-bool device_symbols_next(Arena *arena, DeviceSymbol *symbol) {
+DeviceSymbol device_symbol_at(const PtxModule *module, size_t index) {
   // The runtime answers these, or refuses them by name. A class may have no table for the device.
   static const char NO_FILES_OWN[] = "__* vprintf malloc free cuda[A-Z]* _ZT*";
-  for (const char *next = symbol->line; (next = strstr(next, "\n.")); next++) {
-    const char *line = arena_string(arena, next + 1, strcspn(next + 1, "\n"));
-    bool is_exported = pattern_matches(".visible?.* .weak?.*", line);
-    bool is_extern = pattern_matches(".extern?.*", line);
-    const char *kind = is_exported || is_extern ? strchr(line + 1, '.') : line;
-    if (!pattern_matches(".entry* .func* .global* .const*", kind)) continue;
-    const char *name = declared_name(arena, line);
-    *symbol = (DeviceSymbol){.line = next + 1,
-                             .name = name,
-                             .is_kernel = text_starts_with(kind, ".entry") && !is_extern,
-                             .is_variable = pattern_matches(".global* .const*", kind),
-                             .is_defined = !is_extern,
-                             .is_exported = is_exported,
-                             .is_imported = is_extern && !pattern_matches(NO_FILES_OWN, name)};
-    return true;
+  DeviceSymbol symbol = {0};
+  PtxLinkage linkage;
+  if (index < module->function_count) {
+    const PtxFunction *function = symbol.function = module->functions[index];
+    symbol.name = function->name;
+    symbol.is_kernel = function->is_kernel && function->has_body;
+    linkage = function->linkage;
+  } else {
+    const PtxVariable *variable = module->variables[index - module->function_count];
+    symbol = (DeviceSymbol){.name = variable->name, .variable = variable};
+    linkage = variable->space == PTX_SHARED ? LINK_PRIVATE : variable->linkage;
   }
+  symbol.is_exported = linkage == LINK_VISIBLE || linkage == LINK_WEAK;
+  symbol.is_imported = linkage == LINK_EXTERN && !pattern_matches(NO_FILES_OWN, symbol.name);
+  return symbol;
+}
+
+bool device_symbols_exports_any(const PtxModule *module) {
+  for (size_t i = 0; i < device_symbol_count(module); i++)
+    if (device_symbol_at(module, i).is_exported) return true;
   return false;
 }
 
@@ -63,17 +54,18 @@ static void export_variables(Arena *arena, const Map *defined, Text *symbols, Te
   }
 }
 
-void device_symbols_add(const char *ptx, uint16_t section, Text *symbols, Text *names) {
+void device_symbols_add(const PtxModule *module, uint16_t section, Text *symbols, Text *names) {
   Arena arena = {0};
   Map defined = {0};
-  for (DeviceSymbol next = {.line = ptx}; device_symbols_next(&arena, &next);) {
-    bool is_new = next.is_exported && !next.is_kernel && !map_get_name(&defined, next.name);
-    if (!is_new && !next.is_imported) continue;
-    if (is_new) map_put_name(&defined, next.name, &defined);
+  for (size_t i = 0; i < device_symbol_count(module); i++) {
+    DeviceSymbol next = device_symbol_at(module, i);
+    bool is_defined = next.is_exported && !next.is_kernel;
+    if (!is_defined && !next.is_imported) continue;
+    if (is_defined) map_put_name(&defined, next.name, &defined);
     add(symbols, names,
-        (Elf64_Sym){.st_info = is_new ? ELF64_ST_INFO(STB_WEAK, STT_NOTYPE)
-                                      : ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
-                    .st_shndx = is_new ? section : SHN_UNDEF},
+        (Elf64_Sym){.st_info = is_defined ? ELF64_ST_INFO(STB_WEAK, STT_NOTYPE)
+                                          : ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                    .st_shndx = is_defined ? section : SHN_UNDEF},
         arena_format(&arena, "__warplab_device_%s", next.name));
   }
   export_variables(&arena, &defined, symbols, names);

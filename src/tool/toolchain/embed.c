@@ -32,7 +32,8 @@ static void move_to_end(Text *grown, const char *object, Elf64_Shdr *section, co
 }
 
 // The new symbols are global, so they belong at the table's end.
-static void add_symbols(Text *grown, char *object, const Elf64_Shdr *ptx_section, const char *ptx) {
+static void add_symbols(Text *grown, char *object, const Elf64_Shdr *ptx_section,
+                        const PtxModule *module) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
   Elf64_Shdr *sections = (Elf64_Shdr *)(object + header->e_shoff);
   Elf64_Shdr *table = find_section(object, ".symtab");
@@ -41,7 +42,7 @@ static void add_symbols(Text *grown, char *object, const Elf64_Shdr *ptx_section
   Text symbols = {0}, names = {0};
   text_append(&symbols, object + table->sh_offset, table->sh_size);
   text_append(&names, object + strings->sh_offset, strings->sh_size);
-  device_symbols_add(ptx, (uint16_t)(ptx_section - sections), &symbols, &names);
+  device_symbols_add(module, (uint16_t)(ptx_section - sections), &symbols, &names);
   move_to_end(grown, object, table, symbols.bytes, symbols.length);
   move_to_end(grown, object, strings, names.bytes, names.length);
   text_free(&symbols);
@@ -58,11 +59,15 @@ static EmbedResult rewrite(Arena *arena, const char *path, const char *ptx, Diag
     return EMBED_FAILED;
   }
   Elf64_Shdr *section = find_section(object, PTX_SECTION);
-  if (!section) return EMBED_NO_SECTION;
+  // What does not parse, such as bad inline assembly, is for the runtime to explain.
+  Diag ignored;
+  const PtxModule *module = ptx_parse(arena, ptx, strlen(ptx), &ignored);
+  if (!section)
+    return !module || device_symbols_exports_any(module) ? EMBED_NO_SECTION : EMBED_DONE;
   Text grown = {0};
   text_append(&grown, object, length);
   move_to_end(&grown, object, section, ptx, strlen(ptx) + 1);
-  add_symbols(&grown, object, section, ptx);
+  if (module) add_symbols(&grown, object, section, module);
   bool written = file_write(path, grown.bytes, grown.length, diag);
   text_free(&grown);
   return written ? EMBED_DONE : EMBED_FAILED;

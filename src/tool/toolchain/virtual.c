@@ -1,7 +1,7 @@
 // One source comes in, and one object for the virtual GPU goes out:
 //
-//   source -> clang, device pass -> IR -> ir_rewrite -> clang, optimizer -> PTX ---.
-//          -> clang, host pass (at the same time) -> object <------ embed_ptx -----'
+//   source -> clang, device pass, with the plugin of ir/ -> PTX ---------------.
+//          -> clang, host pass (at the same time) -> object <--- embed_ptx ---'
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,7 +12,6 @@
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/embed.h"
 #include "tool/toolchain/install.h"
-#include "tool/toolchain/ir/rewrite.h"
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/refusal.h"
 #include "tool/toolchain/repair.h"
@@ -54,7 +53,7 @@ static void add_host_flags(Step *step, Strings *command) {
 static void add_device_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "--cuda-device-only", "-S", "-O2", "-Xclang",
               "-target-feature", "-Xclang", PTX_VERSION, "-fstrict-aliasing", "-Xclang",
-              "-new-struct-path-tbaa");
+              "-new-struct-path-tbaa", "-ffp-contract=fast-honor-pragmas");
   // Without these, the optimizer erases a constant overrun of a local array unreported.
   if (step->plan->request->check)
     STRINGS_ADD(&step->arena, command, "-Xclang", "-fsanitize=array-bounds", "-Xclang",
@@ -133,6 +132,9 @@ static const char *precompile_prelude(Step *prelude, Pass pass) {
 
 static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   Arena *arena = &step->arena;
+  Diag diag;
+  const char *plugin = clang_find_plugin(arena, step->plan->compiler, &diag);
+  if (!plugin) return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
   Step prelude = {.plan = step->plan, .input = "cuda_runtime.h", .is_trusted = true};
   bool needs_text = step->plan->request->product == PRODUCT_PREPROCESSED;
   const char *precompiled =
@@ -144,6 +146,9 @@ static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   else
     STRINGS_ADD(arena, &command, "-include",
                 path_join(arena, step->plan->headers, "cuda_runtime.h"));
+  // Loaded early too, so that LLVM knows its option.
+  STRINGS_ADD(arena, &command, arena_format(arena, "-fplugin=%s", plugin),
+              arena_format(arena, "-fpass-plugin=%s", plugin));
   const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
   // Clang would warn of each no-break space, and overlook an #else after one. A repair blanks them.
@@ -187,48 +192,45 @@ static const char *name_true_target(Step *step, const char *ptx) {
                       found + strlen(TARGET));
 }
 
-// These are the flags that clang's driver gives the same work, less the one that lets the optimizer
-// turn wide stores back into memset.
-static bool optimize(Step *step, const char *ir_path, const char *ptx_path) {
-  Arena *arena = &step->arena;
-  Strings command = {0};
-  STRINGS_ADD(arena, &command, step->plan->compiler, "-cc1", "-triple", "nvptx64-nvidia-cuda",
-              "-target-cpu", PTX_TARGET, "-target-feature", PTX_VERSION, "-S", "-O2", "-mllvm",
-              fusing_flag(step), "-vectorize-loops", "-vectorize-slp", "-disable-free",
-              "-mrelocation-model", "static", "-mframe-pointer=all", "-fno-verbose-asm",
-              "-no-integrated-as", "-debug-info-kind=line-directives-only", "-dwarf-version=2",
-              "-fno-dwarf-directory-asm", "-w", "-x", "ir", ir_path, "-o", ptx_path);
-  // The vector combiner would move a float4's load to the line that uses its fields.
-  STRINGS_ADD(arena, &command, "-mllvm", "-disable-vector-combine");
-  // Loops with a fixed count unroll about as far as with nvcc, even when tests of bounds make them
-  // look larger.
-  STRINGS_ADD(arena, &command, "-mllvm", "-unroll-threshold=900");
-  // Like accesses that end an if and its else stay apart, since a merged one has neither's line.
-  STRINGS_ADD(arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
-  // A load that sank into the `if` that uses its value would lose its line, and hide an overrun
-  // before the guard. Arithmetic is then not lifted out of an `if` either, since it would stay out.
-  STRINGS_ADD(arena, &command, "-mllvm", "-instcombine-code-sinking=false", "-mllvm",
-              "-disable-machine-sink", "-mllvm", "-spec-exec-max-speculation-cost=0");
-  // A load that was lifted out of a loop says that it has no line, so that src/gpu/ptx finds it
-  // one.
-  STRINGS_ADD(arena, &command, "-mllvm", "-use-unknown-locations=Enable");
-  if (step_run(step, command.items)) return true;
-  if (!strstr(text_string(&step->messages), "error in backend")) return false;
-  return step_fail(step, STATUS_UNSUPPORTED,
-                   "this clang cannot make device code for something in %s; a newer one may, and "
-                   "WARPLAB_CLANG chooses it",
-                   step->input);
+// Each is an option of LLVM's own.
+static void add_optimizer_flags(Step *step, Strings *command) {
+  const char *const *options =
+      STRINGS(fusing_flag(step),
+              // Wide stores would turn back into memset.
+              "-enable-memcpyopt-without-libcalls=false",
+              // The vector combiner would move a float4's load to the line that uses its fields.
+              "-disable-vector-combine",
+              // Loops with a fixed count unroll about as far as with nvcc, even when tests of
+              // bounds make them look larger.
+              "-unroll-threshold=900",
+              // Like accesses that end an if and its else stay apart, since a merged one has
+              // neither's line.
+              "-simplifycfg-sink-common=false",
+              // A load that sank into the `if` that uses its value would lose its line, and hide an
+              // overrun before the guard. Arithmetic is then not lifted out of an `if` either,
+              // since it would stay out.
+              "-instcombine-code-sinking=false", "-disable-machine-sink",
+              "-spec-exec-max-speculation-cost=0",
+              // A load that was lifted out of a loop says that it has no line, so that src/gpu/ptx
+              // finds it one.
+              "-use-unknown-locations=Enable");
+  for (; *options; options++) STRINGS_ADD(&step->arena, command, "-mllvm", *options);
 }
 
 // Returns the PTX, or NULL.
 static const char *compile_device(Step *step) {
-  const char *ir_path = step_path(step, "device.ll"), *ptx_path = step_path(step, "device.ptx");
-  bool has_ir = run_pass(step, PASS_DEVICE,
-                         STRINGS("-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir_path));
-  const char *ir = has_ir ? read_scratch(step, ir_path) : NULL;
-  bool has_ptx = ir && write_scratch(step, ir_path, ir_rewrite(&step->arena, ir)) &&
-                 optimize(step, ir_path, ptx_path);
-  return has_ptx ? name_true_target(step, read_scratch(step, ptx_path)) : NULL;
+  const char *path = step_path(step, "device.ptx");
+  Strings flags = {0};
+  add_optimizer_flags(step, &flags);
+  STRINGS_ADD(&step->arena, &flags, "-fno-verbose-asm", "-Wno-pass-failed", "-o", path);
+  if (run_pass(step, PASS_DEVICE, flags.items))
+    return name_true_target(step, read_scratch(step, path));
+  if (strstr(text_string(&step->messages), "error in backend"))
+    step_fail(step, STATUS_UNSUPPORTED,
+              "this clang cannot make device code for something in %s; a newer one may, and "
+              "WARPLAB_CLANG chooses it",
+              step->input);
+  return NULL;
 }
 
 static bool compile_host(Step *step, const char *extra_header) {
@@ -275,8 +277,7 @@ static bool register_device_functions(Step *step) {
 static void embed(Step *step, const char *ptx) {
   Diag diag;
   EmbedResult result = embed_ptx(step_object_path(step), ptx, &diag);
-  bool has_exports = strstr(ptx, "\n.visible ") || strstr(ptx, "\n.weak ");
-  if (result == EMBED_NO_SECTION && has_exports && register_device_functions(step))
+  if (result == EMBED_NO_SECTION && register_device_functions(step))
     result = embed_ptx(step_object_path(step), ptx, &diag);
   if (result == EMBED_FAILED) step_fail(step, STATUS_FAILED, "%s", diag.message);
 }

@@ -1,32 +1,30 @@
-// Makes `*(int *)(bytes + n)` one access of an int. Newer clangs give it the alignment of the char
-// array, and so split it into bytes. nvcc believes the cast, and a card faults if the address is
+// Makes `*(int *)(bytes + n)` one access of an int. Clang gives it the alignment of the char array,
+// and so splits it into bytes. nvcc believes the cast, and a card faults if the address is
 // misaligned.
-#include "base/alloc.h"
 #include "tool/toolchain/ir/rules.h"
 
-static const struct {
-  const char *type;
-  char bytes;
-} SCALARS[] = {{" i16", '2'}, {" i32", '4'}, {" float", '4'}, {" i64", '8'}, {" double", '8'}};
-
-// "%7" for a line that moves a char pointer, else NULL.
-static const char *moved_pointer(Arena *arena, const char *line) {
-  const char *found = strstr(line, " = getelementptr inbounds i8, ptr");
-  if (!found) found = strstr(line, " = getelementptr inbounds nuw i8, ptr");
-  line += strspn(line, " ");
-  return found ? arena_string(arena, line, (size_t)(found - line)) : NULL;
+// 0 for a type that is no scalar of 2 to 8 bytes.
+static unsigned scalar_bytes(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (kind != LLVMIntegerTypeKind)
+    return kind == LLVMFloatTypeKind ? 4 : kind == LLVMDoubleTypeKind ? 8 : 0;
+  unsigned bits = LLVMGetIntTypeWidth(type);
+  return bits == 16 || bits == 32 || bits == 64 ? bits / 8 : 0;
 }
 
-// The user's own accesses have a !tbaa, unlike those that pass arguments.
-char *ir_believe_casts(Ir *ir, char *line) {
-  const char *pointer = moved_pointer(ir->arena, ir->previous);
-  if (!pointer || !strstr(line, "!tbaa") || strchr(line, '<')) return line;
-  const char *alignment = ir_after(line, arena_format(ir->arena, ", ptr %s, align ", pointer));
-  if (!alignment || !strchr("12", *alignment) || alignment[1] != ',') return line;
-  for (size_t i = 0; i < COUNT_OF(SCALARS); i++) {
-    if (!strstr(line, SCALARS[i].type)) continue;
-    line[alignment - line] = SCALARS[i].bytes;
-    break;
-  }
-  return line;
+static bool moves_char_pointer(const Ir *ir, LLVMValueRef pointer) {
+  bool moves = LLVMIsAGetElementPtrInst(pointer) ||
+               (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
+  return moves && LLVMGetGEPSourceElementType(pointer) == LLVMInt8TypeInContext(ir->context);
+}
+
+// The user's own accesses have a type tag, unlike those that pass arguments.
+void ir_believe_casts(const Ir *ir, LLVMValueRef access) {
+  bool is_store = LLVMIsAStoreInst(access);
+  if (!is_store && !LLVMIsALoadInst(access)) return;
+  unsigned bytes = scalar_bytes(LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
+  if (LLVMGetAlignment(access) < bytes &&
+      moves_char_pointer(ir, LLVMGetOperand(access, is_store ? 1 : 0)) &&
+      LLVMGetMetadata(access, ir_metadata_kind(ir, "tbaa")))
+    LLVMSetAlignment(access, bytes);
 }

@@ -5,12 +5,10 @@
 
 // It is told by its mangled name, which has template arguments and nothing that is the file's own:
 // no static or local entity, unnamed type or anonymous namespace.
-char *ir_export_instantiation(Ir *ir, char *line) {
-  static const char INTERNAL[] = "define internal ";
-  const char *name = text_starts_with(line, INTERNAL) ? ir_after(line, " @_Z") : NULL;
-  if (!name) return line;
-  name = arena_string(ir->arena, name, strcspn(name, "("));
-  if (!strchr(name, 'I') || pattern_matches("*L[0-9]* *Z[0-9NL]* *U[lt]*_* *_GLOBAL__N_*", name))
-    return line;
-  return arena_format(ir->arena, "define weak_odr %s", line + strlen(INTERNAL));
+void ir_export_instantiation(const Ir *ir, LLVMValueRef function) {
+  (void)ir;
+  const char *name = ir_name(function);
+  if (LLVMGetLinkage(function) == LLVMInternalLinkage && pattern_matches("_Z*I*", name) &&
+      !pattern_matches("*L[0-9]* *Z[0-9NL]* *U[lt]*_* *_GLOBAL__N_*", name + strlen("_Z")))
+    LLVMSetLinkage(function, LLVMWeakODRLinkage);
 }

@@ -1,25 +1,37 @@
 // Drops the source lines of the C++ library's functions. Once inlined, their code then has the line
 // of the call: a bad index in `std::max(a[i], b)` is reported where the user wrote it, and not
 // inside <algorithm>.
+#include <llvm-c/DebugInfo.h>
+
 #include "base/pattern.h"
 #include "tool/toolchain/ir/rules.h"
 
 // Of CUB, only the parts that a user's kernel calls. Its own kernels keep their lines, since no
 // line of the user's leads to them.
-static bool is_library_file(const char *file) {
-  return pattern_matches("*/include/c++/* */cuda_wrappers/* */cccl/cuda/*", file) ||
-         (strstr(file, "/cccl/cub/") &&
-          pattern_matches("*/block_* */warp_* */thread_* */util_* *_iterator.cuh*", file));
+static bool is_library_file(const char *path) {
+  const char *in_cub = strstr(path, "/cccl/cub/");
+  return pattern_matches("*/include/c++/* */cuda_wrappers/* */cccl/cuda/*", path) ||
+         (in_cub &&
+          pattern_matches("*/block_* */warp_* */thread_* */util_* *_iterator.cuh", in_cub));
 }
 
-char *ir_drop_library_lines(Ir *ir, char *line) {
-  if (text_starts_with(line, "define ")) {
-    const char *function = ir_node(ir, ir_after(line, " !dbg "));
-    const char *file = ir_node(ir, ir_after(function, " file: "));
-    ir->in_library = file && is_library_file(file);
-  } else if (*line == '}') {
-    ir->in_library = false;
-  }
-  if (ir->in_library) ir_drop_attachments(line, " !dbg");
-  return line;
+// Clang cuts off what a path shares with the working folder, and keeps that as the directory.
+static const char *path_of(const Ir *ir, LLVMMetadataRef file) {
+  unsigned folder_bytes, name_bytes;
+  const char *folder = LLVMDIFileGetDirectory(file, &folder_bytes);
+  const char *name = LLVMDIFileGetFilename(file, &name_bytes);
+  return arena_format(ir->arena, "%.*s/%.*s", (int)folder_bytes, folder, (int)name_bytes, name);
+}
+
+static void drop_line(const Ir *ir, LLVMValueRef instruction) {
+  (void)ir;
+  LLVMInstructionSetDebugLoc(instruction, NULL);
+}
+
+void ir_drop_library_lines(const Ir *ir, LLVMValueRef function) {
+  LLVMMetadataRef described = LLVMGetSubprogram(function);
+  LLVMMetadataRef file = described ? LLVMDIScopeGetFile(described) : NULL;
+  if (!file || !is_library_file(path_of(ir, file))) return;
+  LLVMGlobalEraseMetadata(function, ir_metadata_kind(ir, "dbg"));
+  ir_apply_to_instructions(ir, function, drop_line);
 }

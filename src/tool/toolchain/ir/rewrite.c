@@ -1,65 +1,42 @@
-// Cuts the text into lines, and passes each through every rule in turn.
+// Passes each function through every rule in turn.
 #include "tool/toolchain/ir/rewrite.h"
 
-#include "base/vec.h"
+#include "base/alloc.h"
 #include "tool/toolchain/ir/rules.h"
 
+static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_spare_bounds_tests,
+                                         ir_deny_speculation, ir_allow_unset_arguments,
+                                         ir_export_instantiation};
 // The type tags go last, since the rules before them read them.
-static IrRule *const RULES[] = {
-    ir_drop_library_lines, ir_spare_bounds_tests,   ir_deny_speculation, ir_allow_unset_arguments,
-    ir_believe_casts,      ir_export_instantiation, ir_widen_copy,       ir_align_array,
-    ir_drop_type_tags};
+static IrRule *const INSTRUCTION_RULES[] = {ir_allow_unset_arguments, ir_believe_casts,
+                                            ir_widen_copy, ir_align_array, ir_drop_type_tags};
 
-static size_t node_name_length(const char *name) { return 1 + strspn(name + 1, "0123456789"); }
-
-const char *ir_after(const char *text, const char *mark) {
-  const char *found = text ? strstr(text, mark) : NULL;
-  return found ? found + strlen(mark) : NULL;
-}
-
-const char *ir_node(const Ir *ir, const char *name) {
-  return name && *name == '!' ? map_get(&ir->nodes, name, node_name_length(name)) : NULL;
-}
-
-const char *ir_find_outside(const char *text, const char *wanted) {
-  bool is_quoted = false;
-  for (int depth = 0; *text && (depth || is_quoted || !text_starts_with(text, wanted)); text++) {
-    is_quoted ^= *text == '"';
-    if (!is_quoted) depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
-  }
-  return text;
-}
-
-// A function's first line has no comma before an attachment.
-void ir_drop_attachments(char *line, const char *kind) {
-  for (char *start; (start = strstr(line, kind));) {
-    const char *node = strstr(start + strlen(kind), " !");
-    if (!node) return;
-    const char *rest = node + 1 + node_name_length(node + 1);
-    memmove(start - (start[-1] == ','), rest, strlen(rest) + 1);
+void ir_apply_to_instructions(const Ir *ir, LLVMValueRef function, IrRule *rule) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block)) {
+    for (LLVMValueRef next = LLVMGetFirstInstruction(block), instruction; (instruction = next);) {
+      next = LLVMGetNextInstruction(instruction);
+      rule(ir, instruction);
+    }
   }
 }
 
-const char *ir_rewrite(Arena *arena, const char *text) {
-  Arena scratch = {0};
-  Ir ir = {.arena = &scratch, .previous = ""};
-  VEC(char *) lines = {0};
-  // Nodes and variables may be used before they are defined.
-  for (char *rest = arena_string(&scratch, text, strlen(text)); rest && *rest;) {
-    char *line = strsep(&rest, "\n");
-    if (*line == '!') *map_slot(&ir.nodes, line, node_name_length(line)) = line;
-    VEC_PUSH(&lines, line);
+static void rewrite_device_code(const Ir *ir, LLVMModuleRef module) {
+  FOR_EACH_FUNCTION (function, module) {
+    if (LLVMGetIntrinsicID(function)) continue;
+    for (size_t i = 0; i < COUNT_OF(FUNCTION_RULES); i++) FUNCTION_RULES[i](ir, function);
+    for (size_t i = 0; i < COUNT_OF(INSTRUCTION_RULES); i++)
+      ir_apply_to_instructions(ir, function, INSTRUCTION_RULES[i]);
   }
-  Text out = {0};
-  VEC_FOR_EACH (line, &lines) {
-    for (size_t i = 0; i < COUNT_OF(RULES); i++) *line = RULES[i](&ir, *line);
-    text_append(&out, *line, strlen(*line));
-    text_append(&out, "\n", 1);
-    ir.previous = *line;
-  }
-  VEC_FREE(&lines);
-  map_free(&ir.nodes);
-  map_free(&ir.boxed);
-  arena_free(&scratch);
-  return text_move(arena, &out);
+}
+
+bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
+  (void)options;
+  Arena arena = {0};
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  Ir ir = {&arena, context, LLVMCreateBuilderInContext(context)};
+  if (text_starts_with(LLVMGetTarget(module), "nvptx")) rewrite_device_code(&ir, module);
+  LLVMDisposeBuilder(ir.builder);
+  arena_free(&arena);
+  return true;
 }

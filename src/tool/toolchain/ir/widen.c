@@ -3,158 +3,126 @@
 // Clang copies a struct with memcpy, which ends up as loads and stores of at most 8 bytes. The PTX
 // no longer shows the alignment, and the optimizer splits a copy of which one field is changed, so
 // the copies are rewritten before it runs.
-#include <ctype.h>
-#include <stdlib.h>
+#include <llvm-c/DebugInfo.h>
 
 #include "base/alloc.h"
+#include "base/pattern.h"
 #include "tool/toolchain/ir/rules.h"
 
 enum { WIDEST_BYTES = 16, LARGEST_COPY_BYTES = 512 };
 
+// What one access moves.
 typedef struct {
-  const char *name;  // of CUDA's vector type
-  const char *piece; // the IR type that one access moves
-  unsigned long bytes;
+  const char *names; // of CUDA's vector types
+  LLVMTypeRef (*element)(LLVMContextRef context);
+  unsigned elements, bytes;
 } Shape;
 
 // When a pointer into a declared array is cast, as in `*(float4 *)&tile[i]`, clang states the
 // array's alignment, and nvcc assumes the type's. So these types are known by name.
-static const Shape shapes[] = {{"float4", "<4 x float>", 16},
-                               {"int4", "<4 x i32>", 16},
-                               {"uint4", "<4 x i32>", 16},
-                               {"double2", "<2 x double>", 16},
-                               {"double4", "<2 x double>", 16},
-                               {"long2", "<2 x i64>", 16},
-                               {"ulong2", "<2 x i64>", 16},
-                               {"long4", "<2 x i64>", 16},
-                               {"ulong4", "<2 x i64>", 16},
-                               {"longlong2", "<2 x i64>", 16},
-                               {"ulonglong2", "<2 x i64>", 16},
-                               {"longlong4", "<2 x i64>", 16},
-                               {"ulonglong4", "<2 x i64>", 16},
-                               {"float2", "<2 x float>", 8},
-                               {"int2", "<2 x i32>", 8},
-                               {"uint2", "<2 x i32>", 8},
-                               {"short4", "<4 x i16>", 8},
-                               {"ushort4", "<4 x i16>", 8},
-                               {"short2", "i32", 4},
-                               {"ushort2", "i32", 4},
-                               {"char4", "i32", 4},
-                               {"uchar4", "i32", 4}};
-static const Shape any_aligned_struct = {"", "<4 x i32>", WIDEST_BYTES};
+static const Shape shapes[] = {
+    {"float4", LLVMFloatTypeInContext, 4, 16},
+    {"int4 uint4", LLVMInt32TypeInContext, 4, 16},
+    {"double[24]", LLVMDoubleTypeInContext, 2, 16},
+    {"long[24] ulong[24] longlong[24] ulonglong[24]", LLVMInt64TypeInContext, 2, 16},
+    {"float2", LLVMFloatTypeInContext, 2, 8},
+    {"int2 uint2", LLVMInt32TypeInContext, 2, 8},
+    {"short4 ushort4", LLVMInt16TypeInContext, 4, 8},
+    {"short2 ushort2 char4 uchar4", LLVMInt32TypeInContext, 1, 4}};
+static const Shape any_aligned_struct = {"", LLVMInt32TypeInContext, 4, WIDEST_BYTES};
 
 typedef struct {
-  const char *value;
-  unsigned long alignment;
-  bool is_typed; // "i8*" before clang 15, and "ptr" since
+  LLVMValueRef value;
+  unsigned alignment;
 } Pointer;
 
 typedef struct {
   Pointer to, from; // `from.value` is NULL when zeros are stored
-  unsigned long bytes;
-  const char *debug; // ", !dbg !12", or ""
+  uint64_t bytes;
   const Shape *shape;
-  Text out;
 } Copy;
 
-static bool skip(const char **text, const char *prefix) {
-  bool found = text_starts_with(*text, prefix);
-  if (found) *text += strlen(prefix);
-  return found;
+static Pointer pointer_argument(LLVMValueRef call, unsigned index) {
+  LLVMAttributeRef stated =
+      LLVMGetCallSiteEnumAttribute(call, index + 1, ir_attribute_kind("align"));
+  return (Pointer){LLVMGetOperand(call, index),
+                   stated ? (unsigned)LLVMGetEnumAttributeValue(stated) : 1};
 }
 
-// pointer = ("i8*" | "ptr") ["align" N] value ", ", where a constant value has commas in brackets
-static bool parse_pointer(Ir *ir, const char **text, Pointer *pointer) {
-  pointer->is_typed = skip(text, "i8* ");
-  if ((!pointer->is_typed && !skip(text, "ptr ")) || !skip(text, "align ")) return false;
-  char *start;
-  pointer->alignment = strtoul(*text, &start, 10);
-  const char *end = ir_find_outside(++start, ",");
-  pointer->value = arena_string(ir->arena, start, (size_t)(end - start));
-  *text = end;
-  return skip(text, ", ");
+// memcpy(to, from, bytes, is_volatile), or memset(to, 0, bytes, is_volatile)
+static bool read_copy(LLVMValueRef call, Copy *copy) {
+  bool is_set = LLVMIsAMemSetInst(call);
+  if (is_set ? !LLVMIsNull(LLVMGetOperand(call, 1)) : !LLVMIsAMemCpyInst(call)) return false;
+  LLVMValueRef bytes = LLVMGetOperand(call, 2);
+  if (!LLVMIsAConstantInt(bytes) || !LLVMIsNull(LLVMGetOperand(call, 3))) return false;
+  copy->bytes = LLVMConstIntGetZExtValue(bytes);
+  copy->to = pointer_argument(call, 0);
+  if (!is_set) copy->from = pointer_argument(call, 1);
+  return true;
 }
 
-// copy = "call void @llvm.mem" ("cpy..(" pointer pointer | "set..(" pointer "i8 0, ")
-//        "i64" N ", i1 false)" attachments
-static bool parse_copy(Ir *ir, const char *line, Copy *copy) {
-  bool is_set = skip(&line, "  call void @llvm.memset.");
-  if (!is_set && !skip(&line, "  call void @llvm.memcpy.")) return false;
-  line += strcspn(line, "(");
-  if (!skip(&line, "(") || !parse_pointer(ir, &line, &copy->to)) return false;
-  if (is_set ? !skip(&line, "i8 0, ") : !parse_pointer(ir, &line, &copy->from)) return false;
-  if (!skip(&line, "i64 ") || !isdigit((unsigned char)*line)) return false;
-  copy->bytes = strtoul(line, (char **)&line, 10);
-  const char *debug = strstr(line, ", !dbg !");
-  copy->debug = debug ? arena_string(ir->arena, debug, 1 + strcspn(debug + 1, ",")) : "";
-  return skip(&line, ", i1 false)");
-}
-
-// tag = "!{" outer type ", " accessed type ...; type = "!{" parent ", " size ", " mangled name ...
-static const Shape *named_shape(Ir *ir, const char *line) {
-  const char *tag = ir_node(ir, ir_after(line, ", !tbaa "));
-  const char *type = ir_node(ir, ir_after(tag, "!{"));
-  const char *name = ir_after(type, "\"_ZTS");
+// tag = {outer type, accessed type, ...}; type = {parent, size, mangled name, ...}
+static const Shape *named_shape(const Ir *ir, LLVMValueRef call) {
+  LLVMValueRef tag = LLVMGetMetadata(call, ir_metadata_kind(ir, "tbaa"));
   // The two types differ for a member, which a packed struct may misalign.
-  if (!name || type != ir_node(ir, ir_after(tag, ", "))) return NULL;
+  if (!tag || LLVMGetOperand(tag, 0) != LLVMGetOperand(tag, 1)) return NULL;
+  unsigned length;
+  const char *name = LLVMGetMDString(LLVMGetOperand(LLVMGetOperand(tag, 0), 2), &length);
+  if (!name || !text_starts_with(name = arena_string(ir->arena, name, length), "_ZTS")) return NULL;
+  name += strlen("_ZTS");
   name += strspn(name, "0123456789");
-  for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-    const char *rest = name;
-    if (skip(&rest, shapes[i].name) && *rest == '"') return &shapes[i];
-  }
+  for (size_t i = 0; i < COUNT_OF(shapes); i++)
+    if (pattern_matches(shapes[i].names, name)) return &shapes[i];
   return NULL;
 }
 
-// Emits what computes a piece's address, and returns that as a typed operand.
-static const char *emit_address(Ir *ir, Copy *copy, const Pointer *base, size_t piece) {
-  const char *type = copy->shape->piece;
-  unsigned id = ir->values_made++;
-  text_format(&copy->out, "  %%wide.byte%u = getelementptr inbounds i8, %s %s, i64 %lu%s\n", id,
-              base->is_typed ? "i8*" : "ptr", base->value, piece * copy->shape->bytes, copy->debug);
-  if (!base->is_typed) return arena_format(ir->arena, "ptr %%wide.byte%u", id);
-  text_format(&copy->out, "  %%wide.cast%u = bitcast i8* %%wide.byte%u to %s*%s\n", id, id, type,
-              copy->debug);
-  return arena_format(ir->arena, "%s* %%wide.cast%u", type, id);
+static LLVMValueRef piece_address(const Ir *ir, Pointer base, const Shape *shape, size_t piece) {
+  LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(ir->context), piece * shape->bytes, 0);
+  return LLVMBuildInBoundsGEP2(ir->builder, LLVMInt8TypeInContext(ir->context), base.value, &offset,
+                               1, "");
 }
 
-static unsigned long piece_alignment(const Pointer *pointer, const Shape *shape) {
-  bool is_trusted = shape != &any_aligned_struct || pointer->alignment > shape->bytes;
-  return is_trusted ? shape->bytes : pointer->alignment;
+static LLVMValueRef with_alignment(LLVMValueRef access, Pointer pointer, const Shape *shape) {
+  bool is_trusted = shape != &any_aligned_struct || pointer.alignment > shape->bytes;
+  LLVMSetAlignment(access, is_trusted ? shape->bytes : pointer.alignment);
+  return access;
 }
 
-static void emit_copy(Ir *ir, Copy *copy) {
+static void emit_copy(const Ir *ir, const Copy *copy) {
   const Shape *shape = copy->shape;
+  LLVMTypeRef type = shape->element(ir->context);
+  if (shape->elements > 1) type = LLVMVectorType(type, shape->elements);
   size_t count = copy->bytes / shape->bytes;
-  const char **values = ARENA_NEW(ir->arena, const char *, count);
+  LLVMValueRef *values = ARENA_NEW(ir->arena, LLVMValueRef, count);
   for (size_t i = 0; i < count && copy->from.value; i++) {
-    const char *from = emit_address(ir, copy, &copy->from, i);
-    values[i] = arena_format(ir->arena, "%%wide.value%u", ir->values_made++);
-    text_format(&copy->out, "  %s = load %s, %s, align %lu%s\n", values[i], shape->piece, from,
-                piece_alignment(&copy->from, shape), copy->debug);
+    LLVMValueRef from = piece_address(ir, copy->from, shape, i);
+    values[i] = with_alignment(LLVMBuildLoad2(ir->builder, type, from, ""), copy->from, shape);
   }
   for (size_t i = 0; i < count; i++) {
-    const char *to = emit_address(ir, copy, &copy->to, i);
-    text_format(&copy->out, "  store %s %s, %s, align %lu%s\n", shape->piece,
-                values[i] ? values[i] : "zeroinitializer", to, piece_alignment(&copy->to, shape),
-                copy->debug);
+    LLVMValueRef to = piece_address(ir, copy->to, shape, i);
+    LLVMValueRef value = values[i] ? values[i] : LLVMConstNull(type);
+    with_alignment(LLVMBuildStore(ir->builder, value, to), copy->to, shape);
   }
 }
 
-char *ir_widen_copy(Ir *ir, char *line) {
+void ir_widen_copy(const Ir *ir, LLVMValueRef call) {
   Copy copy = {0};
-  if (!parse_copy(ir, line, &copy)) return line;
-  copy.shape = named_shape(ir, line);
+  if (!read_copy(call, &copy)) return;
+  copy.shape = named_shape(ir, call);
   if (!copy.shape && (copy.to.alignment >= WIDEST_BYTES || copy.from.alignment >= WIDEST_BYTES))
     copy.shape = &any_aligned_struct;
-  if (!copy.shape || copy.bytes % copy.shape->bytes || copy.bytes > LARGEST_COPY_BYTES) return line;
+  if (!copy.shape || copy.bytes % copy.shape->bytes || copy.bytes > LARGEST_COPY_BYTES) return;
+  LLVMPositionBuilderBefore(ir->builder, call);
+  LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));
   emit_copy(ir, &copy);
-  return text_move(ir->arena, &copy.out);
+  LLVMInstructionEraseFromParent(call);
 }
 
 // A local array that is used as vectors must really have the alignment now claimed for it.
-char *ir_align_array(Ir *ir, char *line) {
-  const char *alignment = *line == ' ' ? ir_after(ir_after(line, " = alloca ["), ", align ") : NULL;
-  char *rest;
-  if (!alignment || strtoul(alignment, &rest, 10) >= WIDEST_BYTES) return line;
-  return arena_format(ir->arena, "%.*s%d%s", (int)(alignment - line), line, WIDEST_BYTES, rest);
+void ir_align_array(const Ir *ir, LLVMValueRef local) {
+  (void)ir;
+  if (LLVMIsAAllocaInst(local) &&
+      LLVMGetTypeKind(LLVMGetAllocatedType(local)) == LLVMArrayTypeKind &&
+      LLVMGetAlignment(local) < WIDEST_BYTES)
+    LLVMSetAlignment(local, WIDEST_BYTES);
 }
