@@ -4,15 +4,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/map.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/vec.h"
 
 static bool fail(Diag *diag, const char *verb, const char *path) {
   int reason = errno;
@@ -116,13 +121,89 @@ bool folder_make(const char *path, Diag *diag) {
   return fail(diag, "make the folder", path);
 }
 
-char *folder_make_temporary(Arena *arena, const char *parent, const char *prefix, Diag *diag) {
+// A temporary folder is locked for as long as its maker lives, which the kernel knows however that
+// ends. Its name has a mark of the machine, since a network's file system keeps such locks local.
+typedef struct {
+  int descriptor;
+  dev_t device;
+  ino_t inode;
+} Held;
+
+static VEC(Held) held;
+static pthread_mutex_t held_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const char *temporary_parent(const char *parent) {
   if (!parent) parent = getenv("TMPDIR");
-  if (!parent || !*parent) parent = "/tmp";
-  char *path = arena_format(arena, "%s/%s-XXXXXX", path_absolute(arena, parent), prefix);
-  if (mkdtemp(path)) return path;
-  fail(diag, "make a folder in", parent);
-  return NULL;
+  return parent && *parent ? parent : "/tmp";
+}
+
+static const char *machine_mark(Arena *arena) {
+  struct utsname machine = {0};
+  uname(&machine);
+  return arena_format(arena, "-tmp%08x-",
+                      (unsigned)hash_bytes(0, machine.nodename, strlen(machine.nodename)));
+}
+
+static int open_folder(const char *path) {
+  return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+// False if another command swept the folder away before it was locked.
+static bool hold(const char *path) {
+  struct stat status;
+  int descriptor = open_folder(path);
+  if (descriptor < 0) return errno != ENOENT;
+  TEMP_FAILURE_RETRY(flock(descriptor, LOCK_EX));
+  if (lstat(path, &status) != 0) {
+    close(descriptor);
+    return false;
+  }
+  pthread_mutex_lock(&held_lock);
+  VEC_PUSH(&held, (Held){descriptor, status.st_dev, status.st_ino});
+  pthread_mutex_unlock(&held_lock);
+  return true;
+}
+
+static void release(const struct stat *folder) {
+  pthread_mutex_lock(&held_lock);
+  VEC_FOR_EACH (one, &held) {
+    if (one->device != folder->st_dev || one->inode != folder->st_ino) continue;
+    close(one->descriptor);
+    *one = held.items[--held.count];
+    break;
+  }
+  pthread_mutex_unlock(&held_lock);
+}
+
+char *folder_make_temporary(Arena *arena, const char *parent, const char *prefix, Diag *diag) {
+  parent = temporary_parent(parent);
+  for (;;) {
+    char *path = arena_format(arena, "%s/%s%sXXXXXX", path_absolute(arena, parent), prefix,
+                              machine_mark(arena));
+    if (!mkdtemp(path)) return fail(diag, "make a folder in", parent), NULL;
+    if (hold(path)) return path;
+  }
+}
+
+static void remove_if_abandoned(const char *path) {
+  struct stat status;
+  if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return;
+  int descriptor = open_folder(path);
+  if (descriptor < 0) return;
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) folder_remove(path);
+  close(descriptor);
+}
+
+void folder_sweep_temporary(const char *parent) {
+  Arena arena = {0};
+  parent = temporary_parent(parent);
+  const char *pattern = arena_format(&arena, "*%s??????", machine_mark(&arena));
+  DIR *folder = opendir(parent);
+  for (const struct dirent *entry; folder && (entry = readdir(folder));)
+    if (pattern_matches(pattern, entry->d_name))
+      remove_if_abandoned(path_join(&arena, parent, entry->d_name));
+  if (folder) closedir(folder);
+  arena_free(&arena);
 }
 
 bool folder_remove(const char *path) {
@@ -134,7 +215,9 @@ bool folder_remove(const char *path) {
   for (const char **name = folder_list(&arena, path, NULL); name && *name; name++)
     folder_remove(path_join(&arena, path, *name));
   arena_free(&arena);
-  return rmdir(path) == 0 || errno == ENOENT;
+  bool is_gone = rmdir(path) == 0 || errno == ENOENT;
+  release(&status);
+  return is_gone;
 }
 
 static int is_child(const struct dirent *entry) {

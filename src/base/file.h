@@ -15,8 +15,11 @@ bool file_is_folder(const char *path);
 
 // Makes the folder and any missing parents.
 bool folder_make(const char *path, Diag *diag);
-// A new private folder under `parent`, or under TMPDIR when that is NULL. NULL on failure.
+// A new private folder under `parent`, or under TMPDIR when that is NULL. NULL on failure. It
+// lasts until folder_remove, or until this process has ended and its parent is swept.
 char *folder_make_temporary(Arena *arena, const char *parent, const char *prefix, Diag *diag);
+// Removes the temporary folders that this user's dead processes on this machine left there.
+void folder_sweep_temporary(const char *parent);
 // Removes a file or a whole tree, following no link. A path that is already gone is a success.
 bool folder_remove(const char *path);
 // The names in a folder, sorted, without "." and "..". NULL-terminated; NULL on failure.

@@ -82,6 +82,7 @@ static int dispatch(Arena *arena, const char *const *arguments) {
     print_help(stderr);
     return STATUS_USAGE;
   }
+  folder_sweep_temporary(NULL);
   // The scripts of the toolkit call this.
   if (!strcmp(first, "--stand-in") && arguments[1])
     return standin_run(arena, arguments[1], arguments + 2);
