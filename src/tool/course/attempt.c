@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "tool/course/files.h"
+#include "tool/course/headers.h"
 #include "tool/course/make.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
@@ -41,13 +41,11 @@ static void add_input(Arena *arena, Inputs *inputs, const char *path, const char
 }
 
 static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files *given,
-                               const char *lab_folder, const char *harness_folder, Inputs *inputs) {
+                               const char *lab_folder, const char *harness_folder, Strings flags,
+                               Inputs *inputs) {
   // A file may keep a main() of its own for use elsewhere.
-  Strings flags = {0};
   if (attempt->lab->kind == LAB_FUNCTION || attempt->lab->has_main)
     strings_add(arena, &flags, "-Dmain=learner_main");
-  STRINGS_ADD(arena, &flags, arena_format(arena, "-I%s", lab_folder),
-              arena_format(arena, "-I%s", harness_folder));
   strings_add_all(arena, &flags, attempt->build.compile_flags);
   add_input(arena, inputs, attempt->file, flags.items);
   for (size_t i = 0; i < given->names.count; i++) {
@@ -72,7 +70,13 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, I
   inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
 
   bool is_judge = product == JUDGE;
-  if (!is_judge) add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
+  if (!is_judge) {
+    Strings flags = {0};
+    const char *headers = headers_stage(arena, attempt, &given, &harness, &flags, diag);
+    if (!headers) return false;
+    strings_add(arena, &inputs->staged, headers);
+    add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, flags, inputs);
+  }
   if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
     if (!attempt->lab->has_main) return true;
     add_input(arena, inputs, path_join(arena, lab_folder, "main.cpp"),
