@@ -206,15 +206,14 @@ def test_the_right_file_of_a_folder_is_taken(warplab):
     graded = Graded(warplab, write_tree(folder, files))
     assert graded.taken() == {
         "again": "new",
-        "dialects": "ambiguous-file",
+        "dialects": "a",
         "headers": "mine",
         "tarred": "tar",
-        "two": "ambiguous-file",
+        "two": "a",
         "vector_add.cu": "missing-function",
         "workspace": "edited",
         "zipped": "zip",
     }
-    assert "a/vector_add.cu, b/vector_add.cu" in graded.column("reason")["two"]
     assert "notes.txt belongs to no student" in graded.result.stderr
 
 
@@ -229,7 +228,7 @@ def test_a_lab_with_a_makefile_is_a_folder(warplab):
         "flat_1_11_Step-1.cu": right,
         "again_2_12_hw.zip": zipped({"src/step.cu": marked("old"), "src/step.h": ""}),
         "again_2_13_hw-1.zip": zipped({"src/step.cu": wrong}),
-        "two_3_14_hw.zip": zipped({"a/step.cu": "", "b/step.cu": "", "backups/heat/step.cu": ""}),
+        "two_3_14_hw.zip": zipped({"a/step.cu": "", "b/step.cu": right, "backups/step.cu": ""}),
         "none_4_15_other.cu": "",
         "clash_5_16_hw.zip": zipped({"step.cu": "", "a": "", "a/b": ""}),
         "long_6_17_hw.zip": zipped({"step.cu": "", "x" * 300: ""}),
@@ -243,9 +242,8 @@ def test_a_lab_with_a_makefile_is_a_folder(warplab):
         "folder": "compile",
         "long": "unreadable-file",
         "none": "missing-file",
-        "two": "ambiguous-file",
+        "two": None,
     }
-    assert graded.column("reason")["two"].endswith("grade: hw/a/, hw/b/")
     location = graded.lab("again")["findings"][0]["locations"][0]
     assert location["file"] == "step.cu" and location["excerpt"]
 

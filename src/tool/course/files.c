@@ -53,7 +53,7 @@ bool files_is_makefile(const char *name) {
   return !strcasecmp(path_name(name), "Makefile") || !strcasecmp(path_name(name), "GNUmakefile");
 }
 
-static bool is_code(const char *name) {
+bool files_is_code(const char *name) {
   for (const char *const *extension =
            STRINGS(".cu", ".cuh", ".hip", ".c", ".cc", ".cpp", ".h", ".hpp", ".mk");
        *extension; extension++)
@@ -67,9 +67,10 @@ static bool add_tree(Arena *arena, Files *files, const Lab *lab, Dialect dialect
   if (!tree_list(arena, path_join(arena, lab->folder, folder), &names, diag)) return false;
   for (const char **name = names.items; name && *name; name++) {
     const char *own = path_join(arena, folder, *name);
-    if (!(is_code(*name) ? files_add(arena, files, lab, dialect, own,
-                                     translate_text(arena, NULL, dialect, *name), diag)
-                         : add_file(arena, files, path_join(arena, lab->folder, own), *name, diag)))
+    if (!(files_is_code(*name)
+              ? files_add(arena, files, lab, dialect, own,
+                          translate_text(arena, NULL, dialect, *name), diag)
+              : add_file(arena, files, path_join(arena, lab->folder, own), *name, diag)))
       return false;
   }
   return true;
@@ -164,7 +165,8 @@ static bool write_all(Arena *arena, const Files *files, const char *folder, Diag
 
 bool files_place(Arena *arena, const Files *files, const char *folder, const char *scratch,
                  Diag *diag) {
-  const char *temporary = folder_make_temporary(arena, scratch, "new-", diag);
+  folder_sweep_temporary(scratch);
+  const char *temporary = folder_make_temporary(arena, scratch, ".warplab-new", diag);
   if (!temporary) return false;
   // The temporary folder is private; one made inside it has the usual permissions.
   const char *draft = path_join(arena, temporary, "draft");

@@ -27,6 +27,8 @@ bool files_add_given(Arena *arena, Files *files, const Lab *lab, Dialect dialect
 bool files_add_harness(Arena *arena, Files *files, Dialect dialect, Diag *diag);
 
 bool files_is_makefile(const char *name);
+// A source, a header or a Makefile.
+bool files_is_code(const char *name);
 
 // Whether `path` holds just what the file of that index does, and else making it so.
 bool files_match_at(Arena *arena, const Files *files, size_t index, const char *path);

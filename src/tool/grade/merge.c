@@ -1,8 +1,10 @@
 // Stored results come in, a student at a time, and the gradebook and the pages go out.
 #include "base/file.h"
 #include "base/pattern.h"
+#include "tool/grade/class_page.h"
 #include "tool/grade/csv.h"
 #include "tool/grade/draft.h"
+#include "tool/grade/likeness_store.h"
 #include "tool/grade/outputs.h"
 #include "tool/grade/points.h"
 #include "tool/grade/store.h"
@@ -16,23 +18,33 @@ typedef struct {
   Tally *tally;
   Zip download;
   Draft drafts[OUTPUTS];
-  Text sheet, table; // a short line for each student
+  Text sheet; // a short line for each student
+  ClassPage page;
   Mistakes mistakes;
   json_t *labs; // the sums for each
 } Merge;
 
-static json_t *load_result(const Grading *grading, const Student *student, const Handin *handin,
-                           size_t index) {
+static void warn(Merge *merge, const char *name, const char *what) {
+  strings_add(merge->arena, &merge->tally->warnings,
+              arena_format(merge->arena, "%s: %s", name, what));
+}
+
+static bool add_result(Merge *merge, const Entry *entry, const Handin *handin, size_t index,
+                       json_t *results, Diag *diag) {
   Arena arena = {0};
+  const Grading *grading = merge->grading;
   const Lab *lab = grading->rules->labs[index];
   Pick pick = pick_files(&arena, handin, lab);
-  json_t *result =
-      store_load(grading->out, student, lab, result_inputs(&arena, grading->rules, index, &pick));
+  json_t *result = store_load(grading->out, entry->student, lab,
+                              result_inputs(&arena, grading->rules, index, &pick));
+  if (!result)
+    result = result_without_verdict(lab, NULL,
+                                    "there is no result for these files and settings; grade again");
+  json_array_append_new(results, result);
+  if (pick.doubt) warn(merge, entry->name, arena_format(&arena, "%s: %s", lab->name, pick.doubt));
+  bool is_kept = likeness_keep(grading->out, entry->student->key, lab, &pick, diag);
   arena_free(&arena);
-  return result ? result
-                : result_without_verdict(lab, NULL,
-                                         "there is no result for these files and "
-                                         "settings; grade again");
+  return is_kept;
 }
 
 static bool add_results(Merge *merge, const Entry *entry, json_t *record, Diag *diag) {
@@ -54,7 +66,7 @@ static bool add_results(Merge *merge, const Entry *entry, json_t *record, Diag *
     json_array_append_new(notes,
                           json_text(arena_format(&handin.arena, "refused: %s", refusals.items[i])));
   for (size_t i = 0; is_gathered && i < grading->rules->lab_count; i++)
-    json_array_append_new(results, load_result(grading, entry->student, &handin, i));
+    is_gathered = add_result(merge, entry, &handin, i, results, diag);
   handin_free(&handin);
   return is_gathered;
 }
@@ -68,11 +80,6 @@ static json_t *total_of(const json_t *record) {
     total += json_number_at(result, "points");
   }
   return json_real(points_round(total));
-}
-
-static void warn(Merge *merge, const char *name, const char *what) {
-  strings_add(merge->arena, &merge->tally->warnings,
-              arena_format(merge->arena, "%s: %s", name, what));
 }
 
 // Time depends on the machine, so the instructor should know whose grade rests on it.
@@ -114,7 +121,7 @@ static void add_to_outputs(Merge *merge, const Entry *entry, const json_t *recor
   junit_add_suite(&text, record);
   draft_write(&merge->drafts[JUNIT_FILE], &text);
   sheet_add_row(&merge->sheet, record, merge->roster, entry->person);
-  class_page_add_row(&merge->table, record);
+  class_page_add(&merge->page, record);
   mistakes_count(&merge->mistakes, record);
   if (entry->student) count_results(merge, entry, record);
 }
@@ -126,6 +133,7 @@ static bool merge_entry(Merge *merge, const Entry *entry, Diag *diag) {
   json_t *record = json_pack("{so so sb sb so sn s[] s[]}", "student", json_text(entry->name), "id",
                              json_text(entry->id), "late", student && student->is_late, "submitted",
                              student != NULL, "page", json_text(page), "total", "notes", "labs");
+  json_object_set_new(record, "submission", json_text(student ? student->key : NULL));
   bool is_merged = add_results(merge, entry, record, diag);
   json_object_set_new(record, "total", total_of(record));
   if (is_merged && page) {
@@ -203,12 +211,11 @@ static void end(Merge *merge) {
   draft_write(&merge->drafts[JSON_FILE], &text);
   text_format(&text, "</testsuites>\n");
   draft_write(&merge->drafts[JUNIT_FILE], &text);
-  class_page_render(&text, summary, &merge->table);
+  class_page_render(&text, &merge->page, summary, merge->grading->rules, merge->grading->out);
   draft_write(&merge->drafts[CLASS_PAGE], &text);
   text_format(&text, "%s", csv_mark(&merge->sheet));
   draft_write(&merge->drafts[SHEET], &text);
   draft_write(&merge->drafts[SHEET], &merge->sheet);
-  text_free(&merge->table);
   json_decref(summary);
 }
 

@@ -18,11 +18,6 @@ void junit_add_suite(Text *out, const json_t *record);
 // student_page.c
 void student_page_render(Text *out, const Rules *rules, const json_t *record);
 
-// class_page.c
-void class_page_add_row(Text *rows, const json_t *record);
-// `summary` is grades.json without its "students".
-void class_page_render(Text *out, const json_t *summary, const Text *rows);
-
 // mistakes.c
 typedef struct {
   json_t *by_key; // NULL while there is none

@@ -5,16 +5,11 @@
 #include "base/file.h"
 #include "tool/grade/picking.h"
 
-enum { LISTED_NAMES = 6 };
-
-typedef struct {
-  const HandinFile *file;
-  Dialect dialect; // by its extension
-  uint64_t version;
-  bool is_dropped;
-} Candidate;
-
-typedef VEC(Candidate) Candidates;
+enum {
+  LISTED_NAMES = 6,
+  MOST_JUDGED = 3,
+  COPYING_SECONDS = 60, // files whose times are this near may just have been copied in turn
+};
 
 // "a, b, c and 4 more".
 static const char *list_names(Arena *arena, const Strings *names) {
@@ -38,47 +33,23 @@ Strings pick_refusals(Arena *arena, const Handin *handin) {
   return lines;
 }
 
-static void fail(Pick *pick, const char *mistake, const char *reason) {
-  pick->mistake = mistake;
-  pick->reason = reason;
-}
-
-void pick_explain_absence(Arena *arena, const Handin *handin, const char *wanted, Pick *pick) {
-  Strings refusals = pick_refusals(arena, handin), names = {0};
-  VEC_FOR_EACH (file, &handin->files) strings_add(arena, &names, file->name);
+static Pick explain_absence(const Picking *picking) {
+  Arena *arena = picking->arena;
+  const Lab *lab = picking->lab;
+  const char *wanted = picking->chosen ? picking->chosen
+                       : lab->is_folder
+                           ? arena_format(arena, "a folder like %s's starter", lab->name)
+                           : lab->starter;
+  Strings refusals = pick_refusals(arena, picking->handin), names = {0};
+  VEC_FOR_EACH (file, &picking->handin->files) strings_add(arena, &names, file->name);
+  Pick pick = {.mistake = refusals.count ? "unreadable-file" : "missing-file"};
   if (refusals.count)
-    fail(pick, "unreadable-file",
-         arena_format(arena, "no readable %s: %s", wanted, list_names(arena, &refusals)));
+    pick.reason = arena_format(arena, "no readable %s: %s", wanted, list_names(arena, &refusals));
   else
-    fail(pick, "missing-file",
-         arena_format(arena, "%s is missing; the submission %s%s", wanted,
-                      names.count ? "holds " : "is empty", list_names(arena, &names)));
-}
-
-void pick_explain_ambiguity(Arena *arena, const char *noun, const Strings *names, Pick *pick) {
-  fail(pick, "ambiguous-file",
-       arena_format(arena, "ambiguous: %zu %s could be the one to grade: %s", names->count, noun,
-                    list_names(arena, names)));
-}
-
-bool pick_same_content(const char *first, const char *second) {
-  Arena arena = {0};
-  size_t length = 0, other_length = 0;
-  const char *a = first ? file_read(&arena, first, &length, NULL) : NULL;
-  const char *b = second ? file_read(&arena, second, &other_length, NULL) : NULL;
-  bool is_same = a && b && length == other_length && !memcmp(a, b, length);
-  arena_free(&arena);
-  return is_same;
-}
-
-static bool is_starter(const Lab *lab, const Candidate *candidate) {
-  Arena arena = {0};
-  Diag diag;
-  const char *starter = translate_file(&arena, lab, candidate->dialect, lab->starter, &diag);
-  bool is_same =
-      starter && candidate->file->path && files_match(&arena, candidate->file->path, starter);
-  arena_free(&arena);
-  return is_same;
+    pick.reason = arena_format(arena, "%s is missing; the submission %s%s", wanted,
+                               names.count ? "holds " : "is empty", list_names(arena, &names));
+  if (picking->chosen) pick.doubt = arena_format(arena, "the chosen file %s", pick.reason);
+  return pick;
 }
 
 // Suffixes may be on the file or on the archive that held it: "hw-1/saxpy.cu".
@@ -95,7 +66,8 @@ static const char *name_without_versions(Arena *arena, const char *name, uint64_
   return plain;
 }
 
-bool pick_was_uploaded_again(const HandinFile *later, const HandinFile *earlier) {
+// Whether Canvas got `later` after `earlier`, under the same name but for a resubmission's suffix.
+static bool was_uploaded_again(const HandinFile *later, const HandinFile *earlier) {
   if (later->upload <= earlier->upload) return false;
   Arena arena = {0};
   uint64_t sum = 0, earlier_sum = 0;
@@ -105,87 +77,138 @@ bool pick_was_uploaded_again(const HandinFile *later, const HandinFile *earlier)
   return is_alike && (sum != earlier_sum || !strcmp(later->name, earlier->name));
 }
 
-static bool is_resubmission(const Candidate *later, const Candidate *earlier) {
-  const HandinFile *a = later->file, *b = earlier->file;
-  if (a->upload != b->upload) return pick_was_uploaded_again(a, b);
-  size_t folder = (size_t)(path_name(a->name) - a->name);
-  return later->version > earlier->version && later->dialect == earlier->dialect &&
-         path_name(b->name) == b->name + folder && !strncmp(a->name, b->name, folder);
+static bool is_reuploaded(const Version *one, const Version *other) {
+  return was_uploaded_again(&other->place, &one->place);
 }
 
-static void drop_resubmitted(Candidates *candidates) {
-  VEC_FOR_EACH (earlier, candidates) {
-    VEC_FOR_EACH (later, candidates) {
-      if (!earlier->is_dropped) earlier->is_dropped = is_resubmission(later, earlier);
+static bool is_untouched(const Version *one, const Version *other) {
+  return one->pick.is_starter && !other->pick.is_starter;
+}
+
+static bool is_copy(const Version *one, const Version *other) {
+  const Pick *a = &one->pick, *b = &other->pick;
+  bool is_same = other < one && !a->mistake && a->files.count == b->files.count;
+  for (size_t i = 0; is_same && i < a->files.count; i++)
+    is_same = pick_same_content(a->files.items[i].path, b->files.items[i].path);
+  return is_same;
+}
+
+static bool is_included(const Version *one, const Version *other) {
+  for (size_t i = 1; one->stands_for && i < other->pick.files.count; i++)
+    if (other->pick.files.items[i].path == one->place.path) return true;
+  return false;
+}
+
+// A newer "saxpy_test.cu" does not outdate "saxpy.cu".
+static bool is_older(const Version *one, const Version *other) {
+  return other->fit >= one->fit && !other->pick.mistake && one->place.modified &&
+         other->place.modified > one->place.modified + COPYING_SECONDS;
+}
+
+// Drops each version that another one, which is still there, rules out.
+static void drop(Versions *versions, bool (*is_ruled_out)(const Version *, const Version *)) {
+  for (size_t i = versions->count; i-- > 0;) {
+    Version *one = &versions->items[i];
+    VEC_FOR_EACH (other, versions) {
+      if (other == one || !is_ruled_out(one, other)) continue;
+      memmove(one, one + 1, (--versions->count - i) * sizeof *one);
+      break;
     }
   }
 }
 
-// The one that is left, if all the others are copies of it or of the starter. Else NULL.
-static const Candidate *choose(const Lab *lab, const Candidates *candidates) {
-  const Candidate *chosen = NULL, *starter = NULL;
-  VEC_FOR_EACH (candidate, candidates) {
-    if (candidate->is_dropped) continue;
-    if (is_starter(lab, candidate))
-      starter = starter ? starter : candidate;
-    else if (!chosen)
-      chosen = candidate;
-    else if (!pick_same_content(chosen->file->path, candidate->file->path))
-      return NULL;
-  }
-  return chosen ? chosen : starter;
+static int by_likelihood(const void *left, const void *right) {
+  const Version *a = left, *b = right;
+  if (a->fit != b->fit) return a->fit > b->fit ? -1 : 1;
+  if (!a->pick.mistake != !b->pick.mistake) return a->pick.mistake ? 1 : -1;
+  if (a->place.upload != b->place.upload) return a->place.upload > b->place.upload ? -1 : 1;
+  if (a->suffix != b->suffix) return a->suffix > b->suffix ? -1 : 1;
+  return strcmp(a->pick.own_name, b->pick.own_name);
 }
 
-static void pick_file(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
-  enum { MOST_CANDIDATES = 100 };
-  const char *const wanted[] = {[DIALECT_CUDA] = arena_format(arena, "%s.cu", lab->name),
-                                [DIALECT_HIP] = arena_format(arena, "%s.hip", lab->name)};
-  Candidates candidates = {0};
+static Strings names_of(Arena *arena, const Versions *versions) {
   Strings names = {0};
-  VEC_FOR_EACH (file, &handin->files) {
-    for (Dialect dialect = DIALECT_CUDA; dialect <= DIALECT_HIP; dialect++) {
-      Candidate candidate = {.file = file, .dialect = dialect};
-      if (name_escapes(file->name) ||
-          !name_matches(path_name(file->name), wanted[dialect], &candidate.version))
-        continue;
-      VEC_PUSH(&candidates, candidate);
-      strings_add(arena, &names, file->name);
-    }
+  VEC_FOR_EACH (version, versions) strings_add(arena, &names, version->pick.own_name);
+  return names;
+}
+
+// `differing` names the versions before the older ones were dropped.
+static const char *describe_doubt(const Picking *picking, const Strings *differing) {
+  Arena *arena = picking->arena;
+  const Version *first = picking->versions.items;
+  Strings judged = names_of(arena, &picking->versions);
+  if (judged.count > 1)
+    return arena_format(arena,
+                        "%s differ, and nothing proves which is meant: the best of %s counts",
+                        list_names(arena, differing),
+                        judged.count < differing->count ? list_names(arena, &judged) : "them");
+  if (differing->count > 1)
+    return arena_format(arena, "%s differ: judged %s, the newest by the files' times",
+                        list_names(arena, differing), first->pick.own_name);
+  if (!first->stands_for || picking->chosen) return NULL;
+  return arena_format(arena, "judged %s in place of %s", first->pick.own_name, first->stands_for);
+}
+
+// Among many, the plain name keeps a place beside the highest suffixes.
+static void keep_likeliest(Versions *versions) {
+  if (versions->count <= MOST_JUDGED) return;
+  Version *last = &versions->items[MOST_JUDGED - 1], *plain = last;
+  while (plain->suffix && plain < &VEC_LAST(versions)) plain++;
+  if (!plain->suffix && plain->fit == last->fit) *last = *plain;
+  versions->count = MOST_JUDGED;
+}
+
+static Pick choose(Picking *picking) {
+  Arena *arena = picking->arena;
+  Versions *versions = &picking->versions;
+  qsort(versions->items, versions->count, sizeof(Version), by_likelihood);
+  drop(versions, is_included);
+  Strings all = names_of(arena, versions);
+  drop(versions, is_reuploaded);
+  drop(versions, is_untouched);
+  drop(versions, is_copy);
+  Strings differing = names_of(arena, versions);
+  drop(versions, is_older);
+  keep_likeliest(versions);
+  const Pick *rival = NULL;
+  for (size_t i = versions->count; i-- > 0;) {
+    Pick *pick = &versions->items[i].pick;
+    if (all.count > 1 || versions->items[i].stands_for)
+      strings_add(arena, &pick->notes,
+                  arena_format(arena, "graded %s%s%s", pick->own_name,
+                               all.count > 1 ? ", out of " : "",
+                               all.count > 1 ? list_names(arena, &all) : ""));
+    pick->rival = rival;
+    rival = arena_copy(arena, pick, sizeof *pick);
   }
-  if (candidates.count <= MOST_CANDIDATES) drop_resubmitted(&candidates);
-  const Candidate *chosen = choose(lab, &candidates);
-  if (!candidates.count) {
-    pick_explain_absence(arena, handin, lab->starter, pick);
-  } else if (!chosen) {
-    pick_explain_ambiguity(arena, "files", &names, pick);
-  } else if (chosen->file->refusal) {
-    fail(pick, "unreadable-file", describe_refusal(arena, chosen->file));
-  } else {
-    pick->own_name = chosen->file->name;
-    pick->is_starter = is_starter(lab, chosen);
-    const char *name =
-        arena_format(arena, "%.*s%s", (int)(path_name(pick->own_name) - pick->own_name),
-                     pick->own_name, wanted[chosen->dialect]);
-    VEC_PUSH(&pick->files, (PickedFile){name, chosen->file->path});
-    pick_includes(arena, handin, lab, pick);
-    if (names.count > 1)
-      strings_add(
-          arena, &pick->notes,
-          arena_format(arena, "graded %s, out of %s", pick->own_name, list_names(arena, &names)));
+  Pick pick = versions->items->pick;
+  pick.doubt = describe_doubt(picking, &differing);
+  return pick;
+}
+
+Pick pick_chosen(Arena *arena, const Handin *handin, const Lab *lab, const char *name) {
+  if (handin->refusal) return (Pick){.mistake = "unreadable-file", .reason = handin->refusal};
+  Picking picking = {.arena = arena, .handin = handin, .lab = lab, .chosen = name};
+  (lab->is_folder ? pick_folder_versions : pick_file_versions)(&picking);
+  bool has_exact = false;
+  VEC_FOR_EACH (version, &picking.versions)
+    has_exact |= name && !strcmp(version->pick.own_name, name);
+  size_t kept = 0;
+  VEC_FOR_EACH (version, &picking.versions) {
+    PickedFile *grown = version->pick.files.items;
+    if (grown)
+      version->pick.files.items =
+          arena_copy(arena, grown, version->pick.files.count * sizeof *grown);
+    free(grown);
+    if (!has_exact || !strcmp(version->pick.own_name, name))
+      picking.versions.items[kept++] = *version;
   }
-  VEC_FREE(&candidates);
+  picking.versions.count = kept;
+  Pick pick = kept ? choose(&picking) : explain_absence(&picking);
+  VEC_FREE(&picking.versions);
+  return pick;
 }
 
 Pick pick_files(Arena *arena, const Handin *handin, const Lab *lab) {
-  Pick pick = {0};
-  if (handin->refusal)
-    fail(&pick, "unreadable-file", handin->refusal);
-  else if (lab->is_folder)
-    pick_folder(arena, handin, lab, &pick);
-  else
-    pick_file(arena, handin, lab, &pick);
-  PickedFile *grown = pick.files.items;
-  if (grown) pick.files.items = arena_copy(arena, grown, pick.files.count * sizeof *grown);
-  free(grown);
-  return pick;
+  return pick_chosen(arena, handin, lab, NULL);
 }

@@ -1,5 +1,7 @@
 // A lab's file comes in, and the student's own files that it includes go out. Nothing else of a
 // submission reaches the compiler, so nothing else can change its grade or cause a regrade.
+#include <inttypes.h>
+
 #include "base/file.h"
 #include "base/utf8.h"
 #include "tool/grade/picking.h"
@@ -11,7 +13,8 @@ static const char *skip_blanks(const char *at) {
   return at;
 }
 
-// include = "#" "include" '"' name '"'. Returns the next one's name, or NULL.
+// include = "#" "include" '"' name '"'. Returns the next one's name, or NULL, and leaves `text` at
+// its opening quote.
 static const char *next_include(Arena *arena, const char **text) {
   for (const char *at; (at = strchr(*text, '#'));) {
     *text = skip_blanks(at + 1);
@@ -57,16 +60,6 @@ static const HandinFile *find_newest(const Handin *handin, const char *name) {
   return newest;
 }
 
-// The lab's own headers always come from the pack, whatever the student has made of their copies.
-static void exclude_given(Arena *arena, const Lab *lab, const char *from, Map *seen) {
-  Files given = {0};
-  Diag diag; // a pack that cannot be read fails in the verdict
-  files_add_given(arena, &given, lab, DIALECT_CUDA, &diag);
-  if (lab->kind == LAB_FUNCTION) files_add_harness(arena, &given, DIALECT_CUDA, &diag);
-  for (size_t i = 0; i < given.names.count; i++)
-    map_put_name(seen, locate(arena, from, given.names.items[i]), seen);
-}
-
 static void drop_common_folders(Pick *pick) {
   for (const char *slash; (slash = strchr(pick->files.items[0].name, '/'));) {
     const char *first = pick->files.items[0].name;
@@ -78,22 +71,80 @@ static void drop_common_folders(Pick *pick) {
   }
 }
 
-void pick_includes(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
-  Map seen = {0};
-  map_put_name(&seen, pick->files.items[0].name, &seen);
-  exclude_given(arena, lab, pick->files.items[0].name, &seen);
-  for (size_t i = 0, includes = 0; i < pick->files.count; i++) {
-    Arena scratch = {0};
-    const char *text = file_read(&scratch, pick->files.items[i].path, NULL, NULL), *name = NULL;
-    while (text && (name = next_include(&scratch, &text)) && includes++ < MOST_INCLUDES) {
-      name = locate(&scratch, pick->files.items[i].name, name);
-      if (!name || map_get_name(&seen, name)) continue;
-      map_put_name(&seen, name, &seen);
-      const HandinFile *file = find_newest(handin, name);
-      if (file) VEC_PUSH(&pick->files, (PickedFile){arena_format(arena, "%s", name), file->path});
-    }
-    arena_free(&scratch);
+typedef struct {
+  Arena *arena;
+  const Handin *handin;
+  Pick *pick;
+  Strings given; // the lab's files and the harness's
+  Map found;     // by a name in the submission: the path of the student's own file, or ""
+  size_t includes;
+} Reader;
+
+// The lab's own headers always come from the pack, whatever the student has made of their copies.
+static void exclude_given(Reader *reader, const Lab *lab) {
+  Arena *arena = reader->arena;
+  Files given = {0};
+  Diag diag; // a pack that cannot be read fails in the verdict
+  files_add_given(arena, &given, lab, DIALECT_CUDA, &diag);
+  files_add_harness(arena, &given, DIALECT_CUDA, &diag);
+  reader->given = given.names;
+  const char *from = reader->pick->files.items->name;
+  for (size_t i = 0; i < given.names.count; i++) {
+    const char *name = given.names.items[i];
+    bool is_labs = i < lab->given.count;
+    const char *in_workspace =
+        is_labs ? NULL : locate(arena, from, path_join(arena, "../../harness", name));
+    if (in_workspace) map_put_name(&reader->found, in_workspace, "");
+    if (is_labs || lab->kind == LAB_FUNCTION)
+      map_put_name(&reader->found, locate(arena, from, name), "");
   }
-  map_free(&seen);
+}
+
+// Whether the student handed in a file of this name, which it then adds.
+static bool take_own(Reader *reader, const char *name) {
+  if (!name) return false;
+  const char *path = map_get_name(&reader->found, name);
+  if (path) return *path;
+  const HandinFile *file = find_newest(reader->handin, name);
+  map_put_name(&reader->found, name, file ? (char *)file->path : "");
+  if (file)
+    VEC_PUSH(&reader->pick->files,
+             (PickedFile){arena_format(reader->arena, "%s", name), file->path});
+  return file != NULL;
+}
+
+// A path to the harness or to a given header leads nowhere outside the student's own machine. So a
+// copy of the file is judged, in which the name stands alone.
+static void read_file(Reader *reader, size_t index, const Lab *lab) {
+  Arena scratch = {0};
+  size_t length = 0;
+  PickedFile file = reader->pick->files.items[index];
+  const char *text = file_read(&scratch, file.path, &length, NULL), *rest = text, *copied = text;
+  Text copy = {0};
+  for (const char *name;
+       rest && (name = next_include(&scratch, &rest)) && reader->includes++ < MOST_INCLUDES;) {
+    if (take_own(reader, locate(&scratch, file.name, name)) || path_name(name) == name ||
+        !strings_have(&reader->given, path_name(name)))
+      continue;
+    text_append(&copy, copied, (size_t)(rest + 1 - copied));
+    copied = rest + 1 + (path_name(name) - name);
+  }
+  if (copy.length) {
+    text_append(&copy, copied, length - (size_t)(copied - text));
+    const char *path = arena_format(reader->arena, "%s/%s-%" PRIx64, reader->handin->scratch,
+                                    lab->name, hash_bytes(0, copy.bytes, copy.length));
+    if (file_write(path, copy.bytes, copy.length, NULL))
+      reader->pick->files.items[index].path = path;
+  }
+  text_free(&copy);
+  arena_free(&scratch);
+}
+
+void pick_includes(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
+  Reader reader = {.arena = arena, .handin = handin, .pick = pick};
+  map_put_name(&reader.found, pick->files.items->name, (char *)pick->files.items->path);
+  exclude_given(&reader, lab);
+  for (size_t i = 0; i < pick->files.count; i++) read_file(&reader, i, lab);
+  map_free(&reader.found);
   drop_common_folders(pick);
 }

@@ -22,12 +22,14 @@ json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *
 
 const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pick *pick) {
   Digest digest = {0};
-  digest_strings(&digest,
-                 STRINGS(rules->digests[lab], pick->mistake ? pick->reason : pick->own_name));
-  digest_strings(&digest, pick->notes.items);
-  VEC_FOR_EACH (file, &pick->files) {
-    digest_string(&digest, file->name);
-    digest_content(&digest, file->path);
+  for (; pick; pick = pick->rival) {
+    digest_strings(&digest,
+                   STRINGS(rules->digests[lab], pick->mistake ? pick->reason : pick->own_name));
+    digest_strings(&digest, pick->notes.items);
+    VEC_FOR_EACH (file, &pick->files) {
+      digest_string(&digest, file->name);
+      digest_content(&digest, file->path);
+    }
   }
   return digest_name(arena, digest);
 }
@@ -93,20 +95,34 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
   return result;
 }
 
+static json_t *reach_version(const Rules *rules, const Lab *lab, const Handin *handin,
+                             const Pick *pick) {
+  Arena arena = {0};
+  const char *folder = path_join(&arena, handin->scratch, path_join(&arena, "work", lab->name));
+  json_t *result = pick->mistake ? result_without_verdict(lab, pick->mistake, pick->reason)
+                                 : stage(&arena, lab, pick, folder);
+  if (!result) result = judge(&arena, rules, lab, pick, folder);
+  folder_remove(folder);
+  json_object_set_new(result, "file", json_text(pick->own_name));
+  arena_free(&arena);
+  return result;
+}
+
 json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const Pick *pick) {
   Arena arena = {0};
-  const char *folder =
-      path_join(&arena, handin->scratch, arena_format(&arena, "work/%s", rules->labs[lab]->name));
-  json_t *result = pick->mistake
-                       ? result_without_verdict(rules->labs[lab], pick->mistake, pick->reason)
-                       : stage(&arena, rules->labs[lab], pick, folder);
-  if (!result) result = judge(&arena, rules, rules->labs[lab], pick, folder);
-  folder_remove(folder);
-  json_object_update_new(
-      result,
-      json_pack("{si sb so sI ss so}", "format", RESULT_FORMAT, "sandbox", rules->sandbox != NULL,
-                "file", json_text(pick->own_name), "seed", (json_int_t)rules->seed, "inputs",
-                result_inputs(&arena, rules, lab, pick), "versions", rules_versions(rules)));
+  json_t *result = reach_version(rules, rules->labs[lab], handin, pick);
+  for (const Pick *rival = pick->rival; rival && result_is_graded(result) && !result_passed(result);
+       rival = rival->rival) {
+    json_t *other = reach_version(rules, rules->labs[lab], handin, rival);
+    bool is_taken = !result_is_graded(other) || result_passed(other) ||
+                    json_number_at(other, "points") > json_number_at(result, "points");
+    json_decref(is_taken ? result : other);
+    if (is_taken) result = other;
+  }
+  json_object_update_new(result, json_pack("{si sb sI ss so}", "format", RESULT_FORMAT, "sandbox",
+                                           rules->sandbox != NULL, "seed", (json_int_t)rules->seed,
+                                           "inputs", result_inputs(&arena, rules, lab, pick),
+                                           "versions", rules_versions(rules)));
   arena_free(&arena);
   return result;
 }
