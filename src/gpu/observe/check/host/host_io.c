@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/pattern.h"
 #include "gpu/observe/check/host/host_access.h"
 #include "gpu/observe/imports.h"
 
@@ -42,6 +43,31 @@ static ssize_t checked_send(int socket, const void *buffer, size_t bytes, int fl
   return send(socket, host_io_buffer(buffer, bytes, false), bytes, flags);
 }
 
+// What _FORTIFY_SOURCE makes of a call whose buffer is known to hold `room` bytes. The C library's
+// own function still ends a program that asks for more.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+size_t __fread_chk(void *buffer, size_t room, size_t size, size_t count, FILE *file);
+ssize_t __read_chk(int file, void *buffer, size_t bytes, size_t room);
+ssize_t __pread_chk(int file, void *buffer, size_t bytes, off_t offset, size_t room);
+ssize_t __recv_chk(int socket, void *buffer, size_t bytes, size_t room, int flags);
+// NOLINTEND(bugprone-reserved-identifier)
+
+static size_t fortified_fread(void *buffer, size_t room, size_t size, size_t count, FILE *file) {
+  return __fread_chk(host_io_buffer(buffer, size * count, true), room, size, count, file);
+}
+
+static ssize_t fortified_read(int file, void *buffer, size_t bytes, size_t room) {
+  return __read_chk(file, host_io_buffer(buffer, bytes, true), bytes, room);
+}
+
+static ssize_t fortified_pread(int file, void *buffer, size_t bytes, off_t offset, size_t room) {
+  return __pread_chk(file, host_io_buffer(buffer, bytes, true), bytes, offset, room);
+}
+
+static ssize_t fortified_recv(int socket, void *buffer, size_t bytes, size_t room, int flags) {
+  return __recv_chk(socket, host_io_buffer(buffer, bytes, true), bytes, room, flags);
+}
+
 static ssize_t move_parts(int file, const struct iovec *parts, int count, bool into_memory) {
   struct iovec viewed[UIO_MAXIOV];
   for (int i = 0; i < count && count <= UIO_MAXIOV; i++)
@@ -62,20 +88,30 @@ static ssize_t checked_writev(int file, const struct iovec *parts, int count) {
 static AnyFunction checked_version(const char *name, void *unused) {
   (void)unused;
   static const struct {
-    const char *name;
+    const char *names;
     AnyFunction function;
   } versions[] = {
-      {"fread", (AnyFunction)checked_fread},   {"fread_unlocked", (AnyFunction)checked_fread},
-      {"fwrite", (AnyFunction)checked_fwrite}, {"fwrite_unlocked", (AnyFunction)checked_fwrite},
-      {"pread", (AnyFunction)checked_pread},   {"pread64", (AnyFunction)checked_pread},
-      {"pwrite", (AnyFunction)checked_pwrite}, {"pwrite64", (AnyFunction)checked_pwrite},
-      {"read", (AnyFunction)checked_read},     {"write", (AnyFunction)checked_write},
-      {"readv", (AnyFunction)checked_readv},   {"writev", (AnyFunction)checked_writev},
-      {"recv", (AnyFunction)checked_recv},     {"send", (AnyFunction)checked_send},
+      {"fread fread_unlocked", (AnyFunction)checked_fread},
+      {"fwrite fwrite_unlocked", (AnyFunction)checked_fwrite},
+      {"pread pread64", (AnyFunction)checked_pread},
+      {"pwrite pwrite64", (AnyFunction)checked_pwrite},
+      {"read", (AnyFunction)checked_read},
+      {"write", (AnyFunction)checked_write},
+      {"readv", (AnyFunction)checked_readv},
+      {"writev", (AnyFunction)checked_writev},
+      {"recv", (AnyFunction)checked_recv},
+      {"send", (AnyFunction)checked_send},
+      {"__fread_chk __fread_unlocked_chk", (AnyFunction)fortified_fread},
+      {"__read_chk", (AnyFunction)fortified_read},
+      {"__pread_chk __pread64_chk", (AnyFunction)fortified_pread},
+      {"__recv_chk", (AnyFunction)fortified_recv},
   };
+  // This runs for each of some thousands of imports, at the start of every program.
+  if (!strstr(name, "read") && !strstr(name, "write") && !strstr(name, "recv") &&
+      !strstr(name, "send"))
+    return NULL;
   for (size_t i = 0; i < COUNT_OF(versions); i++)
-    if (*name == *versions[i].name && strcmp(name, versions[i].name) == 0)
-      return versions[i].function;
+    if (pattern_matches(versions[i].names, name)) return versions[i].function;
   return NULL;
 }
 
