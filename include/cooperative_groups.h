@@ -2,6 +2,8 @@
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
+#include <stdint.h>
+
 #include "cuda_runtime.h"
 
 #if defined(__clang__) && defined(__CUDA__)

@@ -8,7 +8,6 @@
 // This comes before anything that includes a standard header.
 #if defined(__clang__) && defined(__CUDA__)
 #include "warplab/device.h"
-#include "warplab/device_runtime.h"
 #endif
 
 #include "cuda_runtime_api.h"

@@ -7,7 +7,7 @@
 #define CUDART_VERSION 13000
 
 // Findings locate a call by its return address, so each call must keep one of its own.
-#if defined(__clang__) && __clang_major__ >= 12
+#ifdef __clang__
 #define WARPLAB_API __attribute__((visibility("default"), not_tail_called, nomerge))
 #else
 #define WARPLAB_API __attribute__((visibility("default")))

@@ -9,8 +9,8 @@
 #define __CUDACC__ 1
 #endif
 
-// Programs and libraries tell GPU source, and its age, by nvcc's own macros.
-#ifndef __NVCC__
+// Programs and build systems tell the compiler, and its age, by nvcc's own macros.
+#if !defined(__NVCC__) && !defined(__HIP__)
 #define __NVCC__ 1
 #endif
 #ifndef __CUDACC_VER_MAJOR__
@@ -41,14 +41,6 @@
 // Hints about where a parameter lives and how many registers to use. They change no result.
 #define __grid_constant__
 #define __maxnreg__(count)
-
-// A keyword from clang 15 on. Under clang 14's macro, the C++ library's own
-// `__attribute__((__noinline__))` becomes an unknown attribute whose argument is `__noinline__`.
-// That is harmless provided that the name means something, hence the enumerator.
-#if __clang_major__ < 15
-enum { __noinline__ };
-#define __noinline__ __attribute__((__noinline__))
-#endif
 
 #else
 

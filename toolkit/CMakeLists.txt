@@ -28,15 +28,20 @@ endforeach()
 
 # A program may name a library that it never calls. One that does call it is refused.
 set(to_lib ../../..)
-foreach(name cudart cuda cublas cublasLt curand cudnn cufft cusparse cusolver nvrtc nvToolsExt
-        nvidia-ml amdhip64 hipblas hiprand rocblas roctx64)
+set(libraries cudart cublas cublasLt curand cufft cufftw cusparse cusolver nvrtc nvJitLink nvfatbin
+    nvjpeg cupti nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps)
+foreach(name ${libraries} cuda cudnn nvToolsExt nvtx3interop nvidia-ml amdhip64 hipblas hiprand
+        rocblas roctx64)
   configure_file(library.ld ${toolkit}/lib64/lib${name}.so @ONLY)
 endforeach()
-foreach(name cudart_static cudadevrt culibos cublas_static curand_static)
+list(TRANSFORM libraries APPEND _static)
+foreach(name ${libraries} cudadevrt culibos)
   configure_file(library.ld ${toolkit}/lib64/lib${name}.a @ONLY)
 endforeach()
 set(to_lib ../../../..)
 configure_file(library.ld ${toolkit}/lib64/stubs/libcuda.so @ONLY)
+configure_file(library.ld ${toolkit}/nvvm/lib64/libnvvm.so @ONLY)
+configure_file(nvvm.h ${toolkit}/nvvm/include/nvvm.h COPYONLY)
 
 foreach(file hip-config hip-config-version hip-machine-code)
   configure_file(cmake/${file}.cmake ${toolkit}/lib64/cmake/hip/${file}.cmake COPYONLY)
@@ -47,3 +52,4 @@ configure_file(cmake/hip-lang-config.cmake ${toolkit}/lib64/cmake/hip-lang/hip-l
 file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
 file(CREATE_LINK ../../../share/warplab/include ${toolkit}/include SYMBOLIC)
 file(CREATE_LINK ../../../../share/warplab/hip-over-cuda ${toolkit}/card/include SYMBOLIC)
+file(CREATE_LINK ../../../share/warplab/cccl ${toolkit}/cccl SYMBOLIC)

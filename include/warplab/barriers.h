@@ -46,3 +46,7 @@ __WARPLAB_DEVICE void __syncwarp(unsigned int __mask = 0xffffffffu) {
 __WARPLAB_DEVICE void __threadfence_block() { asm volatile("membar.cta;" : : : "memory"); }
 __WARPLAB_DEVICE void __threadfence() { asm volatile("membar.gl;" : : : "memory"); }
 __WARPLAB_DEVICE void __threadfence_system() { asm volatile("membar.sys;" : : : "memory"); }
+
+// A kernel starts only when those before it in its stream have ended, so these have nothing to do.
+__WARPLAB_DEVICE void cudaGridDependencySynchronize() {}
+__WARPLAB_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}

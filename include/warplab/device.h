@@ -22,16 +22,6 @@
 #include "std_math.h"
 #include "warp.h"
 
-// Clang 14 and 15 crash on assigning a struct that holds C++20's std::pair, whose operator= has a
-// constraint. The library keeps an equivalent pair for compilers without concepts.
-#if __clang_major__ < 19 && __cplusplus >= 202002L
-#include <compare>
-#pragma push_macro("__cpp_lib_concepts")
-#undef __cpp_lib_concepts
-#include <utility>
-#pragma pop_macro("__cpp_lib_concepts")
-#endif
-
 // The standard headers must follow the device's overloads of their functions.
 #include <assert.h>
 #include <ctype.h>

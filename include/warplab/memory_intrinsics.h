@@ -101,3 +101,11 @@ __WARPLAB_ADDRESS_SPACE(Shared, shared, shared)
 __WARPLAB_ADDRESS_SPACE(Constant, constant, const)
 __WARPLAB_ADDRESS_SPACE(Local, local, local)
 #undef __WARPLAB_ADDRESS_SPACE
+
+// A cluster has one block.
+__WARPLAB_DEVICE unsigned int __isClusterShared(const void *__p) { return __isShared(__p); }
+
+// What libcu++'s annotated pointers call. A policy for the cache changes no result.
+__WARPLAB_DEVICE void *__nv_associate_access_property(const void *__p, unsigned long long) {
+  return (void *)__p;
+}

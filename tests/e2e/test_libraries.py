@@ -1,11 +1,8 @@
-"""Thrust, CUB and libcu++, from the system's packages."""
-
-import subprocess
-from pathlib import Path
+"""Thrust, CUB and libcu++, from the CCCL that comes with warplab."""
 
 import pytest
 
-from harness import PROGRAMS, WARPLAB, marked_lines
+from harness import PROGRAMS, marked_lines
 
 FOLDER = PROGRAMS / "libraries"
 
@@ -20,7 +17,6 @@ def test_thrust_and_cub_agree_with_the_cxx_library(warplab):
     assert (place["file"], [place["line"]]) == (str(source), marked_lines(source, "// BUG"))
 
 
-@pytest.mark.skipif(not Path("/usr/include/cuda/atomic").exists(), reason="no libcu++-dev")
 @pytest.mark.parametrize(
     ("name", "expected"), [("atomics", "192 63 128 128\n"), ("barriers", "190 64\n")]
 )
@@ -30,17 +26,8 @@ def test_libcudacxx(warplab, name, expected):
     assert result.report["findings"] == []
 
 
-@pytest.mark.parametrize(
-    ("header", "package"), [("thrust/sort.h", "libthrust-dev"), ("cub/cub.cuh", "libcub-dev")]
-)
-def test_a_missing_package_is_named(warplab, header, package):
-    hide = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", f"/usr/include/{header.split('/')[0]}"]
-    if subprocess.run([*hide, "true"], check=False).returncode:
-        pytest.skip("bubblewrap cannot hide the package here")
-    source = warplab.folder / "a.cu"
-    source.write_text(f"#include <{header}>\nint main() {{}}\n")
-    command = [*hide, WARPLAB, "run", source]
-    done = subprocess.run(command, env=warplab.env, capture_output=True, text=True, check=False)
-    assert done.returncode == 122, done.stderr
-    assert done.stderr.startswith(f"{source}:1:")
-    assert f"apt install {package}" in done.stderr
+def test_the_hosts_compiler_finds_the_same_cccl(warplab):
+    text = "#include <thrust/host_vector.h>\nstatic_assert(THRUST_MAJOR_VERSION == 3);\n"
+    (warplab.folder / "a.cpp").write_text(text)
+    result = warplab("exec", "--", "nvcc", "-c", "a.cpp")
+    assert (result.returncode, result.stderr) == (0, "")

@@ -82,15 +82,15 @@ template <int __fraction_bits> struct __warplab_format {
 
   // It saturates, and takes a NaN as a card does.
   template <class _Tp> static _Tp __to_integer(unsigned short __bits, __warplab_rounding __mode) {
-    const bool __is_signed = _Tp(-1) < 0;
-    const unsigned long long __highest = ~0ULL >> (64 - 8 * sizeof(_Tp) + __is_signed);
+    const bool __has_sign = _Tp(-1) < 0;
+    const unsigned long long __highest = ~0ULL >> (64 - 8 * sizeof(_Tp) + __has_sign);
     float __value = __to_float(__bits);
     if (__value != __value) return sizeof(_Tp) == 8 ? _Tp(1ULL << 63) : 0;
     __value = __mode == __warplab_rn   ? __builtin_rintf(__value)
               : __mode == __warplab_rm ? __builtin_floorf(__value)
               : __mode == __warplab_rp ? __builtin_ceilf(__value)
                                        : __value;
-    _Tp __lowest = __is_signed ? _Tp(~__highest) : 0;
+    _Tp __lowest = __has_sign ? _Tp(~__highest) : 0;
     if (__value >= (float)__highest) return _Tp(__highest);
     return __value <= (float)__lowest ? __lowest : _Tp(__value);
   }

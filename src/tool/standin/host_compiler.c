@@ -96,7 +96,8 @@ static HostCall read_call(Arena *arena, const char *const *arguments) {
 static Strings make_command(Arena *arena, const char *compiler, const HostCall *call,
                             const char *openmp) {
   Strings command = {0};
-  STRINGS_ADD(arena, &command, compiler, "-isystem", toolkit_path(arena, "include"));
+  STRINGS_ADD(arena, &command, compiler, "-isystem", toolkit_path(arena, "include"), "-isystem",
+              toolkit_path(arena, "cccl"));
   // Findings in host code need its lines.
   if (call->sources.count) STRINGS_ADD(arena, &command, "-g1", "-H");
   if (call->sources.count && report_wants_colour(stderr))

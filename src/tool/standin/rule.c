@@ -15,7 +15,8 @@ static bool is_systems(Arena *arena, const char *path) {
   const char *real = path_resolve(arena, path);
   const char *own = path_resolve(arena, install_path(arena, "share/warplab/include"));
   return real && (pattern_matches("/usr/include/* /usr/lib/* /usr/local/include/*", real) ||
-                  (own && path_is_inside(real, own)));
+                  (own && path_is_inside(real, own)) ||
+                  path_is_inside(path, install_path(arena, INSTALL_CCCL_FOLDER)));
 }
 
 void rule_write(Text *out, const CompilerCall *call, const char *target, const char *source,

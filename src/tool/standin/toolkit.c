@@ -15,6 +15,7 @@ static const struct {
     {"PATH", "bin", true},
     // For a compiler that is called by another name or by its path.
     {"C_INCLUDE_PATH", "include", true},
+    {"CPLUS_INCLUDE_PATH", "cccl", true},
     {"CPLUS_INCLUDE_PATH", "include", true},
     {"LIBRARY_PATH", "lib64", true},
     {"CMAKE_PREFIX_PATH", "", true},

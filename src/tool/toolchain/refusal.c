@@ -26,14 +26,14 @@ static const struct {
     {"NVML", "nvml.h", ""},
     {"nvJPEG", "nvjpeg.h", ""},
     {"hipCUB and rocPRIM", "hipcub/* rocprim/*", ""},
-    {"this part of libcu++", "cuda/* nv/* nvfunctional cuda_awbarrier.h", ""},
+    {"this part of libcu++", "nvfunctional cuda_awbarrier.h", ""},
     {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
     {"rocWMMA", "rocwmma/*", ""},
     {"tensor-core products of single bits and 4-bit integers", "", "bmma_sync"},
     {REFUSAL_AMD_CODE, "", "__builtin_amdgcn_* __ockl_* __ocml_* __hip_ds_* __hip_move_dpp*"},
     {"AMD's extensions to HIP", "hip/hip_ext.h hip/hip_hcc.h hsa/* rocm_smi/* amd_smi/*",
      "hipExt[A-Z]* hipStreamWaitValue* hipStreamWriteValue* hipMemAdvise*CoarseGrain"},
-    {"run-time compilation", "nvrtc.h nvJitLink.h hip/hiprtc.h", ""},
+    {"run-time compilation", "nvrtc.h nvJitLink.h nvFatbin.h nvvm.h hip/hiprtc.h", ""},
     {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
      "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
     {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
@@ -41,7 +41,8 @@ static const struct {
      "cudaGraphics* hipGraphics* cudaGL* hipGL* *ExternalMemory* *ExternalSemaphore*"},
     {"conditional nodes in graphs", "", "cudaGraphCond* cudaGraphSetConditional cudaConditional*"},
     {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
-     "texture tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* cuda*Surface* "
+     "texture TexObjInputIterator tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* "
+     "cuda*Surface* "
      "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
      "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
      "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]* "
@@ -56,7 +57,8 @@ static const struct {
      "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
      "cudaLogs*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
-     "CUdevice* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit cuCtx[A-Z]* "
+     "CUdevice* CUmem* CUlaunch* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit "
+     "cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
      "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
      "hipCtx* hipDrv* hipMemCreate hipMemAddress* hipMemAllocationProp hipMemGetAddressRange"},
@@ -65,7 +67,8 @@ static const struct {
 static const char VENDOR_LIBRARIES[] =
     "cuda cudart* cudadevrt cublas* curand* cudnn* cufft* cusparse* cusolver* culibos npp* nccl "
     "nvrtc* nvToolsExt nvidia-ml amdhip64 hipblas* hiprand hipfft hiprtc rocblas rocrand roctx64 "
-    "cupti* nvJitLink* nvjpeg* nvtx3interop hipsparse hipsolver rocfft rocsparse MIOpen rccl";
+    "nvvm nvfatbin* cupti* nvJitLink* nvjpeg* nvtx3interop hipsparse hipsolver rocfft rocsparse "
+    "MIOpen rccl";
 
 bool refusal_is_vendor_library(const char *name) { return pattern_matches(VENDOR_LIBRARIES, name); }
 
@@ -103,37 +106,12 @@ const char *refusal_of(Arena *arena, const char *place, const char *feature, con
                       place, *place ? ": " : "", feature, cause);
 }
 
-// These come from the system's packages, never from a toolkit.
-static const struct {
-  const char *name, *headers, *proof, *package;
-} libraries[] = {
-    {"Thrust", "thrust/*", "/usr/include/thrust/version.h", "libthrust-dev"},
-    {"CUB", "cub/*", "/usr/include/cub/version.cuh", "libcub-dev"},
-    {"libcu++", "cuda/* nv/*", "/usr/include/cuda/atomic", "libcu++-dev"},
-};
-
-static const char *refuse_missing_library(Arena *arena, const char *place, const char *header) {
-  for (size_t i = 0; header && i < COUNT_OF(libraries); i++)
-    if (pattern_matches(libraries[i].headers, header) && !file_exists(libraries[i].proof))
-      return arena_format(arena,
-                          "%s%serror: the virtual GPU takes %s from the system's package, which is "
-                          "not installed (%s)\n"
-                          "help: on Debian or Ubuntu, run `sudo apt install %s`\n",
-                          place, *place ? ": " : "", libraries[i].name, header,
-                          libraries[i].package);
-  return NULL;
-}
-
 static const char *refuse_missing_mpi(Arena *arena, const char *place) {
   return arena_format(arena,
                       "%s%serror: this program needs MPI, whose header was not found (mpi.h)\n"
                       "help: install MPI, as with `sudo apt install libopenmpi-dev`, and build "
                       "with `nvcc -ccbin mpicxx` or with MPI's -I and -l flags\n",
                       place, *place ? ": " : "");
-}
-
-static bool is_open_source_library(const char *name) {
-  return name && pattern_matches("thrust/* cub/* cuda/* nv/*", name);
 }
 
 // Among the system's headers, a toolkit's are links to it, or else carry its licence.
@@ -144,15 +122,14 @@ static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
   if (!map_get_name(cleared_folders, folder) && refusal_is_vendor_folder(arena, folder))
     return true;
   map_put_name(cleared_folders, folder, cleared_folders);
-  if (!name || is_open_source_library(name)) return false;
-  if (find_feature(name, true) || pattern_matches("crt/* hip/*", name)) return true;
+  if (!name) return false;
+  if (find_feature(name, true) || pattern_matches("crt/* hip/* thrust/* cub/* cuda/* nv/*", name))
+    return true;
   const char *text = strchr(name, '/') ? NULL : file_read(arena, path, NULL, NULL);
   return text && strstr(text, "NVIDIA") && strcasestr(text, "proprietary");
 }
 
 static const char *refuse_header(Arena *arena, const char *place, const char *path) {
-  const char *missing = refuse_missing_library(arena, place, system_header_name(path));
-  if (missing) return missing;
   for (const char *tail = path; tail; tail = strchr(tail, '/')) {
     const char *feature = find_feature(tail += *tail == '/', true);
     if (feature) return refusal_of(arena, place, feature, tail);
@@ -203,9 +180,10 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
   static const char *const missing[] = {"undeclared identifier '", "unknown type name '",
                                         "no template named '",     "incomplete type '",
                                         "undefined reference to ", "no member named '"};
-  const char *header = missing_header(arena, line), *feature = find_feature(header, true);
-  const char *absent = refuse_missing_library(arena, place, header);
-  if (absent) return absent;
+  const char *header = missing_header(arena, line);
+  // A header of warplab's that only stands in the way of a vendor's includes this in its turn.
+  if (header && text_starts_with(header, "unsupported/")) header = path_name(header);
+  const char *feature = find_feature(header, true);
   if (feature) return refusal_of(arena, place, feature, header);
   if (header && !strcmp(header, "mpi.h")) return refuse_missing_mpi(arena, place);
   // AMD's assembly takes its operands in vector, scalar and accumulator registers.
@@ -252,7 +230,8 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
     bool is_refused = is_vendors(arena, path, &cleared_folders);
     map_free(&cleared_folders);
     if (is_refused) return refuse_header(arena, *place, path);
-    bool is_users = !system_header_name(path) && !strstr(path, "/share/warplab/include/");
+    bool is_users = !system_header_name(path) &&
+                    !pattern_matches("*/share/warplab/* */warplab/toolkit/*", path);
     if (is_users) *place = arena_string(arena, line, end - (line[end - 1] == ':'));
   }
   return is_include ? NULL : refuse_error(arena, *place, line);

@@ -1,6 +1,9 @@
 // Thrust and CUB against the C++ library. A failed EXPECT prints its line.
 #include <algorithm>
+#include <cstdio>
 #include <cub/cub.cuh>
+#include <cuda/mdspan>
+#include <cuda/stream_ref>
 #include <numeric>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
@@ -49,6 +52,11 @@ static void check_thrust(const Numbers &numbers) {
   auto is_large = [=] __host__ __device__(int x) { return (int)(x > limit); };
   EXPECT(thrust::transform_reduce(keys.begin(), keys.end(), is_large, 0, thrust::plus<int>()) ==
          std::count_if(numbers.begin(), numbers.end(), is_large));
+  thrust::device_vector<int> listed{3, 1, 4, 1, 5, 9};
+  cuda::std::mdspan rows(listed.data().get(), 2, 3);
+  cub::DeviceFor::Bulk(3, [=] __device__(int x) { rows(0, x) += rows(1, x); });
+  cuda::stream_ref(cudaStreamLegacy).sync();
+  EXPECT(on_host(listed) == Numbers({4, 6, 13, 1, 5, 9}));
 }
 
 // Too wide to share a word with its tile's status, and combined with a branch.

@@ -1,6 +1,7 @@
 // libcu++'s atomics, alone and as the target of a cooperative group's scan, and its functors.
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cstdio>
 #include <cuda/atomic>
 #include <cuda/functional>
 #include <cuda/std/array>

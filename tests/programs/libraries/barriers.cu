@@ -1,5 +1,6 @@
 // libcu++'s barrier and pipeline order the accesses around them.
 #include <cooperative_groups.h>
+#include <cstdio>
 #include <cuda/barrier>
 #include <cuda/pipeline>
 
