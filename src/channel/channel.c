@@ -6,12 +6,13 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "channel/finding_json.h"
+#include "channel/dialect/dialect.h"
+#include "channel/finding_text.h"
 #include "channel/host_lines.h"
 #include "channel/journal.h"
 #include "channel/paths.h"
 #include "channel/settings.h"
-#include "tool/report/report.h"
+#include "channel/terminal.h"
 
 // Past so many, new findings are no longer told from repeats of omitted ones.
 enum { REMEMBERED_FINDINGS = 1 << 16 };
@@ -30,8 +31,8 @@ static struct ChannelState {
   Arena arena;
   Map findings, kernels; // to their Tally
   Map kernel_errors;     // by kind and kernel, to the latest KernelError
-  size_t distinct[2];    // by Severity
-  Tally omitted[2];
+  size_t distinct[SEVERITY_COUNT];
+  Tally omitted[SEVERITY_COUNT];
   uint64_t launch_count, error_count;
 } state;
 
@@ -53,45 +54,55 @@ static void enter(void) {
 
 static void leave(void) { pthread_mutex_unlock(&lock); }
 
-// Takes the reference to `fields`. False if there is no channel, or it cannot be written.
-static bool send_record(const char *type, json_t *fields, Tally *tally) {
+// False if there is no channel, or it cannot be written.
+static bool send_record(const Record *record, Tally *tally) {
   const char *folder = settings_current()->channel;
   int saved_errno = errno;
-  bool sent = folder && journal_append(&state.journal, folder, type, fields, tally);
+  bool sent = folder && journal_append(&state.journal, folder, record, tally);
   if (folder && !sent && !state.has_failed) {
     state.has_failed = true;
     fprintf(stderr, "warplab: cannot write to %s: %s; the report will be incomplete\n", folder,
             strerror(errno));
     journal_mark_loss(folder);
   }
-  json_decref(fields);
   errno = saved_errno;
   return sent;
 }
 
-static void print_finding(json_t *finding) {
-  json_t *list = json_pack("[O]", finding);
-  host_lines_resolve(list, NULL);
-  paths_shorten(list, NULL, 0, NULL);
+static void print_text(Text *text) {
+  fputs(text_string(text), stderr);
+  text_free(text);
+}
+
+static void print_finding(Arena *arena, Finding finding) {
+  host_lines_resolve(arena, &finding, 1, NULL);
+  Shortener shortener = shortener_make(arena, NULL, NULL);
+  paths_shorten_finding(&shortener, &finding);
+  shortener_free(&shortener);
   Text text = {0};
-  report_render_finding(&text, finding, report_wants_colour(stderr));
-  fprintf(stderr, "%s\n", text_string(&text));
-  text_free(&text);
-  json_decref(list);
+  finding_render(&text, &finding, terminal_wants_colour(stderr));
+  text_append(&text, "\n", 1);
+  print_text(&text);
 }
 
-static uint64_t hash_text(uint64_t seed, const char *text) {
-  return hash_bytes(seed, text, text ? strlen(text) : 0);
+static void use_dialect(Arena *arena, const char **prose) {
+  if (!*prose || !uses_hip_names) return;
+  Text translated = {0};
+  dialect_to_hip(&translated, *prose);
+  *prose = text_move(arena, &translated);
 }
 
-static uint64_t identity(const Finding *finding, bool by_message) {
-  Location first = finding->location_count ? finding->locations[0] : (Location){0};
-  uint64_t place[] = {finding->kind, finding_severity(finding), first.source.line,
-                      first.source.column, (uintptr_t)first.host_return};
-  uint64_t hash = hash_bytes(0, place, sizeof place);
-  if (by_message || (!first.source.file && !first.host_return))
-    hash = hash_text(hash, finding->message);
-  return hash_text(hash_text(hash, finding->kernel), first.source.file);
+// In the program's own words, and with nothing that only this process understands.
+static Finding for_others(Arena *arena, Finding finding) {
+  finding.count = finding_count(&finding);
+  use_dialect(arena, &finding.message);
+  use_dialect(arena, &finding.help);
+  for (size_t i = 0; i < finding.note_count; i++) use_dialect(arena, &finding.notes[i]);
+  for (size_t i = 0; i < finding.location_count; i++) {
+    use_dialect(arena, &finding.locations[i].label);
+    host_lines_describe(arena, &finding.locations[i]);
+  }
+  return finding;
 }
 
 static void omit(Severity severity) {
@@ -100,26 +111,27 @@ static void omit(Severity severity) {
   if (tally->offset)
     journal_update(&state.journal, tally);
   else
-    send_record("omitted", json_pack("{ss}", "severity", severity_name(severity)), tally);
+    send_record(&(Record){RECORD_OMITTED, .omitted = severity}, tally);
 }
 
 // A finding is new, or is back after it was withdrawn and still has its record.
-static void add_distinct(const char *list, const Finding *finding, Tally *tally) {
-  bool is_ordinary = strcmp(list, "findings") == 0;
-  bool is_flood = is_ordinary && state.distinct[finding_severity(finding)]++ >= LISTED_FINDINGS;
+static void add_distinct(const Finding *finding, Tally *tally) {
+  Severity severity = finding_severity(finding);
+  bool is_flood = finding_is_ordinary(finding) && state.distinct[severity]++ >= LISTED_FINDINGS;
   if (tally->offset) return;
   if (is_flood) {
-    omit(finding_severity(finding));
+    omit(severity);
     return;
   }
-  json_t *fields = finding_to_json(finding, uses_hip_names);
-  if (!send_record(list, json_incref(fields), tally) || settings_current()->echo)
-    print_finding(fields);
-  json_decref(fields);
+  Arena arena = {0};
+  Record record = {RECORD_FINDING, .finding = for_others(&arena, *finding)};
+  if (!send_record(&record, tally) || settings_current()->echo)
+    print_finding(&arena, record.finding);
+  arena_free(&arena);
 }
 
 static KernelError **kernel_errors(FindingKind kind, const char *kernel) {
-  uint64_t key = hash_text(kind, kernel);
+  uint64_t key = hash_bytes(kind, kernel, strlen(kernel));
   return (KernelError **)map_slot(&state.kernel_errors, &key, sizeof key);
 }
 
@@ -131,9 +143,8 @@ static Tally *new_tally(const Finding *finding) {
   return tally;
 }
 
-// `list` is the member of the report that it belongs in.
-static void send_finding(const char *list, const Finding *finding) {
-  uint64_t key = identity(finding, strcmp(list, "findings") != 0);
+void channel_finding(const Finding *finding) {
+  uint64_t key = finding_identity(finding);
   enter();
   if (finding_severity(finding) == SEVERITY_ERROR) state.error_count += finding_count(finding);
   Tally *tally = map_get(&state.findings, &key, sizeof key);
@@ -143,14 +154,12 @@ static void send_finding(const char *list, const Finding *finding) {
     bool is_repeat = tally->count > 0;
     tally->count += finding_count(finding);
     journal_update(&state.journal, tally);
-    if (!is_repeat) add_distinct(list, finding, tally);
+    if (!is_repeat) add_distinct(finding, tally);
   } else {
     omit(finding_severity(finding));
   }
   leave();
 }
-
-void channel_finding(const Finding *finding) { send_finding("findings", finding); }
 
 // It must not keep a later finding off the list, nor stay among the omitted ones.
 static void remove_distinct(Severity severity, const Tally *tally) {
@@ -170,7 +179,7 @@ static void withdraw(Severity severity, Tally *tally, uint64_t count) {
 }
 
 void channel_withdraw(const Finding *finding) {
-  uint64_t key = identity(finding, false);
+  uint64_t key = finding_identity(finding);
   enter();
   Tally *tally = map_get(&state.findings, &key, sizeof key);
   if (tally) withdraw(finding_severity(finding), tally, finding_count(finding));
@@ -197,36 +206,23 @@ bool channel_has_errors(void) {
 void channel_use_hip_names(void) { uses_hip_names = true; }
 
 void channel_refused(const char *message, const char *kernel, Location where) {
-  send_finding("unsupported",
-               &(Finding){.kind = FINDING_UNSUPPORTED,
-                          .message = message,
-                          .help = "`--gpu real` runs the program on a card, if there is one",
-                          .kernel = kernel,
-                          .locations = {where},
-                          .location_count = 1});
+  channel_finding(&(Finding){.kind = FINDING_UNSUPPORTED,
+                             .message = message,
+                             .help = "`--gpu real` runs the program on a card, if there is one",
+                             .kernel = kernel,
+                             .locations = {where},
+                             .location_count = 1});
 }
 
 void channel_interrupted(const char *kernel, SourceLoc where) {
   char message[512];
   snprintf(message, sizeof message,
            "kernel `%.400s` was still running when the program was stopped", kernel);
-  send_finding("interrupted",
-               &(Finding){.kind = FINDING_INTERRUPTED,
-                          .message = message,
-                          .kernel = kernel,
-                          .locations = {{.source = where, .label = "a thread was here"}},
-                          .location_count = where.file != NULL});
-}
-
-static json_t *triple(const uint32_t sizes[3]) { return json_triple(sizes[0], sizes[1], sizes[2]); }
-
-static json_t *launch_to_json(const LaunchRecord *launch, double estimated_ms) {
-  json_t *result = json_pack("{so so so sI sI sf}", "kernel", json_text(launch->kernel), "grid",
-                             triple(launch->grid), "block", triple(launch->block), "shared_bytes",
-                             (json_int_t)launch->shared_bytes, "stream", (json_int_t)launch->stream,
-                             "estimated_ms", estimated_ms);
-  if (launch->fields) json_object_update(result, launch->fields);
-  return result;
+  channel_finding(&(Finding){.kind = FINDING_INTERRUPTED,
+                             .message = message,
+                             .kernel = kernel,
+                             .locations = {{.source = where, .label = "a thread was here"}},
+                             .location_count = where.file != NULL});
 }
 
 static void count_launch(const char *kernel, double estimated_ms) {
@@ -237,33 +233,38 @@ static void count_launch(const char *kernel, double estimated_ms) {
   if (tally->count++)
     journal_update(&state.journal, tally);
   else
-    send_record("kernels", json_pack("{so}", "kernel", json_text(kernel)), tally);
+    send_record(&(Record){RECORD_KERNEL_LAUNCHES, .launched_kernel = kernel}, tally);
 }
 
 void channel_launch(const LaunchRecord *launch) {
-  if (settings_current()->channel) {
-    bool is_sane = launch->estimated_ms > 0 && launch->estimated_ms < 1e9;
-    double estimated_ms = is_sane ? launch->estimated_ms : 0;
-    enter();
-    count_launch(launch->kernel, estimated_ms);
-    if (state.launch_count++ < CHANNEL_LISTED_LAUNCHES)
-      send_record("launches", launch_to_json(launch, estimated_ms), NULL);
-    leave();
+  if (!settings_current()->channel) return;
+  bool is_sane = launch->estimated_ms > 0 && launch->estimated_ms < 1e9;
+  double estimated_ms = is_sane ? launch->estimated_ms : 0;
+  enter();
+  count_launch(launch->kernel, estimated_ms);
+  if (state.launch_count++ < LISTED_LAUNCHES) {
+    Record record = {RECORD_LAUNCH, .launch = *launch};
+    record.launch.estimated_ms = estimated_ms;
+    send_record(&record, NULL);
   }
-  json_decref(launch->fields);
+  leave();
 }
 
-bool channel_lists_next_launch(void) {
+void channel_send(const Record *record) {
   enter();
-  bool lists = settings_current()->channel && state.launch_count < CHANNEL_LISTED_LAUNCHES;
+  send_record(record, NULL);
   leave();
-  return lists;
+}
+
+void channel_estimates_shown(const Device *device) {
+  channel_send(&(Record){RECORD_ESTIMATES_SHOWN, .estimated_device = device});
+  if (settings_current()->channel) return;
+  Text note = {0};
+  estimates_render_note(&note, device);
+  print_text(&note);
 }
 
 void channel_record(const char *type, json_t *fields) {
-  json_t *record = json_pack("{ss so}", "type", type, "fields", fields);
-  if (!record) return;
-  enter();
-  send_record("other", record, NULL);
-  leave();
+  channel_send(&(Record){RECORD_OTHER, .other = {type, fields}});
+  json_decref(fields);
 }

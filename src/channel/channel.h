@@ -3,10 +3,8 @@
 // findings on standard error instead. Every function is safe from any thread, and copies what it
 // needs.
 #pragma once
-#include "channel/finding.h"
 #include "channel/json.h"
-
-enum { CHANNEL_LISTED_LAUNCHES = 1000 };
+#include "channel/record.h"
 
 // A repeat of an earlier finding only adds to its count, and costs no system call.
 void channel_finding(const Finding *finding);
@@ -26,19 +24,12 @@ void channel_refused(const char *message, const char *kernel, Location where);
 // A signal stopped the program while a thread of `kernel` was at `where`.
 void channel_interrupted(const char *kernel, SourceLoc where);
 
-typedef struct {
-  const char *kernel; // demangled, without parameters
-  uint32_t grid[3], block[3];
-  uint64_t shared_bytes;
-  uint64_t stream;     // a small number; 0 for the default stream
-  double estimated_ms; // 0 if no estimate was made
-  json_t *fields;      // further members, such as "counters", or NULL. The reference is taken.
-} LaunchRecord;
-
 // Lists the first launches, and counts all of them and their estimates in their kernel's totals.
 void channel_launch(const LaunchRecord *launch);
-// Whether the next launch will be listed, so that it is worth making its `fields`.
-bool channel_lists_next_launch(void);
+// The program has read a modelled time. Call it once.
+void channel_estimates_shown(const Device *device);
+// Any record without a count. Each costs a write, so the caller bounds how many it sends.
+void channel_send(const Record *record);
 
 // Any other record: the command finds the object `fields` under `type` (see report_records).
 // The reference is taken. Each costs a write, so the caller bounds how many it sends.

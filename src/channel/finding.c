@@ -1,6 +1,8 @@
 #include "channel/finding.h"
 
-#include <string.h>
+#include "base/map.h"
+
+const char *const severity_names[] = {"error", "warning"};
 
 const FindingKindInfo finding_kinds[FINDING_KIND_COUNT] = {
 #define FINDING(id, name, severity, title) {name, SEVERITY_##severity, title},
@@ -9,7 +11,24 @@ const FindingKindInfo finding_kinds[FINDING_KIND_COUNT] = {
 };
 
 bool finding_kind_find(const char *name, FindingKind *kind) {
-  for (*kind = 0; name && *kind < FINDING_KIND_COUNT; ++*kind)
-    if (!strcmp(finding_kinds[*kind].name, name)) return true;
+  for (FindingKind each = 0; name && each < FINDING_KIND_COUNT; each++) {
+    if (strcmp(finding_kinds[each].name, name) != 0) continue;
+    *kind = each;
+    return true;
+  }
   return false;
+}
+
+static uint64_t hash_text(uint64_t seed, const char *text) {
+  return hash_bytes(seed, text, text ? strlen(text) : 0);
+}
+
+uint64_t finding_identity(const Finding *finding) {
+  Location first = finding->location_count ? finding->locations[0] : (Location){0};
+  uint64_t place[] = {finding->kind, finding_severity(finding), first.source.line,
+                      first.source.column, (uintptr_t)first.host_return};
+  uint64_t hash = hash_bytes(0, place, sizeof place);
+  if (!finding_is_ordinary(finding) || (!first.source.file && !first.host_return))
+    hash = hash_text(hash, finding->message);
+  return hash_text(hash_text(hash, finding->kernel), first.source.file);
 }

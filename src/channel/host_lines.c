@@ -1,6 +1,7 @@
 #include "channel/host_lines.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <link.h>
 #include <string.h>
@@ -12,10 +13,10 @@
 #include "base/vec.h"
 #include "channel/paths.h"
 
-typedef VEC(json_t *) Locations;
+typedef VEC(Location *) Locations;
 
-static json_t *offset_of_call(const void *return_address, const struct link_map *module) {
-  return json_integer((json_int_t)((uintptr_t)return_address - 1 - module->l_addr));
+static uint64_t offset_of_call(const void *return_address, const struct link_map *module) {
+  return (uintptr_t)return_address - 1 - module->l_addr;
 }
 
 // Another run of the same sources may have just replaced the executable in the cache by its twin.
@@ -27,20 +28,21 @@ static const char *executable_path(Arena *arena) {
   return arena_format(arena, "%s", path);
 }
 
-void host_lines_describe(json_t *location, const Location *from) {
-  const char *address = (const char *)from->host_return - 1;
+void host_lines_describe(Arena *arena, Location *location) {
+  Location from = *location;
+  *location = (Location){.source = from.source, .label = from.label};
+  if (from.source.file || !from.host_return) return;
   Dl_info info;
   struct link_map *module = NULL;
-  if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module) return;
-  Arena arena = {0};
-  const char *path =
-      *module->l_name ? path_resolve(&arena, module->l_name) : executable_path(&arena);
-  json_object_set_new(location, "module", json_text(path));
-  json_t *offsets = json_pack("[o]", offset_of_call(from->host_return, module));
-  for (size_t i = 0; i < LOCATION_MAX_CALLERS && from->host_callers[i]; i++)
-    json_array_append_new(offsets, offset_of_call(from->host_callers[i], module));
-  json_object_set_new(location, "offsets", offsets);
-  arena_free(&arena);
+  if (!dladdr1((const char *)from.host_return - 1, &info, (void **)&module, RTLD_DL_LINKMAP) ||
+      !module)
+    return;
+  HostCalls *calls = ARENA_NEW(arena, HostCalls, 1);
+  calls->module = *module->l_name ? path_resolve(arena, module->l_name) : executable_path(arena);
+  calls->offsets[calls->count++] = offset_of_call(from.host_return, module);
+  for (size_t i = 0; i < LOCATION_MAX_CALLERS && from.host_callers[i]; i++)
+    calls->offsets[calls->count++] = offset_of_call(from.host_callers[i], module);
+  if (calls->module) location->host_calls = calls;
 }
 
 // warplab's headers are wherever it is installed, but always at or below cuda_runtime.h.
@@ -57,14 +59,12 @@ static bool is_library_header(Arena *arena, const char *file) {
 
 // Frames come innermost first. Each replaces the last until one is the user's own; returns whether
 // this one is. Clang gives a kernel's launch stub the line of the kernel, not that of the launch.
-static bool take_frame(Arena *arena, json_t *location, const char *function, char *place) {
+static bool take_frame(Arena *arena, Location *location, const char *function, char *place) {
   char *colon = strrchr(place, ':');
   long line = colon ? strtol(colon + 1, NULL, 10) : 0;
   if (line <= 0 || strncmp(place, "??", 2) == 0) return false;
   *colon = '\0';
-  json_object_set_new(location, "file", json_text(place));
-  json_object_set_new(location, "line", json_integer(line));
-  json_object_set_new(location, "column", json_integer(0));
+  location->source = (SourceLoc){arena_string(arena, place, strlen(place)), (uint32_t)line, 0};
   return !strstr(function, "__device_stub__") && !is_library_header(arena, place);
 }
 
@@ -84,17 +84,18 @@ static void read_frames(Arena *arena, char *output, const Locations *locations) 
   }
 }
 
-static void look_up(const char *module, const Locations *locations, const Enclosure *enclosure) {
+static void look_up(Arena *lasting, const char *module, const Locations *locations,
+                    const Enclosure *enclosure) {
   Arena arena = {0};
   Strings command = {0};
   const char *path = paths_on_disk(&arena, module);
   STRINGS_ADD(&arena, &command, "addr2line", "-a", "-f", "-i", "-e", path);
   Locations by_address = {0};
   VEC_FOR_EACH (location, locations) {
-    size_t index = 0;
-    const json_t *offset = NULL;
-    json_array_foreach(json_object_get(*location, "offsets"), index, offset) {
-      strings_add(&arena, &command, arena_format(&arena, "%llx", json_integer_value(offset)));
+    const HostCalls *calls = (*location)->host_calls;
+    (*location)->host_calls = NULL;
+    for (size_t i = 0; i < calls->count; i++) {
+      strings_add(&arena, &command, arena_format(&arena, "%" PRIx64, calls->offsets[i]));
       VEC_PUSH(&by_address, *location);
     }
   }
@@ -109,7 +110,7 @@ static void look_up(const char *module, const Locations *locations, const Enclos
   Diag diag;
   bool started = enclosure ? enclosure->run(enclosure->sandbox, &spec, &result, &diag)
                            : process_run(&spec, &result, &diag);
-  if (started) read_frames(&arena, output.bytes, &by_address);
+  if (started) read_frames(lasting, output.bytes, &by_address);
   VEC_FREE(&by_address);
   text_free(&output);
   text_free(&errors);
@@ -117,48 +118,41 @@ static void look_up(const char *module, const Locations *locations, const Enclos
 }
 
 // One run of addr2line for each module.
-static void look_up_all(const Locations *all, const Enclosure *enclosure) {
+static void look_up_all(Arena *arena, const Locations *all, const Enclosure *enclosure) {
   enum { MOST_ENCLOSED_MODULES = 8 };
   size_t modules = 0;
   VEC_FOR_EACH (first, all) {
-    json_t *module = json_incref(json_object_get(*first, "module"));
+    if (!(*first)->host_calls) continue;
+    if (enclosure && ++modules > MOST_ENCLOSED_MODULES) return;
+    const char *module = (*first)->host_calls->module;
     Locations batch = {0};
-    for (json_t **other = first; module && other < all->items + all->count; other++) {
-      if (!json_equal(json_object_get(*other, "module"), module)) continue;
-      json_object_del(*other, "module");
-      VEC_PUSH(&batch, *other);
-    }
-    if (json_is_string(module) && (!enclosure || ++modules <= MOST_ENCLOSED_MODULES))
-      look_up(json_string_value(module), &batch, enclosure);
-    json_object_del(*first, "offsets");
-    json_decref(module);
+    for (Location **other = first; other < all->items + all->count; other++)
+      if ((*other)->host_calls && !strcmp((*other)->host_calls->module, module))
+        VEC_PUSH(&batch, *other);
+    look_up(arena, module, &batch, enclosure);
     VEC_FREE(&batch);
   }
 }
 
-static void drop_unknown_locations(json_t *finding) {
-  json_t *locations = json_object_get(finding, "locations");
-  for (size_t i = 0; i < json_array_size(locations);) {
-    json_t *location = json_array_get(locations, i), *label = json_object_get(location, "label");
-    if (json_string_at(location, "file")) {
-      i++;
-      continue;
-    }
-    if (json_string_length(label))
-      json_array_append_new(json_object_get(finding, "notes"),
-                            json_sprintf("at an unknown line: %s", json_string_value(label)));
-    json_array_remove(locations, i);
+static void drop_unknown_locations(Arena *arena, Finding *finding) {
+  size_t kept = 0;
+  for (size_t i = 0; i < finding->location_count; i++) {
+    Location location = finding->locations[i];
+    if (location.source.file)
+      finding->locations[kept++] = location;
+    else if (location.label && *location.label && finding->note_count < FINDING_MAX_NOTES)
+      finding->notes[finding->note_count++] =
+          arena_format(arena, "at an unknown line: %s", location.label);
   }
+  finding->location_count = kept;
 }
 
-void host_lines_resolve(json_t *findings, const Enclosure *enclosure) {
+void host_lines_resolve(Arena *arena, Finding *findings, size_t count, const Enclosure *enclosure) {
   Locations all = {0};
-  size_t i = 0, j = 0;
-  json_t *finding = NULL, *location = NULL;
-  json_array_foreach(findings, i, finding) {
-    json_array_foreach(json_object_get(finding, "locations"), j, location) VEC_PUSH(&all, location);
-  }
-  look_up_all(&all, enclosure);
+  for (size_t i = 0; i < count; i++)
+    for (size_t k = 0; k < findings[i].location_count; k++)
+      VEC_PUSH(&all, &findings[i].locations[k]);
+  look_up_all(arena, &all, enclosure);
   VEC_FREE(&all);
-  json_array_foreach(findings, i, finding) drop_unknown_locations(finding);
+  for (size_t i = 0; i < count; i++) drop_unknown_locations(arena, &findings[i]);
 }

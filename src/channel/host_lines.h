@@ -2,12 +2,10 @@
 #pragma once
 #include "channel/enclosure.h"
 #include "channel/finding.h"
-#include "channel/json.h"
 
-// In the running program: gives a location the "module" and "offsets" of the instructions before
-// the return addresses in `from`.
-void host_lines_describe(json_t *location, const Location *from);
+// In the running program: replaces a location's return addresses by its `host_calls`.
+void host_lines_describe(Arena *arena, Location *location);
 
-// Later, in any process: replaces those by "file", "line" and "column" in an array of findings. A
-// location that has no line is dropped, and its label becomes a note.
-void host_lines_resolve(json_t *findings, const Enclosure *enclosure);
+// Later, in any process: replaces those by a `source` in each finding. A location that has no line
+// is dropped, and its label becomes a note.
+void host_lines_resolve(Arena *arena, Finding *findings, size_t count, const Enclosure *enclosure);

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "channel/coders.h"
 
 enum { GROWTH_BYTES = 64 << 10, NUMBER_WIDTH = 19 };
 #define BLANK_NUMBER "                   "
@@ -75,14 +77,14 @@ static int append_piece(const char *bytes, size_t length, void *line) {
 
 static void append_string(Text *line, const char *text) { text_append(line, text, strlen(text)); }
 
-bool journal_append(Journal *journal, const char *folder, const char *type, const json_t *fields,
-                    Tally *tally) {
+bool journal_append(Journal *journal, const char *folder, const Record *record, Tally *tally) {
   Text line = {0};
   append_string(&line, tally ? "{\"count\":" : "{");
   size_t offset = journal->length + line.length;
   if (tally) append_string(&line, BLANK_NUMBER BETWEEN_NUMBERS BLANK_NUMBER ",");
-  text_format(&line, "\"type\":\"%s\",\"fields\":", type);
-  json_dump_callback(fields, append_piece, &line, JSON_COMPACT);
+  json_t *object = codec_write(code_record, record);
+  json_dump_callback(object, append_piece, &line, JSON_COMPACT | JSON_EMBED);
+  json_decref(object);
   append_string(&line, "}\n");
 
   if (!journal->path) journal->path = new_path(folder);
@@ -118,4 +120,18 @@ void journal_close(Journal *journal) {
   if (journal->bytes) munmap(journal->bytes, journal->capacity);
   free(journal->path);
   *journal = (Journal){0};
+}
+
+void journal_read(const char *path, Arena *arena, void (*visit)(Record *record, void *context),
+                  void *context) {
+  Arena scratch = {0};
+  char *rest = file_read(&scratch, path, NULL, NULL);
+  for (const char *line; (line = strsep(&rest, "\n"));) {
+    json_t *object = json_loads(line, 0, NULL);
+    Record record;
+    memset(&record, 0, sizeof record); // every member of its union
+    if (codec_read(code_record, object, arena, &record)) visit(&record, context);
+    json_decref(object);
+  }
+  arena_free(&scratch);
 }

@@ -2,7 +2,7 @@
 // into memory, so a record costs no system call, and it survives even SIGKILL. A record can open
 // with counters of fixed width, which are rewritten in place. Callers serialize their calls.
 #pragma once
-#include "channel/json.h"
+#include "channel/record.h"
 
 // A zeroed Journal has no file yet.
 typedef struct {
@@ -17,13 +17,16 @@ typedef struct {
   size_t offset; // in the file; 0 until the record is written
 } Tally;
 
-// Appends {"type": type, "fields": fields}, with the members of `tally` unless that is NULL.
-// Returns false, with errno set, if the file cannot be made or grown.
-bool journal_append(Journal *journal, const char *folder, const char *type, const json_t *fields,
-                    Tally *tally);
+// Appends the record, with the numbers of `tally` unless that is NULL. Returns false, with errno
+// set, if the file cannot be made or grown.
+bool journal_append(Journal *journal, const char *folder, const Record *record, Tally *tally);
 // Writes a tally's current numbers over those in its record, if it has one.
 void journal_update(Journal *journal, const Tally *tally);
 void journal_close(Journal *journal);
+
+// Calls `visit` for each record of the file that is not damaged. What one points to is in `arena`.
+void journal_read(const char *path, Arena *arena, void (*visit)(Record *record, void *context),
+                  void *context);
 
 // Tells whoever reads the folder that a record could not be written.
 void journal_mark_loss(const char *folder);

@@ -3,6 +3,8 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <unistd.h>
 #include <wchar.h>
 
 #include "base/utf8.h"
@@ -44,4 +46,10 @@ size_t terminal_append(Text *out, const char *bytes, size_t length) {
     }
   }
   return columns;
+}
+
+bool terminal_wants_colour(FILE *stream) {
+  const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+  if ((no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0)) return false;
+  return isatty(fileno(stream));
 }

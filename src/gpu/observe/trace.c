@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "channel/channel.h"
+#include "channel/coders.h"
 
 enum { MAX_RECORDS_PER_MARK = 10000 };
 
@@ -20,10 +21,10 @@ void trace_mark(const char *label) {
 }
 
 uint64_t trace_stored_bytes(void) { return stored_bytes; }
-bool trace_is_recording(void) { return record != NULL; }
 
-void trace_add_fields(json_t *fields) {
-  if (record && fields) json_object_update(record, fields);
+void trace_add_launch(const LaunchRecord *launch) {
+  if (record && launch->is_profiled)
+    json_object_set_new(record, "counters", codec_write(code_counters, &launch->counters));
 }
 
 // Every call of the API comes here, so with no record it must cost nothing.

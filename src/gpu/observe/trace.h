@@ -6,7 +6,7 @@
 //   a copy's "from" and "to", each with an "address" and a "pitch";
 //   "failed": true if it returned an error of its own.
 #pragma once
-#include "channel/json.h"
+#include "channel/record.h"
 #include "gpu/observe/work.h"
 
 extern const WorkObserver trace_observer;
@@ -17,7 +17,5 @@ void trace_mark(const char *label);
 // What the threads of profiled launches stored under the last label that was not empty.
 uint64_t trace_stored_bytes(void);
 
-// Whether the call in progress is being recorded.
-bool trace_is_recording(void);
-// Copies the members of `fields`, which may be NULL, into its record.
-void trace_add_fields(json_t *fields);
+// Adds the counters to the record of the call in progress, if it has one.
+void trace_add_launch(const LaunchRecord *launch);

@@ -103,6 +103,7 @@ typedef struct {
   Region *unwritten;         // what a copy or fill would have written to, or NULL
   const void *related;       // another call that has a part in it, or NULL
   const char *related_label; // a literal
+  bool is_machines_fault;    // as a Finding's
 } FailedCall;
 
 // Every function may be NULL.

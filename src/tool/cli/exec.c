@@ -66,7 +66,7 @@ static int run_and_report(Arena *arena, const CommandLine *line, ProcessSpec pro
   titled.operands = (Strings){0};
   strings_add(arena, &titled.operands, process.arguments[0]);
   status = options_write_run_page(&titled, &request, &run);
-  status = options_write_json(line, json_incref(run.report.document), status);
+  status = options_write_json(line, report_json(&run.report, run.status), status);
   report_free(&run.report);
   return status;
 }

@@ -171,7 +171,8 @@ int options_write_run_page(const CommandLine *line, const RunRequest *request, c
   for (size_t i = 0; i < line->operands.count; i++)
     text_format(&title, "%s%s", i ? ", " : "", path_name(line->operands.items[i]));
   run_describe_ending(&ending, request, run);
-  page_render(&page, &(PageRequest){.document = run->report.document,
+  page_render(&page, &(PageRequest){.report = &run->report,
+                                    .exit_status = run->status,
                                     .title = text_string(&title),
                                     .sources = request->sources,
                                     .ending = text_string(&ending),

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "channel/coders.h"
 #include "tool/cli/course.h"
 #include "tool/course/verdict.h"
 #include "tool/runner/run.h"
@@ -53,10 +54,13 @@ static Run run_built(Arena *arena, const Strings *passed, const Build *build, Ru
 }
 
 static void name_familiar_files(Arena *arena, const Attempt *attempt, const Run *run) {
-  size_t index = 0;
-  json_t *finding = NULL;
-  json_array_foreach(json_object_get(run->report.document, "findings"), index, finding)
-      attempt_name_familiar_files(arena, attempt, finding);
+  VEC_FOR_EACH (finding, &run->report.findings) {
+    json_t *json = codec_write(code_finding, finding);
+    attempt_name_familiar_files(arena, attempt, json);
+    *finding = (Finding){0};
+    codec_read(code_finding, json, arena, finding);
+    json_decref(json);
+  }
 }
 
 static void print_outcome(const RunRequest *request, const Run *run) {
@@ -107,7 +111,6 @@ static void print_last_line(Arena *arena, const CommandLine *line, const Attempt
   if (process_interrupt()) run->status = STATUS_SIGNAL + process_interrupt();
   printf("%s\n", run->status ? strsep(&failed, "\n") : passed);
   fflush(stdout);
-  json_object_set_new(run->report.document, "exit_status", json_integer(run->status));
 }
 
 static int run_files(Arena *arena, const CommandLine *line) {
@@ -134,11 +137,9 @@ static int run_files(Arena *arena, const CommandLine *line) {
   if (last_lines) print_last_line(arena, line, &attempt, last_lines, &run);
   if (attempt.lab && !attempt.lab->is_folder) name_familiar_files(arena, &attempt, &run);
   print_outcome(&request, &run);
-  if (*build.messages)
-    json_object_set_new(run.report.document, "build_messages",
-                        json_text(messages_plain(arena, build.messages)));
+  if (*build.messages) run.report.run.build_messages = messages_plain(arena, build.messages);
   status = options_write_run_page(line, &request, &run);
-  status = options_write_json(line, json_incref(run.report.document), status);
+  status = options_write_json(line, report_json(&run.report, run.status), status);
   report_free(&run.report);
   build_release(&build);
   return status;

@@ -1,4 +1,4 @@
-// One request of one warp: its 32 lanes, wired to the sectors or banks that they touch.
+// One request of one warp: its lanes, wired to the sectors or banks that they touch.
 
 const LANE_DEPTH = 26,
   WIRE_DEPTH = 96,
@@ -240,7 +240,7 @@ function lanesSection() {
   return section(
     "lanes",
     "Lanes and memory",
-    "The 32 lanes of a warp go to memory together. What that costs depends on where their addresses fall.",
+    `The ${LANES} lanes of a warp go to memory together. What that costs depends on where their addresses fall.`,
     html("div.controls", accesses.element),
     html("div.card.stack", heading, drawing.element, said, footing),
     keyHint("`←` `→` pick a lane."),

@@ -1,9 +1,9 @@
 // The report's data, what follows from it, and what the reader has chosen.
 
-const LANES = 32;
-
 /** @type {Data} */
 const data = JSON.parse(document.getElementById("data").textContent);
+
+const LANES = data.warp_size;
 
 /**
  * The compiler's errors and warnings, as findings that only mark the source.

@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "channel/finding_json.h"
+#include "base/map.h"
 #include "tool/page/assets.h"
 #include "tool/page/html.h"
 #include "tool/page/page_sources.h"
 #include "tool/report/profile.h"
+#include "tool/report/report_json.h"
 
 // With the styles and scripts, about 1.85 MB in all.
 enum {
@@ -24,134 +25,163 @@ enum {
   TITLE_BYTES = 200,
 };
 
-// A new array of the first elements that fit.
-static json_t *first_within(const json_t *list, size_t budget) {
-  json_t *kept = json_array(), *element = NULL;
+typedef struct {
+  json_t *data;
+  Arena *arena;
+  const Report *report;
+} PageData;
+
+// Sets `data[key]` to the first items that fit, and `data.totals[key]` to the count of all. Returns
+// how many fit.
+static size_t set_list(const PageData *page, const char *key, Coder *code, const void *items,
+                       size_t count, size_t item_bytes, size_t budget) {
+  json_t *kept = json_array();
   Text encoded = {0};
-  size_t index = 0;
-  json_array_foreach(list, index, element) {
-    html_json(&encoded, element);
-    if (encoded.length + index > budget) break;
-    json_array_append(kept, element);
+  for (size_t i = 0; i < count && encoded.length + i <= budget; i++) {
+    json_t *item = codec_write(code, (const char *)items + i * item_bytes);
+    html_json(&encoded, item);
+    if (encoded.length + i <= budget) json_array_append(kept, item);
+    json_decref(item);
   }
   text_free(&encoded);
-  return kept;
+  json_object_set_new(page->data, key, kept);
+  json_object_set_new(json_object_get(page->data, "totals"), key, json_integer((json_int_t)count));
+  return json_array_size(kept);
 }
 
-// Sets `data[key]` to what fits of `list`, and `data.totals[key]` to its length. Takes the list.
-static void set_list(json_t *data, const char *key, json_t *list, size_t budget) {
-  json_object_set_new(data, key, first_within(list, budget));
-  json_object_set_new(json_object_get(data, "totals"), key,
-                      json_integer((json_int_t)json_array_size(list)));
-  json_decref(list);
+#define SET_LIST(page, key, code, list, budget)                                                    \
+  set_list(page, key, code, (list)->items, (list)->count, sizeof *(list)->items, budget)
+
+static double is_error(const void *finding) { return finding_severity(finding) == SEVERITY_ERROR; }
+
+static void add_findings(const PageData *page, const char *key, Findings findings, size_t budget) {
+  LIST_UNSHARE(page->arena, &findings);
+  LIST_RANK(&findings, is_error, SIZE_MAX);
+  SET_LIST(page, key, code_finding, &findings, budget);
 }
 
-static json_t *shortened(const char *text, size_t most) {
-  return json_text_cut(text, strlen(text), most);
-}
+// The lines of all kernels become one list.
+typedef struct {
+  uint32_t kernel; // its index among the page's
+  LineReport *line;
+} PageLine;
 
-static void copy_members(json_t *to, const json_t *from, const char *const *keys) {
-  for (; *keys; keys++)
-    if (json_object_get(from, *keys)) json_object_set(to, *keys, json_object_get(from, *keys));
-}
-
-#define COPY_MEMBERS(to, from, ...) copy_members(to, from, (const char *const[]){__VA_ARGS__, NULL})
-
-static double is_error(const json_t *finding) { return severity_of(finding) == SEVERITY_ERROR; }
-
-// These are copies, since their locations gain a member.
-static void add_findings(json_t *data, const json_t *document) {
-  for (size_t i = 0; i < FINDING_LISTS; i++) {
-    json_t *copies = json_deep_copy(json_object_get(document, finding_lists[i]));
-    set_list(data, finding_lists[i], profile_highest(copies, is_error, SIZE_MAX),
-             i ? REFUSALS_BYTES : FINDINGS_BYTES);
-    json_decref(copies);
-  }
-  const Report report = {.document = (json_t *)document};
-  json_object_set_new(data, "errors",
-                      json_integer((json_int_t)report_count(&report, SEVERITY_ERROR)));
-  json_object_set_new(data, "warnings",
-                      json_integer((json_int_t)report_count(&report, SEVERITY_WARNING)));
+static void code_page_line(Codec *codec, void *value) {
+  PageLine *line = value;
+  codec_u32(codec, "kernel", &line->kernel);
+  code_line_report(codec, line->line);
+  json_object_del(codec->object, "causes_ms"); // no figure shows them
 }
 
 // Each kernel's best lines come before the dull lines of the slowest kernel.
-static double line_interest(const json_t *line) {
-  return json_number_at(line, "share") + (json_array_size(json_object_get(line, "advice")) > 0);
+static double line_interest(const void *item) {
+  const LineReport *line = ((const PageLine *)item)->line;
+  return line->share + (line->advice.count > 0);
 }
 
-// The lines of all kernels become one list, in which each has its kernel's index.
-static void add_kernels(json_t *data, const json_t *document) {
-  json_t *ranked = profile_highest(json_object_get(document, "kernels"), profile_ms, SIZE_MAX);
-  json_t *kernels = json_array(), *lines = json_array(), *kernel = NULL, *line = NULL;
-  size_t k = 0, l = 0;
-  double kernels_ms = 0;
-  json_array_foreach(ranked, k, kernel) {
-    kernels_ms += profile_ms(kernel);
-    json_array_append_new(kernels, json_copy(kernel));
-    json_object_del(json_array_get(kernels, k), "lines");
-  }
-  json_object_set_new(data, "kernels_ms", json_real(kernels_ms));
-  set_list(data, "kernels", kernels, KERNELS_BYTES);
-  for (k = 0; k < json_array_size(json_object_get(data, "kernels")); k++) {
-    json_array_foreach(json_object_get(json_array_get(ranked, k), "lines"), l, line) {
-      json_t *copy = json_pack("{sI}", "kernel", (json_int_t)k);
-      COPY_MEMBERS(copy, line, "file", "line", "estimated_ms", "counters", "advice", "share");
-      json_object_set_new(copy, "requests", json_deep_copy(json_object_get(line, "requests")));
-      json_array_append_new(lines, copy);
-    }
-  }
-  set_list(data, "lines", profile_highest(lines, line_interest, SIZE_MAX), LINES_BYTES);
-  json_decref(lines);
-  json_decref(ranked);
+// Returns those that fit, the slowest first.
+static KernelReports add_kernels(const PageData *page) {
+  KernelReports kernels = page->report->kernels;
+  LIST_UNSHARE(page->arena, &kernels);
+  LIST_RANK(&kernels, kernel_report_ms, SIZE_MAX);
+  kernels.count = SET_LIST(page, "kernels", code_kernel_report, &kernels, KERNELS_BYTES);
+  LIST(PageLine) lines = {0};
+  for (uint32_t k = 0; k < kernels.count; k++)
+    VEC_FOR_EACH (line, &kernels.items[k].lines)
+      LIST_PUSH(page->arena, &lines, (PageLine){k, line});
+  LIST_RANK(&lines, line_interest, SIZE_MAX);
+  SET_LIST(page, "lines", code_page_line, &lines, LINES_BYTES);
+  return kernels;
 }
 
-static void add_new_shapes(json_t *shapes, json_t *seen, const json_t *launches) {
-  const json_t *launch = NULL;
-  size_t index = 0;
-  json_array_foreach(launches, index, launch) {
-    json_t *shape = json_object();
-    COPY_MEMBERS(shape, launch, "kernel", "grid", "block");
-    char *key = json_dumps(shape, JSON_COMPACT);
-    if (json_object_size(shape) == 3 && !json_object_get(seen, key))
-      json_array_append(shapes, shape);
-    json_object_set_new(seen, key, shape);
-    free(key);
-  }
+typedef struct {
+  const char *kernel;
+  uint32_t *grid, *block;
+} LaunchShape;
+
+static void code_shape(Codec *codec, void *value) {
+  LaunchShape *shape = value;
+  codec_text(codec, "kernel", &shape->kernel);
+  codec_triple(codec, "grid", shape->grid);
+  codec_triple(codec, "block", shape->block);
+}
+
+static bool is_new_shape(Map *seen, LaunchShape shape) {
+  uint64_t key = hash_bytes(0, shape.kernel, strlen(shape.kernel));
+  key = hash_bytes(hash_bytes(key, shape.grid, sizeof(uint32_t[3])), shape.block,
+                   sizeof(uint32_t[3]));
+  size_t known = seen->count;
+  *map_slot(seen, &key, sizeof key) = seen;
+  return seen->count > known;
 }
 
 // A kernel's own shape is that of its slowest launch, which may be past the listed ones.
-static void add_shapes(json_t *data, const json_t *document) {
-  json_t *shapes = json_array(), *seen = json_object();
-  add_new_shapes(shapes, seen, json_object_get(data, "kernels"));
-  add_new_shapes(shapes, seen, json_object_get(document, "launches"));
-  set_list(data, "shapes", shapes, SHAPES_BYTES);
-  json_decref(seen);
+static void add_shapes(const PageData *page, KernelReports kernels) {
+  LIST(LaunchShape) shapes = {0};
+  Map seen = {0};
+  VEC_FOR_EACH (kernel, &kernels) {
+    LaunchShape shape = {kernel->name, kernel->profile.grid, kernel->profile.block};
+    if (kernel->is_profiled && is_new_shape(&seen, shape)) LIST_PUSH(page->arena, &shapes, shape);
+  }
+  VEC_FOR_EACH (launch, &page->report->launches) {
+    LaunchShape shape = {launch->kernel, launch->grid, launch->block};
+    if (is_new_shape(&seen, shape)) LIST_PUSH(page->arena, &shapes, shape);
+  }
+  map_free(&seen);
+  SET_LIST(page, "shapes", code_shape, &shapes, SHAPES_BYTES);
 }
 
-static json_t *part_titles(void) {
-  json_t *titles = json_object();
-#define PART(name, key, title, phrase) json_object_set_new(titles, key, json_string(title));
-#include "device/parts.def"
-#undef PART
-  return titles;
+static void code_part_titles(Codec *codec, void *unused) {
+  (void)unused;
+  for (Bound bound = 0; bound < BOUND_COUNT; bound++)
+    codec_text(codec, bound_names[bound], &(const char *){bound_titles[bound]});
+}
+
+static void set_shortened(const Codec *codec, const char *key, const char *text, size_t most) {
+  json_object_set_new(codec->object, key,
+                      json_text_cut(text ? text : "", text ? strlen(text) : 0, most));
+}
+
+// A card's launches are not seen, so its page draws no warp.
+static uint32_t warp_size(const Report *report) {
+  const Device *device = report->profile.device;
+  if (!device && report->run.device) device = device_find(report->run.device);
+  return (device ? device : device_default())->sm->warp_size;
+}
+
+// All but the lists.
+static void code_request(Codec *codec, void *value) {
+  PageRequest *request = value;
+  Report report = *request->report;
+  code_run_facts(codec, &report.run);
+  set_shortened(codec, "build_messages", report.run.build_messages, MESSAGES_BYTES);
+  set_shortened(codec, "title", request->title, TITLE_BYTES);
+  set_shortened(codec, "ending", request->ending, MESSAGES_BYTES / 10);
+  codec_flag(codec, "started", &request->started);
+  codec_flag(codec, "checked", &request->checked);
+  codec_u32(codec, "exit_status", &(uint32_t){(uint32_t)request->exit_status});
+  codec_u32(codec, "warp_size", &(uint32_t){warp_size(&report)});
+  codec_u64(codec, "errors", &(uint64_t){report_count(&report, SEVERITY_ERROR)});
+  codec_u64(codec, "warnings", &(uint64_t){report_count(&report, SEVERITY_WARNING)});
+  codec_u64(codec, "launch_count", &report.launch_count);
+  codec_real(codec, "kernels_ms", &(double){report_kernels_ms(&report)});
+  code_work_totals(codec, &report.profile);
+  codec_object(codec, "part_titles", code_part_titles, NULL);
 }
 
 static json_t *page_data(const PageRequest *request) {
-  const json_t *document = request->document;
-  const char *messages = json_string_at(document, "build_messages");
-  json_t *data = json_pack("{so so so sb sb s{}}", "title", shortened(request->title, TITLE_BYTES),
-                           "ending", shortened(request->ending, MESSAGES_BYTES / 10),
-                           "build_messages", shortened(messages ? messages : "", MESSAGES_BYTES),
-                           "started", request->started, "checked", request->checked, "totals");
-  COPY_MEMBERS(data, document, "gpu", "device", "exit_status", "signal", "stopped", "launch_count",
-               "timeline_count", "transfers", "peaks");
-  json_object_set_new(data, "part_titles", part_titles());
-  add_findings(data, document);
-  add_kernels(data, document);
-  add_shapes(data, document);
-  set_list(data, "timeline", json_incref(json_object_get(document, "timeline")), TIMELINE_BYTES);
-  page_add_sources(data, request->sources, SOURCES_BYTES);
-  return data;
+  Arena arena = {0};
+  const Report *report = request->report;
+  PageData page = {codec_write(code_request, request), &arena, report};
+  json_object_set_new(page.data, "totals", json_object());
+  add_findings(&page, "findings", report->findings, FINDINGS_BYTES);
+  add_findings(&page, "unsupported", report->unsupported, REFUSALS_BYTES);
+  add_findings(&page, "interrupted", report->interrupted, REFUSALS_BYTES);
+  add_shapes(&page, add_kernels(&page));
+  SET_LIST(&page, "timeline", code_work, &report->timeline, TIMELINE_BYTES);
+  page_add_sources(page.data, request->sources, SOURCES_BYTES);
+  arena_free(&arena);
+  return page.data;
 }
 
 void page_render(Text *out, const PageRequest *request) {

@@ -1,11 +1,11 @@
 // A run's report comes in, and goes out as one self-contained HTML page of less than 2 MB. The
 // page holds its data as JSON (page/types.d.ts), from which the scripts of page/ draw it.
 #pragma once
-#include "base/text.h"
-#include "channel/json.h"
+#include "tool/report/report.h"
 
 typedef struct {
-  const json_t *document;
+  const Report *report;
+  int exit_status;
   const char *title;
   const char *const *sources; // as the user named them; NULL-terminated, or NULL
   const char *ending;         // what to say of a crash or a stop, or ""

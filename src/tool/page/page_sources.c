@@ -15,26 +15,32 @@ enum { LONGEST_LINE_BYTES = 1000, CONTEXT_LINES = 6, FILE_OVERHEAD_BYTES = 48 };
 typedef struct {
   const char *text;
   size_t length;
-} Line;
+} SourceLine;
 
 typedef struct {
   json_t *places; // the objects of the data that name a line of it
   json_t *shown;  // the page's "lines": their text by number
-  VEC(Line) lines;
-} Source;
+  VEC(SourceLine) lines;
+} PageSource;
 
 static json_t *places_in(json_t *files, const char *name) {
   if (!json_object_get(files, name)) json_object_set_new(files, name, json_array());
   return json_object_get(files, name);
 }
 
-static void collect_place(json_t *place, const char *name, void *files) {
-  json_array_append(places_in(files, name), place);
+// Every object that has a "file", at any depth.
+static void collect_places(json_t *files, json_t *tree) {
+  const char *name = json_string_at(tree, "file"), *key = NULL;
+  if (name) json_array_append(places_in(files, name), tree);
+  size_t index = 0;
+  json_t *child = NULL;
+  json_object_foreach(tree, key, child) collect_places(files, child);
+  json_array_foreach(tree, index, child) collect_places(files, child);
 }
 
-static void read_lines(Arena *arena, const char *name, Source *source) {
+static void read_lines(Arena *arena, const char *name, PageSource *source) {
   for (const char *next = paths_read_source(arena, name); next && *next;) {
-    Line line = {.text = next};
+    SourceLine line = {.text = next};
     line.length = paths_pass_line(&next);
     VEC_PUSH(&source->lines, line);
   }
@@ -46,7 +52,7 @@ static json_int_t characters_in(const char *text, size_t length) {
   return count;
 }
 
-static void add_span(Line line, json_t *place) {
+static void add_span(SourceLine line, json_t *place) {
   if (!json_object_get(place, "column")) return;
   Arena arena = {0};
   const char *text = arena_string(&arena, line.text, line.length);
@@ -57,7 +63,7 @@ static void add_span(Line line, json_t *place) {
   arena_free(&arena);
 }
 
-static void add_spans(const Source *source, json_t *place) {
+static void add_spans(const PageSource *source, json_t *place) {
   size_t line = (size_t)json_integer_at(place, "line") - 1, index = 0;
   if (line >= source->lines.count) return;
   add_span(source->lines.items[line], place);
@@ -78,12 +84,12 @@ static bool spend(size_t *budget, const json_t *value, size_t overhead) {
 }
 
 // Shows those of the lines from `first` to `last` that exist, until the budget ends.
-static void show_lines(Source *source, json_int_t first, json_int_t last, size_t *budget) {
+static void show_lines(PageSource *source, json_int_t first, json_int_t last, size_t *budget) {
   for (json_int_t n = first < 1 ? 1 : first; n <= last && (size_t)n <= source->lines.count; n++) {
     char key[24];
     size_t overhead = (size_t)snprintf(key, sizeof key, "%lld", n) + strlen("\"\":,");
     if (json_object_get(source->shown, key)) continue;
-    Line line = source->lines.items[n - 1];
+    SourceLine line = source->lines.items[n - 1];
     json_t *text = json_text_cut(line.text, line.length, LONGEST_LINE_BYTES);
     bool fits = spend(budget, text, overhead);
     if (fits) json_object_set(source->shown, key, text);
@@ -92,7 +98,7 @@ static void show_lines(Source *source, json_int_t first, json_int_t last, size_t
   }
 }
 
-static void show_places(Source *source, json_int_t context, size_t *budget) {
+static void show_places(PageSource *source, json_int_t context, size_t *budget) {
   const json_t *place = NULL;
   size_t index = 0;
   json_array_foreach(source->places, index, place) {
@@ -102,7 +108,7 @@ static void show_places(Source *source, json_int_t context, size_t *budget) {
 }
 
 // A file too large for what is left keeps its excerpts, and leaves the room to smaller ones.
-static void show_whole(Source *source, size_t *budget) {
+static void show_whole(PageSource *source, size_t *budget) {
   if (!source->lines.count) return;
   size_t bytes = (size_t)(VEC_LAST(&source->lines).text - source->lines.items[0].text);
   bool fits = bytes + 10 * source->lines.count <= *budget;
@@ -121,19 +127,19 @@ static json_t *list_files(json_t *data, const char *const *named) {
     if (!is_compiled(*named)) places_in(files, json_string_value(name));
     json_decref(name);
   }
-  paths_visit(data, collect_place, files);
+  collect_places(files, data);
   return files;
 }
 
 void page_add_sources(json_t *data, const char *const *named, size_t budget) {
   Arena arena = {0};
-  VEC(Source) sources = {0};
+  VEC(PageSource) sources = {0};
   json_t *files = list_files(data, named), *listed = json_array(), *places = NULL;
   const char *name = NULL;
   json_object_foreach(files, name, places) {
     json_t *entry = json_pack("{ss s{}}", "name", name, "lines");
     if (spend(&budget, entry, FILE_OVERHEAD_BYTES)) {
-      Source source = {.places = places, .shown = json_object_get(entry, "lines")};
+      PageSource source = {.places = places, .shown = json_object_get(entry, "lines")};
       read_lines(&arena, name, &source);
       json_object_set_new(entry, "line_count", json_integer((json_int_t)source.lines.count));
       json_array_append(listed, entry);

@@ -381,7 +381,7 @@ function threadsSection() {
   return section(
     "threads",
     "Threads",
-    "A launch is a grid of blocks, and a block runs as warps of 32 threads. Pick a thread to see how it finds its place.",
+    `A launch is a grid of blocks, and a block runs as warps of ${LANES} threads. Pick a thread to see how it finds its place.`,
     html("div.controls", launches.element, indexFinder()),
     html("div.split.even", cards[0], cards[1]),
     cards[2],

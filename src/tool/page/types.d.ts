@@ -79,6 +79,7 @@ interface Data {
   title: string;
   gpu: string;
   device: string | null;
+  warp_size: number;
   started: boolean;
   checked: boolean;
   ending: string;

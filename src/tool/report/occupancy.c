@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/alloc.h"
+#include "channel/coders.h"
 
 // Changes that raise occupancy, the smallest step first.
 typedef struct {
@@ -28,23 +28,14 @@ static Suggestions suggest(const SmLimits *sm, BlockNeeds needs) {
   return all;
 }
 
-json_t *occupancy_json(const Occupancy *occupancy) {
-  json_t *limiters = json_array();
-  for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-    if (occupancy_limited_by(occupancy, limit))
-      json_array_append_new(limiters, json_string(occupancy_limit_name(limit)));
-  return json_pack("{sI sI sf so}", "blocks_per_sm", (json_int_t)occupancy->blocks_per_sm,
-                   "warps_per_sm", (json_int_t)occupancy->warps_per_sm, "occupancy",
-                   occupancy->fraction, "limiters", limiters);
-}
-
 static json_t *needs_json(const SmLimits *sm, BlockNeeds needs) {
   Occupancy occupancy = occupancy_compute(sm, needs);
   json_t *object = json_pack("{sI sI sI}", "threads", (json_int_t)needs.threads, "registers",
                              (json_int_t)needs.registers, "shared", (json_int_t)needs.shared_bytes);
   if (needs.scalar_registers)
     json_object_set_new(object, "scalar_registers", json_integer(needs.scalar_registers));
-  json_object_update_new(object, occupancy_json(&occupancy));
+  OccupancyRecord record = occupancy_record(&occupancy);
+  json_object_update_new(object, codec_write(code_occupancy, &record));
   return object;
 }
 

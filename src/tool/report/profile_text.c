@@ -1,13 +1,13 @@
 // A merged report comes in, and --profile's text goes out: the lines that cost most and what to
 // change, the transfers, and then each kernel with a table of its lines.
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "base/alloc.h"
+#include "base/map.h"
 #include "base/utf8.h"
 #include "channel/paths.h"
 #include "channel/terminal.h"
-#include "device/device.h"
 #include "tool/report/profile.h"
 
 enum {
@@ -23,9 +23,9 @@ typedef struct {
   Text *out;
   Arena *arena;
   bool colour, has_errors;
-  const json_t *document;
+  const Report *report;
   double kernels_ms;
-  json_t *advised; // the kernels and lines whose advice was printed
+  Map *advised; // the lists of advice that were printed
 } Sheet;
 
 #define PRINT(sheet, ...) text_format((sheet)->out, __VA_ARGS__)
@@ -46,21 +46,18 @@ static const char *shown(const Sheet *sheet, const char *text, size_t most) {
   return result;
 }
 
-static const char *name_of(const Sheet *sheet, const json_t *owner, const char *key) {
-  return shown(sheet, json_string_at(owner, key), LONGEST_NAME);
+static const char *name_of(const Sheet *sheet, const char *name) {
+  return shown(sheet, name, LONGEST_NAME);
 }
 
-static const char *source_of(const Sheet *sheet, const json_t *line, size_t most) {
-  const char *file = json_string_at(line, "file");
-  const char *text =
-      file ? paths_read_line(sheet->arena, file, json_integer_at(line, "line")) : NULL;
+static const char *source_of(const Sheet *sheet, SourceLoc where, size_t most) {
+  const char *text = paths_read_line(sheet->arena, where.file, where.line);
   return shown(sheet, text ? text + strspn(text, " \t") : NULL, most);
 }
 
 // With commas between the thousands.
-static const char *whole(const Sheet *sheet, double number) {
-  if (number < 1000) return arena_format(sheet->arena, "%.0f", number);
-  const char *digits = arena_format(sheet->arena, "%.0f", number);
+static const char *whole(const Sheet *sheet, uint64_t number) {
+  const char *digits = arena_format(sheet->arena, "%" PRIu64, number);
   size_t count = strlen(digits);
   char *grouped = arena_alloc(sheet->arena, 2 * count);
   for (size_t from = 0, to = 0; from < count; from++) {
@@ -82,102 +79,80 @@ static const char *duration(const Sheet *sheet, double ms) {
   return arena_format(sheet->arena, ms < 999 ? "%.3g ms" : "%.0f ms", ms);
 }
 
+static const char *bytes_of(const Sheet *sheet, uint64_t bytes) {
+  return scaled(sheet, (double)bytes, " ");
+}
+
 // Only the first time.
-static void print_advice(const Sheet *sheet, const json_t *owner, const char *indent) {
-  const char *identity = arena_format(sheet->arena, "%p", (const void *)owner);
-  if (json_object_get(sheet->advised, identity)) return;
-  json_object_set_new(sheet->advised, identity, json_true());
-  const json_t *advice = NULL;
-  size_t index = 0;
-  json_array_foreach(json_object_get(owner, "advice"), index, advice) {
-    PRINT(sheet, "%s%s: %s\n", indent, styled(sheet, SGR_YELLOW, name_of(sheet, advice, "kind")),
-          shown(sheet, json_string_at(advice, "message"), SIZE_MAX));
-    PRINT(sheet, "%s  %s: %s\n", indent, styled(sheet, SGR_BOLD, "help"),
-          shown(sheet, json_string_at(advice, "help"), SIZE_MAX));
+static void print_advice(const Sheet *sheet, const AdviceList *list, const char *indent) {
+  void **was_printed = map_slot(sheet->advised, &list->items, sizeof(Advice *));
+  if (*was_printed) return;
+  *was_printed = list->items;
+  VEC_FOR_EACH (advice, list) {
+    PRINT(sheet, "%s%s: %s\n", indent, styled(sheet, SGR_YELLOW, advice_names[advice->kind]),
+          advice->message);
+    PRINT(sheet, "%s  %s: %s\n", indent, styled(sheet, SGR_BOLD, "help"), advice->help);
   }
 }
 
-static bool has_advice(const json_t *owner) {
-  return json_array_size(json_object_get(owner, "advice")) > 0;
+static const char *bound_words(const KernelReport *kernel) {
+  return bound_phrases[parts_largest(&kernel->profile.bounds_ms)];
 }
 
-static const char *bound_words(const json_t *kernel) {
-  static const char *const words[][2] = {
-#define PART(name, key, title, phrase) {key, phrase},
-#include "device/parts.def"
-#undef PART
-  };
-  const char *bound = json_string_at(kernel, "bound");
-  for (size_t i = 0; bound && i < COUNT_OF(words); i++)
-    if (!strcmp(bound, words[i][0])) return words[i][1];
-  return "an unknown part";
+typedef struct {
+  const KernelReport *kernel;
+  const LineReport *line;
+} KernelLine;
+
+static double kernel_line_ms(const void *item) {
+  return ((const KernelLine *)item)->line->estimated_ms;
 }
 
-static double line_ms(const json_t *pair) { return profile_ms(json_array_get(pair, 1)); }
-
-// Pairs of a kernel and one of its lines, the costliest first.
-static json_t *leading_lines(const Sheet *sheet) {
-  json_t *pairs = json_array();
-  json_t *kernel = NULL;
-  size_t index = 0;
-  json_array_foreach(json_object_get(sheet->document, "kernels"), index, kernel) {
-    for (size_t i = 0; i < LEADING_LINES; i++) {
-      json_t *line = json_array_get(json_object_get(kernel, "lines"), i);
-      if (line && (i == 0 || json_number_at(line, "share") >= 0.1))
-        json_array_append_new(pairs, json_pack("[OO]", kernel, line));
-    }
-  }
-  json_t *leading = profile_highest(pairs, line_ms, LEADING_LINES);
-  json_decref(pairs);
-  return leading;
+static void print_leading_line(const Sheet *sheet, const KernelReport *kernel,
+                               const LineReport *line) {
+  SourceLoc where = line->profile.where;
+  PRINT(sheet, "%3.0f %%  %s:%u, in %s\n", 100 * line->estimated_ms / sheet->kernels_ms,
+        name_of(sheet, where.file), where.line, name_of(sheet, kernel->name));
+  PRINT(sheet, "     %s %s\n", styled(sheet, SGR_BLUE, "|"),
+        source_of(sheet, where, LONGEST_SOURCE));
+  print_advice(sheet, &line->advice, "       ");
+  if (line != kernel->lines.items) return;
+  print_advice(sheet, &kernel->advice, "       ");
+  if (!line->advice.count && !kernel->advice.count)
+    PRINT(sheet, "       %s; the kernel is bound by %s\n",
+          sheet->has_errors ? "first fix the errors below" : "no waste found here",
+          bound_words(kernel));
 }
 
 static void print_leading(const Sheet *sheet) {
-  json_t *leading = leading_lines(sheet);
-  if (json_array_size(leading))
-    PRINT(sheet, "%s\n",
-          styled(sheet, SGR_BOLD, "The lines that cost most, by share of kernel time"));
-  const json_t *pair = NULL;
-  size_t index = 0;
-  json_array_foreach(leading, index, pair) {
-    const json_t *kernel = json_array_get(pair, 0);
-    const json_t *line = json_array_get(pair, 1);
-    if (index && profile_ms(line) < 0.02 * sheet->kernels_ms) break;
-    PRINT(sheet, "%3.0f %%  %s:%lld, in %s\n", 100 * profile_ms(line) / sheet->kernels_ms,
-          name_of(sheet, line, "file"), json_integer_at(line, "line"),
-          name_of(sheet, kernel, "kernel"));
-    PRINT(sheet, "     %s %s\n", styled(sheet, SGR_BLUE, "|"),
-          source_of(sheet, line, LONGEST_SOURCE));
-    print_advice(sheet, line, "       ");
-    if (line != json_array_get(json_object_get(kernel, "lines"), 0)) continue;
-    print_advice(sheet, kernel, "       ");
-    if (!has_advice(line) && !has_advice(kernel))
-      PRINT(sheet, "       %s; the kernel is bound by %s\n",
-            sheet->has_errors ? "first fix the errors below" : "no waste found here",
-            bound_words(kernel));
-  }
-  if (json_array_size(leading)) PRINT(sheet, "\n");
-  json_decref(leading);
+  LIST(KernelLine) leading = {0};
+  VEC_FOR_EACH (kernel, &sheet->report->kernels)
+    for (size_t i = 0; i < kernel->lines.count && i < LEADING_LINES; i++)
+      if (i == 0 || kernel->lines.items[i].share >= 0.1)
+        LIST_PUSH(sheet->arena, &leading, (KernelLine){kernel, &kernel->lines.items[i]});
+  if (!leading.count) return;
+  LIST_RANK(&leading, kernel_line_ms, LEADING_LINES);
+  PRINT(sheet, "%s\n",
+        styled(sheet, SGR_BOLD, "The lines that cost most, by share of kernel time"));
+  VEC_FOR_EACH (each, &leading)
+    if (each == leading.items || each->line->estimated_ms >= 0.02 * sheet->kernels_ms)
+      print_leading_line(sheet, each->kernel, each->line);
+  PRINT(sheet, "\n");
 }
 
 static void print_transfers(const Sheet *sheet) {
+  uint64_t launches = sheet->report->launch_count;
   PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, SGR_BOLD, "Time on the card"),
-        "kernels", duration(sheet, sheet->kernels_ms),
-        whole(sheet, json_number_at(sheet->document, "launch_count")),
-        json_integer_at(sheet->document, "launch_count") == 1 ? "" : "es");
+        "kernels", duration(sheet, sheet->kernels_ms), whole(sheet, launches),
+        launches == 1 ? "" : "es");
   double pageable_ms = 0;
-  const json_t *transfer = NULL;
-  size_t index = 0;
-  json_array_foreach(json_object_get(sheet->document, "transfers"), index, transfer) {
-    bool is_pageable = json_is_false(json_object_get(transfer, "pinned"));
-    if (is_pageable) pageable_ms += profile_ms(transfer);
+  VEC_FOR_EACH (each, &sheet->report->profile.transfers) {
+    if (each->is_pageable) pageable_ms += each->estimated_ms;
     PRINT(sheet, "  %-26s %11s  %sB in %s call%s\n",
-          arena_format(sheet->arena, "%s%s", name_of(sheet, transfer, "name"),
-                       is_pageable ? ", pageable" : ""),
-          duration(sheet, profile_ms(transfer)),
-          scaled(sheet, json_number_at(transfer, "bytes"), " "),
-          whole(sheet, json_number_at(transfer, "count")),
-          json_integer_at(transfer, "count") == 1 ? "" : "s");
+          arena_format(sheet->arena, "%s%s", transfer_names[each->kind],
+                       each->is_pageable ? ", pageable" : ""),
+          duration(sheet, each->estimated_ms), bytes_of(sheet, each->bytes),
+          whole(sheet, each->count), each->count == 1 ? "" : "s");
   }
   if (pageable_ms > sheet->kernels_ms && pageable_ms > 0.1)
     PRINT(sheet,
@@ -186,70 +161,75 @@ static void print_transfers(const Sheet *sheet) {
           styled(sheet, SGR_BOLD, "help"));
 }
 
-static const char *shape(const Sheet *sheet, const json_t *kernel, const char *key) {
-  const json_t *sizes = json_object_get(kernel, key);
+static const char *shape(const Sheet *sheet, const uint32_t sizes[3]) {
   size_t count = 3;
-  while (count > 1 && json_integer_value(json_array_get(sizes, count - 1)) == 1) count--;
+  while (count > 1 && sizes[count - 1] == 1) count--;
   const char *text = "";
   for (size_t i = 0; i < count; i++)
-    text = arena_format(sheet->arena, "%s%s%lld", text, i ? "x" : "",
-                        json_integer_value(json_array_get(sizes, i)));
+    text = arena_format(sheet->arena, "%s%s%u", text, i ? "x" : "", sizes[i]);
   return text;
 }
 
-static double count_of(const Sheet *sheet, const json_t *owner, const char *family,
-                       const char *what) {
-  return profile_counter(owner, arena_format(sheet->arena, "%s%s", family, what));
+static void print_global(const Sheet *sheet, const char *title, uint64_t requests, uint64_t sectors,
+                         uint64_t ideal, uint64_t bytes) {
+  if (requests)
+    PRINT(sheet, "  %-15s %s requests, %s sectors (fewest possible %s), %sB\n", title,
+          whole(sheet, requests), whole(sheet, sectors), whole(sheet, ideal),
+          bytes_of(sheet, bytes));
 }
 
-#define COUNT(what) whole(sheet, count_of(sheet, kernel, family, what))
-
-static void print_global(const Sheet *sheet, const json_t *kernel, const char *title,
-                         const char *family) {
-  if (count_of(sheet, kernel, family, "_requests") == 0) return;
-  PRINT(sheet, "  %-15s %s requests, %s sectors (fewest possible %s), %sB\n", title,
-        COUNT("_requests"), COUNT("_sectors"), COUNT("_ideal_sectors"),
-        scaled(sheet, count_of(sheet, kernel, family, "_bytes"), " "));
+static void print_shared(const Sheet *sheet, const char *title, uint64_t requests,
+                         uint64_t wavefronts, uint64_t conflicts) {
+  if (requests)
+    PRINT(sheet, "  %-15s %s requests, %s wavefronts (%s from bank conflicts)\n", title,
+          whole(sheet, requests), whole(sheet, wavefronts), whole(sheet, conflicts));
 }
 
-static void print_shared(const Sheet *sheet, const json_t *kernel, const char *title,
-                         const char *family) {
-  if (count_of(sheet, kernel, family, "_requests") == 0) return;
-  PRINT(sheet, "  %-15s %s requests, %s wavefronts (%s from bank conflicts)\n", title,
-        COUNT("_requests"), COUNT("_wavefronts"), COUNT("_conflicts"));
+static void print_atomics(const Sheet *sheet, const char *title, uint64_t atomics,
+                          uint64_t requests, uint64_t conflicts) {
+  if (atomics)
+    PRINT(sheet, "  %-15s %s in %s requests; %s contend with another lane for an address\n", title,
+          whole(sheet, atomics), whole(sheet, requests), whole(sheet, conflicts));
 }
 
-static void print_atomics(const Sheet *sheet, const json_t *kernel, const char *title,
-                          const char *family) {
-  if (count_of(sheet, kernel, family, "s") == 0) return;
-  PRINT(sheet, "  %-15s %s in %s requests; %s contend with another lane for an address\n", title,
-        COUNT("s"), COUNT("_requests"), COUNT("_conflicts"));
+static void print_accesses(const Sheet *sheet, const Counters *n) {
+  print_global(sheet, "global loads", n->global_load_requests, n->global_load_sectors,
+               n->global_load_ideal_sectors, n->global_load_bytes);
+  print_global(sheet, "global stores", n->global_store_requests, n->global_store_sectors,
+               n->global_store_ideal_sectors, n->global_store_bytes);
+  print_atomics(sheet, "global atomics", n->global_atomics, n->global_atomic_requests,
+                n->global_atomic_conflicts);
+  print_shared(sheet, "shared loads", n->shared_load_requests, n->shared_load_wavefronts,
+               n->shared_load_conflicts);
+  print_shared(sheet, "shared stores", n->shared_store_requests, n->shared_store_wavefronts,
+               n->shared_store_conflicts);
+  print_atomics(sheet, "shared atomics", n->shared_atomics, n->shared_atomic_requests,
+                n->shared_atomic_conflicts);
 }
 
-static double active_lanes(const json_t *owner) {
-  double warps = profile_counter(owner, "warp_instructions");
-  return warps > 0 ? profile_counter(owner, "thread_instructions") / warps : 0;
+static double active_lanes(const Counters *n) {
+  return n->warp_instructions ? (double)n->thread_instructions / (double)n->warp_instructions : 0;
 }
 
-static void print_work(const Sheet *sheet, const json_t *kernel) {
-  const char *family = "";
-  PRINT(sheet, "  %-15s %s, with %.3g of 32 lanes active; %s of %s branches diverge; %s barriers\n",
-        "instructions", COUNT("warp_instructions"), active_lanes(kernel),
-        COUNT("divergent_branches"), COUNT("branches"), COUNT("barriers"));
+static void print_work(const Sheet *sheet, const KernelReport *kernel) {
+  const Counters *n = &kernel->profile.counters;
+  PRINT(sheet, "  %-15s %s, with %.3g of %u lanes active; %s of %s branches diverge; %s barriers\n",
+        "instructions", whole(sheet, n->warp_instructions), active_lanes(n),
+        sheet->report->profile.device->sm->warp_size, whole(sheet, n->divergent_branches),
+        whole(sheet, n->branches), whole(sheet, n->barriers));
   // After an abrupt end, the counters cover fewer launches than the time does.
-  double seconds = profile_ms(kernel) / 1e3 * json_number_at(kernel, "profiled_launches") /
-                   fmax(1, json_number_at(kernel, "launches"));
-  double flops = profile_counter(kernel, "fp32_flops") + profile_counter(kernel, "fp64_flops");
-  double bytes = profile_counter(kernel, "footprint_bytes");
+  double seconds = kernel->estimated_ms / 1e3 * (double)kernel->profile.launches /
+                   fmax(1, (double)kernel->launches);
+  double flops = (double)(n->fp32_flops + n->fp64_flops), bytes = (double)n->footprint_bytes;
   if (seconds <= 0) return;
   if (flops > 0)
     PRINT(sheet, "  %-15s %s float and %s double operations, %sFLOP/s\n", "floating point",
-          COUNT("fp32_flops"), COUNT("fp64_flops"), scaled(sheet, flops / seconds, " "));
-  double tensor_flops = profile_counter(kernel, "tensor_flops");
-  if (tensor_flops > 0)
-    PRINT(sheet, "  %-15s %s operations, %sFLOP/s\n", "tensor cores", COUNT("tensor_flops"),
-          scaled(sheet, tensor_flops / seconds, " "));
-  flops += tensor_flops;
+          whole(sheet, n->fp32_flops), whole(sheet, n->fp64_flops),
+          scaled(sheet, flops / seconds, " "));
+  if (n->tensor_flops)
+    PRINT(sheet, "  %-15s %s operations, %sFLOP/s\n", "tensor cores", whole(sheet, n->tensor_flops),
+          scaled(sheet, (double)n->tensor_flops / seconds, " "));
+  flops += (double)n->tensor_flops;
   if (bytes <= 0) return;
   PRINT(sheet, "  %-15s %sB read and written, %sB/s", "data", scaled(sheet, bytes, " "),
         scaled(sheet, bytes / seconds, " "));
@@ -257,150 +237,132 @@ static void print_work(const Sheet *sheet, const json_t *kernel) {
   PRINT(sheet, "\n");
 }
 
-// A column of the table of lines shows the sum of two counters, and is left out if all are 0.
-static const struct {
-  const char *title, *first, *second;
-} columns[] = {
-    {"requests", "global_load_requests", "global_store_requests"},
-    {"sectors", "global_load_sectors", "global_store_sectors"},
-    {"fewest", "global_load_ideal_sectors", "global_store_ideal_sectors"},
-    {"bytes", "global_load_bytes", "global_store_bytes"},
-    {"wavefronts", "shared_load_wavefronts", "shared_store_wavefronts"},
-    {"conflicts", "shared_load_conflicts", "shared_store_conflicts"},
-    {"atomics", "global_atomics", "shared_atomics"},
-    {"contended", "global_atomic_conflicts", "shared_atomic_conflicts"},
-    {"divergent", "divergent_branches", ""},
-    {"barriers", "barriers", ""},
-    {"flops", "fp32_flops", "fp64_flops"},
-    {"tensor", "tensor_flops", ""},
-};
+enum { COLUMNS = 12 };
 
-static double cell(const json_t *owner, size_t column) {
-  return profile_counter(owner, columns[column].first) +
-         profile_counter(owner, columns[column].second);
+// A row of the table of lines. A column is left out if it is 0 for the whole kernel.
+typedef struct {
+  struct {
+    const char *title;
+    uint64_t count;
+  } at[COLUMNS];
+} LineCells;
+
+static LineCells cells_of(const Counters *n) {
+  return (LineCells){{
+      {"requests", n->global_load_requests + n->global_store_requests},
+      {"sectors", n->global_load_sectors + n->global_store_sectors},
+      {"fewest", n->global_load_ideal_sectors + n->global_store_ideal_sectors},
+      {"bytes", n->global_load_bytes + n->global_store_bytes},
+      {"wavefronts", n->shared_load_wavefronts + n->shared_store_wavefronts},
+      {"conflicts", n->shared_load_conflicts + n->shared_store_conflicts},
+      {"atomics", n->global_atomics + n->shared_atomics},
+      {"contended", n->global_atomic_conflicts + n->shared_atomic_conflicts},
+      {"divergent", n->divergent_branches},
+      {"barriers", n->barriers},
+      {"flops", n->fp32_flops + n->fp64_flops},
+      {"tensor", n->tensor_flops},
+  }};
 }
 
 // With no `line`, the titles.
-static void print_cells(const Sheet *sheet, const json_t *kernel, const json_t *line) {
-  for (size_t i = 0; i < COUNT_OF(columns); i++) {
-    if (cell(kernel, i) == 0) continue;
-    const char *text = columns[i].title;
-    if (line) text = cell(line, i) > 0 ? scaled(sheet, cell(line, i), "") : ".";
-    PRINT(sheet, " %*s", (int)strlen(columns[i].title) + 1, text);
+static void print_cells(const Sheet *sheet, const KernelReport *kernel, const LineReport *line) {
+  LineCells all = cells_of(&kernel->profile.counters),
+            own = line ? cells_of(&line->profile.counters) : all;
+  for (size_t i = 0; i < COLUMNS; i++) {
+    if (!all.at[i].count) continue;
+    const char *text = all.at[i].title;
+    if (line) text = own.at[i].count ? scaled(sheet, (double)own.at[i].count, "") : ".";
+    PRINT(sheet, " %*s", (int)strlen(all.at[i].title) + 1, text);
   }
 }
 
-static bool is_in_kernels_file(const json_t *kernel, const json_t *line) {
-  return json_equal(json_object_get(line, "file"), json_object_get(kernel, "file"));
-}
-
-static void print_row(const Sheet *sheet, const json_t *kernel, const json_t *line) {
-  PRINT(sheet, "  %5lld %4.0f %% %5.1f", json_integer_at(line, "line"),
-        100 * json_number_at(line, "share"), active_lanes(line));
+static void print_row(const Sheet *sheet, const KernelReport *kernel, const LineReport *line) {
+  SourceLoc where = line->profile.where;
+  PRINT(sheet, "  %5u %4.0f %% %5.1f", where.line, 100 * line->share,
+        active_lanes(&line->profile.counters));
   print_cells(sheet, kernel, line);
   PRINT(sheet, " %s ", styled(sheet, SGR_BLUE, "|"));
-  if (!is_in_kernels_file(kernel, line)) PRINT(sheet, "(%s) ", name_of(sheet, line, "file"));
-  PRINT(sheet, "%s\n", source_of(sheet, line, TABLE_SOURCE));
-  print_advice(sheet, line, "          ");
+  if (strcmp(where.file, kernel->profile.where.file) != 0)
+    PRINT(sheet, "(%s) ", name_of(sheet, where.file));
+  PRINT(sheet, "%s\n", source_of(sheet, where, TABLE_SOURCE));
+  print_advice(sheet, &line->advice, "          ");
 }
 
-static double worth_showing(const json_t *line) {
-  return json_number_at(line, "share") + (has_advice(line) ? 0.05 : 0);
+static double worth_showing(const void *item) {
+  const LineReport *line = item;
+  return line->share + (line->advice.count ? 0.05 : 0);
 }
 
-static bool is_negligible(const json_t *line) {
-  for (size_t i = 0; i < COUNT_OF(columns); i++)
-    if (cell(line, i) > 0) return false;
+static bool is_negligible(const LineReport *line) {
+  LineCells cells = cells_of(&line->profile.counters);
+  for (size_t i = 0; i < COLUMNS; i++)
+    if (cells.at[i].count) return false;
   return worth_showing(line) < 0.03;
 }
 
-static double earliness(const json_t *line) { return -json_number_at(line, "line"); }
+static double earliness(const void *item) {
+  return -(double)((const LineReport *)item)->profile.where.line;
+}
 
-static void print_table(const Sheet *sheet, const json_t *kernel) {
-  const json_t *all = json_object_get(kernel, "lines");
-  json_t *chosen = profile_highest(all, worth_showing, TABLE_LINES);
-  json_t *rows = profile_highest(chosen, earliness, TABLE_LINES);
+static void print_table(const Sheet *sheet, const KernelReport *kernel) {
+  LineReports rows = kernel->lines;
+  LIST_UNSHARE(sheet->arena, &rows);
+  LIST_RANK(&rows, worth_showing, TABLE_LINES);
+  LIST_RANK(&rows, earliness, TABLE_LINES);
   PRINT(sheet, "   line  share lanes");
   print_cells(sheet, kernel, NULL);
   PRINT(sheet, "\n");
-  for (size_t i = 0; i < json_array_size(rows); i++)
-    if (!is_negligible(json_array_get(rows, i))) print_row(sheet, kernel, json_array_get(rows, i));
-  if (json_array_size(all) > TABLE_LINES)
-    PRINT(sheet, "  and %zu cheaper lines, which --json lists\n",
-          json_array_size(all) - TABLE_LINES);
-  json_decref(rows);
-  json_decref(chosen);
+  VEC_FOR_EACH (line, &rows)
+    if (!is_negligible(line)) print_row(sheet, kernel, line);
+  if (kernel->lines.count > rows.count)
+    PRINT(sheet, "  and %zu cheaper lines, which --json lists\n", kernel->lines.count - rows.count);
 }
 
-static void print_kernel(const Sheet *sheet, const json_t *kernel) {
-  json_int_t launches = json_integer_at(kernel, "launches");
-  const json_t *occupancy = json_object_get(kernel, "occupancy");
-  PRINT(sheet, "\n%s, %s:%lld: %s in %s launch%s, bound by %s\n",
-        styled(sheet, SGR_BOLD, name_of(sheet, kernel, "kernel")), name_of(sheet, kernel, "file"),
-        json_integer_at(kernel, "line"), duration(sheet, profile_ms(kernel)),
-        whole(sheet, (double)launches), launches == 1 ? "" : "es", bound_words(kernel));
-  PRINT(sheet, "  %-15s grid %s, block %s; occupancy %.3g %% if a thread has %lld registers\n",
-        launches == 1 ? "launch" : "slowest launch", shape(sheet, kernel, "grid"),
-        shape(sheet, kernel, "block"), 100 * json_number_at(occupancy, "occupancy"),
-        json_integer_at(occupancy, "registers"));
-  if (json_integer_at(kernel, "profiled_launches") < launches)
-    PRINT(sheet, "  the program ended abruptly, so the counts cover only %lld of the launches\n",
-          json_integer_at(kernel, "profiled_launches"));
-  print_global(sheet, kernel, "global loads", "global_load");
-  print_global(sheet, kernel, "global stores", "global_store");
-  print_atomics(sheet, kernel, "global atomics", "global_atomic");
-  print_shared(sheet, kernel, "shared loads", "shared_load");
-  print_shared(sheet, kernel, "shared stores", "shared_store");
-  print_atomics(sheet, kernel, "shared atomics", "shared_atomic");
+static void print_kernel(const Sheet *sheet, const KernelReport *kernel) {
+  const KernelProfile *profile = &kernel->profile;
+  PRINT(sheet, "\n%s, %s:%u: %s in %s launch%s, bound by %s\n",
+        styled(sheet, SGR_BOLD, name_of(sheet, kernel->name)), name_of(sheet, profile->where.file),
+        profile->where.line, duration(sheet, kernel->estimated_ms), whole(sheet, kernel->launches),
+        kernel->launches == 1 ? "" : "es", bound_words(kernel));
+  PRINT(sheet, "  %-15s grid %s, block %s; occupancy %.3g %% if a thread has %u registers\n",
+        kernel->launches == 1 ? "launch" : "slowest launch", shape(sheet, profile->grid),
+        shape(sheet, profile->block), 100 * profile->occupancy.fraction,
+        profile->occupancy.registers);
+  if (profile->launches < kernel->launches)
+    PRINT(sheet,
+          "  the program ended abruptly, so the counts cover only %" PRIu64 " of the launches\n",
+          profile->launches);
+  print_accesses(sheet, &profile->counters);
   print_work(sheet, kernel);
-  print_advice(sheet, kernel, "  ");
+  print_advice(sheet, &kernel->advice, "  ");
   print_table(sheet, kernel);
 }
 
 static void print_kernels(const Sheet *sheet) {
-  const json_t *all = json_object_get(sheet->document, "kernels");
-  json_t *kernels = profile_highest(all, profile_ms, DETAILED_KERNELS);
-  const json_t *kernel = NULL;
-  size_t index = 0;
-  json_array_foreach(kernels, index, kernel) {
-    if (json_object_get(kernel, "lines")) print_kernel(sheet, kernel);
-  }
-  if (json_array_size(all) > DETAILED_KERNELS)
+  KernelReports kernels = sheet->report->kernels;
+  LIST_UNSHARE(sheet->arena, &kernels);
+  LIST_RANK(&kernels, kernel_report_ms, DETAILED_KERNELS);
+  VEC_FOR_EACH (kernel, &kernels)
+    if (kernel->is_profiled) print_kernel(sheet, kernel);
+  if (sheet->report->kernels.count > kernels.count)
     PRINT(sheet, "\nand %zu quicker kernels, which --json lists\n",
-          json_array_size(all) - DETAILED_KERNELS);
-  json_decref(kernels);
-}
-
-void profile_render_note(Text *out, const char *device_name) {
-  const Device *device = device_name ? device_find(device_name) : NULL;
-  if (!device) return;
-  text_format(out, "warplab: GPU times are estimates for the %s, from a model", device->name);
-  if (!device->checked_against_card)
-    text_format(out, " that was checked only against the %s", device_default()->name);
-  text_format(out, "\n");
+          sheet->report->kernels.count - kernels.count);
 }
 
 void profile_render(Text *out, const Report *report, bool colour) {
   Arena arena = {0};
+  Map advised = {0};
   Sheet sheet = {.out = out,
                  .arena = &arena,
                  .colour = colour,
                  .has_errors = report_count(report, SEVERITY_ERROR) > 0,
-                 .document = report->document,
-                 .advised = json_object()};
-  const json_t *kernel = NULL;
-  size_t index = 0;
-  json_array_foreach(json_object_get(report->document, "kernels"), index, kernel) {
-    sheet.kernels_ms += profile_ms(kernel);
-  }
-  if (json_object_get(report->document, "peaks")) {
-    print_leading(&sheet);
-    print_transfers(&sheet);
-    print_kernels(&sheet);
-    PRINT(&sheet, "\n");
-  }
-  const json_t *note = json_array_get(report_records(report, RECORD_ESTIMATES_SHOWN), 0);
-  profile_render_note(out, json_string_at(note, "device"));
-  json_decref(sheet.advised);
+                 .report = report,
+                 .kernels_ms = report_kernels_ms(report),
+                 .advised = &advised};
+  print_leading(&sheet);
+  print_transfers(&sheet);
+  print_kernels(&sheet);
+  PRINT(&sheet, "\n");
+  map_free(&advised);
   arena_free(&arena);
 }

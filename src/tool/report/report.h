@@ -1,55 +1,102 @@
-// The command's side of the channel: a channel folder comes in, and a format-1 report goes out as
-// JSON or as text.
+// The command's side of the channel: a channel folder comes in, and a report goes out, as data, as
+// text and as format-1 JSON (docs/reports.md).
 #pragma once
 #include <stdio.h>
 
 #include "base/text.h"
 #include "channel/enclosure.h"
-#include "channel/finding.h"
 #include "channel/json.h"
+#include "channel/record.h"
+
+typedef enum {
+#define ADVICE(id, name) ADVICE_##id,
+#include "tool/report/advice.def"
+#undef ADVICE
+  ADVICE_KIND_COUNT
+} AdviceKind;
+
+extern const char *const advice_names[ADVICE_KIND_COUNT];
 
 typedef struct {
-  // The document. The command adds "gpu", "device", "exit_status" and whatever else it knows.
-  //   "format": 1
-  //   "findings": [{"kind", "severity", "message", "help", "kernel", "count", "notes": [...],
-  //                 "locations": [{"file", "line", "column", "label"}]}], in the order found;
-  //               a column of 0 means the whole line
-  //   "omitted_errors", "omitted_warnings": how many findings a flood lost
-  //   "unsupported", "interrupted": arrays of the same shape as "findings"
-  //   "launches": [{"kernel", "grid", "block", "shared_bytes", "stream", "estimated_ms", ...}]
-  //   "launch_count": of all launches, listed or not
-  //   "kernels": [{"kernel", "launches", "estimated_ms"}], the totals
-  json_t *document;
-  json_t *records; // see report_records
+  AdviceKind kind;
+  const char *message, *help; // what happens, and what to change
+} Advice;
+
+typedef LIST(Advice) AdviceList;
+
+typedef struct {
+  LineProfile profile;        // its most wasteful requests first
+  double estimated_ms, share; // of its kernel's time
+  AdviceList advice;
+} LineReport;
+
+typedef LIST(LineReport) LineReports;
+
+// A kernel over all its launches, in all processes.
+typedef struct {
+  const char *name;
+  uint64_t launches;
+  double estimated_ms;
+  bool is_profiled; // or else the rest is zero
+  KernelProfile profile;
+  LineReports lines; // the costliest first
+  AdviceList advice;
+} KernelReport;
+
+typedef LIST(KernelReport) KernelReports;
+
+// What the command itself knows of a run.
+typedef struct {
+  const char *gpu, *device; // as "virtual" and "h100"; a card's name may be NULL
+  bool has_seed;
+  uint64_t seed;
+  uint32_t signal; // that ended the program, or 0
+  StopReason stopped;
+  const char *build_messages; // or NULL
+} RunFacts;
+
+typedef struct {
+  Arena arena;                                 // holds all that it points to
+  Findings findings, unsupported, interrupted; // in the order found, with a line for each location
+  uint64_t omitted[SEVERITY_COUNT];            // how many distinct findings a flood lost
+  LIST(LaunchRecord) launches;                 // the first ones
+  uint64_t launch_count;
+  KernelReports kernels;
+  ProcessProfile profile; // of all processes together; it has no device unless one was profiled
+  LIST(WorkRecord) timeline;
+  const Device *estimated_device; // if the program read a modelled time
+  LIST(BuildRefusal) build_refusals;
+  RunFacts run;
+  json_t *document; // report_json's, as it was when the program ended
+  json_t *records;  // see report_records
 } Report;
 
 // Merges the files of every process in the order that they began. `channel` may be NULL, and what
-// is damaged in it is skipped. `sources` are the program's files as the user named them: the report
-// uses those names, and gives other files relative to the working folder if they are inside it.
-// That holds for every member called "file", at any depth of any record. `enclosure` is NULL
-// for the user's own program.
-Report report_merge(const char *channel, const char *const *sources, size_t source_count,
-                    const Enclosure *enclosure);
+// is damaged in it is skipped. `sources` are the program's files as the user named them, ending in
+// NULL, or NULL: the report uses those names, and gives other files relative to the working folder
+// if they are inside it. `enclosure` is NULL for the user's own program.
+Report report_merge(const char *channel, const char *const *sources, const Enclosure *enclosure);
 void report_free(Report *report);
 
 // The array of objects that channel_record sent as `type`, in order, or NULL if there is none.
-// Each has a "process" member, counted from 0. They are not part of the document.
 json_t *report_records(const Report *report, const char *type);
 
 // Distinct findings of that severity, the omitted ones included.
 size_t report_count(const Report *report, Severity severity);
 // Whether the program needed something that is not supported.
-bool report_refused(const Report *report);
+static inline bool report_refused(const Report *report) { return report->unsupported.count > 0; }
+double report_kernels_ms(const Report *report);
 
+json_t *report_json(const Report *report, int exit_status);
 // Writes any document, atomically; the path "-" is standard output.
 bool report_write_json(const json_t *document, const char *path, Diag *diag);
 
-// Whether text for `stream` may have colours: it is a terminal, and NO_COLOR is not set.
-bool report_wants_colour(FILE *stream);
-// Appends one element of "findings", with excerpts from the files that it names.
-void report_render_finding(Text *out, const json_t *finding, bool colour);
 // Appends the profile, the findings, refusals and interruptions, then a summary line; nothing if
 // there is none of these.
 void report_render(Text *out, const Report *report, bool colour);
 // report_render to a stream, with colours if it wants them.
 void report_print(FILE *stream, const Report *report);
+
+// For a finding that is held as JSON.
+void report_render_finding(Text *out, const json_t *finding, bool colour);
+bool report_wants_colour(FILE *stream);

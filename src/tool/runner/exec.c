@@ -56,21 +56,16 @@ static bool add_real_tools(Arena *arena, Strings *environment, const char *const
 
 // A configure step may try what is refused and go on without it, so only a failure counts.
 static void gather_refusals(Arena *arena, Run *run, Text *unseen) {
-  const json_t *record;
-  size_t i;
   const char *all = "";
-  json_array_foreach(report_records(&run->report, STANDIN_REFUSAL), i, record) {
-    const char *message = json_string_at(record, "message");
-    if (!message || strstr(all, message)) continue;
-    all = arena_format(arena, "%s%s", all, message);
-    if (!json_is_true(json_object_get(record, "is_shown"))) text_format(unseen, "%s", message);
+  VEC_FOR_EACH (refusal, &run->report.build_refusals) {
+    if (strstr(all, refusal->message)) continue;
+    all = arena_format(arena, "%s%s", all, refusal->message);
+    if (!refusal->is_shown) text_format(unseen, "%s", refusal->message);
   }
   if (!*all) return;
-  json_t *document = run->report.document;
-  json_object_set_new(document, "build_messages", json_text(messages_plain(arena, all)));
-  if (!run->process.status || run->process.stopped == STOP_INTERRUPT) return;
-  run->status = STATUS_UNSUPPORTED;
-  json_object_set_new(document, "exit_status", json_integer(run->status));
+  run->report.run.build_messages = messages_plain(&run->report.arena, all);
+  if (run->process.status && run->process.stopped != STOP_INTERRUPT)
+    run->status = STATUS_UNSUPPORTED;
 }
 
 bool exec_command(const RunRequest *given, const char *const *compiler_flags, Run *run,

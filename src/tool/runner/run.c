@@ -6,13 +6,6 @@
 #include "base/file.h"
 #include "channel/journal.h"
 
-static const char *const stop_names[] = {[STOP_TIMEOUT] = "timeout",
-                                         [STOP_INTERRUPT] = "interrupt",
-                                         [STOP_OUTPUT_LIMIT] = "output-limit",
-                                         [STOP_MEMORY_LIMIT] = "memory-limit",
-                                         [STOP_PROCESS_LIMIT] = "process-limit",
-                                         [STOP_FILE_LIMIT] = "file-limit"};
-
 static bool shows(const void *sandbox, const char *path) { return sandbox_shows(sandbox, path); }
 
 static bool run_inside(const void *sandbox, const ProcessSpec *spec, ProcessResult *result,
@@ -30,10 +23,8 @@ static const Sandbox *sandbox_for(Arena *arena, const RunRequest *request, const
 }
 
 static Report read_report(const RunRequest *request, const char *channel, const Sandbox *sandbox) {
-  size_t count = 0;
-  while (request->sources && request->sources[count]) count++;
   Enclosure enclosure = {sandbox, shows, run_inside};
-  return report_merge(channel, request->sources, count, sandbox ? &enclosure : NULL);
+  return report_merge(channel, request->sources, sandbox ? &enclosure : NULL);
 }
 
 static int status_of(const Run *run) {
@@ -43,19 +34,17 @@ static int status_of(const Run *run) {
   return run->process.stopped == STOP_TIMEOUT ? STATUS_TIMEOUT : run->process.status;
 }
 
-static void complete_document(const RunRequest *request, Run *run) {
-  json_t *document = run->report.document;
+static void add_facts(const RunRequest *request, Run *run) {
   bool is_real = request->gpu == GPU_REAL;
-  json_object_set_new(document, "gpu", json_string(gpu_name(request->gpu)));
-  json_object_set_new(document, "device",
-                      json_text(is_real ? request->card : request->settings.device));
-  if (!is_real)
-    json_object_set_new(document, "seed", json_integer((json_int_t)request->settings.seed));
-  json_object_set_new(document, "exit_status", json_integer(run->status));
-  if (run->process.signal)
-    json_object_set_new(document, "signal", json_integer(run->process.signal));
-  if (run->process.stopped)
-    json_object_set_new(document, "stopped", json_string(stop_names[run->process.stopped]));
+  const char *device = is_real ? request->card : request->settings.device;
+  run->report.run =
+      (RunFacts){.gpu = gpu_name(request->gpu),
+                 .device = device ? arena_format(&run->report.arena, "%s", device) : NULL,
+                 .has_seed = !is_real,
+                 .seed = request->settings.seed,
+                 .signal = (uint32_t)run->process.signal,
+                 .stopped = run->process.stopped};
+  run->report.document = report_json(&run->report, run->status);
 }
 
 bool run_program(const RunRequest *request, Run *run, Diag *diag) {
@@ -81,7 +70,7 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
       run->report = read_report(request, settings.channel, sandbox);
       run->status = status_of(run);
       run->started = true;
-      complete_document(request, run);
+      add_facts(request, run);
     }
     folder_remove(settings.channel);
   }
@@ -91,7 +80,7 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
 
 Run run_skipped(const RunRequest *request, int status) {
   Run run = {.report = read_report(request, NULL, NULL), .status = status};
-  complete_document(request, &run);
+  add_facts(request, &run);
   return run;
 }
 
@@ -126,15 +115,13 @@ static void describe_stop(Text *out, const RunRequest *request, const Run *run) 
                 request->process.output_limit_bytes);
   else
     text_format(out, "warplab: the program was interrupted");
-  const json_t *place = json_array_get(json_object_get(run->report.document, "interrupted"), 0);
-  const json_t *location = json_array_get(json_object_get(place, "locations"), 0);
-  if (json_string_at(place, "kernel"))
-    text_format(out, " in kernel %s", json_string_at(place, "kernel"));
+  const Finding *place = run->report.interrupted.count ? run->report.interrupted.items : NULL;
+  if (place && place->kernel)
+    text_format(out, " in kernel %s", place->kernel);
   else if (!place && request->gpu == GPU_VIRTUAL)
     text_format(out, " in host code, with no kernel running");
-  if (json_string_at(location, "file"))
-    text_format(out, ", at %s:%lld", json_string_at(location, "file"),
-                (long long)json_integer_at(location, "line"));
+  if (place && place->location_count)
+    text_format(out, ", at %s:%u", place->locations->source.file, place->locations->source.line);
   text_format(out, "\n");
 }
 

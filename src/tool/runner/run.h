@@ -18,8 +18,7 @@ typedef struct {
 
 typedef struct {
   ProcessResult process;
-  // Its document also has "gpu", "device", "seed" and "exit_status". The caller frees it.
-  Report report;
+  Report report; // the caller frees it
   // What `warplab run` ends with: an interrupt's status, else the first that applies of
   // STATUS_UNSUPPORTED, STATUS_FINDING, STATUS_TIMEOUT and the program's own.
   int status;

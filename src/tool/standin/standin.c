@@ -24,8 +24,7 @@ const Device *standin_device(void) {
 }
 
 static void record_refusal(const char *message, bool is_shown) {
-  channel_record(STANDIN_REFUSAL,
-                 json_pack("{so sb}", "message", json_text(message), "is_shown", is_shown));
+  channel_send(&(Record){RECORD_BUILD_REFUSAL, .refusal = {message, is_shown}});
 }
 
 int standin_refuse(const char *message) {

@@ -9,8 +9,6 @@
 #define STANDIN_CUDA_MINOR "0"
 #define STANDIN_HIP_VERSION "6.2.0"
 
-// The type of the channel's records of a refused build. Each has "message" and "is_shown".
-#define STANDIN_REFUSAL "build-refusal"
 // The variable that holds further flags for every call of nvcc or hipcc, one to a line.
 #define STANDIN_FLAGS "WARPLAB_COMPILER_FLAGS"
 

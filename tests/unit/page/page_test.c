@@ -33,24 +33,29 @@ static char *costly(Arena *arena, size_t length) {
   return memset(arena_alloc(arena, length + 1), '<', length);
 }
 
-static json_t *flooded_document(Arena *arena, const char *file) {
-  static const char *const lists[] = {"findings", "unsupported", "interrupted",
-                                      "kernels",  "launches",    "timeline"};
-  json_t *document = json_pack("{ss}", "build_messages", costly(arena, 100000));
-  for (size_t l = 0; l < sizeof lists / sizeof *lists; l++) {
-    json_t *list = json_array();
-    for (int i = 1; i <= 2000; i++) {
-      json_t *place = json_pack("{ss si si s[s]}", "file", file, "line", i, "column", 1, "advice",
-                                costly(arena, 200));
-      json_array_append_new(
-          list, json_pack("{ss ss s[iii] s[iii] sf s[O] s[OOOOOOOo]}", "severity",
-                          i < 2000 ? "warning" : "error", "kernel", costly(arena, 20), "grid", i, 1,
-                          1, "block", 1, 1, 1, "estimated_ms", 1.0 * i, "locations", place, "lines",
-                          place, place, place, place, place, place, place, place));
-    }
-    json_object_set_new(document, lists[l], list);
+static Report flooded_report(const char *file) {
+  Report report = {.run.gpu = "virtual"};
+  Arena *arena = &report.arena;
+  report.run.build_messages = costly(arena, 100000);
+  const char *name = costly(arena, 20), *words = costly(arena, 200);
+  Advice *advice = arena_copy(arena, &(Advice){.message = words}, sizeof(Advice));
+  for (uint32_t i = 1; i <= 2000; i++) {
+    SourceLoc where = {file, i, 1};
+    Finding finding = {.only_warns = i < 2000,
+                       .kernel = name,
+                       .locations = {{where, .label = words}},
+                       .location_count = 1};
+    LIST_PUSH(arena, &report.findings, finding);
+    KernelReport kernel = {name, .estimated_ms = i, .is_profiled = true, .profile.where = where};
+    for (int k = 0; k < 8; k++)
+      LIST_PUSH(arena, &kernel.lines,
+                (LineReport){.profile.where = where, .advice = {advice, 1, 0}});
+    LIST_PUSH(arena, &report.kernels, kernel);
+    LIST_PUSH(arena, &report.launches, (LaunchRecord){name, .grid = {i, 1, 1}});
+    LIST_PUSH(arena, &report.timeline, (WorkRecord){.kernel = words});
   }
-  return document;
+  report.unsupported = report.interrupted = report.findings;
+  return report;
 }
 
 static void every_list_full_is_under_two_megabytes(void **state) {
@@ -61,8 +66,8 @@ static void every_list_full_is_under_two_megabytes(void **state) {
   const char *file = path_join(&arena, folder, "a.cu");
   for (int i = 0; i < 2000; i++) text_format(&source, "%s\n", costly(&arena, 2000));
   assert_true(file_write(file, source.bytes, source.length, NULL));
-  json_t *document = flooded_document(&arena, file);
-  page_render(&page, &(PageRequest){.document = document,
+  Report report = flooded_report(file);
+  page_render(&page, &(PageRequest){.report = &report,
                                     .title = costly(&arena, 100000),
                                     .ending = costly(&arena, 100000)});
   assert_in_range(page.length, 1700000, 2000000);
@@ -75,7 +80,7 @@ static void every_list_full_is_under_two_megabytes(void **state) {
       json_number_at(json_array_get(json_object_get(data, "kernels"), 0), "estimated_ms"), 2000);
   assert_int_equal(json_integer_at(json_object_get(data, "totals"), "kernels"), 2000);
   json_decref(data);
-  json_decref(document);
+  report_free(&report);
   folder_remove(folder);
   text_free(&source);
   text_free(&page);

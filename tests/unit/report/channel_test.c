@@ -39,15 +39,12 @@ static void run(const char *channel, void (*program)(void)) {
 static Report report_of(void (*program)(void)) {
   const char *channel = new_channel();
   run(channel, program);
-  return report_merge(channel, NULL, 0, NULL);
+  return report_merge(channel, NULL, NULL);
 }
 
-static json_t *item(const Report *report, const char *list, size_t index) {
-  return json_array_get(json_object_get(report->document, list), index);
-}
-
-static json_t *first_location(const Report *report, size_t finding) {
-  return json_array_get(json_object_get(item(report, "findings", finding), "locations"), 0);
+static SourceLoc first_place(const Report *report) {
+  assert_true(report->findings.count && report->findings.items->location_count);
+  return report->findings.items->locations->source;
 }
 
 static const char *text_of(const Report *report) {
@@ -93,9 +90,11 @@ TEST(settings_survive_the_environment) {
 }
 
 TEST(an_empty_report_has_every_member_and_no_text) {
-  Report report = report_merge(NULL, NULL, 0, NULL);
+  Report report = report_merge(NULL, NULL, NULL);
   assert_string_equal(text_of(&report), "");
-  assert_true(report_write_json(report.document, "report.json", &(Diag){0}));
+  json_t *written = report_json(&report, 0);
+  assert_true(report_write_json(written, "report.json", &(Diag){0}));
+  json_decref(written);
   json_t *read = json_load_file("report.json", 0, NULL);
   assert_int_equal(json_integer_at(read, "format"), 1);
   assert_true(json_is_array(json_object_get(read, "findings")));
@@ -109,8 +108,8 @@ TEST(an_empty_report_has_every_member_and_no_text) {
 
 static void launch_many(void) {
   for (int i = 0; i < 100000; i++) {
-    json_t *fields = channel_lists_next_launch() ? json_pack("{si}", "number", i) : NULL;
-    channel_launch(&(LaunchRecord){i % 4 ? "b" : "a", {7, 1, 1}, {32, 2, 1}, 0, 0, 0.25, fields});
+    channel_launch(&(LaunchRecord){
+        i % 4 ? "b" : "a", {7, 1, 1}, {32, 2, 1}, .stream = i, .estimated_ms = 0.25});
     channel_finding(&(Finding){.kind = FINDING_RACE, .message = "m"});
   }
 }
@@ -124,14 +123,14 @@ TEST(many_launches_are_all_counted_in_a_small_file) {
   assert_in_range(journal.st_size, 1, 512 << 10);
   run(channel, launch_many);
 
-  Report report = report_merge(channel, NULL, 0, NULL);
-  assert_int_equal(json_integer_at(item(&report, "launches", 999), "number"), 999);
-  assert_null(item(&report, "launches", 1000));
-  assert_int_equal(json_integer_at(report.document, "launch_count"), 200000);
-  assert_int_equal(json_integer_at(item(&report, "kernels", 0), "launches"), 50000);
-  assert_true(json_number_at(item(&report, "kernels", 1), "estimated_ms") == 37500);
+  Report report = report_merge(channel, NULL, NULL);
+  assert_int_equal(report.launches.count, 1000);
+  assert_int_equal(report.launches.items[999].stream, 999);
+  assert_int_equal(report.launch_count, 200000);
+  assert_int_equal(report.kernels.items[0].launches, 50000);
+  assert_true(report.kernels.items[1].estimated_ms == 37500);
   assert_int_equal(report_count(&report, SEVERITY_ERROR), 1);
-  assert_int_equal(json_integer_at(item(&report, "findings", 0), "count"), 200000);
+  assert_int_equal(report.findings.items[0].count, 200000);
   report_free(&report);
 }
 
@@ -142,7 +141,7 @@ static void flood(void) {
 
 TEST(a_flood_is_cut_off_and_hides_no_error) {
   Report report = report_of(flood);
-  assert_int_equal(json_array_size(json_object_get(report.document, "findings")), 101);
+  assert_int_equal(report.findings.count, 101);
   assert_non_null(strstr(text_of(&report), "\n\nwarplab: 1 error, 300 warnings (200 not shown)\n"));
   report_free(&report);
 }
@@ -162,7 +161,7 @@ static void withdraw_a_flood(void) {
 TEST(withdrawn_findings_leave_no_trace) {
   Report report = report_of(withdraw_a_flood);
   assert_int_equal(report_count(&report, SEVERITY_ERROR), 1);
-  assert_int_equal(json_integer_at(first_location(&report, 0), "line"), 300);
+  assert_int_equal(first_place(&report).line, 300);
   report_free(&report);
 }
 
@@ -171,23 +170,37 @@ static void fork_and_record(void) {
   pid_t child = fork();
   if (child) waitpid(child, NULL, 0);
   find_once();
-  channel_record("copy", json_pack("{sb s[{so}]}", "is_child", !child, "lines", "file",
-                                   json_text(path_absolute(&arena, "a.cu"))));
+  SampledRequest request = {.access = REQUEST_STORE,
+                            .lane_count = 64,
+                            .active_lanes = UINT64_C(1) << 63,
+                            .offsets[63] = 8};
+  SourceLoc where = {path_absolute(&arena, "a.cu"), 1, 0};
+  LineProfile line = {where, .counters.barriers = 3, .requests = {&request, 1, 0}};
+  channel_launch(&(LaunchRecord){.kernel = "k"});
+  // Only the last version counts.
+  for (uint64_t launches = 1; launches <= 2; launches++)
+    channel_send(&(Record){RECORD_KERNEL_PROFILE,
+                           .kernel = {"k", {where, .launches = launches}, {&line, 1, 0}}});
+  channel_send(&(Record){RECORD_WORK, .work.kernel = child ? "parent" : "child"});
+  channel_send(&(Record){RECORD_PROCESS_PROFILE, .process.device = device_find("t4")});
 }
 
 TEST(processes_are_merged_under_the_names_given) {
   assert_true(file_write("a.cu", "x;\n", 3, NULL));
   const char *channel = new_channel();
   run(channel, fork_and_record);
-  Report report = report_merge(channel, (const char *[]){"./a.cu"}, 1, NULL);
-  assert_string_equal(text_of(&report), "error[race]: café\n --> ./a.cu:1:1\n1 | x;\n  | ^\n"
-                                        "  = note: seen 6 times\n\nwarplab: 1 error\n");
-  const json_t *second = json_array_get(report_records(&report, "copy"), 1);
-  assert_true(json_is_true(json_object_get(second, "is_child")));
-  assert_int_equal(json_integer_at(second, "process"), 1);
-  assert_string_equal(json_string_at(json_array_get(json_object_get(second, "lines"), 0), "file"),
-                      "./a.cu");
-  assert_null(report_records(&report, "other"));
+  Report report = report_merge(channel, STRINGS("./a.cu"), NULL);
+  assert_non_null(strstr(text_of(&report), "\nerror[race]: café\n --> ./a.cu:1:1\n1 | x;\n  | ^\n"
+                                           "  = note: seen 6 times\n\nwarplab: 1 error\n"));
+  assert_string_equal(report.timeline.items[1].kernel, "child");
+  assert_int_equal(report.timeline.items[1].process, 1);
+  const KernelReport *kernel = report.kernels.items;
+  assert_true(kernel->profile.launches == 4 && kernel->lines.count == 1);
+  const LineProfile *line = &kernel->lines.items->profile;
+  assert_string_equal(line->where.file, "./a.cu");
+  assert_int_equal(line->counters.barriers, 6);
+  assert_true(line->requests.items->active_lanes == UINT64_C(1) << 63 &&
+              line->requests.items->offsets[63] == 8);
   report_free(&report);
 }
 
@@ -200,13 +213,11 @@ TEST(a_file_outside_the_enclosure_is_named_but_not_quoted) {
   assert_true(file_write("a.cu", "secret;\n", 8, NULL));
   const char *channel = new_channel();
   run(channel, fork_and_record);
-  Report report =
-      report_merge(channel, (const char *[]){"./a.cu"}, 1, &(Enclosure){.shows = shows_nothing});
+  Report report = report_merge(channel, STRINGS("./a.cu"), &(Enclosure){.shows = shows_nothing});
   assert_null(strstr(text_of(&report), "secret"));
-  assert_string_equal(json_string_at(first_location(&report, 0), "file"), "<a.cu>");
-  const json_t *lines =
-      json_object_get(json_array_get(report_records(&report, "copy"), 0), "lines");
-  assert_string_equal(json_string_at(json_array_get(lines, 0), "file"), "<a.cu>");
+  assert_string_equal(first_place(&report).file, "<a.cu>");
+  assert_string_equal(report.kernels.items->profile.where.file, "<a.cu>");
+  assert_string_equal(report.kernels.items->lines.items->profile.where.file, "<a.cu>");
   report_free(&report);
 }
 
@@ -226,10 +237,9 @@ static void blame_host(void) {
 
 TEST(host_addresses_become_lines) {
   Report report = report_of(blame_host);
-  assert_string_equal(path_name(json_string_at(first_location(&report, 0), "file")),
-                      "channel_test.c");
-  assert_int_equal(json_integer_at(first_location(&report, 0), "line"), BLAMED_LINE);
-  assert_null(json_object_get(first_location(&report, 0), "module"));
+  assert_string_equal(path_name(first_place(&report).file), "channel_test.c");
+  assert_int_equal(first_place(&report).line, BLAMED_LINE);
+  assert_null(report.findings.items->locations->host_calls);
   assert_non_null(strstr(text_of(&report), "= note: at an unknown line: made here\n"));
   report_free(&report);
 }
@@ -271,9 +281,9 @@ TEST(damaged_records_are_skipped) {
   assert_true(file_write(path_join(&arena, channel, "0.jsonl"), damaged, strlen(damaged), NULL));
   assert_int_equal(mkfifo(path_join(&arena, channel, "1.jsonl"), 0600), 0);
   run(channel, find_once);
-  Report report = report_merge(channel, NULL, 0, NULL);
+  Report report = report_merge(channel, NULL, NULL);
   assert_int_equal(report_count(&report, SEVERITY_ERROR), 1);
-  assert_null(item(&report, "kernels", 0));
+  assert_int_equal(report.kernels.count, 0);
   report_free(&report);
 }
 

@@ -5,9 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "channel/finding_json.h"
+#include "channel/finding_text.h"
 #include "channel/span.h"
-#include "tool/report/report.h"
 
 static Arena arena;
 
@@ -16,12 +15,10 @@ static void write_source(const char *name, const char *text) {
 }
 
 static void assert_renders(Finding finding, bool colour, const char *expected) {
-  json_t *json = finding_to_json(&finding, false);
   Text text = {0};
-  report_render_finding(&text, json, colour);
+  finding_render(&text, &finding, colour);
   assert_string_equal(text_string(&text), expected);
   text_free(&text);
-  json_decref(json);
 }
 
 static Finding at(const char *file, uint32_t line, uint32_t column) {

@@ -35,6 +35,7 @@ void allocation_add(Allocation allocation) {
 cudaError_t allocation_fail_on_host(size_t bytes) {
   Headroom room = room_left(runtime.memory);
   FailedCall failure = {.code = cudaErrorMemoryAllocation,
+                        .is_machines_fault = true,
                         .help = runtime.settings->check
                                     ? "the virtual GPU keeps its data in this computer, and the "
                                       "checks double it; try a smaller size, or `--no-check`"

@@ -111,8 +111,8 @@ static void list_launch(const Work *work) {
                          .block = {block.x, block.y, block.z},
                          .shared_bytes = info->static_shared_bytes + launch->dynamic_shared_bytes,
                          .stream = work->stream};
-  profile_describe_launch(&record, trace_is_recording());
-  trace_add_fields(record.fields);
+  profile_describe_launch(&record);
+  trace_add_launch(&record);
   channel_launch(&record);
 }
 

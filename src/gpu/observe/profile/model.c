@@ -5,15 +5,6 @@
 
 #include "gpu/observe/profile/request.h"
 
-const char *bound_name(Bound bound) {
-  static const char *const names[] = {
-#define PART(name, key, ...) key,
-#include "device/parts.def"
-#undef PART
-  };
-  return names[bound];
-}
-
 static double dram_ns(const Device *device, double bytes) {
   return bytes / (device_peak_bytes_per_second(device) / 1e9 * device->speed.dram_efficiency);
 }

@@ -2,21 +2,8 @@
 // would need, and the time of the whole, go out. docs/profiling.md walks through it.
 #pragma once
 #include "device/occupancy.h"
+#include "device/parts.h"
 #include "gpu/observe/profile/footprint.h"
-
-typedef enum {
-#define PART(name, ...) BOUND_##name,
-#include "device/parts.def"
-#undef PART
-  BOUND_COUNT
-} Bound;
-
-const char *bound_name(Bound bound);
-
-// A number for each part of the card.
-typedef struct {
-  double of[BOUND_COUNT];
-} Parts;
 
 // The L2 cache spends time on each line as well as on each sector, and more on writes.
 static inline unsigned l2_read_units(unsigned lines, unsigned sectors) {

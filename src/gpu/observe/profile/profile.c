@@ -10,7 +10,6 @@
 #include "gpu/observe/profile/timeline.h"
 #include "gpu/observe/profile/totals.h"
 #include "gpu/observe/profile/work_log.h"
-#include "tool/report/profile.h"
 
 // The driver takes a small pageable upload into a buffer of its own, and returns at once.
 enum { STAGED_BYTES = 64 * 1024 };
@@ -56,14 +55,7 @@ void profile_prepare(const Device *device) {
 static void note_estimates(void) {
   if (state.noted_estimates) return;
   state.noted_estimates = true;
-  if (settings_current()->channel) {
-    channel_record(RECORD_ESTIMATES_SHOWN, json_pack("{ss}", "device", state.device->name));
-    return;
-  }
-  Text note = {0};
-  profile_render_note(&note, state.device->name);
-  fputs(text_string(&note), stderr);
-  text_free(&note);
+  channel_estimates_shown(state.device);
 }
 
 // A program that only seeds its generator from the time, before any work, gets no note.
@@ -129,7 +121,7 @@ static bool is_due(uint64_t count, uint64_t sent) {
 }
 
 static void send_totals(KernelTotals *totals) {
-  if (is_due(totals->launches, totals->sent_launches)) totals_send(totals);
+  if (is_due(totals->profile.launches, totals->sent_launches)) totals_send(totals);
 }
 
 static void send_log(void) {
@@ -279,11 +271,10 @@ const WorkObserver profile_observer = {
     .process_exits = process_exits,
 };
 
-void profile_describe_launch(LaunchRecord *record, bool wants_fields) {
+void profile_describe_launch(LaunchRecord *record) {
   if (!state.device) return;
   record->estimated_ms = state.summary.estimate.ns / 1e6;
-  if (state.profiles && (wants_fields || channel_lists_next_launch()))
-    record->fields = totals_launch_fields(&state.summary, state.device);
+  if (state.profiles) totals_describe_launch(record, &state.summary, state.device);
 }
 
 bool profile_elapsed_ms(EventId start, EventId stop, float *ms) {

@@ -17,8 +17,7 @@ extern const WorkObserver profile_observer;
 void profile_enter_runtime(void);
 void profile_leave_runtime(void);
 
-// Fills in the estimate and further fields of the launch that has just ended. Unless they are
-// wanted anyway, a launch that the channel will not list gets no fields.
-void profile_describe_launch(LaunchRecord *record, bool wants_fields);
+// Fills in the estimate and the profile of the launch that has just ended.
+void profile_describe_launch(LaunchRecord *record);
 // The modelled time between two recorded events. False if events keep the host's time.
 bool profile_elapsed_ms(EventId start, EventId stop, float *ms);

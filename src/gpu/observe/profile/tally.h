@@ -1,7 +1,7 @@
 // The observer that counts. A launch's events come in, and each worker keeps tallies of its own.
 #pragma once
+#include "channel/counters.h"
 #include "gpu/engine/launch.h"
-#include "gpu/observe/profile/counters.h"
 #include "gpu/observe/profile/plan.h"
 
 // A stretch of one warp's time. How long a miss in L1 takes is known only when the launch is over.

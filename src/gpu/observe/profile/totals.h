@@ -1,20 +1,16 @@
-// A kernel's profile over all its launches, by source line, and the JSON that carries it to the
-// command.
+// A kernel's launches come in, and its profile over all of them, by source line, goes to the
+// channel.
 #pragma once
 #include "base/map.h"
-#include "channel/json.h"
+#include "channel/record.h"
 #include "gpu/observe/profile/summary.h"
 
 // A zeroed one is empty. It copies what it needs.
 typedef struct {
   Arena arena;
   const char *name;
-  SourceLoc where;
-  uint64_t launches, sent_launches;
-  Counters counters;
-  Parts bounds_ns, causes_ns;
-  double slowest_ns;
-  json_t *slowest; // the shape and occupancy of that launch
+  KernelProfile profile;
+  uint64_t sent_launches;
   Map lines_by_place;
   VEC(struct LineTotals *) lines;
 } KernelTotals;
@@ -24,5 +20,5 @@ void totals_add(KernelTotals *totals, const Launch *launch, const Summary *summa
 // Sends the totals so far. The command keeps the last that each process sent for a kernel.
 void totals_send(KernelTotals *totals);
 
-// What a profile adds to a launch's record.
-json_t *totals_launch_fields(const Summary *summary, const Device *device);
+// Fills in what a profile adds to a launch's record.
+void totals_describe_launch(LaunchRecord *record, const Summary *summary, const Device *device);

@@ -22,7 +22,8 @@ static VEC(Unasked) unasked;
 static bool holds_back(void) { return !settings_current()->channel || settings_current()->echo; }
 
 static Finding describe(Arena *arena, const FailedCall *failure) {
-  Finding finding = {.kind = FINDING_API_ERROR, .count = 1};
+  Finding finding = {
+      .kind = FINDING_API_ERROR, .is_machines_fault = failure->is_machines_fault, .count = 1};
   const Launch *launch = failure->launch;
   const char *label = arena_format(arena, "returns %s", failure->code_name);
   if (launch) {

@@ -1,26 +1,24 @@
 // Findings to text in the manner of rustc: a headline, the source with its places underlined, then
 // notes and help.
-#include <stdlib.h>
-#include <unistd.h>
+#include "channel/finding_text.h"
+
+#include <stdio.h>
 
 #include "base/utf8.h"
-#include "channel/finding_json.h"
 #include "channel/paths.h"
 #include "channel/span.h"
 #include "channel/terminal.h"
-#include "tool/report/profile.h"
-#include "tool/report/report.h"
 
 // A longer line is cut down to the part around each place.
 enum { LONGEST_LINE_BYTES = 160, CONTEXT_BYTES = 40 };
 
 typedef struct {
   const char *file, *label;
-  json_int_t line, column;
+  uint32_t line, column;
   size_t order;      // in the finding; 0 is the primary place
   size_t file_order; // that of the first place in its file
   const char *text;  // of its line, or NULL if that cannot be read
-} Place;
+} Marker;
 
 typedef struct {
   Text *out;
@@ -38,16 +36,16 @@ static void write_text(const Pen *pen, const char *text) {
 }
 
 // `number` is 0 for none.
-static void write_gutter(const Pen *pen, json_int_t number, const char *sign) {
+static void write_gutter(const Pen *pen, uint32_t number, const char *sign) {
   set_style(pen, SGR_BLUE);
-  text_format(pen->out, "%*.0lld%s", pen->gutter, (long long)number, sign);
+  text_format(pen->out, "%*.0u%s", pen->gutter, number, sign);
   set_style(pen, "0");
 }
 
 static void end_line(const Pen *pen) { text_append(pen->out, "\n", 1); }
 
 static int compare_places(const void *left, const void *right) {
-  const Place *a = left, *b = right;
+  const Marker *a = left, *b = right;
   if (a->file_order != b->file_order) return a->file_order < b->file_order ? -1 : 1;
   if (a->line != b->line) return a->line < b->line ? -1 : 1;
   if (a->column != b->column) return a->column < b->column ? -1 : 1;
@@ -56,16 +54,13 @@ static int compare_places(const void *left, const void *right) {
 }
 
 // In the order of the source, the primary place's file first.
-static size_t collect_places(Arena *arena, const json_t *finding, Place *places) {
-  size_t count = 0, index = 0;
-  const json_t *location = NULL;
-  json_array_foreach(json_object_get(finding, "locations"), index, location) {
-    Place place = {.file = json_string_at(location, "file"),
-                   .label = json_string_at(location, "label"),
-                   .line = json_integer_at(location, "line"),
-                   .column = json_integer_at(location, "column"),
-                   .order = count};
-    if (!place.file || count == FINDING_MAX_LOCATIONS) continue;
+static size_t collect_places(Arena *arena, const Finding *finding, Marker *places) {
+  size_t count = 0;
+  for (size_t i = 0; i < finding->location_count; i++) {
+    SourceLoc where = finding->locations[i].source;
+    Marker place = {where.file, finding->locations[i].label, where.line, where.column,
+                    .order = count};
+    if (!place.file) continue;
     while (place.file_order < count && strcmp(places[place.file_order].file, place.file) != 0)
       place.file_order++;
     place.text = paths_read_line(arena, place.file, place.line);
@@ -75,11 +70,11 @@ static size_t collect_places(Arena *arena, const json_t *finding, Place *places)
   return count;
 }
 
-static void write_position(const Pen *pen, const Place *place, const char *arrow) {
+static void write_position(const Pen *pen, const Marker *place, const char *arrow) {
   write_gutter(pen, 0, arrow);
   write_text(pen, place->file);
-  if (place->line > 0) text_format(pen->out, ":%lld", (long long)place->line);
-  if (place->column > 0) text_format(pen->out, ":%lld", (long long)place->column);
+  if (place->line > 0) text_format(pen->out, ":%u", place->line);
+  if (place->column > 0) text_format(pen->out, ":%u", place->column);
 }
 
 static Span visible_part(const char *text, Span span) {
@@ -90,7 +85,7 @@ static Span visible_part(const char *text, Span span) {
   return (Span){start, end < length ? utf8_start(text, end) : length};
 }
 
-static void write_source(const Pen *pen, const Place *place, Span shown) {
+static void write_source(const Pen *pen, const Marker *place, Span shown) {
   write_gutter(pen, place->line, shown.end ? " | " : " |");
   if (shown.start) write_text(pen, "...");
   terminal_append(pen->out, place->text + shown.start, shown.end - shown.start);
@@ -98,7 +93,7 @@ static void write_source(const Pen *pen, const Place *place, Span shown) {
   end_line(pen);
 }
 
-static void write_underline(const Pen *pen, const Place *place, Span shown, Span span) {
+static void write_underline(const Pen *pen, const Marker *place, Span shown, Span span) {
   if (span.end > shown.end) span.end = shown.end > span.start ? shown.end : span.start;
   size_t indent = terminal_append(NULL, place->text + shown.start, span.start - shown.start);
   size_t width = terminal_append(NULL, place->text + span.start, span.end - span.start);
@@ -113,9 +108,9 @@ static void write_underline(const Pen *pen, const Place *place, Span shown, Span
 }
 
 // `previous` is the place shown just above in the same file, or NULL.
-static void write_excerpt(const Pen *pen, const Place *place, const Place *previous) {
+static void write_excerpt(const Pen *pen, const Marker *place, const Marker *previous) {
   Span span = span_at(place->text, (size_t)place->column), shown = visible_part(place->text, span);
-  if (previous && place->line - 1 > previous->line) {
+  if (previous && place->line - previous->line > 1) {
     set_style(pen, SGR_BLUE);
     write_text(pen, "...");
     set_style(pen, "0");
@@ -126,14 +121,14 @@ static void write_excerpt(const Pen *pen, const Place *place, const Place *previ
   write_underline(pen, place, shown, span);
 }
 
-static void write_places(const Pen *pen, const Place *places, size_t count) {
+static void write_places(const Pen *pen, const Marker *places, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (places[i].order != 0) continue;
     write_position(pen, &places[i], "--> ");
     end_line(pen);
   }
-  const Place *previous = NULL;
-  for (const Place *place = places; place < places + count; place++) {
+  const Marker *previous = NULL;
+  for (const Marker *place = places; place < places + count; place++) {
     if (previous && previous->file_order != place->file_order) previous = NULL;
     bool has_label = place->label && *place->label;
     if (place->text ? !previous && place->file_order : has_label || place->order) {
@@ -164,97 +159,48 @@ static void write_remark(const Pen *pen, const char *title, const char *text) {
 }
 
 // How often, and in which kernel unless the headline has said so.
-static const char *occurrences(Arena *arena, const json_t *finding) {
-  const char *kernel = json_string_at(finding, "kernel");
-  const char *message = json_string_at(finding, "message");
-  long long count = json_integer_at(finding, "count");
+static const char *occurrences(Arena *arena, const Finding *finding) {
+  const char *kernel = finding->kernel;
+  const char *message = finding->message;
+  unsigned long long count = finding->count;
   if (kernel && message && strstr(message, arena_format(arena, "`%s`", kernel))) kernel = NULL;
-  if (!kernel) return count > 1 ? arena_format(arena, "seen %lld times", count) : NULL;
-  return count > 1 ? arena_format(arena, "seen %lld times, in kernel `%s`", count, kernel)
+  if (!kernel) return count > 1 ? arena_format(arena, "seen %llu times", count) : NULL;
+  return count > 1 ? arena_format(arena, "seen %llu times, in kernel `%s`", count, kernel)
                    : arena_format(arena, "in kernel `%s`", kernel);
 }
 
-static void write_headline(const Pen *pen, const json_t *finding) {
+static void write_headline(const Pen *pen, const Finding *finding) {
   set_style(pen, pen->accent);
-  text_format(pen->out, "%s[", severity_name(severity_of(finding)));
-  write_text(pen, json_string_at(finding, "kind"));
+  text_format(pen->out, "%s[", severity_names[finding_severity(finding)]);
+  write_text(pen, finding_kinds[finding->kind].name);
   write_text(pen, "]");
   set_style(pen, "0;1");
   write_text(pen, ": ");
-  write_text(pen, json_string_at(finding, "message"));
+  write_text(pen, finding->message);
   set_style(pen, "0");
   end_line(pen);
 }
 
-void report_render_finding(Text *out, const json_t *finding, bool colour) {
+void finding_render(Text *out, const Finding *finding, bool colour) {
   Arena arena = {0};
-  Place places[FINDING_MAX_LOCATIONS];
-  size_t count = collect_places(&arena, finding, places), index = 0;
-  Pen pen = {out, colour, severity_of(finding) == SEVERITY_ERROR ? SGR_RED : SGR_YELLOW, 1};
+  Marker places[FINDING_MAX_LOCATIONS];
+  size_t count = collect_places(&arena, finding, places);
+  Pen pen = {out, colour, finding_severity(finding) == SEVERITY_ERROR ? SGR_RED : SGR_YELLOW, 1};
   for (size_t i = 0; i < count; i++) {
-    int digits = snprintf(NULL, 0, "%lld", (long long)places[i].line);
+    int digits = snprintf(NULL, 0, "%u", places[i].line);
     if (places[i].text && digits > pen.gutter) pen.gutter = digits;
   }
   write_headline(&pen, finding);
   write_places(&pen, places, count);
-  const json_t *note = NULL;
-  json_array_foreach(json_object_get(finding, "notes"), index, note) {
-    write_remark(&pen, "note", json_string_value(note));
-  }
+  for (size_t i = 0; i < finding->note_count; i++) write_remark(&pen, "note", finding->notes[i]);
   write_remark(&pen, "note", occurrences(&arena, finding));
-  write_remark(&pen, "help", json_string_at(finding, "help"));
+  write_remark(&pen, "help", finding->help);
   arena_free(&arena);
 }
 
-static size_t render_list(Text *out, const Report *report, const char *list, bool colour) {
-  size_t index = 0;
-  const json_t *finding = NULL;
-  json_array_foreach(json_object_get(report->document, list), index, finding) {
-    report_render_finding(out, finding, colour);
-    text_append(out, "\n", 1);
-  }
-  return index;
-}
-
-static void add_count(Text *summary, size_t count, const char *noun) {
-  if (!count) return;
-  text_format(summary, "%s%zu %s%s", summary->length ? ", " : "", count, noun,
-              count > 1 ? "s" : "");
-}
-
-void report_render(Text *out, const Report *report, bool colour) {
-  profile_render(out, report, colour);
-  size_t shown = render_list(out, report, "findings", colour);
-  size_t refused = render_list(out, report, "unsupported", colour);
-  render_list(out, report, "interrupted", colour);
-
-  size_t errors = report_count(report, SEVERITY_ERROR);
-  size_t warnings = report_count(report, SEVERITY_WARNING);
-  Text summary = {0};
-  add_count(&summary, errors, "error");
-  add_count(&summary, warnings, "warning");
-  if (errors + warnings > shown)
-    text_format(&summary, " (%zu not shown)", errors + warnings - shown);
-  add_count(&summary, refused, "unsupported feature");
-  if (summary.length) {
-    Pen pen = {.out = out, .colour = colour};
-    set_style(&pen, errors || refused ? SGR_RED : SGR_YELLOW);
-    text_format(out, "warplab: %s", summary.bytes);
-    set_style(&pen, "0");
-    end_line(&pen);
-  }
-  text_free(&summary);
-}
-
-bool report_wants_colour(FILE *stream) {
-  const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-  if ((no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0)) return false;
-  return isatty(fileno(stream));
-}
-
-void report_print(FILE *stream, const Report *report) {
-  Text text = {0};
-  report_render(&text, report, report_wants_colour(stream));
-  fputs(text_string(&text), stream);
-  text_free(&text);
+void estimates_render_note(Text *out, const Device *device) {
+  text_format(out, "warplab: GPU times are estimates for the %s, from a model", device->name);
+  if (!device->checked_against_card)
+    text_format(out, " that was checked only against the %s", device_default()->name);
+  text_format(out, "\n");
 }

@@ -1,0 +1,58 @@
+// A report comes in, and goes out as text.
+#include "channel/coders.h"
+#include "channel/finding_text.h"
+#include "channel/terminal.h"
+#include "tool/report/profile.h"
+
+static void render_list(Text *out, const Findings *findings, bool colour) {
+  VEC_FOR_EACH (finding, findings) {
+    finding_render(out, finding, colour);
+    text_append(out, "\n", 1);
+  }
+}
+
+static void add_count(Text *summary, size_t count, const char *noun) {
+  if (!count) return;
+  text_format(summary, "%s%zu %s%s", summary->length ? ", " : "", count, noun,
+              count > 1 ? "s" : "");
+}
+
+static void render_summary(Text *out, const Report *report, bool colour) {
+  size_t errors = report_count(report, SEVERITY_ERROR),
+         warnings = report_count(report, SEVERITY_WARNING);
+  Text summary = {0};
+  add_count(&summary, errors, "error");
+  add_count(&summary, warnings, "warning");
+  if (errors + warnings > report->findings.count)
+    text_format(&summary, " (%zu not shown)", errors + warnings - report->findings.count);
+  add_count(&summary, report->unsupported.count, "unsupported feature");
+  if (!summary.length) return;
+  if (colour) text_format(out, "\033[%sm", errors || report_refused(report) ? SGR_RED : SGR_YELLOW);
+  text_format(out, "warplab: %s%s\n", summary.bytes, colour ? "\033[0m" : "");
+  text_free(&summary);
+}
+
+void report_render(Text *out, const Report *report, bool colour) {
+  if (report->profile.device) profile_render(out, report, colour);
+  if (report->estimated_device) estimates_render_note(out, report->estimated_device);
+  render_list(out, &report->findings, colour);
+  render_list(out, &report->unsupported, colour);
+  render_list(out, &report->interrupted, colour);
+  render_summary(out, report, colour);
+}
+
+void report_print(FILE *stream, const Report *report) {
+  Text text = {0};
+  report_render(&text, report, terminal_wants_colour(stream));
+  fputs(text_string(&text), stream);
+  text_free(&text);
+}
+
+void report_render_finding(Text *out, const json_t *json, bool colour) {
+  Arena arena = {0};
+  Finding finding = {0};
+  if (codec_read(code_finding, json, &arena, &finding)) finding_render(out, &finding, colour);
+  arena_free(&arena);
+}
+
+bool report_wants_colour(FILE *stream) { return terminal_wants_colour(stream); }
