@@ -49,7 +49,8 @@ void host_lines_describe(Arena *arena, Location *location) {
 static bool is_library_header(Arena *arena, const char *file) {
   const char *real = path_resolve(arena, file);
   if (!real) return false;
-  if (pattern_matches("/usr/include/* /usr/lib/* */include/c++/* */sysroot/usr/include/*", real))
+  if (pattern_matches("/usr/include/* /usr/lib/* */include/c++/* */sysroot/usr/include/* */cccl/*",
+                      real))
     return true;
   if (strcmp(path_extension(real), ".h") != 0) return false;
   const char *folder = path_folder(arena, real);
