@@ -13,6 +13,10 @@ static int init(Arena *arena, const CommandLine *line) {
   printf("Made a workspace of %zu lab%s, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
          workspace->pack->lab_count, workspace->pack->lab_count == 1 ? "" : "s",
          dialect == DIALECT_HIP ? "HIP" : "CUDA", course_quoted(arena, folder));
+  if (option_given(line, &option_pack) && workspace->pack->labs->solutions.count)
+    fputs("\nwarplab: the workspace holds no solution, but its commands read the pack, which does. "
+          "For students, make a handout with `warplab pack handout`.\n",
+          stderr);
   return STATUS_OK;
 }
 

@@ -1,4 +1,6 @@
 // warplab pack verify: proves labs side by side, and reports them in order.
+#include "tool/cli/pack_verify.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -230,6 +232,28 @@ static int conclude(Verification *all, const char *root) {
                             all->errors ? STATUS_FAILED : STATUS_OK);
 }
 
+int pack_verify_labs(Arena *arena, const CommandLine *line, const char *root, const char *folder,
+                     const char *const *names) {
+  Verification all = {.line = line,
+                      .model = {.dialect = course_dialect(line, DIALECT_CUDA),
+                                .build = {.gpu = options_gpu(line), .check = true},
+                                .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
+                                .timeout_seconds = option_seconds(line, &option_timeout, 0),
+                                .is_graded = option_given(line, &option_points),
+                                .writes_expected = option_given(line, &option_record)},
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .progress = PTHREAD_COND_INITIALIZER,
+                      .arena = arena,
+                      .labs = json_array(),
+                      .problems = json_array()};
+  process_catch_interrupts();
+  int status = verify_pack(&all, root, folder, names);
+  if (!status) status = conclude(&all, root);
+  json_decref(all.labs);
+  json_decref(all.problems);
+  return status;
+}
+
 static int verify(Arena *arena, const CommandLine *line) {
   const char *const *names = line->operands.items, *named = option_value(line, &option_pack);
   if (!named && names) named = *names++;
@@ -244,25 +268,7 @@ static int verify(Arena *arena, const CommandLine *line) {
       (option_given(line, &option_seed) || option_is(line, &option_dialect, "hip")))
     return cli_fail(STATUS_USAGE, "--record goes with neither --seed nor --dialect hip");
   int status = options_check_outputs(arena, line);
-  if (status) return status;
-  Verification all = {.line = line,
-                      .model = {.dialect = course_dialect(line, DIALECT_CUDA),
-                                .build = {.gpu = options_gpu(line), .check = true},
-                                .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
-                                .timeout_seconds = option_seconds(line, &option_timeout, 0),
-                                .is_graded = option_given(line, &option_points),
-                                .writes_expected = option_given(line, &option_record)},
-                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                      .progress = PTHREAD_COND_INITIALIZER,
-                      .arena = arena,
-                      .labs = json_array(),
-                      .problems = json_array()};
-  process_catch_interrupts();
-  status = verify_pack(&all, root, folder, names);
-  if (!status) status = conclude(&all, root);
-  json_decref(all.labs);
-  json_decref(all.problems);
-  return status;
+  return status ? status : pack_verify_labs(arena, line, root, folder, names);
 }
 
 const Command command_pack_verify = {

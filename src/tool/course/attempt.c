@@ -1,9 +1,11 @@
 #include "tool/course/attempt.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "tool/course/headers.h"
+#include "tool/course/hidden.h"
 #include "tool/course/make.h"
 
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
@@ -25,12 +27,13 @@ bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *dia
   return attempt_use_pack_file(arena, attempt, lab->solutions.items[step], diag);
 }
 
-typedef enum { CASES, JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
+typedef enum { CASES, JUDGE, PUBLIC_JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
 
 typedef struct {
   Strings paths;
   const char *const **flags; // for each path
-  Strings staged;            // the folders of the lab's and the harness's files
+  const char *lab_folder;    // of the lab's staged files, which the learner's code must not read
+  Strings open_folders;      // of those that it may
 } Inputs;
 
 static void add_input(Arena *arena, Inputs *inputs, const char *path, const char *const *flags) {
@@ -56,25 +59,45 @@ static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files
   }
 }
 
+// A faulty mark hides nothing. That is for `pack verify` to report, and no reason not to judge.
+static bool list_given(Arena *arena, const Attempt *attempt, bool is_public, Files *given,
+                       Diag *diag) {
+  Diag faulty;
+  if (!files_add_given(arena, given, attempt->lab, attempt->dialect, diag)) return false;
+  if (is_public) hidden_remove(arena, attempt->lab, given, &faulty);
+  return true;
+}
+
+bool attempt_has_hidden_lines(Arena *arena, const Attempt *attempt) {
+  Files given = {0};
+  Diag unread;
+  list_given(arena, attempt, false, &given, &unread);
+  for (size_t i = 0; i < given.texts.count; i++)
+    if (strstr(given.texts.items[i], "BEGIN HIDDEN")) return true;
+  return false;
+}
+
 // The compiler sees staged copies of the lab's given files, and so never the solutions beside them.
 static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, Inputs *inputs,
                         Diag *diag) {
-  Files given = {0}, harness = {0};
-  if (!files_add_given(arena, &given, attempt->lab, attempt->dialect, diag) ||
+  Files given = {0}, public = {0}, harness = {0};
+  if (!list_given(arena, attempt, product == PUBLIC_JUDGE, &given, diag) ||
+      !list_given(arena, attempt, true, &public, diag) ||
       !files_add_harness(arena, &harness, attempt->dialect, diag))
     return false;
-  const char *lab_folder = files_stage(arena, &given, diag);
+  const char *lab_folder = inputs->lab_folder = files_stage(arena, &given, diag);
   const char *harness_folder = lab_folder ? files_stage(arena, &harness, diag) : NULL;
   if (!harness_folder) return false;
-  STRINGS_ADD(arena, &inputs->staged, lab_folder, harness_folder);
+  chmod(lab_folder, S_IRWXU); // for a sandbox that is only another user
+  strings_add(arena, &inputs->open_folders, harness_folder);
   inputs->flags = ARENA_NEW(arena, const char *const *, given.names.count + 2);
 
-  bool is_judge = product == JUDGE;
+  bool is_judge = product == JUDGE || product == PUBLIC_JUDGE;
   if (!is_judge) {
     Strings flags = {0};
-    const char *headers = headers_stage(arena, attempt, &given, &harness, &flags, diag);
+    const char *headers = headers_stage(arena, attempt, &public, &harness, &flags, diag);
     if (!headers) return false;
-    strings_add(arena, &inputs->staged, headers);
+    strings_add(arena, &inputs->open_folders, headers);
     add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, flags, inputs);
   }
   if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
@@ -115,7 +138,8 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
   BuildRequest request = attempt->build;
   request.inputs = inputs.paths.items;
   request.input_flags = inputs.flags;
-  request.trusted_folders = inputs.staged.items;
+  request.trusted_folders = inputs.open_folders.items;
+  request.concealed_folder = inputs.lab_folder;
   request.compile_flags = NULL;
   Strings link_flags = {0};
   strings_add_all(arena, &link_flags, request.link_flags);
@@ -124,7 +148,7 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
   request.link_flags = link_flags.items;
   Build built = build_program(arena, &request);
   if (product == JUDGE)
-    built.messages = with_packs_paths(arena, attempt->lab, inputs.staged.items[0], built.messages);
+    built.messages = with_packs_paths(arena, attempt->lab, inputs.lab_folder, built.messages);
   return built;
 }
 
@@ -135,6 +159,10 @@ Build attempt_build_program(Arena *arena, const Attempt *attempt) {
 
 Build attempt_build_judge(Arena *arena, const Attempt *attempt) {
   return build(arena, attempt, JUDGE);
+}
+
+Build attempt_build_public_judge(Arena *arena, const Attempt *attempt) {
+  return build(arena, attempt, PUBLIC_JUDGE);
 }
 
 Build attempt_build_probe(Arena *arena, const Attempt *attempt) {

@@ -28,6 +28,10 @@ bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *dia
 Build attempt_build_program(Arena *arena, const Attempt *attempt);
 // The lab's check without the file.
 Build attempt_build_judge(Arena *arena, const Attempt *attempt);
+// The same from the lab's files as a handout has them: a case that it does not list is hidden.
+Build attempt_build_public_judge(Arena *arena, const Attempt *attempt);
+// Whether the two differ.
+bool attempt_has_hidden_lines(Arena *arena, const Attempt *attempt);
 // An empty program, which fails to build only if a tool or a card is missing.
 Build attempt_build_probe(Arena *arena, const Attempt *attempt);
 // What `run` and `build` give: the file with the lab's main.cpp if it has one, and else the above

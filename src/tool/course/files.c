@@ -25,6 +25,16 @@ void files_add_bytes(Arena *arena, Files *files, const char *name, const char *b
   files->lengths[count] = length;
   strings_add(arena, &files->names, name);
   strings_add(arena, &files->texts, bytes);
+  strings_add(arena, &files->paths, "");
+}
+
+static void set_last_path(Files *files, const char *path) {
+  files->paths.items[files->paths.count - 1] = path;
+}
+
+void files_add_from(Arena *arena, Files *files, const Files *from, size_t index, const char *as) {
+  files_add_bytes(arena, files, as, from->texts.items[index], from->lengths[index]);
+  set_last_path(files, from->paths.items[index]);
 }
 
 void files_add_text(Arena *arena, Files *files, const char *name, const char *text) {
@@ -34,8 +44,10 @@ void files_add_text(Arena *arena, Files *files, const char *name, const char *te
 static bool add_file(Arena *arena, Files *files, const char *path, const char *as, Diag *diag) {
   size_t length = 0;
   const char *bytes = file_read(arena, path, &length, diag);
-  if (bytes) files_add_bytes(arena, files, as, bytes, length);
-  return bytes != NULL;
+  if (!bytes) return false;
+  files_add_bytes(arena, files, as, bytes, length);
+  set_last_path(files, path);
+  return true;
 }
 
 bool files_add_copy(Arena *arena, Files *files, const char *path, const char *as, Diag *diag) {
@@ -97,10 +109,11 @@ bool files_add_cases(Arena *arena, Files *files, const Lab *lab, Dialect dialect
 bool files_add(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *name,
                const char *as, Diag *diag) {
   const char *text = translate_file(arena, lab, dialect, name, diag);
-  if (text)
-    files_add_text(arena, files, as ? as : translate_text(arena, NULL, dialect, path_name(name)),
-                   text);
-  return text != NULL;
+  if (!text) return false;
+  files_add_text(arena, files, as ? as : translate_text(arena, NULL, dialect, path_name(name)),
+                 text);
+  set_last_path(files, pack_path(arena, lab->folder, name));
+  return true;
 }
 
 bool files_add_given(Arena *arena, Files *files, const Lab *lab, Dialect dialect, Diag *diag) {
@@ -127,6 +140,14 @@ bool files_add_harness(Arena *arena, Files *files, Dialect dialect, Diag *diag) 
   const char *root = path_join(arena, pack_builtin_folder(arena), "harness");
   return add_code(arena, files, root, "", dialect, diag) &&
          add_code(arena, files, root, "parts/", dialect, diag);
+}
+
+const char *files_text_at(Arena *arena, const Files *files, size_t index) {
+  const char *bytes = files->texts.items[index];
+  size_t length = files->lengths[index];
+  Diag not_text;
+  return strlen(bytes) == length ? pack_plain_text(arena, bytes, length)
+                                 : pack_read_text(arena, files->paths.items[index], &not_text);
 }
 
 static bool holds(Arena *arena, const char *path, const char *bytes, size_t length) {

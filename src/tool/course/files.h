@@ -5,12 +5,15 @@
 // A zeroed one is empty.
 typedef struct {
   Strings names, texts;
+  Strings paths;   // that they were read from, or ""
   size_t *lengths; // of the texts, which need not be text
 } Files;
 
 void files_add_bytes(Arena *arena, Files *files, const char *name, const char *bytes,
                      size_t length);
 void files_add_text(Arena *arena, Files *files, const char *name, const char *text);
+// The file of that index in `from`, under another name.
+void files_add_from(Arena *arena, Files *files, const Files *from, size_t index, const char *as);
 // One of the lab's files, under its own name in that dialect unless `as` gives another.
 bool files_add(Arena *arena, Files *files, const Lab *lab, Dialect dialect, const char *name,
                const char *as, Diag *diag);
@@ -30,6 +33,8 @@ bool files_is_makefile(const char *name);
 // A source, a header or a Makefile.
 bool files_is_code(const char *name);
 
+// The file of that index as plain text, or NULL if it is no text.
+const char *files_text_at(Arena *arena, const Files *files, size_t index);
 // Whether `path` holds just what the file of that index does, and else making it so.
 bool files_match_at(Arena *arena, const Files *files, size_t index, const char *path);
 bool files_write_at(Arena *arena, const Files *files, size_t index, const char *path, Diag *diag);

@@ -111,9 +111,8 @@ static Strings list_answers(Arena *arena, const Lab *lab, const char *folder, Pr
 
 static void check_files(Arena *arena, const Lab *lab, Problems *problems) {
   Diag diag;
-  for (size_t i = 0; i < lab->given.count; i++)
-    if (!handout_code(arena, lab, lab->given.items[i], &diag))
-      verify_add_failure(arena, problems, &diag);
+  Files shipped = {0};
+  if (!handout_list_lab(arena, lab, &shipped, &diag)) verify_add_failure(arena, problems, &diag);
   for (const char *const *name = STRINGS("lesson.md", "hints.md", "afterwards.md"); *name; name++) {
     const char *path = pack_path(arena, lab->folder, *name);
     if (file_exists(path) && !pack_read_text(arena, path, &diag))
@@ -249,6 +248,16 @@ static void expect_failure(Arena *arena, Proof *proof) {
                           proof->lab->points));
 }
 
+static void check_public_part(Arena *arena, Proof *proof, const Attempt *attempt) {
+  if (proof->lab->kind != LAB_FUNCTION || !attempt_has_hidden_lines(arena, attempt)) return;
+  Build judge = attempt_build_public_judge(arena, attempt);
+  if (judge.status == STATUS_NO_BUILD)
+    complain(arena, proof, (Problem){.file = pack_path(arena, proof->lab->folder, "check.cpp")},
+             arena_format(arena, "without its hidden lines, the lab does not compile:\n%s",
+                          judge.messages));
+  build_release(&judge);
+}
+
 void verify_prove(Arena *arena, const Attempt *model, Proof *proof) {
   Attempt attempt = *model;
   Lab *lab = arena_copy(arena, proof->lab, sizeof *lab);
@@ -278,4 +287,5 @@ void verify_prove(Arena *arena, const Attempt *model, Proof *proof) {
     expect_failure(arena, proof);
   else
     expect_pass(arena, proof, &attempt);
+  if (proof->role == ROLE_REFERENCE && proof->is_judged) check_public_part(arena, proof, &attempt);
 }

@@ -8,7 +8,9 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "tool/course/files.h"
+#include "tool/course/hidden.h"
+#include "tool/course/leaks.h"
+#include "tool/course/verdict.h"
 #include "tool/report/report.h"
 #include "tool/toolchain/install.h"
 
@@ -67,23 +69,6 @@ static bool may_create_in(Arena *arena, const char *folder, Diag *diag) {
   return true;
 }
 
-const Workspace *workspace_create(Arena *arena, const char *folder, Dialect dialect,
-                                  const char *pack_folder, Diag *diag) {
-  const Pack *pack = pack_load(arena, pack_folder, diag);
-  if (!pack || !may_create_in(arena, folder, diag)) return NULL;
-  if (!folder_make(path_join(arena, folder, ".warplab"), diag)) return NULL;
-  // The settings go first: from then on, any command finishes what a killed init left undone.
-  json_t *settings =
-      json_pack("{si ss}", "format", WORKSPACE_FORMAT, "dialect", dialect_name(dialect));
-  if (pack_folder) json_object_set_new(settings, "pack", json_text(pack->folder));
-  bool written = report_write_json(settings, path_join(arena, folder, WORKSPACE_SETTINGS), diag);
-  json_decref(settings);
-  Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
-  *workspace = (Workspace){path_resolve(arena, folder), dialect, pack};
-  Strings added = {0};
-  return written && workspace_update(arena, workspace, &added, diag) ? workspace : NULL;
-}
-
 // A later pack may have moved the lab to another chapter; the learner's folder stays where it is.
 static const char *lab_folder(Arena *arena, const Workspace *workspace, const Lab *lab) {
   const char *usual = path_join(arena, lab->chapter_folder, lab->name);
@@ -102,16 +87,31 @@ const char *workspace_file(Arena *arena, const Workspace *workspace, const Lab *
                    translate_starter_name(arena, lab, workspace->dialect));
 }
 
+// One that passes is a solution. With no compiler there is no telling, and no harm in going on.
+static bool check_starter(Arena *arena, const Lab *lab, Diag *diag) {
+  Attempt attempt = {.lab = lab, .build.check = true, .seed = ATTEMPT_DEFAULT_SEED};
+  if (!attempt_use_pack_file(arena, &attempt, lab->starter, diag)) return false;
+  Verdict verdict = verdict_reach(arena, &attempt);
+  verdict_free(&verdict);
+  return verdict.status != STATUS_OK ||
+         diag_error(diag, "%s: the starter passes as it is, so it would give the answer away",
+                    attempt.file);
+}
+
 static bool lab_files(Arena *arena, const Workspace *workspace, const Lab *lab, Files *files,
                       Diag *diag) {
   Dialect dialect = workspace->dialect;
   if (!files_add_answer(arena, files, lab, dialect, lab->starter, diag)) return false;
   const char *lesson = strings_have(&files->names, "README.md") ? "lesson.md" : "README.md";
   const char *data = path_join(arena, lab->folder, "data");
-  return files_add(arena, files, lab, dialect, "lesson.md", lesson, diag) &&
-         files_add_given(arena, files, lab, dialect, diag) &&
-         files_add_cases(arena, files, lab, dialect, diag) &&
-         (!lab->case_count || !file_exists(data) || files_add_copy(arena, files, data, ".", diag));
+  if (!files_add(arena, files, lab, dialect, "lesson.md", lesson, diag) ||
+      !files_add_given(arena, files, lab, dialect, diag) ||
+      !files_add_cases(arena, files, lab, dialect, diag) ||
+      (lab->case_count && file_exists(data) && !files_add_copy(arena, files, data, ".", diag)))
+    return false;
+  if (!strcmp(lab->pack->folder, pack_builtin_folder(arena))) return true;  // it has no secret
+  if (!lab->solutions.count) return hidden_remove(arena, lab, files, diag); // as in a handout
+  return leaks_screen(arena, lab, dialect, files, diag) && check_starter(arena, lab, diag);
 }
 
 static const char *back_up(Arena *arena, const Workspace *workspace, const char *path, Diag *diag) {
@@ -197,19 +197,54 @@ static void link_to_install(Arena *arena, const Workspace *workspace, const char
   if (symlink(target, fresh) == 0 && rename(fresh, link) != 0) unlink(fresh);
 }
 
-bool workspace_update(Arena *arena, const Workspace *workspace, Strings *added, Diag *diag) {
+// The files of each lab that has no folder yet, all before any is written. NULL on failure.
+static const Files *list_new_labs(Arena *arena, const Workspace *workspace, Diag *diag) {
+  Files *files = ARENA_NEW(arena, Files, workspace->pack->lab_count);
+  for (size_t i = 0; i < workspace->pack->lab_count; i++) {
+    const Lab *lab = &workspace->pack->labs[i];
+    if (!file_exists(path_join(arena, workspace->root, lab_folder(arena, workspace, lab))) &&
+        !lab_files(arena, workspace, lab, &files[i], diag))
+      return NULL;
+  }
+  return files;
+}
+
+static bool add_labs(Arena *arena, const Workspace *workspace, const Files *files, Strings *added,
+                     Diag *diag) {
   link_to_install(arena, workspace, "warplab", "bin/warplab");
   link_to_install(arena, workspace, "include", "share/warplab/include");
   const char *scratch = path_join(arena, workspace->root, ".warplab");
   for (size_t i = 0; i < workspace->pack->lab_count; i++) {
     const Lab *lab = &workspace->pack->labs[i];
+    if (!files[i].names.count) continue;
     const char *folder = path_join(arena, workspace->root, lab_folder(arena, workspace, lab));
-    if (file_exists(folder)) continue;
-    Files files = {0};
     if (!added->count && !add_shared_files(arena, workspace, diag)) return false;
-    if (!lab_files(arena, workspace, lab, &files, diag)) return false;
-    if (!files_place(arena, &files, folder, scratch, diag)) return false;
+    if (!files_place(arena, &files[i], folder, scratch, diag)) return false;
     strings_add(arena, added, lab->name);
   }
   return true;
+}
+
+bool workspace_update(Arena *arena, const Workspace *workspace, Strings *added, Diag *diag) {
+  const Files *files = list_new_labs(arena, workspace, diag);
+  return files && add_labs(arena, workspace, files, added, diag);
+}
+
+const Workspace *workspace_create(Arena *arena, const char *folder, Dialect dialect,
+                                  const char *pack_folder, Diag *diag) {
+  const Pack *pack = pack_load(arena, pack_folder, diag);
+  if (!pack || !may_create_in(arena, folder, diag)) return NULL;
+  Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
+  *workspace = (Workspace){folder, dialect, pack};
+  const Files *files = list_new_labs(arena, workspace, diag);
+  if (!files || !folder_make(path_join(arena, folder, ".warplab"), diag)) return NULL;
+  workspace->root = path_resolve(arena, folder);
+  // The settings go first: from then on, any command finishes what a killed init left undone.
+  json_t *settings =
+      json_pack("{si ss}", "format", WORKSPACE_FORMAT, "dialect", dialect_name(dialect));
+  if (pack_folder) json_object_set_new(settings, "pack", json_text(pack->folder));
+  bool written = report_write_json(settings, path_join(arena, folder, WORKSPACE_SETTINGS), diag);
+  json_decref(settings);
+  Strings added = {0};
+  return written && add_labs(arena, workspace, files, &added, diag) ? workspace : NULL;
 }

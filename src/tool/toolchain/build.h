@@ -38,6 +38,7 @@ typedef struct {
   // sources under the `trusted_folders`, which it may read, are built as usual.
   const Sandbox *sandbox;
   const char *const *trusted_folders;
+  const char *concealed_folder; // is trusted too, but stays out of the sandbox's view
 } BuildRequest;
 
 typedef struct {

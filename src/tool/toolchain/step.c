@@ -19,7 +19,8 @@ InputKind input_kind(const char *path) {
 bool input_is_contained(const BuildRequest *request, const char *path) {
   for (const char *const *folder = request->trusted_folders; folder && *folder; folder++)
     if (path_is_inside(path, *folder)) return false;
-  return request->sandbox != NULL;
+  return request->sandbox &&
+         !(request->concealed_folder && path_is_inside(path, request->concealed_folder));
 }
 
 static bool is_contained(const Step *step) {
