@@ -69,6 +69,7 @@ function(warplab_source_options target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
+                         $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
                          $<$<BOOL:${WARPLAB_WERROR}>:-Werror>)
 endfunction()
 

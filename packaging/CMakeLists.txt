@@ -15,11 +15,11 @@ foreach(folder share/warplab share/doc/warplab)
 endforeach()
 install(DIRECTORY ${built}/lib/warplab DESTINATION lib DIRECTORY_PERMISSIONS ${open}
         REGEX "/toolkit/((.*/)?(bin|host)/[^/]*|shell/warplab-environment)$" PERMISSIONS ${open})
-install(DIRECTORY ${source}/include ${source}/course ${source}/.deps/cccl
-                  ${built}/share/warplab/cuda-over-hip
+install(DIRECTORY ${source}/include ${source}/course ${built}/share/warplab/cuda-over-hip
                   ${built}/share/warplab/hip-over-cuda ${built}/share/warplab/gradescope
         DESTINATION share/warplab DIRECTORY_PERMISSIONS ${open}
         REGEX "/gradescope/(setup\\.sh|run_autograder)$" PERMISSIONS ${open})
+install(DIRECTORY ${source}/.deps/cccl DESTINATION share/warplab DIRECTORY_PERMISSIONS ${open} OPTIONAL)
 install(DIRECTORY ${source}/docs ${source}/examples DESTINATION share/doc/warplab
         DIRECTORY_PERMISSIONS ${open})
 install(FILES ${source}/README.md ${source}/CONTRIBUTING.md ${source}/LICENSE

@@ -7,6 +7,8 @@ scripts/fetch.py FOLDER PACKAGE...        an environment of these packages, as i
 Whatever is already in place is left alone.
 """
 
+from __future__ import annotations
+
 import asyncio
 import importlib
 import os
@@ -16,7 +18,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-RATTLER = "py-rattler==0.30.0"
+RATTLER = "py-rattler==0.25.0"  # it runs on Python 3.8, and so on older clusters
 # It holds only headers, so every processor takes this one file.
 CCCL = 'cccl[sha256="c78b0ba30cfb2e7187cba4bfdbaaab86368093bce7a4bd1820eeb03ce008444e"]'  # 3.2.0
 CCCL_FOLDER = Path(__file__).resolve().parents[1] / ".deps/cccl"
@@ -27,7 +29,9 @@ def install(packages: list[str], prefix: Path, scratch: Path, platform: str | No
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     os.environ["PIP_ROOT_USER_ACTION"] = "ignore"  # nothing goes into the system's folders
     if subprocess.run([*pip, "--target", scratch / "python", RATTLER], check=False).returncode:
-        sys.exit(f"fetch: pip could not install {RATTLER}, which needs Python 3.10 or later")
+        sys.exit(
+            f"fetch: pip could not install {RATTLER}, which needs Python 3.8 or later, and PyPI"
+        )
     sys.path.insert(0, str(scratch / "python"))
     rattler = importlib.import_module("rattler")
 

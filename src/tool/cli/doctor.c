@@ -9,6 +9,7 @@
 #include "tool/toolchain/cache.h"
 #include "tool/toolchain/card.h"
 #include "tool/toolchain/clang.h"
+#include "tool/toolchain/install.h"
 
 static const char TRIAL_SOURCE[] =
     "__global__ void square(int *out) { out[threadIdx.x] = threadIdx.x * threadIdx.x; }\n"
@@ -56,6 +57,15 @@ static void check_line_finder(const Doctor *doctor) {
   const char *path = process_find(doctor->arena, "addr2line");
   note(doctor, "addr2line", path,
        path ? path : "without it, bugs in host code have no line; run `sudo apt install binutils`");
+}
+
+static void check_cccl(const Doctor *doctor) {
+  const char *folder = install_path(doctor->arena, INSTALL_CCCL_FOLDER);
+  bool is_there = file_is_folder(folder);
+  note(doctor, "CCCL", is_there,
+       is_there ? folder
+                : "without it, Thrust, CUB and libcu++ are refused; run scripts/setup again where "
+                  "PyPI and conda-forge can be reached");
 }
 
 static void check_cache(const Doctor *doctor) {
@@ -114,6 +124,7 @@ static bool check_virtual(const Doctor *doctor) {
   print_heading(doctor, "The virtual GPU");
   bool has_clang = check_compiler(doctor, "clang", clang_find(doctor->arena, &diag), &diag);
   check_line_finder(doctor);
+  check_cccl(doctor);
   check_cache(doctor);
   return has_clang && check_trial(doctor, GPU_VIRTUAL);
 }

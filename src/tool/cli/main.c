@@ -11,6 +11,7 @@
 #include "tool/cli/manual.h"
 #include "tool/standin/standin.h"
 #include "tool/standin/toolkit.h"
+#include "tool/toolchain/clang.h"
 
 static const Command *const commands[] = {
 #define COMMAND(name) &command_##name,
@@ -108,6 +109,7 @@ int main(int count, char **arguments) {
   // A write past `ulimit -f` then fails like any other. Children would inherit SIG_IGN.
   signal(SIGXFSZ, do_nothing);
   Arena arena = {0};
+  clang_activate_environment(&arena);
   int status = dispatch(&arena, (const char *const *)arguments + (count > 0));
   arena_free(&arena);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)

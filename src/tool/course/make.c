@@ -96,11 +96,10 @@ static bool runs_program(const Lab *lab) {
 }
 
 // A submission's Makefile can print anything.
-static bool lacked_room(Arena *arena, const Attempt *attempt, const Build *build,
-                        const char *said) {
+static bool lacked_room(const Attempt *attempt, const Build *build, const char *said) {
   bool is_believed = !attempt->build.sandbox || headroom_ulimit().bytes != UINT64_MAX;
   return (is_believed && strstr(said, SHORTAGE_PHRASE)) ||
-         !shortage_spares_folder(arena, build->temporary);
+         !shortage_has_room(build->temporary, ROOM_FOR_OUTPUTS);
 }
 
 static void run_make(Arena *arena, const Attempt *attempt, const char *preludes, Build *build) {
@@ -132,7 +131,7 @@ static void run_make(Arena *arena, const Attempt *attempt, const char *preludes,
                     : run.process.status || run.process.stopped ? STATUS_NO_BUILD
                                                                 : STATUS_OK;
     if (build->status == STATUS_NO_BUILD && !run.process.stopped &&
-        lacked_room(arena, attempt, build, text_string(&said)))
+        lacked_room(attempt, build, text_string(&said)))
       build->status = STATUS_FAILED;
     report_free(&run.report);
   } else {

@@ -7,7 +7,11 @@ set_source_files_properties(clang.c PROPERTIES COMPILE_DEFINITIONS
 GCC_FOLDER=\"${gcc_folder}\";TARGET_FLAGS=\"${quoted_flags}\"")
 
 set(fetch ${PROJECT_SOURCE_DIR}/scripts/fetch.py)
-execute_process(COMMAND ${fetch} cccl COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${fetch} cccl RESULT_VARIABLE status)
+if(NOT status EQUAL 0)
+  message(WARNING "CCCL could not be fetched, so programs that use Thrust, CUB or libcu++ will be "
+                  "refused until scripts/fetch.py cccl succeeds.")
+endif()
 
 # The build tree is laid out as an installation, and its headers are the source tree's own.
 set(share ${CMAKE_BINARY_DIR}/share/warplab)

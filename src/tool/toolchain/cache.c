@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/vec.h"
+#include "tool/toolchain/shortage.h"
 
 static const char FORMAT[] = "warplab cache 1";
 enum {
@@ -25,17 +26,11 @@ const char *cache_usual_folder(Arena *arena) {
   return home && *home == '/' ? path_join(arena, home, ".cache/warplab") : NULL;
 }
 
-bool cache_disk_has_room(const char *folder) {
-  enum { LEAST_FREE_BYTES = 32 << 20 }; // two precompiled headers, and a build
-  struct statvfs disk;
-  return statvfs(folder, &disk) == 0 &&
-         (!disk.f_blocks || disk.f_bavail * disk.f_frsize >= LEAST_FREE_BYTES);
-}
-
 static bool is_usable(const char *folder) {
   struct statvfs disk;
   return folder_make(folder, NULL) && access(folder, R_OK | W_OK | X_OK) == 0 &&
-         statvfs(folder, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) && cache_disk_has_room(folder);
+         statvfs(folder, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) &&
+         shortage_has_room(folder, ROOM_FOR_THE_CACHE);
 }
 
 bool cache_open(Arena *arena, Cache *cache, Diag *diag) {

@@ -27,7 +27,6 @@ typedef struct {
 
 // Where the cache belongs, or NULL if the user has no home.
 const char *cache_usual_folder(Arena *arena);
-bool cache_disk_has_room(const char *folder);
 bool cache_open(Arena *arena, Cache *cache, Diag *diag);
 // A folder to build in, from which products can be moved into the cache. The caller removes it.
 char *cache_make_scratch(Arena *arena, const Cache *cache, Diag *diag);

@@ -86,11 +86,23 @@ const char *clang_find_plugin(Arena *arena, const char *clang, Diag *diag) {
   return NULL;
 }
 
+// NULL if the tool is in no conda environment.
+static const char *environment_of(Arena *arena, const char *tool) {
+  const char *prefix = path_folder(arena, path_folder(arena, tool));
+  return file_is_folder(path_join(arena, prefix, "conda-meta")) ? prefix : NULL;
+}
+
+void clang_activate_environment(Arena *arena) {
+  const char *prefix = environment_of(arena, GXX), *path = getenv("PATH");
+  const char *folder = prefix ? path_join(arena, prefix, "bin") : NULL;
+  if (folder && path && !strstr(path, folder))
+    setenv("PATH", arena_format(arena, "%s:%s", folder, path), 1);
+}
+
 void clang_add_system_flags(Arena *arena, const char *clang, Strings *command) {
   if (file_is_folder(GCC_FOLDER))
     STRINGS_ADD(arena, command, TARGET_FLAGS, ("--gcc-install-dir=" GCC_FOLDER));
   // Clang does not search its own conda environment.
-  const char *prefix = path_folder(arena, path_folder(arena, clang));
-  if (file_is_folder(path_join(arena, prefix, "conda-meta")))
-    STRINGS_ADD(arena, command, "-idirafter", path_join(arena, prefix, "include"));
+  const char *prefix = environment_of(arena, clang);
+  if (prefix) STRINGS_ADD(arena, command, "-idirafter", path_join(arena, prefix, "include"));
 }

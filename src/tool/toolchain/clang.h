@@ -13,5 +13,8 @@ const char *clang_find_linker(Arena *arena, Diag *diag);
 // The plugin of ir/ that was built for this clang's LLVM, likewise. It may have to start the clang.
 const char *clang_find_plugin(Arena *arena, const char *clang, Diag *diag);
 
+// If warplab was built in a conda environment, puts that on PATH. Its g++, make, addr2line and
+// bwrap are then found whether or not it is active. Call it before any thread starts.
+void clang_activate_environment(Arena *arena);
 // Adds the flags that have `clang` use the headers of the system that the linker links for.
 void clang_add_system_flags(Arena *arena, const char *clang, Strings *command);

@@ -3,13 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/headroom.h"
-#include "tool/toolchain/cache.h"
+#include "base/strings.h"
 
 static bool says_any(const char *messages, const char *const *phrases) {
   for (; *phrases; phrases++)
@@ -20,7 +23,7 @@ static bool says_any(const char *messages, const char *const *phrases) {
 const char *shortage_explain(Arena *arena, const char *messages, const ProcessResult *result,
                              const char *folder, bool is_contained) {
   if (says_any(messages, STRINGS("Disk quota exceeded", "No space left on device")) &&
-      (!is_contained || !cache_disk_has_room(folder)))
+      (!is_contained || !shortage_has_room(folder, ROOM_FOR_THE_CACHE)))
     return arena_format(arena,
                         "the disk that holds %s is full. Free some space, or set XDG_CACHE_HOME "
                         "and TMPDIR to folders on another",
@@ -40,12 +43,18 @@ const char *shortage_explain(Arena *arena, const char *messages, const ProcessRe
                       limit.limit, limit.bytes >> 20);
 }
 
-bool shortage_spares_folder(Arena *arena, const char *folder) {
-  enum { PROBE_BYTES = 1 << 20 }; // more than the channel of a run gives back when it ends
-  char *path = arena_format(arena, "%s/probe-XXXXXX", folder);
+bool shortage_has_room(const char *folder, Room room) {
+  enum { LEAST_FREE_FILES = 64 };
+  struct statvfs disk;
+  if (statvfs(folder, &disk) != 0 || (disk.f_blocks && disk.f_bavail * disk.f_frsize < room) ||
+      (disk.f_files && disk.f_favail < LEAST_FREE_FILES))
+    return false;
+  // Only a write shows a quota.
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/probe-XXXXXX", folder);
   int file = mkostemp(path, O_CLOEXEC);
   if (file < 0) return false;
   unlink(path);
-  int error = posix_fallocate(file, 0, PROBE_BYTES);
+  int error = posix_fallocate(file, 0, ROOM_FOR_OUTPUTS);
   return close(file) == 0 && error != ENOSPC && error != EDQUOT;
 }

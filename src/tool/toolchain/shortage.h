@@ -11,5 +11,17 @@
 const char *shortage_explain(Arena *arena, const char *messages, const ProcessResult *result,
                              const char *folder, bool is_contained);
 
-// Whether a little can still be written in the folder, which also tests a quota.
-bool shortage_spares_folder(Arena *arena, const char *folder);
+// What must be free for a kind of work. A compiler or a program that fails gives its files back, so
+// a disk that was full then shows some room.
+typedef enum {
+  ROOM_FOR_OUTPUTS = 1 << 20,
+  ROOM_FOR_A_BUILD = 8 << 20,
+  ROOM_FOR_THE_CACHE = 32 << 20, // two precompiled headers, and a build
+} Room;
+
+// Whether the folder's disk has that many bytes free, and the user's quota still allows a file.
+bool shortage_has_room(const char *folder, Room room);
+static inline bool shortage_spares_folder(Arena *arena, const char *folder) {
+  (void)arena;
+  return shortage_has_room(folder, ROOM_FOR_OUTPUTS);
+}

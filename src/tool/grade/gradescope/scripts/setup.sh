@@ -15,6 +15,8 @@ cp -r "$source/harness" "$home/course"
 
 # nproc obeys this. A container often shows more cores than it has the memory to compile on.
 OMP_NUM_THREADS=1 "$home/scripts/setup"
+# A student's machine may do without CCCL, but here a right answer would fail.
+"$home/scripts/fetch.py" cccl
 if [[ -f $source/pack/packages.txt ]]; then
   LC_ALL=C sed 's/#.*//; s/[^ -~]/ /g' "$source/pack/packages.txt" |
     DEBIAN_FRONTEND=noninteractive xargs -r apt-get install -y -qq --no-install-recommends --
