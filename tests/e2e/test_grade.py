@@ -346,8 +346,12 @@ def test_a_canvas_roster_is_matched_by_id(warplab, encoding, separator, newline)
         ["", "", "", "", "", "peñajosé", "4"],
         [*table[5][:3], "'@jp", "A", table[5][0], "3"],
     ]
-    assert (graded.rows[1]["total"], graded.rows[1]["reason"]) == ("0", "no submission")
-    assert graded.json["warnings"] == ["peñajosé: not in the roster"]
+    assert (graded.rows[1]["total"], graded.rows[3]["total"]) == ("9", "0")
+    assert graded.rows[3]["reason"] == "no submission"
+    assert graded.json["warnings"] == [
+        "leesam: 0 replaces the roster's grade of 8",
+        "peñajosé: not in the roster",
+    ]
 
 
 MOODLE = [f"{name}_assignsubmission_file/a.pdf" for name in ["Sam Lee_71", "Zoe Muller_72"]]
@@ -385,7 +389,6 @@ Participant 72,Zoë Müller,Submitted,,100.00,-
     rows = [(row["Identifier"], row["id"], row["Grade"]) for row in graded.rows]
     assert rows == [(f"Participant {number}", str(number), "0") for number in [71, 70, 72]]
     assert {row["Last modified (grade)"] for row in graded.rows} == {"-"}
-    assert "maximum grade is 100.00, but the labs are worth 10" in graded.result.stderr
 
 
 def test_folders_are_matched_by_login(warplab):
@@ -427,7 +430,7 @@ def test_only_what_changed_is_done_again(warplab):
     assert judged() == 2
     shutil.rmtree(folder / "ann")
     assert judged("--seed", 2) == 2
-    assert not (warplab.folder / "out/students/ann.html").exists()
+    assert (warplab.folder / "out/students/ann.html").exists()
     write_tree(lab, {"check.cpp": (lab / "check.cpp").read_text() + "\n"})
     assert judged("--seed", 2) == 2
 
@@ -455,9 +458,9 @@ def test_grading_resumes_after_a_kill(warplab, ending):
 
 def test_shards_and_a_merge_equal_one_run(warplab):
     folder = write_tree(warplab.folder / "class", {f"s{i}/{i}.pdf": "" for i in range(5)})
-    whole = outputs(Graded(warplab, folder).out)
+    whole = outputs(Graded(warplab, folder, "--seed", 3).out)
     shutil.rmtree(warplab.folder / "out")
-    assert "3 new" in start(warplab, "--shard", "1/2").communicate()[0]
+    assert "3 new" in start(warplab, "--shard", "1/2", "--seed", "3").communicate()[0]
     assert not (warplab.folder / "out/grades.csv").exists()
     half = Graded(warplab, folder, "--merge", status=1)
     assert list(half.column("total").values()) == ["0", "", "0", "", "0"]

@@ -1,10 +1,13 @@
-// The input is the names in a download, one a line. After a form feed comes a roster.
+// The input is the names in a download, one a line. After a form feed comes a roster, which is
+// also a list of groups, and after another the overrides.
 #include "tool/grade/names.h"
 
 #include "fuzz.h"
 #include "tool/grade/csv.h"
-#include "tool/grade/roster.h"
+#include "tool/grade/late.h"
+#include "tool/grade/overrides.h"
 #include "tool/grade/unicode.h"
+#include "tool/grade/when.h"
 
 enum { MOST_STUDENTS = 8 };
 
@@ -16,6 +19,11 @@ static void check_file_name(Arena *arena, const char *name) {
   name_matches(name, "tiled_matmul.cu", &version);
   assert(name_archive_suffix(name) <= strlen(name));
   name_is_litter(name);
+  int64_t seconds;
+  Diag diag;
+  when_parse_date(name, &seconds);
+  assert(!when_parse_span(name, &seconds) || seconds >= 0);
+  late_check_policy((LatePolicy){name, name}, &diag);
   bool climbs = strstr(arena_format(arena, "/%s/", name), "/../");
   assert(name_escapes(name) || !(climbs || *name == '/'));
 }
@@ -61,26 +69,62 @@ static void check_row(Arena *arena, const Strings *cells) {
   text_free(&row);
 }
 
-// Nobody is lost, and nobody is listed twice.
-static void check_match(Arena *arena, const Roster *roster, const Class *class) {
-  Entry *entries;
-  size_t count = roster_match(arena, roster, class, &entries), students = 0, people = 0;
+// Nobody is lost, no person is listed twice, and only a group shares a submission.
+static void check_match(Arena *arena, const Roster *roster, const Class *class,
+                        const Entry *entries, size_t count) {
+  size_t people = 0;
   for (const Entry *entry = entries; entry < entries + count; entry++) {
-    students += entry->student != NULL;
     people += entry->person != NULL;
     if (entry->person) check_row(arena, &entry->person->cells);
   }
-  assert(students == class->count && people == roster->count);
+  assert(people == roster->count);
+  for (Student **student = class->students; *student; student++) {
+    size_t rows = 0, owners = 0;
+    for (const Entry *entry = entries; entry < entries + count; entry++) {
+      rows += entry->student == *student;
+      owners += entry->student == *student && !entry->is_member;
+    }
+    assert(rows && owners <= 1);
+  }
+}
+
+static void check_overrides(Arena *arena, Input input, Entry *entries, size_t count) {
+  fuzz_write("overrides.csv", input);
+  json_t *labs = json_pack("[{ss}{ss}]", "name", "saxpy", "name", "scan");
+  Overrides overrides;
+  Strings warnings = {0};
+  Diag diag = {0};
+  if (overrides_read(arena, "overrides.csv", labs, &overrides, &diag))
+    count = overrides_apply(arena, &overrides, &entries, count, &warnings);
+  else
+    assert(strstr(diag.message, "overrides.csv"));
+  match_sort(entries, count);
+  for (const Entry *entry = entries; entry < entries + count; entry++) {
+    Mark mark;
+    const char *points = override_of(entry, "", OVERRIDE_POINTS);
+    assert(!points || (mark_parse(points, 10, &mark) && mark.points >= 0));
+    if (entry->student)
+      assert(late_assess(arena, (LatePolicy){"2027-01-04", "10%/day"}, entry, 10).cost >= 0);
+  }
+  overrides_free(&overrides);
+  json_decref(labs);
 }
 
 void fuzz(Arena *arena, Input input) {
   Class class = class_of(arena, fuzz_take_part(arena, &input).bytes);
   if (!input.length) return;
-  fuzz_write("roster.csv", input);
-  Roster roster;
+  fuzz_write("roster.csv", fuzz_take_part(arena, &input));
+  Roster roster, groups;
+  Strings warnings = {0};
   Diag diag = {0};
-  if (roster_read(arena, "roster.csv", &roster, &diag))
-    check_match(arena, &roster, &class);
-  else
+  if (!roster_read(arena, "roster.csv", NULL, &roster, &diag)) {
     assert(strstr(diag.message, "roster.csv"));
+    return;
+  }
+  if (roster.has_groups && roster_read(arena, "roster.csv", "HW", &groups, &diag))
+    roster_add_groups(arena, &roster, &groups, &warnings, &diag);
+  Entry *entries;
+  size_t count = match_rows(arena, &roster, class.students, roster.has_groups, &entries);
+  check_match(arena, &roster, &class, entries, count);
+  check_overrides(arena, input, entries, count);
 }

@@ -23,6 +23,29 @@ static const Option option_out = {.name = "--out",
                                   .help = "the folder for the grades and pages"};
 static const Option option_roster = {
     .name = "--roster", .kind = OPTION_TEXT, .value = "FILE", .help = "a gradebook export, as CSV"};
+static const Option option_assignment = {.name = "--assignment",
+                                         .kind = OPTION_TEXT,
+                                         .value = "NAME",
+                                         .help =
+                                             "its title or id in the roster, if that has several"};
+static const Option option_groups = {.name = "--groups",
+                                     .kind = OPTION_TEXT,
+                                     .value = "FILE",
+                                     .help = "who is in which group, as CSV"};
+static const Option option_late_penalty = {.name = "--late-penalty",
+                                           .kind = OPTION_TEXT,
+                                           .value = "COST",
+                                           .help = "off a late total, as 2, 25% or 10%/day"};
+static const Option option_due = {.name = "--due",
+                                  .kind = OPTION_TEXT,
+                                  .value = "DATE",
+                                  .help = "as '2027-01-04 23:59', in place of the platform's"};
+static const Option option_secret_seed = {
+    .name = "--seed",
+    .kind = OPTION_NUMBER,
+    .value = "N",
+    .help = "of the inputs (default: the folder's, or a new secret one)",
+    .most = INT64_MAX};
 static const Option option_jobs = {.name = "--jobs",
                                    .kind = OPTION_NUMBER,
                                    .value = "N",
@@ -55,8 +78,7 @@ static const Option option_slurm_option = {
 
 static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
   *rules =
-      (Rules){.seed = option_number(line, &option_inputs_seed, ATTEMPT_DEFAULT_SEED),
-              .gpu = options_gpu(line),
+      (Rules){.gpu = options_gpu(line),
               .timeout_seconds = option_seconds(line, &option_lab_timeout, ATTEMPT_GRADED_SECONDS)};
   return course_named_labs(arena, option_value(line, &option_pack),
                            option_value(line, &option_labs), &rules->labs, &rules->lab_count);
@@ -88,8 +110,9 @@ static int check_paths(Arena *arena, const CommandLine *line) {
                     out ? "--labs" : "--out");
   if (is_same_file(arena, out, line->operands.items[0]))
     return cli_fail(STATUS_USAGE, "--out names the submissions; give it a folder of its own");
-  if (roster && is_same_file(arena, roster, path_join(arena, out, "grades.csv")))
-    return cli_fail(STATUS_USAGE, "--roster names the file that grading replaces; give it the "
+  if (roster && (is_same_file(arena, roster, path_join(arena, out, "grades.csv")) ||
+                 is_same_file(arena, roster, path_join(arena, out, "import.csv"))))
+    return cli_fail(STATUS_USAGE, "--roster names a file that grading replaces; give it the "
                                   "gradebook's export");
   return STATUS_OK;
 }
@@ -139,29 +162,59 @@ static void print_warnings(const Strings *warnings) {
             warnings->count - SHOWN_WARNINGS);
 }
 
-static int merge(Arena *arena, const Grading *grading, const Roster *roster) {
+static bool open_book(Arena *arena, const CommandLine *line, const Grading *grading,
+                      Gradebook *book, Diag *diag) {
+  BookSettings settings = {.roster = option_value(line, &option_roster),
+                           .groups = option_value(line, &option_groups),
+                           .assignment = option_value(line, &option_assignment),
+                           .late = {.due = option_value(line, &option_due),
+                                    .penalty = option_value(line, &option_late_penalty)}};
+  return gradebook_open(arena, option_value(line, &option_out), grading->class, grading->rules,
+                        settings, book, diag);
+}
+
+static void print_summary(Arena *arena, const Gradebook *book, const Tally *tally) {
+  print_warnings(&tally->warnings);
+  printf("%zu student%s; %zu of %zu results passed.\nGrades: %s\nClass page: %s\n", tally->students,
+         tally->students == 1 ? "" : "s", tally->passed, tally->results,
+         path_join(arena, book->out, "grades.csv"), path_join(arena, book->out, "index.html"));
+  if (tally->has_import) {
+    Text column = {0};
+    terminal_append(&column, book->roster->assignment, strlen(book->roster->assignment));
+    printf("To import: %s, for the column %s\n", path_join(arena, book->out, "import.csv"),
+           text_string(&column));
+    text_free(&column);
+  }
+  if (tally->has_feedback)
+    printf("Feedback for Moodle: %s\n", path_join(arena, book->out, "feedback.zip"));
+}
+
+// The book is opened afresh, for what was edited or merged while the class was being judged.
+static int merge(Arena *arena, const CommandLine *line, const Grading *judged) {
+  Gradebook book;
+  Grading grading = {judged->class, judged->rules, &book};
   Tally tally;
   Diag diag;
-  if (!grading_merge(arena, grading, roster, &tally, &diag)) return stopped(&diag);
-  print_warnings(&tally.warnings);
-  printf("%zu student%s; %zu of %zu results passed.\nGrades: %s\nClass page: %s\n", tally.students,
-         tally.students == 1 ? "" : "s", tally.passed, tally.results,
-         path_join(arena, grading->out, "grades.csv"),
-         path_join(arena, grading->out, "index.html"));
-  return ungraded_status(&tally);
+  bool is_merged = open_book(arena, line, &grading, &book, &diag) &&
+                   grading_merge(arena, &grading, &tally, &diag);
+  if (is_merged) print_summary(arena, &book, &tally);
+  if (is_merged && tally.has_import && !option_given(line, &option_roster))
+    printf(
+        "The roster is the last grading's. If grades have changed there, give a new --roster.\n");
+  gradebook_close(&book);
+  return is_merged ? ungraded_status(&tally) : stopped(&diag);
 }
 
 static int judge_and_merge(Arena *arena, const CommandLine *line, const Grading *grading,
-                           const Roster *roster, Shard shard) {
+                           Shard shard) {
   Tally tally;
   Diag diag;
-  if (option_given(line, &option_merge)) return merge(arena, grading, roster);
+  if (option_given(line, &option_merge)) return merge(arena, line, grading);
   size_t jobs = option_number(line, &option_jobs, process_core_count());
   if (!grading_judge(grading, shard, jobs, &tally, &diag)) return stopped(&diag);
   printf("Results: %zu new, %zu kept from before.\n", tally.judged, tally.reused);
   fflush(stdout);
-  return option_given(line, &option_shard) ? ungraded_status(&tally)
-                                           : merge(arena, grading, roster);
+  return option_given(line, &option_shard) ? ungraded_status(&tally) : merge(arena, line, grading);
 }
 
 // The tasks get this command's own arguments, less those about Slurm.
@@ -200,38 +253,65 @@ static int check_slurm(Arena *arena, const CommandLine *line) {
 }
 
 // Merging once more gives this command its summary and status, even if the merge job died.
-static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *grading,
-                          const Roster *roster) {
+static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *grading) {
+  const char *out = grading->book->out;
   SlurmGrading jobs = describe_for_slurm(arena, line);
   if (jobs.tasks > grading->class->count) jobs.tasks = grading->class->count;
   Diag diag;
-  int lock = slurm_grade(arena, &jobs, &diag) ? store_lock(arena, grading->out, false, &diag) : -1;
+  int lock = slurm_grade(arena, &jobs, &diag) ? store_lock(arena, out, false, &diag) : -1;
   if (lock < 0)
     return cli_fail(process_interrupt() ? STATUS_SIGNAL + process_interrupt() : STATUS_FAILED, "%s",
                     diag.message);
-  int status = merge(arena, grading, roster);
+  int status = merge(arena, line, grading);
   close(lock);
   if (status != STATUS_FAILED) return status;
-  const char *complaint = slurm_last_complaint(arena, grading->out);
-  return cli_fail(status, "the jobs' logs are in %s\n%s", slurm_log_folder(arena, grading->out),
+  const char *complaint = slurm_last_complaint(arena, out);
+  return cli_fail(status, "the jobs' logs are in %s\n%s", slurm_log_folder(arena, out),
                   complaint ? complaint
                             : "Every node must see warplab, the submissions and --out at the same "
                               "paths as this machine.");
 }
 
-static int grade_class(Arena *arena, const CommandLine *line, const Grading *grading, Shard shard) {
-  const char *roster_path = option_value(line, &option_roster);
-  Roster roster;
+// A seed that is given for judging becomes the folder's.
+static bool settle_seed(const CommandLine *line, const char *out, uint64_t *seed, Diag *diag) {
+  if (!option_given(line, &option_secret_seed)) return store_seed(out, seed, diag);
+  *seed = option_number(line, &option_secret_seed, 0);
+  return option_given(line, &option_merge) || store_set_seed(out, *seed, diag);
+}
+
+// Returns the folder's lock, or -1.
+static int begin_grading(Arena *arena, const CommandLine *line, Rules *rules,
+                         const Grading *grading, Gradebook *book, Diag *diag) {
+  const char *out = option_value(line, &option_out);
+  int lock = store_lock(
+      arena, out, option_given(line, &option_shard) || option_given(line, &option_slurm), diag);
+  if (lock < 0) return lock;
+  // Another grading may have merged during the wait.
+  gradebook_close(book);
+  if (!open_book(arena, line, grading, book, diag) || !settle_seed(line, out, &rules->seed, diag) ||
+      !ledger_begin(&book->ledger, out, diag)) {
+    close(lock);
+    return -1;
+  }
+  rules_settle(arena, rules);
+  return lock;
+}
+
+static int grade_class(Arena *arena, const CommandLine *line, Rules *rules, const Class *class,
+                       Gradebook *book, Shard shard) {
+  Grading grading = {class, rules, book};
   Diag diag;
-  if (roster_path && !roster_read(arena, roster_path, &roster, &diag))
-    return cli_fail(STATUS_USAGE, "--roster: %s", diag.message);
-  if (!store_open(arena, grading->out, &diag)) return cli_fail(STATUS_FAILED, "%s", diag.message);
+  if (!open_book(arena, line, &grading, book, &diag))
+    return cli_fail(STATUS_USAGE, "%s", diag.message);
+  if (!store_open(arena, book->out, &diag)) return cli_fail(STATUS_FAILED, "%s", diag.message);
   process_catch_interrupts();
-  if (option_given(line, &option_slurm))
-    return grade_on_slurm(arena, line, grading, roster_path ? &roster : NULL);
-  int lock = store_lock(arena, grading->out, option_given(line, &option_shard), &diag);
+  int lock = begin_grading(arena, line, rules, &grading, book, &diag);
   if (lock < 0) return stopped(&diag);
-  int status = judge_and_merge(arena, line, grading, roster_path ? &roster : NULL, shard);
+  if (option_given(line, &option_slurm)) {
+    close(lock);
+    return grade_on_slurm(arena, line, &grading);
+  }
+  int status = judge_and_merge(arena, line, &grading, shard);
   close(lock);
   return status;
 }
@@ -246,13 +326,14 @@ static int grade(Arena *arena, const CommandLine *line) {
   bool judges_here = !option_given(line, &option_merge) && !option_given(line, &option_slurm);
   if (!status && judges_here) status = prepare_to_judge(arena, line, &rules);
   if (status) return status;
-  rules_settle(arena, &rules);
   Class class;
+  Gradebook book = {0};
   Diag diag;
-  Grading grading = {&class, &rules, option_value(line, &option_out)};
-  status = class_read(arena, line->operands.items[0], grading.out, &class, &diag)
-               ? grade_class(arena, line, &grading, shard)
-               : cli_fail(STATUS_USAGE, "%s", diag.message);
+  status =
+      class_read(arena, line->operands.items[0], option_value(line, &option_out), &class, &diag)
+          ? grade_class(arena, line, &rules, &class, &book, shard)
+          : cli_fail(STATUS_USAGE, "%s", diag.message);
+  gradebook_close(&book);
   class_free(&class);
   return status;
 }
@@ -263,11 +344,13 @@ const Command command_grade = {
     .summary = "Grade a class's submissions",
     .details =
         "SUBMISSIONS is a folder of student folders, or a Canvas or Moodle zip as downloaded.\n"
-        "Run it again after a kill or a change: it redoes only what is missing or changed.",
+        "Run it again after a kill, a change or late submissions: it redoes only what is missing\n"
+        "or changed, and keeps every other grade. DIR/overrides.csv is for your own decisions.",
     .least_operands = 1,
     .most_operands = 1,
     .options =
-        OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_inputs_seed,
+        OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_assignment,
+                &option_groups, &option_late_penalty, &option_due, &option_secret_seed,
                 &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox, &option_shard,
                 &option_merge, &option_slurm, &option_slurm_tasks, &option_slurm_option),
     .run = grade};

@@ -21,7 +21,7 @@ typedef struct {
 } Reader;
 
 // "ann" stays "ann". Any other name keeps its plain letters, and gains its id or a hash.
-static const char *key_of(Arena *arena, const SubmissionName *name) {
+const char *class_key(Arena *arena, const SubmissionName *name) {
   const char *student = name->student;
   size_t length = strlen(student), kept = 0;
   if (!*name->id && length <= KEY_NAME_BYTES && strspn(student, KEY_LETTERS) &&
@@ -38,7 +38,7 @@ static const char *key_of(Arena *arena, const SubmissionName *name) {
 }
 
 static Student *enrol(Reader *reader, Arena *scratch, const SubmissionName *name) {
-  const char *key = key_of(scratch, name);
+  const char *key = class_key(scratch, name);
   Student *student = map_get_name(&reader->class->by_key, key);
   if (!student) {
     student = ARENA_NEW(reader->arena, Student, 1);
@@ -50,6 +50,7 @@ static Student *enrol(Reader *reader, Arena *scratch, const SubmissionName *name
     VEC_PUSH(&reader->students, student);
   }
   student->is_late |= name->is_late;
+  if (name->upload > student->upload && name->upload <= INT64_MAX) student->upload = name->upload;
   return student;
 }
 
@@ -129,7 +130,7 @@ Student *class_owner(Arena *arena, const Class *class, const char *entry, bool i
   SubmissionName name = parse_entry(arena, class, entry, is_folder);
   *own = name.original;
   *upload = name.upload;
-  return map_get_name(&class->by_key, key_of(arena, &name));
+  return map_get_name(&class->by_key, class_key(arena, &name));
 }
 
 // One folder around everything is no student if it holds a download, or folders and no source.

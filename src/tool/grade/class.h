@@ -11,6 +11,8 @@ typedef struct {
   const char *key;  // unique, the same on every run, and safe as a file's name
   Platform platform;
   bool is_late;
+  uint64_t upload;                // the last; see SubmissionName
+  bool is_kept;                   // from an earlier grading: it has results, and no files
   Strings paths;                  // in a folder: the student's files and folders
   size_t first_entry, last_entry; // in a zip: their entries are among these, counted from 1
 } Student;
@@ -30,6 +32,8 @@ bool class_read(Arena *arena, const char *path, const char *out, Class *class, D
 // A class of one, whose files are all that the folder holds.
 void class_of_one(Arena *arena, const char *folder, Class *class);
 void class_free(Class *class);
+// See Student.
+const char *class_key(Arena *arena, const SubmissionName *name);
 
 // The student to whom an entry of the zip belongs, or NULL. `own` gets what they called it.
 Student *class_owner(Arena *arena, const Class *class, const char *entry, bool is_folder,

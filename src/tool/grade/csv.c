@@ -47,6 +47,14 @@ static bool is_formula(const char *cell) {
   return false;
 }
 
+const char *csv_unguarded(Arena *arena, const char *cell) {
+  if (!strchr(cell, '\'')) return cell;
+  Text text = {0};
+  for (const char *c = cell; *c; c++)
+    if (*c != '\'' || (c > cell && c[-1] != ';') || !is_formula(c + 1)) text_append(&text, c, 1);
+  return text_move(arena, &text);
+}
+
 static void write_cell(Text *out, const char *cell) {
   bool is_quoted = strpbrk(cell, "\",;\t\r\n") != NULL;
   text_format(out, "%s%s", is_quoted ? "\"" : "", is_formula(cell) ? "'" : "");

@@ -1,13 +1,13 @@
 // A class comes in. Judging stores a result for each student and lab, and merging turns the stored
 // results into the gradebook and the pages. Hold the folder's lock (store.h) during either.
 #pragma once
-#include "tool/grade/roster.h"
-#include "tool/grade/rules.h"
+#include "tool/grade/gradebook.h"
+#include "tool/grade/zip.h"
 
 typedef struct {
   const Class *class;
   const Rules *rules;
-  const char *out;
+  const Gradebook *book;
 } Grading;
 
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
   size_t judged, reused; // by grading_judge
   size_t passed;         // by grading_merge
   size_t ungraded;
-  Strings warnings; // for the instructor, by grading_merge
+  bool has_import, has_feedback; // whether grading_merge wrote import.csv and feedback.zip
+  Strings warnings;              // for the instructor, by grading_merge
 } Tally;
 
 // Judges whatever has no stored result for today's files, settings and versions, and shows its
@@ -27,9 +28,8 @@ typedef struct {
 bool grading_judge(const Grading *grading, Shard shard, size_t jobs, Tally *tally, Diag *diag);
 
 // Judges nothing: a lab whose result is missing, or is for other files or settings, has no grade.
-// The results may come from other machines. `roster` may be NULL.
-bool grading_merge(Arena *arena, const Grading *grading, const Roster *roster, Tally *tally,
-                   Diag *diag);
+// The results may come from other machines.
+bool grading_merge(Arena *arena, const Grading *grading, Tally *tally, Diag *diag);
 
 // The result of the rules' lab number `lab`, for the one student whose files `folder` holds.
 // Nothing is stored.

@@ -6,8 +6,10 @@
 #include "base/file.h"
 #include "tool/course/crew.h"
 #include "tool/grade/grading.h"
+#include "tool/grade/likeness_store.h"
 #include "tool/grade/points.h"
 #include "tool/grade/store.h"
+#include "tool/toolchain/shortage.h"
 
 typedef struct {
   const Grading *grading;
@@ -36,31 +38,47 @@ static bool is_reusable(const Rules *rules, const json_t *stored) {
   return is_same;
 }
 
+// What the instructor has typed into a stored result outlasts the verdict.
+static void carry_edit(const json_t *stored, json_t *result) {
+  if (result_was_edited(stored))
+    json_object_update_new(
+        result, json_pack("{sO sb}", "points", json_object_get(stored, "points"), "graded", true));
+}
+
 static bool judge_lab(const Grading *grading, const Student *student, const Handin *handin,
                       size_t index, Outcome *outcome, Diag *diag) {
   const Rules *rules = grading->rules;
   const Lab *lab = rules->labs[index];
+  const char *out = grading->book->out,
+             *chosen = gradebook_chosen_file(grading->book, student->key, lab->name);
   Arena arena = {0};
-  Pick pick = pick_files(&arena, handin, lab);
-  json_t *result =
-      store_load(grading->out, student, lab, result_inputs(&arena, rules, index, &pick));
-  bool is_kept = is_reusable(rules, result);
+  Pick pick = pick_chosen(&arena, handin, lab, chosen);
+  json_t *stored = store_load(out, student->key, lab->name), *result = NULL;
+  bool is_same = json_string_is(stored, "inputs", result_inputs(&arena, rules, index, &pick));
+  bool is_kept =
+      (is_same && is_reusable(rules, stored)) || (!chosen && result_outlasts(stored, &pick));
   if (is_kept) {
     outcome->reused++;
+    result = json_incref(stored);
   } else {
-    json_decref(result);
     result = result_reach(rules, index, handin, &pick);
     outcome->judged++;
     // Either fails the student's program, which must not count against it.
-    if (process_interrupt())
+    if (process_interrupt()) {
       diag_error(diag, "interrupted");
-    else if (!result_is_graded(result) && result_disk_is_full(handin->scratch))
+    } else if (!result_is_graded(result) && !shortage_has_room(handin->scratch, ROOM_FOR_A_BUILD)) {
       diag_error(diag, "the disk of %s is full", path_folder(&arena, handin->scratch));
-    else
-      is_kept = store_save(grading->out, student, lab, result, diag);
+    } else {
+      carry_edit(stored, result);
+      // A fault of this machine costs no grade that the same files have earned.
+      is_kept = (is_same && result_is_graded(stored) && !result_is_graded(result)) ||
+                (store_save(out, student->key, lab->name, result, diag) &&
+                 likeness_keep(out, student->key, lab, &pick, diag));
+    }
   }
   outcome->ungraded += !result_is_graded(result);
   outcome->points += json_number_at(result, "points");
+  json_decref(stored);
   json_decref(result);
   arena_free(&arena);
   return is_kept;
@@ -92,6 +110,7 @@ static void *work(void *argument) {
   while (workers->next < grading->class->count && !workers->has_failed && !process_interrupt()) {
     const Student *student = grading->class->students[workers->next];
     workers->next += workers->shard.count;
+    if (((const Student *)map_get_name(&grading->book->students, student->key))->is_kept) continue;
     Handin handin;
     Diag diag;
     bool is_done = handin_gather(&handin, grading->class, student, &workers->download, &diag);

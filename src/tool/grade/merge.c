@@ -1,27 +1,26 @@
-// Stored results come in, a student at a time, and the gradebook and the pages go out.
+// Stored results come in, a row at a time, and the gradebook and the pages go out.
 #include "base/file.h"
 #include "base/pattern.h"
 #include "tool/grade/class_page.h"
+#include "tool/grade/collect.h"
 #include "tool/grade/csv.h"
-#include "tool/grade/draft.h"
-#include "tool/grade/likeness_store.h"
 #include "tool/grade/outputs.h"
 #include "tool/grade/points.h"
-#include "tool/grade/store.h"
-
-enum { JSON_FILE, JUNIT_FILE, CLASS_PAGE, SHEET, OUTPUTS };
+#include "tool/grade/publish.h"
+#include "tool/grade/result.h"
 
 typedef struct {
   Arena *arena;
   const Grading *grading;
-  const Roster *roster;
+  const Gradebook *book;
   Tally *tally;
-  Zip download;
-  Draft drafts[OUTPUTS];
-  Text sheet; // a short line for each student
-  ClassPage page;
+  Collector collector;
+  Publication publication;
+  Text sheet, import; // a short line for each student
+  ClassPage class_page;
   Mistakes mistakes;
-  json_t *labs; // the sums for each
+  json_t *labs;     // the sums for each
+  Strings feedback; // a name in feedback.zip and a page's path, by turns
 } Merge;
 
 static void warn(Merge *merge, const char *name, const char *what) {
@@ -29,74 +28,19 @@ static void warn(Merge *merge, const char *name, const char *what) {
               arena_format(merge->arena, "%s: %s", name, what));
 }
 
-static bool add_result(Merge *merge, const Entry *entry, const Handin *handin, size_t index,
-                       json_t *results, Diag *diag) {
-  Arena arena = {0};
-  const Grading *grading = merge->grading;
-  const Lab *lab = grading->rules->labs[index];
-  Pick pick = pick_files(&arena, handin, lab);
-  json_t *result = store_load(grading->out, entry->student, lab,
-                              result_inputs(&arena, grading->rules, index, &pick));
-  if (!result)
-    result = result_without_verdict(lab, NULL,
-                                    "there is no result for these files and settings; grade again");
-  json_array_append_new(results, result);
-  if (pick.doubt) warn(merge, entry->name, arena_format(&arena, "%s: %s", lab->name, pick.doubt));
-  bool is_kept = likeness_keep(grading->out, entry->student->key, lab, &pick, diag);
-  arena_free(&arena);
-  return is_kept;
-}
-
-static bool add_results(Merge *merge, const Entry *entry, json_t *record, Diag *diag) {
-  const Grading *grading = merge->grading;
-  json_t *results = json_object_get(record, "labs"), *notes = json_object_get(record, "notes");
-  if (!entry->student) {
-    if (!entry->doubt) json_array_append_new(notes, json_string("no submission"));
-    for (size_t i = 0; i < grading->rules->lab_count; i++)
-      json_array_append_new(results,
-                            result_without_verdict(grading->rules->labs[i],
-                                                   entry->doubt ? NULL : "missing-file",
-                                                   entry->doubt ? entry->doubt : "no submission"));
-    return true;
-  }
-  Handin handin;
-  bool is_gathered = handin_gather(&handin, grading->class, entry->student, &merge->download, diag);
-  Strings refusals = pick_refusals(&handin.arena, &handin);
-  for (size_t i = 0; i < refusals.count; i++)
-    json_array_append_new(notes,
-                          json_text(arena_format(&handin.arena, "refused: %s", refusals.items[i])));
-  for (size_t i = 0; is_gathered && i < grading->rules->lab_count; i++)
-    is_gathered = add_result(merge, entry, &handin, i, results, diag);
-  handin_free(&handin);
-  return is_gathered;
-}
-
-static json_t *total_of(const json_t *record) {
-  double total = 0;
-  size_t index = 0;
-  const json_t *result = NULL;
-  json_array_foreach(json_object_get(record, "labs"), index, result) {
-    if (!result_is_graded(result)) return json_null();
-    total += json_number_at(result, "points");
-  }
-  return json_real(points_round(total));
-}
-
 // Time depends on the machine, so the instructor should know whose grade rests on it.
-static void count_results(Merge *merge, const Entry *entry, const json_t *record) {
+static void count_results(Arena *arena, Merge *merge, const Entry *entry, const json_t *record) {
   size_t index = 0;
   const json_t *result = NULL;
   json_array_foreach(json_object_get(record, "labs"), index, result) {
     json_t *lab = json_array_get(merge->labs, index);
-    const char *mistake = json_string_at(result, "mistake"),
-               *reason = json_string_at(result, "reason");
-    Arena arena = {0};
-    if (!result_is_graded(result) && !merge->tally->ungraded++)
-      warn(merge, entry->name,
-           arena_format(&arena, "%s was not graded: %s", json_string_at(lab, "name"), reason));
-    if (mistake && pattern_matches("time-limit ambiguous-file unreadable-file", mistake))
-      warn(merge, entry->name, arena_format(&arena, "%s: %s", json_string_at(lab, "name"), reason));
-    arena_free(&arena);
+    const char *name = json_text_at(lab, "name"), *reason = json_text_at(result, "reason");
+    bool is_todays =
+        !entry->student->is_kept && rules_find_lab(merge->grading->rules, name) != SIZE_MAX;
+    if (is_todays && !result_is_graded(result) && !merge->tally->ungraded++)
+      warn(merge, entry->name, arena_format(arena, "%s was not graded: %s", name, reason));
+    if (pattern_matches("time-limit unreadable-file", json_text_at(result, "mistake")))
+      warn(merge, entry->name, arena_format(arena, "%s: %s", name, reason));
     merge->tally->results++;
     merge->tally->passed += result_passed(result);
     json_add_to(lab, "graded", result_is_graded(result));
@@ -107,86 +51,159 @@ static void count_results(Merge *merge, const Entry *entry, const json_t *record
   }
 }
 
+// Pages
+
+static const char *page_of(Arena *arena, const Entry *entry) {
+  if (!entry->student) return NULL;
+  if (!entry->is_member) return arena_format(arena, "students/%s.html", entry->student->key);
+  SubmissionName member = {.student = entry->name, .id = person_mark(entry->person)};
+  return arena_format(arena, "students/%s.%s.html", entry->student->key, class_key(arena, &member));
+}
+
+static bool write_page(Arena *arena, Merge *merge, const json_t *record, const char *page,
+                       Diag *diag) {
+  Text text = {0};
+  student_page_render(&text, merge->grading->rules->labs[0]->pack->title, merge->book, record);
+  bool is_written =
+      file_write(path_join(arena, merge->book->out, page), text.bytes, text.length, diag);
+  text_free(&text);
+  map_put_name(&merge->publication.pages, path_name(page), merge);
+  return is_written;
+}
+
+// What is done once for a submission, however many share it. A group's page is for all of its
+// members, so it is written before anything of one member's enters the record.
+static bool add_submission(Arena *arena, Merge *merge, const Entry *entry, const json_t *record,
+                           Diag *diag) {
+  const Student *student = entry->student;
+  json_t *submissions = json_object_get(merge->publication.ledger, "submissions");
+  if (!student || json_object_get(submissions, student->key)) return true;
+  json_object_set_new(submissions, student->key,
+                      ledger_describe(student, json_object_get(record, "notes")));
+  count_results(arena, merge, entry, record);
+  mistakes_count(&merge->mistakes, record);
+  const char *page = arena_format(arena, "students/%s.html", student->key);
+  if (student->platform == PLATFORM_MOODLE)
+    STRINGS_ADD(merge->arena, &merge->feedback, import_feedback_name(merge->arena, student),
+                path_join(merge->arena, merge->book->out, page));
+  if (!entry->is_member) return true;
+  json_t *shared = json_copy((json_t *)record);
+  json_object_update_new(
+      shared,
+      json_pack("{so so s[s]}", "student", json_text(student->name), "total", record_sum(record),
+                "remarks", "These are the group's points. Your own grade is in the gradebook."));
+  bool is_written = write_page(arena, merge, shared, page, diag);
+  json_decref(shared);
+  return is_written;
+}
+
+// Rows
+
 static void append_json(Text *out, const json_t *value, size_t flags) {
   char *json = json_dumps(value, flags | JSON_REAL_PRECISION(12));
   text_format(out, "%s", json);
   free(json);
 }
 
-static void add_to_outputs(Merge *merge, const Entry *entry, const json_t *record) {
+// What is said of namesakes and doubts, and the instructor's notes, are not for the student's page.
+static void add_private_notes(Merge *merge, const Entry *entry, const Grade *grade) {
+  json_t *notes = json_object_get(grade->record, "notes");
+  for (size_t i = 0; i < grade->doubts.count; i++) {
+    json_array_insert_new(notes, i, json_text(grade->doubts.items[i]));
+    warn(merge, entry->name, grade->doubts.items[i]);
+  }
+  for (size_t i = 0; i < grade->news.count; i++) warn(merge, entry->name, grade->news.items[i]);
+  json_array_extend(notes, json_object_get(grade->record, "remarks"));
+  size_t end = json_array_size(notes);
+  for (const Override *line = entry->overrides; line; line = line->earlier)
+    if (*line->fields[OVERRIDE_NOTE])
+      json_array_insert_new(notes, end, json_text(line->fields[OVERRIDE_NOTE]));
+}
+
+static void add_to_outputs(Arena *arena, Merge *merge, const Entry *entry, const Grade *grade) {
+  const Roster *roster = merge->book->roster;
   Text text = {0};
   text_format(&text, "%s\n", merge->tally->students++ ? "," : "");
-  append_json(&text, record, JSON_INDENT(1));
-  draft_write(&merge->drafts[JSON_FILE], &text);
-  junit_add_suite(&text, record);
-  draft_write(&merge->drafts[JUNIT_FILE], &text);
-  sheet_add_row(&merge->sheet, record, merge->roster, entry->person);
-  class_page_add(&merge->page, record);
-  mistakes_count(&merge->mistakes, record);
-  if (entry->student) count_results(merge, entry, record);
+  append_json(&text, grade->record, JSON_INDENT(1));
+  draft_write(&merge->publication.drafts[OUTPUT_JSON], &text);
+  junit_add_suite(&text, grade->record);
+  draft_write(&merge->publication.drafts[OUTPUT_JUNIT], &text);
+  class_page_add(&merge->class_page, grade->record);
+  json_t *cells = sheet_cells(grade->record);
+  json_object_set_new(cells, "grade", json_text(grade->import));
+  sheet_add_row(&merge->sheet, roster, entry, cells);
+  json_t *row = record_remember(arena, entry, grade, cells);
+  if (entry->person && import_is_possible(roster))
+    json_object_set_new(row, "said",
+                        json_text(import_add_row(arena, &merge->import, roster, entry, grade)));
+  json_array_append_new(json_object_get(merge->publication.ledger, "rows"), row);
 }
 
 static bool merge_entry(Merge *merge, const Entry *entry, Diag *diag) {
   Arena arena = {0};
   const Student *student = entry->student;
-  const char *page = student ? arena_format(&arena, "students/%s.html", student->key) : NULL;
-  json_t *record = json_pack("{so so sb sb so sn s[] s[]}", "student", json_text(entry->name), "id",
-                             json_text(entry->id), "late", student && student->is_late, "submitted",
-                             student != NULL, "page", json_text(page), "total", "notes", "labs");
-  json_object_set_new(record, "submission", json_text(student ? student->key : NULL));
-  bool is_merged = add_results(merge, entry, record, diag);
-  json_object_set_new(record, "total", total_of(record));
-  if (is_merged && page) {
-    Text text = {0};
-    student_page_render(&text, merge->grading->rules, record);
-    is_merged =
-        file_write(path_join(&arena, merge->grading->out, page), text.bytes, text.length, diag);
-    text_free(&text);
+  const char *page = page_of(&arena, entry);
+  Grade grade = {.record = json_pack("{so so sb sb so so sn s[] s[] s[]}", "student",
+                                     json_text(entry->name), "id", json_text(entry->id), "late",
+                                     false, "submitted", student != NULL, "submission",
+                                     json_text(student ? student->key : NULL), "page",
+                                     json_text(page), "total", "notes", "remarks", "labs")};
+  if (entry->group) json_object_set_new(grade.record, "group", json_text(entry->group));
+  if (entry->doubt) strings_add(&arena, &grade.doubts, entry->doubt);
+  bool is_merged =
+      collect_results(&arena, &merge->collector, entry, grade.record, &grade.doubts, diag) &&
+      add_submission(&arena, merge, entry, grade.record, diag);
+  if (is_merged) record_settle(&arena, merge->book, entry, &grade);
+  is_merged = is_merged && (!page || write_page(&arena, merge, grade.record, page, diag));
+  if (is_merged) {
+    add_private_notes(merge, entry, &grade);
+    add_to_outputs(&arena, merge, entry, &grade);
   }
-  // What the roster says of namesakes is not for the student's page.
-  if (entry->doubt) {
-    json_array_insert_new(json_object_get(record, "notes"), 0, json_string(entry->doubt));
-    warn(merge, entry->name, entry->doubt);
-  }
-  if (is_merged) add_to_outputs(merge, entry, record);
-  json_decref(record);
+  json_decref(grade.record);
   arena_free(&arena);
   return is_merged && (!process_interrupt() || diag_error(diag, "interrupted"));
 }
 
+// The whole
+
+static Draft *open_output(Merge *merge, Output output) {
+  return publish_open(merge->arena, &merge->publication, merge->book->out, output);
+}
+
 static void begin(Merge *merge) {
-  static const char *const names[OUTPUTS] = {"grades.json", "junit.xml", "index.html",
-                                             "grades.csv"};
-  const Rules *rules = merge->grading->rules;
-  for (size_t i = 0; i < OUTPUTS; i++)
-    merge->drafts[i] = draft_open(merge->arena, merge->grading->out, names[i]);
-  merge->labs = json_array();
-  for (size_t i = 0; i < rules->lab_count; i++)
-    json_array_append_new(
-        merge->labs, json_pack("{so so sf si si sf}", "name", json_text(rules->labs[i]->name),
-                               "title", json_text(rules->labs[i]->title), "possible",
-                               rules->labs[i]->points, "graded", 0, "passed", 0, "awarded", 0.0));
+  const Gradebook *book = merge->book;
+  const char *assignment = book->roster ? book->roster->assignment : NULL;
+  merge->publication.ledger = ledger_new();
+  json_object_update_new(merge->publication.ledger,
+                         json_pack("{sO so so so}", "labs", book->labs, "assignment",
+                                   json_text(assignment), "due", json_text(book->settings.late.due),
+                                   "late_penalty", json_text(book->settings.late.penalty)));
+  merge->labs = json_deep_copy(book->labs);
+  for (size_t i = 0; i < json_array_size(merge->labs); i++)
+    json_object_update_new(json_array_get(merge->labs, i),
+                           json_pack("{si si sf}", "graded", 0, "passed", 0, "awarded", 0.0));
   Text text = {0};
   text_format(&text, "{\"format\": 1, \"students\": [");
-  draft_write(&merge->drafts[JSON_FILE], &text);
+  draft_write(open_output(merge, OUTPUT_JSON), &text);
   text_format(&text,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"warplab grade\">\n");
-  draft_write(&merge->drafts[JUNIT_FILE], &text);
-  sheet_add_header(&merge->sheet, rules, merge->roster);
+  draft_write(open_output(merge, OUTPUT_JUNIT), &text);
+  sheet_add_header(&merge->sheet, book->labs, book->roster);
+  if (import_is_possible(book->roster)) import_add_header(&merge->import, book->roster);
+  strings_add_all(merge->arena, &merge->tally->warnings, book->warnings.items);
   strings_add_all(merge->arena, &merge->tally->warnings, merge->grading->class->warnings.items);
 }
 
-static void check_maximum(Merge *merge) {
-  if (!merge->roster || !*merge->roster->maximum) return;
-  char *maximum = arena_format(merge->arena, "%s", merge->roster->maximum),
-       *comma = strchr(maximum, ',');
-  if (comma) *comma = '.';
-  double possible = points_round(rules_possible_points(merge->grading->rules));
-  if (strtod(maximum, NULL) != possible)
-    warn(merge, "the roster",
+static void warn_of_old_results(Merge *merge) {
+  if (merge->collector.outdated)
+    warn(merge, "results of another seed, timeout or version of their lab",
+         arena_format(merge->arena, "%zu are kept; grade their downloads again to renew them",
+                      merge->collector.outdated));
+  if (merge->collector.unverified)
+    warn(merge, "results of an earlier warplab",
          arena_format(merge->arena,
-                      "its maximum grade is %s, but the labs are worth %s, and Grade is not scaled",
-                      merge->roster->maximum, points_text(merge->arena, possible)));
+                      "%zu are taken to be for these files; grade without --merge to be sure",
+                      merge->collector.unverified));
 }
 
 static json_t *summarize(Merge *merge) {
@@ -194,12 +211,20 @@ static json_t *summarize(Merge *merge) {
   json_t *warnings = json_array();
   for (size_t i = 0; i < merge->tally->warnings.count; i++)
     json_array_append_new(warnings, json_text(merge->tally->warnings.items[i]));
-  return json_pack("{so sI ss sf so sf sI so so so}", "pack", json_text(rules->labs[0]->pack->name),
+  return json_pack("{so sI ss sf so sf sI sO so so}", "pack", json_text(rules->labs[0]->pack->name),
                    "seed", (json_int_t)rules->seed, "gpu", gpu_name(rules->gpu), "timeout_seconds",
                    rules->timeout_seconds, "versions", rules_versions(rules), "possible",
-                   points_round(rules_possible_points(rules)), "submissions",
-                   (json_int_t)merge->grading->class->count, "labs", merge->labs, "mistakes",
+                   points_round(merge->book->possible), "submissions",
+                   (json_int_t)merge->book->students.count, "labs", merge->labs, "mistakes",
                    mistakes_rank(&merge->mistakes), "warnings", warnings);
+}
+
+static void write_csv(Merge *merge, Output output, Text *rows) {
+  Draft *draft = open_output(merge, output);
+  Text mark = {0};
+  text_format(&mark, "%s", csv_mark(rows));
+  draft_write(draft, &mark);
+  draft_write(draft, rows);
 }
 
 static void end(Merge *merge) {
@@ -208,49 +233,38 @@ static void end(Merge *merge) {
   text_format(&text, "\n],");
   append_json(&text, summary, JSON_INDENT(1) | JSON_EMBED);
   text_format(&text, "}\n");
-  draft_write(&merge->drafts[JSON_FILE], &text);
+  draft_write(&merge->publication.drafts[OUTPUT_JSON], &text);
   text_format(&text, "</testsuites>\n");
-  draft_write(&merge->drafts[JUNIT_FILE], &text);
-  class_page_render(&text, &merge->page, summary, merge->grading->rules, merge->grading->out);
-  draft_write(&merge->drafts[CLASS_PAGE], &text);
-  text_format(&text, "%s", csv_mark(&merge->sheet));
-  draft_write(&merge->drafts[SHEET], &text);
-  draft_write(&merge->drafts[SHEET], &merge->sheet);
+  draft_write(&merge->publication.drafts[OUTPUT_JUNIT], &text);
+  class_page_render(&text, &merge->class_page, summary, merge->grading->rules, merge->book->out);
+  draft_write(open_output(merge, OUTPUT_CLASS_PAGE), &text);
+  write_csv(merge, OUTPUT_SHEET, &merge->sheet);
+  merge->tally->has_import = merge->import.length != 0;
+  if (merge->import.length) write_csv(merge, OUTPUT_IMPORT, &merge->import);
+  merge->tally->has_feedback = merge->feedback.count != 0;
+  if (merge->feedback.count) zip_write(open_output(merge, OUTPUT_FEEDBACK), &merge->feedback);
   json_decref(summary);
 }
 
-// The drafts of a merge that was killed, and the pages of those who have left the class.
-static void sweep(const Grading *grading) {
-  Arena arena = {0};
-  const char *pages = path_join(&arena, grading->out, "students");
-  for (const char **name = folder_list(&arena, pages, NULL); name && *name; name++) {
-    const char *extension = path_extension(*name);
-    if (!strcmp(extension, ".html") &&
-        !map_get(&grading->class->by_key, *name, (size_t)(extension - *name)))
-      remove(path_join(&arena, pages, *name));
-  }
-  for (const char **name = folder_list(&arena, grading->out, NULL); name && *name; name++)
-    if (text_starts_with(*name, ".draft-")) remove(path_join(&arena, grading->out, *name));
-  arena_free(&arena);
-}
-
-bool grading_merge(Arena *arena, const Grading *grading, const Roster *roster, Tally *tally,
-                   Diag *diag) {
+bool grading_merge(Arena *arena, const Grading *grading, Tally *tally, Diag *diag) {
+  const Gradebook *book = grading->book;
   *tally = (Tally){0};
-  if (!folder_make(path_join(arena, grading->out, "students"), diag)) return false;
-  Merge merge = {.arena = arena, .grading = grading, .roster = roster, .tally = tally};
-  Entry *entries = NULL;
-  size_t count = roster_match(arena, roster, grading->class, &entries);
+  if (!folder_make(path_join(arena, book->out, "students"), diag)) return false;
+  Merge merge = {.arena = arena,
+                 .grading = grading,
+                 .book = book,
+                 .tally = tally,
+                 .collector = {.grading = grading}};
   begin(&merge);
-  check_maximum(&merge);
   bool is_whole = true;
-  for (size_t i = 0; is_whole && i < count; i++) is_whole = merge_entry(&merge, &entries[i], diag);
+  for (size_t i = 0; is_whole && i < book->count; i++)
+    is_whole = merge_entry(&merge, &book->entries[i], diag);
+  warn_of_old_results(&merge);
+  is_whole = is_whole && publish_spare(arena, book, &tally->warnings, diag);
   end(&merge);
-  zip_close(&merge.download);
-  // No file replaces its old self before all are written.
-  for (size_t i = 0; is_whole && i < OUTPUTS; i++) is_whole = draft_close(&merge.drafts[i], diag);
-  for (size_t i = 0; is_whole && i < OUTPUTS; i++) is_whole = draft_publish(&merge.drafts[i], diag);
-  for (size_t i = 0; i < OUTPUTS; i++) draft_discard(&merge.drafts[i]);
-  if (is_whole) sweep(grading);
+  is_whole = is_whole && publish_all(arena, &merge.publication, book, diag);
+  zip_close(&merge.collector.download);
+  publish_free(&merge.publication);
+  json_decref(merge.labs);
   return is_whole;
 }

@@ -1,12 +1,13 @@
 #include "tool/grade/result.h"
 
 #include <errno.h>
-#include <sys/statvfs.h>
 
 #include "base/file.h"
 #include "tool/course/tree.h"
 #include "tool/grade/feedback.h"
+#include "tool/grade/points.h"
 #include "tool/toolchain/digest.h"
+#include "tool/toolchain/shortage.h"
 
 json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *reason) {
   Verdict verdict = {.lab = lab,
@@ -26,6 +27,7 @@ const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pi
     digest_strings(&digest,
                    STRINGS(rules->digests[lab], pick->mistake ? pick->reason : pick->own_name));
     digest_strings(&digest, pick->notes.items);
+    digest_string(&digest, pick->doubt);
     VEC_FOR_EACH (file, &pick->files) {
       digest_string(&digest, file->name);
       digest_content(&digest, file->path);
@@ -47,14 +49,6 @@ static json_t *stage(Arena *arena, const Lab *lab, const Pick *pick, const char 
         arena_format(arena, "no file can have this name (%s): %s", strerror(errno), file->name));
   }
   return NULL;
-}
-
-bool result_disk_is_full(const char *folder) {
-  enum { LEAST_FREE_BYTES = 8 << 20, LEAST_FREE_FILES = 64 };
-  struct statvfs disk;
-  return statvfs(folder, &disk) == 0 && disk.f_blocks &&
-         (disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES ||
-          (disk.f_files && disk.f_favail < LEAST_FREE_FILES));
 }
 
 // The class page and the gradebook show only the reason, so it should say what is wrong.
@@ -88,7 +82,7 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
   }
   strings_add_all(arena, &verdict.notes, pick->notes.items);
   // A compiler or a program that cannot write its output fails as if by its author's mistake.
-  json_t *result = verdict.status != STATUS_OK && result_disk_is_full(folder)
+  json_t *result = verdict.status != STATUS_OK && !shortage_has_room(folder, ROOM_FOR_A_BUILD)
                        ? result_without_verdict(lab, NULL, "the disk for temporary files is full")
                        : feedback_json(&verdict, folder);
   verdict_free(&verdict);
@@ -123,6 +117,31 @@ json_t *result_reach(const Rules *rules, size_t lab, const Handin *handin, const
                                            rules->sandbox != NULL, "seed", (json_int_t)rules->seed,
                                            "inputs", result_inputs(&arena, rules, lab, pick),
                                            "versions", rules_versions(rules)));
+  json_object_update_new(result,
+                         json_pack("{sO ss so}", "earned", json_object_get(result, "points"),
+                                   "rules", rules->digests[lab], "doubt", json_text(pick->doubt)));
   arena_free(&arena);
   return result;
+}
+
+// A result without `earned` has only its groups to tell.
+double result_earned(const json_t *result) {
+  if (json_object_get(result, "earned")) return json_number_at(result, "earned");
+  double points = 0;
+  size_t index = 0;
+  const json_t *group = NULL;
+  json_array_foreach(json_object_get(result, "groups"), index, group) points +=
+      json_number_at(group, "points");
+  return points;
+}
+
+bool result_was_edited(const json_t *result) {
+  return json_is_number(json_object_get(result, "points")) &&
+         (json_is_null(json_object_get(result, "earned")) ||
+          points_round(result_earned(result)) != points_round(json_number_at(result, "points")));
+}
+
+bool result_outlasts(const json_t *result, const Pick *pick) {
+  return pick->mistake && !strcmp(pick->mistake, "missing-file") && result_is_graded(result) &&
+         json_string_at(result, "file");
 }

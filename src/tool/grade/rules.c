@@ -75,6 +75,12 @@ void rules_settle(Arena *arena, Rules *rules) {
   rules->build = digest_of_build(arena);
 }
 
+size_t rules_find_lab(const Rules *rules, const char *name) {
+  for (size_t i = 0; i < rules->lab_count; i++)
+    if (!strcmp(rules->labs[i]->name, name)) return i;
+  return SIZE_MAX;
+}
+
 double rules_possible_points(const Rules *rules) {
   double points = 0;
   for (size_t i = 0; i < rules->lab_count; i++) points += rules->labs[i]->points;

@@ -17,6 +17,8 @@ typedef struct {
 } Rules;
 
 void rules_settle(Arena *arena, Rules *rules);
+// The lab's place among the rules', or SIZE_MAX.
+size_t rules_find_lab(const Rules *rules, const char *name);
 double rules_possible_points(const Rules *rules);
 // {"warplab", "build", "compiler"}
 json_t *rules_versions(const Rules *rules);

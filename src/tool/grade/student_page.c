@@ -17,12 +17,15 @@ static void add_each(Text *out, const char *before, const json_t *texts, const c
   json_array_foreach(texts, index, text) prose_wrap(out, before, json_string_value(text), after);
 }
 
-static void add_score(Arena *arena, Text *out, const json_t *points, double possible) {
+static void add_score(Arena *arena, Text *out, const json_t *owner, const char *key,
+                      double possible) {
+  const json_t *points = json_object_get(owner, key);
   if (json_is_number(points))
     text_format(out, "<span class='score'>%s <small>of %s</small></span>",
                 points_text(arena, json_number_value(points)), points_text(arena, possible));
   else
-    text_format(out, "<span class='score'><small>not graded</small></span>");
+    text_format(out, "<span class='score'><small>%s</small></span>",
+                json_is_true(json_object_get(owner, "excused")) ? "excused" : "not graded");
 }
 
 static void add_location(Text *out, const json_t *location) {
@@ -83,18 +86,23 @@ static void add_groups(Arena *arena, Text *out, const json_t *result) {
   text_format(out, "</table>\n");
 }
 
-static void add_lab(Arena *arena, Text *out, const Lab *lab, const json_t *result) {
-  html_wrap(out, "<h2 id='", lab->name, "'><span>");
-  html_wrap(out, "", lab->name, " ");
-  html_wrap(out, "<small>", lab->title, "</small></span>");
-  add_score(arena, out, json_object_get(result, "points"), lab->points);
+static void add_lab(Arena *arena, Text *out, const json_t *lab, const json_t *result) {
+  html_wrap(out, "<h2 id='", json_text_at(lab, "name"), "'><span>");
+  html_wrap(out, "", json_text_at(lab, "name"), " ");
+  html_wrap(out, "<small>", json_text_at(lab, "title"), "</small></span>");
+  add_score(arena, out, result, "points", json_number_at(lab, "possible"));
   text_format(out, "</h2>\n<section class='card verdict %s'>\n", tone_of(result));
-  if (!result_is_graded(result)) {
+  const char *mistake = json_string_at(result, "mistake");
+  bool has_verdict = mistake || result_passed(result);
+  if (!has_verdict && json_is_true(json_object_get(result, "by_hand"))) {
+    text_format(out, "<h3>Graded by hand</h3>\n</section>\n");
+    return;
+  }
+  if (!has_verdict) {
     text_format(out,
                 "<h3>Not graded yet</h3>\n<p>This is not because of your work.</p>\n</section>\n");
     return;
   }
-  const char *mistake = json_string_at(result, "mistake");
   html_wrap(out, "<h3>", mistake ? verdict_mistake_title(mistake) : "Passed", " ");
   html_wrap(out, "<small>", json_string_at(result, "file"), "</small></h3>\n");
   prose_wrap(out, "<p>", json_string_at(result, "reason"), "</p>\n");
@@ -112,20 +120,25 @@ static void add_lab(Arena *arena, Text *out, const Lab *lab, const json_t *resul
   json_array_foreach(json_object_get(result, "findings"), index, finding) add_finding(out, finding);
 }
 
-void student_page_render(Text *out, const Rules *rules, const json_t *record) {
+void student_page_render(Text *out, const char *title, const Gradebook *book,
+                         const json_t *record) {
   Arena arena = {0};
   const char *name = json_string_at(record, "student");
   html_begin(out, arena_format(&arena, "Feedback for %s", name), asset_grade_styles);
-  html_wrap(out, "<main>\n<p class='eyebrow'>Feedback: ", rules->labs[0]->pack->title, "</p>\n");
+  html_wrap(out, "<main>\n<p class='eyebrow'>Feedback: ", title, "</p>\n");
   html_wrap(out, "<h1><bdi>", name, "</bdi>");
-  add_score(&arena, out, json_object_get(record, "total"), rules_possible_points(rules));
+  add_score(&arena, out, record, "total", book->possible);
   text_format(out, "</h1>\n");
-  if (json_is_true(json_object_get(record, "late")))
+  if (json_is_true(json_object_get(record, "late")) && !json_object_get(record, "penalty"))
     text_format(
         out, "<p class='soft'>Handed in late. These points do not take that into account.</p>\n");
+  add_if_any(out, "<p class='soft'>The work of <bdi>", json_string_at(record, "group"),
+             "</bdi></p>\n");
+  add_each(out, "<p class='card'>", json_object_get(record, "remarks"), "</p>\n");
   add_each(out, "<p class='bad'>", json_object_get(record, "notes"), "</p>\n");
-  for (size_t i = 0; i < rules->lab_count; i++)
-    add_lab(&arena, out, rules->labs[i], json_array_get(json_object_get(record, "labs"), i));
+  for (size_t i = 0; i < json_array_size(book->labs); i++)
+    add_lab(&arena, out, json_array_get(book->labs, i),
+            json_array_get(json_object_get(record, "labs"), i));
   text_format(out, "</main>\n");
   arena_free(&arena);
 }

@@ -1,5 +1,6 @@
 #include "tool/grade/unicode.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,4 +56,11 @@ const char *unicode_fold(Arena *arena, const char *text, bool keeps_accents) {
       utf8_append(&folded, character);
   }
   return text_move(arena, &folded);
+}
+
+const char *unicode_ascii(Arena *arena, const char *text) {
+  char *ascii = arena_alloc(arena, strlen(text) + 1), *out = ascii;
+  for (; *text; text++)
+    if (isalnum((unsigned char)*text)) *out++ = (char)tolower((unsigned char)*text);
+  return ascii;
 }

@@ -11,3 +11,5 @@ const char *unicode_from(Arena *arena, const char *encoding, const char *bytes, 
 const char *unicode_name(Arena *arena, const char *name, const char *otherwise);
 // The letters and digits of UTF-8 text, in lower case.
 const char *unicode_fold(Arena *arena, const char *text, bool keeps_accents);
+// Only those of ASCII, which are all that survives a program that mistakes the encoding.
+const char *unicode_ascii(Arena *arena, const char *text);

@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
@@ -15,6 +16,14 @@ enum { BLOCK_BYTES = 1 << 16 };
 static locale_t utf8_locale;
 
 static void make_locale(void) { utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+
+// libarchive converts between a name that is flagged as UTF-8 and the thread's locale, or else
+// drops the name. Returns the locale to go back to.
+static locale_t use_utf8(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, make_locale);
+  return uselocale(utf8_locale);
+}
 
 static const char *cause(Zip *zip) {
   const char *message = archive_error_string(zip->archive);
@@ -61,13 +70,10 @@ static void start_again(Zip *zip) {
 }
 
 bool zip_next(Zip *zip) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (zip->is_stuck) start_again(zip);
   if (zip->failure) return false;
   arena_free(&zip->arena);
-  // libarchive converts a name that is flagged as UTF-8 to the thread's locale, or else drops it.
-  pthread_once(&once, make_locale);
-  locale_t before = uselocale(utf8_locale);
+  locale_t before = use_utf8();
   struct archive_entry *entry = NULL;
   int status = archive_read_next_header(zip->archive, &entry);
   bool has_entry = status == ARCHIVE_OK || status == ARCHIVE_WARN;
@@ -107,4 +113,33 @@ CopyResult zip_copy(Zip *zip, const char *path, uint64_t most_bytes, Diag *diag)
     result = COPY_NOT_WRITTEN;
   text_free(&content);
   return result;
+}
+
+static bool write_entry(struct archive *archive, const char *name, const char *path) {
+  Arena arena = {0};
+  size_t length = 0;
+  const char *content = file_read(&arena, path, &length, NULL);
+  struct archive_entry *entry = archive_entry_new();
+  archive_entry_set_pathname(entry, name);
+  archive_entry_set_mode(entry, AE_IFREG | 0644);
+  archive_entry_set_size(entry, (la_int64_t)length);
+  bool is_written = content && archive_write_header(archive, entry) >= ARCHIVE_WARN &&
+                    archive_write_data(archive, content, length) == (la_ssize_t)length;
+  archive_entry_free(entry);
+  arena_free(&arena);
+  return is_written;
+}
+
+void zip_write(Draft *draft, const Strings *files) {
+  if (draft->error) return;
+  locale_t before = use_utf8();
+  struct archive *archive = archive_write_new();
+  archive_write_set_format_zip(archive);
+  archive_write_set_bytes_in_last_block(archive, 1);
+  bool is_written = archive_write_open_FILE(archive, draft->stream) == ARCHIVE_OK;
+  for (size_t i = 0; is_written && i < files->count; i += 2)
+    is_written = write_entry(archive, files->items[i], files->items[i + 1]);
+  if (!is_written || archive_write_close(archive) != ARCHIVE_OK) draft->error = errno ? errno : EIO;
+  archive_write_free(archive);
+  uselocale(before);
 }

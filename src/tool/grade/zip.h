@@ -1,7 +1,10 @@
 // An archive comes in, and its entries go out one by one. No name in it is ever used as a path.
+// Or files come in, and a zip goes out.
 #pragma once
 #include "base/arena.h"
 #include "base/diag.h"
+#include "base/strings.h"
+#include "tool/grade/draft.h"
 
 typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_LINK, ENTRY_SPECIAL } EntryKind;
 
@@ -31,3 +34,6 @@ typedef enum { COPY_DONE, COPY_TOO_LARGE, COPY_DAMAGED, COPY_NOT_WRITTEN } CopyR
 // Writes the entry to a new file, and sets `zip->bytes` to what it has read. `diag` says why it is
 // damaged or was not written.
 CopyResult zip_copy(Zip *zip, const char *path, uint64_t most_bytes, Diag *diag);
+
+// `files` has an entry's name and the path of its content, by turns. A failure is the draft's.
+void zip_write(Draft *draft, const Strings *files);
