@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,6 +18,8 @@
 #include "parts/buffers.cpp"
 #include "parts/expect.cpp"
 #include "parts/trace.cpp"
+#include "parts/child.cpp"
+#include "parts/audit.cpp"
 #include "parts/run.cpp"
 #include "parts/plan.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -251,14 +251,16 @@ public:
   int launches() const;
   Counts counts() const;       // over all launches
   Event widest_launch() const; // the one with the most threads
-  // Fails unless some launch has several blocks, and at least 8 warps' worth of threads in all.
+  // Fails unless some launch has several blocks and at least 8 warps' worth of threads in all, and
+  // the work is spread over them.
   void require_parallel();
   // These do nothing without a trace. The first fails unless every allocation was freed, the second
   // if threads stored so much more than these bytes that they must be repeating each other's work.
   void require_all_freed();
   void require_no_repeats(double output_bytes);
 
-  // A case fails unless a kernel ran and kernels read all inputs and inouts. These change that.
+  // A case fails unless its outputs come from kernels that read all inputs and inouts. These change
+  // that.
   void kernels_read(double bytes);
   void no_kernel_needed();
 

@@ -63,6 +63,7 @@ static void numbers(lab::Case &c) {
          "in the device buffer; the copy comes after the launch, and the wait after the copy");
   c.require_no_repeats((double)n * sizeof(int));
   c.help("the kernel needs no loop: each thread sets one element");
+  if (c.traced() && n > 50000) c.require_parallel();
   c.require_all_freed();
 }
 

@@ -27,6 +27,7 @@ static void fill(lab::Case &c) {
       "the numbers run down the columns: element (row, col) is m[row * cols + col], and holds "
       "that same number");
   if (c.traced()) require_tiles(c, rows, cols);
+  if (c.traced() && m.count > 60000) c.require_parallel();
 #ifndef LAB_JUDGE
   for (int i = 0; i < rows * cols && rows <= 10 && cols <= 10 && !c.failed(); i++)
     printf("%3d%s", m.after[i], (i + 1) % cols ? "" : "\n");

@@ -13,6 +13,7 @@ static void add(lab::Case &c) {
 
   // One addition has one right answer, so there is no tolerance.
   bool right = c.expect(sum, [&](size_t i) { return a.before[i] + b.before[i]; });
+  if (c.traced() && n > 50000) c.require_parallel();
   if (right && c.kernel_ms() > 0)
     c.note("kernel time %.4f ms, effective bandwidth %.4g GB/s, c[%d] = %g + %g = %g",
            c.kernel_ms(), bytes / c.kernel_ms() / 1e6, n - 1, a.before[n - 1], b.before[n - 1],
@@ -26,7 +27,8 @@ void lab::plan() {
   group("around a block", 2);
   for (int n : {255, 256, 257}) check(add, {{"n", n}});
   group("large sizes", 2);
-  for (int n : {1031, 100003}) check(add, {{"n", n}});
+  // The last needs more than 1024 blocks of any size, which catches <<<threads, blocks>>>.
+  for (int n : {1031, 100003, (1 << 20) + 1031}) check(add, {{"n", n}});
   if (on_card()) check(add, {{"n", 100000000}});
   bench(add, {{"n", on_card() ? 1 << 28 : 1 << 24}});
 }

@@ -32,6 +32,7 @@ static void update(lab::Case &c) {
   c.suspect(y, result(a, 0), "y holds a*x alone: add the old value of y");
   c.suspect(y, result(1, a), "y holds x + a*y: it is x that a scales");
   if (c.traced()) require_checks(c);
+  if (c.traced() && n > 50000) c.require_parallel();
 }
 
 void lab::plan() {

@@ -30,6 +30,7 @@ static void both(lab::Case &c) {
   c.require_no_repeats(2.0 * n * sizeof(float));
   c.help("the kernel needs no loop: each block does one element");
   if (!c.traced() || n < 65536) return;
+  c.require_parallel();
   lab::Counts counts = c.counts();
   c.note("to read %.0f bytes, the warps fetched %.0f sectors, which are %.0f bytes",
          counts.global_load_bytes, counts.global_load_sectors, 32 * counts.global_load_sectors);

@@ -51,6 +51,7 @@ static void require_busy_lanes(lab::Case &c) {
   double lanes = counts.global_load_bytes / sizeof(float) / counts.global_load_requests;
   c.require(lanes >= 16, "on average only %.1f of a warp's 32 threads are at work", lanes);
   c.help("every thread takes an equal share, not just one thread in each block");
+  c.require_parallel();
 }
 
 // Of the contiguous kernel, at the same size as the interleaved one that follows.

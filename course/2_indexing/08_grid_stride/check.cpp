@@ -48,6 +48,7 @@ static void alternate(lab::Case &c) {
                     "blockDim.x + threadIdx.x, and then step over all the others"
                   : "the stride is too short: it is the number of threads in the whole grid, "
                     "gridDim.x * blockDim.x");
+  if (c.traced() && n > 65536) c.require_parallel();
   if (c.traced() && n > 65536) require_coalescing(c);
 }
 

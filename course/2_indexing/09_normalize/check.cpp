@@ -56,6 +56,7 @@ static void normalize(lab::Case &c, bool cancels) {
   c.suspect(out, scaled(1, precise), "c was never scaled: launch the second kernel on it");
   c.suspect(out, scaled(length, rough), "c was multiplied by the norm: the factor is 1 / norm");
   if (c.traced()) require_second_kernel(c, n);
+  if (c.traced() && n > 50000) c.require_parallel();
 }
 
 static void any_vector(lab::Case &c) { normalize(c, false); }

@@ -43,6 +43,7 @@ static void multiplies(lab::Case &c) {
   require_shape(c, blocks, threads);
   require_total(c, partial, exact);
   if (!c.traced() || n < 50000) return;
+  c.require_parallel();
   double sectors = c.counts().global_load_sectors, budget = 1.5 * n / 4;
   c.require(sectors <= budget,
             "the sum is right, but the loads touch %.0f sectors, and the budget is %.0f", sectors,

@@ -52,6 +52,7 @@ static void multiply(lab::Case &c, bool whole_numbers) {
   c.suspect(
       product, [&](size_t at) { return element(at, true); },
       "that is a row of `a` times a row of `b`: go down a column, with b[i * k + col]");
+  if (c.traced() && product.count > 60000) c.require_parallel();
   // The budget is for whole tiles, and rows that start where a sector does.
   if (c.traced() && product.count > 60000 && (m | n | k) % 32 == 0)
     require_reuse(c, 1.0 * m * n * k);

@@ -80,12 +80,14 @@ static CaseState run_case(const Planned &p, int index) {
   if (settings.mode == MODE_PROGRAM) printf("-- %s\n", s.name);
   fflush(stdout);
 
+  const CaseState fresh = s;
   Case c = {&s};
   p.function(c);
   require_work_on_device(c);
+  audit_case(s, fresh, p.function);
   free_buffers(s);
   // What goes wrong as the case ends must not be laid to the next one.
-  if (!s.reason && !s.has_finding) exchange_finding(s);
+  if (!s.reason && !s.has_finding && !settings.audit) exchange_finding(s);
   // warplab shows the finding itself, and needs only the case.
   if (s.has_finding) fail(s, "", settings.results ? "" : "the virtual GPU found an error", nullptr);
 
@@ -114,7 +116,8 @@ void check(const char *label, CaseFunction function, Sizes sizes) {
   if (walk.failed || is_timing()) return;
   Planned p = planned(label, function, sizes);
   int index = walk.cases++;
-  if (settings.mode == MODE_LIST) return write_row("case", {walk.group, exact(walk.weight)});
+  if (settings.mode == MODE_LIST)
+    return write_row("case", {walk.group, exact(walk.weight), case_name(p)});
   if (settings.group && strcmp(settings.group, walk.group) != 0) return;
   if (settings.case_limit && index >= settings.case_limit) return;
   if (settings.sizes.count > 0) {
@@ -207,6 +210,11 @@ static bool parse_option(const char *option, const char *value) {
   } else if (is("--child")) {
     settings.mode = MODE_CHILD;
     settings.child_case = (int)strtol(value, nullptr, 10);
+  } else if (is("--audit")) { // its kind, and the descriptor of its record
+    char *rest;
+    settings.audit = (int)strtol(value, &rest, 10);
+    settings.record = fdopen((int)strtol(rest, nullptr, 10), "w");
+    limit_audit();
   } else if (is("--bench") || is("--sweep")) {
     settings.mode = is("--bench") ? MODE_BENCH : MODE_SWEEP;
     settings.results = open_or_give_up(value, "we");
@@ -279,6 +287,7 @@ int main(int count, char **arguments) {
   // Printing must not cost a timed call a write; elsewhere, it must not be lost in a crash.
   setvbuf(stdout, nullptr, is_timing() ? _IOFBF : _IOLBF, 0);
   if (settings.mode != MODE_JUDGE && settings.mode != MODE_LIST) require_device();
+  pause_audit(true);
   if (is_timing()) write_device();
   plan();
   if (settings.sizes.count > 0 && !walk.resized.function) return usage(arguments[0]);

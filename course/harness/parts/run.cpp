@@ -43,8 +43,10 @@ static void download_outputs(const CaseState &s, bool on_device) {
 // Returns the runtime's error, or "".
 static const char *call_and_fetch(CaseState &s, Action action) {
   for (const Storage *b : s.buffers) upload(*b);
+  begin_audited_call(s);
   Stopwatch stopwatch;
   call_marked(s, action);
+  end_audited_call(s);
   // A result on the host is due when the function returns. Waiting first would hide a missing wait.
   download_outputs(s, false);
   cudaError_t status = cudaGetLastError();
@@ -52,6 +54,7 @@ static const char *call_and_fetch(CaseState &s, Action action) {
   cudaError_t waited = cudaDeviceSynchronize();
   if (status == cudaSuccess) status = waited;
   if (status == cudaSuccess) download_outputs(s, true);
+  pause_audit(true);
   if (status == cudaSuccess) status = cudaGetLastError();
   if (status == cudaSuccess) return "";
   return formatted("%s (%s)", cudaGetErrorString(status), cudaGetErrorName(status));
@@ -62,9 +65,17 @@ static void exchange_finding(CaseState &s) {
   exchange(s, &s.has_finding, sizeof s.has_finding);
 }
 
+static void exchange_spread(CaseState &s) {
+  const char *reason = nullptr, *help = nullptr;
+  if (settings.mode != MODE_JUDGE && warplabSpreadFault) reason = warplabSpreadFault(&help);
+  s.spread_reason = exchange_text(s, reason ? formatted("%s", reason) : "");
+  s.spread_help = exchange_text(s, help ? help : "");
+}
+
 static void exchange_outputs(CaseState &s, const char *error) {
   error = exchange_text(s, error);
   exchange_finding(s);
+  exchange_spread(s);
   if (*error) {
     // The virtual GPU has a finding that says more.
     const char *causes = "a launch needs at least 1 block and 1 to 1024 threads in a block; a "
@@ -152,13 +163,6 @@ void Case::observe_action(Action action, void *value, size_t bytes) {
   exchange(*state, value, bytes);
 }
 
-static FILE *new_capture() {
-  fflush(nullptr);
-  FILE *file = tmpfile();
-  if (!file) give_up("no temporary file can be made: %s", strerror(errno));
-  return file;
-}
-
 // What was captured is also shown, since it is the learner's to see.
 static const char *finish_capture(FILE *file) {
   fseek(file, 0, SEEK_END);
@@ -196,27 +200,6 @@ Printed Case::capture_action(Action action) {
 }
 
 enum { EXIT_CHILD_RETURNED = 99 };
-
-// A process that has used the GPU cannot fork, so the child is this program again, at this case.
-static int run_child(const CaseState &s, FILE *output) {
-  const char *arguments[] = {"lab",
-                             "--child",
-                             formatted("%d", s.index),
-                             "--seed",
-                             formatted("%llu", (unsigned long long)settings.seed),
-                             nullptr};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
-  pid_t child;
-  int status =
-      posix_spawn(&child, "/proc/self/exe", &actions, nullptr, (char **)arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (status != 0) give_up("it cannot start a second process: %s", strerror(status));
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
 
 Printed Case::spawn_action(Action action) {
   CaseState &s = *state;

@@ -6,6 +6,11 @@ extern "C" __attribute__((weak)) int warplabTraceMark(const char *label);
 extern "C" __attribute__((weak)) uint64_t warplabStoredBytes(); // by threads, in the last run
 // Likewise, to keep the host's own delays out of the time between two events.
 extern "C" __attribute__((weak)) void warplabSkipHostTime(int skips);
+// Why the last run's work was not spread over threads, or null.
+extern "C" __attribute__((weak)) const char *warplabSpreadFault(const char **help);
+// For audit.cpp. The first returns whether the host has taken part since the audit last went on.
+extern "C" __attribute__((weak)) int warplabAuditPause(int is_paused, size_t output_bytes);
+extern "C" __attribute__((weak)) void warplabAuditInput(const void *bytes, size_t count);
 
 namespace lab {
 
@@ -16,7 +21,7 @@ static struct {
   Mode mode;
   bool on_card;
   uint64_t seed;
-  int child_case;
+  int child_case, audit;
   const char *group; // the only one to run, or null
   int case_limit;    // how many cases of the plan to walk; 0 for all
   FILE *last_lines;  // takes the last line of a program that passes, for warplab to confirm
@@ -36,7 +41,8 @@ struct CaseState {
   List<Storage *> buffers;
   List<Event> events;
   size_t sample;
-  bool needs_kernel;
+  bool needs_kernel, host_took_part;
+  const char *spread_reason, *spread_help;
   double kernel_reads; // bytes; negative for all the inputs
   double bytes, flops, kernel_ms, total_ms;
 
@@ -128,7 +134,7 @@ void Case::help(const char *format, ...) {
 
 void Case::note(const char *format, ...) {
   LAB_FORMATTED(text, format);
-  if (settings.mode == MODE_JUDGE) write_row("note", {text});
+  if (settings.mode == MODE_JUDGE && settings.results) write_row("note", {text});
   if (settings.mode == MODE_PROGRAM && !settings.record) printf("%s\n", text);
 }
 

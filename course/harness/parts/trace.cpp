@@ -96,6 +96,9 @@ void Case::require_parallel() {
           e.block_threads());
   help("a block runs on one SM, and the rest of the card stands idle: share the work among many "
        "blocks of 128 threads or more");
+  if (failed() || state->has_finding || !state->spread_reason) return;
+  require(!*state->spread_reason, "the result is right, but %s", state->spread_reason);
+  help("%s", state->spread_help);
 }
 
 double Case::copied_bytes(Direction direction) const {
@@ -131,36 +134,26 @@ void Case::require_no_repeats(double output_bytes) {
 }
 
 // Right numbers earn nothing if the host worked them out.
+static void fail_host_work(CaseState &s, const char *evidence) {
+  fail(s, "host-work", formatted("the work was done on the host: %s", evidence),
+       "the result must be worked out by a kernel: a __global__ function, launched with "
+       "<<<blocks, threads>>>. The host may check it afterwards");
+}
+
+// The plain cases, which need no audit.
 static void require_work_on_device(Case &c) {
-  const CaseState &s = *c.state;
+  CaseState &s = *c.state;
   if (!c.traced() || !s.needs_kernel) return;
-  double input_bytes = 0, device_inputs = 0, device_outputs = 0;
-  for (const Storage *b : s.buffers) {
-    if (b->role != OUTPUT) input_bytes += (double)b->bytes();
-    if (b->role != OUTPUT && b->memory == DEVICE) device_inputs += (double)b->bytes();
-    if (b->role != INPUT && b->memory == DEVICE) device_outputs += (double)b->bytes();
-  }
-  const char *advice = "the result must be worked out by a kernel: a __global__ function, launched "
-                       "with <<<blocks, threads>>>";
-  const char *verdict = "the work was done on the host";
+  double input_bytes = 0;
+  for (const Storage *b : s.buffers) input_bytes += b->role == OUTPUT ? 0 : (double)b->bytes();
   Counts counts = c.counts();
   double wanted = s.kernel_reads < 0 ? input_bytes : s.kernel_reads;
   double read = 32 * (counts.global_load_sectors + counts.global_atomics);
-  // A few bytes may fairly go by way of the host: a partial sum, a zero for a counter.
-  bool round_trip = device_inputs > 4096 && device_outputs > 4096 &&
-                    c.copied_bytes(DEVICE_TO_HOST) >= device_inputs &&
-                    c.copied_bytes(HOST_TO_DEVICE) >= device_outputs;
-  if (c.launches() == 0)
-    fail(*c.state, "host-work", formatted("%s: no kernel was launched", verdict), advice);
+  if (c.launches() == 0) fail_host_work(s, "no kernel was launched");
   if (counts.global_store_requests + counts.global_atomics == 0)
-    fail(*c.state, "host-work", formatted("%s: no kernel stored anything", verdict), advice);
+    fail_host_work(s, "no kernel stored anything");
   if (wanted > 4096 && s.events.count < MOST_TRACED_CALLS && read < 0.75 * wanted)
-    fail(*c.state, "host-work",
-         formatted("%s: kernels read %.0f of the %.0f bytes of input", verdict, read, wanted),
-         advice);
-  if (round_trip)
-    fail(*c.state, "host-work",
-         formatted("%s: the inputs were copied there, and the outputs back", verdict), advice);
+    fail_host_work(s, formatted("kernels read %.0f of the %.0f bytes of input", read, wanted));
 }
 
 } // namespace lab

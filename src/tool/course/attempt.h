@@ -15,6 +15,7 @@ typedef struct {
   uint64_t seed;          // of the inputs and of the schedule
   double timeout_seconds; // 0 for the default. For each run, or when grading for the lab in all
   bool is_graded;         // every group of cases is tried, and not only those up to a failure
+  bool is_for_student;    // the verdict must give away neither the seed nor a hidden case
   bool writes_expected;   // a whole program's output becomes the expected one, where there is none
 } Attempt;
 

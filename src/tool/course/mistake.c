@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "channel/finding.h"
 #include "tool/course/verdict.h"
 
 static const struct {
@@ -19,28 +20,17 @@ static const struct {
     {"changed-input", "An input is changed"},
     {"wrong-means", "The work is not done in the way that the lab asks for"},
     {"host-work", "The work is done on the host"},
+    {"forbidden-library", "A library does what the lab asks the student to write"},
     {"crash", "The program crashes"},
     {"early-exit", "The program ends early, or with an error"},
     {"time-limit", "The program runs out of time"},
     {"resource-limit", "The program uses too much memory, or too many processes or files"},
     {"output-limit", "The program prints without end"},
-    {"work-limit", "A kernel never ends, or does far too much work"},
-    {"out-of-bounds", "An access is out of bounds"},
-    {"use-after-free", "Memory is used after it was freed"},
-    {"misaligned", "An access is misaligned"},
-    {"host-pointer", "A kernel uses a host pointer"},
-    {"device-pointer", "The host uses a device pointer"},
-    {"uninitialized-read", "A value is used before it was written"},
-    {"race", "Threads race"},
-    {"stream-race", "Streams race, or the host does not wait"},
-    {"warp-mask", "A warp operation has the wrong mask"},
-    {"barrier-divergence", "Not all threads reach a barrier"},
-    {"deadlock", "Threads wait for ever"},
-    {"api-error", "A call or launch fails"},
 };
 
 const char *verdict_mistake_title(const char *mistake) {
   for (size_t i = 0; i < COUNT_OF(mistakes); i++)
     if (!strcmp(mistakes[i].key, mistake)) return mistakes[i].title;
-  return mistake;
+  FindingKind kind;
+  return finding_kind_find(mistake, &kind) ? finding_kinds[kind].title : mistake;
 }

@@ -137,6 +137,7 @@ static void find_labs(Arena *arena, Pack *pack) {
       VEC_PUSH(&labs, (Lab){.pack = pack,
                             .points = LAB_DEFAULT_POINTS,
                             .work_limit = pack->work_limit,
+                            .forbidden = pack->forbidden,
                             .name = pack_after_number(names.items[i]),
                             .folder = path_join(arena, folder, names.items[i]),
                             .chapter_folder = chapters.items[c],

@@ -30,7 +30,8 @@ typedef struct {
   double tolerance, relative_tolerance;
   Strings ignored; // patterns of lines
   bool needs_kernel;
-  bool is_hidden; // from a handout
+  bool is_parallel; // its work must be spread over threads
+  bool is_hidden;   // from a handout
 } LabCase;
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
   double points;       // for passing every case
   bool is_folder;      // whether a student hands in a folder, and not one file
   Strings quiet_warnings;
+  Strings forbidden;  // libraries
   Strings hip_rules;  // the old text and the new, by turns
   Strings given;      // check.cpp, the headers and ready-made sources; the chapter's as "../a.h"
   bool has_main;      // whether one of those is main.cpp, which `run` and `build` then use
@@ -66,6 +68,7 @@ struct Pack {
   const char *folder, *name, *title;
   Strings hip_rules;
   uint64_t work_limit; // for the labs that set none
+  Strings forbidden;   // likewise
   Lab *labs;
   size_t lab_count;
 };

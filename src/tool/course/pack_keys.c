@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "tool/course/forbidden.h"
 #include "tool/course/pack_ini.h"
 #include "tool/course/pack_pattern.h"
 
@@ -124,6 +125,27 @@ static bool set_kind(const Value *value, void *place) {
   return refuse(value, "function, program or make");
 }
 
+// Any name will do, for a library of the course's own, unless it looks like a slip.
+static bool set_forbidden(const Value *value, void *place) {
+  Strings words = {0}, known = {0}, names = {0};
+  set_words(value, &words);
+  const char *const *libraries = forbidden_known_libraries(value->arena);
+  strings_add_all(value->arena, &known, libraries);
+  STRINGS_ADD(value->arena, &known, "libraries", "nothing");
+  for (const char **word = words.items; word && *word; word++) {
+    const char *meant = suggest_name(*word, known.items);
+    if (meant && strcasecmp(meant, *word) != 0)
+      return pack_ini_error(value->entry, value->diag, "`forbid` has '%s'; did you mean `%s`?",
+                            *word, meant);
+    if (!strcasecmp(*word, "libraries"))
+      strings_add_all(value->arena, &names, libraries);
+    else if (strcasecmp(*word, "nothing") != 0)
+      strings_add(value->arena, &names, *word);
+  }
+  *(Strings *)place = names;
+  return true;
+}
+
 static bool set_pattern(const Value *value, void *place) {
   const char *pattern = pack_straighten(value->arena, value->entry->value);
   const char *fault = pack_pattern_fault(value->arena, pattern);
@@ -223,6 +245,7 @@ bool pack_keys_read_pack(Arena *arena, Pack *pack, const char *path, Diag *diag)
                       {"name", set_text, &pack->name},
                       {"title", set_text, &pack->title},
                       {"work_limit", set_work_limit, &pack->work_limit},
+                      {"forbid", set_forbidden, &pack->forbidden},
                       {0}};
   for (const IniEntry *entry = first; is_valid && entry; entry = entry->next) {
     Value value = {arena, pack->folder, entry, diag};
@@ -246,7 +269,8 @@ static const char *case_name(const IniEntry *entry) {
 #define COMPARISON_KEYS(one)                                                                       \
   {"tolerance", set_tolerance, &(one)->tolerance},                                                 \
       {"relative_tolerance", set_tolerance, &(one)->relative_tolerance},                           \
-      {"ignore", set_pattern, &(one)->ignored}, {"output_file", set_name, &(one)->output_file}, {  \
+      {"parallel", set_flag, &(one)->is_parallel}, {"ignore", set_pattern, &(one)->ignored},       \
+      {"output_file", set_name, &(one)->output_file}, {                                            \
     "needs_kernel", set_flag, &(one)->needs_kernel                                                 \
   }
 
@@ -322,6 +346,7 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
                       {"starter_fails", set_text, &lab->starter_fails},
                       {"quiet_warnings", set_words, &lab->quiet_warnings},
                       {"libraries", set_words, &lab->libraries},
+                      {"forbid", set_forbidden, &lab->forbidden},
                       {"target", set_name, &lab->target},
                       {"program", set_name, &lab->program},
                       {"make_args", set_arguments, &lab->make_arguments},
@@ -339,6 +364,9 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
   const IniEntry *reason = find(first, "lab", "starter_fails");
   lab->starter_fails_line = reason ? reason->line : 0;
   if (!lab->title) return lacks(path, first, "lab", "a `title`", diag);
+  if (lab->kind == LAB_FUNCTION && find(first, "lab", "parallel"))
+    return pack_ini_error(find(first, "lab", "parallel"), diag,
+                          "a lab of functions calls c.require_parallel() in check.cpp instead");
   return (lab->kind == LAB_MAKE ||
           refuse_keys(first, STRINGS("target", "program", "make_args", "fixed"), "`kind = make`",
                       diag)) &&

@@ -62,13 +62,16 @@ GroupResult *trial_add_group(Trial *trial, const char *name) {
 
 // Nothing of the machine or its load may reach the program: one thread makes the schedule follow
 // from the seed, races included, and the clocks count only what the model counts.
-static Settings fair_settings(const Attempt *attempt) {
+static Settings fair_settings(const Trial *trial) {
+  const Attempt *attempt = &trial->attempt;
   Settings settings = settings_default();
-  settings.profile = true;
+  settings.audit = trial->audit;
+  settings.check = settings.profile = !trial->audit;
   settings.progress = false;
   settings.seed = attempt->seed;
   settings.threads = 1;
   settings.steady_clock = true;
+  settings.is_lab = true;
   settings.work_limit = attempt->lab->work_limit;
   return settings;
 }
@@ -115,7 +118,7 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
   if (process.timeout_seconds <= 0) process.timeout_seconds = trial->seconds;
   RunRequest request = {
       .process = process,
-      .settings = fair_settings(attempt),
+      .settings = fair_settings(trial),
       .gpu = attempt->build.gpu,
       .card = trial->program.card,
       .sources = attempt->lab->is_folder ? NULL : STRINGS(attempt->file),

@@ -12,6 +12,9 @@ typedef struct {
   Build program;
   Build judge; // check.cpp alone; or a whole program's reference, if a case needs it
   const char *seed;
+  AuditKind audit;                 // of its runs
+  bool ignores_kernels_everywhere; // a whole program is known to, in every case
+  const Strings *public_cases;     // the names of those that a handout has, once they are known
 
   // Of the cases that are being judged.
   Verdict *verdict;
@@ -29,6 +32,8 @@ typedef struct {
   bool (*list_groups)(Trial *trial);
   // The cases of one group, or with NULL all of them, up to the first that fails.
   void (*judge)(Trial *trial, const char *group);
+  // Whether a handout lacks the case of that name or, with NULL, any.
+  bool (*hides)(Trial *trial, const char *case_name);
   bool has_one_process; // for all the cases that are judged together
 } Method;
 
@@ -53,3 +58,5 @@ bool trial_went_wrong(const Trial *trial);
 void trial_explain_end(Trial *trial);
 // Fails the verdict if the last run went wrong, whatever its outputs. Returns whether it went well.
 bool trial_judge_conduct(Trial *trial);
+// Removes from a verdict what a student must not learn.
+void trial_conceal(Trial *trial, const Method *method, Verdict *verdict);

@@ -153,6 +153,20 @@ static const char *cases_to_failure(Arena *arena, const char *answer) {
   return NULL;
 }
 
+// The harness has only the error's code. The warning has its cause, which a gradebook should show.
+static void explain_failed_call(Trial *trial) {
+  Verdict *verdict = trial->verdict;
+  if (!verdict->reason || !verdict->mistake || strcmp(verdict->mistake, "api-error") != 0) return;
+  size_t index = 0;
+  const json_t *finding = NULL;
+  json_array_foreach(verdict->findings, index, finding) {
+    if (!json_string_is(finding, "kind", "api-error") || verdict_counts_finding(finding)) continue;
+    verdict->reason =
+        arena_format(trial->arena, "%s; %s", verdict->reason, json_string_at(finding, "message"));
+    return;
+  }
+}
+
 static void judge(Trial *trial, const char *group) {
   if (!group) group = "";
   const char *answer = run_cases(trial, group, "0");
@@ -164,7 +178,13 @@ static void judge(Trial *trial, const char *group) {
   if (!answer) return;
   trial_collect_findings(trial);
   read_answer(trial, answer);
+  explain_failed_call(trial);
   if (trial->verdict->status == STATUS_OK) trial_judge_conduct(trial);
 }
 
-const Method method_function = {build, list_groups, judge, .has_one_process = true};
+static bool hides(Trial *trial, const char *case_name) {
+  (void)trial, (void)case_name;
+  return false;
+}
+
+const Method method_function = {build, list_groups, judge, hides, .has_one_process = true};

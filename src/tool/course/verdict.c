@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "tool/course/forbidden.h"
 #include "tool/course/trial.h"
 
 enum { VIRTUAL_SECONDS = 20, CARD_SECONDS = 120 };
@@ -100,6 +101,9 @@ static void judge(Judging *judging, const char *group, double seconds, Verdict *
   if (judging->uses_card && verdict->status == STATUS_OK)
     judge_on(judging, &judging->card, group, seconds, verdict);
   name_mistake(judging->arena, verdict);
+  if (judging->attempt->is_for_student)
+    trial_conceal(judging->uses_virtual ? &judging->virtual : &judging->card, judging->method,
+                  verdict);
 }
 
 // ---- Points -------------------------------------------------------------------------------------
@@ -216,12 +220,19 @@ Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
                      .attempt = attempt,
                      .method =
                          attempt->lab->kind == LAB_FUNCTION ? &method_function : &method_program};
+  const char *use = forbidden_use(arena, attempt);
   if (!file_exists(attempt->file)) {
     verdict.status = STATUS_FAILED;
     verdict.mistake = "missing-file";
     verdict.reason = arena_format(arena, "%s is missing", attempt->file);
     verdict.help =
         arena_format(arena, "`warplab reset %s` brings back the starter", attempt->lab->name);
+  } else if (use) {
+    verdict.status = STATUS_FAILED;
+    verdict.mistake = "forbidden-library";
+    verdict.reason = arena_format(arena, "%s, which this lab does not allow", use);
+    verdict.help = "in real work a library is often the best choice. Here the aim is to learn what "
+                   "it does inside, so write the kernel yourself";
   } else if (build_all(&judging, &verdict)) {
     if (attempt->is_graded)
       grade(&judging, &verdict);

@@ -73,7 +73,8 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
                 .sandbox = sandbox_with(arena, rules->sandbox, STRINGS(folder), NULL)},
       .seed = rules->seed,
       .timeout_seconds = rules->timeout_seconds,
-      .is_graded = true};
+      .is_graded = true,
+      .is_for_student = true};
   Verdict verdict = verdict_reach(arena, &attempt);
   if (verdict.mistake) quote_first_error(arena, &verdict);
   if (pick->is_starter && verdict.status == STATUS_FAILED) {

@@ -36,19 +36,15 @@ EXPORTED const char *warplabSpreadFault(const char **help) {
 }
 
 // Returns whether the host has taken part since the audit last went on.
-EXPORTED int warplabAuditPause(int is_paused) {
+EXPORTED int warplabAuditPause(int is_paused, size_t output_bytes) {
   API_QUERY;
   bool took_part = audit_saw_host_take_part();
   audit_pause(is_paused);
+  audit_spare_inputs(output_bytes);
   return took_part;
 }
 
 EXPORTED void warplabAuditInput(const void *bytes, size_t count) {
   API_QUERY;
   audit_add_input(bytes, count);
-}
-
-EXPORTED void warplabAuditUnveil(void *bytes, size_t count) {
-  API_QUERY;
-  audit_unveil(bytes, count);
 }

@@ -10,6 +10,8 @@ typedef struct {
   AuditKind kind;
   bool is_paused, host_took_part;
   Echoes sent, inputs;
+  size_t output_bytes;
+  Flow flow;
   Veil veil;
   Map last_seen; // by a region's id: the bytes of one that the host can reach, as it last saw them
   VEC(uint8_t) rows, parameters;
@@ -28,10 +30,10 @@ void audit_pause(bool is_paused) {
 }
 
 void audit_add_input(const void *bytes, size_t count) {
-  echoes_add(&current.inputs, bytes, count, 1);
+  echoes_add(&current.inputs, (Piece){bytes, count, ALL_REGIONS}, 1);
 }
 
-void audit_unveil(void *bytes, size_t count) { veil_lift(&current.veil, bytes, count); }
+void audit_spare_inputs(size_t output_bytes) { current.output_bytes = output_bytes; }
 
 static bool spoils(const Audit *audit) { return audit->kind > AUDIT_BLIND; }
 
@@ -40,14 +42,20 @@ bool audit_saw_host_take_part(void) { return current.host_took_part; }
 
 // ---- Spoiling -----------------------------------------------------------------------------------
 
-static bool is_echo(Audit *audit, const uint8_t *bytes, size_t count) {
+static bool is_input(Audit *audit, const uint8_t *bytes, size_t count) {
+  return echoes_hold_array(&audit->inputs, (Piece){bytes, count, ALL_REGIONS});
+}
+
+// A host's own answer that went to the device only to be compared there has no way to the result.
+static bool is_echo(Audit *audit, const Region *region, const uint8_t *bytes, size_t count) {
+  Piece piece = {bytes, count, flow_upstream(&audit->flow, region)};
   bool doubts = audit->kind == AUDIT_CAUTIOUS;
   // With no array to work on, a right kernel may be one that stores its parameter.
   bool has_bulk = audit->sent.kept_bytes + audit->inputs.kept_bytes >= LEAST_BULK_BYTES;
-  if (echoes_hold_values(&audit->inputs, bytes, count, false, true)) return false;
-  return echoes_hold_values(&audit->sent, bytes, count, !doubts || has_bulk, !doubts) ||
-         (echoes_hold_array(&audit->sent, bytes, count) &&
-          !echoes_hold_array(&audit->inputs, bytes, count));
+  if (is_input(audit, bytes, count)) return count > audit->output_bytes;
+  if (echoes_hold_values(&audit->inputs, piece, false, true)) return false;
+  return echoes_hold_values(&audit->sent, piece, !doubts || has_bulk, !doubts) ||
+         echoes_hold_array(&audit->sent, piece);
 }
 
 // The noise is large and in no order as integers, floats and doubles, and never NaN, which many a
@@ -79,6 +87,8 @@ static uint8_t *target_row(const Work *copy, uint64_t row) {
 static void after_copy(Audit *audit, const Work *copy) {
   bool from_host = host_reaches(&copy->from), to_host = host_reaches(&copy->to);
   size_t row_bytes = copy->extent.row_bytes, count = extent_bytes(copy->extent);
+  if (spoils(audit) && copy->to.region && copy->from.region)
+    flow_copy(&audit->flow, copy->to.region, copy->from.region);
   if (!from_host && !to_host) return;
   audit->host_took_part = true;
   if (audit->kind == AUDIT_NONE || (from_host && to_host)) return;
@@ -86,10 +96,12 @@ static void after_copy(Audit *audit, const Work *copy) {
   for (size_t at = 0; at < count; at += row_bytes)
     memcpy(bytes + at, target_row(copy, at / row_bytes), row_bytes);
 
-  if (spoils(audit) && from_host) echoes_add(&audit->sent, bytes, count, copy->to.address);
-  if (spoils(audit) && to_host && !is_echo(audit, bytes, count)) spoil(audit, bytes, count);
+  if (spoils(audit) && from_host)
+    echoes_add(&audit->sent, (Piece){bytes, count, flow_region(copy->to.region)}, copy->to.address);
+  if (spoils(audit) && to_host && !is_echo(audit, copy->from.region, bytes, count))
+    spoil(audit, bytes, count);
   if (!spoils(audit) && from_host) veil_lift(&audit->veil, bytes, count);
-  if (!spoils(audit) && to_host && echoes_hold_array(&audit->inputs, bytes, count))
+  if (!spoils(audit) && to_host && is_input(audit, bytes, count))
     veil_draw(&audit->veil, bytes, count);
 
   for (size_t at = 0; at < count; at += row_bytes)
@@ -120,7 +132,8 @@ static void take_from_host(Audit *audit, Region *region) {
   uint64_t count = written.end - written.begin;
   memcpy(seen + written.begin, region->bytes + written.begin, count);
   if (spoils(audit))
-    echoes_add(&audit->sent, seen + written.begin, count, region->address + written.begin);
+    echoes_add(&audit->sent, (Piece){seen + written.begin, count, flow_region(region)},
+               region->address + written.begin);
   else
     veil_lift(&audit->veil, region->bytes, region->size);
 }
@@ -129,7 +142,7 @@ static void spoil_for_host(Audit *audit, Region *region, uint8_t *seen) {
   ByteRange stored = difference(seen, region->bytes, region->size);
   // Storing nothing new may be the result, as when nothing is found.
   if (!stored.end) stored.end = region->size;
-  if (!is_echo(audit, region->bytes + stored.begin, stored.end - stored.begin))
+  if (!is_echo(audit, region, region->bytes + stored.begin, stored.end - stored.begin))
     spoil(audit, region->bytes, region->size);
 }
 
@@ -141,7 +154,7 @@ static void veil_for_host(Audit *audit, Region *region, const uint8_t *seen) {
   memcpy(region->bytes, seen, stored.begin);
   memcpy(region->bytes + stored.end, seen + stored.end, region->size - stored.end);
   uint8_t *bytes = region->bytes + stored.begin;
-  if (echoes_hold_array(&audit->inputs, bytes, stored.end - stored.begin))
+  if (is_input(audit, bytes, stored.end - stored.begin))
     veil_draw(&audit->veil, bytes, stored.end - stored.begin);
 }
 
@@ -154,12 +167,17 @@ static void give_to_host(Audit *audit, Region *region, const Launch *launch) {
   memcpy(seen, region->bytes, region->size);
 }
 
-static void take_parameters(Audit *audit, Launch *launch) {
+static void unveil_parameters(Audit *audit, Launch *launch) {
   size_t count = kernel_info(launch->kernel)->parameter_bytes;
   uint8_t *bytes = memcpy(VEC_RESERVE(&audit->parameters, count), launch->parameters, count);
   veil_lift(&audit->veil, bytes, count);
   launch->parameters = bytes;
-  echoes_add_parameters(&audit->sent, bytes, count);
+}
+
+static void note_parameters(Audit *audit, const Launch *launch, RegionSet written) {
+  const uint8_t *bytes = launch->parameters;
+  size_t count = kernel_info(launch->kernel)->parameter_bytes;
+  echoes_add_parameters(&audit->sent, (Piece){bytes, count, written});
   // A count of the threads that pass the guard `i < n` is the parameter n.
   uint64_t block = dim3_volume(launch->block), threads = dim3_volume(launch->grid) * block;
   for (size_t at = 0; at + sizeof(uint32_t) <= count; at += sizeof(uint32_t)) {
@@ -181,7 +199,10 @@ static void begin_work(const Work *work) {
   if (audit->is_paused || work->kind != WORK_KERNEL) return;
   if (!audit->host_took_part) audit->host_took_part = next_shared_with_host(audit, NULL);
   if (audit->kind == AUDIT_NONE) return;
-  take_parameters(audit, work->launch);
+  if (spoils(audit))
+    flow_begin_launch(&audit->flow, work->launch);
+  else
+    unveil_parameters(audit, work->launch);
   for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
     take_from_host(audit, region);
 }
@@ -191,6 +212,8 @@ static void end_work(const Work *work) {
   if (audit->is_paused) return;
   if (work->kind == WORK_COPY) after_copy(audit, work);
   if (work->kind != WORK_KERNEL || audit->kind == AUDIT_NONE) return;
+  if (spoils(audit))
+    note_parameters(audit, work->launch, flow_end_launch(&audit->flow, work->launch));
   for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
     give_to_host(audit, region, work->launch);
 }

@@ -16,8 +16,9 @@ void audit_pause(bool is_paused);
 // Names an input of the lab. Moving one is a kernel's work, so a copy of it is no echo; AUDIT_BLIND
 // hides it from the host.
 void audit_add_input(const void *bytes, size_t count);
-// Undoes what AUDIT_BLIND did to these bytes of the host's.
-void audit_unveil(void *bytes, size_t count);
+// The host may read an unspoiled copy of an input if it has more bytes than these, and so cannot be
+// an output.
+void audit_spare_inputs(size_t output_bytes);
 // Whether what kernels print is to be dropped, as a result of theirs.
 bool audit_drops_text(void);
 
