@@ -75,6 +75,39 @@ def test_time_that_runs_out_still_leaves_results(warplab):
     assert all("ran out of time" in test["output"] for test in results["tests"])
 
 
+def test_each_submission_gets_a_secret_seed(warplab):
+    assert warplab("pack", "new", "pack", "--lab", "mean", "--kind", "program").returncode == 0
+    right = next(warplab.folder.glob("pack/*/*/solutions/*")).read_text()
+    (warplab.folder / "work").mkdir()
+
+    def grade(text, *options):
+        assert warplab("pack", "gradescope", "pack", *options).returncode == 0
+        shutil.unpack_archive(warplab.folder / "autograder.zip", warplab.folder / "source")
+        (warplab.folder / "work/mean.cu").write_text(text)
+        done = warplab("pack", "autograde", "source", "--submission", "work", "--out", "r/out.json")
+        written = (warplab.folder / "r/out.json").read_text()
+        return json.loads(written), written, done.stdout.split()[-1]
+
+    (warplab.folder / "r").mkdir()
+    results, _, first = grade(right)
+    assert (results["score"], results["stdout_visibility"]) == (10, "hidden")
+    # It knows the inputs of the usual seed, and prints the real one in hope of seeing it.
+    rote = right.replace("srand48(strtol(argv[2], NULL, 10))", "puts(argv[2]), srand48(1)")
+    results, written, second = grade(rote)
+    assert results["score"] == 2 and first != second and second not in written
+    assert grade(right, "--seed", 7)[2] == "7"
+
+    shutil.rmtree(next(warplab.folder.glob("pack/*/*/solutions")))
+    assert "mean has no solution" in warplab("pack", "gradescope", "pack").stderr
+
+
+def test_time_limits_allow_for_half_a_cpu(warplab):
+    unpack(warplab, "--timeout", 1)
+    submit(warplab.folder / "work", "LOOPS")
+    # Of twice that, a sixth is set aside for each of the two later groups.
+    assert "after 1.33 s" in autograde(warplab)["tests"][0]["output"]
+
+
 def test_a_damaged_autograder_says_so_in_its_results(warplab):
     (unpack(warplab) / "pack/pack.ini").unlink()
     results = autograde(warplab)
@@ -87,6 +120,7 @@ def test_a_damaged_autograder_says_so_in_its_results(warplab):
         ([], "name a pack's folder"),
         (["--labs", "vector_ad"], "vector_add"),
         (["nowhere"], "nowhere"),
+        (["--labs", "saxpy", "--minutes", 41], "40"),
         ([ROOT / "course", "--pack", ROOT / "course"], "one pack"),
     ],
 )

@@ -19,8 +19,7 @@ const Option option_pack = {.name = "--pack",
 const Option option_inputs_seed = {.name = "--seed",
                                    .kind = OPTION_NUMBER,
                                    .value = "N",
-                                   .help =
-                                       "of the inputs (default 1, which `warplab check` uses too)",
+                                   .help = "of the inputs (default: a secret one)",
                                    .most = INT64_MAX};
 const Option option_lab_timeout = {.name = "--timeout",
                                    .kind = OPTION_SECONDS,

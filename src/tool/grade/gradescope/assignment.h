@@ -5,10 +5,14 @@
 
 #define ASSIGNMENT_FILE "assignment.json"
 
+// Gradescope's usual container has half a CPU, so that all takes this many times as long.
+enum { ASSIGNMENT_SLOWDOWN = 2 };
+
 typedef struct {
   Strings labs;
   uint64_t seed;
-  double timeout_seconds; // for each lab
+  bool draws_seed;        // for each submission, in place of the one above
+  double timeout_seconds; // for each lab, on a whole CPU
   double total_seconds;   // the container's limit
   uint64_t memory_mb;     // the container's
   const char *visibility; // of the tests, in Gradescope's words

@@ -1,5 +1,6 @@
 #include "tool/grade/gradescope/autograder.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,9 +11,12 @@
 #include "tool/grade/gradescope/results.h"
 #include "tool/grade/grading.h"
 #include "tool/grade/result.h"
+#include "tool/grade/seed.h"
 
 // What the container needs besides the student's code: for warplab, and to start and to stop.
 enum { RESERVED_MB = 128, RESERVED_SECONDS = 30 };
+// A compiler gets this much however short the lab's share, or honest files would fail.
+enum { LEAST_COMPILE_SECONDS = 40 };
 
 static const char UNFINISHED[] =
     "the autograder ran out of time or was stopped before it had finished this lab";
@@ -37,6 +41,7 @@ static bool open_sandbox(Arena *arena, Autograder *autograder, const char *sourc
            : !sandbox_open(arena, sandbox, false, diag))
     return false;
   strings_add(arena, &sandbox->hidden, source);
+  sandbox->limits.compile_seconds *= ASSIGNMENT_SLOWDOWN;
   uint64_t room_mb = autograder->assignment.memory_mb - RESERVED_MB;
   if (room_mb < sandbox->limits.memory_mb) sandbox->limits.memory_mb = room_mb;
   return true;
@@ -47,8 +52,9 @@ bool autograder_open(Arena *arena, Autograder *autograder, const char *source, c
   Assignment *assignment = &autograder->assignment;
   if (!assignment_read(arena, path_join(arena, source, ASSIGNMENT_FILE), assignment, diag))
     return false;
+  if (assignment->draws_seed && !seed_draw(&assignment->seed, diag)) return false;
   autograder->rules = (Rules){.seed = assignment->seed,
-                              .timeout_seconds = assignment->timeout_seconds,
+                              .timeout_seconds = ASSIGNMENT_SLOWDOWN * assignment->timeout_seconds,
                               .sandbox = &autograder->sandbox};
   if (!find_labs(arena, autograder, source, diag) ||
       !open_sandbox(arena, autograder, source, user, diag))
@@ -66,30 +72,80 @@ static void interrupt_after(double seconds) {
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = (time_t)ceil(seconds)}, NULL);
 }
 
+typedef struct {
+  Autograder *autograder;
+  const char *submission, *results_path;
+  double started, usable_seconds;
+  json_t *results;
+  double *cut_at; // for each lab, the shortened limit that it may have failed by, or 0
+} Session;
+
+static bool publish(const Session *session, Diag *diag) {
+  const Autograder *autograder = session->autograder;
+  return results_write(session->results_path, autograder->rules.labs, session->results,
+                       &autograder->assignment, clock_real_seconds() - session->started, diag);
+}
+
+// A lab that hangs must not take the time of those after it. One share is kept spare, for builds.
+static double share_of(const Session *session, size_t labs_left) {
+  double left = session->usable_seconds - (clock_real_seconds() - session->started);
+  return fmin(session->autograder->rules.timeout_seconds,
+              fmax(floor(left / (double)(labs_left + 1)), 1));
+}
+
+static void judge(Session *session, size_t lab, double seconds) {
+  Rules hurried = session->autograder->rules;
+  Sandbox sandbox = *hurried.sandbox;
+  bool is_short = seconds < hurried.timeout_seconds;
+  if (is_short)
+    sandbox.limits.compile_seconds =
+        fmin(sandbox.limits.compile_seconds, fmax(seconds, LEAST_COMPILE_SECONDS));
+  hurried.timeout_seconds = seconds;
+  hurried.sandbox = &sandbox;
+  double began = clock_real_seconds();
+  json_t *result = grading_judge_folder(&hurried, lab, session->submission);
+  if (!process_interrupt()) json_array_set(session->results, lab, result);
+  // No run is stopped before half of the lab's time has passed.
+  bool may_be_cut =
+      is_short && !result_passed(result) && clock_real_seconds() - began >= seconds / 2;
+  session->cut_at[lab] = may_be_cut ? seconds : 0;
+  json_decref(result);
+}
+
 bool autograder_grade(Arena *arena, Autograder *autograder, const char *submission,
                       const char *results_path, Diag *diag) {
   const Rules *rules = &autograder->rules;
-  double started = clock_real_seconds(), total = autograder->assignment.total_seconds;
-  double usable = fmax(total - RESERVED_SECONDS, total / 2);
-  interrupt_after(usable);
+  double total = autograder->assignment.total_seconds;
+  Session session = {.autograder = autograder,
+                     .submission = submission,
+                     .results_path = results_path,
+                     .started = clock_real_seconds(),
+                     .usable_seconds = fmax(total - RESERVED_SECONDS, total / 2),
+                     .results = json_array(),
+                     .cut_at = ARENA_NEW(arena, double, rules->lab_count)};
+  interrupt_after(session.usable_seconds);
   STRINGS_ADD(arena, &autograder->sandbox.hidden, submission, path_folder(arena, results_path));
-  json_t *results = json_array();
   for (size_t i = 0; i < rules->lab_count; i++)
-    json_array_append_new(results, result_without_verdict(rules->labs[i], NULL, UNFINISHED));
-  bool written =
-      results_write(results_path, rules->labs, results, &autograder->assignment, 0, diag);
+    json_array_append_new(session.results,
+                          result_without_verdict(rules->labs[i], NULL, UNFINISHED));
+  bool written = publish(&session, diag);
+  size_t cut = 0;
   for (size_t i = 0; i < rules->lab_count && !process_interrupt(); i++) {
-    // A lab that hangs must not take the time of those after it. One share is kept spare.
-    double share = (usable - (clock_real_seconds() - started)) / (double)(rules->lab_count - i + 1);
-    Rules hurried = *rules;
-    hurried.timeout_seconds = fmin(rules->timeout_seconds, fmax(floor(share), 1));
-    json_t *result = grading_judge_folder(&hurried, i, submission);
-    if (!process_interrupt()) json_array_set(results, i, result);
-    json_decref(result);
-    written = results_write(results_path, rules->labs, results, &autograder->assignment,
-                            clock_real_seconds() - started, diag);
+    judge(&session, i, share_of(&session, rules->lab_count - i));
+    cut += session.cut_at[i] > 0;
+    written = publish(&session, diag);
   }
-  json_decref(results);
+  // What the others left over goes to those that were hurried, if it is much more than they had.
+  for (size_t i = 0; i < rules->lab_count && !process_interrupt(); i++) {
+    if (session.cut_at[i] == 0) continue;
+    double seconds = share_of(&session, cut--);
+    if (seconds < fmin(1.5 * session.cut_at[i], rules->timeout_seconds)) continue;
+    judge(&session, i, seconds);
+    written = publish(&session, diag);
+  }
+  json_decref(session.results);
+  // Only the course's staff see this, and only once no student's code can.
+  printf("Graded with --seed %" PRIu64 "\n", rules->seed);
   return written;
 }
 

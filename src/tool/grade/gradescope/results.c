@@ -1,5 +1,7 @@
 #include "tool/grade/gradescope/results.h"
 
+#include <inttypes.h>
+
 #include "tool/grade/points.h"
 #include "tool/grade/result.h"
 #include "tool/report/report.h"
@@ -9,18 +11,27 @@
 
 static bool write_document(const char *path, json_t *document, Diag *diag) {
   json_object_set_new(document, "output_format", json_string("text"));
+  json_object_set_new(document, "stdout_visibility", json_string("hidden"));
   bool written = report_write_json(document, path, diag);
   json_decref(document);
   return written;
 }
 
+// A case may pass the seed to the student's program, whose output they are shown.
+static const char *without_seed(Arena *arena, const char *text, uint64_t seed) {
+  enum { LEAST_SECRET = 100000 }; // fewer digits would also match other numbers
+  if (!text || seed < LEAST_SECRET) return text;
+  return text_replace(arena, text, arena_format(arena, "%" PRIu64, seed), "{seed}");
+}
+
 static json_t *test_of(Arena *arena, const Lab *lab, const json_t *result, size_t number,
-                       const char *visibility) {
+                       const Assignment *assignment) {
+  const char *text = without_seed(arena, json_string_at(result, "text"), assignment->seed);
   return json_pack("{ss ss sf sf ss so ss ss}", "name", lab->name, "number",
                    arena_format(arena, "%zu", number), "score", json_number_at(result, "points"),
                    "max_score", lab->points, "status", result_passed(result) ? "passed" : "failed",
-                   "output", json_text(json_string_at(result, "text")), "output_format", "text",
-                   "visibility", visibility);
+                   "output", json_text(text), "output_format", "text", "visibility",
+                   assignment->visibility);
 }
 
 bool results_write(const char *path, const Lab *const *labs, const json_t *results,
@@ -32,8 +43,7 @@ bool results_write(const char *path, const Lab *const *labs, const json_t *resul
   size_t index = 0;
   const json_t *result = NULL;
   json_array_foreach(results, index, result) {
-    json_array_append_new(tests,
-                          test_of(&arena, labs[index], result, index + 1, assignment->visibility));
+    json_array_append_new(tests, test_of(&arena, labs[index], result, index + 1, assignment));
     score += json_number_at(result, "points");
     if (!result_is_graded(result)) strings_add(&arena, &ungraded, json_string_at(result, "name"));
   }
