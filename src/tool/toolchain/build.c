@@ -252,6 +252,7 @@ static void carry_out(Arena *arena, const Plan *plan, Build *build) {
 // Where warplab is installed is of no interest in a note on one of its declarations.
 static const char *shorten_headers(Arena *arena, const char *messages, const char *headers) {
   messages = text_replace(arena, messages, path_join(arena, headers, "warplab/../"), "");
+  messages = text_replace(arena, messages, install_path(arena, INSTALL_CCCL_FOLDER "/"), "");
   return text_replace(arena, messages, path_join(arena, headers, ""), "");
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/vec.h"
 #include "tool/toolchain/shortage.h"
@@ -105,6 +106,18 @@ bool cache_find(Arena *arena, const Cache *cache, Digest key, CacheEntry *entry)
   if (!text_starts_with(product, content) || access(found.path, X_OK) != 0) return false;
   *entry = found;
   return true;
+}
+
+size_t cache_count_in_use(Arena *arena, const Cache *cache, const char *name) {
+  const char *pattern = arena_format(arena, "*-%s", name);
+  size_t count = 0;
+  for (const char **one = folder_list(arena, cache->folder, NULL); one && *one; one++) {
+    struct stat status;
+    count += pattern_matches(pattern, *one) &&
+             stat(path_join(arena, cache->folder, *one), &status) == 0 &&
+             time(NULL) - status.st_mtime <= IN_USE_SECONDS;
+  }
+  return count;
 }
 
 typedef struct {

@@ -33,6 +33,8 @@ char *cache_make_scratch(Arena *arena, const Cache *cache, Diag *diag);
 
 // Succeeds if the key's product is whole and nothing that it depends on has changed.
 bool cache_find(Arena *arena, const Cache *cache, Digest key, CacheEntry *entry);
+// How many products of this name were used so lately that the cache would not give them up.
+size_t cache_count_in_use(Arena *arena, const Cache *cache, const char *name);
 // Moves the product into the cache, and updates `entry->path`. `began` is when its compiler
 // started.
 bool cache_keep(Arena *arena, const Cache *cache, Digest key, CacheEntry *entry,

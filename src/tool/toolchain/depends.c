@@ -46,9 +46,9 @@ void depends_add_rule(Arena *arena, Depends *depends, const char *rule) {
   Strings paths = {0};
   Text word = {0};
   const char *next = strchr(rule, ':');
-  // A precompiled header is the cache's own, and /dev/null is what it was made from.
+  // A precompiled header is the cache's own, and it was made from standard input.
   for (next = next ? next + 1 : ""; next = read_word(next, &word), word.length;)
-    if (strcmp(word.bytes, "/dev/null") != 0 && strcmp(path_extension(word.bytes), ".pch") != 0)
+    if (strcmp(word.bytes, "<stdin>") != 0 && strcmp(path_extension(word.bytes), ".pch") != 0)
       strings_add(arena, &paths, arena_string(arena, word.bytes, word.length));
   text_free(&word);
   depends_add_files(arena, depends, &paths);

@@ -104,6 +104,12 @@ char *step_path(Step *step, const char *name) {
   return path_join(&step->arena, step->scratch, name);
 }
 
+bool step_write(Step *step, const char *path, const char *text) {
+  Diag diag;
+  return file_write(path, text, strlen(text), &diag) ||
+         step_fail(step, STATUS_FAILED, "%s", diag.message);
+}
+
 static bool explain_stop(Step *step, const char *tool, const Sandbox *sandbox, StopReason reason) {
   if (reason == STOP_INTERRUPT) {
     step->status = STATUS_SIGNAL + process_interrupt();
@@ -136,7 +142,7 @@ bool step_run(Step *step, const char *const *arguments) {
                                            arena_format(&step->arena, "TMPDIR=%s", step->scratch));
   ProcessSpec spec = {.arguments = arguments,
                       .environment = environment,
-                      .input_path = "/dev/null",
+                      .input_path = step->standard_input ? step->standard_input : "/dev/null",
                       .output = &step->messages,
                       .errors = &step->messages,
                       .output_limit_bytes = MOST_MESSAGE_BYTES,

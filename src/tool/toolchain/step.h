@@ -32,7 +32,8 @@ typedef struct {
   Arena arena;
   Digest key;
   struct timespec began;
-  const char *scratch; // its own folder, once it has missed the cache
+  const char *scratch;        // its own folder, once it has missed the cache
+  const char *standard_input; // a file for its compilers to read, or NULL
   CacheEntry product;
   Strings repairs; // flags that have clang read edited copies of some sources
   Text messages;
@@ -64,6 +65,8 @@ void step_refuse(Step *step, const char *refusal);
 // Adds the files named in a compiler's make rule to the product's dependencies.
 void step_read_rule(Step *step, const char *path);
 char *step_path(Step *step, const char *name);
+// Unless the file can be written, the step fails.
+bool step_write(Step *step, const char *path, const char *text);
 
 // Adds the plan's flags, without a -std that is for the other language.
 void step_add_flags(Step *step, Strings *command);

@@ -3,8 +3,6 @@
 //   source -> clang, device pass, with the plugin of ir/ -> PTX ---------------.
 //          -> clang, host pass (at the same time) -> object <--- embed_ptx ---'
 #include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/pattern.h"
@@ -13,6 +11,7 @@
 #include "tool/toolchain/embed.h"
 #include "tool/toolchain/install.h"
 #include "tool/toolchain/messages.h"
+#include "tool/toolchain/prelude.h"
 #include "tool/toolchain/refusal.h"
 #include "tool/toolchain/repair.h"
 
@@ -103,69 +102,28 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
   return command;
 }
 
-// cuda_runtime.h is most of what a small program compiles, so it is precompiled, once for all
-// programs. Returns NULL if that fails, and the real pass then shows why.
-static const char *precompile_prelude(Step *prelude, Pass pass) {
-  Strings command = pass_command(prelude, pass, true);
-  Digest key = prelude->plan->tools;
-  digest_strings(&key, command.items);
-  Cache shared = {.folder = getenv(SHARED_PRELUDES)};
-  if (shared.folder && cache_find(&prelude->arena, &shared, key, &prelude->product))
-    return prelude->product.path;
-  if (shared.folder && access(shared.folder, W_OK) == 0) {
-    Plan *plan = arena_copy(&prelude->arena, prelude->plan, sizeof *plan);
-    plan->cache = shared;
-    prelude->plan = plan;
-  }
-  if (step_begin(prelude, key)) {
-    const char *product = step_path(prelude, "prelude.pch"), *rule = step_path(prelude, "rule");
-    STRINGS_ADD(&prelude->arena, &command, "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",
-                "-include", path_join(&prelude->arena, prelude->plan->headers, "cuda_runtime.h"),
-                "-MD", "-MF", rule, "-MT", "product", "/dev/null", "-o", product);
-    if (step_run(prelude, command.items)) step_read_rule(prelude, rule);
-    prelude->product.depends.folders = (Strings){0};
-    strings_add(&prelude->arena, &prelude->product.depends.folders, prelude->plan->headers);
-    step_end(prelude, product);
-  }
-  return prelude->status ? NULL : prelude->product.path;
-}
-
 static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   Arena *arena = &step->arena;
   Diag diag;
   const char *plugin = clang_find_plugin(arena, step->plan->compiler, &diag);
   if (!plugin) return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
-  Step prelude = {.plan = step->plan, .input = "cuda_runtime.h", .is_trusted = true};
-  bool needs_text = step->plan->request->product == PRODUCT_PREPROCESSED;
-  const char *precompiled =
-      step->plan->cache.is_temporary || needs_text ? NULL : precompile_prelude(&prelude, pass);
-  Strings command = pass_command(step, pass, false);
-  if (precompiled) // the cache has validated it, by content where clang would go by time
-    STRINGS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", precompiled, "-Xclang",
-                "-fno-validate-pch");
-  else
-    STRINGS_ADD(arena, &command, "-include",
-                path_join(arena, step->plan->headers, "cuda_runtime.h"));
+  Strings command = pass_command(step, pass, false), common = pass_command(step, pass, true);
+  Prelude prelude;
+  prelude_begin(&prelude, step, &common, &command);
   // Loaded early too, so that LLVM knows its option.
   STRINGS_ADD(arena, &command, arena_format(arena, "-fplugin=%s", plugin),
               arena_format(arena, "-fpass-plugin=%s", plugin));
   const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
   // Clang would warn of each no-break space, and overlook an #else after one. A repair blanks them.
-  if (!needs_text) strings_add(arena, &command, "-Werror=unicode-whitespace");
+  if (step->plan->request->product != PRODUCT_PREPROCESSED)
+    strings_add(arena, &command, "-Werror=unicode-whitespace");
   strings_add_all(arena, &command, step->repairs.items);
   strings_add_all(arena, &command, output_flags);
   bool passed = step_run(step, command.items);
-  depends_add_files(arena, &step->product.depends, &prelude.product.depends.files);
+  prelude_end(&prelude, step);
   step_read_rule(step, rule);
-  step_free(&prelude);
   return passed;
-}
-
-static bool write_scratch(Step *step, const char *path, const char *text) {
-  Diag diag;
-  return file_write(path, text, strlen(text), &diag) ||
-         step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
 static const char *read_scratch(Step *step, const char *path) {
@@ -235,7 +193,7 @@ static const char *compile_device(Step *step) {
 
 static bool compile_host(Step *step, const char *extra_header) {
   const char *placeholder = step_path(step, "placeholder");
-  return write_scratch(step, placeholder, "PTX") &&
+  return step_write(step, placeholder, "PTX") &&
          run_pass(step, PASS_HOST,
                   STRINGS("-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder, "-o",
                           step_object_path(step), extra_header ? "-include" : NULL, extra_header));
@@ -266,7 +224,7 @@ static bool register_device_functions(Step *step) {
       "}\n";
   Step again = side_step(step);
   const char *header = step_path(step, "registration.h");
-  if (!write_scratch(&again, header, REGISTRATION) || !compile_host(&again, header)) {
+  if (!step_write(&again, header, REGISTRATION) || !compile_host(&again, header)) {
     text_format(&step->messages, "%s", text_string(&again.messages));
     step->status = again.status;
   }
@@ -303,7 +261,7 @@ static void compile_gpu_source(Step *step) {
 
 static void compile_to_ptx(Step *step) {
   const char *ptx = compile_device(step);
-  if (ptx) write_scratch(step, step_object_path(step), ptx);
+  if (ptx) step_write(step, step_object_path(step), ptx);
 }
 
 // One error can hide the next, so repairs take several rounds.
