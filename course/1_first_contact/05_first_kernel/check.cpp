@@ -72,6 +72,7 @@ void lab::plan() {
   group("small sizes");
   for (int n : {1, 10, 32, 33}) check(numbers, {{"n", n}});
   group("large sizes", 2);
-  for (int n : {256, 257, 1031, random_size(2000, 60000), 100003}) check(numbers, {{"n", n}});
+  for (int n : {256, 257, 1031, random_size(2000, 60000), (1 << 20) + 1031})
+    check(numbers, {{"n", n}});
   if (on_card()) check(numbers, {{"n", 10000019}});
 }

@@ -81,7 +81,7 @@ static bool had_room_for_outputs(Trial *trial) {
   const ProcessResult *process = &trial->run.process;
   if (process->signal == SIGXFSZ && !trial->attempt.build.sandbox)
     return trial_not_judged(trial, "`ulimit -f` does not let the program write its outputs");
-  return process->stopped || shortage_spares_folder(trial->arena, trial->scratch) ||
+  return process->stopped || shortage_has_room(trial->scratch, ROOM_FOR_OUTPUTS) ||
          trial_not_judged(trial, arena_format(trial->arena,
                                               "the disk that holds %s is full. Free some space, or "
                                               "set TMPDIR to a folder on another",

@@ -14,7 +14,6 @@ typedef struct {
   const char *seed;
   AuditKind audit;                 // of its runs
   bool ignores_kernels_everywhere; // a whole program is known to, in every case
-  const Strings *public_cases;     // the names of those that a handout has, once they are known
 
   // Of the cases that are being judged.
   Verdict *verdict;

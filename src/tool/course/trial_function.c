@@ -66,13 +66,19 @@ static const char *ask_judge(Trial *trial, const char *const *arguments,
   return rows;
 }
 
+enum { LISTED_GROUP, LISTED_WEIGHT, LISTED_NAME };
+
+static const char *list_cases(Trial *trial) {
+  return ask_judge(trial, STRINGS("--list", "1"), STRINGS("\npassed\t"));
+}
+
 static bool list_groups(Trial *trial) {
-  const char *rows = ask_judge(trial, STRINGS("--list", "1"), STRINGS("\npassed\t"));
+  const char *rows = list_cases(trial);
   if (!rows) return false;
   for (Row row; row_next(trial->arena, &rows, &row);) {
     if (!row_is(&row, "case")) continue;
-    GroupResult *group = trial_add_group(trial, row.fields[0]);
-    if (group->possible == 0) group->possible = row_number(&row, 1);
+    GroupResult *group = trial_add_group(trial, row.fields[LISTED_GROUP]);
+    if (group->possible == 0) group->possible = row_number(&row, LISTED_WEIGHT);
   }
   return trial->verdict->group_count || trial_not_judged(trial, "the lab's check.cpp has no case");
 }
@@ -182,9 +188,27 @@ static void judge(Trial *trial, const char *group) {
   if (trial->verdict->status == STATUS_OK) trial_judge_conduct(trial);
 }
 
+// How many cases of that name a judge lists; none if it fails.
+static size_t count_cases(const Trial *trial, const Build *judge, const char *name) {
+  Trial aside = {.arena = trial->arena,
+                 .attempt = trial->attempt,
+                 .judge = *judge,
+                 .seed = trial->seed,
+                 .verdict = &(Verdict){0}};
+  const char *rows = judge->status == STATUS_OK ? list_cases(&aside) : NULL;
+  size_t count = 0;
+  for (Row row; rows && row_next(trial->arena, &rows, &row);)
+    count += row_is(&row, "case") && !strcmp(row.fields[LISTED_NAME], name);
+  return count;
+}
+
+// Hidden lines need not hold a whole call of check(): they may add to a list of sizes.
 static bool hides(Trial *trial, const char *case_name) {
-  (void)trial, (void)case_name;
-  return false;
+  if (!case_name) return attempt_has_hidden_lines(trial->arena, &trial->attempt);
+  Build handouts = attempt_build_public_judge(trial->arena, &trial->attempt);
+  size_t shown = count_cases(trial, &handouts, case_name);
+  build_release(&handouts);
+  return !shown || shown < count_cases(trial, &trial->judge, case_name);
 }
 
 const Method method_function = {build, list_groups, judge, hides, .has_one_process = true};
