@@ -85,9 +85,10 @@ static void add_groups(Text *out, json_t *passes, json_int_t graded) {
     json_int_t passed = json_integer_value(item);
     html_wrap(out, "<tr><td>", *name ? name : "all cases", "<td>");
     add_meter(out, passed, graded);
-    // Rounded down, so that 100% is everyone.
-    text_format(out, "<td title='%lld of %lld'>%lld%%\n", (long long)passed, (long long)graded,
-                (long long)(100 * passed / graded));
+    double percent = 100.0 * (double)passed / (double)graded;
+    if (passed && passed < graded) percent = fmin(fmax(percent, 1), 99); // 0 and 100 are exact
+    text_format(out, "<td title='%lld of %lld'>%.0f%%\n", (long long)passed, (long long)graded,
+                percent);
   }
   text_format(out, "</table>\n");
 }

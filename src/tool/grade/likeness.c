@@ -9,7 +9,7 @@ enum {
   RUN_TOKENS = 12,
   LEAST_SHARED = 50, // runs, which is about four lines
   LEAST_PERCENT = 50,
-  SHORT_ANSWER = 150, // runs in a reference that leaves little room for another answer
+  SHORT_ANSWER = 120, // runs that a solution adds, which leave little room for another
   // A run is common if more than a fifth of the class has it, within these bounds. The upper one
   // also keeps the work in proportion to the class.
   FEW = 4,
@@ -44,28 +44,33 @@ static void take_all(Fingerprints *set, const Files *files) {
   fingerprints_settle(set);
 }
 
+static bool is_short(const Files *starter, const Files *solution) {
+  Fingerprints before = {0}, added = {0};
+  take_all(&before, starter);
+  take_all(&added, solution);
+  fingerprints_subtract(&added, &before);
+  size_t count = added.count;
+  VEC_FREE(&before);
+  VEC_FREE(&added);
+  return count < SHORT_ANSWER;
+}
+
 // A pack that cannot be read has failed in the verdicts already.
-static void set_lab_aside(Fingerprints *aside, const Lab *lab) {
+static void set_lab_aside(Fingerprints *aside, const Lab *lab, Dialect dialect) {
   Arena arena = {0};
   Diag diag;
-  for (Dialect dialect = DIALECT_CUDA; dialect <= DIALECT_HIP; dialect++) {
-    Files given = {0};
-    files_add_answer(&arena, &given, lab, dialect, lab->starter, &diag);
-    files_add_given(&arena, &given, lab, dialect, &diag);
-    files_add(&arena, &given, lab, dialect, "lesson.md", NULL, &diag);
-    files_add(&arena, &given, lab, dialect, "hints.md", NULL, &diag);
-    if (dialect == DIALECT_CUDA) files_add_harness(&arena, &given, dialect, &diag);
-    take_all(aside, &given);
-  }
+  Files files = {0};
+  files_add_answer(&arena, &files, lab, dialect, lab->starter, &diag);
   for (size_t i = 0; i < lab->solutions.count; i++) {
     Files solution = {0};
-    Fingerprints added = {0};
-    files_add_answer(&arena, &solution, lab, DIALECT_CUDA, lab->solutions.items[i], &diag);
-    take_all(&added, &solution);
-    fingerprints_subtract(&added, aside);
-    if (added.count < SHORT_ANSWER) take_all(aside, &solution);
-    VEC_FREE(&added);
+    files_add_answer(&arena, &solution, lab, dialect, lab->solutions.items[i], &diag);
+    if (is_short(&files, &solution)) take_all(aside, &solution);
   }
+  files_add_given(&arena, &files, lab, dialect, &diag);
+  files_add(&arena, &files, lab, dialect, "lesson.md", NULL, &diag);
+  files_add(&arena, &files, lab, dialect, "hints.md", NULL, &diag);
+  files_add_harness(&arena, &files, dialect, &diag);
+  take_all(aside, &files);
   arena_free(&arena);
 }
 
@@ -170,7 +175,7 @@ static void add_pairs_of(Likeness *likeness, const Author *authors, const Uses *
     Pair pair = {{a, b}, .shared = accounts[*other].in_common};
     pair.part = pair.shared / fmin(accounts[first].own, accounts[*other].own);
     accounts[*other].in_common = 0;
-    bool is_one_team = a == b || (a->group && b->group && !strcmp(a->group, b->group));
+    bool is_one_team = a->group && b->group && !strcmp(a->group, b->group);
     if (!is_one_team && pair.shared >= LEAST_SHARED && 100 * pair.part >= LEAST_PERCENT)
       VEC_PUSH(&likeness->pairs, pair);
   }
@@ -200,7 +205,8 @@ static void thin_out(Likeness *likeness, const Author *authors, Account *account
 
 Likeness likeness_find(const Authors *authors, const Lab *lab, const char *folder) {
   Likeness likeness = {.lab = lab, .folder = folder};
-  set_lab_aside(&likeness.aside, lab);
+  set_lab_aside(&likeness.aside, lab, DIALECT_CUDA);
+  set_lab_aside(&likeness.aside, lab, DIALECT_HIP);
   Uses uses = read_uses(&likeness, authors);
   Account *accounts = alloc_zeroed(authors->all.count + 1, sizeof *accounts);
   weigh(&likeness, &uses, accounts);

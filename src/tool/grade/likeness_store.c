@@ -15,6 +15,15 @@ static void add_code(Text *out, const Lab *lab, const Pick *pick, bool is_labell
     Arena arena = {0};
     Diag not_text;
     const char *text = pack_read_text(&arena, file->path, &not_text);
+    // A large library in the starter must not crowd out the student's own code.
+    const char *given =
+        lab->is_folder
+            ? pack_read_text(
+                  &arena,
+                  path_join(&arena, pack_path(&arena, lab->folder, lab->starter), file->name),
+                  &not_text)
+            : NULL;
+    if (text && given && !strcmp(text, given)) text = NULL;
     if (text && is_labelled) {
       const char *name = lab->is_folder || file > pick->files.items ? file->name : pick->own_name;
       text_format(out, "%s// ==> %.*s <==\n", out->length ? "\n" : "", (int)strcspn(name, "\n"),

@@ -138,12 +138,13 @@ static const char *describe_doubt(const Picking *picking, const Strings *differi
   const Version *first = picking->versions.items;
   Strings judged = names_of(arena, &picking->versions);
   if (judged.count > 1)
-    return arena_format(arena,
-                        "%s differ, and nothing proves which is meant: the best of %s counts",
-                        list_names(arena, differing),
-                        judged.count < differing->count ? list_names(arena, &judged) : "them");
+    return arena_format(
+        arena, "the versions differ (%s), and nothing proves which is meant: the best of %s counts",
+        list_names(arena, differing),
+        judged.count < differing->count ? list_names(arena, &judged) : "them");
   if (differing->count > 1)
-    return arena_format(arena, "%s differ: judged %s, the newest by the files' times",
+    return arena_format(arena,
+                        "the versions differ (%s): judged %s, the newest by the files' times",
                         list_names(arena, differing), first->pick.own_name);
   if (!first->stands_for || picking->chosen) return NULL;
   return arena_format(arena, "judged %s in place of %s", first->pick.own_name, first->stands_for);
