@@ -73,7 +73,7 @@ def test_versions_and_other_names(warplab, made):
         "zipped": (10, "zipped/scale.cu"),
     }
     assert "scale (1).cu" in told["plain"] and "scale-1.cu" in told["older"]
-    assert {name for name in told if not told[name]} == {"other", "copies"}
+    assert {name for name in told if not told[name]} == {"copies"}
 
 
 def test_versions_of_a_folder(warplab, made):

@@ -49,6 +49,9 @@ static Pick explain_absence(const Picking *picking) {
     pick.reason = arena_format(arena, "%s is missing; the submission %s%s", wanted,
                                names.count ? "holds " : "is empty", list_names(arena, &names));
   if (picking->chosen) pick.doubt = arena_format(arena, "the chosen file %s", pick.reason);
+  if (picking->passed_over)
+    pick.doubt = arena_format(arena, "%s is missing; %s may be meant, but is named after another lab, and was not judged",
+                              wanted, picking->passed_over);
   return pick;
 }
 
@@ -117,6 +120,16 @@ static void drop(Versions *versions, bool (*is_ruled_out)(const Version *, const
   }
 }
 
+// The copy that is kept is as new as the newest.
+static void share_times(Versions *versions) {
+  VEC_FOR_EACH (one, versions) {
+    VEC_FOR_EACH (other, versions) {
+      if (one->place.modified > other->place.modified && is_copy(one, other))
+        other->place.modified = one->place.modified;
+    }
+  }
+}
+
 static int by_likelihood(const void *left, const void *right) {
   const Version *a = left, *b = right;
   if (a->fit != b->fit) return a->fit > b->fit ? -1 : 1;
@@ -167,6 +180,7 @@ static Pick choose(Picking *picking) {
   Strings all = names_of(arena, versions);
   drop(versions, is_reuploaded);
   drop(versions, is_untouched);
+  share_times(versions);
   drop(versions, is_copy);
   Strings differing = names_of(arena, versions);
   drop(versions, is_older);

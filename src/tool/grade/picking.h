@@ -21,6 +21,7 @@ typedef struct {
   const Lab *lab;
   const char *chosen; // by the instructor, or NULL
   Versions versions;
+  const char *passed_over; // a file that fits but for its name, or NULL
 } Picking;
 
 // Each adds the versions that it finds, of a lab of one file or of a lab with a Makefile.
