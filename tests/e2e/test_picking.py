@@ -110,7 +110,9 @@ def test_check_and_grade_agree_on_headers(warplab, made):
     for name, head in heads.items():
         text = head + right.replace('#include "checked.h"', "")
         write(warplab.folder, {f"class/{name}/scale.cu": text, "w/1_labs/scale/scale.cu": text})
-        checked[name] = 10 * (warplab("check", "scale", cwd=workspace).returncode == 0)
+        done = warplab("check", "scale", cwd=workspace)
+        checked[name] = 10 * (done.returncode == 0)
+    assert "your given.h differs" in done.stdout
     assert checked == {"relative": 10, "absolute": 10, "macro": 10, "changed": 0}
     elsewhere = ("--pack", made / "pack", "--file", "class/relative/scale.cu")
     assert warplab("check", "scale", *elsewhere).returncode == 0

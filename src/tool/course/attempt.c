@@ -34,6 +34,7 @@ typedef struct {
   const char *const **flags; // for each path
   const char *lab_folder;    // of the lab's staged files, which the learner's code must not read
   Strings open_folders;      // of those that it may
+  Headers headers;
 } Inputs;
 
 static void add_input(Arena *arena, Inputs *inputs, const char *path, const char *const *flags) {
@@ -44,9 +45,9 @@ static void add_input(Arena *arena, Inputs *inputs, const char *path, const char
 }
 
 static void add_program_inputs(Arena *arena, const Attempt *attempt, const Files *given,
-                               const char *lab_folder, const char *harness_folder, Strings flags,
-                               Inputs *inputs) {
+                               const char *lab_folder, const char *harness_folder, Inputs *inputs) {
   // A file may keep a main() of its own for use elsewhere.
+  Strings flags = inputs->headers.flags;
   if (attempt->lab->kind == LAB_FUNCTION || attempt->lab->has_main)
     strings_add(arena, &flags, "-Dmain=learner_main");
   strings_add_all(arena, &flags, attempt->build.compile_flags);
@@ -94,11 +95,9 @@ static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, I
 
   bool is_judge = product == JUDGE || product == PUBLIC_JUDGE;
   if (!is_judge) {
-    Strings flags = {0};
-    const char *headers = headers_stage(arena, attempt, &public, &harness, &flags, diag);
-    if (!headers) return false;
-    strings_add(arena, &inputs->open_folders, headers);
-    add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, flags, inputs);
+    if (!headers_stage(arena, attempt, &public, &harness, &inputs->headers, diag)) return false;
+    strings_add(arena, &inputs->open_folders, inputs->headers.folder);
+    add_program_inputs(arena, attempt, &given, lab_folder, harness_folder, inputs);
   }
   if (product == MAIN || product == MAIN_WITHOUT_LIBRARIES) {
     if (!attempt->lab->has_main) return true;
@@ -147,6 +146,8 @@ static Build build(Arena *arena, const Attempt *attempt, Product product) {
     strings_add(arena, &link_flags, arena_format(arena, "-l%s", attempt->lab->libraries.items[i]));
   request.link_flags = link_flags.items;
   Build built = build_program(arena, &request);
+  if (built.status == STATUS_NO_BUILD && inputs.headers.note)
+    built.messages = arena_format(arena, "%s%s", built.messages, inputs.headers.note);
   if (product == JUDGE)
     built.messages = with_packs_paths(arena, attempt->lab, inputs.lab_folder, built.messages);
   return built;

@@ -4,6 +4,12 @@
 #include "tool/course/attempt.h"
 #include "tool/course/files.h"
 
-// Appends to `flags`, and returns the folder that they name. NULL on failure.
-const char *headers_stage(Arena *arena, const Attempt *attempt, const Files *given,
-                          const Files *harness, Strings *flags, Diag *diag);
+typedef struct {
+  const char *folder; // that the flags name
+  Strings flags;
+  const char *note; // to explain a failure by, if the learner changed their copy of one; or NULL
+} Headers;
+
+// `staged` starts zeroed.
+bool headers_stage(Arena *arena, const Attempt *attempt, const Files *given, const Files *harness,
+                   Headers *staged, Diag *diag);

@@ -50,8 +50,9 @@ static Pick explain_absence(const Picking *picking) {
                                names.count ? "holds " : "is empty", list_names(arena, &names));
   if (picking->chosen) pick.doubt = arena_format(arena, "the chosen file %s", pick.reason);
   if (picking->passed_over)
-    pick.doubt = arena_format(arena, "%s is missing; %s may be meant, but is named after another lab, and was not judged",
-                              wanted, picking->passed_over);
+    pick.doubt = arena_format(
+        arena, "%s is missing; %s may be meant, but is named after another lab, and was not judged",
+        wanted, picking->passed_over);
   return pick;
 }
 

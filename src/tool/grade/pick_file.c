@@ -117,7 +117,8 @@ void pick_file_versions(Picking *picking) {
       const Lab *named = lab_in_name(&scratch, lab->pack, path_name(file->name));
       bool is_free = !named || !strcmp(named->name, lab->name);
       // A whole program need keep none of the starter's functions.
-      bool fits = (is_free && named && lab->kind == LAB_PROGRAM) || resembles_starter(&scratch, lab, file);
+      bool fits =
+          (is_free && named && lab->kind == LAB_PROGRAM) || resembles_starter(&scratch, lab, file);
       if (fits && is_free) add_misnamed(picking, file, named ? FIT_PART_OF_NAME : FIT_CONTENT);
       if (fits && !is_free) picking->passed_over = file->name;
       if (!fits && is_free && !strays++) stray = file;
@@ -125,6 +126,7 @@ void pick_file_versions(Picking *picking) {
     arena_free(&scratch);
   }
   bool has_work = false;
-  VEC_FOR_EACH (version, &picking->versions) has_work |= !version->pick.is_starter || lab->kind == LAB_FUNCTION;
+  VEC_FOR_EACH (version, &picking->versions)
+    has_work |= !version->pick.is_starter || lab->kind == LAB_FUNCTION;
   if (!has_work && strays == 1) add_lone(picking, stray);
 }

@@ -1,7 +1,5 @@
 #include "tool/grade/gradescope/results.h"
 
-#include <inttypes.h>
-
 #include "tool/grade/points.h"
 #include "tool/grade/result.h"
 #include "tool/report/report.h"
@@ -17,21 +15,13 @@ static bool write_document(const char *path, json_t *document, Diag *diag) {
   return written;
 }
 
-// A case may pass the seed to the student's program, whose output they are shown.
-static const char *without_seed(Arena *arena, const char *text, uint64_t seed) {
-  enum { LEAST_SECRET = 100000 }; // fewer digits would also match other numbers
-  if (!text || seed < LEAST_SECRET) return text;
-  return text_replace(arena, text, arena_format(arena, "%" PRIu64, seed), "{seed}");
-}
-
 static json_t *test_of(Arena *arena, const Lab *lab, const json_t *result, size_t number,
-                       const Assignment *assignment) {
-  const char *text = without_seed(arena, json_string_at(result, "text"), assignment->seed);
+                       const char *visibility) {
   return json_pack("{ss ss sf sf ss so ss ss}", "name", lab->name, "number",
                    arena_format(arena, "%zu", number), "score", json_number_at(result, "points"),
                    "max_score", lab->points, "status", result_passed(result) ? "passed" : "failed",
-                   "output", json_text(text), "output_format", "text", "visibility",
-                   assignment->visibility);
+                   "output", json_text(json_string_at(result, "text")), "output_format", "text",
+                   "visibility", visibility);
 }
 
 bool results_write(const char *path, const Lab *const *labs, const json_t *results,
@@ -43,7 +33,8 @@ bool results_write(const char *path, const Lab *const *labs, const json_t *resul
   size_t index = 0;
   const json_t *result = NULL;
   json_array_foreach(results, index, result) {
-    json_array_append_new(tests, test_of(&arena, labs[index], result, index + 1, assignment));
+    json_array_append_new(tests,
+                          test_of(&arena, labs[index], result, index + 1, assignment->visibility));
     score += json_number_at(result, "points");
     if (!result_is_graded(result)) strings_add(&arena, &ungraded, json_string_at(result, "name"));
   }
