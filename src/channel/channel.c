@@ -189,9 +189,7 @@ void channel_withdraw(const Finding *finding) {
 void channel_withdraw_errors(FindingKind kind, const char *kernel) {
   enter();
   // Where findings are printed, one that was withdrawn would only be printed again.
-  const Settings *settings = settings_current();
-  const KernelError *error =
-      settings->channel && !settings->echo ? *kernel_errors(kind, kernel) : NULL;
+  const KernelError *error = channel_prints_findings() ? NULL : *kernel_errors(kind, kernel);
   for (; error; error = error->earlier) withdraw(SEVERITY_ERROR, error->tally, error->tally->count);
   leave();
 }
@@ -201,6 +199,10 @@ bool channel_has_errors(void) {
   bool has_errors = state.error_count > 0;
   leave();
   return has_errors;
+}
+
+bool channel_prints_findings(void) {
+  return !settings_current()->channel || settings_current()->echo;
 }
 
 void channel_use_hip_names(void) { uses_hip_names = true; }

@@ -14,6 +14,8 @@ void channel_withdraw(const Finding *finding);
 void channel_withdraw_errors(FindingKind kind, const char *kernel);
 // Whether an error was found so far, so that a check can keep quiet about its consequences.
 bool channel_has_errors(void);
+// Whether findings are printed as they occur.
+bool channel_prints_findings(void);
 // From now on, findings say hipMalloc for cudaMalloc, and so on.
 void channel_use_hip_names(void);
 

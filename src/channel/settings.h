@@ -30,7 +30,7 @@ typedef struct {
   uint64_t seed;
   bool is_lab; // a lab is being judged: see gpu/observe/lab
   AuditKind audit;
-  uint64_t work_limit; // warp instructions for each process, or 0: see cudart/work_limit.h
+  uint64_t work_limit; // warp instructions for each process, or 0: see gpu/context/launch.c
 } Settings;
 
 // What an executable that runs by itself gets: checks on, the default device and a fresh seed.

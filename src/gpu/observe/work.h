@@ -8,6 +8,7 @@
 //
 // Events come one at a time, under the runtime's lock. Pointers in one last only for the call.
 #pragma once
+#include "channel/record.h"
 #include "gpu/engine/launch.h"
 
 // Small numbers, which are used again after a destroy. Stream 0 is the legacy default stream.
@@ -28,26 +29,32 @@ typedef struct {
 } GraphLaunch;
 
 typedef enum {
-  WORK_KERNEL,
-  WORK_COPY,
-  WORK_FILL,
-  WORK_CALLBACK,
-  WORK_ALLOCATE, // cudaMallocAsync, of `to.region`
-  WORK_FREE,     // cudaFreeAsync, of `to.region`
-  WORK_PREFETCH, // of managed memory: `to` if it goes to the device, else `from`
+  WORK_KERNEL,   // it has no ranges: the events of its launch show what it touches
+  WORK_COPY,     // reads one range, and writes one of the same extent
+  WORK_FILL,     // writes one
+  WORK_CALLBACK, // host code, which has none
+  WORK_ALLOCATE, // cudaMallocAsync, which writes its whole region
+  WORK_FREE,     // cudaFreeAsync, likewise
+  WORK_PREFETCH, // reads one of managed memory, but in no way that can race
 } WorkKind;
 
-// The size of a copy or fill. A plain one has a single row.
+// The size of a range. A plain one has a single row.
 typedef struct {
   uint64_t row_bytes, rows, slices;
 } Extent;
 
-// One end of a copy or fill.
+// Bytes that a piece of work reads or writes: rows at even distances, in slices at even distances.
 typedef struct {
   uint64_t address;
   uint64_t row_pitch, slice_pitch;
+  Extent extent;
   Region *region; // NULL for pageable host memory
-} Place;
+} WorkRange;
+
+typedef struct {
+  const WorkRange *items;
+  size_t count;
+} WorkRanges;
 
 typedef struct {
   WorkKind kind;
@@ -55,32 +62,36 @@ typedef struct {
   Call call; // in a graph, the one that described the node
   GraphLaunch graph;
   Launch *launch; // WORK_KERNEL: `begin_work` may add an Observer to it
-  Place to, from;
-  Extent extent;
+  WorkRanges reads, writes;
   bool failed; // at `end_work`: the kernel ended abnormally
 } Work;
 
 static inline uint64_t extent_bytes(Extent extent) {
   return extent.row_bytes * extent.rows * extent.slices;
 }
-static inline bool place_is_on_host(const Place *place) {
-  return !place->region || region_is_pinned(place->region);
+static inline bool range_is_on_host(const WorkRange *range) {
+  return !range->region || region_is_pinned(range->region);
 }
-// Where a row starts. Rows are counted through all slices.
-static inline uint64_t place_row_address(const Place *place, Extent extent, uint64_t row) {
-  return place->address + row / extent.rows * place->slice_pitch +
-         row % extent.rows * place->row_pitch;
+static inline bool range_is_host_visible(const WorkRange *range) {
+  return !range->region || region_is_host_visible(range->region);
 }
-// Whether a copy or fill involves no pageable memory.
-static inline bool work_is_pinned(const Work *work) {
-  return work->to.region && (work->kind != WORK_COPY || work->from.region);
+// Rows are counted through all slices.
+static inline uint64_t range_row_count(const WorkRange *range) {
+  return range->extent.rows * range->extent.slices;
 }
-// As "host to device". Managed memory counts as the device's.
-static inline const char *work_direction(const Work *copy) {
-  if (place_is_on_host(&copy->from))
-    return place_is_on_host(&copy->to) ? "host to host" : "host to device";
-  return place_is_on_host(&copy->to) ? "device to host" : "device to device";
+static inline uint64_t range_row_address(const WorkRange *range, uint64_t row) {
+  return range->address + row / range->extent.rows * range->slice_pitch +
+         row % range->extent.rows * range->row_pitch;
 }
+
+// Managed memory counts as the device's.
+TransferKind copy_direction(const WorkRange *to, const WorkRange *from);
+// Of a copy or fill.
+TransferKind work_transfer_kind(const Work *work);
+// Whether none of its ranges is pageable memory.
+bool work_is_pinned(const Work *work);
+// What it writes or, if it writes nothing, what it reads.
+uint64_t work_bytes(const Work *work);
 
 typedef enum { WAIT_FOR_DEVICE, WAIT_FOR_STREAM, WAIT_FOR_EVENT } HostWaitKind;
 
@@ -108,36 +119,40 @@ typedef struct {
 
 // Every function may be NULL.
 typedef struct {
+  void *self;
   // Around each entry into the runtime, and so around all other events.
-  void (*begin_call)(Call call);
-  void (*end_call)(Call call);
+  void (*begin_call)(void *self, Call call);
+  void (*end_call)(void *self, Call call);
 
   // Around the work's execution.
-  void (*begin_work)(const Work *work);
-  void (*end_work)(const Work *work);
+  void (*begin_work)(void *self, const Work *work);
+  void (*end_work)(void *self, const Work *work);
 
   // Around all the events of a graph's launch.
-  void (*begin_graph)(const GraphLaunch *graph);
-  void (*end_graph)(const GraphLaunch *graph);
+  void (*begin_graph)(void *self, const GraphLaunch *graph);
+  void (*end_graph)(void *self, const GraphLaunch *graph);
 
-  void (*stream_created)(StreamId stream, bool non_blocking, Call call);
+  void (*stream_created)(void *self, StreamId stream, bool non_blocking, Call call);
   // Further work of `later` comes after all work so far of `earlier`.
-  void (*stream_follows)(StreamId later, StreamId earlier);
+  void (*stream_follows)(void *self, StreamId later, StreamId earlier);
   // From now on the event stands for the stream's work so far.
-  void (*event_recorded)(EventId event, StreamId stream, Call call);
-  void (*stream_waits)(StreamId stream, EventId event, Call call); // only for a recorded event
-  void (*event_timed)(EventId event, Call call); // cudaEventElapsedTime reads its time
-  void (*host_waits)(const HostWait *wait);
+  void (*event_recorded)(void *self, EventId event, StreamId stream, Call call);
+  void (*stream_waits)(void *self, StreamId stream, EventId event,
+                       Call call);                           // only for a recorded event
+  void (*event_timed)(void *self, EventId event, Call call); // cudaEventElapsedTime reads its time
+  void (*host_waits)(void *self, const HostWait *wait);
 
   // Of every region that the program allocates or registers, in stream order or not, and of each
   // __managed__ variable.
-  void (*allocated)(Region *region, Call call);
-  void (*freeing)(Region *region, Call call);
+  void (*allocated)(void *self, Region *region, Call call);
+  void (*freeing)(void *self, Region *region, Call call);
 
-  void (*call_failed)(const FailedCall *failure);
+  void (*call_failed)(void *self, const FailedCall *failure);
   // The program asked for its thread's last error, or for the name or message of `code`.
-  void (*error_asked)(int code, bool is_last_error);
+  void (*error_asked)(void *self, int code, bool is_last_error);
 
   // Once. `unprinted_bytes` of the kernels' printf text were never flushed.
-  void (*process_exits)(int status, uint64_t unprinted_bytes);
+  void (*process_exits)(void *self, int status, uint64_t unprinted_bytes);
 } WorkObserver;
+
+typedef VEC(WorkObserver) WorkObservers;

@@ -17,12 +17,12 @@ static int destroy(void **state) {
   Timeline *timeline = *state;
   VEC_FREE(&timeline->streams);
   VEC_FREE(&timeline->events);
-  for (Engine engine = 0; engine < ENGINE_NONE; engine++) VEC_FREE(&timeline->busy[engine]);
+  for (CardEngine engine = 0; engine < ENGINE_NONE; engine++) VEC_FREE(&timeline->busy[engine]);
   free(timeline);
   return 0;
 }
 
-static int64_t start(Timeline *timeline, StreamId stream, Engine engine, int64_t ns) {
+static int64_t start(Timeline *timeline, StreamId stream, CardEngine engine, int64_t ns) {
   return timeline_schedule(timeline, stream, engine, 0, ns, ns).start;
 }
 

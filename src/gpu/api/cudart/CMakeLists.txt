@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(warplab_cudart SHARED ${sources})
 warplab_source_options(warplab_cudart)
 target_include_directories(warplab_cudart PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(warplab_cudart PRIVATE warplab_observe)
+target_link_libraries(warplab_cudart PRIVATE warplab_context)
 # Without a SONAME, a program remembers the path that it was linked with, and so runs by itself even
 # if plain gcc linked it.
 set_target_properties(warplab_cudart PROPERTIES OUTPUT_NAME warplab NO_SONAME ON)

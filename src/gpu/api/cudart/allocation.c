@@ -1,111 +1,27 @@
 #include "gpu/api/cudart/allocation.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "base/alloc.h"
-#include "base/map.h"
 #include "gpu/api/cudart/capture.h"
-#include "gpu/api/cudart/pool.h"
-#include "gpu/memory/room.h"
 
 enum { PITCH_ALIGNMENT = 512, GRANULE_BYTES = 2 << 20 };
-// Roughly what a card's driver keeps for itself.
-enum { DRIVER_BYTES = 512 << 20 };
-
-static Map by_region;
-static uint64_t device_bytes;
-
-static uint64_t free_device_bytes(void) {
-  return runtime.device->memory_bytes - DRIVER_BYTES - device_bytes;
-}
-
-Allocation *allocation_of(const Region *region) {
-  return map_get(&by_region, &region, sizeof(Region *));
-}
-
-void allocation_add(Allocation allocation) {
-  Allocation *kept = alloc_zeroed(1, sizeof *kept);
-  *kept = allocation;
-  *map_slot(&by_region, &kept->region, sizeof(Region *)) = kept;
-  kept->region->allocated_by = runtime.call.caller;
-  NOTIFY(allocated, kept->region, runtime.call);
-}
-
-cudaError_t allocation_fail_on_host(size_t bytes) {
-  Headroom room = room_left(runtime.memory);
-  FailedCall failure = {.code = cudaErrorMemoryAllocation,
-                        .is_machines_fault = true,
-                        .help = runtime.settings->check
-                                    ? "the virtual GPU keeps its data in this computer, and the "
-                                      "checks double it; try a smaller size, or `--no-check`"
-                                    : "the virtual GPU keeps its data in this computer; try a "
-                                      "smaller size"};
-  return fail_with(failure,
-                   "%zu bytes do not fit in this computer's memory, where %s leaves %" PRIu64 " MB",
-                   bytes, room.limit, room.bytes >> 20);
-}
-
-cudaError_t allocation_create_on_device(uint64_t address, size_t bytes, size_t pitch,
-                                        cudaMemPool_t pool, Region **region) {
-  FailedCall failure = {.code = cudaErrorMemoryAllocation};
-  *region = NULL;
-  if (bytes > INT64_MAX) failure.help = "a size this large is usually a negative number";
-  if (bytes > free_device_bytes())
-    fail_with(failure, "%zu bytes were asked for; the card has %" PRIu64 " free", bytes,
-              free_device_bytes());
-  else if (!(*region = memory_allocate_at(runtime.memory, REGION_DEVICE, address, bytes,
-                                          runtime.call.name)))
-    allocation_fail_on_host(bytes);
-  if (!*region) return cudaErrorMemoryAllocation;
-  device_bytes += bytes;
-  (*region)->pitch = pitch;
-  allocation_add((Allocation){.region = *region, .pool = pool});
-  return cudaSuccess;
-}
-
-void allocation_release(Allocation *allocation) {
-  Region *region = allocation->region;
-  NOTIFY(freeing, region, runtime.call);
-  if (region->kind == REGION_DEVICE) device_bytes -= region->size;
-  if (allocation->pool) pool_return(allocation->pool, region->size);
-  region->freed_by = runtime.call.caller;
-  *map_slot(&by_region, &region, sizeof(Region *)) = NULL;
-  memory_release(runtime.memory, region);
-  if (allocation->mapping.address) mapping_destroy(allocation->mapping);
-  free(allocation);
-}
-
-void allocations_reset(void) {
-  uint64_t address = 0;
-  for (Region *region; (region = memory_next(runtime.memory, address));) {
-    address = region->address + 1;
-    Allocation *allocation = allocation_of(region);
-    if (allocation) allocation_release(allocation);
-  }
-}
-
-const Region *allocation_freed_at(uint64_t address) {
-  const Region *region = memory_nearest(runtime.memory, address);
-  return region && region->freed && address - region->address < region->size ? region : NULL;
-}
 
 static const char *how_to_free(const Region *region) {
   if (!region) return "memory from malloc or new is released with free or delete";
-  if (!allocation_of(region))
+  if (!allocation_of(runtime.platform, region))
     return region->kind == REGION_HEAP ? "call free in a kernel" : "a variable needs no freeing";
   if (region->kind == REGION_PINNED) return "use cudaFreeHost";
   return region->kind == REGION_REGISTERED ? "use cudaHostUnregister" : "use cudaFree";
 }
 
 static void explain_bad_free(uint64_t address, unsigned kinds) {
-  const Region *region = memory_find(runtime.memory, address);
+  const Region *region = memory_find(runtime.platform->memory, address);
   FailedCall failure = {.code = cudaErrorInvalidValue, .region = region};
-  if (!region && (failure.region = allocation_freed_at(address))) {
+  if (!region && (failure.region = allocation_freed_at(runtime.platform, address))) {
     failure.help = "free each allocation once; after a swap or a copy of pointers, two of them may "
                    "name the same one";
     fail_with(failure, "this memory was already freed");
-  } else if (region && allocation_of(region) && kinds >> region->kind & 1) {
+  } else if (region && allocation_of(runtime.platform, region) && kinds >> region->kind & 1) {
     failure.help = "pass the pointer that the allocation returned";
     fail_with(failure, "the pointer is %" PRIu64 " bytes into its allocation",
               address - region->address);
@@ -119,8 +35,8 @@ static void explain_bad_free(uint64_t address, unsigned kinds) {
 }
 
 cudaError_t allocation_to_free(const void *pointer, unsigned kinds, Allocation **allocation) {
-  const Region *region = memory_find(runtime.memory, (uintptr_t)pointer);
-  *allocation = region ? allocation_of(region) : NULL;
+  const Region *region = memory_find(runtime.platform->memory, (uintptr_t)pointer);
+  *allocation = region ? allocation_of(runtime.platform, region) : NULL;
   if (*allocation && region->address == (uintptr_t)pointer && kinds >> region->kind & 1)
     return cudaSuccess;
   explain_bad_free((uintptr_t)pointer, kinds);
@@ -132,9 +48,11 @@ static cudaError_t allocate(void **pointer, size_t bytes, size_t pitch) {
   *pointer = NULL;
   TRY(capture_forbid_unsafe());
   if (bytes == 0) return cudaSuccess;
-  Region *region = NULL;
-  TRY(allocation_create_on_device(0, bytes, pitch, NULL, &region));
-  *pointer = (void *)(uintptr_t)region->address;
+  Failure failure;
+  const Allocation *allocation = allocation_on_device(
+      runtime.context, (DeviceRequest){.bytes = bytes, .pitch = pitch}, &failure);
+  if (!allocation) return fail_for(&failure);
+  *pointer = (void *)(uintptr_t)allocation->region->address;
   return cudaSuccess;
 }
 
@@ -183,8 +101,9 @@ cudaError_t cudaFree(void *devPtr) {
 
 cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
   API_CALL;
-  if (freeBytes) *freeBytes = free_device_bytes() / GRANULE_BYTES * GRANULE_BYTES;
-  if (totalBytes) *totalBytes = runtime.device->memory_bytes;
+  if (freeBytes)
+    *freeBytes = allocation_free_bytes(runtime.context) / GRANULE_BYTES * GRANULE_BYTES;
+  if (totalBytes) *totalBytes = runtime.context->device->memory_bytes;
   return cudaSuccess;
 }
 
@@ -192,7 +111,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
   API_CALL;
   if (!attributes) return fail_null("result");
   void *pointer = (void *)ptr;
-  const Region *region = memory_find(runtime.memory, (uintptr_t)ptr);
+  const Region *region = memory_find(runtime.platform->memory, (uintptr_t)ptr);
   if (!region)
     *attributes =
         (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL, pointer};

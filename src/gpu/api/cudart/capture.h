@@ -3,12 +3,27 @@
 #pragma once
 #include "gpu/api/cudart/graph.h"
 
-// What an event stands for when it was last recorded in a capture.
 typedef struct {
-  uint64_t capture; // 0 if it was not
-  Nodes nodes;
-} CapturePoint;
+  const Stream *stream; // NULL once it is destroyed
+  Nodes last;           // what its next node will depend on
+} CapturedStream;
 
+typedef struct Capture {
+  uint64_t id;
+  Graph *graph;
+  bool owns_graph, is_spoiled;
+  cudaStreamCaptureMode mode;
+  pthread_t thread;
+  const void *began_at;
+  VEC(CapturedStream) members; // the first began it
+} Capture;
+
+typedef struct {
+  Capture *capture; // NULL if the stream is in none
+  CapturedStream *member;
+} Membership;
+
+Membership capture_find(const Stream *stream);
 bool capture_includes(const Stream *stream);
 // The operation was checked, and the stream is being captured.
 void capture_add(const Stream *stream, Operation operation);
@@ -28,12 +43,28 @@ cudaError_t capture_forbid_unsafe(void);
 // Of a call that no mode allows.
 cudaError_t capture_forbid_anywhere(void);
 // Of a call that asks for an event's state or time. `spoils` says whether that spoils its capture.
-cudaError_t capture_forbid_point(const CapturePoint *point, bool spoils);
+cudaError_t capture_forbid_event(const Event *event, bool spoils);
 
-// The stream is being captured.
-void capture_mark(const Stream *stream, CapturePoint *point);
-// The stream or the point, or both, are in a capture. This is how other streams come to join one.
-cudaError_t capture_wait(const Stream *stream, const CapturePoint *point);
+// Whether it was last recorded in a capture.
+bool capture_holds_event(const Event *event);
+// Records the event in a stream that is being captured.
+void capture_mark(const Stream *stream, const Event *event);
+// The stream or the event, or both, are in a capture. This is how other streams come to join one.
+cudaError_t capture_wait(const Stream *stream, const Event *event);
+
+// For capture_calls.c.
+
+// A capture with a stream that the legacy stream would have to wait for, if this is that one.
+Capture *capture_find_implicit(const Stream *stream);
+// Fails, and points to where the capture began.
+cudaError_t capture_explain(const Capture *capture, cudaError_t code, const char *reason,
+                            const char *help);
+// The same, and spoils it. Only its first mistake is explained, since the others may follow from
+// it.
+cudaError_t capture_fail(Capture *capture, cudaError_t code, const char *reason, const char *help);
+// `capture` may be NULL.
+cudaError_t capture_check_unspoiled(const Capture *capture);
+void capture_finish(Capture *capture, bool keeps_graph);
 
 // The stream is being destroyed.
 void capture_forget(const Stream *stream);

@@ -11,8 +11,8 @@ static Transfer in_stream(cudaStream_t stream) {
   return (Transfer){.stream = stream, .mode = TRANSFER_ASYNC};
 }
 
-static Place place(const void *pointer, size_t row_pitch) {
-  return (Place){.address = (uintptr_t)pointer, .row_pitch = row_pitch};
+static WorkRange place(const void *pointer, size_t row_pitch) {
+  return (WorkRange){.address = (uintptr_t)pointer, .row_pitch = row_pitch};
 }
 
 static cudaError_t fail_pitch(cudaError_t code, const char *role, size_t pitch, size_t width) {
@@ -26,7 +26,7 @@ static cudaError_t copy(Transfer how, void *to, const void *from, size_t bytes,
                         cudaMemcpyKind kind) {
   how.to = place(to, 0);
   how.from = place(from, 0);
-  how.extent = (Extent){bytes, 1, 1};
+  how.to.extent = (Extent){bytes, 1, 1};
   return transfer_copy(how, kind);
 }
 
@@ -56,17 +56,19 @@ cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int s
 
 // Rectangles
 
-static cudaError_t check_copy_pitch(const Place *place, const char *role, Extent extent) {
+static cudaError_t check_copy_pitch(const WorkRange *place, const char *role, Extent extent) {
   if (!extent.rows || place->row_pitch >= extent.row_bytes) return cudaSuccess;
   if (extent.rows == 1 && place->row_pitch == 0) return cudaSuccess;
   return fail_pitch(extent.rows == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue, role,
                     place->row_pitch, extent.row_bytes);
 }
 
-static cudaError_t copy_2d(Transfer how, Place to, Place from, Extent extent, cudaMemcpyKind kind) {
+static cudaError_t copy_2d(Transfer how, WorkRange to, WorkRange from, Extent extent,
+                           cudaMemcpyKind kind) {
   TRY(check_copy_pitch(&to, "destination", extent));
   TRY(check_copy_pitch(&from, "source", extent));
-  return transfer_copy((Transfer){to, from, extent, how.stream, how.mode}, kind);
+  to.extent = extent;
+  return transfer_copy((Transfer){to, from, how.stream, how.mode}, kind);
 }
 
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
@@ -87,7 +89,7 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t 
 // Boxes. One that is too large for its pitches anywhere gives `misfit`.
 
 static cudaError_t place_box(cudaPitchedPtr pitched, cudaPos at, cudaExtent box, const char *role,
-                             cudaError_t misfit, Place *out) {
+                             cudaError_t misfit, WorkRange *out) {
   size_t slice_pitch = pitched.pitch * pitched.ysize;
   *out = place(pitched.ptr, pitched.pitch);
   out->slice_pitch = slice_pitch;
@@ -112,7 +114,7 @@ cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *p) {
   cudaError_t misfit = cudaErrorInvalidPitchValue;
   TRY(place_box(p->dstPtr, p->dstPos, p->extent, "destination", misfit, &how.to));
   TRY(place_box(p->srcPtr, p->srcPos, p->extent, "source", misfit, &how.from));
-  how.extent = (Extent){p->extent.width, p->extent.height, p->extent.depth};
+  how.to.extent = (Extent){p->extent.width, p->extent.height, p->extent.depth};
   return transfer_copy(how, p->kind);
 }
 
@@ -130,7 +132,7 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, cudaStream_t stream) {
 
 static cudaError_t fill(Transfer how, cudaPitchedPtr to, int value, cudaExtent box) {
   TRY(place_box(to, (cudaPos){0}, box, "destination", cudaErrorInvalidValue, &how.to));
-  how.extent = (Extent){box.width, box.height, box.depth};
+  how.to.extent = (Extent){box.width, box.height, box.depth};
   return transfer_fill(how, (FillPattern){(uint8_t)value, 1});
 }
 

@@ -1,40 +1,36 @@
-#include "gpu/api/cudart/device.h"
-
-#include "base/alloc.h"
-#include "gpu/api/cudart/allocation.h"
+// The one device: its flags and limits, waiting for it, and resetting it.
 #include "gpu/api/cudart/capture.h"
-#include "gpu/api/cudart/event.h"
 #include "gpu/api/cudart/graph_exec.h"
 #include "gpu/api/cudart/registry.h"
-#include "gpu/api/cudart/several_gpus.h"
-#include "gpu/api/cudart/stream.h"
+#include "gpu/context/reset.h"
 
-enum { LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1 };
 enum { MAX_STACK_BYTES = 512 * 1024, STACK_GRANULE = 16, MAX_FETCH_BYTES = 128 };
 
-// What a reset forgets. Zeroed, it holds the defaults.
-static struct Preferences {
-  unsigned flags;
-  cudaFuncCache cache;
-  bool has_limit[LIMIT_KINDS];
-  size_t limits[LIMIT_KINDS];
-} preferences;
-
-cudaError_t check_device(int device) {
-  if (device == 0) return cudaSuccess;
-  if (device == 1) several_gpus_note_second(runtime.call);
-  return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
+// NULL for a limit that changes no result.
+static uint64_t *limit_in_context(cudaLimit limit) {
+  DeviceLimits *limits = &runtime.context->limits;
+  if (limit == cudaLimitStackSize) return &limits->stack_bytes;
+  if (limit == cudaLimitPrintfFifoSize) return &limits->printf_bytes;
+  return limit == cudaLimitMallocHeapSize ? &limits->heap_bytes : NULL;
 }
 
-size_t device_limit(cudaLimit limit) {
-  if (preferences.has_limit[limit]) return preferences.limits[limit];
+static size_t get_limit(cudaLimit limit) {
+  if (limit_in_context(limit)) return *limit_in_context(limit);
+  if (runtime.preferences.has_limit[limit]) return runtime.preferences.limits[limit];
   switch (limit) {
-  case cudaLimitStackSize: return 1024;
-  case cudaLimitPrintfFifoSize: return (size_t)runtime.device->multiprocessors << 16;
-  case cudaLimitMallocHeapSize: return 8 << 20;
   case cudaLimitDevRuntimePendingLaunchCount: return 2048;
   case cudaLimitMaxL2FetchGranularity: return 64;
-  default: return (size_t)runtime.device->persisting_l2_bytes * 3 / 10;
+  default: return (size_t)runtime.context->device->persisting_l2_bytes * 3 / 10;
+  }
+}
+
+static void set_limit(cudaLimit limit, size_t value) {
+  uint64_t *in_context = limit_in_context(limit);
+  if (in_context) {
+    *in_context = value;
+  } else {
+    runtime.preferences.has_limit[limit] = true;
+    runtime.preferences.limits[limit] = value;
   }
 }
 
@@ -42,15 +38,15 @@ static size_t largest_limit(cudaLimit limit) {
   switch (limit) {
   case cudaLimitStackSize: return MAX_STACK_BYTES;
   case cudaLimitMaxL2FetchGranularity: return MAX_FETCH_BYTES;
-  case cudaLimitPersistingL2CacheSize: return runtime.device->persisting_l2_bytes;
-  default: return runtime.device->memory_bytes;
+  case cudaLimitPersistingL2CacheSize: return runtime.context->device->persisting_l2_bytes;
+  default: return runtime.context->device->memory_bytes;
   }
 }
 
 static cudaError_t check_limit(cudaLimit limit) {
   if (limit == cudaLimitDevRuntimeSyncDepth)
     return fail(cudaErrorUnsupportedLimit, "kernels cannot wait for other kernels");
-  if ((unsigned)limit < LIMIT_KINDS) return cudaSuccess;
+  if ((unsigned)limit <= cudaLimitPersistingL2CacheSize) return cudaSuccess;
   fail(cudaErrorInvalidValue, "there is no limit %d", (int)limit);
   return cudaErrorInvalidValue;
 }
@@ -59,7 +55,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
   API_CALL;
   if (!value) return fail_null("result");
   TRY(check_limit(limit));
-  *value = device_limit(limit);
+  *value = get_limit(limit);
   return cudaSuccess;
 }
 
@@ -70,8 +66,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   if (value > largest_limit(limit))
     return fail(cudaErrorInvalidValue, "a limit of %zu; at most %zu", value, largest_limit(limit));
   if (limit == cudaLimitStackSize) TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
-  preferences.has_limit[limit] = true;
-  preferences.limits[limit] = limit == cudaLimitStackSize ? align_up(value, STACK_GRANULE) : value;
+  set_limit(limit, limit == cudaLimitStackSize ? align_up(value, STACK_GRANULE) : value);
   return cudaSuccess;
 }
 
@@ -123,7 +118,7 @@ static cudaError_t set_flags(unsigned flags) {
   TRY(check_flags(flags, cudaDeviceMask));
   if (__builtin_popcount(flags & cudaDeviceScheduleMask) > 1)
     return fail(cudaErrorInvalidValue, "the flags name more than one way of scheduling");
-  preferences.flags = flags;
+  runtime.preferences.flags = flags;
   return cudaSuccess;
 }
 
@@ -141,20 +136,20 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
   API_QUERY;
-  return give((int *)flags, (int)(preferences.flags | cudaDeviceMapHost));
+  return give((int *)flags, (int)(runtime.preferences.flags | cudaDeviceMapHost));
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
   API_CALL;
   if ((unsigned)config > cudaFuncCachePreferEqual)
     return fail(cudaErrorInvalidValue, "there is no configuration %d", (int)config);
-  preferences.cache = config;
+  runtime.preferences.cache = config;
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
   API_CALL;
-  return give((int *)config, (int)preferences.cache);
+  return give((int *)config, (int)runtime.preferences.cache);
 }
 
 // Banks have been four bytes wide, whatever is asked for, on every card in the table.
@@ -205,17 +200,15 @@ cudaError_t cudaDeviceSynchronize(void) {
 
 cudaError_t cudaDeviceReset(void) {
   API_QUERY;
-  runtime.sticky_error = cudaSuccess;
-  runtime.sticky_error_surfaced = false;
+  runtime.context->fault = LAUNCH_DONE;
+  runtime.context->host_knows_fault = false;
   TRY(runtime_admit());
   TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
   captures_reset();
   graph_execs_reset();
   graphs_reset();
-  allocations_reset();
-  streams_reset();
-  events_reset();
+  context_reset(runtime.context);
   registry_reset();
-  preferences = (struct Preferences){0};
+  runtime.preferences = (Preferences){0};
   return cudaSuccess;
 }

@@ -4,14 +4,17 @@
 
 #include "channel/channel.h"
 #include "gpu/api/cudart/runtime.h"
+#include "gpu/api/cudart/several_gpus.h"
 
-static bool has_gone_on;
+static void end_call(void *self, Call call) {
+  (void)self;
+  runtime.needs.went_on_after_driver |= call_uses_gpu(call);
+}
 
-static void end_call(Call call) { has_gone_on |= call_uses_gpu(call); }
-
-static void process_exits(int status, uint64_t unprinted_bytes) {
+static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
+  (void)self;
   (void)unprinted_bytes;
-  if (status && !has_gone_on)
+  if (status && !runtime.needs.went_on_after_driver)
     channel_refused("the virtual GPU does not support the driver API, and this program failed "
                     "after loading libcuda",
                     NULL, (Location){0});
@@ -21,13 +24,13 @@ static const WorkObserver observer = {.end_call = end_call, .process_exits = pro
 
 EXPORTED void warplabDriverLoaded(void) {
   API_QUERY;
-  VEC_PUSH(&runtime.observers, &observer);
+  VEC_PUSH(&runtime.platform->observers, observer);
 }
 
 EXPORTED void warplabDriverCalled(const char *name, const void *caller) {
   API_QUERY;
   char feature[128];
   snprintf(feature, sizeof feature, "the driver API (%s)", name);
-  runtime.call.caller = caller;
+  runtime.platform->call.caller = caller;
   runtime_refuse_feature(feature);
 }

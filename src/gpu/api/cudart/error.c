@@ -1,14 +1,12 @@
-// Each thread's last error, and the names and messages of errors.
+#include "gpu/api/cudart/error.h"
+
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
-#include "base/alloc.h"
-#include "gpu/api/cudart/runtime.h"
-
-typedef struct {
-  cudaError_t code;
-  const char *name, *message;
-} ErrorText;
+#include "base/status.h"
+#include "channel/channel.h"
+#include "gpu/api/cudart/several_gpus.h"
 
 static const ErrorText error_texts[] = {
 #define WARPLAB_ERROR(name, code, message) {name, #name, message},
@@ -16,23 +14,21 @@ static const ErrorText error_texts[] = {
 #undef WARPLAB_ERROR
 };
 
-static _Thread_local cudaError_t last_error;
-
-static ErrorText error_text(cudaError_t code) {
+ErrorText error_text(cudaError_t code) {
   for (size_t i = 0; i < COUNT_OF(error_texts); i++)
     if (error_texts[i].code == code) return error_texts[i];
   return (ErrorText){code, "unrecognized error code", "unrecognized error code"};
 }
 
-cudaError_t fail_quietly(cudaError_t code) { return last_error = code; }
+cudaError_t fail_quietly(cudaError_t code) { return runtime_thread.last_error = code; }
 
 static cudaError_t announce(FailedCall failure, const char *format, va_list arguments) {
   char reason[512];
   vsnprintf(reason, sizeof reason, format, arguments);
-  failure.call = runtime.call;
+  failure.call = runtime.platform->call;
   failure.code_name = error_text((cudaError_t)failure.code).name;
   failure.reason = reason;
-  NOTIFY(call_failed, &failure);
+  NOTIFY(runtime.platform, call_failed, &failure);
   return fail_quietly((cudaError_t)failure.code);
 }
 
@@ -52,29 +48,49 @@ cudaError_t fail_with(FailedCall failure, const char *format, ...) {
   return code;
 }
 
-static cudaError_t asked(cudaError_t code, bool is_last_error) {
-  if (code != cudaSuccess) NOTIFY(error_asked, (int)code, is_last_error);
-  return code;
+cudaError_t fail_for(const Failure *failure) {
+  static const cudaError_t codes[] = {
+      [FAILURE_UNLOADED] = cudaErrorCudartUnloading,
+      [FAILURE_INVALID_VALUE] = cudaErrorInvalidValue,
+      [FAILURE_BAD_SHAPE] = cudaErrorInvalidValue,
+      [FAILURE_NOT_RESIDENT] = cudaErrorCooperativeLaunchTooLarge,
+      [FAILURE_CARD_FULL] = cudaErrorMemoryAllocation,
+      [FAILURE_COMPUTER_FULL] = cudaErrorMemoryAllocation,
+  };
+  FailureKind kind = failure->kind;
+  if (kind == FAILURE_UNSUPPORTED)
+    runtime_refuse(failure->reason.message, failure->kernel, failure->reason.where);
+  bool has_own_code = runtime.hip_names && kind == FAILURE_BAD_SHAPE;
+  return fail_with(
+      (FailedCall){.code = (int)(has_own_code ? cudaErrorInvalidConfiguration : codes[kind]),
+                   .help = failure->help,
+                   .launch = failure->launch,
+                   .is_machines_fault = kind == FAILURE_COMPUTER_FULL},
+      "%s", failure->reason.message);
 }
 
-cudaError_t cudaPeekAtLastError(void) {
-  API_QUERY;
-  return asked(last_error, true);
+cudaError_t check_device(int device) {
+  if (device == 0) return cudaSuccess;
+  if (device == 1) several_gpus_note_second(runtime.platform->call);
+  return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
 }
 
-cudaError_t cudaGetLastError(void) {
-  API_QUERY;
-  cudaError_t code = last_error;
-  last_error = cudaSuccess;
-  return asked(code, true);
+cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaError_t code) {
+  const Handle *handle = handle_find(table, pointer);
+  if (handle && handle->is_live) return cudaSuccess;
+  return fail(code, "the %s was %s", table->noun, handle ? "already destroyed" : "never created");
 }
 
-const char *cudaGetErrorName(cudaError_t error) {
-  API_QUERY;
-  return error_text(asked(error, false)).name;
+void runtime_refuse(const char *message, const char *kernel, SourceLoc where) {
+  output_flush(&runtime.platform->output);
+  fflush(NULL);
+  channel_refused(message, kernel,
+                  (Location){.source = where, .host_return = runtime.platform->call.caller});
+  _exit(STATUS_UNSUPPORTED);
 }
 
-const char *cudaGetErrorString(cudaError_t error) {
-  API_QUERY;
-  return error_text(asked(error, false)).message;
+void runtime_refuse_feature(const char *feature) {
+  char message[256];
+  snprintf(message, sizeof message, "the virtual GPU does not support %s", feature);
+  runtime_refuse(message, NULL, (SourceLoc){0});
 }

@@ -1,37 +1,22 @@
-#include "gpu/api/cudart/function.h"
+// What can be asked of a kernel, and set on it, without launching it.
+#include "gpu/api/cudart/registry.h"
 
-#include "device/occupancy.h"
-
-static uint32_t static_shared_bytes(const Function *function) {
+static uint32_t static_shared_bytes(const KernelFunction *function) {
   return kernel_info(function->kernel)->static_shared_bytes;
-}
-
-uint32_t function_max_threads(const Function *function) {
-  uint32_t bound = kernel_info(function->kernel)->max_threads;
-  uint32_t limit = runtime.device->sm->max_block_threads;
-  return bound && bound < limit ? bound : limit;
-}
-
-uint32_t function_blocks_per_sm(const Function *function, uint32_t threads, size_t dynamic_bytes) {
-  if (dynamic_bytes > function->max_dynamic_shared_bytes) return 0;
-  BlockNeeds needs = {.threads = threads,
-                      .registers = ASSUMED_REGISTERS,
-                      .shared_bytes = static_shared_bytes(function) + (uint32_t)dynamic_bytes};
-  return occupancy_compute(runtime.device->sm, needs).blocks_per_sm;
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *func) {
   API_CALL;
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   if (!attributes) return fail_null("result");
   TRY(registry_function(func, &function));
-  int version = runtime.device->major * 10 + runtime.device->minor;
+  int version = runtime.context->device->major * 10 + runtime.context->device->minor;
   *attributes =
       (cudaFuncAttributes){.sharedSizeBytes = static_shared_bytes(function),
                            .localSizeBytes = kernel_info(function->kernel)->local_bytes,
                            .maxThreadsPerBlock = (int)function_max_threads(function),
                            .numRegs = ASSUMED_REGISTERS,
-                           .ptxVersion = registry_architecture(function),
+                           .ptxVersion = (int)image_module_target(function->file->module),
                            .binaryVersion = version,
                            .maxDynamicSharedSizeBytes = (int)function->max_dynamic_shared_bytes,
                            .preferredShmemCarveout = function->carveout};
@@ -40,7 +25,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
 
 cudaError_t cudaFuncGetName(const char **name, const void *func) {
   API_CALL;
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   if (!name) return fail_null("result");
   TRY(registry_function(func, &function));
   *name = function->symbol;
@@ -49,7 +34,7 @@ cudaError_t cudaFuncGetName(const char **name, const void *func) {
 
 cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset, size_t *bytes) {
   API_CALL;
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   if (!offset) return fail_null("offset");
   TRY(registry_function(func, &function));
   const KernelInfo *info = kernel_info(function->kernel);
@@ -60,9 +45,9 @@ cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset,
   return cudaSuccess;
 }
 
-static cudaError_t allow_dynamic_shared(Function *function, int bytes) {
-  int64_t room =
-      (int64_t)sm_max_block_shared_bytes(runtime.device->sm) - static_shared_bytes(function);
+static cudaError_t allow_dynamic_shared(KernelFunction *function, int bytes) {
+  int64_t room = (int64_t)sm_max_block_shared_bytes(runtime.context->device->sm) -
+                 static_shared_bytes(function);
   if (bytes < 0 || bytes > room)
     return fail(cudaErrorInvalidValue, "%d bytes of dynamic shared memory; at most %d", bytes,
                 (int)room);
@@ -72,7 +57,7 @@ static cudaError_t allow_dynamic_shared(Function *function, int bytes) {
 
 cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int value) {
   API_CALL;
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   TRY(registry_function(func, &function));
   if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize)
     return allow_dynamic_shared(function, value);
@@ -86,7 +71,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int v
 
 // A preference that changes no result.
 static cudaError_t check_preference(const void *func, unsigned value, unsigned last) {
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   TRY(registry_function(func, &function));
   if (value <= last) return cudaSuccess;
   return fail(cudaErrorInvalidValue, "there is no configuration %u", value);
@@ -103,7 +88,7 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *func, cudaSharedMemConfig con
 }
 
 static cudaError_t count_resident(int *blocks, const void *func, int threads, size_t bytes) {
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   if (!blocks) return fail_null("result");
   TRY(registry_function(func, &function));
   if (threads <= 0)
@@ -131,7 +116,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSharedBytes, const void *func,
                                                       int blocks, int blockSize) {
   API_CALL;
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   int resident = 0;
   if (!dynamicSharedBytes) return fail_null("result");
   TRY(registry_function(func, &function));
@@ -140,7 +125,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSharedBytes
     return fail(cudaErrorInvalidValue, "%d blocks on a multiprocessor; from 1 to %d fit", blocks,
                 resident);
   // A card, too, leaves out of this sum the bytes that its driver reserves for each block.
-  const SmLimits *sm = runtime.device->sm;
+  const SmLimits *sm = runtime.context->device->sm;
   uint32_t share = sm->shared_bytes / (uint32_t)blocks / sm->shared_granule * sm->shared_granule;
   uint32_t bytes = share - static_shared_bytes(function);
   *dynamicSharedBytes =

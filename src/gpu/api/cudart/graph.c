@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-static HandleTable graphs = {
-    .noun = "graph", .object_bytes = sizeof(Graph), .error = cudaErrorInvalidValue};
-static HandleTable all_nodes = {
-    .noun = "node", .object_bytes = sizeof(Node), .error = cudaErrorInvalidValue};
-static uint64_t last_serial;
+#include "gpu/api/cudart/registry.h"
 
 bool nodes_contain(const Nodes *nodes, const Node *node) {
   VEC_FOR_EACH (each, nodes)
@@ -27,18 +23,47 @@ static void nodes_remove(Nodes *nodes, const Node *node) {
 }
 
 Graph *graph_create(void) {
-  Graph *graph = handle_create(&graphs);
-  *graph = (Graph){.handle = graph->handle, .serial = ++last_serial};
+  Graph *graph = handle_create(&runtime.graphs.graphs, sizeof *graph);
+  *graph = (Graph){.handle = graph->handle, .serial = ++runtime.graphs.last_serial};
   return graph;
+}
+
+// Of a launch that was checked: the array and the values in one block.
+static void **copy_arguments(const cudaKernelNodeParams *kernel) {
+  KernelFunction *function = NULL;
+  if (registry_function(kernel->func, &function) != cudaSuccess) return NULL;
+  const KernelInfo *info = kernel_info(function->kernel);
+  size_t array_bytes = align_up((info->parameter_count + 1) * sizeof(void *), 64);
+  void **arguments = alloc_aligned(array_bytes + info->parameter_bytes);
+  for (size_t i = 0; i < info->parameter_count; i++)
+    arguments[i] = memcpy((char *)arguments + array_bytes + info->parameters[i].offset,
+                          kernel->kernelParams[i], info->parameters[i].bytes);
+  return arguments;
+}
+
+static Operation operation_copy(const Operation *operation) {
+  Operation copy = *operation;
+  if (copy.type == cudaGraphNodeTypeKernel)
+    copy.kernel.kernelParams = copy_arguments(&operation->kernel);
+  if (copy.type == cudaGraphNodeTypeGraph) {
+    copy.child = graph_clone(operation->child);
+    copy.child->is_child = true;
+  }
+  return copy;
+}
+
+static void operation_free(Operation *operation) {
+  if (operation->type == cudaGraphNodeTypeKernel) free(operation->kernel.kernelParams);
+  if (operation->type == cudaGraphNodeTypeGraph) graph_destroy(operation->child);
 }
 
 Node *graph_add(Graph *graph, Node *const *dependencies, size_t count, const Operation *operation) {
   Operation copy = operation_copy(operation); // first, since a graph may be its own child
-  Node *node = handle_create(&all_nodes);
+  Node *node = handle_create(&runtime.graphs.nodes, sizeof *node);
   *node = (Node){.handle = node->handle,
                  .graph = graph,
                  .index = graph->nodes.count,
-                 .serial = ++last_serial,
+                 .serial = ++runtime.graphs.last_serial,
                  .operation = copy};
   for (size_t i = 0; i < count; i++) VEC_PUSH(&node->dependencies, dependencies[i]);
   VEC_PUSH(&graph->nodes, node);
@@ -64,23 +89,27 @@ Graph *graph_clone(const Graph *graph) {
 static void node_destroy(Node *node) {
   operation_free(&node->operation);
   VEC_FREE(&node->dependencies);
-  handle_destroy(&all_nodes, &node->handle);
+  handle_destroy(&runtime.graphs.nodes, &node->handle);
 }
 
 void graph_destroy(Graph *graph) {
   VEC_FOR_EACH (node, &graph->nodes) node_destroy(*node);
   VEC_FREE(&graph->nodes);
-  handle_destroy(&graphs, &graph->handle);
+  handle_destroy(&runtime.graphs.graphs, &graph->handle);
 }
 
 void graphs_reset(void) {
-  FOR_EACH_LIVE (Graph, graph, &graphs)
+  FOR_EACH_LIVE (Graph, graph, &runtime.graphs.graphs)
     if (!graph->is_child) graph_destroy(graph);
 }
 
-cudaError_t graph_check(const Graph *graph) { return handle_check(&graphs, graph); }
+cudaError_t graph_check(const Graph *graph) {
+  return check_handle(&runtime.graphs.graphs, graph, cudaErrorInvalidValue);
+}
 
-cudaError_t node_check(const Node *node) { return handle_check(&all_nodes, node); }
+cudaError_t node_check(const Node *node) {
+  return check_handle(&runtime.graphs.nodes, node, cudaErrorInvalidValue);
+}
 
 cudaError_t graph_check_nodes(const Graph *graph, Node *const *nodes, size_t count) {
   TRY(graph_check(graph));

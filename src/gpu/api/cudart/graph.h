@@ -1,7 +1,34 @@
 // Graphs as the program builds them: nodes, each with an operation and the nodes that it follows.
 #pragma once
-#include "base/vec.h"
-#include "gpu/api/cudart/operation.h"
+#include "gpu/api/cudart/runtime.h"
+
+typedef struct {
+  int is_cooperative, priority;
+  cudaAccessPolicyWindow window;
+} KernelAttributes;
+
+typedef struct {
+  cudaMemsetParams rows;
+  size_t slices, slice_pitch; // only a captured fill has more than one
+} Fill;
+
+// What a node does, in the API's own terms. A node's owns its kernel's arguments and its child; any
+// other borrows them.
+typedef struct {
+  cudaGraphNodeType type;
+  Call call; // that described it, which is where findings point
+  union {
+    cudaKernelNodeParams kernel;
+    cudaMemcpy3DParms copy;
+    Fill fill;
+    cudaHostNodeParams host;
+    cudaGraph_t child;
+    cudaEvent_t event;
+    cudaMemAllocNodeParams allocation;
+    void *freed;
+  };
+  KernelAttributes attributes;
+} Operation;
 
 typedef struct CUgraph_st Graph;
 typedef struct CUgraphNode_st Node;

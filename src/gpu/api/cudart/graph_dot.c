@@ -1,10 +1,10 @@
 // A graph comes in, and a file for Graphviz goes out.
 #include "base/file.h"
-#include "gpu/api/cudart/graph.h"
+#include "gpu/api/cudart/operation.h"
 #include "gpu/api/cudart/registry.h"
 
 static void write_kernel(Text *text, const cudaKernelNodeParams *kernel) {
-  Function *function = NULL;
+  KernelFunction *function = NULL;
   dim3 grid = kernel->gridDim, block = kernel->blockDim;
   if (registry_function(kernel->func, &function) != cudaSuccess) return;
   text_format(text, "\\n%s\\n<<<(%u,%u,%u), (%u,%u,%u), %u>>>", kernel_info(function->kernel)->name,

@@ -1,9 +1,10 @@
 #include "gpu/api/cudart/graph_exec.h"
 
 #include "gpu/api/cudart/capture.h"
-#include "gpu/api/cudart/event.h"
-#include "gpu/api/cudart/graph_memory.h"
 #include "gpu/api/cudart/graph_plan.h"
+#include "gpu/api/cudart/operation.h"
+#include "gpu/api/cudart/pool.h"
+#include "gpu/api/cudart/resolve.h"
 
 typedef struct CUgraphExec_st {
   Handle handle;
@@ -11,21 +12,18 @@ typedef struct CUgraphExec_st {
   GraphPlan plan;
   uint64_t source; // the serial of the graph that it was made from
   unsigned long long flags;
-  cudaEvent_t finished; // each launch waits for the one before, whatever their streams
+  Event *finished; // each launch waits for the one before, whatever their streams
 } Exec;
-
-static HandleTable execs = {
-    .noun = "executable graph", .object_bytes = sizeof(Exec), .error = cudaErrorInvalidValue};
 
 static void destroy(Exec *exec) {
   graph_plan_free(&exec->plan);
   graph_destroy(exec->graph);
   event_destroy(exec->finished);
-  handle_destroy(&execs, &exec->handle);
+  handle_destroy(&runtime.graphs.execs, &exec->handle);
 }
 
 void graph_execs_reset(void) {
-  FOR_EACH_LIVE (Exec, exec, &execs) destroy(exec);
+  FOR_EACH_LIVE (Exec, exec, &runtime.graphs.execs) destroy(exec);
 }
 
 // Instantiating
@@ -39,7 +37,7 @@ static cudaError_t fail_cycle(const Node *on_cycle) {
 
 // Two would allocate at the same addresses.
 static cudaError_t check_first_instance(const Graph *graph) {
-  FOR_EACH_LIVE (Exec, exec, &execs)
+  FOR_EACH_LIVE (Exec, exec, &runtime.graphs.execs)
     if (exec->source == graph->serial)
       return graph_forbid_memory_nodes(graph, "have two executable graphs at once");
   return cudaSuccess;
@@ -53,12 +51,12 @@ static cudaError_t instantiate(Exec **out, const Graph *graph, unsigned long lon
                                        cudaGraphInstantiateFlagDeviceLaunch |
                                        cudaGraphInstantiateFlagUseNodePriority));
   TRY(check_first_instance(graph));
-  Exec *exec = handle_create(&execs);
+  Exec *exec = handle_create(&runtime.graphs.execs, sizeof *exec);
   *exec = (Exec){.handle = exec->handle,
                  .graph = graph_clone(graph),
                  .source = graph->serial,
                  .flags = flags,
-                 .finished = event_create_private()};
+                 .finished = event_create_private(runtime.context)};
   const Node *on_cycle = graph_plan(exec->graph, &exec->plan);
   cudaError_t error = on_cycle ? fail_cycle(on_cycle) : cudaSuccess;
   if (error)
@@ -93,14 +91,14 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t gr
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags) {
   API_CALL;
   if (!flags) return fail_null("result");
-  TRY(handle_check(&execs, exec));
+  TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   *flags = exec->flags & ~(unsigned long long)cudaGraphInstantiateFlagUpload;
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
   API_CALL;
-  TRY(handle_check(&execs, exec));
+  TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   destroy(exec);
   return cudaSuccess;
 }
@@ -108,23 +106,23 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
 // Launching
 
 // The event that stands for a step. One launch ends before the next begins, so all share them.
-static cudaEvent_t mark_of(size_t step) {
-  static VEC(cudaEvent_t) marks;
-  while (marks.count <= step) VEC_PUSH(&marks, NULL);
-  if (!marks.items[step]) marks.items[step] = event_create_private();
-  return marks.items[step];
+static Event *mark_of(size_t step) {
+  GraphTables *tables = &runtime.graphs;
+  while (tables->marks.count <= step) VEC_PUSH(&tables->marks, NULL);
+  if (!tables->marks.items[step]) tables->marks.items[step] = event_create_private(runtime.context);
+  return tables->marks.items[step];
 }
 
 static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream) {
-  const Step *step = &plan->steps.items[index];
+  const PlanStep *step = &plan->steps.items[index];
   VEC_FOR_EACH (earlier, &step->after)
     if (plan->steps.items[*earlier].branch != step->branch) event_await(mark_of(*earlier), stream);
   cudaError_t error = cudaSuccess;
   if (step->node && !step->node->is_disabled) {
-    Call launch = runtime.call;
-    runtime.call = step->node->operation.call;
+    Call launch = runtime.platform->call;
+    runtime.platform->call = step->node->operation.call;
     error = operation_run(&step->node->operation, stream);
-    runtime.call = launch;
+    runtime.platform->call = launch;
   }
   if (step->is_awaited) event_record(mark_of(index), stream);
   return error;
@@ -132,11 +130,11 @@ static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream)
 
 // A node that fails is left out, so that the branches still join.
 static cudaError_t run(const Exec *exec, Stream *stream) {
-  static uint64_t launch_count;
   Stream *branches[MAX_BRANCHES] = {stream};
   for (unsigned i = 1; i < exec->plan.branch_count; i++) branches[i] = stream_branch(stream, i - 1);
-  runtime.graph = (GraphLaunch){++launch_count, stream_advance(stream), runtime.call.caller};
-  NOTIFY(begin_graph, &runtime.graph);
+  runtime.platform->graph = (GraphLaunch){++runtime.graphs.launch_count, stream_advance(stream),
+                                          runtime.platform->call.caller};
+  NOTIFY(runtime.platform, begin_graph, &runtime.platform->graph);
   event_await(exec->finished, stream);
   cudaError_t first_error = cudaSuccess;
   for (size_t i = 0; i < exec->plan.steps.count; i++) {
@@ -144,28 +142,49 @@ static cudaError_t run(const Exec *exec, Stream *stream) {
     if (!first_error) first_error = error;
   }
   event_record(exec->finished, stream);
-  NOTIFY(end_graph, &runtime.graph);
-  runtime.graph = (GraphLaunch){0};
+  NOTIFY(runtime.platform, end_graph, &runtime.platform->graph);
+  runtime.platform->graph = (GraphLaunch){0};
   return first_error;
 }
 
-static cudaError_t resolve(const Exec *exec, cudaStream_t *stream) {
-  TRY(handle_check(&execs, exec));
-  TRY(stream_resolve_for_work(*stream, stream));
+static cudaError_t resolve(const Exec *exec, cudaStream_t handle, Stream **stream) {
+  TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
+  TRY(stream_resolve_for_work(handle, stream));
   return capture_forbid_in(*stream, "add the graph with cudaGraphAddChildGraphNode instead");
+}
+
+// What the last launch allocated must be gone, or is freed in `stream` if `frees`.
+static cudaError_t prepare_memory(const Graph *graph, Stream *stream, bool frees) {
+  VEC_FOR_EACH (node, &graph->nodes) {
+    const Operation *operation = &(*node)->operation;
+    if (operation->type != cudaGraphNodeTypeMemAlloc) continue;
+    const Region *region =
+        memory_find(runtime.platform->memory, (uintptr_t)operation->allocation.dptr);
+    if (!region) continue;
+    if (!frees)
+      return fail_with((FailedCall){.code = cudaErrorInvalidValue,
+                                    .region = region,
+                                    .help = "free it in the graph or between launches, or "
+                                            "instantiate with "
+                                            "cudaGraphInstantiateFlagAutoFreeOnLaunch"},
+                       "what the graph allocated at its last launch was never freed");
+    TRY(pool_free_in(stream, operation->allocation.dptr));
+  }
+  return cudaSuccess;
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   API_CALL;
-  TRY(resolve(exec, &stream));
-  TRY(graph_memory_prepare(exec->graph, stream,
-                           exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
-  return run(exec, stream);
+  Stream *resolved = NULL;
+  TRY(resolve(exec, stream, &resolved));
+  TRY(prepare_memory(exec->graph, resolved,
+                     exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
+  return run(exec, resolved);
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
   API_CALL;
-  return resolve(exec, &stream);
+  return resolve(exec, stream, &(Stream *){NULL});
 }
 
 // Updating
@@ -212,7 +231,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
   API_CALL;
   if (!info) return fail_null("result");
   *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
-  TRY(handle_check(&execs, exec));
+  TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   TRY(graph_check(graph));
   *info = compare(exec->graph, graph);
   if (info->result) return fail_quietly(cudaErrorGraphExecUpdateFailure);
@@ -221,7 +240,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
 }
 
 static cudaError_t find_node(const Exec *exec, const Node *original, Node **node) {
-  TRY(handle_check(&execs, exec));
+  TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   TRY(node_check(original));
   *node = graph_find_clone(exec->graph, original);
   if (*node) return cudaSuccess;

@@ -3,6 +3,8 @@
 #include "gpu/api/cudart/copy.h"
 #include "gpu/api/cudart/graph_exec.h"
 #include "gpu/api/cudart/graph_memory.h"
+#include "gpu/api/cudart/operation.h"
+#include "gpu/api/cudart/pool.h"
 
 typedef struct {
   enum { NEW_NODE, OLD_NODE, EXECUTABLE_NODE } kind;
@@ -39,7 +41,7 @@ static cudaError_t check_readable(const Node *node, cudaGraphNodeType type, cons
 }
 
 static cudaError_t put(Target target, Operation operation) {
-  operation.call = runtime.call;
+  operation.call = runtime.platform->call;
   TRY(operation_check(&operation));
   if (target.kind == NEW_NODE) {
     if (!target.added) return fail_null("new node");
@@ -410,6 +412,7 @@ static cudaError_t check_may_hold_memory(Target target) {
 static cudaError_t put_allocation(Target target, cudaMemAllocNodeParams *params) {
   if (!params) return fail_null("parameters");
   TRY(check_may_hold_memory(target));
+  TRY(pool_check_properties(&params->poolProps));
   TRY(graph_memory_reserve(params));
   Operation operation = {.type = cudaGraphNodeTypeMemAlloc, .allocation = *params};
   // The list may not last, and the one device has access anyway.

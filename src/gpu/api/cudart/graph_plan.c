@@ -3,7 +3,7 @@
 // Takes `after` over, and returns the step's index.
 static size_t add_step(GraphPlan *plan, const Node *node, StepIndices after) {
   VEC_FOR_EACH (earlier, &after) plan->steps.items[*earlier].has_follower = true;
-  VEC_PUSH(&plan->steps, (Step){.node = node, .after = after});
+  VEC_PUSH(&plan->steps, (PlanStep){.node = node, .after = after});
   return plan->steps.count - 1;
 }
 
@@ -46,7 +46,7 @@ static void extend(Reach *reach, const Reach *other) {
 static void assign_branches(GraphPlan *plan) {
   Reach ends = {0}, *reaches = alloc_zeroed(plan->steps.count, sizeof(Reach));
   for (size_t i = 0; i < plan->steps.count; i++) {
-    Step *step = &plan->steps.items[i];
+    PlanStep *step = &plan->steps.items[i];
     VEC_FOR_EACH (earlier, &step->after) extend(&reaches[i], &reaches[*earlier]);
     unsigned branch = 0;
     while (branch < MAX_BRANCHES && reaches[i].of[branch] != ends.of[branch]) branch++;

@@ -13,10 +13,10 @@ typedef struct {
   unsigned branch;  // 0 is the stream of the launch, and has the first step and the last
   StepIndices after;
   bool has_follower, is_awaited; // by any step; by one of another branch
-} Step;
+} PlanStep;
 
 typedef struct {
-  VEC(Step) steps;
+  VEC(PlanStep) steps;
   unsigned branch_count;
 } GraphPlan;
 

@@ -4,19 +4,18 @@
 
 #include "gpu/api/cudart/allocation.h"
 #include "gpu/api/cudart/capture.h"
-#include "gpu/api/cudart/stream.h"
+#include "gpu/api/cudart/resolve.h"
 
 static cudaError_t allocate(void **pointer, RegionKind kind, size_t bytes, unsigned flags) {
   if (!pointer) return fail_null("result");
   *pointer = NULL;
   TRY(capture_forbid_unsafe());
   if (bytes == 0) return cudaSuccess;
-  Mapping mapping;
-  if (!mapping_create(&mapping, bytes)) return allocation_fail_on_host(bytes);
-  Region *region = memory_adopt(runtime.memory, kind, (uintptr_t)mapping.address, mapping.view,
-                                bytes, runtime.call.name);
-  allocation_add((Allocation){.region = region, .mapping = mapping, .flags = flags});
-  *pointer = mapping.address;
+  Failure failure;
+  Allocation *allocation = allocation_on_host(runtime.context, kind, bytes, &failure);
+  if (!allocation) return fail_for(&failure);
+  allocation->flags = flags;
+  *pointer = allocation->mapping.address;
   return cudaSuccess;
 }
 
@@ -27,7 +26,8 @@ cudaError_t cudaMallocHost(void **ptr, size_t size) {
 
 cudaError_t cudaHostAlloc(void **ptr, size_t size, unsigned flags) {
   API_CALL;
-  if (runtime.hip_names) runtime.call.name = "cudaMallocHost"; // hipHostMalloc stands for both
+  if (runtime.hip_names)
+    runtime.platform->call.name = "cudaMallocHost"; // hipHostMalloc stands for both
   TRY(check_flags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
   return allocate(ptr, REGION_PINNED, size, flags);
 }
@@ -68,8 +68,8 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
                              cudaHostRegisterIoMemory | cudaHostRegisterReadOnly));
   if (!ptr || memory_is_device_address(address) || !is_mapped(address, size))
     return fail(cudaErrorInvalidValue, "the %zu bytes at %p are not host memory", size, ptr);
-  const Region *other = memory_find(runtime.memory, address);
-  if (!other) other = memory_next(runtime.memory, address);
+  const Region *other = memory_find(runtime.platform->memory, address);
+  if (!other) other = memory_next(runtime.platform->memory, address);
   if (other && other->address < address + size) {
     bool is_registered = other->kind == REGION_REGISTERED;
     FailedCall failure = {.code = is_registered ? cudaErrorHostMemoryAlreadyRegistered
@@ -77,22 +77,20 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
                           .region = other};
     return fail_with(failure, "kernels can already reach part of this memory");
   }
-  Region *region =
-      memory_adopt(runtime.memory, REGION_REGISTERED, address, ptr, size, runtime.call.name);
-  allocation_add((Allocation){.region = region, .flags = flags});
+  allocation_register(runtime.context, ptr, size)->flags = flags;
   return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void *ptr) {
   API_CALL;
   TRY(capture_forbid_unsafe());
-  if (ptr && !memory_find(runtime.memory, (uintptr_t)ptr))
+  if (ptr && !memory_find(runtime.platform->memory, (uintptr_t)ptr))
     return fail(cudaErrorHostMemoryNotRegistered, "this memory is not registered");
   return release(ptr, REGION_REGISTERED);
 }
 
 static cudaError_t find_host_visible(const void *pointer, const Region **region) {
-  *region = memory_find(runtime.memory, (uintptr_t)pointer);
+  *region = memory_find(runtime.platform->memory, (uintptr_t)pointer);
   if (*region && region_is_host_visible(*region)) return cudaSuccess;
   return fail_with(
       (FailedCall){.code = cudaErrorInvalidValue,
@@ -116,7 +114,7 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPtr) {
   const Region *region = NULL;
   if (!flags) return fail_null("result");
   TRY(find_host_visible(hostPtr, &region));
-  const Allocation *allocation = allocation_of(region);
+  const Allocation *allocation = allocation_of(runtime.platform, region);
   *flags = (allocation ? allocation->flags : 0) | cudaHostAllocMapped; // all of it is
   return cudaSuccess;
 }
@@ -124,7 +122,7 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPtr) {
 // Managed memory never moves here, so prefetches and advice are only checked.
 
 static cudaError_t find_managed(const void *pointer, size_t bytes, Region **region) {
-  Region *found = *region = memory_find(runtime.memory, (uintptr_t)pointer);
+  Region *found = *region = memory_find(runtime.platform->memory, (uintptr_t)pointer);
   FailedCall failure = {.code = cudaErrorInvalidValue, .region = found};
   if (!found || found->kind != REGION_MANAGED)
     return fail_with(failure, "this memory does not come from cudaMallocManaged");
@@ -145,14 +143,14 @@ static cudaError_t check_location(cudaMemLocation location) {
 cudaError_t cudaMemPrefetchAsync(const void *ptr, size_t count, cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream) {
   API_CALL;
-  Work work = {.kind = WORK_PREFETCH, .extent = {count, 1, 1}};
-  Place *place = location.type == cudaMemLocationTypeDevice ? &work.to : &work.from;
-  place->address = (uintptr_t)ptr;
+  WorkRange range = {(uintptr_t)ptr, .extent = {count, 1, 1}};
   TRY(check_flags(flags, 0));
   TRY(check_location(location));
-  TRY(find_managed(ptr, count, &place->region));
-  TRY(stream_resolve_for_work(stream, &stream));
-  if (!capture_includes(stream)) stream_submit(stream, &work, NULL);
+  TRY(find_managed(ptr, count, &range.region));
+  Stream *resolved = NULL;
+  TRY(stream_resolve_for_work(stream, &resolved));
+  if (!capture_includes(resolved))
+    stream_note_work(resolved, (Work){WORK_PREFETCH, .reads = {&range, 1}});
   return cudaSuccess;
 }
 
@@ -172,6 +170,6 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *ptr, size_t leng
   API_CALL;
   Region *region = NULL;
   TRY(check_flags(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle));
-  TRY(stream_resolve(stream, &stream));
+  TRY(stream_resolve(stream, &(Stream *){NULL}));
   return find_managed(ptr, length, &region);
 }

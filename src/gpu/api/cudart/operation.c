@@ -1,11 +1,11 @@
 #include "gpu/api/cudart/operation.h"
 
+#include "gpu/api/cudart/callback.h"
 #include "gpu/api/cudart/copy.h"
-#include "gpu/api/cudart/event.h"
-#include "gpu/api/cudart/graph.h"
 #include "gpu/api/cudart/graph_memory.h"
 #include "gpu/api/cudart/launch.h"
 #include "gpu/api/cudart/pool.h"
+#include "gpu/api/cudart/resolve.h"
 
 const char *operation_noun(cudaGraphNodeType type) {
   switch (type) {
@@ -24,8 +24,9 @@ const char *operation_noun(cudaGraphNodeType type) {
 
 static cudaError_t fill(Transfer how, const Fill *fill) {
   const cudaMemsetParams *rows = &fill->rows;
-  how.to = (Place){(uintptr_t)rows->dst, rows->pitch, fill->slice_pitch, NULL};
-  how.extent = (Extent){rows->width * rows->elementSize, rows->height, fill->slices};
+  how.to =
+      (WorkRange){(uintptr_t)rows->dst, .row_pitch = rows->pitch, .slice_pitch = fill->slice_pitch};
+  how.to.extent = (Extent){rows->width * rows->elementSize, rows->height, fill->slices};
   return transfer_fill(how, (FillPattern){rows->value, rows->elementSize});
 }
 
@@ -63,27 +64,28 @@ cudaError_t operation_check(const Operation *operation) {
     TRY(graph_check(operation->child));
     return graph_forbid_memory_nodes(operation->child, "be a child");
   case cudaGraphNodeTypeWaitEvent:
-  case cudaGraphNodeTypeEventRecord: return event_check(operation->event);
+  case cudaGraphNodeTypeEventRecord: return event_resolve(operation->event, &(Event *){NULL});
   case cudaGraphNodeTypeMemFree: return graph_memory_check_free(operation->freed);
   default: return cudaSuccess;
   }
 }
 
 cudaError_t operation_run(const Operation *operation, Stream *stream) {
-  Transfer how = {.stream = stream, .mode = TRANSFER_IN_GRAPH};
+  Transfer how = {.stream = (cudaStream_t)stream, .mode = TRANSFER_IN_GRAPH};
   const cudaMemAllocNodeParams *allocation = &operation->allocation;
+  Event *event = NULL;
   switch (operation->type) {
   case cudaGraphNodeTypeKernel: return launch_node(operation, stream);
   case cudaGraphNodeTypeMemcpy: return copy_box(how, &operation->copy);
   case cudaGraphNodeTypeMemset: return fill(how, &operation->fill);
-  case cudaGraphNodeTypeHost: return stream_call_host(stream, operation->host);
+  case cudaGraphNodeTypeHost: return callback_submit(stream, operation->host);
   case cudaGraphNodeTypeWaitEvent:
-    TRY(event_check(operation->event));
-    event_await(operation->event, stream);
+    TRY(event_resolve(operation->event, &event));
+    event_await(event, stream);
     return cudaSuccess;
   case cudaGraphNodeTypeEventRecord:
-    TRY(event_check(operation->event));
-    event_record(operation->event, stream);
+    TRY(event_resolve(operation->event, &event));
+    event_record(event, stream);
     return cudaSuccess;
   case cudaGraphNodeTypeMemAlloc:
     return pool_allocate_in(pool_of_graphs(), stream, (uintptr_t)allocation->dptr,
@@ -91,20 +93,4 @@ cudaError_t operation_run(const Operation *operation, Stream *stream) {
   case cudaGraphNodeTypeMemFree: return pool_free_in(stream, operation->freed);
   default: return cudaSuccess;
   }
-}
-
-Operation operation_copy(const Operation *operation) {
-  Operation copy = *operation;
-  if (copy.type == cudaGraphNodeTypeKernel)
-    copy.kernel.kernelParams = launch_copy_arguments(&operation->kernel);
-  if (copy.type == cudaGraphNodeTypeGraph) {
-    copy.child = graph_clone(operation->child);
-    copy.child->is_child = true;
-  }
-  return copy;
-}
-
-void operation_free(Operation *operation) {
-  if (operation->type == cudaGraphNodeTypeKernel) free(operation->kernel.kernelParams);
-  if (operation->type == cudaGraphNodeTypeGraph) graph_destroy(operation->child);
 }

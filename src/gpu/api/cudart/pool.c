@@ -1,81 +1,52 @@
 #include "gpu/api/cudart/pool.h"
 
-#include "base/alloc.h"
 #include "gpu/api/cudart/allocation.h"
 #include "gpu/api/cudart/capture.h"
 #include "gpu/api/cudart/graph_memory.h"
-#include "gpu/api/cudart/stream.h"
-
-enum { RESERVATION_BYTES = 32 << 20 };
+#include "gpu/api/cudart/resolve.h"
 
 typedef struct CUmemPoolHandle_st {
   Handle handle;
-  uint64_t values[cudaMemPoolAttrUsedMemHigh + 1]; // by cudaMemPoolAttr
-} Pool;
+  PoolAccount account;
+  int policies[cudaMemPoolAttrReleaseThreshold]; // by cudaMemPoolAttr; they change no result
+} MemoryPool;
 
-static HandleTable pools = {
-    .noun = "pool", .object_bytes = sizeof(Pool), .error = cudaErrorInvalidValue};
-static Pool *chosen_pool;
-
-static Pool *create(void) {
-  Pool *pool = handle_create(&pools);
-  *pool = (Pool){pool->handle,
-                 {[cudaMemPoolReuseFollowEventDependencies] = 1,
-                  [cudaMemPoolReuseAllowOpportunistic] = 1,
-                  [cudaMemPoolReuseAllowInternalDependencies] = 1}};
+static MemoryPool *create(void) {
+  MemoryPool *pool = handle_create(&runtime.pools.all, sizeof *pool);
+  *pool = (MemoryPool){pool->handle, .policies = {[cudaMemPoolReuseFollowEventDependencies] = 1,
+                                                  [cudaMemPoolReuseAllowOpportunistic] = 1,
+                                                  [cudaMemPoolReuseAllowInternalDependencies] = 1}};
   return pool;
 }
 
-static Pool *default_pool(void) {
-  static Pool *pool;
-  return pool ? pool : (pool = create());
+static MemoryPool *default_pool(void) {
+  if (!runtime.pools.by_default) runtime.pools.by_default = create();
+  return runtime.pools.by_default;
 }
 
-Pool *pool_of_graphs(void) {
-  static Pool *pool;
-  if (!pool) (pool = create())->values[cudaMemPoolAttrReleaseThreshold] = UINT64_MAX;
-  return pool;
+MemoryPool *pool_of_graphs(void) {
+  if (!runtime.pools.of_graphs)
+    (runtime.pools.of_graphs = create())->account.release_threshold = UINT64_MAX;
+  return runtime.pools.of_graphs;
 }
 
-static Pool *current_pool(void) { return chosen_pool ? chosen_pool : default_pool(); }
-
-static void raise_to(uint64_t *value, uint64_t least) {
-  if (*value < least) *value = least;
-}
-
-static void count_use(Pool *pool, uint64_t bytes) {
-  uint64_t *values = pool->values, used = values[cudaMemPoolAttrUsedMemCurrent] += bytes;
-  raise_to(&values[cudaMemPoolAttrUsedMemHigh], used);
-  raise_to(&values[cudaMemPoolAttrReservedMemCurrent], align_up(used, RESERVATION_BYTES));
-  raise_to(&values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
-}
-
-void pool_trim(Pool *pool, uint64_t kept_bytes) {
-  uint64_t *reserved = &pool->values[cudaMemPoolAttrReservedMemCurrent];
-  raise_to(&kept_bytes, pool->values[cudaMemPoolAttrUsedMemCurrent]);
-  if (kept_bytes < *reserved) *reserved = align_up(kept_bytes, RESERVATION_BYTES);
-}
-
-void pool_return(Pool *pool, uint64_t bytes) {
-  uint64_t *used = &pool->values[cudaMemPoolAttrUsedMemCurrent];
-  *used -= bytes < *used ? bytes : *used; // the pool may have been destroyed and made anew
-  pool_trim(pool, pool->values[cudaMemPoolAttrReleaseThreshold]);
+static MemoryPool *current_pool(void) {
+  return runtime.pools.chosen ? runtime.pools.chosen : default_pool();
 }
 
 static void submit(Stream *stream, WorkKind kind, Region *region) {
-  Work work = {.kind = kind,
-               .to = {.address = region->address, .region = region},
-               .extent = {region->size, 1, 1}};
-  stream_submit(stream, &work, NULL);
+  WorkRange whole = {region->address, .extent = {region->size, 1, 1}, .region = region};
+  stream_note_work(stream, (Work){kind, .writes = {&whole, 1}});
 }
 
-cudaError_t pool_allocate_in(Pool *pool, Stream *stream, uint64_t address, size_t bytes,
+cudaError_t pool_allocate_in(MemoryPool *pool, Stream *stream, uint64_t address, size_t bytes,
                              void **pointer) {
-  Region *region = NULL;
-  TRY(allocation_create_on_device(address, bytes, 0, pool, &region));
-  count_use(pool, bytes);
-  submit(stream, WORK_ALLOCATE, region);
-  *pointer = (void *)(uintptr_t)region->address;
+  Failure failure;
+  DeviceRequest request = {bytes, .address = address, .pool = &pool->account};
+  const Allocation *allocation = allocation_on_device(stream->context, request, &failure);
+  if (!allocation) return fail_for(&failure);
+  submit(stream, WORK_ALLOCATE, allocation->region);
+  *pointer = (void *)(uintptr_t)allocation->region->address;
   return cudaSuccess;
 }
 
@@ -97,15 +68,16 @@ static cudaError_t capture_allocation(const Stream *stream, size_t bytes, void *
   return cudaSuccess;
 }
 
-static cudaError_t allocate(void **pointer, size_t bytes, Pool *pool, cudaStream_t stream) {
+static cudaError_t allocate(void **pointer, size_t bytes, MemoryPool *pool, cudaStream_t stream) {
   if (!pointer) return fail_null("result");
-  TRY(handle_check(&pools, pool));
-  TRY(stream_resolve_for_work(stream, &stream));
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
+  Stream *resolved = NULL;
+  TRY(stream_resolve_for_work(stream, &resolved));
   *pointer = NULL;
   if (bytes == 0) return cudaSuccess;
-  if (capture_includes(stream)) return capture_allocation(stream, bytes, pointer);
+  if (capture_includes(resolved)) return capture_allocation(resolved, bytes, pointer);
   TRY(capture_forbid_unsafe());
-  return pool_allocate_in(pool, stream, 0, bytes, pointer);
+  return pool_allocate_in(pool, resolved, 0, bytes, pointer);
 }
 
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t stream) {
@@ -121,18 +93,19 @@ cudaError_t cudaMallocFromPoolAsync(void **devPtr, size_t size, cudaMemPool_t po
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
   API_CALL;
-  TRY(stream_resolve_for_work(stream, &stream));
+  Stream *resolved = NULL;
+  TRY(stream_resolve_for_work(stream, &resolved));
   if (!devPtr) return cudaSuccess;
-  if (!capture_includes(stream)) {
+  if (!capture_includes(resolved)) {
     TRY(capture_forbid_unsafe());
-    return pool_free_in(stream, devPtr);
+    return pool_free_in(resolved, devPtr);
   }
   TRY(graph_memory_check_free(devPtr));
-  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemFree, .freed = devPtr});
+  capture_add(resolved, (Operation){.type = cudaGraphNodeTypeMemFree, .freed = devPtr});
   return cudaSuccess;
 }
 
-static cudaError_t give_pool(cudaMemPool_t *out, Pool *pool, int device) {
+static cudaError_t give_pool(cudaMemPool_t *out, MemoryPool *pool, int device) {
   if (!out) return fail_null("result");
   TRY(check_device(device));
   *out = pool;
@@ -152,8 +125,8 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   API_CALL;
   TRY(check_device(device));
-  TRY(handle_check(&pools, pool));
-  chosen_pool = pool;
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
+  runtime.pools.chosen = pool;
   return cudaSuccess;
 }
 
@@ -177,16 +150,17 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   API_CALL;
-  TRY(handle_check(&pools, pool));
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (pool == default_pool())
     return fail(cudaErrorInvalidValue, "the default pool cannot be destroyed");
-  if (pool == chosen_pool) chosen_pool = NULL;
-  handle_destroy(&pools, &pool->handle);
+  if (pool == runtime.pools.chosen) runtime.pools.chosen = NULL;
+  handle_destroy(&runtime.pools.all, &pool->handle);
   return cudaSuccess;
 }
 
-static cudaError_t check_attribute(const Pool *pool, cudaMemPoolAttr attr, const void *value) {
-  TRY(handle_check(&pools, pool));
+static cudaError_t check_attribute(const MemoryPool *pool, cudaMemPoolAttr attr,
+                                   const void *value) {
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (!value) return fail_null("value");
   if (attr >= cudaMemPoolReuseFollowEventDependencies && attr <= cudaMemPoolAttrUsedMemHigh)
     return cudaSuccess;
@@ -197,20 +171,33 @@ static cudaError_t check_attribute(const Pool *pool, cudaMemPoolAttr attr, const
 // The policies are ints, and the sizes have 64 bits.
 static bool is_policy(cudaMemPoolAttr attr) { return attr < cudaMemPoolAttrReleaseThreshold; }
 
-cudaError_t pool_set(Pool *pool, cudaMemPoolAttr attr, const void *value) {
+static uint64_t *size_of(MemoryPool *pool, cudaMemPoolAttr attr) {
+  switch (attr) {
+  case cudaMemPoolAttrReservedMemCurrent: return &pool->account.reserved;
+  case cudaMemPoolAttrReservedMemHigh: return &pool->account.most_reserved;
+  case cudaMemPoolAttrUsedMemCurrent: return &pool->account.used;
+  case cudaMemPoolAttrUsedMemHigh: return &pool->account.most_used;
+  default: return &pool->account.release_threshold;
+  }
+}
+
+static cudaError_t pool_set(MemoryPool *pool, cudaMemPoolAttr attr, const void *value) {
   TRY(check_attribute(pool, attr, value));
   if (attr == cudaMemPoolAttrReservedMemCurrent || attr == cudaMemPoolAttrUsedMemCurrent)
     return fail(cudaErrorInvalidValue, "this attribute can only be read");
-  pool->values[attr] = is_policy(attr) ? *(const int *)value != 0 : *(const uint64_t *)value;
+  if (is_policy(attr))
+    pool->policies[attr] = *(const int *)value != 0;
+  else
+    *size_of(pool, attr) = *(const uint64_t *)value;
   return cudaSuccess;
 }
 
-cudaError_t pool_get(Pool *pool, cudaMemPoolAttr attr, void *value) {
+static cudaError_t pool_get(MemoryPool *pool, cudaMemPoolAttr attr, void *value) {
   TRY(check_attribute(pool, attr, value));
   if (is_policy(attr))
-    *(int *)value = (int)pool->values[attr];
+    *(int *)value = pool->policies[attr];
   else
-    *(uint64_t *)value = pool->values[attr];
+    *(uint64_t *)value = *size_of(pool, attr);
   return cudaSuccess;
 }
 
@@ -227,7 +214,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
 // The one device always has full access to its pools.
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *list, size_t count) {
   API_CALL;
-  TRY(handle_check(&pools, pool));
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (count && !list) return fail_null("list");
   for (size_t i = 0; i < count; i++) {
     TRY(check_device(list[i].location.id));
@@ -240,7 +227,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *li
 cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
                                  cudaMemLocation *location) {
   API_CALL;
-  TRY(handle_check(&pools, pool));
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (!flags || !location) return fail_null(flags ? "location" : "result");
   *flags = cudaMemAccessFlagsProtReadWrite;
   return check_device(location->id);
@@ -248,7 +235,42 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep) {
   API_CALL;
-  TRY(handle_check(&pools, pool));
-  pool_trim(pool, minBytesToKeep);
+  TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
+  pool_trim(&pool->account, minBytesToKeep);
+  return cudaSuccess;
+}
+
+// The pool of graphs
+
+static cudaError_t pool_attribute(int device, cudaGraphMemAttributeType attr,
+                                  cudaMemPoolAttr *twin) {
+  if ((unsigned)attr > cudaGraphMemAttrReservedMemHigh)
+    return fail(cudaErrorInvalidValue, "the memory of graphs has no attribute %d", (int)attr);
+  // What graphs have freed counts as theirs until a trim, so all that is reserved is used.
+  bool is_high = attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh;
+  *twin = is_high ? cudaMemPoolAttrReservedMemHigh : cudaMemPoolAttrReservedMemCurrent;
+  return check_device(device);
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
+                                           void *value) {
+  API_CALL;
+  cudaMemPoolAttr twin = 0;
+  TRY(pool_attribute(device, attr, &twin));
+  return pool_get(pool_of_graphs(), twin, value);
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
+                                           void *value) {
+  API_CALL;
+  cudaMemPoolAttr twin = 0;
+  TRY(pool_attribute(device, attr, &twin));
+  return pool_set(pool_of_graphs(), twin, value);
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+  API_CALL;
+  TRY(check_device(device));
+  pool_trim(&pool_of_graphs()->account, 0);
   return cudaSuccess;
 }

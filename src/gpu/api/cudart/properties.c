@@ -11,7 +11,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
   API_QUERY;
   if (!prop) return fail_null("result");
   TRY(check_device(ordinal));
-  const Device *device = runtime.device;
+  const Device *device = runtime.context->device;
   const SmLimits *sm = device->sm;
   *prop = (cudaDeviceProp){
       .uuid = {"warplab virtual"},
@@ -31,7 +31,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal)
   API_QUERY;
   if (!value) return fail_null("result");
   TRY(check_device(ordinal));
-  const Device *device = runtime.device;
+  const Device *device = runtime.context->device;
   const SmLimits *sm = device->sm;
   const struct {
     bool exists;

@@ -7,3 +7,6 @@ extern const WorkObserver several_gpus_observer;
 
 // The call named device 1.
 void several_gpus_note_second(Call call);
+
+// Whether it is a call of CUDA's that does more than look an error up.
+bool call_uses_gpu(Call call);

@@ -4,12 +4,10 @@
 
 #include "base/alloc.h"
 #include "channel/channel.h"
-#include "gpu/api/cudart/output.h"
-
-static volatile sig_atomic_t received;
+#include "gpu/api/cudart/state.h"
 
 static void die_by(int number) {
-  output_flush_dying();
+  output_flush_dying(&runtime.platform->output);
   sigset_t only;
   sigemptyset(&only);
   sigaddset(&only, number);
@@ -19,8 +17,8 @@ static void die_by(int number) {
 }
 
 static void on_signal(int number) {
-  if (received) return; // the terminal and the command may both send it
-  received = number;
+  if (runtime.signal) return; // the terminal and the command may both send it
+  runtime.signal = number;
   if (!launch_interrupt()) die_by(number);
 }
 
@@ -33,9 +31,9 @@ void signals_install(void) {
   }
 }
 
-void signals_check(const Launch *launch, const LaunchResult *result) {
-  if (!received) return;
-  if (result->status == LAUNCH_INTERRUPTED)
-    channel_interrupted(kernel_info(launch->kernel)->name, result->where);
-  die_by(received);
+void signals_check(const Launch *launch, LaunchStop stop) {
+  if (!runtime.signal) return;
+  if (stop.stopped == LAUNCH_INTERRUPTED)
+    channel_interrupted(kernel_info(launch->kernel)->name, stop.where);
+  die_by(runtime.signal);
 }

@@ -2,6 +2,7 @@
 // to a stream as work.
 #pragma once
 #include "gpu/api/cudart/runtime.h"
+#include "gpu/context/transfer.h"
 
 typedef enum {
   TRANSFER_BLOCKING,
@@ -11,17 +12,10 @@ typedef enum {
 } TransferMode;
 
 typedef struct {
-  Place to, from; // without their regions
-  Extent extent;
+  WorkRange to, from; // without their regions; the extent of `to` holds for both
   cudaStream_t stream;
   TransferMode mode;
 } Transfer;
-
-// What a fill repeats.
-typedef struct {
-  uint32_t value;
-  unsigned bytes; // 1, 2 or 4
-} FillPattern;
 
 cudaError_t transfer_copy(Transfer transfer, cudaMemcpyKind kind);
 cudaError_t transfer_fill(Transfer transfer, FillPattern pattern);

@@ -3,6 +3,5 @@
 #pragma once
 #include "gpu/observe/work.h"
 
-extern AddressSpace *checked_memory;
-// Ending in NULL.
-extern const WorkObserver *const host_checks[];
+// Makes the checks of one address space, and adds them to `observers`, which then own them.
+void host_checks_attach(WorkObservers *observers, AddressSpace *memory);

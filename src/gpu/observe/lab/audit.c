@@ -5,7 +5,7 @@
 
 enum { LEAST_BULK_BYTES = 64 };
 
-typedef struct {
+struct Audit {
   AddressSpace *memory;
   AuditKind kind;
   bool is_paused, host_took_part;
@@ -16,29 +16,29 @@ typedef struct {
   Map last_seen; // by a region's id: the bytes of one that the host can reach, as it last saw them
   VEC(uint8_t) rows, parameters;
   uint64_t noise;
-} Audit;
+};
 
-static Audit current;
-
-void audit_start(AddressSpace *memory, AuditKind kind) {
-  current = (Audit){.memory = memory, .kind = kind};
+Audit *audit_create(AddressSpace *memory, AuditKind kind) {
+  Audit *audit = alloc_zeroed(1, sizeof *audit);
+  *audit = (Audit){.memory = memory, .kind = kind};
+  return audit;
 }
 
-void audit_pause(bool is_paused) {
-  current.is_paused = is_paused;
-  if (!is_paused) current.host_took_part = false;
+void audit_pause(Audit *audit, bool is_paused) {
+  audit->is_paused = is_paused;
+  if (!is_paused) audit->host_took_part = false;
 }
 
-void audit_add_input(const void *bytes, size_t count) {
-  echoes_add(&current.inputs, (Piece){bytes, count, ALL_REGIONS}, 1);
+void audit_add_input(Audit *audit, const void *bytes, size_t count) {
+  echoes_add(&audit->inputs, (Piece){bytes, count, ALL_REGIONS}, 1);
 }
 
-void audit_spare_inputs(size_t output_bytes) { current.output_bytes = output_bytes; }
+void audit_spare_inputs(Audit *audit, size_t output_bytes) { audit->output_bytes = output_bytes; }
 
 static bool spoils(const Audit *audit) { return audit->kind > AUDIT_BLIND; }
 
-bool audit_drops_text(void) { return spoils(&current) && !current.is_paused; }
-bool audit_saw_host_take_part(void) { return current.host_took_part; }
+bool audit_drops_text(Audit *audit) { return spoils(audit) && !audit->is_paused; }
+bool audit_saw_host_take_part(Audit *audit) { return audit->host_took_part; }
 
 // ---- Spoiling -----------------------------------------------------------------------------------
 
@@ -74,21 +74,18 @@ static void spoil(Audit *audit, uint8_t *bytes, size_t count) {
 
 // ---- Copies -------------------------------------------------------------------------------------
 
-static bool host_reaches(const Place *place) {
-  return !place->region || region_is_host_visible(place->region);
-}
-
 static uint8_t *target_row(const Work *copy, uint64_t row) {
-  uint64_t address = place_row_address(&copy->to, copy->extent, row);
-  const Region *region = copy->to.region;
+  uint64_t address = range_row_address(copy->writes.items, row);
+  const Region *region = copy->writes.items->region;
   return region ? region->bytes + (address - region->address) : (uint8_t *)(uintptr_t)address;
 }
 
 static void after_copy(Audit *audit, const Work *copy) {
-  bool from_host = host_reaches(&copy->from), to_host = host_reaches(&copy->to);
-  size_t row_bytes = copy->extent.row_bytes, count = extent_bytes(copy->extent);
-  if (spoils(audit) && copy->to.region && copy->from.region)
-    flow_copy(&audit->flow, copy->to.region, copy->from.region);
+  bool from_host = range_is_host_visible(copy->reads.items),
+       to_host = range_is_host_visible(copy->writes.items);
+  size_t row_bytes = copy->writes.items->extent.row_bytes, count = work_bytes(copy);
+  if (spoils(audit) && copy->writes.items->region && copy->reads.items->region)
+    flow_copy(&audit->flow, copy->writes.items->region, copy->reads.items->region);
   if (!from_host && !to_host) return;
   audit->host_took_part = true;
   if (audit->kind == AUDIT_NONE || (from_host && to_host)) return;
@@ -97,8 +94,9 @@ static void after_copy(Audit *audit, const Work *copy) {
     memcpy(bytes + at, target_row(copy, at / row_bytes), row_bytes);
 
   if (spoils(audit) && from_host)
-    echoes_add(&audit->sent, (Piece){bytes, count, flow_region(copy->to.region)}, copy->to.address);
-  if (spoils(audit) && to_host && !is_echo(audit, copy->from.region, bytes, count))
+    echoes_add(&audit->sent, (Piece){bytes, count, flow_region(copy->writes.items->region)},
+               copy->writes.items->address);
+  if (spoils(audit) && to_host && !is_echo(audit, copy->reads.items->region, bytes, count))
     spoil(audit, bytes, count);
   if (!spoils(audit) && from_host) veil_lift(&audit->veil, bytes, count);
   if (!spoils(audit) && to_host && is_input(audit, bytes, count))
@@ -131,11 +129,15 @@ static void take_from_host(Audit *audit, Region *region) {
   ByteRange written = difference(seen, region->bytes, region->size);
   uint64_t count = written.end - written.begin;
   memcpy(seen + written.begin, region->bytes + written.begin, count);
-  if (spoils(audit))
-    echoes_add(&audit->sent, (Piece){seen + written.begin, count, flow_region(region)},
-               region->address + written.begin);
-  else
+  if (!spoils(audit)) {
     veil_lift(&audit->veil, region->bytes, region->size);
+    return;
+  }
+  // Work in place leaves some words as they were, so all of an array counts as the host's.
+  if (count > MOST_VALUE_BYTES) written = (ByteRange){0, region->size};
+  echoes_add(&audit->sent,
+             (Piece){seen + written.begin, written.end - written.begin, flow_region(region)},
+             region->address + written.begin);
 }
 
 static void spoil_for_host(Audit *audit, Region *region, uint8_t *seen) {
@@ -194,8 +196,8 @@ static Region *next_shared_with_host(const Audit *audit, const Region *region) {
   return next;
 }
 
-static void begin_work(const Work *work) {
-  Audit *audit = &current;
+static void begin_work(void *self, const Work *work) {
+  Audit *audit = self;
   if (audit->is_paused || work->kind != WORK_KERNEL) return;
   if (!audit->host_took_part) audit->host_took_part = next_shared_with_host(audit, NULL);
   if (audit->kind == AUDIT_NONE) return;
@@ -207,8 +209,8 @@ static void begin_work(const Work *work) {
     take_from_host(audit, region);
 }
 
-static void end_work(const Work *work) {
-  Audit *audit = &current;
+static void end_work(void *self, const Work *work) {
+  Audit *audit = self;
   if (audit->is_paused) return;
   if (work->kind == WORK_COPY) after_copy(audit, work);
   if (work->kind != WORK_KERNEL || audit->kind == AUDIT_NONE) return;
@@ -218,20 +220,27 @@ static void end_work(const Work *work) {
     give_to_host(audit, region, work->launch);
 }
 
-static void allocated(Region *region, Call call) {
+static void allocated(void *self, Region *region, Call call) {
+  Audit *audit = self;
   (void)call;
-  if (!spoils(&current)) return;
+  if (!spoils(audit)) return;
   for (uint64_t element_bytes = 1; element_bytes <= sizeof(double); element_bytes *= 2)
-    echoes_add_size(&current.sent, region->size / element_bytes);
+    echoes_add_size(&audit->sent, region->size / element_bytes);
 }
 
-static void freeing(Region *region, Call call) {
+static void freeing(void *self, Region *region, Call call) {
+  Audit *audit = self;
   (void)call;
-  if (!map_get(&current.last_seen, &region->id, sizeof region->id)) return;
-  void **slot = map_slot(&current.last_seen, &region->id, sizeof region->id);
+  if (!map_get(&audit->last_seen, &region->id, sizeof region->id)) return;
+  void **slot = map_slot(&audit->last_seen, &region->id, sizeof region->id);
   free(*slot);
   *slot = NULL;
 }
 
-const WorkObserver audit_observer = {
-    .begin_work = begin_work, .end_work = end_work, .allocated = allocated, .freeing = freeing};
+WorkObserver audit_observer(Audit *audit) {
+  return (WorkObserver){.self = audit,
+                        .begin_work = begin_work,
+                        .end_work = end_work,
+                        .allocated = allocated,
+                        .freeing = freeing};
+}

@@ -8,20 +8,22 @@
 #include "channel/settings.h"
 #include "gpu/observe/work.h"
 
-extern const WorkObserver audit_observer;
+typedef struct Audit Audit;
 
-void audit_start(AddressSpace *memory, AuditKind kind);
+Audit *audit_create(AddressSpace *memory, AuditKind kind);
+WorkObserver audit_observer(Audit *audit);
+
 // A lab's harness pauses the audit for its own transfers.
-void audit_pause(bool is_paused);
+void audit_pause(Audit *audit, bool is_paused);
 // Names an input of the lab. Moving one is a kernel's work, so a copy of it is no echo; AUDIT_BLIND
 // hides it from the host.
-void audit_add_input(const void *bytes, size_t count);
+void audit_add_input(Audit *audit, const void *bytes, size_t count);
 // The host may read an unspoiled copy of an input if it has more bytes than these, and so cannot be
 // an output.
-void audit_spare_inputs(size_t output_bytes);
+void audit_spare_inputs(Audit *audit, size_t output_bytes);
 // Whether what kernels print is to be dropped, as a result of theirs.
-bool audit_drops_text(void);
+bool audit_drops_text(Audit *audit);
 
 // Whether data has passed between the host and the device since the last pause, or could have.
 // This holds with AUDIT_NONE too, and tells whether an audit has anything to find.
-bool audit_saw_host_take_part(void);
+bool audit_saw_host_take_part(Audit *audit);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LEAST_ARRAY_BYTES = 32, MOST_VALUE_BYTES = 64, LEAST_UNLIKELY_INTEGER = 1 << 24 };
+enum { LEAST_ARRAY_BYTES = 32, LEAST_UNLIKELY_INTEGER = 1 << 24 };
 // Beyond these nothing more counts as an echo, so that an audit's time and memory are bounded.
 static const uint64_t MOST_KEPT_BYTES = 256 << 20, MOST_SEARCHED_BYTES = 1 << 30;
 

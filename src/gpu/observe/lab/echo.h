@@ -8,6 +8,9 @@
 #include "base/vec.h"
 #include "gpu/observe/lab/flow.h"
 
+// A piece of no more bytes is a few values, and a longer one an array.
+enum { MOST_VALUE_BYTES = 64 };
+
 typedef struct {
   VEC(uint8_t) bytes;
   RegionSet region;

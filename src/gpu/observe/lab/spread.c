@@ -14,7 +14,8 @@ typedef struct {
   double of_lone_threads; // that did nearly all of a block of many
 } Bytes;
 
-typedef struct {
+struct Spread {
+  Observer counter;
   pthread_mutex_t lock;
   uint64_t block_threads;
   Bytes launch, sum;
@@ -22,15 +23,13 @@ typedef struct {
   char kernel[128]; // and where
   char reason[320];
   const char *help;
-} Spread;
+};
 
 typedef struct {
   Spread *spread;
   uint64_t of_each_lane[MAX_BLOCK_WARPS]; // where a whole warp took part
   uint64_t of_thread[];
 } BlockBytes;
-
-static Spread current = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static double larger(double a, double b) { return a > b ? a : b; }
 
@@ -76,11 +75,16 @@ static void end_block(void *state) {
   pthread_mutex_unlock(&spread->lock);
 }
 
-static const Observer counter = {.self = &current,
-                                 .begin_block = begin_block,
-                                 .end_block = end_block,
-                                 .wants_access = wants_access,
-                                 .access = count_access};
+Spread *spread_create(void) {
+  Spread *spread = alloc_zeroed(1, sizeof *spread);
+  pthread_mutex_init(&spread->lock, NULL);
+  spread->counter = (Observer){.self = spread,
+                               .begin_block = begin_block,
+                               .end_block = end_block,
+                               .wants_access = wants_access,
+                               .access = count_access};
+  return spread;
+}
 
 static void judge(Spread *spread) {
   Bytes sum = spread->sum;
@@ -112,15 +116,16 @@ static void judge(Spread *spread) {
   }
 }
 
-static void begin_work(const Work *work) {
+static void begin_work(void *self, const Work *work) {
+  Spread *spread = self;
   if (work->kind != WORK_KERNEL) return;
-  current.launch = (Bytes){0};
-  current.block_threads = dim3_volume(work->launch->block);
-  launch_add_observer(work->launch, &counter);
+  spread->launch = (Bytes){0};
+  spread->block_threads = dim3_volume(work->launch->block);
+  launch_add_observer(work->launch, &spread->counter);
 }
 
-static void end_work(const Work *work) {
-  Spread *spread = &current;
+static void end_work(void *self, const Work *work) {
+  Spread *spread = self;
   if (work->kind != WORK_KERNEL) return;
   Bytes launch = spread->launch, *sum = &spread->sum;
   sum->all += launch.all;
@@ -134,19 +139,21 @@ static void end_work(const Work *work) {
   const char *former_help = spread->help;
   judge(spread);
   if (spread->help == former_help) return;
-  SpreadFault fault = spread_fault();
+  SpreadFault fault = spread_fault(spread);
   channel_record("spread", json_pack("{so so}", "reason", json_text(fault.reason), "help",
                                      json_text(fault.help)));
 }
 
-const WorkObserver spread_observer = {.begin_work = begin_work, .end_work = end_work};
-
-void spread_restart(void) {
-  current.sum = (Bytes){0};
-  current.longest = 0;
-  current.help = NULL;
+WorkObserver spread_observer(Spread *spread) {
+  return (WorkObserver){.self = spread, .begin_work = begin_work, .end_work = end_work};
 }
 
-SpreadFault spread_fault(void) {
-  return (SpreadFault){current.help ? current.reason : NULL, current.help};
+void spread_restart(Spread *spread) {
+  spread->sum = (Bytes){0};
+  spread->longest = 0;
+  spread->help = NULL;
+}
+
+SpreadFault spread_fault(Spread *spread) {
+  return (SpreadFault){spread->help ? spread->reason : NULL, spread->help};
 }

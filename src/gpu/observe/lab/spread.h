@@ -7,13 +7,16 @@
 #pragma once
 #include "gpu/observe/work.h"
 
-extern const WorkObserver spread_observer;
+typedef struct Spread Spread;
+
+Spread *spread_create(void);
+WorkObserver spread_observer(Spread *spread);
 
 typedef struct {
   const char *reason, *help; // both NULL if it was spread, or too little to tell
 } SpreadFault;
 
 // Forgets the launches so far.
-void spread_restart(void);
+void spread_restart(Spread *spread);
 // The texts last until the next launch.
-SpreadFault spread_fault(void);
+SpreadFault spread_fault(Spread *spread);

@@ -1,23 +1,23 @@
 // The profiler as the runtime sees it. The program's work comes in; modelled times go out to its
-// events and clocks, and with --profile counters go to the report. Call everything under the
-// runtime's lock.
+// events and clocks, and with --profile counters go to the report. Callers serialize their calls.
 #pragma once
-#include "channel/channel.h"
-#include "device/device.h"
+#include "channel/settings.h"
 #include "gpu/observe/work.h"
 
-// Decides whether the model is needed: only to profile, or if the program can time its work. Call
-// it at the start, and again whenever more of the program was loaded. Until it says yes, the other
-// functions do nothing.
-void profile_prepare(const Device *device);
+typedef struct Profiler Profiler;
 
-extern const WorkObserver profile_observer;
+Profiler *profiler_create(const Settings *settings, const Device *device);
+WorkObserver profiler_observer(Profiler *profiler);
+// Decides anew whether the model is needed: only to profile, or if the program can time its work.
+// Call it within a call of the API, whenever more of the program was loaded. Until the answer is
+// yes, the other functions do nothing.
+void profiler_reconsider(Profiler *profiler);
 
 // Around each call of the API: the time between the two is the emulator's, not the program's.
-void profile_enter_runtime(void);
-void profile_leave_runtime(void);
+void profiler_enter_runtime(Profiler *profiler);
+void profiler_leave_runtime(Profiler *profiler);
 
 // Fills in the estimate and the profile of the launch that has just ended.
-void profile_describe_launch(LaunchRecord *record);
+void profiler_describe_launch(Profiler *profiler, LaunchRecord *record);
 // The modelled time between two recorded events. False if events keep the host's time.
-bool profile_elapsed_ms(EventId start, EventId stop, float *ms);
+bool profiler_elapsed_ms(Profiler *profiler, EventId start, EventId stop, float *ms);

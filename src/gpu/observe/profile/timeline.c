@@ -18,7 +18,7 @@ static void set(Times *times, size_t index, int64_t time) {
   times->items[index] = time;
 }
 
-static int64_t reserve(Timeline *timeline, Engine engine, int64_t start, int64_t ns) {
+static int64_t reserve(Timeline *timeline, CardEngine engine, int64_t start, int64_t ns) {
   __typeof__(&timeline->busy[0]) busy = &timeline->busy[engine];
   size_t at = busy->count;
   while (at && busy->items[at - 1].end > start) at--;
@@ -34,7 +34,7 @@ static int64_t reserve(Timeline *timeline, Engine engine, int64_t start, int64_t
   return start;
 }
 
-Interval timeline_schedule(Timeline *timeline, StreamId stream, Engine engine, int64_t issued,
+Interval timeline_schedule(Timeline *timeline, StreamId stream, CardEngine engine, int64_t issued,
                            int64_t ns, int64_t exclusive_ns) {
   int64_t start = later(issued, timeline_stream_done(timeline, stream));
   if (engine != ENGINE_NONE) start = reserve(timeline, engine, start, exclusive_ns);

@@ -5,7 +5,7 @@
 #include "gpu/observe/work.h"
 
 // Work on different engines overlaps.
-typedef enum { ENGINE_COMPUTE, ENGINE_UPLOAD, ENGINE_DOWNLOAD, ENGINE_NONE } Engine;
+typedef enum { ENGINE_COMPUTE, ENGINE_UPLOAD, ENGINE_DOWNLOAD, ENGINE_NONE } CardEngine;
 
 typedef struct {
   int64_t start, end;
@@ -22,7 +22,7 @@ typedef struct {
 } Timeline;
 
 // The work takes `ns`, and keeps its engine from other work for the first `exclusive_ns` of them.
-Interval timeline_schedule(Timeline *timeline, StreamId stream, Engine engine, int64_t issued,
+Interval timeline_schedule(Timeline *timeline, StreamId stream, CardEngine engine, int64_t issued,
                            int64_t ns, int64_t exclusive_ns);
 // Further work of the stream starts no earlier than `time`.
 void timeline_delay(Timeline *timeline, StreamId stream, int64_t time);

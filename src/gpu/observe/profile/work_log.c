@@ -3,14 +3,9 @@
 #include "channel/channel.h"
 
 static Transfers transfer_of(const Work *work, int64_t ns) {
-  TransferKind kind = TRANSFER_FILL;
-  if (work->kind == WORK_COPY && place_is_on_host(&work->from))
-    kind = place_is_on_host(&work->to) ? TRANSFER_HOST_TO_HOST : TRANSFER_HOST_TO_DEVICE;
-  else if (work->kind == WORK_COPY)
-    kind = place_is_on_host(&work->to) ? TRANSFER_DEVICE_TO_HOST : TRANSFER_DEVICE_TO_DEVICE;
-  return (Transfers){.kind = kind,
+  return (Transfers){.kind = work_transfer_kind(work),
                      .is_pageable = !work_is_pinned(work),
-                     .bytes = extent_bytes(work->extent),
+                     .bytes = work_bytes(work),
                      .count = 1,
                      .estimated_ms = (double)ns / 1e6};
 }

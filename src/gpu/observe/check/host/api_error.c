@@ -3,23 +3,17 @@
 #include <pthread.h>
 
 #include "base/vec.h"
-#include "channel/settings.h"
 #include "gpu/observe/check/host/checks.h"
 
 enum { OUT_OF_MEMORY = 2 };
 
 // The failures of one thread at one place that it has not asked about.
-typedef struct {
+typedef struct Unasked {
   pthread_t thread;
   int code;
   Arena arena;
   Finding finding;
 } Unasked;
-
-static VEC(Unasked) unasked;
-
-// A program that runs by itself prints its findings, and what is printed cannot be withdrawn.
-static bool holds_back(void) { return !settings_current()->channel || settings_current()->echo; }
 
 static Finding describe(Arena *arena, const FailedCall *failure) {
   Finding finding = {
@@ -69,71 +63,75 @@ static void excuse(Region *region) {
   }
 }
 
-static void excuse_output(Region *region, uint64_t offset, const void *context) {
+static void excuse_output(Region *region, uint64_t offset, void *context) {
   (void)offset, (void)context;
   excuse(region);
 }
 
 // After an allocation failed unnoticed, its null pointer makes other calls fail.
-static bool is_consequence(const FailedCall *failure) {
+static bool is_consequence(HostChecks *checks, const FailedCall *failure) {
   if (failure->code == OUT_OF_MEMORY || failure->region || failure->launch) return false;
-  VEC_FOR_EACH (earlier, &unasked)
+  VEC_FOR_EACH (earlier, &checks->unasked)
     if (earlier->code == OUT_OF_MEMORY) return true;
   return false;
 }
 
-static Unasked *count_failure(const FailedCall *failure) {
-  VEC_FOR_EACH (earlier, &unasked) {
+static Unasked *count_failure(HostChecks *checks, const FailedCall *failure) {
+  VEC_FOR_EACH (earlier, &checks->unasked) {
     if (earlier->finding.locations[0].host_return != failure->call.caller ||
         earlier->code != failure->code || !pthread_equal(earlier->thread, pthread_self()))
       continue;
     earlier->finding.count++;
     return earlier;
   }
-  VEC_PUSH(&unasked, (Unasked){.thread = pthread_self(), .code = failure->code});
-  Unasked *added = &VEC_LAST(&unasked);
+  VEC_PUSH(&checks->unasked, (Unasked){.thread = pthread_self(), .code = failure->code});
+  Unasked *added = &VEC_LAST(&checks->unasked);
   added->finding = describe(&added->arena, failure);
   return added;
 }
 
-static void call_failed(const FailedCall *failure) {
+static void call_failed(void *self, const FailedCall *failure) {
+  HostChecks *checks = self;
   if (failure->launch) for_each_output(failure->launch, excuse_output, NULL);
   if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten);
-  if (is_consequence(failure)) return;
-  Finding once = as_error(count_failure(failure)->finding);
+  if (is_consequence(checks, failure)) return;
+  // What is printed cannot be withdrawn, so there it is held back.
+  Finding once = as_error(count_failure(checks, failure)->finding);
   once.count = 1;
-  if (!holds_back()) channel_finding(&once);
+  if (!channel_prints_findings()) channel_finding(&once);
 }
 
 // The last error speaks for its own thread; a message speaks for its code, in any thread.
-static void error_asked(int code, bool is_last_error) {
+static void error_asked(void *self, int code, bool is_last_error) {
+  HostChecks *checks = self;
   size_t kept = 0;
-  VEC_FOR_EACH (each, &unasked) {
+  VEC_FOR_EACH (each, &checks->unasked) {
     if (is_last_error ? !pthread_equal(each->thread, pthread_self()) : each->code != code) {
-      unasked.items[kept++] = *each;
+      checks->unasked.items[kept++] = *each;
       continue;
     }
     Finding error = as_error(each->finding);
-    if (!holds_back()) channel_withdraw(&error);
+    if (!channel_prints_findings()) channel_withdraw(&error);
     each->finding.only_warns = true;
     channel_finding(&each->finding);
     arena_free(&each->arena);
   }
-  unasked.count = kept;
+  checks->unasked.count = kept;
 }
 
-void api_errors_flush(void) {
-  VEC_FOR_EACH (each, &unasked) {
+void api_errors_flush(HostChecks *checks) {
+  VEC_FOR_EACH (each, &checks->unasked) {
     Finding error = as_error(each->finding);
-    if (holds_back()) channel_finding(&error);
+    if (channel_prints_findings()) channel_finding(&error);
     arena_free(&each->arena);
   }
-  unasked.count = 0;
+  checks->unasked.count = 0;
 }
 
-static void process_exits(int status, uint64_t unprinted_bytes) {
+static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
+  HostChecks *checks = self;
   (void)status, (void)unprinted_bytes;
-  api_errors_flush();
+  api_errors_flush(checks);
 }
 
 const WorkObserver api_error_check = {

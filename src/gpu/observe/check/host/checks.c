@@ -7,17 +7,28 @@
 #include "gpu/observe/check/host_check.h"
 #include "gpu/observe/imports.h"
 
-AddressSpace *checked_memory;
-const WorkObserver *const host_checks[] = {
+static const WorkObserver *const all_checks[] = {
 #define CHECK(name) &name##_check,
 #include "gpu/observe/check/host/checks.def"
 #undef CHECK
-    NULL};
+};
+
+void host_checks_attach(WorkObservers *observers, AddressSpace *memory) {
+  HostChecks *checks = alloc_zeroed(1, sizeof *checks);
+  *checks = (HostChecks){.memory = memory,
+                         .pending.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                         .protection = {.memory = memory, .pending = &checks->pending},
+                         .gathering.lock = PTHREAD_MUTEX_INITIALIZER};
+  for (size_t i = 0; i < COUNT_OF(all_checks); i++) {
+    VEC_PUSH(observers, *all_checks[i]);
+    VEC_LAST(observers).self = checks;
+  }
+}
 
 // The start of the file that holds `address`, or NULL if that is warplab or a system library.
 static const void *user_module(const void *address) {
   Dl_info info, own;
-  if (!dladdr(address, &info) || !dladdr(host_checks, &own)) return NULL;
+  if (!dladdr(address, &info) || !dladdr(all_checks, &own)) return NULL;
   bool is_users = !is_system_library(info.dli_fname) && info.dli_fbase != own.dli_fbase;
   return is_users ? info.dli_fbase : NULL;
 }
@@ -42,12 +53,12 @@ Location user_location(const void *interrupted_at, const void *host_return) {
   return location;
 }
 
-void for_each_output(const Launch *launch, OutputVisitor *visit, const void *context) {
+void for_each_output(const Launch *launch, OutputVisitor *visit, void *context) {
   size_t words = kernel_info(launch->kernel)->parameter_bytes / sizeof(uint64_t);
   for (size_t i = 0; i < words; i++) {
     uint64_t address = 0;
     memcpy(&address, (const uint64_t *)launch->parameters + i, sizeof address);
-    Region *region = memory_find(checked_memory, address);
+    Region *region = memory_find(launch->memory, address);
     if (region && region->marks && launch_may_write(launch, region))
       visit(region, address - region->address, context);
   }

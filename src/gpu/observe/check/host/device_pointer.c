@@ -45,8 +45,8 @@ static const char *advise(const HostAccess *access, const Region *region) {
                             "`cudaMallocManaged`";
 }
 
-bool device_pointer_check(const HostAccess *access) {
-  const Region *region = memory_nearest(checked_memory, access->address);
+bool device_pointer_check(HostChecks *checks, const HostAccess *access) {
+  const Region *region = memory_nearest(checks->memory, access->address);
   if (is_in_header(access, region) && region->allocated_by && is_in_free(access)) {
     report_wrong_free(access, region);
     return true;

@@ -10,11 +10,11 @@ typedef struct {
 } HostAccess;
 
 // stream-race between the host and work that it has not waited for.
-void host_race_check(const HostAccess *access);
+void host_race_check(HostChecks *checks, const HostAccess *access);
 // device-pointer, and use-after-free of pinned or managed memory. Returns whether it was either.
-bool device_pointer_check(const HostAccess *access);
+bool device_pointer_check(HostChecks *checks, const HostAccess *access);
 // api-error, if this is a fault of the copy in progress. Returns whether it was.
-bool host_buffer_check_fault(const HostAccess *access);
+bool host_buffer_check_fault(HostChecks *checks, const HostAccess *access);
 
 // Checks the buffer of a call that reads or writes a file, as an access by the host. Returns the
 // same bytes at an address that is not protected.

@@ -8,15 +8,13 @@
 // A smaller copy fits any variable that it is likely to be meant for.
 enum { SMALLEST_CHECKED_BYTES = 17, STACK_REACH_BYTES = 8 << 20 };
 
-static const Work *copy_in_progress;
-
-static void report(const Work *copy, const Place *place, const char *buffer, const char *help) {
+static void report(const Work *copy, const WorkRange *range, const char *buffer, const char *help) {
   Arena arena = {0};
   Finding finding = {
       .kind = FINDING_API_ERROR,
       .message = arena_format(&arena, "`%s` copies %" PRIu64 " bytes, but its %s is a smaller %s",
-                              copy->call.name, extent_bytes(copy->extent),
-                              place == &copy->to ? "destination" : "source", buffer),
+                              copy->call.name, extent_bytes(range->extent),
+                              range == copy->writes.items ? "destination" : "source", buffer),
       .help = help,
       .notes = {"a card's runtime cannot tell either, and runs over whatever lies behind it"},
       .note_count = 1};
@@ -25,12 +23,12 @@ static void report(const Work *copy, const Place *place, const char *buffer, con
   arena_free(&arena);
 }
 
-bool host_buffer_check_fault(const HostAccess *access) {
-  const Work *copy = copy_in_progress;
+bool host_buffer_check_fault(HostChecks *checks, const HostAccess *access) {
+  const Work *copy = checks->copy_in_progress;
   if (!copy) return false;
-  const Place *place = access->is_write ? &copy->to : &copy->from;
-  if (place->region || access->address < place->address) return false;
-  report(copy, place, "buffer on the host",
+  const WorkRange *range = access->is_write ? copy->writes.items : copy->reads.items;
+  if (range->region || access->address < range->address) return false;
+  report(copy, range, "buffer on the host",
          "sizes are in bytes; check the one that allocated the host's buffer, and pass the pointer "
          "itself, without `&`");
   return true;
@@ -48,26 +46,28 @@ static _Unwind_Reason_Code find_frame(struct _Unwind_Context *context, void *arg
   return _URC_END_OF_STACK;
 }
 
-static void check_stack(const Work *copy, const Place *place) {
-  FrameSearch search = {.address = place->address};
-  if (place->region || place->address - (uintptr_t)&search > STACK_REACH_BYTES) return;
+static void check_stack(const Work *copy, const WorkRange *range) {
+  FrameSearch search = {.address = range->address};
+  if (range->region || range->address - (uintptr_t)&search > STACK_REACH_BYTES) return;
   _Unwind_Backtrace(find_frame, &search);
-  if (search.frame_end && copy->extent.row_bytes > search.frame_end - place->address)
-    report(copy, place, "local variable",
+  if (search.frame_end && range->extent.row_bytes > search.frame_end - range->address)
+    report(copy, range, "local variable",
            "if that variable is a pointer, pass the pointer itself, without `&`");
 }
 
-static void begin_work(const Work *work) {
+static void begin_work(void *self, const Work *work) {
+  HostChecks *checks = self;
   if (work->kind != WORK_COPY) return;
-  copy_in_progress = work;
-  if (work->extent.row_bytes < SMALLEST_CHECKED_BYTES) return;
-  check_stack(work, &work->to);
-  check_stack(work, &work->from);
+  checks->copy_in_progress = work;
+  if (work->writes.items->extent.row_bytes < SMALLEST_CHECKED_BYTES) return;
+  check_stack(work, work->writes.items);
+  check_stack(work, work->reads.items);
 }
 
-static void end_work(const Work *work) {
+static void end_work(void *self, const Work *work) {
+  HostChecks *checks = self;
   (void)work;
-  copy_in_progress = NULL;
+  checks->copy_in_progress = NULL;
 }
 
 const WorkObserver host_buffer_check = {.begin_work = begin_work, .end_work = end_work};

@@ -8,7 +8,6 @@
 
 #include "gpu/observe/check/host/host_access.h"
 #include "gpu/observe/check/host/processor.h"
-#include "gpu/observe/check/host/protection.h"
 
 enum { MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
 
@@ -21,61 +20,69 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
   size_t watched_bytes;
   uint8_t before[WIDEST_STORE];
   uint64_t work_edges;
-} step;
+} fault_step;
 
-static struct sigaction earlier_fault, earlier_trap;
-static bool has_host_visible_memory;
-static _Atomic uint64_t work_edges; // starts and ends of work, so odd while some runs
+// A process has one set of handlers, and they serve the checks that installed them.
+static struct {
+  HostChecks *checks;
+  struct sigaction earlier_fault, earlier_trap;
+  bool intercepts_io;
+  _Atomic uint64_t work_edges; // starts and ends of work, so odd while some runs
+} fault_handlers;
 
 static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
-  step.pages[step.page_count++] = page;
+  fault_step.pages[fault_step.page_count++] = page;
   set_stepping(context, true);
   if (!access->is_write) return;
   uint64_t rest = page + host_page_bytes() - access->address;
-  step.stored = (const uint8_t *)(uintptr_t)access->address;
-  step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
-  step.work_edges = work_edges;
-  memcpy(step.before, step.stored, step.watched_bytes);
+  fault_step.stored = (const uint8_t *)(uintptr_t)access->address;
+  fault_step.watched_bytes = rest < WIDEST_STORE ? rest : WIDEST_STORE;
+  fault_step.work_edges = fault_handlers.work_edges;
+  memcpy(fault_step.before, fault_step.stored, fault_step.watched_bytes);
 }
 
 // Another thread may have protected the page again meanwhile, or run work that wrote to it.
-static void check_rest_of_store(const char *next) {
+static void check_rest_of_store(HostChecks *checks, const char *next) {
   uint8_t after[WIDEST_STORE];
-  if (!protection_set((uintptr_t)step.stored & -host_page_bytes(), OPEN)) return;
-  memcpy(after, step.stored, step.watched_bytes);
-  if (step.work_edges % 2 || step.work_edges != work_edges) return;
-  size_t end = step.watched_bytes;
-  while (end && after[end - 1] == step.before[end - 1]) end--;
+  if (!protection_set(&checks->protection, (uintptr_t)fault_step.stored & -host_page_bytes(), OPEN))
+    return;
+  memcpy(after, fault_step.stored, fault_step.watched_bytes);
+  if (fault_step.work_edges % 2 || fault_step.work_edges != fault_handlers.work_edges) return;
+  size_t end = fault_step.watched_bytes;
+  while (end && after[end - 1] == fault_step.before[end - 1]) end--;
   size_t begin = end;
-  while (begin && after[begin - 1] != step.before[begin - 1]) begin--;
+  while (begin && after[begin - 1] != fault_step.before[begin - 1]) begin--;
   if (end > 1)
-    host_race_check(&(HostAccess){(uintptr_t)step.stored + begin, end - begin, true, next, next});
+    host_race_check(
+        checks, &(HostAccess){(uintptr_t)fault_step.stored + begin, end - begin, true, next, next});
 }
 
-static void end_step(ucontext_t *context) {
+static void end_step(HostChecks *checks, ucontext_t *context) {
   set_stepping(context, false);
-  pending_lock();
-  if (step.watched_bytes) check_rest_of_store(next_instruction(context));
-  while (step.page_count) {
-    uint64_t page = step.pages[--step.page_count];
-    protection_set(page, protection_needed(page));
+  pending_lock(&checks->pending);
+  if (fault_step.watched_bytes) check_rest_of_store(checks, next_instruction(context));
+  while (fault_step.page_count) {
+    uint64_t page = fault_step.pages[--fault_step.page_count];
+    protection_set(&checks->protection, page, protection_needed(&checks->protection, page));
   }
-  step.watched_bytes = 0;
-  pending_unlock();
+  fault_step.watched_bytes = 0;
+  pending_unlock(&checks->pending);
 }
 
-static bool let_through(ucontext_t *context, const HostAccess *access) {
+static bool let_through(HostChecks *checks, ucontext_t *context, const HostAccess *access) {
   uint64_t page = access->address & -host_page_bytes();
-  if (!protection_owns(page) || (uintptr_t)access->interrupted_at == access->address) return false;
-  pending_lock();
-  host_race_check(access);
-  int needed = protection_needed(page);
+  if (!protection_owns(&checks->protection, page) ||
+      (uintptr_t)access->interrupted_at == access->address)
+    return false;
+  pending_lock(&checks->pending);
+  host_race_check(checks, access);
+  int needed = protection_needed(&checks->protection, page);
   bool is_enough = needed == OPEN || (needed == PROT_READ && !access->is_write);
-  bool is_open = protection_set(page, is_enough ? needed : OPEN);
-  if (is_open && !is_enough && CAN_STEP && step.page_count < MAX_STEP_PAGES &&
-      protection_may_step())
+  bool is_open = protection_set(&checks->protection, page, is_enough ? needed : OPEN);
+  if (is_open && !is_enough && CAN_STEP && fault_step.page_count < MAX_STEP_PAGES &&
+      protection_may_step(&checks->protection))
     begin_step(context, access, page);
-  pending_unlock();
+  pending_unlock(&checks->pending);
   return is_open;
 }
 
@@ -94,10 +101,11 @@ static void report_crash(const HostAccess *access) {
   arena_free(&arena);
 }
 
-static void explain(const HostAccess *access) {
-  bool is_fatal = earlier_fault.sa_handler == SIG_DFL;
-  if (is_fatal) api_errors_flush();
-  bool is_explained = device_pointer_check(access) || host_buffer_check_fault(access);
+static void explain(HostChecks *checks, const HostAccess *access) {
+  bool is_fatal = fault_handlers.earlier_fault.sa_handler == SIG_DFL;
+  if (is_fatal) api_errors_flush(checks);
+  bool is_explained =
+      device_pointer_check(checks, access) || host_buffer_check_fault(checks, access);
   if (!is_fatal) return;
   if (!is_explained && !channel_has_errors()) report_crash(access);
   // What the program printed before its mistake helps to understand it.
@@ -118,44 +126,46 @@ static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info
 
 static void on_fault(int number, siginfo_t *info, void *context) {
   int saved_errno = errno;
+  HostChecks *checks = fault_handlers.checks;
   const char *at = next_instruction(context);
   HostAccess access = {(uintptr_t)info->si_addr, 1, was_write(context, info->si_addr), at, at + 1};
-  if (info->si_code != SEGV_ACCERR || !let_through(context, &access)) {
-    if (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) explain(&access);
-    pass_on(&earlier_fault, number, info, context);
+  if (info->si_code != SEGV_ACCERR || !let_through(checks, context, &access)) {
+    if (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) explain(checks, &access);
+    pass_on(&fault_handlers.earlier_fault, number, info, context);
   }
   errno = saved_errno;
 }
 
 static void on_trap(int number, siginfo_t *info, void *context) {
   int saved_errno = errno;
-  if (step.page_count)
-    end_step(context);
+  if (fault_step.page_count)
+    end_step(fault_handlers.checks, context);
   else
-    pass_on(&earlier_trap, number, info, context);
+    pass_on(&fault_handlers.earlier_trap, number, info, context);
   errno = saved_errno;
 }
 
 // Registered memory has no second view. Its pages stay open until the next piece of work.
-static void open_pages(uint64_t address, uint64_t bytes) {
+static void open_pages(HostChecks *checks, uint64_t address, uint64_t bytes) {
   uint64_t page_bytes = host_page_bytes();
-  pending_lock();
+  pending_lock(&checks->pending);
   for (uint64_t page = address & -page_bytes; page < address + bytes; page += page_bytes)
-    if (protection_owns(page)) protection_set(page, OPEN);
-  pending_unlock();
+    if (protection_owns(&checks->protection, page)) protection_set(&checks->protection, page, OPEN);
+  pending_unlock(&checks->pending);
 }
 
 void *host_io_buffer(const void *buffer, size_t bytes, bool is_write) {
+  HostChecks *checks = fault_handlers.checks;
   HostAccess access = {.address = (uintptr_t)buffer, .bytes = bytes, .is_write = is_write};
-  if (bytes && memory_is_device_address(access.address)) device_pointer_check(&access);
-  const Region *region = bytes ? memory_find(checked_memory, access.address) : NULL;
+  if (bytes && memory_is_device_address(access.address)) device_pointer_check(checks, &access);
+  const Region *region = bytes ? memory_find(checks->memory, access.address) : NULL;
   if (!region || !region_is_host_visible(region)) return (void *)buffer;
   uint64_t offset = access.address - region->address;
   if (access.bytes > region->size - offset) access.bytes = region->size - offset;
-  host_race_check(&access);
+  host_race_check(checks, &access);
   uint8_t *view = region->bytes + offset;
   if (view != buffer && access.bytes == bytes) return view;
-  open_pages(access.address, access.bytes);
+  open_pages(checks, access.address, access.bytes);
   return (void *)buffer;
 }
 
@@ -166,35 +176,34 @@ static void install(int number, void (*handler)(int, siginfo_t *, void *), struc
 }
 
 static void install_handlers(void) {
-  install(SIGSEGV, on_fault, &earlier_fault);
-  install(SIGTRAP, on_trap, &earlier_trap);
+  install(SIGSEGV, on_fault, &fault_handlers.earlier_fault);
+  install(SIGTRAP, on_trap, &fault_handlers.earlier_trap);
 }
 
-static void begin_call(Call call) {
+static void begin_call(void *self, Call call) {
   (void)call;
-  static bool has_begun;
-  if (!has_begun) install_handlers();
-  has_begun = true;
+  if (fault_handlers.checks) return;
+  fault_handlers.checks = self;
+  install_handlers();
 }
 
-static void allocated(Region *region, Call call) {
-  (void)call;
-  static bool has_allocated;
-  if (!has_allocated) host_io_install();
-  has_allocated = true;
-  has_host_visible_memory |= region_is_host_visible(region);
+static void allocated(void *self, Region *region, Call call) {
+  (void)self, (void)region, (void)call;
+  if (!fault_handlers.intercepts_io) host_io_install();
+  fault_handlers.intercepts_io = true;
 }
 
 // The program may have set handlers of its own, which must not see the faults that are warplab's.
-static void begin_work(const Work *work) {
+static void begin_work(void *self, const Work *work) {
   (void)work;
-  work_edges++;
-  if (has_host_visible_memory) install_handlers();
+  const HostChecks *checks = self;
+  fault_handlers.work_edges++;
+  if (checks->has_host_visible_memory) install_handlers();
 }
 
-static void end_work(const Work *work) {
-  (void)work;
-  work_edges++;
+static void end_work(void *self, const Work *work) {
+  (void)self, (void)work;
+  fault_handlers.work_edges++;
 }
 
 const WorkObserver host_fault_check = {.begin_call = begin_call,

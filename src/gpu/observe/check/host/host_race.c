@@ -1,7 +1,6 @@
 // stream-race between the host and the GPU: the host touches pinned or managed memory that work it
 // has not waited for touches too, and one of them writes.
 #include "gpu/observe/check/host/host_access.h"
-#include "gpu/observe/check/host/protection.h"
 #include "gpu/observe/check/host/stream_order.h"
 
 static const char *headline(Arena *arena, const HostAccess *access, const Touch *touch) {
@@ -34,7 +33,8 @@ static const char *advise(Arena *arena, const Issue *issue) {
                       work);
 }
 
-static void report(const HostAccess *access, const Touch *touch, uint64_t offset) {
+static void report(HostChecks *checks, const HostAccess *access, const Touch *touch,
+                   uint64_t offset) {
   Arena arena = {0};
   const Issue *issue = &touch->issue;
   const Site *site = touch_site(touch, offset);
@@ -55,7 +55,8 @@ static void report(const HostAccess *access, const Touch *touch, uint64_t offset
   add_host_location(&finding, issue_caller(issue),
                     issue->kernel ? "a launch returns at once, before its kernel has run"
                                   : "this returns at once, before its work is done");
-  add_host_location(&finding, stream_order_wait_since(issue), "this waits only for other work");
+  add_host_location(&finding, stream_order_wait_since(checks, issue),
+                    "this waits only for other work");
   add_site_location(&arena, &finding, touch, offset);
   add_region_locations(&arena, &finding, touch->region);
   channel_finding(&finding);
@@ -63,8 +64,9 @@ static void report(const HostAccess *access, const Touch *touch, uint64_t offset
 }
 
 // The newest pending touch that the access meets. `offset` is the first byte that they share.
-static const Touch *find_met(const HostAccess *access, const Region *region, uint64_t *offset) {
-  const Touches *pending = pending_in(region);
+static const Touch *find_met(HostChecks *checks, const HostAccess *access, const Region *region,
+                             uint64_t *offset) {
+  const Touches *pending = pending_in(&checks->pending, region);
   uint64_t begin = access->address - region->address;
   ByteSet bytes = {{begin, begin + access->bytes}, NULL};
   for (size_t i = pending ? pending->count : 0; i-- > 0;) {
@@ -77,21 +79,21 @@ static const Touch *find_met(const HostAccess *access, const Region *region, uin
   return NULL;
 }
 
-void host_race_check(const HostAccess *access) {
-  pending_lock();
-  const Region *region = memory_find(checked_memory, access->address);
+void host_race_check(HostChecks *checks, const HostAccess *access) {
+  pending_lock(&checks->pending);
+  const Region *region = memory_find(checks->memory, access->address);
   uint64_t offset = 0;
-  const Touch *touch = region ? find_met(access, region, &offset) : NULL;
+  const Touch *touch = region ? find_met(checks, access, region, &offset) : NULL;
   if (touch) {
     // Polling a volatile flag is a way to wait. And after a race, going on as if the host had
     // waited makes one missing wait give one finding.
     if (touch->mode == TOUCH_SIGNAL) {
-      order_assume_host_waited(touch->issue.epoch);
+      order_assume_host_waited(&checks->order, touch->issue.epoch);
     } else {
-      report(access, touch, offset);
-      order_host_after(WAIT_FOR_DEVICE, 0);
+      report(checks, access, touch, offset);
+      order_host_after(&checks->order, WAIT_FOR_DEVICE, 0);
     }
-    pending_retire(protection_update);
+    protection_retire(&checks->protection, &checks->order);
   }
-  pending_unlock();
+  pending_unlock(&checks->pending);
 }

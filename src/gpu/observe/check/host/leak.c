@@ -22,19 +22,21 @@ static void report(Arena *arena, const Leak *leak) {
   channel_finding(&finding);
 }
 
-static bool has_failed_kernel;
-
-static void end_work(const Work *work) { has_failed_kernel |= work->failed; }
+static void end_work(void *self, const Work *work) {
+  HostChecks *checks = self;
+  checks->has_failed_kernel |= work->failed;
+}
 
 // A program that gives up skips its clean-up, and one that failed may be unable to do it.
-static void process_exits(int status, uint64_t unprinted_bytes) {
+static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
+  HostChecks *checks = self;
   (void)unprinted_bytes;
-  if (status != 0 || has_failed_kernel || channel_has_errors()) return;
+  if (status != 0 || checks->has_failed_kernel || channel_has_errors()) return;
   Arena arena = {0};
   Map by_caller = {0};
   VEC(Leak *) leaks = {0};
-  for (const Region *region = memory_next(checked_memory, 0); region;
-       region = memory_next(checked_memory, region->address + 1)) {
+  for (const Region *region = memory_next(checks->memory, 0); region;
+       region = memory_next(checks->memory, region->address + 1)) {
     if (!region->allocated_by || region->kind == REGION_REGISTERED) continue;
     Leak **leak = (Leak **)map_slot(&by_caller, &region->allocated_by, sizeof(void *));
     if (!*leak) {

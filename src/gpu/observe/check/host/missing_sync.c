@@ -2,13 +2,13 @@
 // or it asks for the time of an event that it has not waited for.
 #include "gpu/observe/check/host/stream_order.h"
 
-static VEC(Issue) last_in_stream;
-
-void missing_sync_note(const Work *work, Issue issue) {
-  if (work->kind != WORK_KERNEL && (work->kind != WORK_COPY || !place_is_on_host(&work->to)))
+void missing_sync_note(HostChecks *checks, const Work *work, Issue issue) {
+  if (work->kind != WORK_KERNEL &&
+      (work->kind != WORK_COPY || !range_is_on_host(work->writes.items)))
     return;
-  while (last_in_stream.count <= work->stream) VEC_PUSH(&last_in_stream, (Issue){0});
-  last_in_stream.items[work->stream] = issue;
+  while (checks->last_in_stream.count <= work->stream)
+    VEC_PUSH(&checks->last_in_stream, (Issue){0});
+  checks->last_in_stream.items[work->stream] = issue;
 }
 
 static void report(const Issue *issue, bool lost_text) {
@@ -26,8 +26,8 @@ static void report(const Issue *issue, bool lost_text) {
   arena_free(&arena);
 }
 
-void missing_sync_check_timer(EventId event, Call call) {
-  if (order_event_precedes_host(event) || channel_has_errors()) return;
+void missing_sync_check_timer(HostChecks *checks, EventId event, Call call) {
+  if (order_event_precedes_host(&checks->order, event) || channel_has_errors()) return;
   Finding finding = {.kind = FINDING_MISSING_SYNC,
                      .message =
                          "`cudaEventElapsedTime` is called without waiting for its second event",
@@ -39,10 +39,10 @@ void missing_sync_check_timer(EventId event, Call call) {
   channel_finding(&finding);
 }
 
-void missing_sync_check_exit(int status, uint64_t unprinted_bytes) {
+void missing_sync_check_exit(HostChecks *checks, int status, uint64_t unprinted_bytes) {
   if (!unprinted_bytes && (status != 0 || channel_has_errors())) return;
-  VEC_FOR_EACH (issue, &last_in_stream) {
-    if (order_precedes_host(issue->epoch)) continue;
+  VEC_FOR_EACH (issue, &checks->last_in_stream) {
+    if (order_precedes_host(&checks->order, issue->epoch)) continue;
     report(issue, unprinted_bytes > 0);
     return;
   }

@@ -9,19 +9,29 @@ typedef struct {
   uint64_t tick;
 } Epoch;
 
+// For each stream, how much of its work came before. Entries past the end are 0.
+typedef VEC(uint64_t) VectorClock;
+typedef VEC(VectorClock) VectorClocks;
+
+// A zeroed one has seen no work.
+typedef struct {
+  VectorClocks streams, events;
+  VectorClock host;
+} WorkOrder;
+
 // The stream's next piece of work.
-Epoch order_issue(StreamId stream);
+Epoch order_issue(WorkOrder *order, StreamId stream);
 
-void order_streams(StreamId later, StreamId earlier);
-void order_record(EventId event, StreamId stream);
-void order_stream_after_event(StreamId stream, EventId event);
-void order_host_after(HostWaitKind kind, uint32_t id);
+void order_streams(WorkOrder *order, StreamId later, StreamId earlier);
+void order_record(WorkOrder *order, EventId event, StreamId stream);
+void order_stream_after_event(WorkOrder *order, StreamId stream, EventId event);
+void order_host_after(WorkOrder *order, HostWaitKind kind, uint32_t id);
 
-bool order_precedes_stream(Epoch work, StreamId stream);
-bool order_precedes_host(Epoch work);
+bool order_precedes_stream(WorkOrder *order, Epoch work, StreamId stream);
+bool order_precedes_host(WorkOrder *order, Epoch work);
 // Whether the host has waited for all the work that the event stands for.
-bool order_event_precedes_host(EventId event);
+bool order_event_precedes_host(WorkOrder *order, EventId event);
 
 // From now on, behave as if there had been a wait for this work.
-void order_assume_stream_waited(StreamId stream, Epoch work);
-void order_assume_host_waited(Epoch work);
+void order_assume_stream_waited(WorkOrder *order, StreamId stream, Epoch work);
+void order_assume_host_waited(WorkOrder *order, Epoch work);

@@ -1,31 +1,23 @@
 #include "gpu/observe/check/host/pending.h"
 
-#include <pthread.h>
-
-#include "base/map.h"
-
 // Past either limit a region's oldest touches are forgotten, which can only hide a race.
 enum { MAX_TOUCHES = 1024, SPARE_HEAP_BYTES = 1 << 20 };
 
-typedef struct {
+typedef struct RegionTouches {
   const Region *region;
   Touches touches;
   bool is_listed;
-} Entry;
+} RegionTouches;
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static Map by_region;
-static VEC(Entry *) listed; // those that may have touches
+void pending_lock(Pending *pending) { pthread_mutex_lock(&pending->lock); }
+void pending_unlock(Pending *pending) { pthread_mutex_unlock(&pending->lock); }
 
-void pending_lock(void) { pthread_mutex_lock(&lock); }
-void pending_unlock(void) { pthread_mutex_unlock(&lock); }
-
-static Entry *entry_of(const Region *region) {
-  return map_get(&by_region, &region, sizeof(Region *));
+static RegionTouches *entry_of(Pending *pending, const Region *region) {
+  return map_get(&pending->by_region, &region, sizeof(Region *));
 }
 
-const Touches *pending_in(const Region *region) {
-  const Entry *entry = entry_of(region);
+const Touches *pending_in(Pending *pending, const Region *region) {
+  const RegionTouches *entry = entry_of(pending, region);
   return entry ? &entry->touches : NULL;
 }
 
@@ -53,21 +45,22 @@ static void make_room(Touches *touches, const Touch *newer) {
   touches->count = kept;
 }
 
-void pending_add(Touch touch) {
-  Entry **slot = (Entry **)map_slot(&by_region, &touch.region, sizeof(Region *));
-  Entry *entry = *slot = *slot ? *slot : alloc_zeroed(1, sizeof *entry);
+void pending_add(Pending *pending, Touch touch) {
+  RegionTouches **slot =
+      (RegionTouches **)map_slot(&pending->by_region, &touch.region, sizeof(Region *));
+  RegionTouches *entry = *slot = *slot ? *slot : alloc_zeroed(1, sizeof *entry);
   entry->region = touch.region;
-  if (!entry->is_listed) VEC_PUSH(&listed, entry);
+  if (!entry->is_listed) VEC_PUSH(&pending->listed, entry);
   entry->is_listed = true;
   make_room(&entry->touches, &touch);
   VEC_PUSH(&entry->touches, touch);
 }
 
-static ByteRange retire(Touches *touches) {
+static ByteRange retire(WorkOrder *order, Touches *touches) {
   ByteRange hull = {0};
   size_t kept = 0;
   VEC_FOR_EACH (touch, touches) {
-    if (order_precedes_host(touch->issue.epoch)) {
+    if (order_precedes_host(order, touch->issue.epoch)) {
       hull = range_hull(hull, touch->bytes.hull);
       touch_free(touch);
     } else {
@@ -78,26 +71,27 @@ static ByteRange retire(Touches *touches) {
   return hull;
 }
 
-void pending_retire(void (*dropped)(const Region *region, ByteRange hull)) {
+void pending_retire(Pending *pending, WorkOrder *order, RangeVisitor *dropped, void *context) {
   size_t kept = 0;
-  VEC_FOR_EACH (each, &listed) {
-    Entry *entry = *each;
-    ByteRange hull = retire(&entry->touches);
-    if (!range_is_empty(hull)) dropped(entry->region, hull);
+  VEC_FOR_EACH (each, &pending->listed) {
+    RegionTouches *entry = *each;
+    ByteRange hull = retire(order, &entry->touches);
+    if (!range_is_empty(hull)) dropped(context, entry->region, hull);
     entry->is_listed = entry->touches.count > 0;
-    if (entry->is_listed) listed.items[kept++] = entry;
+    if (entry->is_listed) pending->listed.items[kept++] = entry;
   }
-  listed.count = kept;
+  pending->listed.count = kept;
 }
 
-void pending_forget(const Region *region) {
-  Entry *entry = entry_of(region);
+void pending_forget(Pending *pending, const Region *region) {
+  RegionTouches *entry = entry_of(pending, region);
   if (!entry) return;
   VEC_FOR_EACH (touch, &entry->touches) touch_free(touch);
   VEC_FREE(&entry->touches);
 }
 
-void pending_for_each_region(void (*visit)(const Region *region)) {
-  VEC_FOR_EACH (each, &listed)
-    if ((*each)->touches.count) visit((*each)->region);
+void pending_for_each_region(Pending *pending, RangeVisitor *visit, void *context) {
+  VEC_FOR_EACH (each, &pending->listed)
+    if ((*each)->touches.count)
+      visit(context, (*each)->region, (ByteRange){0, (*each)->region->size});
 }

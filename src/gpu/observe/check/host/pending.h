@@ -1,19 +1,28 @@
 // The touches of work that the host has not waited for, by region, in bounded memory. The program's
 // own threads read them when they fault, so all use of them, and of order.h, is under one lock.
 #pragma once
+#include "base/map.h"
 #include "gpu/observe/check/host/touch.h"
 
+typedef struct {
+  pthread_mutex_t lock; // recursive
+  Map by_region;
+  VEC(struct RegionTouches *) listed; // those that may have touches
+} Pending;
+
+typedef void RangeVisitor(void *context, const Region *region, ByteRange bytes);
+
 // A thread may take it more than once.
-void pending_lock(void);
-void pending_unlock(void);
+void pending_lock(Pending *pending);
+void pending_unlock(Pending *pending);
 
 // Oldest first; NULL if there never was any.
-const Touches *pending_in(const Region *region);
+const Touches *pending_in(Pending *pending, const Region *region);
 // Takes the touch over.
-void pending_add(Touch touch);
+void pending_add(Pending *pending, Touch touch);
 // Drops what the host has waited for, and tells `dropped` which bytes of which region that was.
-void pending_retire(void (*dropped)(const Region *region, ByteRange hull));
-void pending_forget(const Region *region);
+void pending_retire(Pending *pending, WorkOrder *order, RangeVisitor *dropped, void *context);
+void pending_forget(Pending *pending, const Region *region);
 
-// Calls `visit` for each region that has touches.
-void pending_for_each_region(void (*visit)(const Region *region));
+// Calls `visit` with the whole of each region that has touches.
+void pending_for_each_region(Pending *pending, RangeVisitor *visit, void *context);

@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-#include "gpu/observe/check/host_check.h"
-
 enum { FREE_STEPS = 8192, STEPS_PER_CHANGE = 8 };
-
-static bool device_is_admitted;
-static uint64_t steps, steps_since_change;
 
 static uint64_t page_down(uint64_t address) { return address & -host_page_bytes(); }
 static uint64_t page_up(uint64_t address) { return align_up(address, host_page_bytes()); }
@@ -28,20 +23,20 @@ static ByteRange pages_of(const Region *region, ByteRange bytes) {
 }
 
 // Regions can share a page: __managed__ variables do.
-static const Region *first_region_from(uint64_t address) {
-  const Region *region = memory_find(checked_memory, address);
-  return region ? region : memory_next(checked_memory, address);
+static const Region *first_region_from(Protection *guard, uint64_t address) {
+  const Region *region = memory_find(guard->memory, address);
+  return region ? region : memory_next(guard->memory, address);
 }
 
-#define FOR_EACH_REGION_IN(region, pages)                                                          \
-  for (const Region *(region) = first_region_from((pages).begin);                                  \
+#define FOR_EACH_REGION_IN(guard, region, pages)                                                   \
+  for (const Region *(region) = first_region_from(guard, (pages).begin);                           \
        (region) && (region)->address < (pages).end;                                                \
-       (region) = memory_next(checked_memory, (region)->address + 1))
+       (region) = memory_next((guard)->memory, (region)->address + 1))
 
-static const Touches *guarded_touches(const Region *region) {
+static const Touches *guarded_touches(Protection *guard, const Region *region) {
   static const Touches none;
-  const Touches *touches = pending_in(region);
-  return !touches || (device_is_admitted && is_mapped_once(region)) ? &none : touches;
+  const Touches *touches = pending_in(guard->pending, region);
+  return !touches || (guard->device_is_admitted && is_mapped_once(region)) ? &none : touches;
 }
 
 static uint8_t allowed_by(const Touch *touch) {
@@ -62,48 +57,55 @@ static void restrict_pages(uint8_t *allowed, ByteRange pages, const Touch *touch
     allowed[(page - pages.begin) / page_bytes] &= its;
 }
 
-void protection_update(const Region *changed, ByteRange bytes) {
-  static VEC(uint8_t) allowed;
+void protection_update(Protection *guard, const Region *changed, ByteRange bytes) {
   ByteRange pages = pages_of(changed, bytes);
   if (range_is_empty(pages)) return;
   uint64_t page_bytes = host_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
-  memset(VEC_RESERVE(&allowed, count), OPEN, count);
-  FOR_EACH_REGION_IN(region, pages) {
-    const Touches *touches = guarded_touches(region);
-    VEC_FOR_EACH (touch, touches) restrict_pages(allowed.items, pages, touch);
+  memset(VEC_RESERVE(&guard->allowed, count), OPEN, count);
+  FOR_EACH_REGION_IN(guard, region, pages) {
+    const Touches *touches = guarded_touches(guard, region);
+    VEC_FOR_EACH (touch, touches) restrict_pages(guard->allowed.items, pages, touch);
   }
   for (uint64_t first = 0, end = 1; first < count; end++) {
-    if (end < count && allowed.items[end] == allowed.items[first]) continue;
+    if (end < count && guard->allowed.items[end] == guard->allowed.items[first]) continue;
     protect((ByteRange){pages.begin + first * page_bytes, pages.begin + end * page_bytes},
-            allowed.items[first]);
+            guard->allowed.items[first]);
     first = end;
   }
-  steps_since_change = 0;
+  guard->steps_since_change = 0;
 }
 
-static void update_if_mapped_once(const Region *region) {
-  if (is_mapped_once(region)) protection_update(region, (ByteRange){0, region->size});
+static void update(void *guard, const Region *region, ByteRange bytes) {
+  protection_update(guard, region, bytes);
 }
 
-void protection_admit_device(bool admit) {
-  device_is_admitted = admit;
-  pending_for_each_region(update_if_mapped_once);
+void protection_retire(Protection *guard, WorkOrder *order) {
+  pending_retire(guard->pending, order, update, guard);
 }
 
-bool protection_owns(uint64_t page) {
-  const Region *region = first_region_from(page);
+static void update_if_mapped_once(void *guard, const Region *region, ByteRange bytes) {
+  if (is_mapped_once(region)) protection_update(guard, region, bytes);
+}
+
+void protection_admit_device(Protection *guard, bool admit) {
+  guard->device_is_admitted = admit;
+  pending_for_each_region(guard->pending, update_if_mapped_once, guard);
+}
+
+bool protection_owns(Protection *guard, uint64_t page) {
+  const Region *region = first_region_from(guard, page);
   if (!region) return false;
   ByteRange pages = pages_of(region, (ByteRange){0, region->size});
   return page >= pages.begin && page < pages.end;
 }
 
-int protection_needed(uint64_t page) {
+int protection_needed(Protection *guard, uint64_t page) {
   ByteRange pages = {page, page + host_page_bytes()};
   int allowed = OPEN;
-  FOR_EACH_REGION_IN(region, pages) {
+  FOR_EACH_REGION_IN(guard, region, pages) {
     uint64_t begin = page > region->address ? page - region->address : 0;
     ByteSet on_page = {{begin, pages.end - region->address}, NULL};
-    const Touches *touches = guarded_touches(region);
+    const Touches *touches = guarded_touches(guard, region);
     VEC_FOR_EACH (touch, touches)
       if (!range_is_empty(byte_set_first_common(&touch->bytes, &on_page)))
         allowed &= allowed_by(touch);
@@ -111,13 +113,13 @@ int protection_needed(uint64_t page) {
   return allowed;
 }
 
-bool protection_set(uint64_t page, int protection) {
+bool protection_set(Protection *guard, uint64_t page, int protection) {
   if (protect((ByteRange){page, page + host_page_bytes()}, protection)) return true;
   // The process has run out of mappings; opening the whole region joins its own again.
-  const Region *region = first_region_from(page);
+  const Region *region = first_region_from(guard, page);
   return region && protect(pages_of(region, (ByteRange){0, region->size}), OPEN);
 }
 
-bool protection_may_step(void) {
-  return steps++ < FREE_STEPS || steps_since_change++ < STEPS_PER_CHANGE;
+bool protection_may_step(Protection *guard) {
+  return guard->steps++ < FREE_STEPS || guard->steps_since_change++ < STEPS_PER_CHANGE;
 }

@@ -7,18 +7,28 @@
 
 enum { OPEN = PROT_READ | PROT_WRITE };
 
+typedef struct {
+  AddressSpace *memory;
+  Pending *pending;
+  bool device_is_admitted;
+  uint64_t steps, steps_since_change;
+  VEC(uint8_t) allowed; // room for protection_update
+} Protection;
+
+// Drops the touches that the host has waited for, and opens their pages.
+void protection_retire(Protection *guard, WorkOrder *order);
 // The pending touches changed in these bytes.
-void protection_update(const Region *region, ByteRange bytes);
+void protection_update(Protection *guard, const Region *region, ByteRange bytes);
 // Around work: memory that is mapped only once must be open while the virtual GPU uses it.
-void protection_admit_device(bool admit);
+void protection_admit_device(Protection *guard, bool admit);
 
 // Whether this file may have protected the page.
-bool protection_owns(uint64_t page);
+bool protection_owns(Protection *guard, uint64_t page);
 // What the host can do anywhere on the page without racing: PROT_NONE, PROT_READ or OPEN.
-int protection_needed(uint64_t page);
-bool protection_set(uint64_t page, int protection);
+int protection_needed(Protection *guard, uint64_t page);
+bool protection_set(Protection *guard, uint64_t page, int protection);
 
 // Whether the host may be led through one more access to a page that must stay protected. That
 // costs microseconds, so after many of them only the first few at each change of protection are
 // allowed.
-bool protection_may_step(void);
+bool protection_may_step(Protection *guard);

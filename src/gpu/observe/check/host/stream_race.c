@@ -94,21 +94,24 @@ static bool hands_over(const Touch *earlier, const Touch *later) {
 
 // Either way the later stream counts as having waited, so one missing wait gives one finding. The
 // newest work comes first, since waiting for it would cover the rest of its stream.
-static void meet(const Touch *later, bool (*related)(const Touch *earlier, const Touch *later)) {
-  const Touches *pending = pending_in(later->region);
+static void meet(HostChecks *checks, const Touch *later,
+                 bool (*related)(const Touch *earlier, const Touch *later)) {
+  const Touches *pending = pending_in(&checks->pending, later->region);
   StreamId stream = later->issue.epoch.stream;
   for (size_t i = pending ? pending->count : 0; i-- > 0;) {
     const Touch *earlier = &pending->items[i];
-    if (order_precedes_stream(earlier->issue.epoch, stream) || !related(earlier, later)) continue;
+    if (order_precedes_stream(&checks->order, earlier->issue.epoch, stream) ||
+        !related(earlier, later))
+      continue;
     ByteRange common = byte_set_first_common(&earlier->bytes, &later->bytes);
     if (range_is_empty(common)) continue;
     if (related == conflict) report(earlier, later, common);
-    order_assume_stream_waited(stream, earlier->issue.epoch);
+    order_assume_stream_waited(&checks->order, stream, earlier->issue.epoch);
   }
 }
 
-void stream_race_check(const Touches *touches) {
+void stream_race_check(HostChecks *checks, const Touches *touches) {
   VEC_FOR_EACH (touch, touches)
-    if (mode_is_strong(touch->mode)) meet(touch, hands_over);
-  VEC_FOR_EACH (touch, touches) meet(touch, conflict);
+    if (mode_is_strong(touch->mode)) meet(checks, touch, hands_over);
+  VEC_FOR_EACH (touch, touches) meet(checks, touch, conflict);
 }

@@ -1,6 +1,5 @@
 #include "gpu/observe/check/host/touch.h"
 
-#include <pthread.h>
 #include <string.h>
 
 // One worker's view of one site. Neighbouring accesses grow `run`, and only a break in it costs a
@@ -8,50 +7,47 @@
 typedef struct {
   Touch *touch;
   ByteRange run, hull;
-} Cursor;
+} TouchCursor;
 
-static struct {
-  bool in_all_regions;
-  const KernelInfo *kernel;
-  unsigned workers;
-  Cursor **cursors; // by worker, then by site
-  pthread_mutex_t lock;
-  VEC(Touch *) touches;
-} gathering = {.lock = PTHREAD_MUTEX_INITIALIZER};
+// What a worker's blocks are told of.
+typedef struct TouchWorker {
+  Gathering *gathering;
+  TouchCursor cursors[]; // by site
+} TouchWorker;
 
 // A kernel's own heap comes and goes unannounced, so it is left out.
-static bool counts(const Region *region) {
+static bool counts(Gathering *gathering, const Region *region) {
   return region && (region_is_host_visible(region) ||
-                    (gathering.in_all_regions && region->kind < REGION_HEAP));
+                    (gathering->in_all_regions && region->kind < REGION_HEAP));
 }
 
-static TouchMode mode_of(const Site *site) {
+static TouchMode mode_of(Gathering *gathering, const Site *site) {
   if (site->access == ACCESS_ATOMIC) {
     bool includes_host = strstr(site->spelling, ".sys");
-    return includes_host || gathering.kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
+    return includes_host || gathering->kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
   }
   if (site->order == ORDER_WEAK) return site->access == ACCESS_LOAD ? TOUCH_READ : TOUCH_WRITE;
   return site->access == ACCESS_LOAD ? TOUCH_POLL : TOUCH_SIGNAL;
 }
 
-static Touch *shared_touch(Region *region, TouchMode mode) {
-  VEC_FOR_EACH (each, &gathering.touches)
+static Touch *shared_touch(Gathering *gathering, Region *region, TouchMode mode) {
+  VEC_FOR_EACH (each, &gathering->touches)
     if ((*each)->region == region && (*each)->mode == mode) return *each;
   Touch *touch = alloc_zeroed(1, sizeof *touch);
   *touch = (Touch){
       .region = region, .mode = mode, .bytes = byte_set_create((ByteRange){0, region->size})};
-  VEC_PUSH(&gathering.touches, touch);
+  VEC_PUSH(&gathering->touches, touch);
   return touch;
 }
 
-static void end_run(Cursor *cursor) {
+static void end_run(TouchCursor *cursor) {
   if (range_is_empty(cursor->run)) return;
   byte_set_add(&cursor->touch->bytes, cursor->run);
   cursor->hull = range_hull(cursor->hull, cursor->run);
 }
 
 // With the lock held.
-static void leave_region(Cursor *cursor, const Site *site) {
+static void leave_region(TouchCursor *cursor, const Site *site) {
   if (!cursor->touch) return;
   end_run(cursor);
   VEC_FOR_EACH (known, &cursor->touch->sites) {
@@ -62,7 +58,7 @@ static void leave_region(Cursor *cursor, const Site *site) {
   VEC_PUSH(&cursor->touch->sites, (SiteRange){site, cursor->hull});
 }
 
-static inline void add_bytes(Cursor *cursor, uint64_t begin, uint64_t bytes) {
+static inline void add_bytes(TouchCursor *cursor, uint64_t begin, uint64_t bytes) {
   ByteRange range = {begin, begin + bytes};
   if (range.begin <= cursor->run.end && range.end >= cursor->run.begin) {
     cursor->run = range_hull(cursor->run, range);
@@ -73,14 +69,17 @@ static inline void add_bytes(Cursor *cursor, uint64_t begin, uint64_t bytes) {
 }
 
 static void on_access(void *state, const Access *access) {
-  Cursor *cursor = (Cursor *)state + access->actor.site;
+  TouchWorker *worker = state;
+  Gathering *gathering = worker->gathering;
+  TouchCursor *cursor = &worker->cursors[access->actor.site];
   if (!cursor->touch || cursor->touch->region != access->region) {
-    if (!counts(access->region)) return;
-    const Site *site = &gathering.kernel->sites[access->actor.site];
-    pthread_mutex_lock(&gathering.lock);
+    if (!counts(gathering, access->region)) return;
+    const Site *site = &gathering->kernel->sites[access->actor.site];
+    pthread_mutex_lock(&gathering->lock);
     leave_region(cursor, site);
-    *cursor = (Cursor){.touch = shared_touch(access->region, mode_of(site))};
-    pthread_mutex_unlock(&gathering.lock);
+    *cursor =
+        (TouchCursor){.touch = shared_touch(gathering, access->region, mode_of(gathering, site))};
+    pthread_mutex_unlock(&gathering->lock);
   }
   if (access->pattern == PATTERN_SCATTERED || access->actor.lanes != ALL_LANES) {
     FOR_EACH_LANE (lane, access->actor.lanes)
@@ -93,44 +92,49 @@ static void on_access(void *state, const Access *access) {
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {
-  (void)self, (void)site;
-  return counts(region);
+  (void)site;
+  return counts(self, region);
 }
 
 static void begin_launch(void *self, const Launch *launch, unsigned workers) {
-  (void)self;
-  gathering.kernel = kernel_info(launch->kernel);
-  gathering.workers = workers;
-  gathering.cursors = alloc_zeroed(workers, sizeof(Cursor *));
+  Gathering *gathering = self;
+  gathering->kernel = kernel_info(launch->kernel);
+  gathering->worker_count = workers;
+  gathering->workers = alloc_zeroed(workers, sizeof(TouchWorker *));
 }
 
 static void *begin_block(void *self, unsigned worker, uint64_t block) {
-  (void)self, (void)block;
-  Cursor **cursors = &gathering.cursors[worker];
-  if (!*cursors) *cursors = alloc_aligned((gathering.kernel->site_count + 1) * sizeof(Cursor));
-  return *cursors;
+  (void)block;
+  Gathering *gathering = self;
+  TouchWorker **own = &gathering->workers[worker];
+  if (*own) return *own;
+  *own = alloc_aligned(sizeof **own + (gathering->kernel->site_count + 1) * sizeof(TouchCursor));
+  (*own)->gathering = gathering;
+  return *own;
 }
 
 static void end_launch(void *self, const Launch *launch) {
-  (void)self, (void)launch;
-  for (unsigned worker = 0; worker < gathering.workers; worker++) {
-    Cursor *cursors = gathering.cursors[worker];
-    for (uint32_t site = 0; cursors && site < gathering.kernel->site_count; site++)
-      leave_region(&cursors[site], &gathering.kernel->sites[site]);
-    free(cursors);
+  (void)launch;
+  Gathering *gathering = self;
+  for (unsigned i = 0; i < gathering->worker_count; i++) {
+    TouchWorker *worker = gathering->workers[i];
+    for (uint32_t site = 0; worker && site < gathering->kernel->site_count; site++)
+      leave_region(&worker->cursors[site], &gathering->kernel->sites[site]);
+    free(worker);
   }
-  free(gathering.cursors);
+  free(gathering->workers);
 }
 
-static const Observer observer = {.begin_launch = begin_launch,
-                                  .end_launch = end_launch,
-                                  .begin_block = begin_block,
-                                  .wants_access = wants_access,
-                                  .access = on_access};
-
-void touches_begin(const Work *work, bool in_all_regions) {
-  gathering.in_all_regions = in_all_regions;
-  if (work->launch) launch_add_observer(work->launch, &observer);
+void touches_begin(Gathering *gathering, const Work *work, bool in_all_regions) {
+  gathering->in_all_regions = in_all_regions;
+  if (!work->launch) return;
+  gathering->observer = (Observer){.self = gathering,
+                                   .begin_launch = begin_launch,
+                                   .end_launch = end_launch,
+                                   .begin_block = begin_block,
+                                   .wants_access = wants_access,
+                                   .access = on_access};
+  launch_add_observer(work->launch, &gathering->observer);
 }
 
 static void append(Touches *touches, Touch touch) {
@@ -140,20 +144,22 @@ static void append(Touches *touches, Touch touch) {
   VEC_PUSH(touches, touch);
 }
 
-static void append_place(Touches *touches, const Place *place, Extent extent, TouchMode mode) {
-  if (!counts(place->region)) return;
-  uint64_t rows = extent.rows * extent.slices, base = place->region->address;
-  ByteRange hull = {place->address - base,
-                    place_row_address(place, extent, rows - 1) - base + extent.row_bytes};
+static void append_range(Gathering *gathering, Touches *touches, const WorkRange *range,
+                         TouchMode mode) {
+  if (!counts(gathering, range->region)) return;
+  Extent extent = range->extent;
+  uint64_t rows = range_row_count(range), base = range->region->address;
+  ByteRange hull = {range->address - base,
+                    range_row_address(range, rows - 1) - base + extent.row_bytes};
   ByteSet bytes = {hull, NULL};
   if (hull.end - hull.begin != extent_bytes(extent)) {
     bytes = byte_set_create(hull);
     for (uint64_t row = 0; row < rows; row++) {
-      uint64_t begin = place_row_address(place, extent, row) - base;
+      uint64_t begin = range_row_address(range, row) - base;
       byte_set_add(&bytes, (ByteRange){begin, begin + extent.row_bytes});
     }
   }
-  append(touches, (Touch){.region = place->region, .mode = mode, .bytes = bytes});
+  append(touches, (Touch){.region = range->region, .mode = mode, .bytes = bytes});
 }
 
 // Workers arrive in any order, and findings must not depend on it.
@@ -163,25 +169,25 @@ static int by_region_and_mode(const void *left, const void *right) {
   return (int)a->mode - (int)b->mode;
 }
 
-static void append_gathered(Touches *touches) {
-  if (gathering.touches.count > 1)
-    qsort(gathering.touches.items, gathering.touches.count, sizeof(Touch *), by_region_and_mode);
-  VEC_FOR_EACH (each, &gathering.touches) {
+static void append_gathered(Gathering *gathering, Touches *touches) {
+  if (gathering->touches.count > 1)
+    qsort(gathering->touches.items, gathering->touches.count, sizeof(Touch *), by_region_and_mode);
+  VEC_FOR_EACH (each, &gathering->touches) {
     ByteRange hull = {0};
     VEC_FOR_EACH (site, &(*each)->sites) hull = range_hull(hull, site->hull);
     byte_set_finish(&(*each)->bytes, hull);
     append(touches, **each);
     free(*each);
   }
-  gathering.touches.count = 0;
+  gathering->touches.count = 0;
 }
 
-void touches_end(const Work *work, Touches *touches) {
+void touches_end(Gathering *gathering, const Work *work, Touches *touches) {
   if (work->kind == WORK_KERNEL) {
-    append_gathered(touches);
+    append_gathered(gathering, touches);
   } else if (work->kind != WORK_PREFETCH) {
-    append_place(touches, &work->from, work->extent, TOUCH_READ);
-    append_place(touches, &work->to, work->extent, TOUCH_WRITE);
+    VEC_FOR_EACH (range, &work->reads) append_range(gathering, touches, range, TOUCH_READ);
+    VEC_FOR_EACH (range, &work->writes) append_range(gathering, touches, range, TOUCH_WRITE);
   }
 }
 

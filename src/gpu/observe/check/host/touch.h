@@ -1,5 +1,7 @@
 // Which bytes a piece of work touches, and how. A kernel's are gathered from its access events.
 #pragma once
+#include <pthread.h>
+
 #include "base/vec.h"
 #include "gpu/observe/check/host/byte_set.h"
 #include "gpu/observe/check/host/order.h"
@@ -44,11 +46,22 @@ typedef struct {
 
 typedef VEC(Touch) Touches;
 
+// The touches of the work in progress.
+typedef struct {
+  bool in_all_regions;
+  Observer observer;
+  const KernelInfo *kernel;
+  unsigned worker_count;
+  struct TouchWorker **workers;
+  pthread_mutex_t lock;
+  VEC(Touch *) touches;
+} Gathering;
+
 // Call it before the work runs. Unless `in_all_regions`, only memory that the host can reach
 // counts.
-void touches_begin(const Work *work, bool in_all_regions);
+void touches_begin(Gathering *gathering, const Work *work, bool in_all_regions);
 // Call it afterwards. Appends to `touches`, without their `issue`.
-void touches_end(const Work *work, Touches *touches);
+void touches_end(Gathering *gathering, const Work *work, Touches *touches);
 
 void touch_free(Touch *touch);
 // A site of the kernel that may have touched this byte, or NULL.

@@ -21,8 +21,10 @@ typedef struct {
   uint64_t count, bytes;
 } Gaps;
 
-static Arena writers_arena;
-static Map writers; // by the address of the Region, which a later one may reuse
+typedef struct {
+  HostChecks *checks;
+  const Work *work;
+} EndedKernel;
 
 // Stores to the thread's own stack or to shared memory may confuse this; then there are only bytes.
 static uint32_t stored_element_bytes(const KernelInfo *info) {
@@ -35,12 +37,13 @@ static uint32_t stored_element_bytes(const KernelInfo *info) {
   return bytes;
 }
 
-static void note_writer(Region *region, uint64_t start, const void *context) {
-  const Work *work = context;
+static void note_writer(Region *region, uint64_t start, void *context) {
+  HostChecks *checks = ((const EndedKernel *)context)->checks;
+  const Work *work = ((const EndedKernel *)context)->work;
   if (region->written_prefix >= region->size) return;
   const KernelInfo *info = kernel_info(work->launch->kernel);
-  Writer **writer = (Writer **)map_slot(&writers, &region, sizeof(Region *));
-  if (!*writer) *writer = ARENA_NEW(&writers_arena, Writer, 1);
+  Writer **writer = (Writer **)map_slot(&checks->writers, &region, sizeof(Region *));
+  if (!*writer) *writer = ARENA_NEW(&checks->writers_arena, Writer, 1);
   **writer = (Writer){.region_id = region->id,
                       .start = start,
                       .caller = work->call.caller,
@@ -68,21 +71,21 @@ static void add_gap(Gaps *gaps, ByteRange gap) {
 }
 
 // One small gap in a large copy is a missed element; many, or one in a small copy, are padding.
-static Gaps find_gaps(const Work *copy) {
-  const Region *region = copy->from.region;
+static Gaps find_gaps(const WorkRange *source) {
+  const Region *region = source->region;
   Gaps large = {0}, small = {0};
-  for (uint64_t row = 0; row < copy->extent.rows * copy->extent.slices; row++) {
-    uint64_t begin = place_row_address(&copy->from, copy->extent, row) - region->address;
-    ByteRange rest = {begin, begin + copy->extent.row_bytes};
+  for (uint64_t row = 0; row < range_row_count(source); row++) {
+    uint64_t begin = range_row_address(source, row) - region->address;
+    ByteRange rest = {begin, begin + source->extent.row_bytes};
     for (ByteRange gap; gap = memory_first_untouched(region, rest), gap.begin < gap.end;) {
-      bool is_whole_rows = copy->extent.row_bytes >= region->pitch;
+      bool is_whole_rows = source->extent.row_bytes >= region->pitch;
       if (!(is_whole_rows && is_pitch_padding(region, gap)))
         add_gap(fits_struct_padding(gap) ? &small : &large, gap);
       rest.begin = gap.end;
     }
   }
   if (large.count) return large;
-  bool is_missed = small.count == 1 && extent_bytes(copy->extent) > MAX_LONE_STRUCT_BYTES;
+  bool is_missed = small.count == 1 && extent_bytes(source->extent) > MAX_LONE_STRUCT_BYTES;
   return is_missed ? small : large;
 }
 
@@ -113,18 +116,19 @@ static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap)
 }
 
 // Only rounding, for rows whose length shows in the distance between gaps or in the copy's shape.
-static const char *cover_rows(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
+static const char *cover_rows(Arena *arena, const Writer *writer, const WorkRange *source,
+                              Gaps gaps) {
   uint64_t across = (uint64_t)writer->grid.x * writer->block.x;
   uint64_t down = (uint64_t)writer->grid.y * writer->block.y;
-  bool has_rows = copy->extent.rows > 1;
-  bool is_narrow = has_rows ? gaps.first.begin < copy->extent.row_bytes : gaps.count > 1;
-  uint64_t row_bytes = has_rows    ? copy->extent.row_bytes
+  bool has_rows = source->extent.rows > 1;
+  bool is_narrow = has_rows ? gaps.first.begin < source->extent.row_bytes : gaps.count > 1;
+  uint64_t row_bytes = has_rows    ? source->extent.row_bytes
                        : is_narrow ? gaps.first.end
                                    : gaps.first.begin / down;
   if (!row_bytes || !gaps.first.begin || (is_narrow && gaps.first.begin % across)) return NULL;
-  if (extent_bytes(copy->extent) % row_bytes) return NULL;
+  if (extent_bytes(source->extent) % row_bytes) return NULL;
   uint64_t columns = is_narrow ? divide_up(row_bytes, gaps.first.begin / across) : across;
-  uint64_t rows = extent_bytes(copy->extent) / row_bytes;
+  uint64_t rows = extent_bytes(source->extent) / row_bytes;
   uint64_t x = divide_up(columns, writer->block.x), y = divide_up(rows, writer->block.y);
   bool was_rounded = x - writer->grid.x <= 1 && y - writer->grid.y <= 1;
   if (!was_rounded || (x == writer->grid.x && y == writer->grid.y)) return NULL;
@@ -134,38 +138,39 @@ static const char *cover_rows(Arena *arena, const Writer *writer, const Work *co
 }
 
 // NULL unless the gaps fit a grid that is too small.
-static const char *blame_grid(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
-  uint64_t begin = copy->from.address - copy->from.region->address;
+static const char *blame_grid(Arena *arena, const Writer *writer, const WorkRange *source,
+                              Gaps gaps) {
+  uint64_t begin = source->address - source->region->address;
   if (writer->grid.z * writer->block.z > 1) return NULL;
   if (writer->grid.y * writer->block.y > 1)
-    return begin || writer->start ? NULL : cover_rows(arena, writer, copy, gaps);
-  bool is_tail = gaps.count == 1 && gaps.first.end == begin + extent_bytes(copy->extent);
+    return begin || writer->start ? NULL : cover_rows(arena, writer, source, gaps);
+  bool is_tail = gaps.count == 1 && gaps.first.end == begin + extent_bytes(source->extent);
   return is_tail ? cover_line(arena, writer, gaps.first) : NULL;
 }
 
-static const char *advise(Arena *arena, const Writer *writer, const Work *copy, Gaps gaps) {
+static const char *advise(Arena *arena, const Writer *writer, const WorkRange *source, Gaps gaps) {
   if (!writer)
     return gaps.first.begin ? "check the size of the copy or fill that wrote the rest, and of this "
                               "one: both are in bytes"
                             : "check that this is the buffer that holds the result";
-  const char *help = blame_grid(arena, writer, copy, gaps);
+  const char *help = blame_grid(arena, writer, source, gaps);
   return help ? help
               : "check the kernel's grid, its indices and its guard; if it leaves these out on "
                 "purpose, copy only what it writes, or clear the buffer first with cudaMemset";
 }
 
-static void report(const Work *copy, Gaps gaps) {
-  const Region *region = copy->from.region;
-  const Writer *writer = map_get(&writers, &region, sizeof(Region *));
+static void report(HostChecks *checks, Call call, const WorkRange *source, Gaps gaps) {
+  const Region *region = source->region;
+  const Writer *writer = map_get(&checks->writers, &region, sizeof(Region *));
   if (writer && writer->region_id != region->id) writer = NULL;
   Arena arena = {0};
   const char *range = range_phrase(&arena, gaps.first, writer ? writer->element_bytes : 0);
   Finding finding = {.kind = FINDING_UNWRITTEN_OUTPUT,
                      .message =
                          arena_format(&arena, "the host fetches %s, which no thread wrote", range),
-                     .help = advise(&arena, writer, copy, gaps),
+                     .help = advise(&arena, writer, source, gaps),
                      .kernel = writer ? writer->kernel : NULL};
-  add_host_location(&finding, copy->call.caller, "copied here");
+  add_host_location(&finding, call.caller, "copied here");
   if (writer)
     add_host_location(&finding, writer->caller,
                       arena_format(&arena, "%" PRIu64 " threads were launched here",
@@ -182,12 +187,14 @@ static void report(const Work *copy, Gaps gaps) {
   arena_free(&arena);
 }
 
-static void end_work(const Work *work) {
-  if (work->kind == WORK_KERNEL) for_each_output(work->launch, note_writer, work);
-  const Region *source = work->from.region;
-  if (work->kind != WORK_COPY || !source || !source->marks || !place_is_on_host(&work->to)) return;
-  Gaps gaps = find_gaps(work);
-  if (gaps.count && !channel_has_errors()) report(work, gaps);
+static void end_work(void *self, const Work *work) {
+  if (work->kind == WORK_KERNEL)
+    for_each_output(work->launch, note_writer, &(EndedKernel){self, work});
+  if (work->kind != WORK_COPY || !range_is_on_host(work->writes.items)) return;
+  const WorkRange *source = work->reads.items;
+  if (!source->region || !source->region->marks) return;
+  Gaps gaps = find_gaps(source);
+  if (gaps.count && !channel_has_errors()) report(self, work->call, source, gaps);
 }
 
 const WorkObserver unwritten_output_check = {.end_work = end_work};

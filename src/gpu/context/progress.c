@@ -1,21 +1,23 @@
-#include "gpu/api/cudart/progress.h"
+#include "gpu/context/progress.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/file.h"
-#include "gpu/api/cudart/runtime.h"
 
 #define ERASE_LINE "\r\033[K"
 
 enum { HOUR_SECONDS = 3600, PATIENCE_SECONDS = 5 };
 
-static bool line_is_shown, warned_of_hours, warned_of_silence;
-static Progress last_advance; // when a block was last seen to have finished
+typedef struct {
+  Launch launch; // first, since the engine hands only that back
+  bool shows_line, line_is_shown, warned_of_hours, warned_of_silence;
+  Progress last_advance; // when a block was last seen to have finished
+} ShownLaunch;
 
-static void erase(void) {
-  if (line_is_shown) fputs(ERASE_LINE, stderr);
-  line_is_shown = false;
+static void erase(ShownLaunch *shown) {
+  if (shown->line_is_shown) fputs(ERASE_LINE, stderr);
+  shown->line_is_shown = false;
 }
 
 // Before any block has finished, each is taken to last as long as the first.
@@ -30,47 +32,53 @@ static double expected_seconds(const Launch *launch, const Progress *progress) {
   return run_together ? this_block : this_block * blocks / progress->workers;
 }
 
-static void warn_of_hours(const char *name, const Progress *progress, double hours) {
+static void warn_of_hours(ShownLaunch *shown, const char *name, const Progress *progress,
+                          double hours) {
   bool is_least = !progress->finished_blocks && progress->loop_seconds_left == 0;
-  erase();
+  erase(shown);
   fprintf(stderr, "warplab: at this rate `%s` needs %s %.*f hours on the virtual GPU", name,
           is_least ? "over" : "about", hours < 100, hours);
   if (progress->loop_seconds_left > 0 && progress->loop.file)
     fprintf(stderr, ", if the loop at %s:%u runs to its bound", path_name(progress->loop.file),
             progress->loop.line);
   fputs("; try a smaller size\n", stderr);
-  warned_of_hours = true;
+  shown->warned_of_hours = true;
 }
 
-static void warn(const Launch *launch, const Progress *progress) {
+static void warn(ShownLaunch *shown, const Progress *progress) {
+  const Launch *launch = &shown->launch;
   const char *name = kernel_info(launch->kernel)->name;
   double seconds = expected_seconds(launch, progress);
-  if (progress->finished_blocks > last_advance.finished_blocks) last_advance = *progress;
+  if (progress->finished_blocks > shown->last_advance.finished_blocks)
+    shown->last_advance = *progress;
   if (seconds > HOUR_SECONDS) {
-    warn_of_hours(name, progress, seconds / HOUR_SECONDS);
-  } else if (progress->loop_seconds_left == 0 && !warned_of_silence &&
-             progress->seconds > last_advance.seconds + PATIENCE_SECONDS) {
-    erase();
+    warn_of_hours(shown, name, progress, seconds / HOUR_SECONDS);
+  } else if (progress->loop_seconds_left == 0 && !shown->warned_of_silence &&
+             progress->seconds > shown->last_advance.seconds + PATIENCE_SECONDS) {
+    erase(shown);
     fprintf(stderr,
             "warplab: no block of `%s` has finished in %d s; it may need hours on the virtual GPU, "
             "or never end. Ctrl-C shows where it is\n",
             name, PATIENCE_SECONDS);
-    warned_of_silence = true;
+    shown->warned_of_silence = true;
   }
 }
 
-void progress_show(const Launch *launch, const Progress *progress) {
+static void show(const Launch *launch, const Progress *progress) {
+  ShownLaunch *shown = (ShownLaunch *)launch;
   // A limit on work ends the launch long before.
-  if (!warned_of_hours && !launch->work_limit) warn(launch, progress);
-  if (!runtime.settings->progress) return;
+  if (!shown->warned_of_hours && !launch->work_limit) warn(shown, progress);
+  if (!shown->shows_line) return;
   fprintf(stderr, ERASE_LINE "warplab: `%.24s`: %" PRIu64 " of %" PRIu64 " blocks, %.0f s",
           kernel_info(launch->kernel)->name, progress->finished_blocks, dim3_volume(launch->grid),
           progress->seconds);
-  line_is_shown = true;
+  shown->line_is_shown = true;
 }
 
-void progress_clear(void) {
-  erase();
-  warned_of_hours = warned_of_silence = false;
-  last_advance = (Progress){0};
+LaunchResult progress_run(const Launch *launch, bool shows_line) {
+  ShownLaunch shown = {.launch = *launch, .shows_line = shows_line};
+  shown.launch.progress = show;
+  LaunchResult result = launch_run(&shown.launch);
+  erase(&shown);
+  return result;
 }

@@ -9,13 +9,16 @@
 #include "channel/record.h"
 #include "gpu/observe/work.h"
 
-extern const WorkObserver trace_observer;
+typedef struct Trace Trace;
+
+Trace *trace_create(void);
+WorkObserver trace_observer(Trace *trace);
 
 // Calls are recorded from now on under this label, or not at all if it is empty.
-void trace_mark(const char *label);
+void trace_mark(Trace *trace, const char *label);
 
 // What the threads of profiled launches stored under the last label that was not empty.
-uint64_t trace_stored_bytes(void);
+uint64_t trace_stored_bytes(Trace *trace);
 
 // Adds the counters to the record of the call in progress, if it has one.
-void trace_add_launch(const LaunchRecord *launch);
+void trace_add_launch(Trace *trace, const LaunchRecord *launch);

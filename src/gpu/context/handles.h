@@ -1,9 +1,10 @@
 // Objects that the program names by a pointer: streams, events, pools and graphs. They are never
 // freed, so any pointer can be tested, and a stale one explained.
 #pragma once
+#include <stdbool.h>
+
 #include "base/map.h"
 #include "base/vec.h"
-#include "gpu/api/cudart/runtime.h"
 
 // The first member of each object.
 typedef struct Handle {
@@ -13,9 +14,7 @@ typedef struct Handle {
 } Handle;
 
 typedef struct {
-  const char *noun; // "stream"
-  size_t object_bytes;
-  cudaError_t error;     // for a bad handle
+  const char *noun;      // "stream"
   VEC(Handle *) objects; // by id
   Map by_address;
   Handle *oldest_destroyed, *newest_destroyed;
@@ -23,9 +22,10 @@ typedef struct {
 } HandleTable;
 
 // A live object. Past its Handle it is zeroed if new, and otherwise as it was when destroyed.
-void *handle_create(HandleTable *table);
+void *handle_create(HandleTable *table, size_t object_bytes);
 void handle_destroy(HandleTable *table, Handle *handle);
-cudaError_t handle_check(const HandleTable *table, const void *pointer);
+// The object at `pointer`, live or not; NULL if there never was one.
+const Handle *handle_find(const HandleTable *table, const void *pointer);
 
 // The first live object after `previous`, or from the start if that is NULL. NULL at the end.
 void *handle_next(const HandleTable *table, const void *previous);

@@ -1,17 +1,15 @@
-#include "gpu/api/cudart/mapping.h"
+#include "gpu/context/mapping.h"
 
 #include <string.h>
 #include <sys/mman.h>
 
 #include "base/alloc.h"
-#include "gpu/api/cudart/runtime.h"
 #include "gpu/memory/room.h"
 
 // Inaccessible addresses on both sides, so that a kernel's overrun lands in no other allocation.
 enum { GUARD_BYTES = 1 << 20 };
-// So many freed mappings keep their addresses, so that a stale pointer faults. Under `ulimit -v`
-// they may hold only a part of what it allows.
-enum { QUARANTINED_MAPPINGS = 256, QUARANTINE_SHARE = 16 };
+// Under `ulimit -v`, freed mappings may hold only a part of what it allows.
+enum { QUARANTINE_SHARE = 16 };
 
 static size_t reserved_bytes(size_t bytes) { return bytes + 2UL * GUARD_BYTES; }
 
@@ -30,11 +28,11 @@ static void unreserve(Mapping mapping) {
   munmap(mapping.address - GUARD_BYTES, reserved_bytes(mapping.bytes));
 }
 
-bool mapping_create(Mapping *mapping, size_t bytes) {
-  bool twice = runtime.settings->check;
+bool mapping_create(Mapper *mapper, Mapping *mapping, size_t bytes) {
+  bool twice = mapper->maps_twice;
   // Twice the size covers the second view's addresses, and the checks' records of what is touched.
   if (bytes > INT64_MAX / 2 ||
-      !room_to_allocate(runtime.memory, (twice ? 2 : 1) * bytes + host_page_bytes()))
+      !room_to_allocate(mapper->memory, (twice ? 2 : 1) * bytes + host_page_bytes()))
     return false;
   bytes = align_up(bytes, host_page_bytes());
   uint8_t *reserved = map(NULL, reserved_bytes(bytes), PROT_NONE, MAP_PRIVATE);
@@ -48,23 +46,21 @@ bool mapping_create(Mapping *mapping, size_t bytes) {
   return true;
 }
 
-void mapping_destroy(Mapping mapping) {
-  static Mapping quarantine[QUARANTINED_MAPPINGS];
-  static size_t oldest, end, held_bytes;
+void mapping_destroy(Mapper *mapper, Mapping mapping) {
   if (mapping.view != mapping.address) munmap(mapping.view, mapping.bytes);
   map(mapping.address, mapping.bytes, PROT_NONE, MAP_PRIVATE);
-  quarantine[end++ % QUARANTINED_MAPPINGS] = mapping;
-  held_bytes += reserved_bytes(mapping.bytes);
+  mapper->quarantine[mapper->end++ % QUARANTINED_MAPPINGS] = mapping;
+  mapper->held_bytes += reserved_bytes(mapping.bytes);
   uint64_t most_bytes = headroom_ulimit().bytes / QUARANTINE_SHARE;
-  while (end - oldest == QUARANTINED_MAPPINGS || held_bytes > most_bytes) {
-    Mapping released = quarantine[oldest++ % QUARANTINED_MAPPINGS];
-    held_bytes -= reserved_bytes(released.bytes);
+  while (mapper->end - mapper->oldest == QUARANTINED_MAPPINGS || mapper->held_bytes > most_bytes) {
+    Mapping released = mapper->quarantine[mapper->oldest++ % QUARANTINED_MAPPINGS];
+    mapper->held_bytes -= reserved_bytes(released.bytes);
     unreserve(released);
   }
 }
 
-uint8_t *mapping_add_view(void *address, size_t bytes) {
-  if (!runtime.settings->check || ((uintptr_t)address | bytes) % host_page_bytes()) return address;
+uint8_t *mapping_add_view(Mapper *mapper, void *address, size_t bytes) {
+  if (!mapper->maps_twice || ((uintptr_t)address | bytes) % host_page_bytes()) return address;
   uint8_t *view = map(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED);
   if (!view) return address;
   memcpy(view, address, bytes);

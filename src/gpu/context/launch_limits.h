@@ -1,6 +1,7 @@
 // A launch's shape comes in, and the card's verdict on it goes out, with the limit that it breaks.
 #pragma once
-#include "gpu/api/cudart/registry.h"
+#include "gpu/context/code.h"
 
 // Sets `resident_blocks`. `shared_bytes` is the dynamic size as the program gave it.
-cudaError_t launch_fit(Launch *launch, const Function *function, size_t shared_bytes);
+bool launch_fit(Launch *launch, const KernelFunction *function, size_t shared_bytes,
+                Failure *failure);

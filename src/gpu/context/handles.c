@@ -1,15 +1,15 @@
-#include "gpu/api/cudart/handles.h"
+#include "gpu/context/handles.h"
 
 // So many destroyed objects wait before one is used again.
 enum { QUARANTINED_HANDLES = 64 };
 
-void *handle_create(HandleTable *table) {
+void *handle_create(HandleTable *table, size_t object_bytes) {
   Handle *handle = table->oldest_destroyed;
   if (table->destroyed_count > QUARANTINED_HANDLES) {
     table->oldest_destroyed = handle->next_destroyed;
     table->destroyed_count--;
   } else {
-    handle = alloc_zeroed(1, table->object_bytes);
+    handle = alloc_zeroed(1, object_bytes);
     handle->id = (uint32_t)VEC_PUSH(&table->objects, handle);
     *map_slot(&table->by_address, &handle, sizeof(Handle *)) = handle;
   }
@@ -26,11 +26,8 @@ void handle_destroy(HandleTable *table, Handle *handle) {
   table->newest_destroyed = handle;
 }
 
-cudaError_t handle_check(const HandleTable *table, const void *pointer) {
-  const Handle *handle = map_get(&table->by_address, &pointer, sizeof pointer);
-  if (handle && handle->is_live) return cudaSuccess;
-  return fail(table->error, "the %s was %s", table->noun,
-              handle ? "already destroyed" : "never created");
+const Handle *handle_find(const HandleTable *table, const void *pointer) {
+  return map_get(&table->by_address, &pointer, sizeof pointer);
 }
 
 void *handle_next(const HandleTable *table, const void *previous) {

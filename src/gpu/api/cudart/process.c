@@ -1,0 +1,49 @@
+// The life of the runtime in a process: its start, forks, and its end.
+#include <stdio.h>
+#include <unistd.h>
+
+#include "channel/channel.h"
+#include "gpu/api/cudart/runtime.h"
+#include "gpu/api/cudart/several_gpus.h"
+#include "gpu/api/cudart/signals.h"
+
+void __cudaWarplabUseHipNames(void) {
+  runtime.hip_names = true;
+  channel_use_hip_names();
+}
+
+void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }
+
+// The program's own exit handlers and destructors are registered later, so they have run.
+static void finish(int status, void *unused) {
+  (void)unused;
+  API_QUERY;
+  // A forked child leaves its parent's work to the parent.
+  if (runtime.owner == getpid()) platform_exit(runtime.platform, status);
+}
+
+static void free_lock_in_child(void) {
+  runtime.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  if (!memory_next(runtime.platform->memory, 0)) runtime.owner = 0;
+}
+
+// The command checks the name, but a program that runs by itself may be given any.
+static const Device *chosen_device(const char *name) {
+  const Device *device = device_find(name);
+  if (device) return device;
+  fprintf(stderr, "warplab: WARPLAB_DEVICE names no device, so this runs on the %s\n",
+          device_default()->name);
+  return device_default();
+}
+
+__attribute__((constructor)) static void start(void) {
+  const Settings *settings = settings_current();
+  runtime.owner = getpid();
+  runtime.platform = platform_create(settings, chosen_device(settings->device));
+  runtime.context = context_create(runtime.platform);
+  // After the checks, because at exit it asks whether they found an error.
+  VEC_PUSH(&runtime.platform->observers, several_gpus_observer);
+  signals_install();
+  pthread_atfork(NULL, NULL, free_lock_in_child);
+  on_exit(finish, NULL);
+}

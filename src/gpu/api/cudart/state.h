@@ -1,0 +1,88 @@
+// All that CUDA's runtime API keeps for its process, and for each thread. Its calls name no context
+// and no table, so this much cannot be passed. The lock guards all but `signal`.
+#pragma once
+#include <cuda_runtime_api.h>
+#include <pthread.h>
+#include <signal.h>
+
+#include "gpu/context/event.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+// registry.c: the host addresses by which the program names its device code.
+typedef struct {
+  VEC(struct Binary *) binaries;
+  VEC(struct HostVariable *) managed_variables;
+  VEC(struct ManagedSection) managed_sections;
+  Map function_by_stub, variable_by_address;
+} Registry;
+
+typedef struct {
+  HandleTable graphs, nodes, execs;
+  uint64_t last_serial, launch_count, last_capture;
+  VEC(Event *) marks;     // graph_exec.c
+  VEC(Region *) promised; // graph_memory.c
+  VEC(struct Capture *) captures;
+  VEC(struct CapturePoint) points; // by EventId
+} GraphTables;
+
+typedef struct {
+  HandleTable all;
+  cudaMemPool_t chosen, by_default, of_graphs; // each NULL until it is needed
+} PoolTables;
+
+// device.c: what the program may set and read back, though it changes no result. A reset zeroes it.
+typedef struct {
+  unsigned flags;
+  cudaFuncCache cache;
+  bool has_limit[cudaLimitPersistingL2CacheSize + 1];
+  size_t limits[cudaLimitPersistingL2CacheSize + 1];
+} Preferences;
+
+// several_gpus.c and driver_use.c: signs that the program needs what is not supported.
+typedef struct {
+  const void *used_second_at, *counted_at; // in the program's code, or NULL
+  bool has_made_other_calls;               // than the count, and those about errors
+  bool went_on_after_driver;
+} Needs;
+
+typedef struct {
+  pthread_mutex_t lock; // recursive: a callback or an exit handler may call in while it is held
+  pid_t owner;          // the process whose work this is
+  volatile sig_atomic_t signal; // that asked it to end, or 0
+  Platform *platform;
+  Context *context; // the current device's
+  bool hip_names, per_thread_streams, in_callback;
+  bool has_stream_key;
+  pthread_key_t stream_key;             // to each thread's own stream
+  VEC(struct StreamHints) stream_hints; // by StreamId
+  Registry registry;
+  GraphTables graphs;
+  PoolTables pools;
+  Preferences preferences;
+  Needs needs;
+} Runtime;
+
+// What a <<<...>>> says.
+typedef struct {
+  dim3 grid, block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+  bool is_cooperative;
+  const void *caller;
+} Configuration;
+
+// A kernel's arguments are evaluated after its <<<...>>>, and may launch kernels themselves.
+enum { MAX_NESTED_LAUNCHES = 16 };
+
+typedef struct {
+  cudaError_t last_error;
+  Configuration pushed[MAX_NESTED_LAUNCHES];
+  unsigned pushed_count;
+  const void *popped_caller;
+  cudaStreamCaptureMode capture_mode;
+  VEC(cudaGraphEdgeData) ordinary_edges; // for cudaStreamGetCaptureInfo to point to
+} RuntimeThread;
+
+extern Runtime runtime;
+extern _Thread_local RuntimeThread runtime_thread;

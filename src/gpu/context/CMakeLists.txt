@@ -1,0 +1,2 @@
+warplab_component(context warplab_observe)
+warplab_not_fuzzed(warplab_context)

@@ -1,0 +1,104 @@
+#include "gpu/context/code.h"
+
+#include "base/demangle.h"
+
+// How the image that nvcc puts in place of the PTX text begins.
+#define NVCC_IMAGE_MAGIC "\x50\xed\x55\xba"
+
+CodeFile *code_add(Context *context, const char *ptx) {
+  CodeFile *file = ARENA_NEW(&context->platform->lasting, CodeFile, 1);
+  *file = (CodeFile){.context = context, .ptx = ptx};
+  VEC_PUSH(&context->files, file);
+  return file;
+}
+
+void code_withdraw(CodeFile *file) { file->ptx = NULL; }
+
+void code_reset(Context *context) {
+  if (context->image) image_destroy(context->image);
+  context->image = NULL;
+  VEC_FOR_EACH (file, &context->files) {
+    (*file)->module = NULL;
+    VEC_FOR_EACH (function, &(*file)->functions) (*function)->kernel = NULL;
+  }
+}
+
+static bool refuse(Failure *failure, const Diag *reason) {
+  *failure = (Failure){FAILURE_UNSUPPORTED, .reason = *reason};
+  return false;
+}
+
+static bool parse(CodeFile *file, Failure *failure) {
+  if (text_starts_with(file->ptx, NVCC_IMAGE_MAGIC))
+    return failure_set(failure, FAILURE_UNSUPPORTED, NULL,
+                       "part of this program was built by NVIDIA's nvcc, whose code the virtual "
+                       "GPU does not run; rebuild it from source with warplab");
+  Diag diag = {0};
+  file->module = image_add_module(file->context->image, file->ptx, strlen(file->ptx), &diag);
+  return file->module || refuse(failure, &diag);
+}
+
+// Any file may define what another one uses, so all are parsed together.
+static bool load(const CodeFile *file, Failure *failure) {
+  Context *context = file->context;
+  if (!context->image) context->image = image_create(context->platform->memory);
+  VEC_FOR_EACH (each, &context->files)
+    if (!(*each)->module && (*each)->ptx && !parse(*each, failure)) return false;
+  return file->module ||
+         failure_set(failure, FAILURE_UNLOADED, NULL, "the device code is already unloaded");
+}
+
+Region *code_variable(CodeFile *file, const char *symbol, Failure *failure) {
+  if (!load(file, failure)) return NULL;
+  Diag diag = {0};
+  Region *region = image_variable(file->module, symbol, &diag);
+  if (!region) refuse(failure, &diag);
+  return region;
+}
+
+bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, Failure *failure) {
+  Diag diag = {0};
+  return load(file, failure) &&
+         (image_bind_variable(file->module, symbol, region, &diag) || refuse(failure, &diag));
+}
+
+KernelFunction *code_function(CodeFile *file, const char *symbol) {
+  KernelFunction *function = ARENA_NEW(&file->context->platform->lasting, KernelFunction, 1);
+  *function = (KernelFunction){.file = file, .symbol = symbol};
+  VEC_PUSH(&file->functions, function);
+  return function;
+}
+
+bool function_load(KernelFunction *function, Failure *failure) {
+  if (function->kernel) return true;
+  if (!load(function->file, failure)) return false;
+  Diag diag = {0};
+  function->kernel = image_kernel(function->file->module, function->symbol, &diag);
+  if (!function->kernel) {
+    refuse(failure, &diag);
+    failure->kernel =
+        demangle_function(&function->file->context->platform->lasting, function->symbol);
+    return false;
+  }
+  uint32_t static_bytes = kernel_info(function->kernel)->static_shared_bytes;
+  function->max_dynamic_shared_bytes =
+      static_bytes < DEFAULT_BLOCK_SHARED_BYTES ? DEFAULT_BLOCK_SHARED_BYTES - static_bytes : 0;
+  function->carveout = -1;
+  return true;
+}
+
+uint32_t function_max_threads(const KernelFunction *function) {
+  uint32_t bound = kernel_info(function->kernel)->max_threads;
+  uint32_t limit = function->file->context->device->sm->max_block_threads;
+  return bound && bound < limit ? bound : limit;
+}
+
+uint32_t function_blocks_per_sm(const KernelFunction *function, uint32_t threads,
+                                size_t dynamic_bytes) {
+  if (dynamic_bytes > function->max_dynamic_shared_bytes) return 0;
+  BlockNeeds needs = {.threads = threads,
+                      .registers = ASSUMED_REGISTERS,
+                      .shared_bytes = kernel_info(function->kernel)->static_shared_bytes +
+                                      (uint32_t)dynamic_bytes};
+  return occupancy_compute(function->file->context->device->sm, needs).blocks_per_sm;
+}

@@ -1,0 +1,42 @@
+// A context's device code: files of PTX come in, and kernels and variables go out by their symbols.
+// The files are linked with each other, and parsed when something in one is first needed.
+#pragma once
+#include "gpu/context/context.h"
+#include "gpu/context/failure.h"
+
+typedef struct CodeFile {
+  Context *context;
+  const char *ptx; // NULL once it is withdrawn
+  Module *module;  // NULL until it is parsed
+  VEC(struct KernelFunction *) functions;
+} CodeFile;
+
+// A __global__ function, with what the program has set for it.
+typedef struct KernelFunction {
+  CodeFile *file;
+  const char *symbol;
+  const Kernel *kernel; // it and the rest only after function_load
+  uint32_t max_dynamic_shared_bytes;
+  int carveout; // the percentage of L1 that it prefers as shared memory, or -1
+} KernelFunction;
+
+// The text must last until code_withdraw.
+CodeFile *code_add(Context *context, const char *ptx);
+// What was parsed already goes on working.
+void code_withdraw(CodeFile *file);
+// Returns kernels' attributes and variables to their first values.
+void code_reset(Context *context);
+
+// The memory of a __device__ or __constant__ variable. NULL on failure.
+Region *code_variable(CodeFile *file, const char *symbol, Failure *failure);
+// Makes a __managed__ variable live in `region`, with its first value.
+bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, Failure *failure);
+
+// Only names it, which costs nearly nothing. `symbol` is not copied.
+KernelFunction *code_function(CodeFile *file, const char *symbol);
+// Decodes it, unless that was done.
+bool function_load(KernelFunction *function, Failure *failure);
+uint32_t function_max_threads(const KernelFunction *function);
+// How many blocks of that size one multiprocessor holds.
+uint32_t function_blocks_per_sm(const KernelFunction *function, uint32_t threads,
+                                size_t dynamic_bytes);

@@ -1,0 +1,31 @@
+// One device as a program uses it: its code, its share of the memory, its default stream, its
+// limits, and whether a kernel has failed on it.
+#pragma once
+#include "gpu/context/platform.h"
+
+typedef struct {
+  uint64_t heap_bytes, stack_bytes, printf_bytes;
+} DeviceLimits;
+
+typedef struct {
+  Platform *platform;
+  const Device *device;
+  DeviceLimits limits;
+  // How a kernel failed, which stops all later work; and whether the host has waited since.
+  LaunchStatus fault;
+  bool host_knows_fault;
+
+  uint64_t allocated_bytes; // allocation.c
+  Image *image;             // code.c; NULL until it is needed
+  VEC(struct CodeFile *) files;
+  VEC(uint8_t) parameters; // launch.c
+  struct Stream *legacy;   // stream.c; NULL until it is needed
+  uint64_t legacy_steps;
+  VEC(struct Stream *) ahead_of_legacy; // the blocking streams that took a step since it last did
+} Context;
+
+Context *context_create(Platform *platform);
+DeviceLimits context_default_limits(const Context *context);
+
+// The host goes on only after this work, and learns of a fault.
+void context_wait(Context *context, HostWaitKind kind, uint32_t id);

@@ -1,0 +1,50 @@
+// What all the devices of a host share: its address space, the observers of its work, what its
+// kernels print, and the call that it is in. Each device has a Context (context.h) on a platform.
+//
+// Nothing in this folder knows an API, keeps state outside these two objects, or ends the process.
+// Callers serialize all use of a platform and of its contexts.
+#pragma once
+#include "channel/settings.h"
+#include "gpu/context/handles.h"
+#include "gpu/context/mapping.h"
+#include "gpu/context/output.h"
+#include "gpu/observe/lab/audit.h"
+#include "gpu/observe/lab/spread.h"
+#include "gpu/observe/lab/trace.h"
+#include "gpu/observe/profile/profile.h"
+
+typedef struct {
+  const Settings *settings;
+  const Device *device; // what each of its devices stands for
+  AddressSpace *memory;
+  Mapper mapper;
+  Map allocations;             // by Region
+  HandleTable streams, events; // of all contexts, since work on one device can wait for another's
+  uint64_t last_serial;        // of a stream
+  KernelOutput output;
+  uint64_t launch_count, spent_work;
+  Arena lasting; // for names, which findings and freed regions go on using
+
+  Call call;         // the one in progress; it has no name between calls
+  GraphLaunch graph; // the one that is running
+  WorkObservers observers;
+  Profiler *profiler;
+  Trace *trace;
+  Audit *audit;
+  Spread *spread;
+} Platform;
+
+// With the observers that `settings` ask for, which must outlive it.
+Platform *platform_create(const Settings *settings, const Device *device);
+
+// Around each call of an API. Calls nest, when a callback makes one; so the first returns what the
+// second takes.
+Call platform_begin_call(Platform *platform, Call call);
+void platform_end_call(Platform *platform, Call outer_call);
+// Once, within a call.
+void platform_exit(Platform *platform, int status);
+
+// Tells each observer that has that function.
+#define NOTIFY(platform, event, ...)                                                               \
+  VEC_FOR_EACH (observer, &(platform)->observers)                                                  \
+  observer->event ? observer->event(observer->self, __VA_ARGS__) : (void)0

@@ -1,0 +1,84 @@
+#include "gpu/context/stream.h"
+
+static Stream *new_stream(Context *context, bool is_blocking) {
+  Stream *stream = handle_create(&context->platform->streams, sizeof *stream);
+  // An object that is used again is still in its context's list, and keeps its branches.
+  if (stream->context != context) {
+    stream->is_ahead_of_legacy = false;
+    stream->branches.count = 0;
+  }
+  *stream = (Stream){.handle = stream->handle,
+                     .context = context,
+                     .serial = ++context->platform->last_serial,
+                     .is_blocking = is_blocking,
+                     .is_ahead_of_legacy = stream->is_ahead_of_legacy,
+                     .branches = stream->branches};
+  return stream;
+}
+
+Stream *stream_legacy(Context *context) {
+  if (!context->legacy) {
+    context->legacy = new_stream(context, true);
+    context->legacy->is_implicit = true;
+  }
+  return context->legacy;
+}
+
+Stream *stream_create(Context *context, bool is_blocking) {
+  stream_legacy(context); // it comes first, as number 0
+  Stream *stream = new_stream(context, is_blocking);
+  NOTIFY(context->platform, stream_created, stream->handle.id, !is_blocking,
+         context->platform->call);
+  return stream;
+}
+
+void stream_destroy(Stream *stream) {
+  handle_destroy(&stream->context->platform->streams, &stream->handle);
+}
+
+Stream *stream_branch(Stream *stream, unsigned index) {
+  while (stream->branches.count <= index) {
+    Stream *branch = stream_create(stream->context, false);
+    branch->is_implicit = true;
+    VEC_PUSH(&stream->branches, branch);
+  }
+  return stream->branches.items[index];
+}
+
+StreamId stream_advance(Stream *stream) {
+  Context *context = stream->context;
+  StreamId id = stream->handle.id;
+  if (stream_is_legacy(stream)) {
+    VEC_FOR_EACH (other, &context->ahead_of_legacy) {
+      NOTIFY(context->platform, stream_follows, id, (*other)->handle.id);
+      (*other)->is_ahead_of_legacy = false;
+    }
+    context->ahead_of_legacy.count = 0;
+    context->legacy_steps++;
+  } else if (stream->is_blocking) {
+    if (stream->legacy_steps_seen != context->legacy_steps)
+      NOTIFY(context->platform, stream_follows, id, context->legacy->handle.id);
+    stream->legacy_steps_seen = context->legacy_steps;
+    if (!stream->is_ahead_of_legacy) VEC_PUSH(&context->ahead_of_legacy, stream);
+    stream->is_ahead_of_legacy = true;
+  }
+  return id;
+}
+
+bool stream_begin_work(Stream *stream, Work *work) {
+  Platform *platform = stream->context->platform;
+  if (stream->context->fault != LAUNCH_DONE) return false;
+  work->stream = stream_advance(stream);
+  work->call = platform->call;
+  work->graph = platform->graph;
+  NOTIFY(platform, begin_work, work);
+  return true;
+}
+
+void stream_end_work(Stream *stream, const Work *work) {
+  NOTIFY(stream->context->platform, end_work, work);
+}
+
+void stream_note_work(Stream *stream, Work work) {
+  if (stream_begin_work(stream, &work)) stream_end_work(stream, &work);
+}
