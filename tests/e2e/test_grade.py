@@ -138,7 +138,9 @@ def test_a_page_shows_the_students_lines_and_nobody_elses(canvas, browser):
     assert browser.each("a") == []
     for secret in ["müller", "pointer", "424242", str(ROOT), "warplab-grade"]:
         assert secret not in canvas.page("okaforchidi").read_text()
-    everything = "".join(path.read_text() for path in canvas.out.rglob("*.*") if path.is_file())
+    # results/*/*.txt is what the students themselves sent, and one of them sent the solution.
+    written = [path for path in canvas.out.rglob("*.*") if path.is_file() and path.suffix != ".txt"]
+    everything = "".join(path.read_text() for path in written)
     assert canvas.lab("pointer")["findings"][0]["locations"][0]["file"] == f"<{SOLUTION.name}>"
     assert "#include <stdio.h>" not in json.dumps(canvas.lab("pointer"))
     assert "Neighbouring threads" not in everything

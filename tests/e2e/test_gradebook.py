@@ -371,3 +371,42 @@ def test_exact_names_match_before_reversed_ones(warplab):
         "j@x": ("5", "0"),
         "a@x": ("", ""),
     }
+
+
+def test_a_grading_that_was_cut_short_makes_nobody_absent(warplab):
+    canvas(warplab)
+    write_tree(warplab.folder, {"class/leeann_1_10_a.pdf": "", "class/raybob_2_11_a.pdf": ""})
+    assert "1 new" in start(warplab, "--shard", "1/2").communicate()[0]
+    graded = Graded(warplab, pdfs("dunncy_3_12_"), *HW3)
+    assert graded.column("total") == {"dunncy": "0", "leeann": "0", "raybob": ""}
+    assert "Ray, Bob" not in imported(graded) and warned(graded, "results/raybob.2")
+
+
+def test_the_excused_and_those_with_more_time_get_no_zero(warplab):
+    canvas(warplab, ann="EX")
+    override(warplab, "student,extension\nbob,3 days\n")
+    graded = Graded(warplab, pdfs("leeann_1_10_"), *HW3)
+    assert imported(graded) == {"Points Possible": "50.00", "Dunn, Cy": "0", "Lee, Ann": "EX"}
+
+
+def test_an_edit_goes_to_its_own_row_or_stops_the_grading(warplab):
+    roster = "Name,ID number,Quiz: HW (Real)\nAnn Lee,2,-\nBob Ray,1,-\n李 雷,,-\n王 芳,,-\n"
+    write_tree(warplab.folder, {"roster.csv": roster})
+    download = pdfs("Ann Lee_1_assignsubmission_file/", "Bob Ray_2_assignsubmission_file/")
+    out = Graded(warplab, download, "--roster", "roster.csv").out
+    edit(out / "import.csv", {"Ann Lee": {"Quiz: HW (Real)": "6"}})
+    edit(out / "grades.csv", {}, "cp1252")
+    assert list(Graded(warplab, download).column("total").values()) == ["6", "0", "0", "0"]
+    edit(out / "grades.csv", {"Ann Lee": {"vector_add": "1", "total": "7"}})
+    assert Graded(warplab, download).column("total")["Ann Lee"] == "7"
+    edit(out / "grades.csv", {"李 雷": {"total": "5"}}, "cp1252")
+    result = warplab("grade", "class.zip", "--labs", "vector_add", "--out", out)
+    assert result.returncode == 2 and "'? ?' is not just one student" in result.stderr
+
+
+def test_a_groups_later_upload_counts_whoever_sent_it(warplab):
+    canvas(warplab)
+    write_tree(warplab.folder, {"groups.csv": "Name,Group\nAnn Lee,Owls\nBob Ray,Owls\n"})
+    Graded(warplab, pdfs("owls_1_10_"), *HW3, "--groups", "groups.csv")
+    graded = Graded(warplab, pdfs("owls_2_11_"))
+    assert {graded.records[name]["submission"] for name in ["Lee, Ann", "Ray, Bob"]} == {"owls.2"}

@@ -104,12 +104,12 @@ def test_a_task_that_dies_is_graded_again_as_a_local_run_would(warplab, cluster)
     # The folder's lock holds the tasks up, so that one dies with its students ungraded.
     with (out / ".warplab-grading").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        cluster.start_grading("--out", out.name, "--seed=7", "--slurm-option=--partition=teaching")
+        cluster.start_grading("--out", out.name, "--slurm-option=--partition=teaching")
         until(lambda: len(list(out.glob("slurm/task-*.log"))) == 3)  # the cluster's limit
         victim = cluster.queue("%i")[1]
         cluster("scancel", "--signal=KILL", "--batch", victim)
         until(lambda: victim not in cluster.queue("%i"))
-    local = warplab(*GRADE, "--out", "local", "--seed=7")
+    local = warplab(*GRADE, "--out", "local", "--seed", int((out / "kept/seed").read_text()))
     status, said = cluster.finish_grading()
 
     assert (status, local.returncode) == (0, 0), said + local.stderr

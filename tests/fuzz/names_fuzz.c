@@ -117,11 +117,12 @@ void fuzz(Arena *arena, Input input) {
   Roster roster, groups;
   Strings warnings = {0};
   Diag diag = {0};
-  if (!roster_read(arena, "roster.csv", NULL, &roster, &diag)) {
+  if (!roster_read(arena, &(CsvFile){.path = "roster.csv"}, NULL, &roster, &diag)) {
     assert(strstr(diag.message, "roster.csv"));
     return;
   }
-  if (roster.has_groups && roster_read(arena, "roster.csv", "HW", &groups, &diag))
+  if (roster.has_groups &&
+      roster_read(arena, &(CsvFile){.path = "roster.csv"}, "HW", &groups, &diag))
     roster_add_groups(arena, &roster, &groups, &warnings, &diag);
   Entry *entries;
   size_t count = match_rows(arena, &roster, class.students, roster.has_groups, &entries);

@@ -40,12 +40,6 @@ static const Option option_due = {.name = "--due",
                                   .kind = OPTION_TEXT,
                                   .value = "DATE",
                                   .help = "as '2027-01-04 23:59', in place of the platform's"};
-static const Option option_secret_seed = {
-    .name = "--seed",
-    .kind = OPTION_NUMBER,
-    .value = "N",
-    .help = "of the inputs (default: the folder's, or a new secret one)",
-    .most = INT64_MAX};
 static const Option option_jobs = {.name = "--jobs",
                                    .kind = OPTION_NUMBER,
                                    .value = "N",
@@ -162,19 +156,31 @@ static void print_warnings(const Strings *warnings) {
             warnings->count - SHOWN_WARNINGS);
 }
 
-static bool open_book(Arena *arena, const CommandLine *line, const Grading *grading,
-                      Gradebook *book, Diag *diag) {
-  BookSettings settings = {.roster = option_value(line, &option_roster),
-                           .groups = option_value(line, &option_groups),
-                           .assignment = option_value(line, &option_assignment),
-                           .late = {.due = option_value(line, &option_due),
-                                    .penalty = option_value(line, &option_late_penalty)}};
-  return gradebook_open(arena, option_value(line, &option_out), grading->class, grading->rules,
-                        settings, book, diag);
+static CsvFile *file_option(Arena *arena, const CommandLine *line, const Option *option) {
+  CsvFile file = {.path = option_value(line, option)};
+  return file.path ? arena_copy(arena, &file, sizeof file) : NULL;
 }
 
-static void print_summary(Arena *arena, const Gradebook *book, const Tally *tally) {
+static BookSettings read_book_settings(Arena *arena, const CommandLine *line) {
+  return (BookSettings){.roster = file_option(arena, line, &option_roster),
+                        .groups = file_option(arena, line, &option_groups),
+                        .assignment = option_value(line, &option_assignment),
+                        .late = {.due = option_value(line, &option_due),
+                                 .penalty = option_value(line, &option_late_penalty)}};
+}
+
+static bool open_book(Arena *arena, const CommandLine *line, const Grading *grading,
+                      Gradebook *book, Diag *diag) {
+  return gradebook_open(arena, option_value(line, &option_out), grading->class, grading->rules,
+                        grading->given, book, diag);
+}
+
+static void print_summary(Arena *arena, const Grading *grading, const Tally *tally) {
+  const Gradebook *book = grading->book;
   print_warnings(&tally->warnings);
+  if (book->students.count > grading->class->count)
+    printf("Submissions: %zu in this download, %zu kept from earlier ones.\n",
+           grading->class->count, book->students.count - grading->class->count);
   printf("%zu student%s; %zu of %zu results passed.\nGrades: %s\nClass page: %s\n", tally->students,
          tally->students == 1 ? "" : "s", tally->passed, tally->results,
          path_join(arena, book->out, "grades.csv"), path_join(arena, book->out, "index.html"));
@@ -187,20 +193,20 @@ static void print_summary(Arena *arena, const Gradebook *book, const Tally *tall
   }
   if (tally->has_feedback)
     printf("Feedback for Moodle: %s\n", path_join(arena, book->out, "feedback.zip"));
+  if (tally->has_import && !grading->given.roster)
+    printf("The roster is the last grading's. If grades have changed there, give a new one.\n");
 }
 
 // The book is opened afresh, for what was edited or merged while the class was being judged.
 static int merge(Arena *arena, const CommandLine *line, const Grading *judged) {
   Gradebook book;
-  Grading grading = {judged->class, judged->rules, &book};
+  Grading grading = *judged;
+  grading.book = &book;
   Tally tally;
   Diag diag;
   bool is_merged = open_book(arena, line, &grading, &book, &diag) &&
                    grading_merge(arena, &grading, &tally, &diag);
-  if (is_merged) print_summary(arena, &book, &tally);
-  if (is_merged && tally.has_import && !option_given(line, &option_roster))
-    printf(
-        "The roster is the last grading's. If grades have changed there, give a new --roster.\n");
+  if (is_merged) print_summary(arena, &grading, &tally);
   gradebook_close(&book);
   return is_merged ? ungraded_status(&tally) : stopped(&diag);
 }
@@ -252,7 +258,8 @@ static int check_slurm(Arena *arena, const CommandLine *line) {
   return slurm_find(arena, &diag) ? STATUS_OK : cli_fail(STATUS_UNSUPPORTED, "%s", diag.message);
 }
 
-// Merging once more gives this command its summary and status, even if the merge job died.
+// Merging once more gives this command its summary and status, even if the merge job died. If it
+// did not, it alone saw the edits and the changes, so its warnings are repeated.
 static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *grading) {
   const char *out = grading->book->out;
   SlurmGrading jobs = describe_for_slurm(arena, line);
@@ -262,7 +269,12 @@ static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *
   if (lock < 0)
     return cli_fail(process_interrupt() ? STATUS_SIGNAL + process_interrupt() : STATUS_FAILED, "%s",
                     diag.message);
-  int status = merge(arena, line, grading);
+  json_t *ledger = json_load_file(store_kept_path(arena, out, LEDGER_FILE), JSON_ALLOW_NUL, NULL);
+  Grading again = *grading;
+  if (!json_equal(ledger, grading->book->ledger.json))
+    again.repeated = json_object_get(ledger, "warnings");
+  int status = merge(arena, line, &again);
+  json_decref(ledger);
   close(lock);
   if (status != STATUS_FAILED) return status;
   const char *complaint = slurm_last_complaint(arena, out);
@@ -274,44 +286,38 @@ static int grade_on_slurm(Arena *arena, const CommandLine *line, const Grading *
 
 // A seed that is given for judging becomes the folder's.
 static bool settle_seed(const CommandLine *line, const char *out, uint64_t *seed, Diag *diag) {
-  if (!option_given(line, &option_secret_seed)) return store_seed(out, seed, diag);
-  *seed = option_number(line, &option_secret_seed, 0);
+  if (!option_given(line, &option_inputs_seed)) return store_seed(out, seed, diag);
+  *seed = option_number(line, &option_inputs_seed, 0);
   return option_given(line, &option_merge) || store_set_seed(out, *seed, diag);
 }
 
-// Returns the folder's lock, or -1.
-static int begin_grading(Arena *arena, const CommandLine *line, Rules *rules,
-                         const Grading *grading, Gradebook *book, Diag *diag) {
-  const char *out = option_value(line, &option_out);
-  int lock = store_lock(
-      arena, out, option_given(line, &option_shard) || option_given(line, &option_slurm), diag);
-  if (lock < 0) return lock;
-  // Another grading may have merged during the wait.
-  gradebook_close(book);
-  if (!open_book(arena, line, grading, book, diag) || !settle_seed(line, out, &rules->seed, diag) ||
-      !ledger_begin(&book->ledger, out, diag)) {
-    close(lock);
-    return -1;
-  }
+static bool begin_grading(Arena *arena, const CommandLine *line, const Grading *grading,
+                          Rules *rules, Diag *diag) {
+  if (!settle_seed(line, grading->book->out, &rules->seed, diag)) return false;
   rules_settle(arena, rules);
-  return lock;
+  return gradebook_begin(arena, grading->book, grading->class, diag);
 }
 
 static int grade_class(Arena *arena, const CommandLine *line, Rules *rules, const Class *class,
                        Gradebook *book, Shard shard) {
-  Grading grading = {class, rules, book};
+  Grading grading = {class, rules, read_book_settings(arena, line), book, NULL};
   Diag diag;
   if (!open_book(arena, line, &grading, book, &diag))
     return cli_fail(STATUS_USAGE, "%s", diag.message);
   if (!store_open(arena, book->out, &diag)) return cli_fail(STATUS_FAILED, "%s", diag.message);
   process_catch_interrupts();
-  int lock = begin_grading(arena, line, rules, &grading, book, &diag);
+  if (option_given(line, &option_slurm))
+    return begin_grading(arena, line, &grading, rules, &diag)
+               ? grade_on_slurm(arena, line, &grading)
+               : stopped(&diag);
+  int lock = store_lock(arena, book->out, option_given(line, &option_shard), &diag);
   if (lock < 0) return stopped(&diag);
-  if (option_given(line, &option_slurm)) {
-    close(lock);
-    return grade_on_slurm(arena, line, &grading);
-  }
-  int status = judge_and_merge(arena, line, &grading, shard);
+  // Another grading may have merged during the wait.
+  gradebook_close(book);
+  int status = open_book(arena, line, &grading, book, &diag) &&
+                       begin_grading(arena, line, &grading, rules, &diag)
+                   ? judge_and_merge(arena, line, &grading, shard)
+                   : stopped(&diag);
   close(lock);
   return status;
 }
@@ -350,7 +356,7 @@ const Command command_grade = {
     .most_operands = 1,
     .options =
         OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_assignment,
-                &option_groups, &option_late_penalty, &option_due, &option_secret_seed,
+                &option_groups, &option_late_penalty, &option_due, &option_inputs_seed,
                 &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox, &option_shard,
                 &option_merge, &option_slurm, &option_slurm_tasks, &option_slurm_option),
     .run = grade};

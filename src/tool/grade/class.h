@@ -13,6 +13,7 @@ typedef struct {
   bool is_late;
   uint64_t upload;                // the last; see SubmissionName
   bool is_kept;                   // from an earlier grading: it has results, and no files
+  bool is_recovered;              // and nothing but its key is known of it
   Strings paths;                  // in a folder: the student's files and folders
   size_t first_entry, last_entry; // in a zip: their entries are among these, counted from 1
 } Student;

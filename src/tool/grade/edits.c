@@ -44,31 +44,42 @@ static bool keep_points(const Editor *editor, const char *lab, const char *cell,
   return true;
 }
 
-static void name_editor(Editor *editor, const json_t *row) {
-  editor->student = json_text_at(row, "student");
-  editor->mark = json_text_at(row, "mark");
+// Finds the row of the editor's student, and gives the editor its name. A spreadsheet may have
+// spoilt the name's accents, or written a long id as 1.2E+15. The roster's first `count` `cells`
+// may tell namesakes apart. `is_unclear` is set if the row is there, but cannot be told.
+static const json_t *find_row(Editor *editor, const Strings *cells, size_t count,
+                              bool *is_unclear) {
+  const Directory *rows = &editor->book->ledger.rows;
+  const char *id = strstr(editor->mark, "E+") ? "" : editor->mark,
+             *ascii = unicode_ascii(editor->arena, editor->student);
+  bool is_spoilt = false;
+  for (const char *c = editor->student; *c; c++) is_spoilt |= *c == '?' || (*c & 0x80);
+  const json_t *found = directory_find(rows, editor->student, id, is_unclear);
+  if (!found && !*is_unclear && is_spoilt) found = directory_find(rows, ascii, id, is_unclear);
+  for (size_t i = 0; !found && *is_unclear && i < count; i++)
+    if (*cells->items[i]) found = directory_find(rows, editor->student, cells->items[i], NULL);
+  *is_unclear = !found && (*is_unclear || strchr(editor->student, '?'));
+  if (!found) return NULL;
+  editor->student = json_text_at(found, "student");
+  editor->mark = json_text_at(found, "mark");
+  return found;
+}
+
+static bool refuse_unclear(const Editor *editor) {
+  return diag_error(editor->diag,
+                    "%s:%zu: '%s' is not just one student, so an edit in this row cannot be "
+                    "kept. Put it in overrides.csv, and undo it here or delete the file",
+                    path_join(editor->arena, editor->book->out, editor->file), editor->line,
+                    editor->student);
 }
 
 // grades.csv
 
-// A spreadsheet may have spoilt the name's accents, or written a long id as 1.2E+15.
-static const json_t *find_row(const Editor *editor, const Row *row, size_t student_column) {
-  const Directory *rows = &editor->book->ledger.rows;
-  const char *id = strstr(editor->mark, "E+") ? "" : editor->mark,
-             *ascii = unicode_ascii(editor->arena, editor->student);
-  bool is_ambiguous = false;
-  const json_t *found = directory_find(rows, editor->student, id, &is_ambiguous);
-  if (!found && !is_ambiguous) found = directory_find(rows, ascii, id, NULL);
-  for (size_t i = 0; !found && is_ambiguous && i < student_column; i++)
-    if (*row_cell(row, i)) found = directory_find(rows, editor->student, row_cell(row, i), NULL);
-  return found;
-}
-
 // A spreadsheet that stayed open during a grading saves an earlier version of the row, whose grades
-// are no edits. Its reason tells which.
+// are no edits. Its reason tells which, unless the instructor may have cleared it.
 static const json_t *find_version(Arena *arena, const json_t *row, const char *reason) {
   const json_t *versions = json_object_get(row, "versions");
-  for (size_t i = json_array_size(versions); reason && i--;) {
+  for (size_t i = json_array_size(versions); reason && *reason && i--;) {
     const json_t *cells = json_array_get(versions, i);
     if (!strcmp(unicode_ascii(arena, json_text_at(cells, "reason")), unicode_ascii(arena, reason)))
       return cells;
@@ -122,7 +133,8 @@ static bool keep_grades(const Editor *editor, const Table *table, const Row *row
   }
   // A total that only follows its labs goes on following them.
   const char *total = cell_under(table, row, "total"), *before = json_text_at(written, "total");
-  bool follows = change != 0 && *before && total && *total &&
+  bool follows = change != 0 && !json_is_false(json_object_get(written, "is_sum")) && *before &&
+                 total && *total &&
                  points_round(points_in(total)) == points_round(points_in(before) + change);
   if (is_edited(total, before) && !follows && !keep_points(editor, "", total, 0)) return false;
   const Roster *roster = editor->book->roster;
@@ -132,6 +144,24 @@ static bool keep_grades(const Editor *editor, const Table *table, const Row *row
   // Without a person, the roster's cells are empty.
   return !written || !*row->cells.items[0] || !is_edited(grade, json_text_at(written, "grade")) ||
          keep_points(editor, "", grade, roster_maximum(roster));
+}
+
+// Whether any row was written with this one's grades.
+static bool is_as_written(const Editor *editor, const Table *table, const Row *row) {
+  size_t index = 0;
+  const json_t *known = NULL, *cell = NULL;
+  json_array_foreach(json_object_get(editor->book->ledger.json, "rows"), index, known) {
+    const json_t *written = json_last(json_object_get(known, "versions"));
+    const char *lab = NULL;
+    bool is_same = !is_edited(cell_under(table, row, "total"), json_text_at(written, "total")) &&
+                   !strcmp(unicode_ascii(editor->arena, json_text_at(known, "student")),
+                           unicode_ascii(editor->arena, editor->student));
+    json_object_foreach(json_object_get(written, "labs"), lab, cell) is_same =
+        is_same && json_is_string(cell) &&
+        !is_edited(cell_under(table, row, lab), json_string_value(cell));
+    if (is_same) return true;
+  }
+  return false;
 }
 
 static bool gather_from_sheet(Editor *editor) {
@@ -144,11 +174,13 @@ static bool gather_from_sheet(Editor *editor) {
     editor->line = row->line;
     editor->student = row_cell(row, student);
     editor->mark = row_cell(row, id);
-    const json_t *known = find_row(editor, row, student);
-    if (!known && (!*editor->student || table_is_sum(editor->arena, editor->student))) continue;
-    if (known) name_editor(editor, known);
+    bool is_unclear = false;
+    const json_t *known =
+        find_row(editor, &row->cells, student < row->cells.count ? student : 0, &is_unclear);
+    if (is_unclear && !is_as_written(editor, &table, row)) return refuse_unclear(editor);
+    if (!known && (is_unclear || !*editor->student || table_is_sum(editor->arena, editor->student)))
+      continue;
     const char *reason = cell_under(&table, row, "reason");
-    if (!known && reason && strstr(reason, "no submission")) continue;
     const json_t *written = find_version(editor->arena, known, reason);
     if (written != json_last(json_object_get(known, "versions")))
       say(editor, "the row in grades.csv was from an earlier grading, and is renewed");
@@ -183,8 +215,8 @@ static bool gather_from_import(Editor *editor) {
   const Ledger *ledger = &editor->book->ledger;
   const char *path = path_join(editor->arena, editor->book->out, editor->file);
   Roster import;
-  if (!roster_read(editor->arena, path, json_string_at(ledger->json, "assignment"), &import,
-                   editor->diag))
+  if (!roster_read(editor->arena, &(CsvFile){.path = path},
+                   json_string_at(ledger->json, "assignment"), &import, editor->diag))
     return false;
   if (!import.assignment)
     return diag_error(editor->diag, "%s has lost its column of grades; rename or delete it", path);
@@ -192,9 +224,9 @@ static bool gather_from_import(Editor *editor) {
     editor->line = person->line;
     editor->student = person->name;
     editor->mark = person_mark(person);
-    const json_t *known = directory_find(&ledger->rows, person->name, editor->mark, NULL);
-    if (!known) known = directory_find(&ledger->rows, "", editor->mark, NULL);
-    if (known) name_editor(editor, known);
+    bool is_unclear = false;
+    const json_t *known = find_row(editor, &person->handles, person->handles.count, &is_unclear);
+    if (is_unclear && *person->held) return refuse_unclear(editor);
     if (!keep_import_row(editor, &import, person, known)) return false;
   }
   return true;

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "tool/grade/store.h"
+#include "tool/grade/unicode.h"
 
 static const char KEPT_ROSTER[] = "roster.csv", KEPT_GROUPS[] = "groups.csv";
 
@@ -15,15 +16,15 @@ __attribute__((format(printf, 3, 4))) static void warn(Arena *arena, Gradebook *
   va_end(arguments);
 }
 
-static void recall_path(Arena *arena, const char *out, const char *name, const char **path) {
-  if (!*path && file_exists(store_kept_path(arena, out, name)))
-    *path = store_kept_path(arena, out, name);
+static void recall_file(Arena *arena, const char *out, const char *name, CsvFile **file) {
+  CsvFile kept = {.path = store_kept_path(arena, out, name)};
+  if (!*file && file_exists(kept.path)) *file = arena_copy(arena, &kept, sizeof kept);
 }
 
 static void recall_settings(Arena *arena, Gradebook *book) {
   LatePolicy *late = &book->settings.late;
-  recall_path(arena, book->out, KEPT_ROSTER, &book->settings.roster);
-  recall_path(arena, book->out, KEPT_GROUPS, &book->settings.groups);
+  recall_file(arena, book->out, KEPT_ROSTER, &book->settings.roster);
+  recall_file(arena, book->out, KEPT_GROUPS, &book->settings.groups);
   if (!late->penalty) late->penalty = json_string_at(book->ledger.json, "late_penalty");
   if (!late->due) late->due = json_string_at(book->ledger.json, "due");
   if (late->due && !strcmp(late->due, "none")) late->due = NULL;
@@ -31,14 +32,33 @@ static void recall_settings(Arena *arena, Gradebook *book) {
 
 // Submissions
 
+// Of a submission that no merge has seen, only the key is known: "leeann.815", or "ann".
+static Student *recover(Arena *arena, const char *key, Platform platform) {
+  enum { HASH_DIGITS = 12 };
+  size_t length = strcspn(key, ".");
+  const char *id = key + length + (key[length] != '\0');
+  if (strlen(id) == HASH_DIGITS) id = "";
+  Student student = {.name = unicode_name(arena, arena_string(arena, key, length), "CP1252"),
+                     .id = unicode_name(arena, id, "CP1252"),
+                     .key = key,
+                     .platform = *id ? platform : PLATFORM_NONE,
+                     .is_kept = true,
+                     .is_recovered = true};
+  return arena_copy(arena, &student, sizeof student);
+}
+
 // To delete a submission's results is to take it out of the class.
 static Student **list_students(Arena *arena, const Class *class, Gradebook *book) {
   json_t *earlier = json_object_get(book->ledger.json, "submissions"), *described = NULL;
-  Student **students = ARENA_NEW(arena, Student *, class->count + json_object_size(earlier) + 1);
-  size_t count = 0;
+  const char **keys = folder_list(arena, store_results_path(arena, book->out, ""), NULL);
+  size_t count = 0, stored = 0;
+  while (keys && keys[stored]) stored++;
+  Student **students =
+      ARENA_NEW(arena, Student *, class->count + json_object_size(earlier) + stored + 1);
   const char *key = NULL;
   json_object_foreach(earlier, key, described) {
-    if (!file_exists(store_results_path(arena, book->out, key))) continue;
+    if (json_is_null(described) || !file_exists(store_results_path(arena, book->out, key)))
+      continue;
     Student *kept = ledger_student(arena, key, described);
     const Student *todays = map_get_name(&class->by_key, key);
     if (todays && (!todays->upload || todays->upload >= kept->upload)) continue;
@@ -54,10 +74,17 @@ static Student **list_students(Arena *arena, const Class *class, Gradebook *book
     students[count++] = *student;
     map_put_name(&book->students, (*student)->key, *student);
   }
-  const char **keys = folder_list(arena, store_results_path(arena, book->out, ""), NULL);
-  for (; keys && *keys; keys++)
-    if (**keys != '.' && !map_get_name(&book->students, *keys))
-      warn(arena, book, "results/%s is in no row; grade its download again, or delete it", *keys);
+  for (; keys && *keys; keys++) {
+    if (**keys == '.' || map_get_name(&book->students, *keys) ||
+        !file_is_folder(store_results_path(arena, book->out, *keys)))
+      continue;
+    students[count] = recover(arena, *keys, class->students[0]->platform);
+    map_put_name(&book->students, *keys, students[count++]);
+    warn(arena, book,
+         "results/%s is of a grading that was not merged, or was replaced, so its "
+         "lateness is not known; grade its download again, or delete it",
+         *keys);
+  }
   return students;
 }
 
@@ -144,7 +171,7 @@ static bool read_people(Arena *arena, Gradebook *book, const Strings *earlier_la
   if (settings->groups && !roster_read(arena, settings->groups, NULL, groups, diag)) return false;
   if (settings->groups && !groups->has_groups)
     return diag_error(diag, "%s has no column Group or group_name; it needs a row for each member",
-                      settings->groups);
+                      settings->groups->path);
   const json_t *ledger = book->ledger.json;
   if (!settings->roster && !json_object_get(ledger, "assignment") &&
       json_array_size(json_object_get(ledger, "rows")) >
@@ -173,6 +200,17 @@ static void list_chosen_files(Arena *arena, Gradebook *book) {
   }
 }
 
+static void check_times(Arena *arena, Gradebook *book) {
+  size_t unknown = 0;
+  for (const Entry *entry = book->entries; entry < book->entries + book->count; entry++)
+    unknown += entry->student && !*late_time_of(entry);
+  if (book->settings.late.due && unknown)
+    warn(arena, book,
+         "--due is not applied to the %zu whose time of submission is in neither the "
+         "roster nor overrides.csv; they are late only if the platform says so",
+         unknown);
+}
+
 bool gradebook_open(Arena *arena, const char *out, const Class *class, const Rules *rules,
                     BookSettings settings, Gradebook *book, Diag *diag) {
   *book = (Gradebook){.out = out, .settings = settings, .labs = json_array()};
@@ -190,8 +228,12 @@ bool gradebook_open(Arena *arena, const char *out, const Class *class, const Rul
       match_rows(arena, book->roster, students, book->settings.groups != NULL, &book->entries);
   book->count =
       overrides_apply(arena, &book->overrides, &book->entries, book->count, &book->warnings);
+  for (Entry *entry = book->entries; entry < book->entries + book->count; entry++)
+    if (!entry->student && !entry->doubt && late_has_extension(entry))
+      entry->doubt = "has an extension, and has sent nothing yet";
   match_sort(book->entries, book->count);
   list_chosen_files(arena, book);
+  check_times(arena, book);
   return true;
 }
 
@@ -203,11 +245,22 @@ void gradebook_close(Gradebook *book) {
   map_free(&book->files);
 }
 
+bool gradebook_begin(Arena *arena, const Gradebook *book, const Class *class, Diag *diag) {
+  bool is_begun = ledger_begin(&book->ledger, book->out, diag);
+  for (Student **student = class->students; is_begun && *student; student++)
+    is_begun = folder_make(store_results_path(arena, book->out, (*student)->key), diag);
+  return is_begun;
+}
+
+static bool keep_file(Arena *arena, const char *out, const char *name, const CsvFile *file,
+                      Diag *diag) {
+  return !file || file_write(store_kept_path(arena, out, name), file->bytes, file->length, diag);
+}
+
 bool gradebook_save(Arena *arena, const Gradebook *book, Diag *diag) {
-  const char *roster = book->settings.roster, *groups = book->settings.groups;
   return overrides_save(&book->overrides, diag) &&
-         (!roster || file_copy(roster, store_kept_path(arena, book->out, KEPT_ROSTER), diag)) &&
-         (!groups || file_copy(groups, store_kept_path(arena, book->out, KEPT_GROUPS), diag));
+         keep_file(arena, book->out, KEPT_ROSTER, book->settings.roster, diag) &&
+         keep_file(arena, book->out, KEPT_GROUPS, book->settings.groups, diag);
 }
 
 const char *gradebook_chosen_file(const Gradebook *book, const char *key, const char *lab) {

@@ -1,5 +1,5 @@
 // Today's download and all that the folder remembers come in, with the roster and the overrides,
-// and the gradebook's rows and columns go out. Nothing is written.
+// and the gradebook's rows and columns go out.
 #pragma once
 #include "tool/grade/late.h"
 #include "tool/grade/ledger.h"
@@ -8,7 +8,7 @@
 
 // What is NULL is as in the folder's last grading.
 typedef struct {
-  const char *roster, *groups; // paths
+  CsvFile *roster, *groups;
   const char *assignment;
   LatePolicy late;
 } BookSettings;
@@ -28,10 +28,13 @@ typedef struct {
   Strings warnings;
 } Gradebook;
 
-// Close it even after a failure.
+// Writes nothing. Close it even after a failure.
 bool gradebook_open(Arena *arena, const char *out, const Class *class, const Rules *rules,
                     BookSettings settings, Gradebook *book, Diag *diag);
 void gradebook_close(Gradebook *book);
+// Makes the folder know of the class before any of it is judged, so that nobody counts as absent
+// if this grading is cut short and another download follows.
+bool gradebook_begin(Arena *arena, const Gradebook *book, const Class *class, Diag *diag);
 // Stores the overrides, the roster and the list of groups.
 bool gradebook_save(Arena *arena, const Gradebook *book, Diag *diag);
 

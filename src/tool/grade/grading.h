@@ -7,7 +7,9 @@
 typedef struct {
   const Class *class;
   const Rules *rules;
+  BookSettings given; // what the book was opened with
   const Gradebook *book;
+  const json_t *repeated; // warnings of a merge that nobody saw, or NULL
 } Grading;
 
 typedef struct {

@@ -29,10 +29,12 @@ bool late_check_policy(LatePolicy policy, Diag *diag) {
 
 static bool is_waiver(const char *text) { return pattern_matches_any_case("yes true x", text); }
 
+static bool is_denial(const char *text) { return pattern_matches_any_case("no false", text); }
+
 bool late_is_extension(const char *text) {
   int64_t seconds = 0;
-  return is_waiver(text) || pattern_matches_any_case("no false", text) ||
-         when_parse_date(text, &seconds) || when_parse_span(text, &seconds);
+  return is_waiver(text) || is_denial(text) || when_parse_date(text, &seconds) ||
+         when_parse_span(text, &seconds);
 }
 
 // status = state (" - " (span "late" | "Extension granted until:" date | other words))*
@@ -81,29 +83,41 @@ static void charge(Arena *arena, const char *penalty, double possible, Lateness 
                      when_span_text(arena, period));
 }
 
+const char *late_time_of(const Entry *entry) {
+  const char *time = override_of(entry, "", OVERRIDE_SUBMITTED);
+  return time ? time : entry->sender ? entry->sender->submitted : "";
+}
+
+bool late_has_extension(const Entry *entry) {
+  Arena arena = {0};
+  const char *extension = override_of(entry, "", OVERRIDE_EXTENSION);
+  int64_t extended = 0;
+  if (entry->person) read_status(&arena, entry->person->status, &(Lateness){0}, &extended);
+  arena_free(&arena);
+  return extension ? !is_denial(extension) : extended != 0;
+}
+
+// Why lateness may have been missed, or NULL.
+static const char *find_gap(Arena *arena, LatePolicy policy, const Entry *entry, bool has_time) {
+  const char *time = late_time_of(entry);
+  if (!policy.due && override_of(entry, "", OVERRIDE_SUBMITTED))
+    return "`submitted` in overrides.csv needs --due";
+  if (policy.due && *time && !has_time)
+    return arena_format(arena, "--due is not applied, as '%s' is no clear date", time);
+  if (!policy.penalty || *time || entry->student->platform != PLATFORM_MOODLE) return NULL;
+  if (entry->sender && person_has_submitted(entry->sender)) return NULL;
+  return "lateness is not known without a grading worksheet that has this submission";
+}
+
 Lateness late_assess(Arena *arena, LatePolicy policy, const Entry *entry, double possible) {
-  Lateness lateness = {.is_late = entry->student->is_late};
-  const char *time = override_of(entry, "", OVERRIDE_SUBMITTED),
-             *extension = override_of(entry, "", OVERRIDE_EXTENSION);
-  if (time && !policy.due) lateness.doubt = "`submitted` in overrides.csv needs --due";
-  if (!time) time = entry->sender ? entry->sender->submitted : "";
-  Platform platform = entry->student->platform;
-  bool is_canvas = platform == PLATFORM_CANVAS || platform == PLATFORM_ANONYMOUS;
+  const char *extension = override_of(entry, "", OVERRIDE_EXTENSION);
   int64_t submitted = 0, due = 0, extended = 0;
-  bool has_time = when_parse_date(time, &submitted);
+  bool has_time = when_parse_date(late_time_of(entry), &submitted);
+  Lateness lateness = {.is_late = entry->student->is_late,
+                       .doubt = find_gap(arena, policy, entry, has_time)};
   if (entry->sender) read_status(arena, entry->sender->status, &lateness, &extended);
   if (policy.due && has_time && when_parse_date(policy.due, &due))
     set_seconds(&lateness, submitted - (extended > due ? extended : due));
-  else if (policy.due && *time)
-    lateness.doubt = arena_format(arena, "--due is not applied, as '%s' is no clear date", time);
-  else if (policy.due && !is_canvas)
-    lateness.doubt = "--due is not applied, as nothing says when this was submitted";
-  if (policy.penalty && !*time && entry->sender && *entry->sender->status &&
-      !person_has_submitted(entry->sender))
-    lateness.doubt = "the worksheet has no submission, so lateness is unknown; give a new --roster";
-  if (policy.penalty && platform == PLATFORM_MOODLE && !*time &&
-      !(entry->sender && *entry->sender->status))
-    lateness.doubt = "no late penalty is applied without the grading worksheet as --roster";
   if (lateness.is_late && extension) extend(&lateness, extension, has_time ? &submitted : NULL);
   if (lateness.is_late && policy.penalty) charge(arena, policy.penalty, possible, &lateness);
   return lateness;

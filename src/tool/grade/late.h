@@ -16,5 +16,9 @@ typedef struct {
 
 bool late_check_policy(LatePolicy policy, Diag *diag);
 bool late_is_extension(const char *text);
+// When it was submitted, as written; or "".
+const char *late_time_of(const Entry *entry);
+// Whether the overrides or the worksheet give them more time.
+bool late_has_extension(const Entry *entry);
 // `entry` has a submission, and the policy was checked. `possible` are the points of all labs.
 Lateness late_assess(Arena *arena, LatePolicy policy, const Entry *entry, double possible);

@@ -143,10 +143,12 @@ bool ledger_read(Arena *arena, const char *out, Ledger *ledger, Diag *diag) {
   size_t index = 0;
   json_t *row = NULL;
   json_array_foreach(json_object_get(ledger->json, "rows"), index, row) {
-    for (const char *const *key = STRINGS("student", "person"); *key; key++)
+    for (const char *const *key = STRINGS("student", "person"); *key; key++) {
       directory_add_name(&ledger->rows, row, json_text_at(row, *key));
-    directory_add_alias(&ledger->rows, row, unicode_ascii(arena, json_text_at(row, "student")));
+      directory_add_alias(&ledger->rows, row, unicode_ascii(arena, json_text_at(row, *key)));
+    }
     directory_add_id(&ledger->rows, row, json_text_at(row, "mark"));
+    directory_add_id(&ledger->rows, row, json_text_at(row, "handle"));
   }
   return true;
 }

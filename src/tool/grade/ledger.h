@@ -2,15 +2,15 @@
 // cells that it wrote, against which an edit shows.
 //
 //   labs         [{name, title, possible}]
-//   submissions  {KEY: {student, id, platform, late, upload, notes}}
-//   rows         [{student, person, mark, versions, judged, own, seen, import, said}]
+//   submissions  {KEY: {student, id, platform, late, upload, notes}, or null if it was recovered}
+//   rows         [{student, person, mark, handle, versions, judged, own, seen, import, said}]
 //   files        {NAME: digest}
-//   assignment, due, late_penalty
+//   assignment, due, late_penalty, warnings
 //
-// A row's `mark` tells it from a namesake's. `versions` are its cells in grades.csv (sheet_cells),
-// the latest last. `judged` is its total before the overrides, `own` that before the roster's say,
-// and `seen` are the grades that the roster may hold without anyone having changed them there.
-// `import` and `said` are its grade and comment in import.csv.
+// A row's `mark` tells it from a namesake's, as its person's `handle` does. `versions` are its
+// cells in grades.csv (sheet_cells), the latest last. `judged` is its total before the overrides,
+// `own` that before the roster's say, and `seen` are the grades that the roster may hold without
+// anyone having changed them there. `import` and `said` are its grade and comment in import.csv.
 #pragma once
 #include "channel/json.h"
 #include "tool/grade/match.h"

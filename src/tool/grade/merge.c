@@ -79,7 +79,9 @@ static bool add_submission(Arena *arena, Merge *merge, const Entry *entry, const
   json_t *submissions = json_object_get(merge->publication.ledger, "submissions");
   if (!student || json_object_get(submissions, student->key)) return true;
   json_object_set_new(submissions, student->key,
-                      ledger_describe(student, json_object_get(record, "notes")));
+                      student->is_recovered
+                          ? json_null()
+                          : ledger_describe(student, json_object_get(record, "notes")));
   count_results(arena, merge, entry, record);
   mistakes_count(&merge->mistakes, record);
   const char *page = arena_format(arena, "students/%s.html", student->key);
@@ -131,6 +133,7 @@ static void add_to_outputs(Arena *arena, Merge *merge, const Entry *entry, const
   class_page_add(&merge->class_page, grade->record);
   json_t *cells = sheet_cells(grade->record);
   json_object_set_new(cells, "grade", json_text(grade->import));
+  json_object_set_new(cells, "is_sum", json_boolean(grade->is_sum));
   sheet_add_row(&merge->sheet, roster, entry, cells);
   json_t *row = record_remember(arena, entry, grade, cells);
   if (entry->person && import_is_possible(roster))
@@ -206,6 +209,16 @@ static void warn_of_old_results(Merge *merge) {
                       merge->collector.unverified));
 }
 
+static void repeat_warnings(Merge *merge) {
+  size_t index = 0;
+  const json_t *warning = NULL;
+  json_array_foreach(merge->grading->repeated, index, warning) {
+    const char *text = json_string_value(warning);
+    if (text && !strings_have(&merge->tally->warnings, text))
+      strings_add(merge->arena, &merge->tally->warnings, text);
+  }
+}
+
 static json_t *summarize(Merge *merge) {
   const Rules *rules = merge->grading->rules;
   json_t *warnings = json_array();
@@ -229,6 +242,7 @@ static void write_csv(Merge *merge, Output output, Text *rows) {
 
 static void end(Merge *merge) {
   json_t *summary = summarize(merge);
+  json_object_set(merge->publication.ledger, "warnings", json_object_get(summary, "warnings"));
   Text text = {0};
   text_format(&text, "\n],");
   append_json(&text, summary, JSON_INDENT(1) | JSON_EMBED);
@@ -260,6 +274,7 @@ bool grading_merge(Arena *arena, const Grading *grading, Tally *tally, Diag *dia
   for (size_t i = 0; is_whole && i < book->count; i++)
     is_whole = merge_entry(&merge, &book->entries[i], diag);
   warn_of_old_results(&merge);
+  repeat_warnings(&merge);
   is_whole = is_whole && publish_spare(arena, book, &tally->warnings, diag);
   end(&merge);
   is_whole = is_whole && publish_all(arena, &merge.publication, book, diag);

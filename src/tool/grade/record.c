@@ -48,7 +48,8 @@ static bool has_lab_points(const Entry *entry) {
 }
 
 bool record_is_the_rosters(const Entry *entry) {
-  return !entry->student && entry->person && *entry->person->held && !has_lab_points(entry) &&
+  return !entry->student && entry->person && *entry->person->held &&
+         !points_cells_agree(entry->person->held, "0") && !has_lab_points(entry) &&
          !override_of(entry, "", OVERRIDE_POINTS);
 }
 
@@ -150,6 +151,7 @@ static bool yields_to_roster(Reckoning *reckoning, const char *held) {
   if (!*held || points_cells_agree(held, grade->import)) return false;
   if (reckoning->total.kind == MARK_NONE) return true;
   if (record_has_seen(grade->before, held)) return false;
+  if (!strcmp(held, "EX") && !override_of(reckoning->entry, "", OVERRIDE_POINTS)) return true;
   bool is_unchanged =
       json_object_get(grade->before, "seen") && json_string_is(grade->before, "own", grade->own);
   if (is_unchanged)
@@ -209,11 +211,14 @@ void record_settle(Arena *arena, const Gradebook *book, const Entry *entry, Grad
   add_up_labs(&reckoning);
   if (entry->student) charge_lateness(&reckoning, !given);
   if (given) reckoning.total = read_mark(&reckoning, "total", given, book->possible);
+  if (given && has_lab_points(entry))
+    tell(&reckoning, INSTRUCTOR, "the total in overrides.csv outweighs the labs' points there");
   if (comment) tell(&reckoning, STUDENT, "%s", comment);
   grade->own = mark_cell(arena, reckoning.total, 1);
   grade->import = "";
   compare_with_before(&reckoning, given || has_lab_points(entry));
   if (entry->person && book->roster->assignment) consult_roster(&reckoning);
+  grade->is_sum = !given && !grade->is_held && !json_object_get(grade->record, "penalty");
   if (reckoning.total.kind == MARK_POINTS)
     json_object_set_new(grade->record, "total", json_real(points_round(reckoning.total.points)));
   if (reckoning.total.kind == MARK_EXCUSED)
@@ -243,6 +248,7 @@ json_t *record_remember(Arena *arena, const Entry *entry, const Grade *grade, js
                 json_text(entry->name), "person", json_text(person ? person->name : ""), "mark",
                 json_text(*entry->id || !person ? entry->id : person_mark(person)), "versions",
                 versions, "own", json_text(grade->own), "import", json_text(grade->import));
+  json_object_set_new(row, "handle", json_text(person ? person_mark(person) : ""));
   if (!*grade->import) return row;
   json_object_set_new(row, "seen", copy_of(json_object_get(grade->before, "seen")));
   if (grade->is_held) return row;

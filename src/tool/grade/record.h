@@ -9,6 +9,7 @@ typedef struct {
   double judged;        // the points of its stored results
   const char *own;      // the total's cell, before the roster had its say
   const char *import;   // the cell for the roster's column
+  bool is_sum;          // the total is that of the labs, with nothing set or taken off
   bool is_held;         // that is the roster's own grade, which is left alone
   Strings doubts;       // for the instructor alone
   Strings news;         // likewise, but said only once

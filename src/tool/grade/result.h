@@ -1,4 +1,4 @@
-// One student's files for one lab come in, and a result goes out. docs/grading-json.md has its
+// One student's files for one lab come in, and a result goes out. docs/grading.md has its
 // members.
 #pragma once
 #include "tool/grade/pick.h"

@@ -226,11 +226,10 @@ static bool is_somebody(Arena *arena, const Person *person) {
   return *word && (*person->id || !table_is_sum(arena, word));
 }
 
-bool roster_read(Arena *arena, const char *path, const char *assignment, Roster *roster,
-                 Diag *diag) {
+bool roster_read(Arena *arena, CsvFile *file, const char *assignment, Roster *roster, Diag *diag) {
   Table table;
   *roster = (Roster){.maximum = "", .grade_column = SIZE_MAX, .comment_column = SIZE_MAX};
-  if (!table_read(arena, path, headings, &table, diag) ||
+  if (!table_read(arena, file, headings, &table, diag) ||
       !settle_kind(arena, &table, &roster->kind, diag))
     return false;
   bool is_worksheet = roster->kind == ROSTER_WORKSHEET;
@@ -255,9 +254,9 @@ bool roster_read(Arena *arena, const char *path, const char *assignment, Roster 
   }
   double maximum = 0;
   if (*roster->maximum && !points_parse(roster->maximum, strlen(roster->maximum), &maximum))
-    return diag_error(diag, "%s: the assignment's maximum grade, '%s', is no number", path,
+    return diag_error(diag, "%s: the assignment's maximum grade, '%s', is no number", file->path,
                       roster->maximum);
-  return roster->count || diag_error(diag, "%s lists nobody", path);
+  return roster->count || diag_error(diag, "%s lists nobody", file->path);
 }
 
 double roster_maximum(const Roster *roster) {

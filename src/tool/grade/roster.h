@@ -36,8 +36,7 @@ typedef struct {
 } Roster;
 
 // `assignment` is the title or id of one in the export. NULL takes the only one, if there is one.
-bool roster_read(Arena *arena, const char *path, const char *assignment, Roster *roster,
-                 Diag *diag);
+bool roster_read(Arena *arena, CsvFile *file, const char *assignment, Roster *roster, Diag *diag);
 // The assignment's points, or 0 if they are not known.
 double roster_maximum(const Roster *roster);
 // Gives the people their groups, from a list that roster_read has read.

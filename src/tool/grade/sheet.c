@@ -5,7 +5,8 @@
 #include "tool/grade/points.h"
 
 bool sheet_read(Arena *arena, const char *path, Table *table, Diag *diag) {
-  if (!table_read(arena, path, STRINGS("", " student ", " id late total reason "), table, diag))
+  if (!table_read(arena, &(CsvFile){.path = path},
+                  STRINGS("", " student ", " id late total reason "), table, diag))
     return false;
   return !table->count || table_column(table, 1) != SIZE_MAX ||
          diag_error(diag,

@@ -5,10 +5,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "tool/grade/seed.h"
 #include "tool/report/report.h"
 
 static const char LOCK[] = ".warplab-grading", SEED[] = "seed";
@@ -96,20 +96,11 @@ static bool find_seed_of_results(Arena *arena, const char *out, uint64_t *seed) 
   return false;
 }
 
-// It fits an int, since a lab may pass it to a student's program.
-static bool draw_seed(uint64_t *seed, Diag *diag) {
-  enum { LEAST = 1000000000 };
-  if (getrandom(seed, sizeof *seed, 0) != sizeof *seed)
-    return diag_error(diag, "cannot draw a seed: %s", strerror(errno));
-  *seed = LEAST + *seed % (INT32_MAX - LEAST);
-  return true;
-}
-
 bool store_seed(const char *out, uint64_t *seed, Diag *diag) {
   Arena arena = {0};
   const char *path = store_kept_path(&arena, out, SEED);
   bool is_kept = file_exists(path) ||
-                 ((find_seed_of_results(&arena, out, seed) || draw_seed(seed, diag)) &&
+                 ((find_seed_of_results(&arena, out, seed) || seed_draw(seed, diag)) &&
                   store_keep_first(out, SEED, arena_format(&arena, "%" PRIu64 "\n", *seed), diag));
   const char *text = is_kept ? file_read(&arena, path, NULL, diag) : NULL;
   char *end = NULL;

@@ -68,12 +68,11 @@ static size_t count_lines(const char *from, const char *to) {
   return count;
 }
 
-bool table_read(Arena *arena, const char *path, const char *const *known, Table *table,
-                Diag *diag) {
-  size_t length = 0;
-  const char *bytes = file_read(arena, path, &length, diag);
+bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *table, Diag *diag) {
+  if (!file->bytes) file->bytes = file_read(arena, file->path, &file->length, diag);
+  const char *path = file->path, *bytes = file->bytes;
   if (!bytes) return false;
-  const char *text = strncmp(bytes, "PK\3\4", 4) ? decode(arena, bytes, length) : NULL;
+  const char *text = strncmp(bytes, "PK\3\4", 4) ? decode(arena, bytes, file->length) : NULL;
   if (!text) return diag_error(diag, "%s is not text; save it as CSV", path);
   Header header = find_header(arena, known, text);
   VEC(Row) rows = {0};

@@ -5,6 +5,12 @@
 #include "base/diag.h"
 #include "base/strings.h"
 
+// It is read when it is first needed, and only once, since it may be a pipe.
+typedef struct {
+  const char *path, *bytes;
+  size_t length;
+} CsvFile;
+
 typedef struct {
   Strings cells; // at least one for each heading
   size_t line;   // in the file, from 1
@@ -20,7 +26,7 @@ typedef struct {
 
 // `known[kind]`, from kind 1 up to a NULL, has that kind's headings in lower-case letters without
 // accents, each between spaces. The header is the row near the top with most of them.
-bool table_read(Arena *arena, const char *path, const char *const *known, Table *table, Diag *diag);
+bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *table, Diag *diag);
 
 // The first column of a kind, and the last with a heading in any letter case; or SIZE_MAX.
 size_t table_column(const Table *table, int kind);
