@@ -62,7 +62,7 @@ def test_a_right_program_has_no_error(warplab, source):
 
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_a_workload_has_no_finding(warplab, name):
-    result = warplab.run(ROOT / f"bench/workloads/{name}.cu", args=[WORKLOADS[name]])
+    result = warplab.run(ROOT / f"tests/programs/workloads/{name}.cu", args=[WORKLOADS[name]])
     assert result.returncode == 0, result.stderr
     assert "PASSED" in result.stdout
     assert result.report["findings"] == []
