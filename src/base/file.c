@@ -215,9 +215,9 @@ bool folder_remove(const char *path) {
   for (const char **name = folder_list(&arena, path, NULL); name && *name; name++)
     folder_remove(path_join(&arena, path, *name));
   arena_free(&arena);
-  bool is_gone = rmdir(path) == 0 || errno == ENOENT;
-  release(&status);
-  return is_gone;
+  release(
+      &status); // while the inode is still this folder's, and not yet another thread's new one's
+  return rmdir(path) == 0 || errno == ENOENT;
 }
 
 static int is_child(const struct dirent *entry) {

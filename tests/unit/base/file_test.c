@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,12 +69,34 @@ TEST(paths_come_apart) {
   assert_string_equal(path_absolute(&arena, "/a"), "/a");
 }
 
+// A file system soon gives a removed folder's inode to another thread's new one.
+static void *churn(void *lost) {
+  for (int i = 0; i < 500; i++) {
+    Arena own = {0};
+    const char *folder = folder_make_temporary(&own, root, "churn", NULL);
+    folder_make(path_join(&own, folder, "a/b"), NULL);
+    folder_sweep_temporary(root);
+    *(int *)lost += !file_is_folder(path_join(&own, folder, "a/b"));
+    folder_remove(folder);
+    arena_free(&own);
+  }
+  return NULL;
+}
+
+TEST(sweeping_spares_folders_in_use) {
+  pthread_t threads[4];
+  int lost[4] = {0};
+  for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, churn, &lost[i]);
+  for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+  assert_int_equal(lost[0] + lost[1] + lost[2] + lost[3], 0);
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_root, remove_root)
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       IN_FOLDER(a_write_keeps_bytes_mode_and_links_and_leaves_no_draft),
       IN_FOLDER(failures_name_the_path_and_the_reason), IN_FOLDER(removing_a_tree_follows_no_link),
-      IN_FOLDER(paths_come_apart)};
+      IN_FOLDER(paths_come_apart), IN_FOLDER(sweeping_spares_folders_in_use)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
