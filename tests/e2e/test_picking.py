@@ -24,10 +24,10 @@ def write(folder, files):
         (folder / name).write_text(text)
 
 
-def grade(warplab, made, lab):
+def grade(warplab, made, lab, status=0):
     """Each student's points and judged file, and the warnings about each."""
     done = warplab("grade", "class", "--pack", made / "pack", "--labs", lab, "--out", "out")
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == status, done.stderr
     report = json.loads((warplab.folder / "out/grades.json").read_text())
     results = {one["student"]: one["labs"][0] for one in report["students"]}
     told = {name: " ".join(w for w in report["warnings"] if w.startswith(name)) for name in results}
@@ -119,3 +119,15 @@ def test_check_and_grade_agree_on_headers(warplab, made):
     shutil.move(workspace, warplab.folder / "gone")
     judged, _ = grade(warplab, made, "scale")
     assert {name: points for name, (points, _) in judged.items()} == checked
+
+
+def test_an_override_names_the_file(warplab, made):
+    right = next((made / SCALE).glob("solutions/*")).read_text()
+    files = {"ann/scale.cu": "#error", "ann/hw/notes.txt": right, "bob/scale.cu": "#error"}
+    write(warplab.folder / "class", files)
+    grade(warplab, made, "scale")
+    overrides = "student,lab,file\nann,scale,notes.txt\nbob,scale,mistyped.cu\n"
+    (warplab.folder / "out/overrides.csv").write_text(overrides)
+    judged, told = grade(warplab, made, "scale", status=1)
+    assert judged == {"ann": (10, "hw/notes.txt"), "bob": (None, None)}
+    assert "mistyped.cu is missing" in told["bob"]

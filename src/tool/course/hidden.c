@@ -24,9 +24,13 @@ static Strings words_of(Arena *arena, const char *text, size_t length) {
 
 static bool is_hidden_word(const char *word) {
   // Two slips also lead to plain words.
-  if (pattern_matches_any_case("[!hi]* hi[gn]*er index* hide[rs] hid", word))
-    return pattern_matches_any_case("secret secrets", word);
-  return !strcasecmp(word, "hide") || suggest_name(word, STRINGS("hidden"));
+  return !pattern_matches_any_case("[!hi]* hi[gn]*er index* hide hide[rs] hid", word) &&
+         suggest_name(word, STRINGS("hidden"));
+}
+
+// In a name these may be a lab's subject, as with a cipher.
+static bool is_mark_word(const char *word) {
+  return is_hidden_word(word) || pattern_matches_any_case("hide secret", word);
 }
 
 static bool is_edge_word(const char *word) {
@@ -63,7 +67,8 @@ bool hidden_is_named(const char *path) {
 static bool is_capitals(const char *word) { return !strpbrk(word, "abcdefghijklmnopqrstuvwxyz"); }
 
 static const char *find_comment(const char *line) {
-  const char *start = line + strspn(line, " \t"), *comment = strchr("#;*", *start) ? start : NULL;
+  const char *start = line + strspn(line, " \t"),
+             *comment = strchr("#;", *start) || text_starts_with(start, "* ") ? start : NULL;
   for (const char *const *opening = STRINGS("//", "/*", "<!--"); *opening && !comment; opening++)
     comment = strstr(line, *opening);
   return comment;
@@ -80,8 +85,8 @@ static bool is_like_mark(const char *line) {
     if (strcasecmp(words.items[i], "of") != 0) strings_add(&arena, &rest, words.items[i]);
   const char *first = rest.count ? rest.items[0] : "",
              *second = rest.count > 1 ? rest.items[1] : "";
-  bool is_pair = (is_edge_word(first) && is_hidden_word(second)) ||
-                 (is_hidden_word(first) && is_edge_word(second));
+  bool is_pair = (is_edge_word(first) && is_mark_word(second)) ||
+                 (is_mark_word(first) && is_edge_word(second));
   bool is_joined =
       strlen(first) > 7 && suggest_name(first, STRINGS("beginhidden", "endhidden", "starthidden"));
   bool is_alone = comment == line + strspn(line, " \t") && is_hidden_word(first) &&

@@ -48,7 +48,9 @@ static Pick explain_absence(const Picking *picking) {
   else
     pick.reason = arena_format(arena, "%s is missing; the submission %s%s", wanted,
                                names.count ? "holds " : "is empty", list_names(arena, &names));
-  if (picking->chosen) pick.doubt = arena_format(arena, "the chosen file %s", pick.reason);
+  // The instructor's slip must not become the student's 0.
+  if (picking->chosen)
+    return (Pick){.reason = arena_format(arena, "the chosen file: %s", pick.reason)};
   if (picking->passed_over)
     pick.doubt = arena_format(
         arena, "%s is missing; %s may be meant, but is named after another lab, and was not judged",

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct Pick Pick;
 struct Pick {
-  const char *mistake; // NULL, or a key: "missing-file" or "unreadable-file"
-  const char *reason;
+  const char *reason;   // why there is nothing to judge, or NULL
+  const char *mistake;  // "missing-file" or "unreadable-file", if that is the student's doing
   const char *own_name; // of the lab's file or folder, as the student knows it
   // The lab's file, then the student's own files that it includes; or all of the lab's folder.
   VEC(PickedFile) files;

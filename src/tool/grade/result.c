@@ -25,7 +25,7 @@ const char *result_inputs(Arena *arena, const Rules *rules, size_t lab, const Pi
   Digest digest = {0};
   for (; pick; pick = pick->rival) {
     digest_strings(&digest,
-                   STRINGS(rules->digests[lab], pick->mistake ? pick->reason : pick->own_name));
+                   STRINGS(rules->digests[lab], pick->reason ? pick->reason : pick->own_name));
     digest_strings(&digest, pick->notes.items);
     digest_string(&digest, pick->doubt);
     VEC_FOR_EACH (file, &pick->files) {
@@ -94,8 +94,8 @@ static json_t *reach_version(const Rules *rules, const Lab *lab, const Handin *h
                              const Pick *pick) {
   Arena arena = {0};
   const char *folder = path_join(&arena, handin->scratch, path_join(&arena, "work", lab->name));
-  json_t *result = pick->mistake ? result_without_verdict(lab, pick->mistake, pick->reason)
-                                 : stage(&arena, lab, pick, folder);
+  json_t *result = pick->reason ? result_without_verdict(lab, pick->mistake, pick->reason)
+                                : stage(&arena, lab, pick, folder);
   if (!result) result = judge(&arena, rules, lab, pick, folder);
   folder_remove(folder);
   json_object_set_new(result, "file", json_text(pick->own_name));
