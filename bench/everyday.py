@@ -21,16 +21,13 @@ def kernel_medians(bench: Bench, *commands: Command) -> list[float]:
 
 def threads(bench: Bench) -> None:
     print("Speed on two threads, over that on one")
-    for workload in "matmul", "mandelbrot":
-        for options, target in [(["--no-check"], 1.7), ([], None)]:
-            one, two = kernel_medians(
-                bench,
-                *(
-                    bench.run(BENCH / f"kernels/{workload}.cu", *options, "--threads", n)
-                    for n in (1, 2)
-                ),
-            )
-            name = workload + ("" if options else ", checked")
+    for kernel in "matmul", "mandelbrot":
+        run = bench.run(BENCH / f"kernels/{kernel}.cu")
+        for name, command, target in (
+            (kernel, [*run, "--no-check"], 1.7),
+            (f"{kernel}, checked", run, None),
+        ):
+            one, two = kernel_medians(bench, *([*command, "--threads", n] for n in ("1", "2")))
             bench.row(name, one / two, "x", f"{one:.1f} ms, then {two:.1f} ms", at_least=target)
 
 

@@ -14,12 +14,18 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import cliffs
 import everyday
 import peers
 from measure import BENCH, Bench
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "kernels": peers.compare,
+    "checks": cliffs.checks,
+    "memory": cliffs.memory,
+    "streams": cliffs.streams,
+    "scaling": cliffs.scaling,
+    "repeats": cliffs.repeats,
     "threads": everyday.threads,
     "launch": everyday.launch,
     "turnaround": everyday.turnaround,
@@ -40,6 +46,7 @@ def parse_options() -> argparse.Namespace:
     add("--limit", type=float, default=60, help="seconds that any one command may take")
     add("--warplab", type=Path, default=BENCH.parent / "build/bin/warplab")
     add("--warm", action="store_true", help="use your own cache as it is, with no cold run")
+    add("--cases", nargs="+", metavar="WORD", help="only the cases of bench/slow with such a word")
     add = parser.add_argument_group("for the part `kernels`").add_argument
     add("-k", "--kernels", nargs="+", choices=peers.KERNELS, default=peers.KERNELS, metavar="NAME")
     add("-m", "--modes", nargs="*", choices=peers.MODES, default=list(peers.MODES))
