@@ -18,7 +18,7 @@ KERNEL black_scholes(GLOBAL const double *spot, GLOBAL const double *strike,
 
 #if HOST
 int main() {
-  int n = 1500000;
+  int n = 2000000;
   auto positive = [](int i) { return 1 + 9.0 * uniform(i); };
   Array<double> spot(n, positive), strike(n, positive), years(n, positive), price(n);
   timed([&] { LAUNCH(black_scholes, blocks_for(n, 128), 128, spot, strike, years, price, n); });

@@ -9,7 +9,7 @@ KERNEL count_keys(GLOBAL const int *keys, GLOBAL int *counts, int n) {
 
 #if HOST
 int main() {
-  int n = 2000000;
+  int n = 3000000;
   Array<int> keys(n, below(4096)), counts(4096);
   timed([&] { LAUNCH(count_keys, 120, 256, keys, counts, n); });
   for (int i = 0; i < n; i++) counts[keys[i]]++;

@@ -18,7 +18,7 @@ KERNEL dot_product(GLOBAL const float *a, GLOBAL const float *b, GLOBAL float *r
 
 #if HOST
 int main() {
-  int n = 6000000;
+  int n = 16000000;
   Array<float> a(n, uniform), b(n, uniform), result(1);
   timed([&] { LAUNCH(dot_product, 1000, 128, a, b, result, n); });
   double sum = 0;

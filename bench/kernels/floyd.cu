@@ -14,7 +14,7 @@ KERNEL floyd(GLOBAL int *distance, int n, int k) {
 
 #if HOST
 int main() {
-  int n = 300;
+  int n = 420;
   Array<int> distance(n * n, below(1000));
   timed([&] {
     for (int k = 0; k < n; k++)

@@ -18,7 +18,7 @@ KERNEL fnv(GLOBAL const unsigned char *text, GLOBAL unsigned *hashes, int n) {
 
 #if HOST
 int main() {
-  int n = 600000;
+  int n = 1000000;
   Array<unsigned char> text(n * LINE, below(96));
   Array<unsigned> hashes(n);
   timed([&] { LAUNCH(fnv, blocks_for(n, 100), 100, text, hashes, n); });

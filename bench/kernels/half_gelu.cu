@@ -16,7 +16,7 @@ KERNEL half_gelu(GLOBAL const half *in, GLOBAL const half *bias, GLOBAL half *ou
 
 #if HOST
 int main() {
-  int channels = 768, n = 4096 * channels;
+  int channels = 768, n = 8192 * channels;
   auto centred = [](int i) { return 4 * uniform(i) - 2; };
   Array<_Float16> in(n, centred), bias(channels, centred), out(n);
   timed([&] { LAUNCH(half_gelu, n / 512, 512, in, bias, out, channels, n); });

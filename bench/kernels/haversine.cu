@@ -18,7 +18,7 @@ KERNEL haversine(GLOBAL const double *latitude, GLOBAL const double *longitude, 
 
 #if HOST
 int main() {
-  int n = 1200;
+  int n = 900;
   Array<double> latitude(n, uniform), longitude(n, uniform), km(n * n);
   timed([&] {
     LAUNCH(haversine, dim3(blocks_for(n, 32), blocks_for(n, 32)), dim3(32, 32), latitude, longitude,

@@ -17,7 +17,7 @@ KERNEL heat3d(GLOBAL const double *in, GLOBAL double *out, int n) {
 
 #if HOST
 int main() {
-  int n = 161;
+  int n = 201;
   Array<double> in(n * n * n, uniform), out(n * n * n);
   dim3 grid(blocks_for(n, 10), blocks_for(n, 6), blocks_for(n, 5));
   timed([&] { LAUNCH(heat3d, grid, dim3(10, 6, 5), in, out, n); });

@@ -33,7 +33,7 @@ KERNEL kmeans(GLOBAL const float *x, GLOBAL const float *y, GLOBAL const float *
 
 #if HOST
 int main() {
-  int n = 600000;
+  int n = 2000000;
   // Whole numbers, so that rounding cannot change which centre is nearest.
   Array<float> x(n, below(1000)), y(n, below(1000)), centres(2 * CENTRES, below(1000)),
       totals(3 * CENTRES);

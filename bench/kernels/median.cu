@@ -26,7 +26,7 @@ KERNEL median(GLOBAL const unsigned char *in, GLOBAL unsigned char *out, int wid
 
 #if HOST
 int main() {
-  int width = 640, height = 480;
+  int width = 1280, height = 720;
   Array<unsigned char> in(width * height, below(256)), out(width * height);
   timed([&] { LAUNCH(median, dim3(width / 32, height / 8), dim3(32, 8), in, out, width, height); });
   expect(out, [&](int i) { return median_at(&in[0], width, height, i % width, i / width); });

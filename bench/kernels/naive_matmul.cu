@@ -11,7 +11,7 @@ KERNEL naive_matmul(GLOBAL const float *a, GLOBAL const float *b, GLOBAL float *
 
 #if HOST
 int main() {
-  int n = 300;
+  int n = 400;
   Array<float> a(n * n, below(8)), b(n * n, below(8)), c(n * n);
   timed([&] {
     LAUNCH(naive_matmul, dim3(blocks_for(n, 32), blocks_for(n, 32)), dim3(32, 32), a, b, c, n);

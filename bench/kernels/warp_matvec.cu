@@ -14,7 +14,7 @@ WARP_KERNEL warp_matvec(GLOBAL const int *matrix, GLOBAL const int *x, GLOBAL in
 
 #if HOST
 int main() {
-  int rows = 100000, columns = 100;
+  int rows = 160000, columns = 100;
   Array<int> matrix(rows * columns, below(100)), x(columns, below(100)), y(rows);
   timed([&] { LAUNCH(warp_matvec, rows / 8, 256, matrix, x, y, columns); });
   expect(y, [&](int row) {

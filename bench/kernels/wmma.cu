@@ -35,7 +35,7 @@ KERNEL half_product(GLOBAL const half *a, GLOBAL const half *b, GLOBAL float *c,
 
 #if HOST
 int main() {
-  int n = 512;
+  int n = 704;
 #ifdef PEER
   int tile_threads = 16;
 #else
