@@ -24,18 +24,20 @@ def own_code(seed):
 
 def disguised(text):
     text = re.sub(r"\b(alpha|beta|row|helper|i)\b", lambda name: name[1][::-1] + "_", text)
-    return re.sub(r"(?m)^  (if \(.*?\d\)) (ahpla_ .*;)$", rf"\t\1 {{ // {MARKUP}\r\n\t\t\2\r\n\t}}", text)
+    return re.sub(
+        r"(?m)^  (if \(.*?\d\)) (ahpla_ .*;)$", rf"\t\1 {{ // {MARKUP}\r\n\t\t\2\r\n\t}}", text
+    )
 
 
 def pairs(page):
     return [set(pair) for pair in re.findall(r"<summary><bdi>(.*?)</bdi> and <bdi>(.*?)<", page)]
 
 
-def grade(warplab, folder, answers):
+def grade(warplab, folder, answers, *options):
     for name, text in answers.items():
         (warplab.folder / folder / name).mkdir(parents=True)
         (warplab.folder / folder / name / "scale.cu").write_text(text)
-    done = warplab("grade", folder, "--pack", "pack", "--labs", "scale", "--out", "out")
+    done = warplab("grade", folder, "--pack", "pack", "--labs", "scale", "--out", "out", *options)
     assert done.returncode == 0, done.stderr
     return (warplab.folder / "out/index.html").read_text()
 
@@ -85,3 +87,16 @@ def test_what_much_of_the_class_has_is_set_aside(warplab):
     lecture = "#error\n" + own_code(0)
     answers = {f"s{n}": lecture + own_code(min(n, 5)) for n in range(1, 7)}
     assert pairs(grade(warplab, "class", answers)) == [{"s5", "s6"}]
+
+
+def test_teammates_are_no_pair(warplab):
+    assert warplab("pack", "new", "pack", "--lab", "scale").returncode == 0
+    (warplab.folder / "groups.csv").write_text("Name,Group\nann,Red\nbob,Red\ncy,Blue\ndi,Tan\n")
+    codes = {
+        "ann": own_code(1),
+        "bob": disguised(own_code(1)),
+        "cy": own_code(2),
+        "di": own_code(2),
+    }
+    answers = {name: "#error\n" + code for name, code in codes.items()}
+    assert pairs(grade(warplab, "class", answers, "--groups", "groups.csv")) == [{"cy", "di"}]

@@ -21,7 +21,7 @@ enum {
 void likeness_add_author(Authors *authors, const json_t *record) {
   Arena *arena = &authors->arena;
   const char *key = json_string_at(record, "submission"), *page = json_string_at(record, "page"),
-             *group = json_string_at(record, "group");
+             *group = json_string_at(record, "team");
   if (!key || !page || map_get_name(&authors->keys, key)) return;
   map_put_name(&authors->keys, key, authors);
   const char *name = json_string_at(record, "student");
