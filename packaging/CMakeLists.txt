@@ -55,7 +55,11 @@ and grades a class's submissions.")
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/libraries.cmake)
 set(CPACK_WARPLAB_BINARIES ${built}/bin/warplab ${built}/lib/libwarplab.so ${built}/lib/warplab-warden)
 # Beyond its own libraries: what warplab starts, and what users' programs include.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_default}, g++, binutils, make, bubblewrap")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libgif-dev, libomp-${llvm_default}-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, make, bubblewrap")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libgif-dev")
+if(default_clang MATCHES "^/usr/") # or else this system has no such package
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${llvm_default}")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libomp-${llvm_default}-dev")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, man-db")
 include(CPack)

@@ -1,17 +1,15 @@
 """The device headers, in what a card cannot record: source lines, old code and newer clangs."""
 
-import shutil
 import subprocess
 
 import pytest
 
-from harness import PROGRAMS, ROOT, marked_lines
+from harness import CLANGS, NEWEST_CLANG, PROGRAMS, ROOT, marked_lines
 
 FOLDER = PROGRAMS / "headers"
-NEWER_CLANGS = [name for name in ("clang++-19", "clang++-22") if shutil.which(name)]
 
 
-@pytest.mark.parametrize("clang", ["", *NEWER_CLANGS[-1:]])
+@pytest.mark.parametrize("clang", CLANGS)
 def test_a_bug_inside_a_headers_function_is_placed_at_the_call(warplab, clang):
     source = FOLDER / "bad_index_in_library.cu"
     result = warplab.run(source, env={"WARPLAB_CLANG": clang})
@@ -29,7 +27,7 @@ def test_older_code_runs_with_a_warning_that_names_todays_form(warplab):
     assert "marked deprecated here" not in result.stderr
 
 
-@pytest.mark.parametrize("clang", NEWER_CLANGS[-1:])
+@pytest.mark.parametrize("clang", [NEWEST_CLANG])
 @pytest.mark.parametrize("name", ["intrinsics", "warp", "calls", "cxx_library"])
 def test_the_newest_clang_gives_the_cards_results_too(warplab, clang, name):
     source = PROGRAMS / "isa" / f"{name}.cu"
@@ -55,7 +53,7 @@ def test_the_headers_for_host_code_are_valid_c():
     subprocess.run(command, input=source, text=True, check=True)
 
 
-@pytest.mark.parametrize("clang", ["", *NEWER_CLANGS[-1:]])
+@pytest.mark.parametrize("clang", CLANGS)
 def test_what_nvcc_accepts_runs_and_keeps_its_lines(warplab, clang):
     source = FOLDER / "liberties.cu"
     result = warplab.run(source, env={"WARPLAB_CLANG": clang})

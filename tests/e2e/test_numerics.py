@@ -3,12 +3,11 @@
 test_isa.py compares their results with a card's.
 """
 
-import shutil
 import subprocess
 
 import pytest
 
-from harness import ORACLE, PROGRAMS, ROOT, read_cases
+from harness import NEWEST_CLANG, ORACLE, PROGRAMS, ROOT, read_cases
 
 FOLDER = PROGRAMS / "numerics"
 BUGS = FOLDER / "bugs.cu"
@@ -48,11 +47,10 @@ def test_hips_types(warplab):
     assert [float.fromhex(word) for word in result.stdout.split()] == [2 + 8 / 1024, 1 + 2 / 128, 2]
 
 
-@pytest.mark.skipif(not shutil.which("clang++-22"), reason="needs clang 22")
 @pytest.mark.parametrize("name", ["half", "fragments"])
 def test_the_newest_clang_gives_the_cards_results(warplab, name):
     source = PROGRAMS / "isa" / f"{name}.cu"
-    result = warplab.run(source, env={"WARPLAB_CLANG": "22"})
+    result = warplab.run(source, env={"WARPLAB_CLANG": NEWEST_CLANG})
     assert result.returncode == 0, result.stderr
     assert result.stdout == source.with_suffix(".expected").read_text()
 

@@ -1,11 +1,10 @@
 """The runtime API. The .expected files were recorded on an H100, with CUDA 13.0."""
 
 import subprocess
-from shutil import which
 
 import pytest
 
-from harness import BUILD, ORACLE, PROGRAMS
+from harness import BUILD, CLANGS, ORACLE, PROGRAMS
 
 FOLDER = PROGRAMS / "runtime"
 PROCESS = FOLDER / "process.cu"
@@ -104,8 +103,8 @@ def test_clusters_are_refused(warplab):
     assert "clusters" in result.report["unsupported"][0]["message"]
 
 
-@pytest.mark.parametrize("clang", [name for name in ("clang++-19", "clang++-22") if which(name)])
-def test_registration_with_newer_clangs(warplab, clang):
+@pytest.mark.parametrize("clang", CLANGS)
+def test_registration_with_each_clang(warplab, clang):
     for case in "launch_before_main", "managed_variables_share_a_page":
         source = PROGRAMS / "host_checks/clean.cu"
         result = warplab.run(source, args=[case], env={"WARPLAB_CLANG": clang})

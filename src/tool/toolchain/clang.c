@@ -39,7 +39,7 @@ static const char *find_default(Arena *arena, const char *as_built, const char *
   if (!path && !(path = process_find(arena, command)))
     diag_error(diag,
                "the virtual GPU needs %s, which was not found; on Debian or Ubuntu, run `sudo apt "
-               "install %s`",
+               "install %s`, or else build warplab here with scripts/setup",
                command, package);
   return path;
 }

@@ -21,7 +21,3 @@ typedef enum {
 
 // Whether the folder's disk has that many bytes free, and the user's quota still allows a file.
 bool shortage_has_room(const char *folder, Room room);
-static inline bool shortage_spares_folder(Arena *arena, const char *folder) {
-  (void)arena;
-  return shortage_has_room(folder, ROOM_FOR_OUTPUTS);
-}
