@@ -410,3 +410,16 @@ def test_a_groups_later_upload_counts_whoever_sent_it(warplab):
     Graded(warplab, pdfs("owls_1_10_"), *HW3, "--groups", "groups.csv")
     graded = Graded(warplab, pdfs("owls_2_11_"))
     assert {graded.records[name]["submission"] for name in ["Lee, Ann", "Ray, Bob"]} == {"owls.2"}
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "Student,ID,Section,HW 3 (55)\nPoints\u00a0Possible,,,5.0E+01\nBob Ray,2,A,25\n",
+        'Export\nHW 3 (55);ID;Student;Section\n50,00;;Points Possible;\n25,00;2;"Ray, Bob";A\n',
+    ],
+)
+def test_a_rosters_grade_is_found_however_it_was_saved(warplab, roster):
+    write_tree(warplab.folder, {"roster.csv": roster})
+    graded = Graded(warplab, pdfs("leeann_1_10_"), "--roster", "roster.csv")
+    assert graded.rows[0 if "Bob Ray" in roster else 1]["total"] == "5"

@@ -150,6 +150,8 @@ static bool check_assignment(Arena *arena, Gradebook *book, const Strings *earli
          "there is no import.csv, and grades that the roster holds are not kept, until "
          "--assignment names one of: %s",
          all);
+  if (!roster->assignments.count && roster->kind == ROSTER_CANVAS)
+    warn(arena, book, "there is no import.csv: the roster has no column like 'HW 3 (5512)'");
   if (roster->has_scale)
     warn(arena, book, "there is no import.csv: the worksheet grades on a scale of words");
   return true;

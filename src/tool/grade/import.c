@@ -11,7 +11,7 @@ bool import_is_possible(const Roster *roster) {
   return roster && roster->assignment && !roster->has_scale;
 }
 
-// A worksheet has the assignment among its columns. The other exports gain it at the end.
+// The assignment comes last, unless it is among the roster's columns, as in a worksheet.
 static void add_row(Arena *arena, Text *out, const Roster *roster, const Strings *own,
                     const char *grade, const char *comment) {
   Strings cells = {0};

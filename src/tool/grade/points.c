@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// number = "-"? digits, with "." or "," before the fraction; both, if one parts the thousands
+// As strtod, but the last "." or "," is the decimal mark, and the other may part the thousands.
 bool points_parse(const char *text, size_t length, double *value) {
   char plain[40];
   while (length && text[length - 1] == ' ') length--;
-  size_t sign = length && (*text == '-' || *text == '+'), kept = 0, mark = length;
-  if (length >= sizeof plain || sign + strspn(text + sign, "0123456789.,") < length) return false;
+  size_t kept = 0, mark = length;
+  if (length >= sizeof plain || strspn(text, "0123456789.,Ee+-") < length) return false;
   for (size_t i = 0; i < length; i++)
     if (strchr(".,", text[i])) mark = i;
   for (size_t i = 0; i < length; i++) {
@@ -19,7 +19,7 @@ bool points_parse(const char *text, size_t length, double *value) {
   plain[kept] = '\0';
   char *end = NULL;
   *value = strtod(plain, &end);
-  return end != plain && !*end;
+  return end != plain && !*end && fabs(*value) < 1e9;
 }
 
 bool points_parse_share(const char *text, size_t length, double whole, double *value) {

@@ -127,7 +127,7 @@ static size_t count_kept_columns(const Table *table, RosterKind kind) {
 static bool is_assignment(const Table *table, const Roster *roster, size_t column) {
   const char *heading = table->headings.items[column], *open = strrchr(heading, '(');
   if (table->kinds[column] == COLUMN_GRADE) return !strcasecmp(heading, "grade") || roster->kind;
-  if (!open || column < roster->columns.count) return false;
+  if (!open) return false;
   if (roster->kind == ROSTER_CANVAS)
     return open[1] != ')' && !strcmp(open + 1 + strspn(open + 1, "0123456789"), ")");
   return !strcasecmp(open, "(Real)") && !strcasestr(heading, " total (");
@@ -238,15 +238,14 @@ bool roster_read(Arena *arena, CsvFile *file, const char *assignment, Roster *ro
   roster->has_groups = has(&table, COLUMN_GROUP);
   roster->has_scale = is_worksheet && has(&table, COLUMN_SCALE);
   size_t grades = find_assignment(arena, &table, is_worksheet ? NULL : assignment, roster);
-  if (is_worksheet) {
-    roster->grade_column = grades;
-    roster->comment_column = table_column(&table, COLUMN_COMMENT);
-  }
+  if (grades < roster->columns.count) roster->grade_column = grades;
+  if (is_worksheet) roster->comment_column = table_column(&table, COLUMN_COMMENT);
   roster->people = ARENA_NEW(arena, Person, table.count + 1);
   for (const Row *row = table.rows; row < table.rows + table.count; row++) {
     Person person = read_person(arena, &table, roster, row);
     person.held = filled(row_cell(row, grades));
-    if (strcasestr(row->cells.items[0], "Points Possible")) roster->maximum = person.held;
+    if (!strcmp(unicode_fold(arena, person.name, false), "pointspossible"))
+      roster->maximum = person.held;
     if (!is_somebody(arena, &person)) continue;
     roster->people[roster->count++] = person;
     if (is_worksheet && !*roster->maximum)

@@ -28,7 +28,7 @@ typedef struct {
   Strings assignments;                 // the headings of all columns of grades
   const char *assignment;              // the one that is being graded, or NULL if that is not known
   const char *maximum;                 // the assignment's, as written; or ""
-  size_t grade_column, comment_column; // among a worksheet's. Else SIZE_MAX
+  size_t grade_column, comment_column; // among those that are kept, or SIZE_MAX
   bool has_groups;
   bool has_scale; // of words, in place of points
   Person *people;

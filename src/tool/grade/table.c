@@ -1,7 +1,5 @@
 #include "tool/grade/table.h"
 
-#include <strings.h>
-
 #include "base/file.h"
 #include "base/pattern.h"
 #include "base/vec.h"
@@ -103,9 +101,13 @@ size_t table_column(const Table *table, int kind) {
 size_t table_column_named(const Table *table, const char *heading) {
   for (size_t i = table->headings.count; i--;)
     if (!strcmp(table->headings.items[i], heading)) return i;
-  for (size_t i = table->headings.count; i--;)
-    if (!strcasecmp(table->headings.items[i], heading)) return i;
-  return SIZE_MAX;
+  Arena arena = {0};
+  const char *folded = unicode_fold(&arena, heading, false);
+  size_t i = table->headings.count;
+  while (i-- && strcmp(unicode_fold(&arena, table->headings.items[i], false), folded) != 0)
+    continue;
+  arena_free(&arena);
+  return i;
 }
 
 bool table_is_sum(Arena *arena, const char *name) {

@@ -28,7 +28,7 @@ typedef struct {
 // accents, each between spaces. The header is the row near the top with most of them.
 bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *table, Diag *diag);
 
-// The first column of a kind, and the last with a heading in any letter case; or SIZE_MAX.
+// The first column of a kind, and the last with a heading however it is spelt; or SIZE_MAX.
 size_t table_column(const Table *table, int kind);
 size_t table_column_named(const Table *table, const char *heading);
 
