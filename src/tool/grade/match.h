@@ -15,6 +15,11 @@ typedef struct {
   const struct Override *overrides; // the last; see overrides.h
 } Entry;
 
+// Their group, whether or not it shares a submission; or "".
+static inline const char *entry_team(const Entry *entry) {
+  return entry->group ? entry->group : entry->person ? entry->person->group : "";
+}
+
 // Every person of the roster (which may be NULL), and every submission that is none of theirs. A
 // submission joins a person only if neither could be anybody else. `students` ends in NULL.
 // `spreads` lets one member's submission count for those of the group who sent nothing.

@@ -153,8 +153,7 @@ static bool merge_entry(Merge *merge, const Entry *entry, Diag *diag) {
                                      json_text(page), "total", "notes", "remarks", "labs")};
   if (entry->group) json_object_set_new(grade.record, "group", json_text(entry->group));
   // Teammates may also each hand in their own copy.
-  const char *team = entry->group ? entry->group : entry->person ? entry->person->group : NULL;
-  if (team && *team) json_object_set_new(grade.record, "team", json_text(team));
+  if (*entry_team(entry)) json_object_set_new(grade.record, "team", json_text(entry_team(entry)));
   if (entry->doubt) strings_add(&arena, &grade.doubts, entry->doubt);
   bool is_merged =
       collect_results(&arena, &merge->collector, entry, grade.record, &grade.doubts, diag) &&

@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 
+// A grading's ledger stores these numbers, so add new ones at the end.
 typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_ANONYMOUS, PLATFORM_MOODLE } Platform;
 
 typedef struct {

@@ -168,8 +168,7 @@ static bool attach_to_group(Arena *arena, Entry *entries, size_t count, const Ov
   const char *wanted = unicode_fold(&scratch, line->fields[OVERRIDE_STUDENT], false);
   bool is_group = false;
   for (Entry *entry = entries; *wanted && entry < entries + count; entry++) {
-    const char *group = entry->group ? entry->group : entry->person ? entry->person->group : "";
-    if (strcmp(unicode_fold(&scratch, group, false), wanted) != 0) continue;
+    if (strcmp(unicode_fold(&scratch, entry_team(entry), false), wanted) != 0) continue;
     attach(arena, entry, line);
     is_group = true;
   }
