@@ -20,7 +20,7 @@ CASES = [
     *(f"stress {mode} 20000" for mode in ("allocs", "allocuse", "allocchurn")),
     *(f"stress {mode} 20000" for mode in ("graph", "graphwide", "managed")),
     "stress managedmany 5000",
-    "stress loop 2000000",
+    "stress loop 10000000",
 ]
 # Each with the device memory that it touches, and the most that checks may add for a byte of it.
 MEMORY_CASES = [
@@ -100,7 +100,7 @@ def scaling(bench: Bench) -> None:
     modes = "scatter", "scatterb", "gather", "atomic", "fence", "cas"
     growth(bench, {f"stress {mode}": 1_000_000 for mode in modes}, 10, TENFOLD)
     print("Checked CPU time for a kernel ten times as long")
-    sizes = {"stress loop": 200_000, "stress loopsync": 10_000, "stress bytes": 400}
+    sizes = {"stress loop": 2_000_000, "stress loopsync": 10_000, "stress bytes": 400}
     growth(bench, {**sizes, "many_locks": 40}, 10, TENFOLD)
 
 

@@ -10,6 +10,7 @@
 #define TWENTY(k) FOUR(k) FOUR(k + 4) FOUR(k + 8) FOUR(k + 12) FOUR(k + 16)
 #define HUNDRED(k) TWENTY(k) TWENTY(k + 20) TWENTY(k + 40) TWENTY(k + 60) TWENTY(k + 80)
 
+// NOLINTNEXTLINE(readability-function-size): its length is the point
 __global__ void branchy(float *a, float *b) {
   int i = threadIdx.x;
   float s = 0;
