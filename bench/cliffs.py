@@ -5,7 +5,6 @@ from measure import BENCH, Bench, Outcome
 # A case is a program of bench/slow, then its macros and its arguments.
 CASES = [
     "branchy_kernel",
-    "byte_counters 4000 64",
     "calls",
     "calls -DAPART",
     "many_locks 400",
@@ -19,6 +18,7 @@ CASES = [
     *(f"stress {mode} 20000" for mode in ("streams", "streamchurn", "twostreams", "events")),
     *(f"stress {mode} 20000" for mode in ("allocs", "allocuse", "allocchurn")),
     *(f"stress {mode} 20000" for mode in ("graph", "graphwide", "managed")),
+    "stress bytes 4000",
     "stress managedmany 5000",
     "stress loop 10000000",
 ]

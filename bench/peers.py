@@ -104,6 +104,6 @@ def compare(bench: Bench) -> None:
     for mode, each in ratios.items():
         target, worst = MODES[mode], max(each, key=each.__getitem__)
         mean = geometric_mean(each.values())
-        detail = f"of {len(each)} kernels"
+        detail = f"{len(each)} of {len(bench.options.kernels)} kernels"
         bench.row(f"{mode}, geometric mean", mean, "x", detail, at_most=target.mean_target)
         bench.row(f"{mode}, worst", each[worst], "x", worst, at_most=target.worst_target)
