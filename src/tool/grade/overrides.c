@@ -93,9 +93,9 @@ static const char *find_unread_cell(Arena *arena, const Table *table, const Row 
 bool overrides_read(Arena *arena, const char *path, const json_t *labs, Overrides *overrides,
                     Diag *diag) {
   *overrides = (Overrides){.path = path};
-  Table table = {0};
-  if (file_exists(path) && !table_read(arena, &(CsvFile){.path = path}, headings, &table, diag))
-    return false;
+  if (!file_exists(path)) return true;
+  Table table;
+  if (!table_read(arena, &(CsvFile){.path = path}, headings, &table, diag)) return false;
   if (table.headings.count && table_column(&table, OVERRIDE_STUDENT) == SIZE_MAX &&
       table_column(&table, OVERRIDE_ID) == SIZE_MAX)
     return diag_error(diag, "%s has no header with a column `student` or `id`", path);

@@ -85,8 +85,9 @@ bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *ta
     if (is_kept) VEC_PUSH(&rows, row);
     row.line += count_lines(start, next);
   }
-  *table = (Table){path, header.cells, header.kinds, NULL, rows.count};
-  if (rows.count) table->rows = arena_copy(arena, rows.items, rows.count * sizeof(Row));
+  *table =
+      (Table){path, header.cells, header.kinds, ARENA_NEW(arena, Row, rows.count + 1), rows.count};
+  if (rows.count) memcpy(table->rows, rows.items, rows.count * sizeof(Row));
   VEC_FREE(&rows);
   return !*next || diag_error(diag, "%s:%zu: a quote is never closed", path, row.line);
 }
