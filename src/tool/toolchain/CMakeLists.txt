@@ -20,7 +20,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${share}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.deps/cccl ${share}/cccl SYMBOLIC)
 
 # Cached objects stay valid until the code that made them changes.
-file(GLOB_RECURSE recipe *.c *.cpp)
+file(GLOB_RECURSE recipe *.c *.cpp *.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipe} ${fetch})
 set(recipe_digest "${target_flags} ${gcc_folder}")
 foreach(source ${recipe})
