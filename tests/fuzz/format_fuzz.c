@@ -1,5 +1,5 @@
 // The input is a kernel's printf format. After a form feed come the bytes of its arguments.
-#include "gpu/engine/run/format.h"
+#include "gpu/engine/interpret/format.h"
 
 #include "fuzz.h"
 

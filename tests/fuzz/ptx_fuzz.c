@@ -1,43 +1,11 @@
-// The input is a PTX module, which is parsed, and its kernels decoded. The target links it by
-// itself: an image keeps its modules until the process ends, and allocates whatever they declare.
+// The input is a PTX module, which is parsed, and its kernels decoded, with the verifier after
+// every pass. It gets no image, which would allocate whatever the module declares.
 #include <stdlib.h>
 
-#include "base/alloc.h"
 #include "fuzz.h"
-#include "gpu/engine/decode/decode.h"
-#include "gpu/memory/address.h"
-
-struct Module {
-  const PtxModule *ptx;
-};
-
-LinkedFunction link_function(Module *module, const PtxFunction *function) {
-  return (LinkedFunction){module, function->has_body ? function : NULL};
-}
-
-uint64_t link_function_address(Module *module, const PtxFunction *function) {
-  assert(module->ptx->functions[function->index] == function);
-  return FUNCTION_WINDOW + function->index;
-}
-
-Region *link_variable(Module *module, const PtxVariable *variable, Diag *diag) {
-  static Region region = {.address = DEVICE_BEGIN};
-  (void)module;
-  if (variable->linkage != LINK_EXTERN) return &region;
-  diag_error(diag, "no file defines it");
-  return NULL;
-}
-
-LinkedFunction *link_indirect_targets(Module *module, size_t *count) {
-  LinkedFunction *targets = alloc_zeroed(module->ptx->function_count, sizeof *targets);
-  *count = 0;
-  for (size_t i = 0; i < module->ptx->function_count; i++) {
-    const PtxFunction *function = module->ptx->functions[i];
-    if (function->has_body && !function->is_kernel)
-      targets[(*count)++] = (LinkedFunction){module, function};
-  }
-  return targets;
-}
+#include "gpu/engine/interpret/translate.h"
+#include "gpu/ir/analysis/roots.h"
+#include "gpu/ir/build.h"
 
 // What the image trusts when it gives a variable its first value.
 static void check_variable(const PtxVariable *variable) {
@@ -51,19 +19,54 @@ static void check_variable(const PtxVariable *variable) {
   }
 }
 
+static void find_forms(Arena *arena, const Graph *graph) {
+  LaunchConstants launch = {
+      {7, 3, 1},
+      {WARP_SIZE, 2, 1},
+      memset(arena_alloc(arena, graph->info->parameter_bytes), 1, graph->info->parameter_bytes),
+      ARENA_NEW(arena, uint64_t, graph->variables.count)};
+  Forms *forms = analyze_forms(graph, launch);
+  AffineForm form;
+  FOR_EACH_STEP (step, graph) {
+    if (op_is_access(step->op)) form_of_address(forms, step, &form);
+  }
+  assert(forms_threads_along(forms, (uint32_t)graph->runs.count - 1, 0) > 0);
+  forms_free(forms);
+}
+
+static void decode(Arena *arena, LinkedFunction kernel) {
+  GraphOptions options = {WARP_SIZE, arena, .dump.passes = ""};
+  Graph graph;
+  Diag diag = {0};
+  if (graph_build(&graph, kernel, &options, &diag)) {
+    Text text = {0};
+    print_graph(&text, &graph);
+    text_free(&text);
+    Roots roots = analyze_roots(&graph);
+    roots_free(&roots);
+    find_forms(arena, &graph);
+    Variation *varies = analyze_variation(&graph);
+    assert(translate_graph(arena, &graph, varies, options.dump, &diag) || *diag.message);
+    free(varies);
+  } else {
+    assert(*diag.message);
+  }
+  graph_free(&graph);
+}
+
 void fuzz(Arena *arena, Input input) {
   Diag diag = {0};
   // Without the zero at its end, and gone before the module is used.
   char *text = memcpy(alloc_zeroed(input.length, 1), input.bytes, input.length);
-  Module module = {ptx_parse(arena, text, input.length, &diag)};
+  const PtxModule *ptx = ptx_parse(arena, text, input.length, WARP_SIZE, &diag);
   free(text);
-  assert(module.ptx || *diag.message);
-  if (!module.ptx) return;
-  for (size_t i = 0; i < module.ptx->variable_count; i++) check_variable(module.ptx->variables[i]);
-  for (size_t i = 0; i < module.ptx->function_count; i++) {
-    const PtxFunction *function = module.ptx->functions[i];
-    diag = (Diag){0};
-    if (function->is_kernel && function->has_body)
-      assert(decode_kernel(arena, (LinkedFunction){&module, function}, &diag) || *diag.message);
-  }
+  assert(ptx || *diag.message);
+  if (!ptx) return;
+  for (size_t i = 0; i < ptx->variable_count; i++) check_variable(ptx->variables[i]);
+  Linker linker = {0};
+  const LinkedModule *module = link_add_module(&linker, ptx);
+  for (size_t i = 0; i < ptx->function_count; i++)
+    if (ptx->functions[i]->is_kernel && ptx->functions[i]->has_body)
+      decode(arena, (LinkedFunction){module, ptx->functions[i]});
+  link_free(&linker);
 }

@@ -41,7 +41,9 @@ static bool parse(CodeFile *file, Failure *failure) {
 // Any file may define what another one uses, so all are parsed together.
 static bool load(const CodeFile *file, Failure *failure) {
   Context *context = file->context;
-  if (!context->image) context->image = image_create(context->platform->memory);
+  if (!context->image)
+    context->image = image_create(context->platform->memory, &context->platform->lasting,
+                                  context->device->sm->warp_size);
   VEC_FOR_EACH (each, &context->files)
     if (!(*each)->module && (*each)->ptx && !parse(*each, failure)) return false;
   return file->module ||

@@ -5,7 +5,6 @@
 #include "channel/channel.h"
 #include "gpu/context/launch_limits.h"
 #include "gpu/context/progress.h"
-#include "gpu/observe/check/kernel_check.h"
 
 static const void *pack_parameters(Context *context, const KernelInfo *info, void **arguments) {
   uint8_t *packed = VEC_RESERVE(&context->parameters, info->parameter_bytes);
@@ -22,6 +21,7 @@ bool launch_prepare(const LaunchRequest *request, Launch *launch, Failure *failu
   Context *context = function->file->context;
   const Platform *platform = context->platform;
   *launch = (Launch){
+      .engine = platform->engine,
       .kernel = function->kernel,
       .memory = platform->memory,
       .grid = request->grid,
@@ -87,7 +87,7 @@ static uint64_t work_left(const Platform *platform) {
 
 static LaunchResult run(Platform *platform, Launch *launch) {
   output_flush_overdue(&platform->output);
-  if (launch->checked) kernel_check_attach(launch, platform->call.caller);
+  if (launch->checked) kernel_checks_attach(platform->kernel_checks, launch, platform->call.caller);
   launch->printed_bytes = platform->output.printed_bytes;
   launch->work_limit = work_left(platform);
   LaunchResult result = progress_run(launch, platform->settings->progress);

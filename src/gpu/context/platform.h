@@ -8,6 +8,7 @@
 #include "gpu/context/handles.h"
 #include "gpu/context/mapping.h"
 #include "gpu/context/output.h"
+#include "gpu/observe/check/kernel_check.h"
 #include "gpu/observe/lab/audit.h"
 #include "gpu/observe/lab/spread.h"
 #include "gpu/observe/lab/trace.h"
@@ -17,6 +18,7 @@ typedef struct {
   const Settings *settings;
   const Device *device; // what each of its devices stands for
   AddressSpace *memory;
+  Engine *engine;
   Mapper mapper;
   Map allocations;             // by Region
   HandleTable streams, events; // of all contexts, since work on one device can wait for another's
@@ -28,6 +30,7 @@ typedef struct {
   Call call;         // the one in progress; it has no name between calls
   GraphLaunch graph; // the one that is running
   WorkObservers observers;
+  KernelChecks *kernel_checks;
   Profiler *profiler;
   Trace *trace;
   Audit *audit;

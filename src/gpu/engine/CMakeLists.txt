@@ -1,7 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c decode/*.c run/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c schedule/*.c interpret/*.c)
 add_library(warplab_engine STATIC ${sources})
 warplab_source_options(warplab_engine)
-target_link_libraries(warplab_engine PUBLIC warplab_ptx warplab_memory warplab_base m ${CMAKE_DL_LIBS})
+target_link_libraries(warplab_engine PUBLIC warplab_ir warplab_memory warplab_base m ${CMAKE_DL_LIBS})
 # Registers and device memory are untyped bytes, and a kernel says itself what is fused.
 set(arithmetic -fno-strict-aliasing -ffp-contract=off)
 if(WARPLAB_SANITIZE)
@@ -13,7 +13,7 @@ target_compile_options(warplab_engine PRIVATE ${arithmetic})
 
 # The handlers are built once for each instruction set, and chosen at run time. A sanitizer
 # keeps their loops from being vectorized, so its build has only the baseline.
-file(GLOB handlers CONFIGURE_DEPENDS simd/*.c)
+file(GLOB handlers CONFIGURE_DEPENDS interpret/simd/*.c)
 function(warplab_simd_variant variant)
   add_library(warplab_${variant} OBJECT ${handlers})
   warplab_source_options(warplab_${variant})
@@ -31,7 +31,7 @@ endfunction()
 
 warplab_simd_variant(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT sanitized)
-  set_source_files_properties(handlers.c PROPERTIES COMPILE_DEFINITIONS HAS_AVX_VARIANTS)
+  set_source_files_properties(interpret/handlers.c PROPERTIES COMPILE_DEFINITIONS HAS_AVX_VARIANTS)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   warplab_simd_variant(avx2 ${avx2})
   warplab_simd_variant(avx512 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq)

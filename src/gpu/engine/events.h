@@ -143,6 +143,9 @@ typedef struct {
 
   // Asked now and then, and remembered. Without it, every access is wanted.
   bool (*wants_access)(void *self, uint32_t site, const Region *region);
+  // Whether the site's accesses must be announced in the order in which they happen, even across
+  // blocks. That takes a lock, and is offered only for those that are not ORDER_WEAK.
+  bool (*wants_order)(void *self, uint32_t site);
   void (*access)(void *state, const Access *access);
   // The actor reached its site, the last of a run. `taken` are the lanes that branch away there.
   void (*ran)(void *state, const Actor *actor, LaneMask taken);

@@ -1,15 +1,18 @@
 // The device code of one device: PTX modules come in, are linked by name, and give kernels and
 // variables. Callers serialize these functions.
 #pragma once
-#include "gpu/engine/site.h"
+#include "base/arena.h"
+#include "gpu/ir/kernel_info.h"
 #include "gpu/memory/memory.h"
 
 typedef struct Image Image;
 typedef struct Module Module;
 typedef struct Kernel Kernel;
 
-// Its variables will lie in `memory`.
-Image *image_create(AddressSpace *memory);
+// Its variables will lie in `memory`, which several images may share: a module that is to stay by
+// itself gets an image of its own. Every KernelInfo and name goes into `lasting`, since findings,
+// regions and observers point to those after the image is gone.
+Image *image_create(AddressSpace *memory, Arena *lasting, unsigned warp_size);
 // Releases its variables, and with them its modules and kernels.
 void image_destroy(Image *image);
 
@@ -25,24 +28,5 @@ Region *image_variable(Module *module, const char *symbol, Diag *diag);
 // A kernel, decoded at the first request. NULL if it is missing or needs something unsupported,
 // which `diag` then names.
 const Kernel *image_kernel(Module *module, const char *symbol, Diag *diag);
-
-typedef struct {
-  uint32_t offset, bytes;
-} KernelParameter;
-
-typedef struct {
-  const char *name; // demangled, without parameters
-  SourceLoc where;
-  const KernelParameter *parameters;
-  size_t parameter_count;
-  uint32_t parameter_bytes;
-  uint32_t static_shared_bytes, local_bytes;
-  uint32_t max_threads; // from __launch_bounds__, or 0
-  const Site *sites;
-  uint32_t site_count;
-  // It has a fence, an access that acquires or releases, or a barrier for part of a block.
-  bool has_fine_ordering;
-  bool polls; // its threads can observe each other's progress
-} KernelInfo;
 
 const KernelInfo *kernel_info(const Kernel *kernel);

@@ -1,6 +1,7 @@
-// Runs one kernel to its end, on all cores. Callers serialize launches.
+// Runs one kernel to its end, on all cores. Callers serialize an engine's launches.
 #pragma once
 #include "base/text.h"
+#include "gpu/engine/engine.h"
 #include "gpu/engine/events.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 } Progress;
 
 struct Launch {
+  Engine *engine;
   const Kernel *kernel;
   AddressSpace *memory; // the one that holds its image's variables
   Dim3 grid, block;     // already checked against the device's limits
@@ -68,13 +70,3 @@ void launch_add_observer(Launch *launch, const Observer *observer);
 
 // The caller frees the result's two texts.
 LaunchResult launch_run(const Launch *launch);
-
-// Makes the running launch end soon with LAUNCH_INTERRUPTED; false if none is running. Safe in a
-// signal handler.
-bool launch_interrupt(void);
-
-// False only if no instruction of the launch can write to `region`.
-bool launch_may_write(const Launch *launch, const Region *region);
-// False only if no two threads can race in `region`, which is not in shared memory: it is never
-// written, or only accessed atomically, or each thread keeps to an element of its own.
-bool launch_may_race_in(const Launch *launch, const Region *region);

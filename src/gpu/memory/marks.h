@@ -1,5 +1,5 @@
 // A mark per byte of memory says whether the byte has a value. Marks other than these are the
-// numbers of origins (engine/run/origin.h): the byte holds a copy of an undefined value.
+// numbers of origins (engine/interpret/origin.h): the byte holds a copy of an undefined value.
 #pragma once
 #include <string.h>
 

@@ -6,16 +6,16 @@ typedef struct {
   PtxOperandKind kind;
   uint64_t bits;
   bool is_unsigned;
-} Value;
+} Constant;
 
-static Value conditional(Parser *p);
+static Constant conditional(Parser *p);
 
-static Value integer(uint64_t bits, bool is_unsigned) {
-  return (Value){OPERAND_INTEGER, bits, is_unsigned};
+static Constant integer(uint64_t bits, bool is_unsigned) {
+  return (Constant){OPERAND_INTEGER, bits, is_unsigned};
 }
 
-static Value real(double number) {
-  Value value = {.kind = OPERAND_F64};
+static Constant real(double number) {
+  Constant value = {.kind = OPERAND_F64};
   memcpy(&value.bits, &number, sizeof number);
   return value;
 }
@@ -33,16 +33,16 @@ double constant_as_double(PtxOperand constant) {
   return constant.kind == OPERAND_F64 ? f64.wide : f32.narrow;
 }
 
-static double as_double(Value value) {
+static double as_double(Constant value) {
   return constant_as_double((PtxOperand){.kind = value.kind, .bits = value.bits});
 }
 
 // primary = number | "WARP_SZ" | "(" conditional ")"
-static Value primary(Parser *p) {
+static Constant primary(Parser *p) {
   Token token = p->token;
-  if (parser_accept(p, "WARP_SZ")) return integer(32, false);
+  if (parser_accept(p, "WARP_SZ")) return integer(p->warp_size, false);
   if (parser_accept(p, "(")) {
-    Value value = conditional(p);
+    Constant value = conditional(p);
     parser_expect(p, ")");
     return value;
   }
@@ -53,10 +53,10 @@ static Value primary(Parser *p) {
   parser_advance(p);
   if (token.kind == TOKEN_INTEGER)
     return integer(token.bits, token.bits > INT64_MAX || token.text[token.length - 1] == 'U');
-  return (Value){token.kind == TOKEN_F32 ? OPERAND_F32 : OPERAND_F64, token.bits, false};
+  return (Constant){token.kind == TOKEN_F32 ? OPERAND_F32 : OPERAND_F64, token.bits, false};
 }
 
-static Value apply_prefix(Parser *p, Token prefix, Value value) {
+static Constant apply_prefix(Parser *p, Token prefix, Constant value) {
   if (token_is(prefix, "+")) return value;
   if (value.kind != OPERAND_INTEGER) {
     if (!token_is(prefix, "-")) parser_fail(p, "`%.*s` needs an integer", TOKEN_TEXT(prefix));
@@ -70,7 +70,7 @@ static Value apply_prefix(Parser *p, Token prefix, Value value) {
 }
 
 // unary = ("+" | "-" | "~" | "!" | "(.s64)" | "(.u64)") unary | primary
-static Value unary(Parser *p) {
+static Constant unary(Parser *p) {
   if (p->token.kind != TOKEN_SYMBOL) return primary(p);
   Token prefix = p->token;
   if (token_is(prefix, "(")) {
@@ -85,7 +85,7 @@ static Value unary(Parser *p) {
     return primary(p);
   }
   if (!parser_enter(p)) return integer(0, false);
-  Value value = apply_prefix(p, prefix, unary(p));
+  Constant value = apply_prefix(p, prefix, unary(p));
   parser_leave(p);
   return value;
 }
@@ -111,7 +111,7 @@ static int precedence(Token token) {
   }
 }
 
-static Value compare(Token op, bool less, bool equal, bool greater) {
+static Constant compare(Token op, bool less, bool equal, bool greater) {
   if (*op.text == '!') return integer(!equal, false);
   bool or_equal = op.length == 2 && equal;
   return integer(or_equal || (*op.text == '<' && less) || (*op.text == '>' && greater), false);
@@ -119,7 +119,7 @@ static Value compare(Token op, bool less, bool equal, bool greater) {
 
 static bool is_comparison(Token op) { return precedence(op) == 6 || precedence(op) == 7; }
 
-static Value apply_to_reals(Parser *p, Token op, double a, double b) {
+static Constant apply_to_reals(Parser *p, Token op, double a, double b) {
   if (is_comparison(op)) return compare(op, b > a, a == b, a > b);
   switch (*op.text) {
   case '+': return real(a + b);
@@ -130,7 +130,7 @@ static Value apply_to_reals(Parser *p, Token op, double a, double b) {
   }
 }
 
-static Value divide(Parser *p, Token op, uint64_t a, uint64_t b, bool is_unsigned) {
+static Constant divide(Parser *p, Token op, uint64_t a, uint64_t b, bool is_unsigned) {
   if (b == 0) {
     parser_fail(p, "a constant is divided by zero");
     return integer(0, false);
@@ -141,13 +141,13 @@ static Value divide(Parser *p, Token op, uint64_t a, uint64_t b, bool is_unsigne
   return integer((int64_t)b == -1 ? -a : (uint64_t)((int64_t)a / (int64_t)b), false);
 }
 
-static Value shift(Token op, Value value, uint64_t count) {
+static Constant shift(Token op, Constant value, uint64_t count) {
   uint64_t bits = value.bits, fill = !value.is_unsigned && bits > INT64_MAX ? UINT64_MAX : 0;
   if (*op.text == '<') return integer(count < 64 ? bits << count : 0, value.is_unsigned);
   return integer(count < 64 ? ((bits ^ fill) >> count) ^ fill : fill, value.is_unsigned);
 }
 
-static Value apply(Parser *p, Token op, Value left, Value right) {
+static Constant apply(Parser *p, Token op, Constant left, Constant right) {
   if (left.kind != OPERAND_INTEGER || right.kind != OPERAND_INTEGER)
     return apply_to_reals(p, op, as_double(left), as_double(right));
   uint64_t a = left.bits, b = right.bits;
@@ -170,8 +170,8 @@ static Value apply(Parser *p, Token op, Value left, Value right) {
 }
 
 // binary = unary (operator unary)*, of operators that bind tighter than `above`
-static Value binary(Parser *p, int above) {
-  Value value = unary(p);
+static Constant binary(Parser *p, int above) {
+  Constant value = unary(p);
   while (precedence(p->token) > above) {
     Token op = parser_advance(p);
     value = apply(p, op, value, binary(p, precedence(op)));
@@ -180,13 +180,13 @@ static Value binary(Parser *p, int above) {
 }
 
 // conditional = binary ("?" conditional ":" conditional)?
-static Value conditional(Parser *p) {
+static Constant conditional(Parser *p) {
   if (!parser_enter(p)) return integer(0, false);
-  Value value = binary(p, 0);
+  Constant value = binary(p, 0);
   if (parser_accept(p, "?")) {
-    Value if_true = conditional(p);
+    Constant if_true = conditional(p);
     parser_expect(p, ":");
-    Value if_false = conditional(p);
+    Constant if_false = conditional(p);
     value = value.bits ? if_true : if_false;
   }
   parser_leave(p);
@@ -194,12 +194,12 @@ static Value conditional(Parser *p) {
 }
 
 PtxOperand parse_constant(Parser *p) {
-  Value value = conditional(p);
+  Constant value = conditional(p);
   return (PtxOperand){.kind = value.kind, .bits = value.bits};
 }
 
 uint64_t parse_integer(Parser *p) {
-  Value value = conditional(p);
+  Constant value = conditional(p);
   if (value.kind != OPERAND_INTEGER) parser_fail(p, "expected an integer, not a fraction");
   return value.bits;
 }

@@ -264,8 +264,10 @@ static void free_parser(Parser *p) {
 }
 
 // module = item*
-const PtxModule *ptx_parse(Arena *arena, const char *text, size_t length, Diag *diag) {
-  Parser p = {.arena = arena, .diag = diag, .start = text, .end = text + length};
+const PtxModule *ptx_parse(Arena *arena, const char *text, size_t length, unsigned warp_size,
+                           Diag *diag) {
+  Parser p = {
+      .warp_size = warp_size, .arena = arena, .diag = diag, .start = text, .end = text + length};
   lines_read_files(&p);
   p.token = lex_token(text, p.end);
   while (p.token.kind != TOKEN_END) item(&p);

@@ -79,7 +79,7 @@ struct PtxVariable {
 typedef enum {
   OPERAND_REGISTER, // `index` into the function's registers; `negated` for !p
   OPERAND_SPECIAL,  // `name`, any other word that starts with %, as "%tid.x"
-  OPERAND_INTEGER,  // `bits`; constant expressions are folded, and WARP_SZ is 32
+  OPERAND_INTEGER,  // `bits`; constant expressions are folded
   OPERAND_F32,      // `bits`, from 0f3F800000
   OPERAND_F64,      // `bits`, from 0d3FF0000000000000 or 1.0
   OPERAND_VARIABLE, // `variable` + `offset`
@@ -149,5 +149,10 @@ typedef struct {
   unsigned target; // 80 for sm_80
 } PtxModule;
 
-// The module lives in `arena` and keeps no pointer into `text`. Returns NULL on bad input.
-const PtxModule *ptx_parse(Arena *arena, const char *text, size_t length, Diag *diag);
+// The lanes that PTX's own masks and fragments have room for.
+enum { PTX_WARP_SIZE = 32 };
+
+// WARP_SZ stands for `warp_size`. The module lives in `arena` and keeps no pointer into `text`.
+// Returns NULL on bad input.
+const PtxModule *ptx_parse(Arena *arena, const char *text, size_t length, unsigned warp_size,
+                           Diag *diag);

@@ -36,6 +36,7 @@ typedef struct {
   Arena *arena;  // the module's
   Arena scratch; // freed when parsing ends
   Diag *diag;
+  unsigned warp_size;
   bool failed;
   const char *start, *end;
   Token token;      // the next one

@@ -45,7 +45,8 @@ static bool add_file(Program *program, const char *path) {
   for (const char *end = next + length;
        (next = memmem(next, (size_t)(end - next), START, strlen(START))); next += strlen(next)) {
     Diag ignored;
-    const PtxModule *module = ptx_parse(program->arena, next, strlen(next), &ignored);
+    const PtxModule *module =
+        ptx_parse(program->arena, next, strlen(next), PTX_WARP_SIZE, &ignored);
     if (!module) return false;
     add_module(program, module);
   }

@@ -61,7 +61,7 @@ static EmbedResult rewrite(Arena *arena, const char *path, const char *ptx, Diag
   Elf64_Shdr *section = find_section(object, PTX_SECTION);
   // What does not parse, such as bad inline assembly, is for the runtime to explain.
   Diag ignored;
-  const PtxModule *module = ptx_parse(arena, ptx, strlen(ptx), &ignored);
+  const PtxModule *module = ptx_parse(arena, ptx, strlen(ptx), PTX_WARP_SIZE, &ignored);
   if (!section)
     return !module || device_symbols_exports_any(module) ? EMBED_NO_SECTION : EMBED_DONE;
   Text grown = {0};

@@ -4,7 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/process.h"
-#include "gpu/engine/program.h"
+#include "gpu/engine/interpret/program.h"
+#include "gpu/engine/kernel.h"
 #include "tool/toolchain/clang.h"
 #include "unit.h"
 
@@ -26,25 +27,25 @@ static const char *compile(Arena *arena, const char *program) {
   return ptx;
 }
 
-static void mark_kernel(const Kernel *kernel, bool *reached) {
-  for (uint32_t i = 0; i < kernel->info.site_count; i++) reached[kernel->code[i].op] = true;
+static void mark_kernel(const Program *program, bool *reached) {
+  for (uint32_t i = 0; i < program->code_count; i++) reached[program->code[i].op] = true;
   for (int level = 0; level < SETUP_COUNT; level++)
-    for (size_t i = 0; i < kernel->setup[level].code_count; i++)
-      reached[kernel->setup[level].code[i].op] = true;
+    for (size_t i = 0; i < program->setup[level].code_count; i++)
+      reached[program->setup[level].code[i].op] = true;
 }
 
 static void mark_program(Arena *arena, const char *ptx, bool *reached) {
   Diag diag = {0};
   AddressSpace *memory = memory_create(false);
-  Image *image = image_create(memory);
+  Image *image = image_create(memory, arena, WARP_SIZE);
   Module *module = image_add_module(image, ptx, strlen(ptx), &diag);
   if (!module) fail_msg("%s", diag.message);
-  const PtxModule *parsed = ptx_parse(arena, ptx, strlen(ptx), &diag);
+  const PtxModule *parsed = ptx_parse(arena, ptx, strlen(ptx), WARP_SIZE, &diag);
   for (size_t i = 0; i < parsed->function_count; i++) {
     if (!parsed->functions[i]->is_kernel) continue;
     const Kernel *kernel = image_kernel(module, parsed->functions[i]->name, &diag);
     if (!kernel) fail_msg("%s", diag.message);
-    mark_kernel(kernel, reached);
+    mark_kernel(kernel->program, reached);
   }
   image_destroy(image);
   memory_destroy(memory);

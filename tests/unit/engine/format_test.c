@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gpu/engine/run/format.h"
+#include "gpu/engine/interpret/format.h"
 
 static const uint64_t *next, *end;
 

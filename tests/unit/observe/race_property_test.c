@@ -299,9 +299,13 @@ static AddressSpace *memory;
 
 static void run_checked(const Draft *draft, unsigned workers) {
   Diag diag = {0};
-  Image *image = image_create(memory);
+  Arena lasting = {0};
+  Engine *engine = engine_create();
+  KernelChecks *checks = kernel_checks_create(memory);
+  Image *image = image_create(memory, &lasting, WARP_SIZE);
   Module *module = image_add_module(image, draft->ptx.bytes, draft->ptx.length, &diag);
-  Launch launch = {.kernel = module ? image_kernel(module, "random", &diag) : NULL,
+  Launch launch = {.engine = engine,
+                   .kernel = module ? image_kernel(module, "random", &diag) : NULL,
                    .memory = memory,
                    .grid = {draft->blocks, 1, 1},
                    .block = {draft->threads, 1, 1},
@@ -312,10 +316,13 @@ static void run_checked(const Draft *draft, unsigned workers) {
                    .checked = true};
   assert_string_equal(diag.message, "");
   if (workers == 1) launch.observers[launch.observer_count++] = &REFERENCE;
-  kernel_check_attach(&launch, NULL);
+  kernel_checks_attach(checks, &launch, NULL);
   races_found = races_unconfirmed = 0;
   assert_int_equal(launch_run(&launch).status, LAUNCH_DONE);
   image_destroy(image);
+  kernel_checks_destroy(checks);
+  engine_destroy(engine);
+  arena_free(&lasting);
 }
 
 TEST(the_verdict_is_the_plain_detectors) {

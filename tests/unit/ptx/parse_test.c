@@ -13,7 +13,7 @@ static Diag diag;
 // From a copy with no terminator that is freed at once, so the sanitizers see any stray read.
 static const PtxModule *try_parse(const char *text, size_t length) {
   char *copy = memcpy(alloc_zeroed(length, 1), text, length);
-  const PtxModule *module = ptx_parse(&arena, copy, length, &diag);
+  const PtxModule *module = ptx_parse(&arena, copy, length, PTX_WARP_SIZE, &diag);
   free(copy);
   return module;
 }

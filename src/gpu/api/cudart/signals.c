@@ -19,7 +19,7 @@ static void die_by(int number) {
 static void on_signal(int number) {
   if (runtime.signal) return; // the terminal and the command may both send it
   runtime.signal = number;
-  if (!launch_interrupt()) die_by(number);
+  if (!engine_interrupt(runtime.platform->engine)) die_by(number);
 }
 
 void signals_install(void) {

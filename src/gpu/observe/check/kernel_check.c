@@ -1,8 +1,17 @@
 #include "gpu/observe/check/kernel_check.h"
 
-#include "gpu/observe/check/kernel/inspection.h"
+#include "gpu/observe/check/kernel/races.h"
 
-Inspection current_inspection;
+static const Observer *const CHECKS[] = {
+#define CHECK(name) &name##_check,
+#include "gpu/observe/check/kernel/checks.def"
+#undef CHECK
+};
+
+struct KernelChecks {
+  Inspection inspection;
+  Observer observers[COUNT_OF(CHECKS)];
+};
 
 bool actor_is_earlier(const Actor *a, const Actor *b) {
   if (a->block != b->block) return a->block < b->block;
@@ -16,11 +25,44 @@ bool sighting_add(Sighting *sighting, const Actor *actor) {
   return is_earliest;
 }
 
-void kernel_check_attach(Launch *launch, const void *launched_by) {
-  arena_free(&current_inspection.arena);
-  current_inspection = (Inspection){
-      .launch = launch, .kernel = kernel_info(launch->kernel), .launched_by = launched_by};
-#define CHECK(name) launch_add_observer(launch, &name##_check);
-#include "gpu/observe/check/kernel/checks.def"
-#undef CHECK
+KernelChecks *kernel_checks_create(AddressSpace *memory) {
+  KernelChecks *checks = alloc_zeroed(1, sizeof *checks);
+  checks->inspection.race_watch = race_watch_create(memory);
+  for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
+    checks->observers[i] = *CHECKS[i];
+    checks->observers[i].self = &checks->inspection;
+  }
+  return checks;
+}
+
+static void forget_launch(Inspection *inspection) {
+  arena_free(&inspection->arena);
+  VEC_FREE(&inspection->seen.indices);
+  VEC_FREE(&inspection->seen.matrices);
+  VEC_FREE(&inspection->seen.faults);
+  VEC_FREE(&inspection->seen.masks);
+  VEC_FREE(&inspection->seen.divergence.waiters);
+  VEC_FREE(&inspection->seen.deadlock.waiters);
+  VEC_FREE(&inspection->seen.races);
+  VEC_FREE(&inspection->seen.uses);
+  VEC_FREE(&inspection->seen.prints);
+  memset(&inspection->seen, 0, sizeof inspection->seen);
+}
+
+void kernel_checks_destroy(KernelChecks *checks) {
+  Inspection *inspection = &checks->inspection;
+  forget_launch(inspection);
+  map_free(&inspection->damaged);
+  map_free(&inspection->source_lines);
+  race_watch_destroy(inspection->race_watch);
+  free(checks);
+}
+
+void kernel_checks_attach(KernelChecks *checks, Launch *launch, const void *launched_by) {
+  Inspection *inspection = &checks->inspection;
+  forget_launch(inspection);
+  inspection->launch = launch;
+  inspection->kernel = kernel_info(launch->kernel);
+  inspection->launched_by = launched_by;
+  for (size_t i = 0; i < COUNT_OF(CHECKS); i++) launch_add_observer(launch, &checks->observers[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/observe/lab/echo.h"
 #include "gpu/observe/lab/veil.h"
+#include "gpu/observe/reach.h"
 
 enum { LEAST_BULK_BYTES = 64 };
 

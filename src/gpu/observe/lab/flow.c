@@ -1,4 +1,5 @@
 #include "gpu/observe/lab/flow.h"
+#include "gpu/observe/reach.h"
 
 RegionSet flow_upstream(const Flow *flow, const Region *region) {
   return flow_region(region) | (uintptr_t)map_get(&flow->upstream, &region->id, sizeof region->id);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "gpu/engine/kernel.h"
+#include "gpu/observe/profile/overlap.h"
 
 typedef struct {
   const char *names; // separated by spaces
@@ -102,10 +104,10 @@ static Cost unit_cost(const Site *site) {
   return (Cost){.issue = 1};
 }
 
-static Cost site_cost(const Site *site, const DeviceSpeed *speed) {
+static Cost site_cost(const Site *site, bool lengthens_chain, const DeviceSpeed *speed) {
   Cost cost = unit_cost(site);
   // What expands to many instructions is a chain of its own.
-  bool waits = site->lengthens_chain || cost.issue > 4;
+  bool waits = lengthens_chain || cost.issue > 4;
   double cycles = (cost.issue + cost.fp64 + cost.special) *
                   (waits ? speed->dependent_cycles : speed->independent_cycles);
   cycles += site->folded * (speed->dependent_cycles + speed->independent_cycles) / 2;
@@ -132,7 +134,7 @@ static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
     if (sites[i].unit != UNIT_MEMORY) continue;
     streams &= sites[i].access == ACCESS_LOAD;
     loads++;
-    if (sites[i].access != ACCESS_LOAD || sites[i].overlaps_earlier_load) continue;
+    if (sites[i].access != ACCESS_LOAD || planned[i].overlaps_earlier_load) continue;
     streams &= !leader;
     leader = &planned[i];
     leader->group_turns = 1;
@@ -144,30 +146,66 @@ static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
 
 static void plan_run(const Site *sites, PlannedSite *planned, uint32_t count,
                      const DeviceSpeed *speed) {
-  for (uint32_t i = 0; i < count; i++) planned[i].cost = site_cost(&sites[i], speed);
+  for (uint32_t i = 0; i < count; i++)
+    planned[i].cost = site_cost(&sites[i], planned[i].lengthens_chain, speed);
   group_loads(sites, planned, count, speed);
   float cycles = 0;
   for (uint32_t i = 0; i < count; i++) planned[i].run_cycles = cycles += planned[i].cost.cycles;
 }
 
-Plan plan_make(const KernelInfo *kernel, const Device *device) {
-  const Site *sites = kernel->sites;
-  Plan plan = {.sites = alloc_zeroed(kernel->site_count + 1, sizeof *plan.sites),
-               .site_count = kernel->site_count};
-  uint32_t start = 0;
-  for (uint32_t i = 0; i < plan.site_count; i++) {
-    PlannedSite *planned = &plan.sites[i];
-    if (sites[i].access != ACCESS_NONE) planned->access = plan.access_count++;
-    if (sites[i].access == ACCESS_ATOMIC) {
-      plan.has_atomics = true;
-      planned->adds_floats = has_modifier(&sites[i], ".f") || has_modifier(&sites[i], ".bf");
-      planned->result_needed = has_modifier(&sites[i], ".cas") || has_modifier(&sites[i], ".exch");
-      planned->is_combined =
-          sites[i].has_uniform_address && !planned->adds_floats && !planned->result_needed;
+// The sites as a card would execute them. It computes what is the same for the whole launch off the
+// threads' path, and merges what follows from threadIdx or blockIdx alone into later instructions.
+static Site *fold_invariants(const Kernel *kernel) {
+  const Graph *graph = &kernel->graph;
+  Site *sites = alloc_zeroed(graph->info->site_count, sizeof *sites);
+  bool *is_computed = alloc_zeroed(graph->values.count, sizeof *is_computed);
+  unsigned folded = 0;
+  FOR_EACH_STEP (step, graph) {
+    Variation varies = kernel->varies[step->out[0]];
+    bool stays = !op_is_lanewise(step->op) || step->site.flops || !is_invariant(varies) ||
+                 varies == (VARIES_BY_THREAD | VARIES_BY_BLOCK);
+    for (unsigned k = 0; k < step->in_count; k++) stays |= is_computed[step->in[k]];
+    folded += step->site.folded;
+    if (!stays) {
+      folded += varies && step->site.unit == UNIT_INTEGER;
+      continue;
     }
-    if (i + 1 < plan.site_count && sites[i + 1].run_start == sites[i].run_start) continue;
-    plan_run(sites + start, plan.sites + start, i + 1 - start, &device->speed);
-    start = i + 1;
+    for (unsigned k = 0; k < step->out_count; k++) is_computed[step->out[k]] = true;
+    sites[step->number] = step->site;
+    sites[step->number].folded = (uint16_t)(folded < UINT16_MAX ? folded : UINT16_MAX);
+    folded = 0;
   }
+  free(is_computed);
+  return sites;
+}
+
+static void plan_atomic(const Kernel *kernel, const Step *step, PlannedSite *planned) {
+  const Site *site = &step->site;
+  planned->increments = step->detail.access.atomic_op == ATOMIC_ADD &&
+                        graph_equals(&kernel->graph, step->in[ACCESS_DATA], 1);
+  planned->adds_floats = has_modifier(site, ".f") || has_modifier(site, ".bf");
+  planned->result_needed = has_modifier(site, ".cas") || has_modifier(site, ".exch");
+  planned->is_combined = is_uniform(kernel->varies[step->in[ACCESS_INDEX]]) &&
+                         !planned->adds_floats && !planned->result_needed;
+}
+
+Plan plan_make(const Kernel *kernel, const Device *device) {
+  uint32_t count = kernel_info(kernel)->site_count;
+  Plan plan = {.sites = alloc_zeroed(count + 1, sizeof *plan.sites), .site_count = count};
+  Site *sites = fold_invariants(kernel);
+  find_overlaps(kernel, plan.sites);
+  VEC_FOR_EACH (run, &kernel->graph.runs) {
+    VEC_FOR_EACH (step, &run->steps) {
+      PlannedSite *planned = &plan.sites[step->number];
+      const Site *site = &sites[step->number];
+      planned->instructions = (uint32_t)site->folded + (site->unit != UNIT_NONE);
+      if (op_is_access(step->op)) planned->access = plan.access_count++;
+      if (step->op == OP_ATOMIC) plan_atomic(kernel, step, planned);
+      plan.has_atomics |= step->op == OP_ATOMIC;
+    }
+    uint32_t start = run->steps.items->number;
+    plan_run(sites + start, plan.sites + start, (uint32_t)run->steps.count, &device->speed);
+  }
+  free(sites);
   return plan;
 }

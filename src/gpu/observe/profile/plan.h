@@ -1,4 +1,4 @@
-// What is known about a kernel before it runs: its sites come in, and what each costs on a card
+// What is known about a kernel before it runs: its graph comes in, and what each costs on a card
 // goes out.
 #pragma once
 #include "device/device.h"
@@ -19,7 +19,18 @@ typedef struct {
   // A warp waits once for a group of loads. If the site is the first of one: through so many turns
   // of its loop the group lasts. Otherwise 0.
   uint8_t group_turns;
+  uint32_t instructions; // that it counts as
+  // It adds to the longest chain of instructions, each needing the one before, since the last
+  // branch.
+  bool lengthens_chain;
+  // A card overlaps this load with an earlier one that no branch separates from it.
+  bool overlaps_earlier_load;
+  // If it is not 0, a card's assembler merges this shared load with its neighbours into one of so
+  // many bytes, provided that their address is aligned. This one's bytes start at `window_offset`.
+  uint8_t window_bytes, window_offset;
+  bool continues_earlier_load; // it is not the first of those
   // Of an atomic:
+  bool increments; // it adds the constant 1
   bool adds_floats;
   bool result_needed; // the warp waits for it
   bool is_combined;   // the compiler makes one operation of a warp's
@@ -31,4 +42,4 @@ typedef struct {
   bool has_atomics;
 } Plan;
 
-Plan plan_make(const KernelInfo *kernel, const Device *device);
+Plan plan_make(const Kernel *kernel, const Device *device);

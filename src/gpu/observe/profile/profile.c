@@ -109,7 +109,8 @@ static KnownKernel *known_kernel(Profiler *profiler, const Launch *launch) {
   void **slot = map_slot(&profiler->kernels, key, sizeof key);
   if (!*slot) {
     KnownKernel *known = *slot = ARENA_NEW(&profiler->arena, KnownKernel, 1);
-    *known = (KnownKernel){plan_make(info, profiler->device), totals_for(profiler, info->name)};
+    *known = (KnownKernel){plan_make(launch->kernel, profiler->device),
+                           totals_for(profiler, info->name)};
   }
   return *slot;
 }

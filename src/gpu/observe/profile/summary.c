@@ -6,7 +6,8 @@
 // DRAM serves pieces in no order more slowly, as if each were so many bytes.
 enum { RANDOM_PIECE_BYTES = 96 };
 
-static void add_run(SiteSummary *out, const Site *site, const Cost *cost, RunTally run) {
+static void add_run(SiteSummary *out, const Site *site, const PlannedSite *planned, RunTally run) {
+  const Cost *cost = &planned->cost;
   double warps = (double)run.warps;
   double *demand = out->demand.of;
   demand[BOUND_L1] += warps * cost->l1;
@@ -18,7 +19,7 @@ static void add_run(SiteSummary *out, const Site *site, const Cost *cost, RunTal
   demand[BOUND_LATENCY] += warps * cost->cycles;
 
   Counters *counters = &out->counters;
-  uint64_t instructions = (uint64_t)site->folded + (site->unit != UNIT_NONE);
+  uint64_t instructions = planned->instructions;
   counters->warp_instructions = run.warps * instructions;
   counters->thread_instructions = run.lanes * instructions;
   counters->fp32_flops = run.lanes * cost->fp32_flops;
@@ -61,7 +62,7 @@ static void add_sites(Summary *summary, const Tallier *tallier, const Tallies *t
     SiteSummary own = {0};
     if (site->access != ACCESS_NONE)
       add_access(&own, &tallies->accesses[planned->access], miss_cycles);
-    add_run(&own, site, &planned->cost, run);
+    add_run(&own, site, planned, run);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
       summary->work.demand.of[bound] += own.demand.of[bound];
     if (!tallier->detailed) continue;
@@ -103,7 +104,7 @@ static void share_out(Summary *summary, const Parts *all_sites) {
   }
 }
 
-static double path_cycles(Path path, double miss_cycles) {
+static double path_cycles(WarpTime path, double miss_cycles) {
   return path.cycles + path.misses * miss_cycles;
 }
 

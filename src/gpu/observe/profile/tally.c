@@ -6,11 +6,11 @@
 
 #include "gpu/observe/profile/tally_state.h"
 
-static double nominal_cycles(Path path, const Device *device) {
+static double nominal_cycles(WarpTime path, const Device *device) {
   return path.cycles + path.misses * device->speed.l2_cycles;
 }
 
-static Path longer_path(Path a, Path b, const Device *device) {
+static WarpTime longer_path(WarpTime a, WarpTime b, const Device *device) {
   return nominal_cycles(b, device) > nominal_cycles(a, device) ? b : a;
 }
 
@@ -25,7 +25,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   Tallier *tallier = self;
   tallier->block_warps = (unsigned)(dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE;
   while (tallier->workers.count < workers) {
-    Worker *worker = alloc_aligned(sizeof *worker);
+    TallyWorker *worker = alloc_aligned(sizeof *worker);
     worker->tallier = tallier;
     VEC_PUSH(&tallier->workers, worker);
   }
@@ -40,7 +40,7 @@ static void start_tallies(Tallies *tallies, const Plan *plan) {
 static void *begin_block(void *self, unsigned worker_index, uint64_t block) {
   (void)block;
   Tallier *tallier = self;
-  Worker *worker = tallier->workers.items[worker_index];
+  TallyWorker *worker = tallier->workers.items[worker_index];
   if (!worker->tallies.runs) start_tallies(&worker->tallies, tallier->plan);
   BlockState *state = worker->idle ? worker->idle : alloc_aligned(sizeof *state);
   worker->idle = state->next_idle;
@@ -53,9 +53,9 @@ static void *begin_block(void *self, unsigned worker_index, uint64_t block) {
   return state;
 }
 
-static Path slowest_warp(const BlockState *block) {
+static WarpTime slowest_warp(const BlockState *block) {
   const Tallier *tallier = block->worker->tallier;
-  Path path = block->warps[0].path;
+  WarpTime path = block->warps[0].path;
   for (unsigned warp = 1; warp < tallier->block_warps; warp++)
     path = longer_path(path, block->warps[warp].path, tallier->device);
   return path;
@@ -63,9 +63,9 @@ static Path slowest_warp(const BlockState *block) {
 
 static void end_block(void *state) {
   BlockState *block = state;
-  Worker *worker = block->worker;
+  TallyWorker *worker = block->worker;
   Tallies *tallies = &worker->tallies;
-  Path path = slowest_warp(block);
+  WarpTime path = slowest_warp(block);
   tallies->all_blocks.cycles += path.cycles;
   tallies->all_blocks.misses += path.misses;
   tallies->longest_block = longer_path(tallies->longest_block, path, worker->tallier->device);
@@ -77,7 +77,7 @@ static void end_block(void *state) {
 static void block_barrier(void *state) {
   BlockState *block = state;
   unsigned warps = block->worker->tallier->block_warps;
-  Path path = slowest_warp(block);
+  WarpTime path = slowest_warp(block);
   path.cycles += warps;
   for (unsigned warp = 0; warp < warps; warp++) block->warps[warp] = (WarpClock){.path = path};
 }

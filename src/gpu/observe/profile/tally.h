@@ -7,7 +7,7 @@
 // A stretch of one warp's time. How long a miss in L1 takes is known only when the launch is over.
 typedef struct {
   double cycles, misses;
-} Path;
+} WarpTime;
 
 // One request, kept as an example.
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
   RunTally *runs;        // by site
   AccessTally *accesses; // by PlannedSite.access
   HotSpots *hot_spots;   // NULL if the kernel has no atomics
-  Path all_blocks, longest_block;
+  WarpTime all_blocks, longest_block;
 } Tallies;
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
 
   Footprint footprint;
   unsigned block_warps;
-  VEC(struct Worker *) workers;
+  VEC(struct TallyWorker *) workers;
   Tallies sum;
 } Tallier;
 

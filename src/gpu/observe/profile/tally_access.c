@@ -198,7 +198,7 @@ static void atomic_global(const Request *request) {
 static unsigned shared_atomic_passes(const Request *request) {
   const Access *access = request->access;
   if (request->planned->is_combined) return 1;
-  if (request->site->increments) return SHARED_INCREMENT_PASSES;
+  if (request->planned->increments) return SHARED_INCREMENT_PASSES;
   if (!request->planned->adds_floats) return request_busiest_bank(access);
   Addresses addresses;
   request_addresses(access, &addresses);
@@ -223,10 +223,12 @@ static void atomic_shared(const Request *request) {
 static void access_shared(const Request *request) {
   const Access *access = request->access;
   const Site *site = request->site;
+  const PlannedSite *planned = request->planned;
   unsigned bytes = access->bytes;
-  if (site->window_bytes && request_is_aligned(access, site->window_bytes, site->window_offset)) {
-    if (site->continues_earlier_load) return;
-    bytes = site->window_bytes;
+  if (planned->window_bytes &&
+      request_is_aligned(access, planned->window_bytes, planned->window_offset)) {
+    if (planned->continues_earlier_load) return;
+    bytes = planned->window_bytes;
   }
   Wavefronts wavefronts = request_wavefronts(access, bytes, site->access == ACCESS_LOAD);
   use_l1(request, wavefronts.taken);

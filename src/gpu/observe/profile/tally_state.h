@@ -7,13 +7,13 @@
 enum { CACHE_BITS = 12, BLOCK_NUMBER_BITS = 18 };
 
 typedef struct {
-  Path path;
+  WarpTime path;
   uint32_t group_site, group_turn; // of the loads that are under way
   bool group_missed;
 } WarpClock;
 
 typedef struct BlockState {
-  struct Worker *worker;
+  struct TallyWorker *worker;
   const PlannedSite *planned;
   RunTally *runs;
   uint64_t number; // tells its lines in the cache from those of other blocks
@@ -21,13 +21,13 @@ typedef struct BlockState {
   WarpClock warps[MAX_BLOCK_WARPS];
 } BlockState;
 
-typedef struct Worker {
+typedef struct TallyWorker {
   Tallier *tallier;
   Tallies tallies; // `runs` is NULL until its first block of a launch
   BlockState *idle;
   uint64_t blocks_begun;
   uint64_t cache[1 << CACHE_BITS]; // line, block's number, and four bits for the sectors
-} Worker;
+} TallyWorker;
 
 // The observer's `access`.
 void tally_access(void *state, const Access *access);

@@ -6,6 +6,7 @@
 
 #include "gpu/observe/check/host_check.h"
 #include "gpu/observe/imports.h"
+#include "gpu/observe/reach.h"
 
 static const WorkObserver *const all_checks[] = {
 #define CHECK(name) &name##_check,

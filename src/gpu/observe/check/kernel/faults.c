@@ -8,7 +8,7 @@
 // An index added to a null pointer stays below this.
 #define NULL_REACH (UINT64_C(1) << 35)
 
-typedef struct {
+typedef struct FaultSighting {
   Sighting seen;
   Fault fault; // its `region` is not valid
   bool has_region;
@@ -16,18 +16,16 @@ typedef struct {
   uint64_t lowest, highest; // addresses
 } FaultSighting;
 
-static VEC(FaultSighting) faults;
-
-static void on_fault(void *inspection, const Fault *fault) {
-  (void)inspection;
+static void on_fault(void *self, const Fault *fault) {
+  Inspection *inspection = self;
   FaultSighting *found = NULL;
-  VEC_FOR_EACH (known, &faults) {
+  VEC_FOR_EACH (known, &inspection->seen.faults) {
     if (known->fault.actor.site == fault->actor.site && known->fault.kind == fault->kind)
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&faults, (FaultSighting){.lowest = UINT64_MAX});
-    found = &VEC_LAST(&faults);
+    VEC_PUSH(&inspection->seen.faults, (FaultSighting){.lowest = UINT64_MAX});
+    found = &VEC_LAST(&inspection->seen.faults);
   }
   if (fault->address < found->lowest) found->lowest = fault->address;
   if (fault->address > found->highest) found->highest = fault->address;
@@ -41,7 +39,7 @@ static void on_fault(void *inspection, const Fault *fault) {
 }
 
 bool faults_overran_at(const Inspection *inspection, SourceLoc where) {
-  VEC_FOR_EACH (fault, &faults) {
+  VEC_FOR_EACH (fault, &inspection->seen.faults) {
     if (is_same_line(site_at(inspection, fault->fault.actor.site)->where, where) &&
         !(fault->has_region && fault->region.kind == REGION_LOCAL))
       return true;
@@ -49,24 +47,23 @@ bool faults_overran_at(const Inspection *inspection, SourceLoc where) {
   return false;
 }
 
-void faults_forget_local_overruns(void) {
+void faults_forget_local_overruns(Inspection *inspection) {
   size_t kept = 0;
-  VEC_FOR_EACH (fault, &faults) {
+  VEC_FOR_EACH (fault, &inspection->seen.faults) {
     if (fault->fault.kind != FAULT_OUT_OF_BOUNDS || fault->region.kind != REGION_LOCAL)
-      faults.items[kept++] = *fault;
+      inspection->seen.faults.items[kept++] = *fault;
   }
-  faults.count = kept;
+  inspection->seen.faults.count = kept;
 }
 
-static Map damaged; // regions, by address and size
-
-static void **damage_slot(const Region *region) {
+static void note_damage(Inspection *inspection, const Region *region) {
   uint64_t key[] = {region->address, region->size};
-  return map_slot(&damaged, key, sizeof key);
+  *map_slot(&inspection->damaged, key, sizeof key) = (void *)inspection->kernel;
 }
 
 bool faults_dropped_store(const Inspection *inspection, const Region *region) {
-  const void *kernel = *damage_slot(region);
+  uint64_t key[] = {region->address, region->size};
+  const void *kernel = map_get(&inspection->damaged, key, sizeof key);
   return kernel && (region->kind != REGION_SHARED || kernel == inspection->kernel);
 }
 
@@ -256,7 +253,8 @@ static void describe_call(Inspection *inspection, const FaultSighting *sighting,
 
 // One mistake shows on one line, in one array, or first in one thread.
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
-  const FaultSighting *a = &faults.items[first], *b = &faults.items[second];
+  const FaultSighting *a = &inspection->seen.faults.items[first],
+                      *b = &inspection->seen.faults.items[second];
   const Actor *x = &a->fault.actor, *y = &b->fault.actor;
   if (a->fault.kind != b->fault.kind) return false;
   if (is_same_line(site_of(inspection, a)->where, site_of(inspection, b)->where)) return true;
@@ -270,8 +268,8 @@ static void add_other_lines(Inspection *inspection, Finding *finding, const size
                             size_t group) {
   enum { MOST_LINES = 3 };
   size_t room = finding->location_count + MOST_LINES;
-  for (size_t i = group + 1; i < faults.count; i++) {
-    const FaultSighting *other = &faults.items[i];
+  for (size_t i = group + 1; i < inspection->seen.faults.count; i++) {
+    const FaultSighting *other = &inspection->seen.faults.items[i];
     if (groups[i] != group) continue;
     finding->count += other->seen.count;
     const Site *site = site_of(inspection, other);
@@ -290,14 +288,17 @@ static int by_place(const void *left, const void *right, void *inspection) {
   return actor_is_earlier(&x->fault.actor, &y->fault.actor) ? -1 : 1;
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
-  if (!faults.count) return;
-  qsort_r(faults.items, faults.count, sizeof(FaultSighting), by_place, inspection);
-  const size_t *groups = group_related(inspection, faults.count, has_same_cause);
-  for (size_t i = 0; i < faults.count; i++) {
-    const FaultSighting *sighting = &faults.items[i];
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
+  (void)launch;
+  if (!inspection->seen.faults.count) return;
+  qsort_r(inspection->seen.faults.items, inspection->seen.faults.count, sizeof(FaultSighting),
+          by_place, inspection);
+  const size_t *groups = group_related(inspection, inspection->seen.faults.count, has_same_cause);
+  for (size_t i = 0; i < inspection->seen.faults.count; i++) {
+    const FaultSighting *sighting = &inspection->seen.faults.items[i];
     if (sighting->has_region && site_of(inspection, sighting)->access > ACCESS_LOAD)
-      *damage_slot(&sighting->region) = (void *)kernel_info(launch->kernel);
+      note_damage(inspection, &sighting->region);
     if (groups[i] != i) continue;
     Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, sighting->seen.count);
     switch (sighting->fault.kind) {
@@ -316,12 +317,4 @@ static void end_launch(void *inspection, const Launch *launch) {
   }
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  faults.count = 0;
-}
-
-const Observer fault_check = {.self = &current_inspection,
-                              .begin_launch = begin_launch,
-                              .fault = on_fault,
-                              .end_launch = end_launch};
+const Observer fault_check = {.fault = on_fault, .end_launch = end_launch};

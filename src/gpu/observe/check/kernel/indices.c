@@ -6,24 +6,23 @@
 #include "gpu/observe/check/kernel/source.h"
 #include "gpu/observe/check/kernel/words.h"
 
-typedef struct {
+typedef struct IndexSighting {
   Sighting seen;
   BadIndex index;
 } IndexSighting;
 
-static VEC(IndexSighting) indices;
-
-static void on_bad_index(void *inspection, const BadIndex *index) {
+static void on_bad_index(void *self, const BadIndex *index) {
+  Inspection *inspection = self;
   IndexSighting *found = NULL;
-  VEC_FOR_EACH (known, &indices) {
+  VEC_FOR_EACH (known, &inspection->seen.indices) {
     if (compare_places(known->index.where, index->where) == 0 &&
         strcmp(known->index.array_type, index->array_type) == 0)
       found = known;
   }
   if (!found) {
     const char *type = SAY(inspection, "%s", index->array_type);
-    VEC_PUSH(&indices, (IndexSighting){.index.array_type = type});
-    found = &VEC_LAST(&indices);
+    VEC_PUSH(&inspection->seen.indices, (IndexSighting){.index.array_type = type});
+    found = &VEC_LAST(&inspection->seen.indices);
   }
   if (sighting_add(&found->seen, &index->actor))
     found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
@@ -37,8 +36,7 @@ static unsigned count_dimensions(const char *type) {
 }
 
 static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
-  (void)inspection;
-  const IndexSighting *sightings = indices.items;
+  const IndexSighting *sightings = inspection->seen.indices.items;
   return strcmp(sightings[a].index.array_type, sightings[b].index.array_type) == 0 &&
          sightings[a].index.index == sightings[b].index.index;
 }
@@ -49,10 +47,10 @@ static int by_place(const void *left, const void *right) {
 }
 
 static void report(Inspection *inspection, const size_t *groups, size_t first) {
-  const IndexSighting *sighting = &indices.items[first];
+  const IndexSighting *sighting = &inspection->seen.indices.items[first];
   const BadIndex *bad = &sighting->index;
   // The compiler's test does not say whether the array is a row of a larger one; the source does.
-  Expression expression = source_subscript_at(&inspection->arena, bad->where);
+  Expression expression = source_subscript_at(inspection, bad->where);
   if (expression.is_address || faults_overran_at(inspection, bad->where)) return;
   bool is_row = expression.subscripts > count_dimensions(bad->array_type);
   const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
@@ -67,34 +65,27 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
   add_location(&finding, bad->where,
                SAY(inspection, "%s indexes an array of type %s",
                    say_thread(inspection, &bad->actor), bad->array_type));
-  for (size_t i = first; i < indices.count; i++) {
-    const IndexSighting *other = &indices.items[i];
+  for (size_t i = first; i < inspection->seen.indices.count; i++) {
+    const IndexSighting *other = &inspection->seen.indices.items[i];
     if (groups[i] != first) continue;
     finding.count += other->seen.count;
     if (!is_same_line(other->index.where, finding.locations[finding.location_count - 1].source))
       add_location(&finding, other->index.where, "the same happens here");
   }
   // This finding names the array, which the stack's own cannot.
-  if (!finding.only_warns) faults_forget_local_overruns();
+  if (!finding.only_warns) faults_forget_local_overruns(inspection);
   channel_finding(&finding);
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
   (void)launch;
-  size_t count = indices.count;
+  size_t count = inspection->seen.indices.count;
   if (!count) return;
-  qsort(indices.items, count, sizeof(IndexSighting), by_place);
+  qsort(inspection->seen.indices.items, count, sizeof(IndexSighting), by_place);
   const size_t *groups = group_related(inspection, count, is_same_array);
   for (size_t i = 0; i < count; i++)
     if (groups[i] == i) report(inspection, groups, i);
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  indices.count = 0;
-}
-
-const Observer index_check = {.self = &current_inspection,
-                              .begin_launch = begin_launch,
-                              .bad_index = on_bad_index,
-                              .end_launch = end_launch};
+const Observer index_check = {.bad_index = on_bad_index, .end_launch = end_launch};

@@ -1,10 +1,11 @@
 // What the checks on a kernel share. Each merges its events by site, and turns them into findings
 // when the launch ends.
 #pragma once
-#include "base/arena.h"
+#include "base/map.h"
 #include "base/vec.h"
 #include "channel/channel.h"
 #include "gpu/engine/launch.h"
+#include "gpu/observe/check/race/log.h"
 
 #define CHECK(name) extern const Observer name##_check;
 #include "gpu/observe/check/kernel/checks.def"
@@ -17,14 +18,32 @@ typedef struct {
 } Sighting;
 
 typedef struct {
+  VEC(Waiter) waiters;
+  uint64_t count;
+} WaitSighting;
+
+// The `self` of every check.
+typedef struct {
+  // Of the launch:
   const Launch *launch;
   const KernelInfo *kernel;
   const void *launched_by;
   Arena arena; // for the words of findings
+  struct {
+    VEC(struct IndexSighting) indices;
+    VEC(struct MatrixSighting) matrices;
+    VEC(struct FaultSighting) faults;
+    VEC(struct MaskSighting) masks;
+    WaitSighting divergence, deadlock;
+    Races races;
+    VEC(struct UseSighting) uses;
+    VEC(struct PrintSighting) prints;
+  } seen;
+  // From launch to launch:
+  Map damaged; // the regions that lost a store, by address and size
+  Map source_lines;
+  struct RaceWatch *race_watch;
 } Inspection;
-
-// The `self` of every check. Launches come one at a time.
-extern Inspection current_inspection;
 
 // Counts the actor's lanes. True if it is the earliest so far, and so becomes the example.
 bool sighting_add(Sighting *sighting, const Actor *actor);
@@ -32,10 +51,10 @@ bool actor_is_earlier(const Actor *a, const Actor *b);
 
 // What one check needs to know of another's sightings.
 void matrices_explain_partial_warp(Finding *finding);
-bool waits_found_outsiders(void);
+bool waits_found_outsiders(const Inspection *inspection);
 bool races_involve(const Inspection *inspection, SourceLoc where, const Region *region);
 bool faults_overran_at(const Inspection *inspection, SourceLoc where);
-void faults_forget_local_overruns(void);
+void faults_forget_local_overruns(Inspection *inspection);
 // Whether a store meant for the region was dropped, in this launch or an earlier one.
 bool faults_dropped_store(const Inspection *inspection, const Region *region);
 

@@ -3,23 +3,21 @@
 
 #include "gpu/observe/check/kernel/words.h"
 
-typedef struct {
+typedef struct MatrixSighting {
   Sighting seen;
   MatrixMisuse misuse;
 } MatrixSighting;
 
-static VEC(MatrixSighting) matrices;
-
-static void on_matrix_misuse(void *inspection, const MatrixMisuse *misuse) {
-  (void)inspection;
+static void on_matrix_misuse(void *self, const MatrixMisuse *misuse) {
+  Inspection *inspection = self;
   MatrixSighting *found = NULL;
-  VEC_FOR_EACH (known, &matrices) {
+  VEC_FOR_EACH (known, &inspection->seen.matrices) {
     if (known->misuse.rule == misuse->rule && known->seen.actor.site == misuse->actor.site)
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&matrices, (MatrixSighting){0});
-    found = &VEC_LAST(&matrices);
+    VEC_PUSH(&inspection->seen.matrices, (MatrixSighting){0});
+    found = &VEC_LAST(&inspection->seen.matrices);
   }
   if (sighting_add(&found->seen, &misuse->actor)) found->misuse = *misuse;
 }
@@ -82,11 +80,13 @@ static int by_rule_and_site(const void *left, const void *right) {
   return a->rule != b->rule ? (int)a->rule - (int)b->rule : (int)(a->actor.site - b->actor.site);
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
   (void)launch;
-  if (!matrices.count) return;
-  qsort(matrices.items, matrices.count, sizeof(MatrixSighting), by_rule_and_site);
-  VEC_FOR_EACH (sighting, &matrices) {
+  if (!inspection->seen.matrices.count) return;
+  qsort(inspection->seen.matrices.items, inspection->seen.matrices.count, sizeof(MatrixSighting),
+        by_rule_and_site);
+  VEC_FOR_EACH (sighting, &inspection->seen.matrices) {
     const Actor *actor = &sighting->seen.actor;
     Finding finding = start_finding(inspection, FINDING_MISALIGNED, sighting->seen.count);
     const char *deed = describe(inspection, &sighting->misuse, &finding);
@@ -96,12 +96,4 @@ static void end_launch(void *inspection, const Launch *launch) {
   }
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  matrices.count = 0;
-}
-
-const Observer matrix_check = {.self = &current_inspection,
-                               .begin_launch = begin_launch,
-                               .matrix_misuse = on_matrix_misuse,
-                               .end_launch = end_launch};
+const Observer matrix_check = {.matrix_misuse = on_matrix_misuse, .end_launch = end_launch};

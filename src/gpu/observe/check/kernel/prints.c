@@ -4,29 +4,28 @@
 
 #include "gpu/observe/check/kernel/words.h"
 
-typedef struct {
+typedef struct PrintSighting {
   uint32_t site;
   uint64_t count;
   char conversion[16];
 } PrintSighting;
 
-static VEC(PrintSighting) prints;
-
-static void on_bad_conversion(void *inspection, const Actor *actor, const char *conversion) {
-  (void)inspection;
-  VEC_FOR_EACH (known, &prints) {
+static void on_bad_conversion(void *self, const Actor *actor, const char *conversion) {
+  Inspection *inspection = self;
+  VEC_FOR_EACH (known, &inspection->seen.prints) {
     if (known->site != actor->site) continue;
     known->count++;
     return;
   }
-  VEC_PUSH(&prints, (PrintSighting){.site = actor->site, .count = 1});
-  char *kept = VEC_LAST(&prints).conversion;
-  snprintf(kept, sizeof prints.items->conversion, "%s", conversion);
+  VEC_PUSH(&inspection->seen.prints, (PrintSighting){.site = actor->site, .count = 1});
+  char *kept = VEC_LAST(&inspection->seen.prints).conversion;
+  snprintf(kept, sizeof inspection->seen.prints.items->conversion, "%s", conversion);
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
   (void)launch;
-  VEC_FOR_EACH (sighting, &prints) {
+  VEC_FOR_EACH (sighting, &inspection->seen.prints) {
     Finding finding = start_finding(inspection, FINDING_PRINTF_FORMAT, sighting->count);
     finding.message = SAY(inspection, "a card's `printf` does not know `%s`", sighting->conversion);
     add_location(&finding, site_at(inspection, sighting->site)->where, NULL);
@@ -38,12 +37,4 @@ static void end_launch(void *inspection, const Launch *launch) {
   }
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  prints.count = 0;
-}
-
-const Observer print_check = {.self = &current_inspection,
-                              .begin_launch = begin_launch,
-                              .bad_conversion = on_bad_conversion,
-                              .end_launch = end_launch};
+const Observer print_check = {.bad_conversion = on_bad_conversion, .end_launch = end_launch};

@@ -3,62 +3,85 @@
 #include "gpu/observe/check/kernel/words.h"
 #include "gpu/observe/check/race/shadow.h"
 
-static Shadows shadows;
-static History *history;
-static uint32_t era; // what came in an earlier one races with nothing
-
 typedef struct {
   RaceLog log;
   VEC(Detector *) spare;
-} WorkerState;
+} RaceWorker;
 
-static WorkerState *workers;
-static unsigned worker_count;
+struct RaceWatch {
+  Shadows shadows;
+  Map facts;    // RaceFacts, by the address of a KernelInfo
+  uint32_t era; // what came in an earlier one races with nothing
+  // Of the launch:
+  Ownership ownership;
+  History *history;
+  RaceWorker *workers;
+  unsigned worker_count;
+};
 
-static void begin_launch(void *self, const Launch *launch, unsigned count) {
-  (void)self;
-  if (!shadows.memory) {
-    shadows = (Shadows){launch->memory, shadow_table(), false};
-    side_table_attach(&shadows.by_region, launch->memory);
-  }
-  races_forget();
-  history = kernel_info(launch->kernel)->has_fine_ordering ? history_create() : NULL;
-  era++;
-  worker_count = count;
-  workers = alloc_aligned(count * sizeof *workers);
+RaceWatch *race_watch_create(AddressSpace *memory) {
+  RaceWatch *watch = alloc_zeroed(1, sizeof *watch);
+  watch->shadows = (Shadows){memory, shadow_table(), false};
+  side_table_attach(&watch->shadows.by_region, memory);
+  return watch;
 }
 
-static Detector *new_detector(void) {
+void race_watch_destroy(RaceWatch *watch) {
+  side_table_detach(&watch->shadows.by_region, watch->shadows.memory);
+  map_free(&watch->facts);
+  free(watch);
+}
+
+const RaceFacts *race_watch_facts(const RaceWatch *watch) { return watch->ownership.facts; }
+
+static RaceWatch *watch_of(void *inspection) { return ((Inspection *)inspection)->race_watch; }
+
+static void begin_launch(void *self, const Launch *launch, unsigned workers) {
+  RaceWatch *watch = watch_of(self);
+  uintptr_t key = (uintptr_t)kernel_info(launch->kernel);
+  const RaceFacts **facts = (const RaceFacts **)map_slot(&watch->facts, &key, sizeof key);
+  if (!*facts) *facts = race_facts_find(&watch->facts.keys, launch->kernel);
+  watch->ownership = ownership_begin(launch, *facts);
+  watch->history = kernel_info(launch->kernel)->has_fine_ordering ? history_create() : NULL;
+  watch->era++;
+  watch->worker_count = workers;
+  watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
+}
+
+static Detector *new_detector(const Inspection *inspection, RaceLog *log) {
   Detector *detector = alloc_aligned(sizeof *detector);
-  detector->shadows = &shadows;
+  detector->ownership = &inspection->race_watch->ownership;
+  detector->sites = inspection->kernel->sites;
+  detector->log = log;
+  detector->shadows = &inspection->race_watch->shadows;
   detector->shared_shadows = shadow_table();
+  detector->current_era = &inspection->race_watch->era;
   return detector;
 }
 
 static void *begin_block(void *self, unsigned worker, uint64_t block) {
   const Inspection *inspection = self;
-  WorkerState *own = &workers[worker];
-  Detector *detector = own->spare.count ? own->spare.items[--own->spare.count] : new_detector();
-  detector->launch = inspection->launch;
-  detector->sites = inspection->kernel->sites;
-  detector->log = &own->log;
-  detector->launch_era = era;
+  RaceWatch *watch = inspection->race_watch;
+  RaceWorker *own = &watch->workers[worker];
+  Detector *detector =
+      own->spare.count ? own->spare.items[--own->spare.count] : new_detector(inspection, &own->log);
+  detector->launch_era = watch->era;
   detector->last_signalled = NULL;
   race_forget_shared(detector);
-  order_begin(&detector->order, history, (uint32_t)block,
+  order_begin(&detector->order, watch->history, (uint32_t)block,
               (uint32_t)(dim3_volume(inspection->launch->block) + WARP_SIZE - 1) / WARP_SIZE);
   return detector;
 }
 
 static void end_block(void *state) {
   Detector *detector = state;
-  WorkerState *own = (WorkerState *)detector->log; // its first member
+  RaceWorker *own = (RaceWorker *)detector->log; // its first member
   VEC_PUSH(&own->spare, detector);
 }
 
-static void collect_races(void) {
-  for (WorkerState *own = workers; own < workers + worker_count; own++) {
-    VEC_FOR_EACH (race, &own->log.races) races_note(race);
+static void collect_races(RaceWatch *watch, Races *races) {
+  for (RaceWorker *own = watch->workers; own < watch->workers + watch->worker_count; own++) {
+    VEC_FOR_EACH (race, &own->log.races) races_add(races, race);
     VEC_FOR_EACH (detector, &own->spare) {
       order_free(&(*detector)->order);
       side_table_clear(&(*detector)->shared_shadows);
@@ -68,7 +91,7 @@ static void collect_races(void) {
     VEC_FREE(&own->log.races);
     VEC_FREE(&own->spare);
   }
-  free(workers);
+  free(watch->workers);
 }
 
 static void warn_of_limit(const Inspection *inspection, const char *message) {
@@ -81,38 +104,44 @@ static void warn_of_limit(const Inspection *inspection, const char *message) {
 
 static void end_launch(void *self, const Launch *launch) {
   (void)launch;
-  collect_races();
+  Inspection *inspection = self;
+  RaceWatch *watch = inspection->race_watch;
+  History *history = watch->history;
+  collect_races(watch, &inspection->seen.races);
   races_report(self);
   if (history && history_is_full(history))
     warn_of_limit(self, "the launch passed millions of signals between threads, and its later "
                         "accesses were not checked for races");
-  if (atomic_exchange(&shadows.lacks_room, false)) {
-    side_tables_drop(shadows.memory);
+  if (atomic_exchange(&watch->shadows.lacks_room, false)) {
+    side_tables_drop(watch->shadows.memory);
     warn_of_limit(self, "this computer's memory ran short, and the launch's later accesses were "
                         "not checked for races");
   }
   if (history) history_destroy(history);
+  ownership_end(&watch->ownership);
+}
+
+// Signals order other accesses only if the kernel has fences or the like.
+static bool wants_order(void *self, uint32_t site) {
+  return watch_of(self)->history && site_at(self, site)->order != ORDER_WEAK;
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {
-  const Inspection *inspection = self;
-  return race_wants_access(inspection->launch, site_at(inspection, site), region);
+  return wants_order(self, site) || race_is_possible(&watch_of(self)->ownership, site, region);
 }
 
 static void on_access(void *state, const Access *access) {
-  if (!atomic_load_explicit(&shadows.lacks_room, memory_order_relaxed))
+  if (!atomic_load_explicit(&((Detector *)state)->shadows->lacks_room, memory_order_relaxed))
     race_on_access(state, access);
 }
 
 static BlockOrder *order_of(void *state) { return &((Detector *)state)->order; }
 
-static void on_grid_barrier(void *self) {
-  (void)self;
-  era++;
-}
+static void on_grid_barrier(void *self) { watch_of(self)->era++; }
 
 static void on_block_barrier(void *state) {
-  ((Detector *)state)->launch_era = era;
+  Detector *detector = state;
+  detector->launch_era = *detector->current_era;
   race_forget_shared(state);
   order_on_barrier(order_of(state));
 }
@@ -130,12 +159,12 @@ static void on_fence(void *state, const Actor *actor) {
   order_on_fence(&detector->order, actor, detector->sites[actor->site].scope);
 }
 
-const Observer race_check = {.self = &current_inspection,
-                             .begin_launch = begin_launch,
+const Observer race_check = {.begin_launch = begin_launch,
                              .end_launch = end_launch,
                              .begin_block = begin_block,
                              .end_block = end_block,
                              .wants_access = wants_access,
+                             .wants_order = wants_order,
                              .access = on_access,
                              .grid_barrier = on_grid_barrier,
                              .block_barrier = on_block_barrier,

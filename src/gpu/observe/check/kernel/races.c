@@ -4,8 +4,6 @@
 
 #include "gpu/observe/check/kernel/words.h"
 
-static Races found;
-
 // The end that a finding leads with: a read if there is one, else the later line.
 static int primary_end(const Inspection *inspection, const Race *race) {
   const Site *a = site_at(inspection, race->ends[0].site),
@@ -38,7 +36,7 @@ static int by_merit(const void *left, const void *right, void *inspection) {
 }
 
 static bool share_a_line(const Inspection *inspection, size_t a, size_t b) {
-  const Race *races = found.items;
+  const Race *races = inspection->seen.races.items;
   for (int pair = 0; pair < 4; pair++)
     if (is_same_line(site_at(inspection, races[a].ends[pair / 2].site)->where,
                      site_at(inspection, races[b].ends[pair % 2].site)->where))
@@ -49,9 +47,10 @@ static bool share_a_line(const Inspection *inspection, size_t a, size_t b) {
 // As in `bins[b]++`.
 static bool is_lost_update(const Inspection *inspection, const Race *race) {
   const Site *read = end_site(inspection, race, true), *write = end_site(inspection, race, false);
+  const SiteFacts *facts = race_watch_facts(inspection->race_watch)->sites;
+  SourceLoc written_back = facts[read - inspection->kernel->sites].written_back_at;
   return read->access == ACCESS_LOAD && write->access == ACCESS_STORE &&
-         read->written_back_at.line == write->where.line &&
-         read->written_back_at.column == write->where.column;
+         written_back.line == write->where.line && written_back.column == write->where.column;
 }
 
 static bool has_fence(const Inspection *inspection, MemoryScope scope) {
@@ -159,12 +158,8 @@ static void report(Inspection *inspection, const Race *race, uint64_t count) {
   channel_finding(&finding);
 }
 
-void races_forget(void) { found.count = 0; }
-
-void races_note(const Race *race) { races_add(&found, race); }
-
 bool races_involve(const Inspection *inspection, SourceLoc where, const Region *region) {
-  VEC_FOR_EACH (race, &found) {
+  VEC_FOR_EACH (race, &inspection->seen.races) {
     for (int end = 0; end < 2; end++)
       if (race->region.address == region->address &&
           is_same_line(site_at(inspection, race->ends[end].site)->where, where))
@@ -174,7 +169,7 @@ bool races_involve(const Inspection *inspection, SourceLoc where, const Region *
 }
 
 void races_report(Inspection *inspection) {
-  Races *races = &found;
+  Races *races = &inspection->seen.races;
   if (!races->count) return;
   qsort_r(races->items, races->count, sizeof(Race), by_merit, inspection);
   const size_t *groups = group_related(inspection, races->count, share_a_line);

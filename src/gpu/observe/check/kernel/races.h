@@ -3,6 +3,11 @@
 #include "gpu/observe/check/kernel/inspection.h"
 #include "gpu/observe/check/race/detector.h"
 
-void races_forget(void);
-void races_note(const Race *race);
+// race_events.c: the detector's state in one address space.
+typedef struct RaceWatch RaceWatch;
+RaceWatch *race_watch_create(AddressSpace *memory);
+void race_watch_destroy(RaceWatch *watch);
+// Of the kernel that is running.
+const RaceFacts *race_watch_facts(const RaceWatch *watch);
+
 void races_report(Inspection *inspection);

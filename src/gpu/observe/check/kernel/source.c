@@ -8,15 +8,14 @@
 #include "channel/span.h"
 
 // A bug may be found again in every launch, so each line is looked up once.
-static const char *line_at(SourceLoc where) {
-  static Map lines;
+static const char *line_at(Map *lines, SourceLoc where) {
   if (!where.file) return "";
   uint64_t key[] = {(uintptr_t)where.file, where.line};
-  void **known = map_slot(&lines, key, sizeof key);
+  void **known = map_slot(lines, key, sizeof key);
   if (*known) return *known;
   Arena scratch = {0};
   const char *line = paths_read_line(&scratch, where.file, where.line);
-  *known = line ? arena_string(&lines.keys, line, strlen(line)) : "";
+  *known = line ? arena_string(&lines->keys, line, strlen(line)) : "";
   arena_free(&scratch);
   return *known;
 }
@@ -51,14 +50,14 @@ static Expression parse_chain(Arena *arena, const char *start, bool wants_last) 
   return expression;
 }
 
-Expression source_access_at(Arena *arena, SourceLoc where) {
-  const char *line = line_at(where);
+Expression source_access_at(Inspection *inspection, SourceLoc where) {
+  const char *line = line_at(&inspection->source_lines, where);
   if (!where.column || where.column > strlen(line)) return (Expression){0};
   const char *start = line + span_at(line, where.column).start, *arguments = strchr(start, '(');
   bool is_atomic = text_starts_with(start, "atomic") && arguments;
   if (is_atomic) start = arguments + 1;
   size_t prefix = strspn(start, "*& ");
-  Expression expression = parse_chain(arena, start + prefix, false);
+  Expression expression = parse_chain(&inspection->arena, start + prefix, false);
   // A bare name may be a reference or a macro.
   return is_atomic || prefix || expression.subscripts ? expression : (Expression){0};
 }
@@ -70,11 +69,11 @@ static bool follows_address_of(const char *line, const char *at) {
   return at == line || strchr("=(,)", at[-1]);
 }
 
-Expression source_subscript_at(Arena *arena, SourceLoc where) {
-  const char *line = line_at(where);
+Expression source_subscript_at(Inspection *inspection, SourceLoc where) {
+  const char *line = line_at(&inspection->source_lines, where);
   if (!where.column || where.column > strlen(line)) return (Expression){0};
   const char *start = line + where.column - 1;
-  Expression expression = parse_chain(arena, start, true);
+  Expression expression = parse_chain(&inspection->arena, start, true);
   expression.is_address = *start == '+' || *start == '-' || follows_address_of(line, start);
   return expression;
 }

@@ -1,7 +1,6 @@
 // What only the user's source can say: the name of an array, and how it is indexed there.
 #pragma once
-#include "base/arena.h"
-#include "base/diag.h"
+#include "gpu/observe/check/kernel/inspection.h"
 
 typedef struct {
   const char *name;    // "rows" for `rows[i][j]` or `*rows`; NULL if there is no such expression
@@ -11,6 +10,6 @@ typedef struct {
 } Expression;
 
 // Where the compiler places an access: at its operand, its assignment or its atomic call.
-Expression source_access_at(Arena *arena, SourceLoc where);
+Expression source_access_at(Inspection *inspection, SourceLoc where);
 // Where it places a test of bounds: at the start of the subscript, or at an operator.
-Expression source_subscript_at(Arena *arena, SourceLoc where);
+Expression source_subscript_at(Inspection *inspection, SourceLoc where);

@@ -3,26 +3,23 @@
 
 #include "gpu/observe/check/kernel/words.h"
 
-typedef struct {
+typedef struct UseSighting {
   Sighting seen; // of the use
   UseKind use;
   Origin origin;
 } UseSighting;
 
-static VEC(UseSighting) uses;
-
-static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
-                             const Origin *origin) {
-  (void)inspection;
+static void on_undefined_use(void *self, const Actor *actor, UseKind use, const Origin *origin) {
+  Inspection *inspection = self;
   UseSighting *found = NULL;
-  VEC_FOR_EACH (known, &uses) {
+  VEC_FOR_EACH (known, &inspection->seen.uses) {
     if (compare_places(known->origin.where, origin->where) == 0 &&
         known->origin.region.address == origin->region.address)
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&uses, (UseSighting){.origin = *origin});
-    found = &VEC_LAST(&uses);
+    VEC_PUSH(&inspection->seen.uses, (UseSighting){.origin = *origin});
+    found = &VEC_LAST(&inspection->seen.uses);
   }
   if (origin_is_earlier(origin, &found->origin)) found->origin = *origin;
   if (sighting_add(&found->seen, actor)) found->use = use;
@@ -30,7 +27,7 @@ static void on_undefined_use(void *inspection, const Actor *actor, UseKind use,
 
 // A read that races may or may not come first, and one after a dropped store never had a chance.
 static bool is_consequence(const Inspection *inspection, const Origin *origin) {
-  if (origin->from_shuffle) return waits_found_outsiders();
+  if (origin->from_shuffle) return waits_found_outsiders(inspection);
   return races_involve(inspection, origin->where, &origin->region) ||
          faults_dropped_store(inspection, &origin->region);
 }
@@ -94,8 +91,8 @@ static void describe_early_read(Inspection *inspection, const Origin *origin, Fi
 }
 
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
-  (void)inspection;
-  const Origin *a = &uses.items[first].origin, *b = &uses.items[second].origin;
+  const Origin *a = &inspection->seen.uses.items[first].origin,
+               *b = &inspection->seen.uses.items[second].origin;
   return a->from_shuffle == b->from_shuffle &&
          (is_same_line(a->where, b->where) || a->region.address == b->region.address);
 }
@@ -133,30 +130,23 @@ static bool is_look_back(const Origin *origin) {
   return origin->where.file && strstr(origin->where.file, "/single_pass_scan_operators.cuh");
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
   (void)launch;
   size_t count = 0;
-  VEC_FOR_EACH (sighting, &uses) {
+  VEC_FOR_EACH (sighting, &inspection->seen.uses) {
     if (!is_consequence(inspection, &sighting->origin) && !is_look_back(&sighting->origin))
-      uses.items[count++] = *sighting;
+      inspection->seen.uses.items[count++] = *sighting;
   }
   if (!count) return;
-  qsort(uses.items, count, sizeof(UseSighting), by_place);
+  qsort(inspection->seen.uses.items, count, sizeof(UseSighting), by_place);
   const size_t *groups = group_related(inspection, count, has_same_cause);
   for (size_t first = 0; first < count; first++) {
     uint64_t total = 0;
     for (size_t i = first; i < count; i++)
-      if (groups[i] == first) total += uses.items[i].seen.count;
-    if (total) report(inspection, &uses.items[first], total);
+      if (groups[i] == first) total += inspection->seen.uses.items[i].seen.count;
+    if (total) report(inspection, &inspection->seen.uses.items[first], total);
   }
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  uses.count = 0;
-}
-
-const Observer use_check = {.self = &current_inspection,
-                            .begin_launch = begin_launch,
-                            .undefined_use = on_undefined_use,
-                            .end_launch = end_launch};
+const Observer use_check = {.undefined_use = on_undefined_use, .end_launch = end_launch};

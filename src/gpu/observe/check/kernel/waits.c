@@ -3,33 +3,27 @@
 
 #include "gpu/observe/check/kernel/words.h"
 
-typedef struct {
+typedef struct MaskSighting {
   Sighting seen;
   LaneMask mask;
 } MaskSighting;
 
-typedef struct {
-  VEC(Waiter) waiters;
-  uint64_t count;
-} WaitSighting;
-
-static VEC(MaskSighting) masks;
-static WaitSighting divergence, deadlock;
-
-static void on_outside_mask(void *inspection, const Actor *actor, LaneMask mask) {
-  (void)inspection;
+static void on_outside_mask(void *self, const Actor *actor, LaneMask mask) {
+  Inspection *inspection = self;
   MaskSighting *found = NULL;
-  VEC_FOR_EACH (known, &masks) {
+  VEC_FOR_EACH (known, &inspection->seen.masks) {
     if (known->seen.actor.site == actor->site) found = known;
   }
   if (!found) {
-    VEC_PUSH(&masks, (MaskSighting){0});
-    found = &VEC_LAST(&masks);
+    VEC_PUSH(&inspection->seen.masks, (MaskSighting){0});
+    found = &VEC_LAST(&inspection->seen.masks);
   }
   if (sighting_add(&found->seen, actor)) found->mask = mask;
 }
 
-bool waits_found_outsiders(void) { return masks.count > 0; }
+bool waits_found_outsiders(const Inspection *inspection) {
+  return inspection->seen.masks.count > 0;
+}
 
 static void add_waiters(WaitSighting *sighting, const Waiter *waiters, size_t count) {
   if (sighting->count++ && sighting->waiters.items[0].actor.block <= waiters[0].actor.block) return;
@@ -37,20 +31,20 @@ static void add_waiters(WaitSighting *sighting, const Waiter *waiters, size_t co
   for (size_t i = 0; i < count; i++) VEC_PUSH(&sighting->waiters, waiters[i]);
 }
 
-static void on_divergent_barrier(void *inspection, const Waiter *waiters, size_t count) {
-  (void)inspection;
-  add_waiters(&divergence, waiters, count);
+static void on_divergent_barrier(void *self, const Waiter *waiters, size_t count) {
+  Inspection *inspection = self;
+  add_waiters(&inspection->seen.divergence, waiters, count);
 }
 
-static void on_deadlock(void *inspection, const Waiter *waiters, size_t count) {
-  (void)inspection;
-  add_waiters(&deadlock, waiters, count);
+static void on_deadlock(void *self, const Waiter *waiters, size_t count) {
+  Inspection *inspection = self;
+  add_waiters(&inspection->seen.deadlock, waiters, count);
 }
 
 static void report_outsiders(Inspection *inspection) {
-  const MaskSighting *first = &masks.items[0];
+  const MaskSighting *first = &inspection->seen.masks.items[0];
   uint64_t count = 0;
-  VEC_FOR_EACH (sighting, &masks) {
+  VEC_FOR_EACH (sighting, &inspection->seen.masks) {
     count += sighting->seen.count;
     if (sighting->seen.actor.site < first->seen.actor.site) first = sighting;
   }
@@ -126,7 +120,8 @@ static Finding locate_groups(Inspection *inspection, WaitSighting *sighting, Fin
 }
 
 static void report_divergence(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &divergence, FINDING_BARRIER_DIVERGENCE);
+  Finding finding =
+      locate_groups(inspection, &inspection->seen.divergence, FINDING_BARRIER_DIVERGENCE);
   finding.message = "the threads of a block reach different barriers";
   add_note(&finding, "a card may hang here, or let the two groups pass each other's barrier");
   finding.help = "every thread must reach the same `__syncthreads()`, the same number of times: "
@@ -135,9 +130,9 @@ static void report_divergence(Inspection *inspection) {
 }
 
 static void report_deadlock(Inspection *inspection) {
-  Finding finding = locate_groups(inspection, &deadlock, FINDING_DEADLOCK);
+  Finding finding = locate_groups(inspection, &inspection->seen.deadlock, FINDING_DEADLOCK);
   const Launch *launch = inspection->launch;
-  WaitKind kind = deadlock.waiters.items[0].kind;
+  WaitKind kind = inspection->seen.deadlock.waiters.items[0].kind;
   finding.message = "threads wait for each other, so none can go on";
   if (kind == WAIT_SPIN) {
     finding.message = "threads spin on a value that no running thread will change";
@@ -178,21 +173,15 @@ static void report_deadlock(Inspection *inspection) {
   channel_finding(&finding);
 }
 
-static void end_launch(void *inspection, const Launch *launch) {
+static void end_launch(void *self, const Launch *launch) {
+  Inspection *inspection = self;
   (void)launch;
-  if (masks.count) report_outsiders(inspection);
-  if (divergence.count) report_divergence(inspection);
-  if (deadlock.count && !masks.count) report_deadlock(inspection);
+  if (inspection->seen.masks.count) report_outsiders(inspection);
+  if (inspection->seen.divergence.count) report_divergence(inspection);
+  if (inspection->seen.deadlock.count && !inspection->seen.masks.count) report_deadlock(inspection);
 }
 
-static void begin_launch(void *inspection, const Launch *launch, unsigned workers) {
-  (void)inspection, (void)launch, (void)workers;
-  masks.count = divergence.count = deadlock.count = 0;
-}
-
-const Observer wait_check = {.self = &current_inspection,
-                             .begin_launch = begin_launch,
-                             .outside_mask = on_outside_mask,
+const Observer wait_check = {.outside_mask = on_outside_mask,
                              .divergent_barrier = on_divergent_barrier,
                              .deadlock = on_deadlock,
                              .end_launch = end_launch};

@@ -60,7 +60,7 @@ const char *say_verb(const Site *site) {
 
 const char *say_region(Inspection *inspection, const Region *region, SourceLoc accessed_at) {
   bool is_nameless = region->allocated_by || region->kind == REGION_HEAP || region->is_dynamic;
-  const char *name = is_nameless ? source_access_at(&inspection->arena, accessed_at).name : NULL;
+  const char *name = is_nameless ? source_access_at(inspection, accessed_at).name : NULL;
   if (name) return SAY(inspection, "`%s`", name);
   if (region->kind == REGION_LOCAL) return "the thread's local arrays";
   if (region->kind == REGION_PARAMETERS) return "the kernel's arguments";
@@ -72,7 +72,7 @@ const char *say_region(Inspection *inspection, const Region *region, SourceLoc a
 
 uint32_t indexed_bytes(Inspection *inspection, SourceLoc where, uint32_t accessed_bytes,
                        uint32_t index_scale) {
-  if (!source_access_at(&inspection->arena, where).has_member) return accessed_bytes;
+  if (!source_access_at(inspection, where).has_member) return accessed_bytes;
   return index_scale > 1 && index_scale >= accessed_bytes ? index_scale : 0;
 }
 

@@ -6,14 +6,9 @@
 
 #include "gpu/observe/check/race/arrival.h"
 
-static bool can_race(const Launch *launch, const Site *site, const Region *region) {
-  return region->kind == REGION_SHARED ? !site->alone_in_shared
-                                       : launch_may_race_in(launch, region);
-}
-
-bool race_wants_access(const Launch *launch, const Site *site, const Region *region) {
-  return can_race(launch, site, region) ||
-         (site->order != ORDER_WEAK && kernel_info(launch->kernel)->has_fine_ordering);
+bool race_is_possible(Ownership *ownership, uint32_t site, const Region *region) {
+  return region->kind == REGION_SHARED ? !ownership->facts->sites[site].alone_in_shared
+                                       : ownership_allows_race(ownership, region);
 }
 
 static inline void put_values(const Access *access, const Stripe *stripe, LaneMask lanes,
@@ -184,10 +179,10 @@ static inline void check_access(Detector *detector, const Access *access, Access
 }
 
 // Asking the launch takes a lock, and a thread that polls comes back to one region.
-static bool signal_can_race(Detector *detector, const Site *site, const Region *region) {
+static bool signal_can_race(Detector *detector, uint32_t site, const Region *region) {
   if (region != detector->last_signalled || region->kind == REGION_SHARED) {
     detector->last_signalled = region;
-    detector->may_race_there = can_race(detector->launch, site, region);
+    detector->may_race_there = race_is_possible(detector->ownership, site, region);
   }
   return detector->may_race_there;
 }
@@ -195,7 +190,8 @@ static bool signal_can_race(Detector *detector, const Site *site, const Region *
 __attribute__((noinline)) static void on_signal(Detector *detector, const Access *access,
                                                 const Site *site) {
   order_before_signal(&detector->order, access, site);
-  if (signal_can_race(detector, site, access->region)) check_access(detector, access, site->access);
+  if (signal_can_race(detector, access->actor.site, access->region))
+    check_access(detector, access, site->access);
   order_after_signal(&detector->order, access, site);
 }
 

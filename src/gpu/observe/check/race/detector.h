@@ -1,17 +1,18 @@
 // Finds races: two accesses to one byte, at least one a write, that nothing orders, unless both are
 // atomic or both store the same value. Accesses come in, and pairs of racing sites go out.
 #pragma once
-#include "gpu/engine/launch.h"
 #include "gpu/observe/check/race/log.h"
 #include "gpu/observe/check/race/order.h"
+#include "gpu/observe/check/race/ownership.h"
 #include "gpu/observe/check/race/shadow.h"
 
 typedef struct {
-  const Launch *launch;
+  Ownership *ownership;
   const Site *sites;
   RaceLog *log;
   Shadows *shadows;
   SideTable shared_shadows;     // of its block's variables
+  const uint32_t *current_era;  // what `launch_era` becomes at the next barrier
   uint32_t launch_era;          // differs from launch to launch, and after each barrier of the grid
   uint32_t shared_era;          // differs after each barrier
   const Region *last_signalled; // or NULL
@@ -19,7 +20,8 @@ typedef struct {
   BlockOrder order;
 } Detector;
 
-bool race_wants_access(const Launch *launch, const Site *site, const Region *region);
+// False if the graph proves that the site has no race there.
+bool race_is_possible(Ownership *ownership, uint32_t site, const Region *region);
 void race_on_access(Detector *detector, const Access *access);
 // Nothing that came before in shared memory can race with what follows. Also at a block's start.
 static inline void race_forget_shared(Detector *detector) {

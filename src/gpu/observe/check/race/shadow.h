@@ -2,7 +2,7 @@
 // stripes that touched it. A coalesced access is one stripe, so this is compact and exact at once.
 #pragma once
 #include "base/alloc.h"
-#include "gpu/engine/site.h"
+#include "gpu/ir/site.h"
 #include "gpu/memory/memory.h"
 #include "gpu/memory/side_table.h"
 #include "gpu/observe/check/race/knowledge.h"

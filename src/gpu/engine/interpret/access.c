@@ -1,0 +1,207 @@
+// The general case of an access, a lane at a time: several regions, faults, undefined values, and
+// accesses that order others.
+#include "gpu/engine/interpret/access.h"
+
+#include "gpu/engine/interpret/undefined.h"
+
+// Completes the event, of which the caller has filled in the lanes, the region and the addresses.
+static inline void announce(const Warp *w, const Insn *in, Access *access, unsigned watchers) {
+  access->actor = actor_of(w, in->site, access->actor.lanes);
+  access->bytes = access_bytes(in);
+  access->element_bytes = in->detail.access.element_bytes;
+  for (unsigned k = ACCESS_DATA; k < in->in_count; k++)
+    access->stored[k - ACCESS_DATA] = reg(w, in->in[k]);
+  const Observer *const *observers = w->block->grid->launch->observers;
+  for (; watchers; watchers &= watchers - 1) {
+    int i = __builtin_ctz(watchers);
+    observers[i]->access(w->block->observed[i], access);
+  }
+}
+
+// An initializer would zero the rest, which takes as long as all the remaining work.
+static inline void describe(Access *access, const Warp *w, Region *region, Pattern pattern) {
+  access->actor.lanes = w->active;
+  access->region = region;
+  access->pattern = pattern;
+  access->same_request = false;
+}
+
+void access_announce_scattered(const Warp *w, const Insn *in, const Target *target,
+                               const uint64_t *offsets) {
+  Access access;
+  describe(&access, w, target->region, PATTERN_SCATTERED);
+  access.offsets = offsets;
+  announce(w, in, &access, target->watchers);
+}
+
+// Returns false for a load that may meet a byte without a value.
+__attribute__((noinline)) static bool keep_marks(const Insn *in, const Access *access) {
+  Region *region = access->region;
+  const uint64_t *start = access->half_start;
+  uint64_t bytes = access_bytes(in),
+           span = access->pattern == PATTERN_UNIFORM ? bytes : HALF_WARP * bytes;
+  if (in->op == OP_LOAD)
+    return marks_all_written(region, start[0], span) && marks_all_written(region, start[1], span);
+  if (access->actor.lanes != ALL_LANES) {
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      marks_set_written(region, start[lane / HALF_WARP] + lane % HALF_WARP * bytes, bytes);
+  } else if (start[1] == start[0] + span) {
+    marks_set_written(region, start[0], 2 * span);
+  } else {
+    marks_set_written(region, start[0], span);
+    marks_set_written(region, start[1], span);
+  }
+  return true;
+}
+
+bool access_vet(const Warp *w, const Insn *in, const Place *at) {
+  Region *region = at->region;
+  Access access;
+  describe(&access, w, region, at->is_uniform ? PATTERN_UNIFORM : PATTERN_CONTIGUOUS);
+  access.half_start[0] = (uint64_t)(at->low - region->bytes);
+  access.half_start[1] = (uint64_t)(at->high - region->bytes);
+  if (marks_prefix(region) < region->size && !keep_marks(in, &access)) return false;
+  if (at->watchers) announce(w, in, &access, at->watchers);
+  return true;
+}
+
+void access_stored_bytes(const Access *access, unsigned lane, unsigned count, uint8_t *out) {
+  uint32_t size = access->element_bytes, stride = size == 8 ? 8 : 4;
+  if (access->bytes == size && size == stride) {
+    memcpy(out, (const char *)access->stored[0] + (size_t)lane * stride, (size_t)count * size);
+    return;
+  }
+  if (access->bytes == 1) {
+    const uint32_t *values = access->stored[0];
+    for (unsigned i = 0; i < count; i++) out[i] = (uint8_t)values[lane + i];
+    return;
+  }
+  for (size_t from = (size_t)lane * stride; count--; from += stride)
+    for (uint32_t done = 0, k = 0; done < access->bytes; done += size, k++)
+      for (uint32_t i = 0; i < size; i++) *out++ = ((const uint8_t *)access->stored[k])[from + i];
+}
+
+static unsigned watchers_of(const Launch *launch, uint32_t site, const Region *region) {
+  unsigned watchers = 0;
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    if (observer->access &&
+        (!observer->wants_access || observer->wants_access(observer->self, site, region)))
+      watchers |= 1U << i;
+  }
+  return watchers;
+}
+
+// Such an access must not tear, or some observer must see it in the order in which it happened.
+static bool needs_ordering(const Warp *w, const Insn *in, const Region *region) {
+  const Site *site = site_of(w, in);
+  if (site->order == ORDER_WEAK || region->kind >= REGION_SHARED) return false;
+  const Launch *launch = w->block->grid->launch;
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    if (observer->wants_order && observer->wants_order(observer->self, in->site)) return true;
+  }
+  return site->bytes > site->element_bytes || site->order >= ORDER_ACQUIRE;
+}
+
+// Remembers the region for the fast handlers, unless they could not be trusted with it.
+static unsigned aim(Warp *w, const Insn *in, Region *region) {
+  Block *block = w->block;
+  Target *target = &block->targets[in->shortcuts.target];
+  if (target->region == region) return target->watchers;
+  unsigned watchers = watchers_of(block->grid->launch, in->site, region);
+  if (region->kind == REGION_HEAP) return watchers; // another thread may free it at any time
+  if (region->kind < REGION_SHARED && marks_prefix(region) < region->size &&
+      !atomic_exchange(&region->prefix_is_stale, true))
+    VEC_PUSH(&block->worker->touched, region);
+  if (!needs_ordering(w, in, region)) *target = (Target){region, watchers, PATTERN_SCATTERED};
+  return watchers;
+}
+
+// Copies with the element's own size, so that another core never sees half of it.
+static void copy_element(void *to, const void *from, unsigned bytes) {
+  switch (bytes) {
+  case 1: memcpy(to, from, 1); break;
+  case 2: memcpy(to, from, 2); break;
+  case 4: memcpy(to, from, 4); break;
+  default: memcpy(to, from, 8); break;
+  }
+}
+
+static void load_lane(Warp *w, const Insn *in, const Region *region, uint64_t at, unsigned lane) {
+  unsigned size = in->detail.access.element_bytes;
+  for (unsigned k = 0; k < in->out_count; k++, at += size) {
+    uint64_t value = 0;
+    copy_element(&value, region->bytes + at, size);
+    lane_set(w, in->out[k], lane, value);
+    if (!marks_all_written(region, at, size)) undefined_load(w, in, k, lane, region, at);
+  }
+}
+
+static void store_lane(Warp *w, const Insn *in, Region *region, uint64_t at, unsigned lane) {
+  unsigned size = in->detail.access.element_bytes;
+  for (unsigned k = ACCESS_DATA; k < in->in_count; k++, at += size) {
+    uint64_t value = lane_get(w, in->in[k], lane);
+    copy_element(region->bytes + at, &value, size);
+    if (!w->is_tainted || !undefined_store(w, in, k, lane, region, at))
+      marks_set_written(region, at, size);
+  }
+}
+
+static void perform(Warp *w, const Insn *in, Access *access) {
+  Region *region = access->region;
+  Grid *grid = w->block->grid;
+  unsigned watchers = aim(w, in, region);
+  // The first atomic on unwritten memory changes its bytes and its marks as one.
+  bool locks = needs_ordering(w, in, region) ||
+               (in->op == OP_ATOMIC && region->marks && region->kind < REGION_SHARED);
+  if (locks) pthread_mutex_lock(&grid->ordering);
+  if (watchers) announce(w, in, access, watchers);
+  FOR_EACH_LANE (lane, access->actor.lanes) {
+    uint64_t at = access->offsets[lane];
+    if (in->op == OP_LOAD)
+      load_lane(w, in, region, at, lane);
+    else if (in->op == OP_STORE)
+      store_lane(w, in, region, at, lane);
+    else if (!marks_all_written(region, at, access->bytes))
+      undefined_atomic(w, in, lane, region, at);
+  }
+  if (in->op == OP_ATOMIC) atomic_perform(w, in, region, access->offsets, access->actor.lanes);
+  if (in->op == OP_STORE) w->effects++;
+  if (locks) pthread_mutex_unlock(&grid->ordering);
+}
+
+const Insn *access_slowly(Warp *w, const Insn *in) {
+  uint64_t offsets[WARP_SIZE];
+  Region *regions[WARP_SIZE], *last = NULL;
+  uint32_t bytes = site_of(w, in)->bytes;
+  uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0];
+  LaneMask valid = 0;
+  FOR_EACH_LANE (lane, w->active) {
+    uint64_t address = access_address(&in->detail.access, base, access_index(w, in, lane));
+    offsets[lane] = last ? address - last->address : 0;
+    bool same = last && last->kind != REGION_LOCAL && address % bytes == 0 &&
+                offsets[lane] <= last->size - bytes;
+    regions[lane] = same ? last : access_resolve(w, in, lane, address, bytes, &offsets[lane]);
+    if (!regions[lane]) continue;
+    last = regions[lane];
+    valid |= lane_bit(lane);
+  }
+  if (valid != w->active && w->block->grid->stops) return NULL;
+  for (unsigned k = 0; k < in->out_count; k++) {
+    FOR_EACH_LANE (lane, w->active & ~valid) lane_set(w, in->out[k], lane, 0);
+    if (w->is_tainted) undefined_clear(w, in->out[k], w->active);
+  }
+  for (LaneMask left = valid; left;) {
+    Access access = {.region = regions[first_lane(left)],
+                     .bytes = bytes,
+                     .pattern = PATTERN_SCATTERED,
+                     .same_request = left != valid,
+                     .offsets = offsets};
+    FOR_EACH_LANE (lane, left)
+      access.actor.lanes |= (LaneMask)(regions[lane] == access.region) << lane;
+    left &= ~access.actor.lanes;
+    perform(w, in, &access);
+  }
+  return in + 1;
+}

@@ -1,0 +1,55 @@
+// Accesses to memory. The handlers in engine/interpret/simd take the common case, in which all
+// lanes reach the region that the instruction reached last; everything else comes here.
+#pragma once
+#include "gpu/engine/schedule/warp.h"
+#include "gpu/memory/marks.h"
+
+enum { STACK_ALIGNMENT = 16 };
+
+static inline uint64_t access_address(const AccessDetail *detail, uint64_t base, uint64_t index) {
+  return detail->window + ((base + index * detail->scale + detail->offset) & detail->wrap);
+}
+
+static inline uint64_t access_index(const Warp *w, const Insn *in, unsigned lane) {
+  uint64_t index = lane_get(w, in->in[ACCESS_INDEX], lane);
+  return in->detail.access.signed_index ? (uint64_t)(int32_t)index : index;
+}
+
+static inline uint32_t access_bytes(const Insn *in) {
+  return (uint32_t)in->detail.access.element_bytes * in->detail.access.elements;
+}
+
+// Where a thread's stack starts in its block's local region.
+static inline uint64_t stack_start(const Warp *w, unsigned lane) {
+  return (uint64_t)(w->index * WARP_SIZE + lane) * w->block->stack_bytes;
+}
+
+// Executes any load, store or atomic. Returns the next instruction, without running it.
+const Insn *access_slowly(Warp *w, const Insn *in);
+// Announces the active lanes' access to the target, at these offsets.
+void access_announce_scattered(const Warp *w, const Insn *in, const Target *target,
+                               const uint64_t *offsets);
+// Whether an access to the region takes more than moving its bytes.
+static inline bool access_needs_vetting(const Region *region, unsigned watchers) {
+  return watchers || marks_prefix(region) < region->size;
+}
+// Announces the active lanes' load or store, and keeps the marks. False, before any effect, if it
+// is a load and either half may hold a byte without a value.
+bool access_vet(const Warp *w, const Insn *in, const Place *at);
+// Executes an atomic for the lanes of a valid access.
+void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
+                    LaneMask lanes);
+
+// resolve.c
+// The region that holds all `bytes` at `address`, with the offset in it. Otherwise NULL, after
+// reporting the fault.
+Region *access_resolve(Warp *w, const Insn *in, unsigned lane, uint64_t address, uint32_t bytes,
+                       uint64_t *offset);
+// Announces the fault, and ends the launch if it says so.
+void access_report(const Warp *w, const Insn *in, unsigned lane, Fault fault);
+// For built-in functions, which use what they read. False after a fault.
+bool access_read(Warp *w, const Insn *in, unsigned lane, uint64_t address, void *out,
+                 uint32_t bytes);
+// Appends at most `limit` characters of the string at `address`.
+bool access_read_string(Warp *w, const Insn *in, unsigned lane, uint64_t address, size_t limit,
+                        Text *out);

@@ -1,0 +1,25 @@
+// What shuffles and votes compute, as the PTX manual defines it.
+#pragma once
+#include "gpu/engine/interpret/program.h"
+
+typedef struct {
+  uint32_t lane; // the reader's own, if the one that it asked for is out of range
+  bool is_in_range;
+} ShuffleSource;
+
+static inline ShuffleSource shuffle_source(CollectiveMode mode, unsigned lane, uint32_t operand,
+                                           uint32_t clamp) {
+  int own = (int)lane, b = (int)(operand % WARP_SIZE);
+  int segment = (int)(clamp >> 8 & 31), first = own & segment;
+  int limit = first | ((int)(clamp & 31) & ~segment);
+  int source = mode == SHUFFLE_UP     ? own - b
+               : mode == SHUFFLE_DOWN ? own + b
+               : mode == SHUFFLE_BFLY ? own ^ b
+                                      : first | (b & ~segment);
+  bool is_in_range = mode == SHUFFLE_UP ? source >= limit : source <= limit;
+  return (ShuffleSource){is_in_range ? (uint32_t)source : lane, is_in_range};
+}
+
+static inline bool vote_holds(CollectiveMode mode, LaneMask ballot, LaneMask group) {
+  return mode == VOTE_ANY ? ballot != 0 : ballot == group || (mode == VOTE_UNI && !ballot);
+}

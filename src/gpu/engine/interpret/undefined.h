@@ -1,0 +1,25 @@
+// Follows undefined values, bit by bit, from the load or shuffle that made them to their first
+// use. A warp pays for this only once it holds one: it is then tainted, until its block ends.
+#pragma once
+#include "gpu/engine/schedule/warp.h"
+
+// Executes one instruction of a tainted warp.
+const Insn *undefined_step(Warp *w, const Insn *in);
+void undefined_clear(Warp *w, Slot slot, LaneMask lanes);
+void undefined_free(Warp *w);
+
+// Output `k` of a load got bytes of which not all are written.
+void undefined_load(Warp *w, const Insn *in, unsigned k, unsigned lane, const Region *region,
+                    uint64_t offset);
+// Marks the bytes that input `k` was stored to. False, with nothing done, if they count as written.
+bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region *region,
+                     uint64_t offset);
+// An atomic is about to change bytes of which not all are written.
+void undefined_atomic(Warp *w, const Insn *in, unsigned lane, Region *region, uint64_t offset);
+void undefined_use_memory(Warp *w, const Insn *in, unsigned lane, const Region *region,
+                          uint64_t offset, uint32_t bytes, UseKind use);
+
+// The lanes of `group` completed a shuffle, in which each read the lane that `sources` gives.
+void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources);
+// They completed a vote, match or reduction. In a ballot each lane decides only its own bit.
+void undefined_combine(Warp *w, LaneMask group, bool is_ballot);

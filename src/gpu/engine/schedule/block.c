@@ -1,0 +1,230 @@
+// A block's registers and memory: made once for a worker, and started afresh for each index.
+#include "gpu/engine/schedule/block.h"
+
+#include "gpu/engine/interpret/access.h"
+#include "gpu/engine/interpret/copies.h"
+#include "gpu/engine/interpret/undefined.h"
+#include "gpu/engine/schedule/gang.h"
+#include "gpu/memory/address.h"
+#include "gpu/memory/marks.h"
+
+// The first warps of a launch get a random schedule, so that a race shows in the results. The rest
+// run in gangs.
+enum { SHUFFLED_WARPS = 256 };
+
+static uint32_t axis(Dim3 size, uint64_t which) {
+  return which == 0 ? size.x : which == 1 ? size.y : size.z;
+}
+
+static uint64_t preset_value(const Warp *w, const Preset *preset, unsigned lane) {
+  const Launch *launch = w->block->grid->launch;
+  uint64_t bits = 0;
+  switch (preset->kind) {
+  // A sum that was never zeroed should not come out right. All ones are NaN.
+  case PRESET_UNSET: return launch->checked ? UINT64_MAX : 0;
+  case PRESET_BLOCK_INDEX: return axis(w->block->coordinates, preset->bits);
+  case PRESET_THREAD_INDEX: return axis(thread_of(w, lane), preset->bits);
+  case PRESET_LANE: return lane;
+  case PRESET_WARP: return w->index;
+  case PRESET_MULTIPROCESSOR: return w->block->index % launch->multiprocessors;
+  case PRESET_MULTIPROCESSORS: return launch->multiprocessors;
+  case PRESET_IS_COOPERATIVE: return launch->is_cooperative;
+  case PRESET_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
+  case PRESET_SHARED_BYTES:
+    return launch->dynamic_shared_bytes + w->block->info->static_shared_bytes;
+  default: launch_constant(&w->block->grid->constants, *preset, &bits); return bits;
+  }
+}
+
+static void set_up(Warp *w, SetupLevel level) {
+  const Setup *setup = &w->block->program->setup[level];
+  for (size_t i = 0; i < setup->preset_count; i++) {
+    const Preset *preset = &setup->presets[i].preset;
+    Slot slot = setup->presets[i].slot;
+    Reg *to = reg(w, slot);
+    uint64_t value = preset_value(w, preset, 0);
+    if (level == SETUP_WARP)
+      FOR_ALL_LANES (lane) to->u32[lane] = (uint32_t)preset_value(w, preset, lane);
+    else if (slot_width(slot) == WIDTH_64)
+      FOR_ALL_LANES (lane) to->u64[lane] = value;
+    else if (slot_width(slot) == WIDTH_32)
+      FOR_ALL_LANES (lane) to->u32[lane] = (uint32_t)value;
+    else
+      to->mask = value ? ALL_LANES : 0;
+  }
+  w->idle = 0;
+  for (const Insn *in = setup->code; in < setup->code + setup->code_count; in++) in->step(w, in);
+}
+
+static void create_memory(Block *block) {
+  const Kernel *kernel = block->kernel;
+  const Program *program = block->program;
+  const Launch *launch = block->grid->launch;
+  block->shared = alloc_zeroed(kernel->graph.shared.count, sizeof(Region));
+  for (uint32_t i = 0; i < kernel->graph.shared.count; i++) {
+    uint64_t size =
+        i == DYNAMIC_SHARED ? launch->dynamic_shared_bytes : kernel->graph.shared.items[i].bytes;
+    block->shared[i] = (Region){.address = SHARED_WINDOW + shared_variable_address(i),
+                                .size = size,
+                                .bytes = alloc_aligned(size),
+                                .marks = launch->checked ? alloc_aligned(size) : NULL,
+                                .written_prefix = size,
+                                .kind = REGION_SHARED,
+                                .number = i,
+                                .is_dynamic = i == DYNAMIC_SHARED,
+                                .name = kernel->graph.shared.items[i].name};
+  }
+  block->stack_bytes = (uint32_t)align_up(program->routines[0].stack_bytes, STACK_ALIGNMENT);
+  uint64_t size = (uint64_t)block->warp_count * WARP_SIZE * block->stack_bytes;
+  block->local = (Region){.address = LOCAL_WINDOW + STACK_BASE,
+                          .size = size,
+                          .bytes = alloc_zeroed(size, 1),
+                          .written_prefix = size,
+                          .kind = REGION_LOCAL};
+  block->memos = alloc_zeroed((program->last_memo + 1) * (size_t)block->warp_count, sizeof(Place));
+  block->targets = alloc_zeroed(program->access_count, sizeof(Target));
+  for (uint32_t i = 0; i < program->access_count; i++)
+    block->targets[i].region = &block->grid->nowhere;
+}
+
+// One allocation holds the block's file, and then each warp's two. All warps keep their predicates
+// side by side in the first one's file, where a branch can test them at once.
+static void create_registers(Block *block) {
+  size_t bytes[FILE_COUNT];
+  for (int file = 0; file < FILE_COUNT; file++)
+    bytes[file] = align_up(block->program->file_bytes[file], CACHE_LINE_BYTES);
+  // An odd number of lines spreads a register's copies over the sets of the processor's cache.
+  size_t stride = (bytes[WARP_FILE] + bytes[STEADY_FILE]) | CACHE_LINE_BYTES;
+  char *first[FILE_COUNT];
+  block->register_bytes = bytes[BLOCK_FILE] + block->warp_count * stride;
+  first[BLOCK_FILE] = alloc_aligned(block->register_bytes + sizeof(Reg));
+  first[STEADY_FILE] = first[BLOCK_FILE] + bytes[BLOCK_FILE];
+  first[WARP_FILE] = first[STEADY_FILE] + bytes[STEADY_FILE];
+  for (Slot tag = 0; tag < SLOT_TAGS; tag++) {
+    if (slot_file(tag) >= FILE_COUNT) continue;
+    block->gang.strides[tag] = slot_file(tag) == BLOCK_FILE                      ? 0
+                               : tag == slot_make(WARP_FILE, WIDTH_PREDICATE, 0) ? sizeof(LaneMask)
+                                                                                 : stride;
+    for (uint32_t i = 0; i < block->warp_count; i++)
+      block->warps[i].files[tag] = first[slot_file(tag)] + i * block->gang.strides[tag];
+  }
+}
+
+// A thread's stack has no marks, so it starts like an unset register. Large ones stay untouched.
+static void spoil_stacks(Block *block) {
+  enum { LARGEST_STACK_BYTES = 4096 };
+  if (block->stack_bytes <= LARGEST_STACK_BYTES)
+    memset(block->local.bytes, 0xff, block->local.size);
+}
+
+Block *block_create(Worker *worker) {
+  const Launch *launch = worker->grid->launch;
+  const Program *program = launch->kernel->program;
+  Block *block = alloc_zeroed(1, sizeof *block);
+  block->worker = worker;
+  block->grid = worker->grid;
+  block->kernel = launch->kernel;
+  block->info = kernel_info(launch->kernel);
+  block->program = program;
+  block->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    block->reports_runs |= launch->observers[i]->ran != NULL;
+
+  block->gang.fuel = FUEL;
+  create_memory(block);
+  block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
+  create_registers(block);
+  if (launch->checked) spoil_stacks(block);
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    Warp *w = &block->warps[i];
+    w->block = block;
+    w->code = program->code;
+    w->index = i;
+    w->fuel = FUEL;
+    FOR_ALL_LANES (lane) w->stack_top[lane] = program->routines[0].stack_bytes;
+    if (i == 0) set_up(w, SETUP_LAUNCH);
+    set_up(w, SETUP_WARP);
+  }
+  return block;
+}
+
+void block_destroy(Block *block) {
+  free(block->warps[0].files[BLOCK_FILE]);
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    Warp *w = &block->warps[i];
+    if (w->call_stacks)
+      FOR_ALL_LANES (lane) VEC_FREE(&w->call_stacks[lane]);
+    free(w->call_stacks);
+    undefined_free(w);
+    copies_free(w);
+  }
+  for (size_t i = 0; i < block->kernel->graph.shared.count; i++) {
+    Region *variable = &block->shared[i];
+    free(variable->bytes);
+    free(variable->marks);
+  }
+  free(block->local.bytes);
+  free(block->local.marks);
+  free(block->shared);
+  free(block->targets);
+  free(block->memos);
+  free(block->warps);
+  free(block);
+}
+
+static void start_warp(Warp *w, LaneMask lanes) {
+  const Program *program = w->block->program;
+  w->live = w->active = w->block->gang.active[w->index] = lanes;
+  w->idle = w->depth = 0;
+  w->meet_pc = UINT32_MAX;
+  w->is_tainted = false;
+  if (w->copies) copies_forget(w);
+  w->effects++;
+  if (!w->call_stacks) return;
+  FOR_ALL_LANES (lane) { // a thread may have exited from inside a call
+    w->call_stacks[lane].count = 0;
+    w->stack_top[lane] = program->routines[0].stack_bytes;
+    reg(w, program->stack_pointer)->u32[lane] = 0;
+  }
+}
+
+static void forget_contents(Block *block) {
+  for (size_t i = 0; i < block->kernel->graph.shared.count; i++) {
+    Region *variable = &block->shared[i];
+    if (!variable->marks) continue;
+    memset(variable->marks, MARK_UNTOUCHED, variable->size);
+    atomic_store_explicit(&variable->written_prefix, 0, memory_order_relaxed);
+  }
+  if (!block->local.marks) return;
+  free(block->local.marks);
+  block->local.marks = NULL;
+  block->local.written_prefix = block->local.size;
+}
+
+void block_start(Block *block, uint64_t index) {
+  const Launch *launch = block->grid->launch;
+  if (index == block->index + 1 && block->coordinates.x + 1 < launch->grid.x)
+    block->coordinates.x++;
+  else
+    block->coordinates = dim3_unflatten(launch->grid, index);
+  block->index = index;
+  block->phase = block->grid_phase = 0;
+  block->live_threads = (uint32_t)dim3_volume(launch->block);
+  block->live_warps = block->unstarted_warps = first_lanes(block->warp_count);
+  block->gang.with_idle_lanes = 0;
+  block->gang.partial = block->live_threads % WARP_SIZE ? warp_bit(block->warp_count - 1) : 0;
+  block->is_shuffled = index * block->warp_count < SHUFFLED_WARPS;
+  if (!block->is_shuffled) gang_fall_in_step(block);
+  forget_contents(block);
+  set_up(&block->warps[0], SETUP_BLOCK);
+  for (uint32_t i = 0; i < block->warp_count; i++)
+    start_warp(&block->warps[i], first_lanes(block->live_threads - i * WARP_SIZE));
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    block->observed[i] = observer->begin_block
+                             ? observer->begin_block(observer->self, block->worker->index, index)
+                             : observer->self;
+  }
+}
+
+void block_finish(Block *block) { NOTIFY(block, end_block); }

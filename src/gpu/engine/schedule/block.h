@@ -1,0 +1,25 @@
+// A place for one block at a time to run: its registers, shared memory and stacks.
+#pragma once
+#include "gpu/engine/schedule/warp.h"
+
+Block *block_create(Worker *worker);
+void block_destroy(Block *block);
+void block_start(Block *block, uint64_t index);
+void block_finish(Block *block);
+
+typedef enum {
+  TURN_FINISHED,
+  TURN_YIELDED,
+  TURN_WAITS_FOR_GRID, // as it did before the turn
+  TURN_DEADLOCKED,     // its threads wait for each other
+} Turn;
+
+// Runs the block's warps until one of them has used up its fuel, or the launch stops.
+Turn block_take_turn(Block *block);
+// Changes whenever a thread does anything but repeat itself.
+uint64_t block_fingerprint(const Block *block);
+uint32_t block_effects(const Block *block);
+
+// Adds the paths that wait at the barrier with that number; with ANY_WAIT, all paths.
+#define ANY_WAIT UINT32_MAX
+void block_list_waiters(const Block *block, Waiters *waiters, uint32_t barrier);

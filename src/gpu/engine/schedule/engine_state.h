@@ -1,0 +1,14 @@
+// The inside of an Engine.
+#pragma once
+#include "gpu/engine/engine.h"
+#include "gpu/engine/interpret/origin.h"
+#include "gpu/engine/schedule/pool.h"
+
+typedef enum { ENGINE_IDLE, ENGINE_RUNNING, ENGINE_INTERRUPTED } EngineActivity;
+
+struct Engine {
+  _Atomic EngineActivity activity;
+  unsigned cores; // that the process may use
+  ThreadPool pool;
+  Origins origins;
+};

@@ -1,0 +1,166 @@
+// A launch from start to end: its workers, its observers, and what it leaves behind.
+#include <assert.h>
+#include <fenv.h>
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "gpu/engine/schedule/engine_state.h"
+#include "gpu/engine/schedule/forecast.h"
+#include "gpu/engine/schedule/worker.h"
+#include "gpu/memory/address.h"
+#include "gpu/memory/marks.h"
+
+enum {
+  // Waking a thread takes about as long, so a shorter launch is better off alone.
+  HELP_AFTER_NS = 20000,
+  PROGRESS_AFTER_NS = 1000000000,
+  PROGRESS_EVERY_NS = 200000000,
+  MAX_WORKERS = 1024,
+};
+
+const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status) {
+  Grid *grid = w->block->grid;
+  pthread_mutex_lock(&grid->lock);
+  if (grid->result.status == LAUNCH_DONE) {
+    grid->result.status = status;
+    grid->result.where = w->block->info->sites[site].where;
+    grid->result.block = w->block->coordinates;
+    grid->result.thread = thread_of(w, lane);
+  }
+  grid->stops = true;
+  pthread_mutex_unlock(&grid->lock);
+  return NULL;
+}
+
+void launch_add_observer(Launch *launch, const Observer *observer) {
+  assert(launch->observer_count < MAX_OBSERVERS);
+  launch->observers[launch->observer_count++] = observer;
+}
+
+// Kernels compute in the default floating-point environment, whatever the program has set.
+static void work(Grid *grid, unsigned index, Pause *pause) {
+  fenv_t programs;
+  fegetenv(&programs);
+  fesetenv(FE_DFL_ENV);
+  worker_run(&grid->workers[index], pause);
+  fesetenv(&programs);
+}
+
+static void help(void *grid, unsigned index) { work(grid, index, NULL); }
+
+// `block` is the one that this thread is running, or NULL.
+static void show_progress(Grid *grid, const Block *block, uint64_t now) {
+  if (!grid->launch->progress || now < grid->progress_due_ns) return;
+  grid->progress_due_ns = now + PROGRESS_EVERY_NS;
+  grid->progress =
+      (Progress){.seconds = (double)(now - grid->started_ns) / 1e9, .workers = grid->worker_count};
+  for (unsigned i = 0; i < grid->worker_count; i++)
+    grid->progress.finished_blocks += grid->workers[i].finished_blocks;
+  if (block) forecast_watch(block, grid->progress.seconds);
+  grid->launch->progress(grid->launch, &grid->progress);
+}
+
+static void look_up(Grid *grid, const Block *block) {
+  enum { PAUSES_PER_LOOK = 8 };
+  if (grid->pauses++ % PAUSES_PER_LOOK && grid->pauses > PAUSES_PER_LOOK) return;
+  uint64_t now = clock_real_ns();
+  if (!grid->has_help && grid->worker_count > 1 && now - grid->started_ns > HELP_AFTER_NS &&
+      grid->next_block < grid->block_count) {
+    grid->has_help = true;
+    pool_offer(&grid->launch->engine->pool, help, grid, grid->worker_count);
+  }
+  show_progress(grid, block, now);
+}
+
+static int by_thread_order(const void *left, const void *right) {
+  const Print *a = left, *b = right;
+  if (a->grid_phase != b->grid_phase) return a->grid_phase < b->grid_phase ? -1 : 1;
+  if (a->block != b->block) return a->block < b->block ? -1 : 1;
+  if (a->phase != b->phase) return a->phase < b->phase ? -1 : 1;
+  if (a->warp != b->warp) return a->warp < b->warp ? -1 : 1;
+  return (a->start > b->start) - (a->start < b->start);
+}
+
+// Of the orders in which a card may print, this one does not depend on the schedule. Threads that
+// can wait for each other keep the order in which they did print.
+static void order_prints(Grid *grid) {
+  if (!grid->prints.count || kernel_info(grid->launch->kernel)->polls) return;
+  qsort(grid->prints.items, grid->prints.count, sizeof(Print), by_thread_order);
+  Text ordered = {0};
+  VEC_FOR_EACH (print, &grid->prints) {
+    if (print->length)
+      text_append(&ordered, grid->result.printed.bytes + print->start, print->length);
+  }
+  text_free(&grid->result.printed);
+  grid->result.printed = ordered;
+}
+
+static void hire_workers(Grid *grid) {
+  const Launch *launch = grid->launch;
+  uint64_t count = launch->threads ? launch->threads : launch->engine->cores;
+  if (count > grid->block_count) count = grid->block_count;
+  grid->worker_count = (unsigned)(count < MAX_WORKERS ? count : MAX_WORKERS);
+  grid->workers = alloc_aligned(grid->worker_count * sizeof(Worker));
+  for (unsigned i = 0; i < grid->worker_count; i++) {
+    Worker *worker = &grid->workers[i];
+    uint64_t stream[] = {launch->seed, i};
+    *worker = (Worker){.grid = grid, .index = i, .jitter = FIRST_JITTER};
+    worker->random = hash_bytes(0, stream, sizeof stream);
+    worker->stores_left = 1 + worker_random(worker, FIRST_JITTER);
+  }
+}
+
+static void dismiss_workers(Grid *grid) {
+  for (unsigned i = 0; i < grid->worker_count; i++) {
+    VEC_FOR_EACH (region, &grid->workers[i].touched) {
+      marks_extend_prefix(*region);
+      (*region)->prefix_is_stale = false;
+    }
+    VEC_FREE(&grid->workers[i].touched);
+    VEC_FREE(&grid->workers[i].spinners);
+  }
+  free(grid->workers);
+}
+
+LaunchResult launch_run(const Launch *launch) {
+  uint32_t parameter_bytes = kernel_info(launch->kernel)->parameter_bytes;
+  Grid grid = {.launch = launch,
+               .constants = launch_constants(launch),
+               .block_count = dim3_volume(launch->grid),
+               .parameters = {.address = PARAMETER_WINDOW + PARAMETER_BASE,
+                              .size = parameter_bytes,
+                              .bytes = (uint8_t *)launch->parameters,
+                              .written_prefix = parameter_bytes,
+                              .kind = REGION_PARAMETERS},
+               .ordering = PTHREAD_MUTEX_INITIALIZER,
+               .mishaps = PTHREAD_MUTEX_INITIALIZER,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .barrier.opened = PTHREAD_COND_INITIALIZER,
+               .started_ns = clock_real_ns()};
+  grid.progress_due_ns = grid.started_ns + PROGRESS_AFTER_NS;
+  hire_workers(&grid);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->begin_launch)
+      launch->observers[i]->begin_launch(launch->observers[i]->self, launch, grid.worker_count);
+
+  launch->engine->activity = ENGINE_RUNNING;
+  work(&grid, 0, look_up);
+  while (grid.has_help && !pool_wait(&launch->engine->pool, PROGRESS_EVERY_NS / 1e9))
+    show_progress(&grid, NULL, clock_real_ns());
+  if (atomic_exchange(&launch->engine->activity, ENGINE_IDLE) == ENGINE_INTERRUPTED &&
+      grid.result.status == LAUNCH_DONE) {
+    grid.result.status = LAUNCH_INTERRUPTED; // just as it ended
+    grid.result.where = kernel_info(launch->kernel)->where;
+  }
+
+  grid.result.work = grid.work;
+  dismiss_workers(&grid);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->end_launch)
+      launch->observers[i]->end_launch(launch->observers[i]->self, launch);
+  order_prints(&grid);
+  VEC_FREE(&grid.prints);
+  VEC_FREE(&grid.counters);
+  VEC_FREE(&grid.barrier.example);
+  return grid.result;
+}

@@ -1,0 +1,27 @@
+// Proves that a launch cannot race in an allocation, so that the detector may ignore it.
+#pragma once
+#include <pthread.h>
+
+#include "base/vec.h"
+#include "gpu/observe/check/race/facts.h"
+
+typedef struct {
+  uint64_t roots;
+  bool holds;
+} OwnershipProof;
+
+// Of one launch.
+typedef struct {
+  const Launch *launch;
+  const RaceFacts *facts;
+  pthread_mutex_t lock; // of the rest
+  struct Forms *forms;  // NULL until they are needed
+  VEC(OwnershipProof) proofs;
+} Ownership;
+
+Ownership ownership_begin(const Launch *launch, const RaceFacts *facts);
+void ownership_end(Ownership *ownership);
+
+// False only if no two threads can race in `region`, which is not in shared memory: it is never
+// written, or only accessed atomically, or no byte of it is reached by two. Safe on any thread.
+bool ownership_allows_race(Ownership *ownership, const Region *region);

@@ -1,0 +1,22 @@
+#include "gpu/observe/reach.h"
+
+#include "gpu/engine/kernel.h"
+
+uint64_t launch_roots_into(const Launch *launch, const Region *region) {
+  const Roots *roots = &launch->kernel->roots;
+  LaunchConstants constants = launch_constants(launch);
+  uint64_t found = UNKNOWN_ROOT;
+  for (unsigned i = 0; i < roots->count; i++) {
+    uint64_t address;
+    if (launch_constant(&constants, roots->presets[i], &address) &&
+        memory_nearest(launch->memory, address) == region)
+      found |= UINT64_C(1) << i;
+  }
+  return found;
+}
+
+bool launch_may_write(const Launch *launch, const Region *region) {
+  if (region->kind == REGION_CONSTANT || region->kind == REGION_PARAMETERS) return false;
+  return region->kind >= REGION_SHARED ||
+         launch->kernel->roots.written & launch_roots_into(launch, region);
+}

@@ -1,0 +1,134 @@
+// What each stage of the translation makes of a small kernel, and that the result runs rightly.
+#include "gpu/engine/interpret/program.h"
+#include "gpu/engine/kernel.h"
+#include "launched_kernel.h"
+
+#define STORE_R1 "mul.wide.u32 %d9, %i, 4; add.u64 %d9, %out, %d9; st.global.u32 [%d9], %r1;"
+
+static size_t count_ops(const Insn *code, size_t count, Op op) {
+  size_t found = 0;
+  for (size_t i = 0; i < count; i++) found += code[i].op == op;
+  return found;
+}
+
+static size_t count_in_code(const LaunchedKernel *k, Op op) {
+  const Program *program = k->launch.kernel->program;
+  return count_ops(program->code, program->code_count, op);
+}
+
+static size_t count_in_setup(const LaunchedKernel *k, SetupLevel level, Op op) {
+  const Setup *setup = &k->launch.kernel->program->setup[level];
+  return count_ops(setup->code, setup->code_count, op);
+}
+
+static const uint32_t *run(LaunchedKernel *k, uint32_t n) {
+  k->arguments.n = n;
+  assert_int_equal(launch_run(&k->launch).status, LAUNCH_DONE);
+  return (const uint32_t *)k->out->bytes;
+}
+
+TEST(leaving_ssa_needs_no_move_inside_an_ordinary_loop) {
+  LaunchedKernel k;
+  set_up_kernel(&k,
+                "mov.u32 %r1, 0; mov.u32 %r2, 0;"
+                "again: add.u32 %r3, %r1, %t; add.u32 %r4, %r2, 1; mov.u32 %r1, %r3;"
+                "mov.u32 %r2, %r4; setp.lt.u32 %p1, %r2, %n; @%p1 bra again;" STORE_R1,
+                1024);
+  assert_int_equal(count_in_code(&k, OP_mov_u32), 2); // the two zeros
+  const Insn *code = k.launch.kernel->program->code;
+  assert_int_equal(slot_file(code[4].out[0]), WARP_FILE);
+  assert_int_equal(slot_file(code[5].out[0]), STEADY_FILE);
+  assert_int_equal(run(&k, 5)[7], 35);
+  tear_down_kernel(&k);
+}
+
+// Each thread leaves the loop on another trip, with the values from before its last exchange.
+TEST(leaving_ssa_keeps_values_that_swap_and_that_outlive_their_trip) {
+  LaunchedKernel k;
+  set_up_kernel(&k,
+                "mov.u32 %r2, 100; mov.u32 %r3, 200; mov.u32 %r4, 0;"
+                "again: mov.u32 %r5, %r2; mov.u32 %r2, %r3; mov.u32 %r3, %r5;"
+                "mov.u32 %r6, %r4; add.u32 %r4, %r4, 1; setp.le.u32 %p1, %r4, %t; @%p1 bra again;"
+                "add.u32 %r1, %r5, %r6;" STORE_R1,
+                1024);
+  const uint32_t *out = run(&k, 0);
+  FOR_ALL_LANES (t) assert_int_equal(out[t], (t % 2 ? 200 : 100) + t);
+  tear_down_kernel(&k);
+}
+
+TEST(hoisting_computes_each_invariant_as_seldom_as_it_changes) {
+  LaunchedKernel k;
+  set_up_kernel(&k,
+                "xor.b32 %r2, %n, 1; sub.u32 %r3, %t, %r2; shl.b32 %r4, %ctaid.x, 8;"
+                "add.u32 %r1, %r3, %r4; div.u32 %r1, %r1, %n;" STORE_R1,
+                1024);
+  assert_int_equal(count_in_setup(&k, SETUP_LAUNCH, OP_xor_u32), 1);
+  assert_int_equal(count_in_setup(&k, SETUP_WARP, OP_sub_u32), 1);
+  assert_int_equal(count_in_setup(&k, SETUP_BLOCK, OP_shl_u32), 1);
+  assert_int_equal(count_in_code(&k, OP_add_u32), 1);
+  assert_int_equal(count_in_setup(&k, SETUP_LAUNCH, OP_inverse_u32), 1);
+  k.launch.grid.x = 2;
+  assert_int_equal(run(&k, 3)[WARP_SIZE + 9], (9 - 2 + 256) / 3);
+  tear_down_kernel(&k);
+}
+
+TEST(temporaries_share_slots) {
+  Text body = {0};
+  text_format(&body, "ld.global.u32 %%r1, [%%in];");
+  for (int i = 0; i < 1000; i++) text_format(&body, "add.u32 %%r1, %%r1, %%t;");
+  text_format(&body, "%s", STORE_R1);
+  LaunchedKernel k;
+  set_up_kernel(&k, body.bytes, 1024);
+  assert_in_range(k.launch.kernel->program->file_bytes[WARP_FILE], 0, 5 * width_bytes(WIDTH_32));
+  assert_int_equal(run(&k, 0)[3], 3000);
+  tear_down_kernel(&k);
+  text_free(&body);
+}
+
+TEST(elect_chooses_the_lowest_lane_of_each_mask) {
+  LaunchedKernel k;
+  set_up_kernel(
+      &k,
+      "setp.lt.u32 %p1, %t, 5; selp.b32 %r2, 0x1f, 0xffffffe0, %p1;"
+      "elect.sync %r1|%p2, %r2; @%p2 add.u32 %r1, %r1, 100; griddepcontrol.wait;" STORE_R1,
+      1024);
+  const uint32_t *out = run(&k, 0);
+  FOR_ALL_LANES (t) assert_int_equal(out[t], (t < 5 ? 0 : 5) + (t == 0 || t == 5 ? 100 : 0));
+  tear_down_kernel(&k);
+}
+
+TEST(two_images_in_one_space_have_variables_of_their_own) {
+  const char *body = "atom.global.add.u32 %r1, [counter], 1;" STORE_R1;
+  LaunchedKernel k;
+  set_up_kernel(&k, body, 1024);
+  run(&k, 0);
+  assert_int_equal(run(&k, 0)[0], WARP_SIZE);
+  Image *other = image_create(k.launch.memory, &k.lasting, WARP_SIZE);
+  k.launch.kernel = load_kernel(other, &k.lasting, body, &(Diag){0});
+  assert_int_equal(run(&k, 0)[0], 0);
+  image_destroy(other);
+  tear_down_kernel(&k);
+}
+
+TEST(another_width_is_refused_by_name) {
+  Arena arena = {0};
+  Diag diag = {0};
+  Image *image = image_create(NULL, &arena, 48);
+  assert_null(load_kernel(image, &arena, "", &diag));
+  assert_string_equal(diag.message, "the virtual GPU does not support warps of 48 lanes");
+  image_destroy(image);
+  arena_free(&arena);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(leaving_ssa_needs_no_move_inside_an_ordinary_loop),
+      cmocka_unit_test(leaving_ssa_keeps_values_that_swap_and_that_outlive_their_trip),
+      cmocka_unit_test(hoisting_computes_each_invariant_as_seldom_as_it_changes),
+      cmocka_unit_test(temporaries_share_slots),
+      cmocka_unit_test(elect_chooses_the_lowest_lane_of_each_mask),
+      cmocka_unit_test(two_images_in_one_space_have_variables_of_their_own),
+      cmocka_unit_test(another_width_is_refused_by_name),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
