@@ -2,7 +2,11 @@
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
+// Programs count on these, which come with nvcc's header.
+#include <assert.h>
+#include <float.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "cuda_runtime.h"
 

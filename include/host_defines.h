@@ -10,7 +10,7 @@
 #endif
 
 // Programs and build systems tell the compiler, and its age, by nvcc's own macros.
-#if !defined(__NVCC__) && !defined(__HIP__)
+#if !defined(__NVCC__) && !defined(__HIPCC__)
 #define __NVCC__ 1
 #endif
 #ifndef __CUDACC_VER_MAJOR__
@@ -19,21 +19,19 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __constant__ __attribute__((constant))
-
-// Without the annotation the optimizer deletes an array that is read but never written, and the bug
-// with it.
-#define __shared__ __attribute__((shared, annotate("keep")))
+// The annotations show src/tool/toolchain/ir/nvcc what was written, since clang infers more.
+#define __host__ __attribute__((host, annotate("__host__")))
+#define __device__ __attribute__((device, annotate("__device__")))
+#define __global__ __attribute__((global, annotate("__global__")))
+#define __constant__ __attribute__((constant, annotate("__constant__")))
+#define __shared__ __attribute__((shared, annotate("__shared__")))
 
 // Clang ignores the `managed` attribute. The runtime knows a managed variable by its section, and
 // binds the device's symbol to the host's address.
 #ifdef __CUDA_ARCH__
-#define __managed__ __attribute__((device))
+#define __managed__ __attribute__((device, annotate("__managed__")))
 #else
-#define __managed__ __attribute__((device, section("warplab_managed")))
+#define __managed__ __attribute__((device, annotate("__managed__"), section("warplab_managed")))
 #endif
 
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))

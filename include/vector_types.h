@@ -66,12 +66,6 @@ struct dim3 {
 #if __cplusplus >= 201103L
   __host__ __device__ constexpr operator uint3() const { return uint3{x, y, z}; }
 #endif
-#if defined(__clang__) && defined(__CUDA__)
-  // From threadIdx and its like. An operator of theirs would be ambiguous beside the one to uint3.
-  template <class _Tp, class = typename _Tp::__is_builtin_variable>
-  __device__ __attribute__((always_inline, nodebug)) dim3(const _Tp &__v)
-      : x(__v.x), y(__v.y), z(__v.z) {}
-#endif
 #endif
 };
 typedef struct dim3 dim3;

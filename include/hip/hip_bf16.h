@@ -1,5 +1,7 @@
 // HIP's bfloat16, which has CUDA's functions.
 #pragma once
+#include "hip_runtime.h" // first, since the types convert as in HIP once it is read
+
 #include <cuda_bf16.h>
 
 typedef __nv_bfloat16 __hip_bfloat16;

@@ -1,5 +1,7 @@
 // HIP's half precision, which has CUDA's names.
 #pragma once
+#include "hip_runtime.h" // first, since the types convert as in HIP once it is read
+
 #include <cuda_fp16.h>
 
 #define HIPRT_ZERO_FP16 CUDART_ZERO_FP16

@@ -2,6 +2,8 @@
 #pragma once
 #include <assert.h>
 #include <math.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "hip_runtime_api.h"
@@ -29,6 +31,14 @@
 #define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ 1
 #define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ 1
 #define __HIP_ARCH_HAS_3DGRID__ 1
+#endif
+
+// In HIP it is a constant, which can size an array.
+#ifdef WARPLAB_API
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc++17-extensions"
+inline constexpr __device__ int warpSize = 32;
+#pragma clang diagnostic pop
 #endif
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__

@@ -1,32 +1,11 @@
-// threadIdx, blockIdx, blockDim, gridDim and warpSize.
+// threadIdx, blockIdx, blockDim, gridDim and warpSize. They are plain variables, as under nvcc, and
+// src/tool/toolchain/ir/builtins.c gives them their values.
 #pragma once
 
 #include "device_defines.h"
 
-// These cannot be macros, since host code often has variables of its own named blockDim and
-// gridDim. Each is an empty object, whose members are properties that read a special register.
-#define __WARPLAB_AXIS(axis, special)                                                              \
-  __declspec(property(get = __read_##axis)) unsigned int axis;                                     \
-  __WARPLAB_DEVICE unsigned int __read_##axis() {                                                  \
-    return __nvvm_read_ptx_sreg_##special##_##axis();                                              \
-  }
-
-#define __WARPLAB_BUILTIN_VARIABLE(name, special)                                                  \
-  struct __warplab_##name {                                                                        \
-    __WARPLAB_AXIS(x, special)                                                                     \
-    __WARPLAB_AXIS(y, special)                                                                     \
-    __WARPLAB_AXIS(z, special)                                                                     \
-    __device__ __WARPLAB_INLINE operator uint3() const { return {x, y, z}; }                       \
-    typedef void __is_builtin_variable;                                                            \
-  };                                                                                               \
-  constexpr __warplab_##name name{};
-
-__WARPLAB_BUILTIN_VARIABLE(threadIdx, tid)
-__WARPLAB_BUILTIN_VARIABLE(blockIdx, ctaid)
-__WARPLAB_BUILTIN_VARIABLE(blockDim, ntid)
-__WARPLAB_BUILTIN_VARIABLE(gridDim, nctaid)
-
-#undef __WARPLAB_BUILTIN_VARIABLE
-#undef __WARPLAB_AXIS
-
-constexpr int warpSize = 32;
+extern const __device__ uint3 threadIdx __asm__("__warplab_threadIdx");
+extern const __device__ uint3 blockIdx __asm__("__warplab_blockIdx");
+extern const __device__ dim3 blockDim __asm__("__warplab_blockDim");
+extern const __device__ dim3 gridDim __asm__("__warplab_gridDim");
+extern const __device__ int warpSize __asm__("__warplab_warpSize");

@@ -9,6 +9,7 @@ enum {
   DEVICE_MAX_GRID_X = INT32_MAX,
   DEVICE_MAX_GRID_YZ = 65535,
   DEVICE_CONSTANT_BYTES = 65536,
+  DEVICE_PARAMETER_BYTES = 32764, // of one kernel
 };
 
 // Register counts are decided by the card's assembler, so the virtual GPU cannot know them.
@@ -58,6 +59,10 @@ extern const Device device_table[];
 extern const size_t device_count;
 
 static inline const Device *device_default(void) { return &device_table[0]; }
+// As in nvcc's sm_90.
+static inline int device_capability(const Device *device) {
+  return 10 * device->major + device->minor;
+}
 // By name, in any case. NULL if there is none.
 const Device *device_find(const char *name);
 

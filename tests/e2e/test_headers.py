@@ -7,12 +7,13 @@ import pytest
 from harness import CLANGS, NEWEST_CLANG, PROGRAMS, ROOT, marked_lines
 
 FOLDER = PROGRAMS / "headers"
+RELAXED = "--expt-relaxed-constexpr"
 
 
 @pytest.mark.parametrize("clang", CLANGS)
 def test_a_bug_inside_a_headers_function_is_placed_at_the_call(warplab, clang):
     source = FOLDER / "bad_index_in_library.cu"
-    result = warplab.run(source, env={"WARPLAB_CLANG": clang})
+    result = warplab.run(source, RELAXED, env={"WARPLAB_CLANG": clang})
     places = [found["locations"][0] for found in result.findings()]
     assert [place["line"] for place in places] == marked_lines(source, "// BUG")
     assert all(place["file"].endswith(source.name) for place in places)
@@ -31,7 +32,7 @@ def test_older_code_runs_with_a_warning_that_names_todays_form(warplab):
 @pytest.mark.parametrize("name", ["intrinsics", "warp", "calls", "cxx_library"])
 def test_the_newest_clang_gives_the_cards_results_too(warplab, clang, name):
     source = PROGRAMS / "isa" / f"{name}.cu"
-    result = warplab.run(source, env={"WARPLAB_CLANG": clang})
+    result = warplab.run(source, RELAXED, env={"WARPLAB_CLANG": clang})
     assert result.returncode == 0, result.stderr
     assert result.stdout == source.with_suffix(".expected").read_text()
 

@@ -43,7 +43,7 @@ def test_narrower_instruction_sets_give_the_same_results(warplab, simd):
 
 @pytest.mark.parametrize("standard", ["c++11", "c++20"])
 def test_device_code_works_beside_the_cxx_library(warplab, standard):
-    result = warplab.run(ISA / "cxx_library.cu", f"-std={standard}")
+    result = warplab.run(ISA / "cxx_library.cu", f"-std={standard}", "--expt-relaxed-constexpr")
     assert result.returncode == 0, result.stderr
     assert "warning" not in result.stderr
     assert_same_rows(result.stdout, "cxx_library")

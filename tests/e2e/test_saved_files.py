@@ -37,7 +37,9 @@ def test_every_form_gives_the_clean_files_finding(warplab):
 
     result = warplab.run("Übung 1/Mäin.CU", "--html", "page.html")
     assert result.returncode == 120, result.stderr
-    assert "build_messages" not in result.report
+    warned = [line for line in result.report["build_messages"].splitlines() if "warning" in line]
+    assert [line.split()[1] for line in warned] == ["1/nbsp", "1/nbsp_latin1"]
+    assert all("no-break spaces" in line for line in warned)
     assert result.stdout.split() == ["\udce9" if "latin1" in name else "é" for name in FORMS]
     places = [found["locations"][0] for found in result.findings()]
     assert [(place["file"], place["line"]) for place in places] == [

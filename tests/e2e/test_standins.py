@@ -55,7 +55,9 @@ def vendor(warplab):
 def test_an_old_makefile_links_objects_archives_and_shared_libraries(warplab, project, vendor):
     paths = [f"CPPFLAGS=-I{vendor}/include", f"LDFLAGS=-L{vendor}/lib64"]
     result = warplab("exec", "--json", "report.json", "--", "make", "-s", *paths)
-    assert (result.returncode, result.stdout, result.stderr) == (0, SHAPES * 4, "")
+    assert (result.returncode, result.stdout) == (0, SHAPES * 4)
+    for line in result.stderr.splitlines():
+        assert line.startswith("nvcc: warning: today's nvcc refuses sm_")
     assert json.loads((project / "report.json").read_text())["launch_count"] == 4
     assert (project / "sum.d").read_text().split() == ["sum.o:", "sum.cu", "\\", "shapes.h"]
     for program in ("by_nvcc", "by_gcc", "from_archive", "from_shared"):
@@ -111,7 +113,8 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
     shutil.copytree(TOOLKIT, prefix / "lib/warplab/toolkit", symlinks=True)
     shutil.copytree(ROOT / "include", prefix / "share/warplab/include")
     (prefix / "bin").mkdir()
-    for name in ("bin/warplab", "lib/libwarplab.so"):
+    plugins = (path.relative_to(BUILD) for path in BUILD.glob("lib/warplab/rewrite-*.so"))
+    for name in ("bin/warplab", "lib/libwarplab.so", *plugins):
         shutil.copy(BUILD / name, prefix / name)
     before = sorted(prefix.rglob("*"))
     command = [prefix / "bin/warplab", "exec", "--", "hipcc", ROOT / "examples/saxpy.hip"]
@@ -126,16 +129,17 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
 @pytest.mark.parametrize(
     ("options", "command", "expected"),
     [
-        ([], "nvcc -run -run-args one", "flushed=0 fused=1 arch=900 nvcc=13 one"),
+        ([], "nvcc -run -run-args one", "flushed=0 fused=1 arch=750 nvcc=13 one"),
         (
             ['-DWORD="a, b"', "--device", "a100"],
-            "nvcc --use_fast_math --fmad=false -std=c++03 -Xcompiler -fopenmp -lgomp --run",
+            "nvcc -arch=native --use_fast_math --fmad=false -std=c++03 "
+            "-Xcompiler -fopenmp -lgomp --run",
             "flushed=1 fused=0 arch=800 nvcc=13 threads=7 a, b -",
         ),
         (
             [],
             "hipcc -Wall -O2 -static -include climits -run",
-            "flushed=0 fused=1 arch=900 nvcc=13 hipcc -",
+            "flushed=0 fused=1 arch=900 hipcc -",
         ),
     ],
 )

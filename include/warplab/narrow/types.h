@@ -1,7 +1,14 @@
 // One 16-bit number, and a pair. conversions.h defines the members that convert.
 //
-// Only the conversion to float is implicit. It reaches the other types too, and spares clang the
-// ambiguities that nvcc resolves by rules of its own, as in `sum += h`.
+// Under nvcc every conversion is implicit, which makes `sum += h` and `h > 0` ambiguous. In HIP
+// only the one to float is, and they compile.
+#undef __WARPLAB_EXPLICIT_IN_HIP
+#ifdef __HIPCC__
+#define __WARPLAB_EXPLICIT_IN_HIP explicit
+#else
+#define __WARPLAB_EXPLICIT_IN_HIP
+#endif
+
 #define __WARPLAB_NUMBERS(X)                                                                       \
   X(float, __float2, float)                                                                        \
   X(short, __short2, short)                                                                        \
@@ -55,11 +62,13 @@ struct __align__(2) __WARPLAB_ONE {
   __WARPLAB_NUMBERS(__WARPLAB_DECLARE)
   __WARPLAB_DECLARE(double)
 #undef __WARPLAB_DECLARE
-#define __WARPLAB_DECLARE(T, ...) __WARPLAB_ANYWHERE explicit operator T() const;
+#define __WARPLAB_DECLARE(T, ...) __WARPLAB_ANYWHERE __WARPLAB_EXPLICIT_IN_HIP operator T() const;
   __WARPLAB_INTEGERS(__WARPLAB_DECLARE)
 #undef __WARPLAB_DECLARE
   __WARPLAB_ANYWHERE operator float() const;
-  __WARPLAB_ANYWHERE constexpr explicit operator bool() const { return (__x & 0x7fff) != 0; }
+  __WARPLAB_ANYWHERE constexpr __WARPLAB_EXPLICIT_IN_HIP operator bool() const {
+    return (__x & 0x7fff) != 0;
+  }
 #endif
 };
 

@@ -27,6 +27,8 @@ const Option option_standard = {.name = "-std",
                                 .help = "the language, as in -std=c++20 (default c++17)"};
 const Option option_warning = {
     .name = "-W", .kind = OPTION_TEXT, .value = "WARNING", .help = "turn on warnings, as in -Wall"};
+const Option option_relaxed = {.name = "--expt-relaxed-constexpr",
+                               .help = "let kernels call constexpr host functions, as with nvcc"};
 const Option option_library = {
     .name = "-l", .kind = OPTION_TEXT, .value = "NAME", .help = "link with a library"};
 const Option option_library_folder = {
@@ -135,6 +137,7 @@ void options_compiler_flags(Arena *arena, const CommandLine *line, Strings *comp
                             Strings *link_flags) {
   for (const GivenOption *given = line->given; given < line->given + line->given_count; given++) {
     const Option *option = given->option;
+    if (option == &option_relaxed) strings_add(arena, compile_flags, RELAXED_CONSTEXPR_FLAG);
     if (option->name[1] == '-') continue;
     bool is_linkers = option == &option_library || option == &option_library_folder;
     strings_add(arena, is_linkers ? link_flags : compile_flags,

@@ -36,8 +36,9 @@ typedef struct {
   Phase phase;
   Item *items; // in their order, which matters to the linker
   size_t item_count;
-  Strings source_flags; // for every source: -I, -D, -U, -isystem and -include, joined to the value
-  Strings host_flags;   // for the host's compiler, as gcc spells them
+  Strings source_flags;  // for every source: -I, -D, -U, -isystem and -include, joined to the value
+  Strings host_flags;    // for the host's compiler, as gcc spells them
+  Strings architectures; // nvcc's, as "80", "90a" or "native"
   Strings run_arguments;
   // Each is NULL unless it was given.
   const char *output, *output_folder, *keep_folder, *host_compiler, *standard;
@@ -45,7 +46,7 @@ typedef struct {
   const char *amd_target;              // the first, as "gfx90a"
   const char *unsupported;             // a flag that asks for a card's machine code
   bool writes_rule, rule_omits_system, rule_has_phony_targets;
-  bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage;
+  bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage, has_extended_lambda;
   bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime;
 } CompilerCall;
 

@@ -193,7 +193,19 @@ static bool check_machine(Parser *p, const char *value) {
          diag_error(p->diag, "only 64-bit programs can be built; remove %s", p->argument);
 }
 
+// As in arch=compute_80,code=[sm_80,sm_86]. Programs see the number after "compute".
+static void note_architecture(Parser *p, const char *value) {
+  const char *number = strchr(value, '_');
+  if (pattern_matches("native all all-major", value))
+    strings_add(p->arena, &p->call->architectures, "native");
+  else if (number && (!p->call->architectures.count || !pattern_matches("*-code*", p->argument) ||
+                      strstr(value, "arch=")))
+    strings_add(p->arena, &p->call->architectures,
+                arena_string(p->arena, number + 1, strspn(number + 1, "0123456789af")));
+}
+
 static bool note_target(Parser *p, const char *value) {
+  if (p->driver == DRIVER_NVCC) note_architecture(p, value);
   const char *amd = strstr(value, "gfx");
   if (amd && !p->call->amd_target)
     p->call->amd_target = arena_string(p->arena, amd, strcspn(amd, ",:; "));

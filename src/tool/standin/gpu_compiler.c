@@ -12,16 +12,15 @@
 #include "tool/standin/job.h"
 #include "tool/standin/rule.h"
 #include "tool/standin/standin.h"
+#include "tool/standin/target.h"
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/file_names.h"
 #include "tool/toolchain/linked_files.h"
 #include "tool/toolchain/refusal.h"
 
-static bool is_nvcc(const Job *job) { return !strcmp(job->name, "nvcc"); }
-
 // Build systems know a compiler by these words, and scripts look for nvcc's release on line 4.
 static void print_version(const Job *job) {
-  if (is_nvcc(job))
+  if (job_is_nvcc(job))
     puts("nvcc: NVIDIA (R) Cuda compiler driver, as warplab's stand-in for it\n"
          "This is not NVIDIA's compiler.\n"
          "It builds for the virtual GPU, with clang.\n"
@@ -33,14 +32,14 @@ static void print_version(const Job *job) {
            job->card->name, job->nvcc);
   else
     puts("HIP version: " STANDIN_HIP_VERSION "\n"
-         "warplab's stand-in, which builds for the virtual GPU with any clang version from 14 on");
+         "warplab's stand-in, which builds for the virtual GPU with the clang version at hand");
 }
 
 static void print_help(const Job *job) {
   printf(
       "Usage: %s [OPTIONS] FILE...\n\n"
       "This is warplab's stand-in. It takes the options of the vendor's compiler, and builds for\n"
-      "%s whatever the architecture.\n\n"
+      "%s.\n\n"
       "  -o FILE               the output\n"
       "  -c, -dc               make objects\n"
       "  -lib, -shared         make an archive, or a shared library\n"
@@ -55,7 +54,7 @@ static void print_help(const Job *job) {
 static void list_architectures(const char *prefix) {
   for (int number = 10; number < 200; number++) {
     size_t i = 0;
-    while (i < device_count && 10 * device_table[i].major + device_table[i].minor != number) i++;
+    while (i < device_count && device_capability(&device_table[i]) != number) i++;
     if (i < device_count) printf("%s_%d\n", prefix, number);
   }
 }
@@ -63,7 +62,7 @@ static void list_architectures(const char *prefix) {
 // CMake finds the toolkit in these lines.
 static void show_toolkit(const Job *job) {
   const char *root = toolkit_path(job->arena, "");
-  if (is_nvcc(job))
+  if (job_is_nvcc(job))
     fprintf(stderr,
             "#$ TOP=%s\n#$ PATH=%s/bin\n#$ NVVMIR_LIBRARY_DIR=%s/nvvm/libdevice\n"
             "#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=\"-L%s/lib64\"\n",
@@ -279,7 +278,7 @@ static int refuse_product(const Job *job, const char *flag) {
 static int build(Job *job) {
   Diag diag;
   if (job->call.unsupported) return refuse_product(job, job->call.unsupported);
-  if (!check_items(job, &diag) ||
+  if (!check_items(job, &diag) || !target_check(job, &diag) ||
       !(job->scratch = folder_make_temporary(job->arena, NULL, "warplab-compiler", &diag)))
     return standin_fail(job->name, "%s", diag.message);
   print_notes(job);
@@ -298,10 +297,11 @@ static void add_variable(Arena *arena, Strings *arguments, const char *name) {
 
 static Strings all_arguments(const Job *job, const char *const *given) {
   Strings all = {.items = ARENA_NEW(job->arena, const char *, 1)};
-  if (is_nvcc(job)) add_variable(job->arena, &all, "NVCC_PREPEND_FLAGS");
+  if (job_is_nvcc(job)) add_variable(job->arena, &all, "NVCC_PREPEND_FLAGS");
   strings_add_all(job->arena, &all, given);
-  add_variable(job->arena, &all, is_nvcc(job) ? "NVCC_APPEND_FLAGS" : "HIPCC_COMPILE_FLAGS_APPEND");
-  if (!is_nvcc(job)) add_variable(job->arena, &all, "HIPCC_LINK_FLAGS_APPEND");
+  add_variable(job->arena, &all,
+               job_is_nvcc(job) ? "NVCC_APPEND_FLAGS" : "HIPCC_COMPILE_FLAGS_APPEND");
+  if (!job_is_nvcc(job)) add_variable(job->arena, &all, "HIPCC_LINK_FLAGS_APPEND");
   strings_split(job->arena, &all, getenv(STANDIN_FLAGS), "\n");
   return all;
 }
@@ -319,7 +319,7 @@ int standin_gpu_compiler(Arena *arena, const char *name, const char *const *argu
   Diag diag;
   if (!strcmp(name, STANDIN_HIPCC_ON_CARD) && !find_card(&job, &diag))
     return standin_refuse(arena_format(arena, "hipcc: error: %s\n", diag.message));
-  if (!flags_parse(arena, is_nvcc(&job) ? DRIVER_NVCC : DRIVER_HIPCC,
+  if (!flags_parse(arena, job_is_nvcc(&job) ? DRIVER_NVCC : DRIVER_HIPCC,
                    all_arguments(&job, arguments).items, file_read, &job.call, &diag))
     return standin_fail(job.name, "%s", diag.message);
   if (job.call.is_verbose || job.call.is_dry_run) show_toolkit(&job);

@@ -9,6 +9,7 @@
 #include "base/pattern.h"
 #include "tool/report/report.h"
 #include "tool/standin/standin.h"
+#include "tool/standin/target.h"
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/build.h"
 #include "tool/toolchain/clang.h"
@@ -77,7 +78,7 @@ static int compile_host_source(const Job *job, const Item *source, const char *o
   if (standard && is_c == !strstr(standard, "++"))
     strings_add(arena, &arguments, arena_format(arena, "-std=%s", standard));
   // GPU source gets these from warplab's headers.
-  if (!strcmp(job->name, "nvcc"))
+  if (job_is_nvcc(job))
     STRINGS_ADD(arena, &arguments, "-D__NVCC__", ("-D__CUDACC_VER_MAJOR__=" STANDIN_CUDA_MAJOR),
                 ("-D__CUDACC_VER_MINOR__=" STANDIN_CUDA_MINOR), "-D__CUDACC_VER_BUILD__=0");
   strings_add_all(arena, &arguments, job->call.source_flags.items);
@@ -120,13 +121,15 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   Arena *arena = job->arena;
   Strings inputs = {0}, flags = {0}, host_flags = {0};
   strings_add(arena, &inputs, source);
-  if (strcmp(job->name, "nvcc") != 0) strings_add(arena, &flags, "-D__HIPCC__");
+  if (!job_is_nvcc(job)) strings_add(arena, &flags, "-D__HIPCC__");
   if (!strcmp(job->name, "amdclang++")) strings_add(arena, &flags, "-D__HIP__");
   strings_add_all(arena, &flags, job->call.source_flags.items);
   add_standard(job, &flags);
   if (job->call.flushes_denormals) strings_add(arena, &flags, "-fgpu-flush-denormals-to-zero");
   if (job->call.never_fuses) strings_add(arena, &flags, NEVER_FUSE_FLAG);
   strings_add(arena, &host_flags, "-fPIC");
+  // Unlike hipcc, nvcc optimizes host code only when it is asked to.
+  if (job_is_nvcc(job)) strings_add(arena, &host_flags, "-O0");
   sort_host_flags(job, &flags, &host_flags);
   // An object may run under any options later, so it always has the tests that checks need.
   return (BuildRequest){.product = product,
@@ -135,7 +138,8 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
                         .colour = report_wants_colour(stderr),
                         .inputs = inputs.items,
                         .compile_flags = flags.items,
-                        .host_flags = host_flags.items};
+                        .host_flags = host_flags.items,
+                        .nvcc = job_is_nvcc(job) ? target_choose(job) : (NvccCall){0}};
 }
 
 static int check_openmp(const Job *job, const BuildRequest *request) {
@@ -150,14 +154,13 @@ static int check_openmp(const Job *job, const BuildRequest *request) {
 static int compile_gpu_source(const Job *job, const char *source, BuildProduct product,
                               const char *output, Strings *files) {
   BuildRequest request = gpu_request(job, source, product);
-  const Device *device = request.device;
+  int target = request.nvcc.architecture;
+  if (!target) target = device_capability(request.device);
   // CMake reads the default architecture from this line, for CUDA and for HIP.
   if (files)
     job_show(job, "warplab",
-             STRINGS("-arch",
-                     arena_format(job->arena, "compute_%d%d", device->major, device->minor),
-                     "-target-cpu",
-                     arena_format(job->arena, "sm_%d%d", device->major, device->minor), source));
+             STRINGS("-arch", arena_format(job->arena, "compute_%d", target), "-target-cpu",
+                     arena_format(job->arena, "sm_%d", target), source));
   int status = check_openmp(job, &request);
   if (status || job->call.is_dry_run) return status;
   Build build = build_program(job->arena, &request);

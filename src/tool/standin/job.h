@@ -1,5 +1,7 @@
 // One call of the stand-in for nvcc or hipcc. Each function returns an exit status.
 #pragma once
+#include <string.h>
+
 #include "tool/standin/flags.h"
 #include "tool/toolchain/card.h"
 
@@ -12,6 +14,8 @@ typedef struct {
   const Card *card;    // NULL for the virtual GPU
   const char *nvcc;    // the real one, with a card
 } Job;
+
+static inline bool job_is_nvcc(const Job *job) { return !strcmp(job->name, "nvcc"); }
 
 // Makes of one source what the call's phase asks for: text, PTX or else an object. `files` gets
 // what was read.

@@ -17,6 +17,17 @@ typedef enum { PRODUCT_PROGRAM, PRODUCT_OBJECT, PRODUCT_PTX, PRODUCT_PREPROCESSE
 // The compile flag that keeps a kernel's multiplications and additions apart.
 #define NEVER_FUSE_FLAG "-ffp-contract=off"
 
+// The one that stands for nvcc's --expt-relaxed-constexpr.
+#define RELAXED_CONSTEXPR_FLAG "-D__CUDACC_RELAXED_CONSTEXPR__"
+
+// What nvcc's flags allow a source. A zeroed one allows what a build for a card does.
+typedef struct {
+  int architecture;     // as 75, if it is older than the device's; else 0
+  bool is_for_one_card; // as with sm_90a
+  bool lacks_extended_lambda;
+  bool is_whole_program; // no device code is linked between files
+} NvccCall;
+
 // Lists are NULL-terminated, or NULL when empty. Relative paths start at the working folder. A
 // source that is named by an absolute path, with flags that name no relative one, is compiled once
 // for all working folders.
@@ -30,6 +41,7 @@ typedef struct {
   const char *const *compile_flags; // -I, -D, -U, -O, -std and -W, each joined to its value
   const char *const *link_flags;    // -L and -l, likewise
   const char *const *host_flags;    // clang's, for the host pass of GPU source alone
+  NvccCall nvcc;
   // NULL, or for each input a list of compile flags that are for it alone.
   const char *const *const *input_flags;
   bool runs_elsewhere;    // with GPU_REAL and WARPLAB_GPU_ARCH set, this machine needs no card

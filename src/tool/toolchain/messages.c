@@ -11,7 +11,8 @@
 // An error or warning, with the includes that led to it, its excerpt and its notes.
 typedef struct {
   Text text;
-  const char *place; // "a.cu:3:7: error", or all its text if it has none
+  const char *place;      // "a.cu:3:7: error", or all its text if it has none
+  size_t headline_offset; // past the includes
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;
@@ -54,7 +55,9 @@ static Diagnostics split(Arena *arena, const char *messages) {
     text_append(&includes, messages, length);
     if (text_starts_with(line, "In file included from ")) continue;
     const char *place = headline_place(arena, line);
-    if (place || !list.count) VEC_PUSH(&list, (Diagnostic){.place = place ? place : line});
+    if (place || !list.count)
+      VEC_PUSH(&list, (Diagnostic){.place = place ? place : line,
+                                   .headline_offset = includes.length - length});
     text_append(&VEC_LAST(&list).text, includes.bytes, includes.length);
     includes.length = 0;
   }
@@ -62,59 +65,39 @@ static Diagnostics split(Arena *arena, const char *messages) {
   return list;
 }
 
-// The built-in variable that an error and its notes are about, if host code used it; else NULL.
-static const char *misused_builtin(Arena *arena, const char *plain) {
-  static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
-  const char *headline = arena_string(arena, plain, strcspn(plain, "\n"));
-  if (!strstr(plain, "__host__ function") ||
-      !pattern_matches("*function?'__read_?'* *'operator?uint3'* *from?'const?__warplab_*",
-                       headline))
-    return NULL;
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (strstr(plain, arena_format(arena, "__WARPLAB_BUILTIN_VARIABLE(%s,", names[i])))
-      return names[i];
-  return "a built-in variable";
-}
+// Where clang's notes would bury the point, or only show how warplab's headers are made.
+static const struct {
+  const char *headlines, *help;
+} SHORTENED[] = {
+    {"*is?deprecated:?CUDA?*", ""},
+    {"*operator*is?ambiguous*__half* *operator*is?ambiguous*__nv_bfloat16* "
+     "*conditional?expression?is?ambiguous*__half*",
+     "help: a 16-bit number converts to and from many types, so convert one side yourself, as in "
+     "`(float)h` or `__float2half(x)`\n"},
+    {"*call?to?'m[ia][nx]'?is?ambiguous*", "help: cast its arguments to one type\n"},
+};
 
-// Clang would show how warplab's header makes threadIdx, twice for each use. This leaves one short
-// error for each line.
-static void explain_builtins(Arena *arena, Diagnostics *list) {
-  const char *last_line = "";
-  VEC_FOR_EACH (diagnostic, list) {
-    const char *plain = messages_plain(arena, text_string(&diagnostic->text));
-    const char *start = strstr(plain, diagnostic->place), *place = diagnostic->place;
-    const char *name = start ? misused_builtin(arena, start) : NULL;
-    if (name || strstr(plain, "cannot find suitable getter for property"))
-      text_free(&diagnostic->text);
-    if (!name) continue;
-    size_t file = strcspn(place, ":") + 1;
-    const char *line = arena_string(arena, place, file + strcspn(place + file, ":"));
-    if (!strcmp(line, last_line)) continue;
-    last_line = line;
-    const char *excerpt = start + strcspn(start, "\n"), *end = excerpt;
-    for (int i = 0; i < 2 && *end; i++) end += 1 + strcspn(end + 1, "\n");
-    text_format(&diagnostic->text,
-                "%s: host code cannot use %s, which has a value only in a kernel's threads%.*s\n"
-                "help: mark the function __global__ or __device__; on the host, use the numbers "
-                "that you launch with\n",
-                place, name, (int)(end - excerpt), excerpt);
+static const char *find_first_note(Arena *arena, const char *text) {
+  while ((text = strchr(text, '\n'))) {
+    text++;
+    const char *line = messages_plain(arena, arena_string(arena, text, strcspn(text, "\n")));
+    if (pattern_matches("In?file?included?from* *:[0-9]*:?note:?*", line)) break;
   }
+  return text;
 }
 
-// A warning of an old form names today's. Its notes would only show how warplab's header says so.
-static void drop_notes_on_old_forms(Arena *arena, Diagnostics *list) {
-  VEC_FOR_EACH (diagnostic, list) {
-    const char *text = text_string(&diagnostic->text);
-    const char *next = strstr(text, "is deprecated: CUDA ");
-    while (next && (next = strchr(next, '\n'))) {
-      next++;
-      const char *line = messages_plain(arena, arena_string(arena, next, strcspn(next, "\n")));
-      if (!pattern_matches("In?file?included?from* *:[0-9]*:?note:?*", line)) continue;
-      char *kept = arena_string(arena, text, (size_t)(next - text));
-      text_free(&diagnostic->text);
-      text_format(&diagnostic->text, "%s", kept);
-      break;
-    }
+static void shorten(Arena *arena, Diagnostic *diagnostic) {
+  const char *text = text_string(&diagnostic->text);
+  const char *start = text + diagnostic->headline_offset;
+  const char *headline = messages_plain(arena, arena_string(arena, start, strcspn(start, "\n")));
+  for (size_t i = 0; i < COUNT_OF(SHORTENED); i++) {
+    if (!pattern_matches(SHORTENED[i].headlines, headline)) continue;
+    const char *note = find_first_note(arena, start);
+    // A note that leads to the user's own line, from inside a template, is worth its noise.
+    if (*SHORTENED[i].help && strstr(start, "in instantiation of")) note = NULL;
+    if (note) diagnostic->text.length = (size_t)(note - text);
+    text_format(&diagnostic->text, "%s", SHORTENED[i].help);
+    return;
   }
 }
 
@@ -126,10 +109,8 @@ static bool comes_before(const char *place, const char *other) {
 void messages_merge(Text *out, const char *device_pass, const char *host_pass) {
   Arena arena = {0};
   Diagnostics device = split(&arena, device_pass), host = split(&arena, host_pass);
-  explain_builtins(&arena, &device);
-  explain_builtins(&arena, &host);
-  drop_notes_on_old_forms(&arena, &device);
-  drop_notes_on_old_forms(&arena, &host);
+  VEC_FOR_EACH (diagnostic, &device) shorten(&arena, diagnostic);
+  VEC_FOR_EACH (diagnostic, &host) shorten(&arena, diagnostic);
   Map shown = {0};
   VEC_FOR_EACH (diagnostic, &device) map_put_name(&shown, diagnostic->place, diagnostic);
   for (size_t d = 0, h = 0; d < device.count || h < host.count;) {

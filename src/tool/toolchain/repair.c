@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "channel/paths.h"
 #include "tool/toolchain/messages.h"
+#include "tool/toolchain/nvcc_rules.h"
 #include "tool/toolchain/repair_rules.h"
 
 typedef struct {
@@ -48,7 +49,8 @@ static const char *find_place(const char *text, unsigned long line, unsigned lon
 }
 
 // place = path ":" line ":" column. The line is cut off after the path.
-static void consider(Step *step, Sources *sources, char *place, Complaint complaint) {
+static void consider(Step *step, Sources *sources, char *place, Complaint complaint,
+                     Text *warnings) {
   unsigned long numbers[2];
   for (int i = 1; i >= 0; i--) {
     char *colon = strrchr(place, ':');
@@ -60,12 +62,16 @@ static void consider(Step *step, Sources *sources, char *place, Complaint compla
   if (!source || !(complaint.at = find_place(source->text, numbers[0], numbers[1]))) return;
   complaint.source = source->text;
   complaint.edits = &source->edits;
-  repair_rules_apply(&complaint);
+  const char *warning = repair_rules_apply(&complaint);
+  if (!warning || strings_have(&step->plan->flags, "-w")) return;
+  const char *line =
+      arena_format(&step->arena, "%s:%lu: warning: %s\n", place, numbers[0], warning);
+  if (!strstr(text_string(warnings), line)) text_format(warnings, "%s", line);
 }
 
 // An error inside a macro is repaired in the macro, which a note points at.
-static void read_messages(Step *step, Sources *sources) {
-  Complaint complaint = {.arena = &step->arena, .message = ""};
+static void read_messages(Step *step, Sources *sources, Text *warnings) {
+  Complaint complaint = {.arena = &step->arena, .message = "", .is_hip = nvcc_rules_is_hip(step)};
   char *rest = messages_plain(&step->arena, text_string(&step->messages));
   bool in_error = false;
   for (char *line; (line = strsep(&rest, "\n")) && rest;) {
@@ -76,9 +82,10 @@ static void read_messages(Step *step, Sources *sources) {
     if (error)
       complaint.notes =
           arena_string(&step->arena, rest, next ? (size_t)(next - rest) : strlen(rest));
+    if (error) complaint.error = error + 1;
     if (!strstr(mark, "expanded from macro")) complaint.message = mark + 1;
     *mark = '\0';
-    consider(step, sources, line, complaint);
+    consider(step, sources, line, complaint, warnings);
   }
 }
 
@@ -105,9 +112,21 @@ static bool write_copy(Source *source) {
   return is_written;
 }
 
-bool repair_sources(Step *step) {
+// nvcc reads no device code in its host pass. So a function may be marked for the device only
+// `#ifdef __CUDA_ARCH__`, which clang's host pass takes if it judges only the code that it makes.
+static bool defer_errors(Step *step) {
+  static const char FLAG[] = "-fgpu-defer-diag";
+  if (!step->has_only_host_errors || nvcc_rules_is_hip(step) ||
+      strings_have(&step->repairs, FLAG) ||
+      !strstr(text_string(&step->messages), "__host__ function"))
+    return false;
+  strings_add(&step->arena, &step->repairs, FLAG);
+  return true;
+}
+
+bool repair_sources(Step *step, Text *warnings) {
   Sources sources = {0};
-  read_messages(step, &sources);
+  read_messages(step, &sources, warnings);
   bool has_edits = false;
   VEC_FOR_EACH (source, &sources) {
     bool is_new = !file_exists(source->copy);
@@ -119,5 +138,5 @@ bool repair_sources(Step *step) {
     VEC_FREE(&source->edits);
   }
   VEC_FREE(&sources);
-  return has_edits;
+  return has_edits || defer_errors(step);
 }

@@ -1,8 +1,9 @@
-// The messages of a failed compile come in. Where they complain of something that nvcc accepts,
-// copies of the sources go out, edited to mean the same to clang. The user's files stay as they
-// are.
+// The messages of a failed compile come in. Where they complain of something that nvcc accepts or
+// once did, copies of the sources go out, edited to mean the same to clang. The user's files stay
+// as they are.
 #pragma once
 #include "tool/toolchain/step.h"
 
-// Returns whether it edited anything. `step->repairs` then has clang read the copies instead.
-bool repair_sources(Step *step);
+// Returns whether it changed anything. `step->repairs` then has clang read the copies instead.
+// `warnings` gets one for each edit of something that today's nvcc does not take in silence.
+bool repair_sources(Step *step, Text *warnings);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/pattern.h"
+#include "base/strings.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "tool/toolchain/characters.h"
@@ -102,7 +104,7 @@ static void escape_registers(const Complaint *c) {
   }
 }
 
-// #pragma unroll before something that is no loop, or with a count of 0
+// #pragma unroll before something that is no loop
 static void drop_unroll(const Complaint *c) {
   const char *pragma = find_before(c, c->source, "#pragma");
   if (pragma && text_starts_with(skip_blanks(pragma + strlen("#pragma")), "unroll"))
@@ -116,11 +118,71 @@ static void drop_device(const Complaint *c) {
     blank_out(c, c->at, strlen("__device__"));
 }
 
-// extern __shared__ float tile[16];
-static void drop_length(const Complaint *c) {
-  const char *open = find_outside(c->at, "[;");
-  size_t length = *open == '[' ? strcspn(open + 1, "]\n") : 0;
-  if (length && open[1 + length] == ']') blank_out(c, open + 1, length);
+// extern __shared__ float tile[16]; and the same of anything that is no array
+static void drop_extern(const Complaint *c) {
+  const char *word = earlier_in_line(c, "extern");
+  if (word) blank_out(c, word, strlen("extern"));
+}
+
+// __shared__ alignas(16) float tile[16];
+static void lead_with_attribute(const Complaint *c) {
+  const char *open = *c->at == '[' ? c->at : skip_blanks(c->at + strlen(name_at(c, c->at)));
+  const char *close = strchr("([", *open) && *open ? find_outside(open + 1, ")]\n") : "";
+  const char *first = c->at;
+  for (const char *const *word = STRINGS("__shared__", "__constant__", "__managed__", "__global__",
+                                         "__device__", "__host__");
+       *word; word++) {
+    const char *found = find_before(c, line_start(c), *word);
+    if (found && found < first && find_outside(found, ";{") > c->at) first = found;
+  }
+  if (first == c->at || (*close != ')' && *close != ']')) return;
+  if (earlier_in_line(c, "static __") || earlier_in_line(c, "extern __")) return; // as nvcc
+  insert(c, first, arena_format(c->arena, "%.*s ", (int)(close + 1 - c->at), c->at));
+  replace(c, c->at, (size_t)(close + 1 - c->at), "");
+}
+
+// The `const` of a declaration before the place, as in `const float SIDE = 4`; or NULL.
+static const char *find_constant(const Complaint *c, const char *types, const char *name) {
+  const char *declarator = arena_format(c->arena, " %s", name);
+  for (Complaint next = *c; (next.at = find_before(&next, c->source, declarator));) {
+    const char *word = earlier_in_line(&next, "const ");
+    if (word && *skip_blanks(next.at + strlen(declarator)) == '=' &&
+        pattern_matches(types, name_at(c, word + strlen("const "))))
+      return word;
+  }
+  return NULL;
+}
+
+// Makes constexpr each floating-point constant that the text up to a `;` rests on.
+static void promote_constants(const Complaint *c, const char *text, int depth) {
+  static const char LITERAL[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789.ef+-*/() \t";
+  for (const char *at = text; depth && *at && *at != ';'; at++) {
+    if (!is_name_letter(*at) || isdigit((unsigned char)*at) ||
+        (at > text && is_name_letter(at[-1])))
+      continue;
+    const char *real = find_constant(c, "float double", name_at(c, at));
+    const char *word = real ? real : find_constant(c, "int unsigned size_t", name_at(c, at));
+    const char *value = word ? strchr(word, '=') + 1 : NULL;
+    if (real && value[strspn(value, LITERAL)] == ';')
+      replace(c, real, strlen("const"), "constexpr");
+    if (value) promote_constants(c, value, depth - 1);
+  }
+}
+
+// const float SIDE = 4; and then int tile[int(SIDE * SIDE)];
+static void make_constexpr(const Complaint *c) {
+  enum { MOST_STEPS = 3 };
+  promote_constants(c, c->at, MOST_STEPS);
+}
+
+// The same in a template's argument.
+static void make_constexpr_argument(const Complaint *c) {
+  if (strstr(c->notes, "invalid explicitly-specified argument")) make_constexpr(c);
+}
+
+// return; in a function that has a result
+static void return_zero(const Complaint *c) {
+  if (text_starts_with(c->at, "return")) insert(c, c->at + strlen("return"), " {}");
 }
 
 // __shared__ Vector points[16]; in a function, where nvcc runs no constructor
@@ -159,6 +221,16 @@ static void repeat_device(const Complaint *c) {
     insert(c, qualified_start(c), "__device__ ");
 }
 
+// A declaration that lacks the __device__ of its definition.
+static void mark_declaration(const Complaint *c) {
+  bool is_member = strstr(c->error, "does not match any declaration in");
+  const char *definition = arena_string(c->arena, c->notes, strcspn(c->notes, "\n"));
+  if ((is_member || strstr(c->error, "cannot overload __host__ function")) &&
+      strstr(definition, "__device__") && !earlier_in_line(c, "__device__") &&
+      *find_outside(c->at, ";{") == ';')
+    insert(c, c->at, "__host__ __device__ ");
+}
+
 // A __host__ __device__ function that calls host code, and that no kernel calls.
 static void compile_only_if_called(const Complaint *c) {
   static const char MARK[] = "__device__ __WARPLAB_IF_CALLED";
@@ -168,17 +240,32 @@ static void compile_only_if_called(const Complaint *c) {
     replace(c, device, strlen("__device__"), MARK);
 }
 
+// Whether the head of a block around the place has a mark such as __global__, or a macro for one.
+static bool may_be_device_code(const Complaint *c) {
+  const char *head = c->source;
+  for (const char *at = c->source; at < c->at; at = characters_skip_piece(at)) {
+    bool encloses = *at == '{' && find_outside(at + 1, "}") > c->at;
+    if (encloses && pattern_matches("*__device__* *__global__* *[A-Z_][A-Z_]*(*",
+                                    arena_string(c->arena, head, (size_t)(at - head))))
+      return true;
+    if (*at == '{' && !encloses) at = find_outside(at + 1, "}");
+    if (strchr("{};", *at)) head = at + 1;
+  }
+  return false;
+}
+
 // (int)pointer
 static void cast_in_two_steps(const Complaint *c) {
   const char *close = *c->at == '(' ? find_outside(c->at + 1, ")") : "";
-  if (*close) insert(c, close + 1, "(unsigned long)");
+  if (*close && may_be_device_code(c)) insert(c, close + 1, "(unsigned long)");
 }
 
 // case 0: int x = 1; case 1:
 static void assign_after_declaring(const Complaint *c) {
   const char *name = name_at(c, c->at), *equals = skip_blanks(c->at + strlen(name));
   if (*name && *equals == '=' && *find_outside(equals, ",;") == ';' &&
-      !earlier_in_line(c, "const") && !earlier_in_line(c, "auto") && !earlier_in_line(c, "&"))
+      !earlier_in_line(c, "const") && !earlier_in_line(c, "auto") && !earlier_in_line(c, "&") &&
+      may_be_device_code(c))
     insert(c, c->at, arena_format(c->arena, "%s; ", name));
 }
 
@@ -224,41 +311,83 @@ static void find_old_name(const Complaint *c) {
 // No-break spaces, as in code from a PDF or a web page. Every byte becomes a space, so that columns
 // stay those of the file.
 static void blank_odd_spaces(const Complaint *c) {
+  if (c->edits->count) return; // one complaint has the whole file done
   for (const char *at = c->source; *at; at = characters_skip_piece(at))
     if (utf8_odd_space(at)) blank_out(c, at, utf8_odd_space(at));
 }
 
-static const struct {
+typedef struct {
   const char *message;
   void (*repair)(const Complaint *c);
-} RULES[] = {
-    {"treating Unicode character as whitespace", blank_odd_spaces},
-    {"expected \"FILENAME\" or <FILENAME>", blank_odd_spaces},
-    {"invalid preprocessing directive", blank_odd_spaces},
-    {"macro name must be an identifier", blank_odd_spaces},
-    {"source file is not valid UTF-8", blank_odd_spaces},
-    {"expected expression", join_chevrons},
-    {"expected expression", name_launch_dimensions},
-    {"invalid % escape in inline assembly", escape_registers},
-    {"to follow '#pragma unroll'", drop_unroll},
-    {"invalid value '0'; must be positive", drop_unroll},
-    {"are not allowed on non-static local variables", drop_device},
-    {"cannot be 'extern'", drop_length},
-    {"initialization is not supported for __shared__", skip_constructors},
-    {"cannot overload __host__ __device__ function", repeat_both_sides},
-    {"does not match any declaration in", repeat_device},
-    {"no function template matches function template specialization", repeat_device},
-    {"' in __host__ __device__ function", compile_only_if_called},
-    {"cast from pointer to smaller type", cast_in_two_steps},
-    {"jump bypasses variable initialization", assign_after_declaring},
-    {"arithmetic on a pointer to void", count_bytes},
-    {"variable-sized object may not be initialized", clear_after_declaring},
-    {"for all declarations", return_int},
-    {"missing 'typename' prior to dependent type name", say_typename},
-    {"use of undeclared identifier", find_old_name},
-};
+  const char *warning; // NULL if today's nvcc has none
+} Rule;
 
-void repair_rules_apply(const Complaint *complaint) {
-  for (size_t i = 0; i < COUNT_OF(RULES); i++)
-    if (strstr(complaint->message, RULES[i].message)) RULES[i].repair(complaint);
+#define ODD_SPACE                                                                                  \
+  "this file has no-break spaces, as code from a web page or a PDF does, and nvcc refuses "        \
+  "them\nhelp: replace them with plain spaces"
+#define UNEQUAL_MARKS                                                                              \
+  "this function's declaration and definition differ in __host__ and __device__\nhelp: write the " \
+  "same on both"
+
+static const Rule FOR_BOTH[] = {
+    {"treating Unicode character as whitespace", blank_odd_spaces, ODD_SPACE},
+    {"expected \"FILENAME\" or <FILENAME>", blank_odd_spaces, ODD_SPACE},
+    {"invalid preprocessing directive", blank_odd_spaces, ODD_SPACE},
+    {"macro name must be an identifier", blank_odd_spaces, ODD_SPACE},
+    {"source file is not valid UTF-8", blank_odd_spaces, ODD_SPACE},
+    {0}};
+
+static const Rule FOR_CUDA[] = {
+    {"expected expression", join_chevrons, NULL},
+    {"expected expression", name_launch_dimensions, NULL},
+    {"invalid % escape in inline assembly", escape_registers, NULL},
+    {"are not allowed on non-static local variables", drop_device, NULL},
+    {"an attribute list cannot appear here", lead_with_attribute, NULL},
+    {"attribute cannot be applied to types", lead_with_attribute, NULL},
+    {"cannot use variable-length arrays", make_constexpr, NULL},
+    {"variable length array declaration", make_constexpr, NULL},
+    {"constant expression", make_constexpr, NULL},
+    {"no matching function for call to", make_constexpr_argument, NULL},
+    {"should return a value", return_zero, "this `return` lacks the function's result"},
+    {"cannot overload __host__ __device__ function", repeat_both_sides, NULL},
+    {"variable-sized object may not be initialized", clear_after_declaring, NULL},
+    {"to follow '#pragma unroll'", drop_unroll,
+     "the #pragma unroll before this has no effect, since no loop follows it"},
+    {"cannot be 'extern'", drop_extern,
+     "`extern` has no effect here, so this is static shared memory\nhelp: only an array without a "
+     "length, as in `extern __shared__ float tile[]`, gets the bytes that a launch asks for"},
+    {"initialization is not supported for __shared__", skip_constructors,
+     "no constructor runs for a __shared__ variable, so it starts with arbitrary values"},
+    {"does not match any declaration in", repeat_device, UNEQUAL_MARKS},
+    {"no function template matches function template specialization", repeat_device, UNEQUAL_MARKS},
+    {"member declaration nearly matches", mark_declaration, UNEQUAL_MARKS},
+    {"previous declaration is here", mark_declaration, UNEQUAL_MARKS},
+    {"' in __host__ __device__ function", compile_only_if_called,
+     "this __host__ __device__ function calls host code, so no kernel can call it"},
+    {"cast from pointer to smaller type", cast_in_two_steps,
+     "this cast loses the pointer's upper half\nhelp: cast to uintptr_t or size_t"},
+    {"jump bypasses variable initialization", assign_after_declaring,
+     "a `case` or a `goto` jumps past this variable's initializer\nhelp: put braces around the "
+     "lines that use it"},
+    {"arithmetic on a pointer to void", count_bytes,
+     "arithmetic on a void * counts bytes, and is not standard C++\nhelp: cast it to char *"},
+    {"for all declarations", return_int, "main has no return type\nhelp: write `int main`"},
+    {"missing 'typename' prior to dependent type name", say_typename,
+     "today's nvcc refuses this type without `typename` before it"},
+    {"use of undeclared identifier", find_old_name, NULL}, // its new name has the warning
+    {0}};
+
+static const char *apply(const Complaint *c, const Rule *rule) {
+  const char *warning = NULL;
+  for (; rule->message; rule++) {
+    size_t before = c->edits->count;
+    if (strstr(c->message, rule->message)) rule->repair(c);
+    if (c->edits->count > before) warning = rule->warning;
+  }
+  return warning;
+}
+
+const char *repair_rules_apply(const Complaint *complaint) {
+  const char *warning = apply(complaint, FOR_BOTH);
+  return warning || complaint->is_hip ? warning : apply(complaint, FOR_CUDA);
 }

@@ -1,6 +1,8 @@
 // What nvcc accepts and clang does not, where no flag or header can help. One of clang's complaints
 // comes in, and the edits that give the same meaning in clang's terms go out.
 #pragma once
+#include <stdbool.h>
+
 #include "base/arena.h"
 #include "base/vec.h"
 
@@ -17,9 +19,12 @@ typedef struct {
   Arena *arena;
   const char *source, *at; // a whole file, and the place in it
   const char *message;     // of the error or note
+  const char *error;       // the message of the error that it belongs to
   const char *notes;       // the lines that follow it, up to the next error
+  bool is_hip;
   Edits *edits;
 } Complaint;
 
-// Adds nothing unless a rule knows both the message and the text at the place.
-void repair_rules_apply(const Complaint *complaint);
+// Adds nothing unless a rule knows both the message and the text at the place. Returns what to warn
+// of, or NULL.
+const char *repair_rules_apply(const Complaint *complaint);

@@ -35,7 +35,8 @@ typedef struct {
   const char *scratch;        // its own folder, once it has missed the cache
   const char *standard_input; // a file for its compilers to read, or NULL
   CacheEntry product;
-  Strings repairs; // flags that have clang read edited copies of some sources
+  Strings repairs;           // flags that have clang read edited copies of some sources
+  bool has_only_host_errors; // its device pass succeeded
   Text messages;
   int status;
 } Step;

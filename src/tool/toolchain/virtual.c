@@ -11,6 +11,7 @@
 #include "tool/toolchain/embed.h"
 #include "tool/toolchain/install.h"
 #include "tool/toolchain/messages.h"
+#include "tool/toolchain/nvcc_rules.h"
 #include "tool/toolchain/prelude.h"
 #include "tool/toolchain/refusal.h"
 #include "tool/toolchain/repair.h"
@@ -42,10 +43,11 @@ static void add_host_flags(Step *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "-c", "-O1", "-fPIE", "-gdwarf-4", "-fno-omit-frame-pointer",
               "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
               "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
+  // Under nvcc, g++ rounds a product before it adds, on x86-64. A reference must round so anywhere.
+  strings_add(&step->arena, command, NEVER_FUSE_FLAG);
 #ifdef __aarch64__
-  // Clang may move accesses into an epilogue, where a fault's stack cannot be unwound. And a
-  // reference on the host must round as it does on x86-64, which fuses nothing.
-  STRINGS_ADD(&step->arena, command, "-mllvm", "-enable-post-misched=false", "-ffp-contract=off");
+  // Clang may move accesses into an epilogue, where a fault's stack cannot be unwound.
+  STRINGS_ADD(&step->arena, command, "-mllvm", "-enable-post-misched=false");
 #endif
 }
 
@@ -67,20 +69,15 @@ static bool affects_prelude(const char *flag) {
 
 static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
   Arena *arena = &step->arena;
-  const Device *device = step->plan->request->device;
-  int architecture = 100 * device->major + 10 * device->minor;
+  int architecture = 10 * nvcc_rules_architecture(step);
   Strings command = {0};
   add_common_flags(step, &command);
   STRINGS_ADD(arena, &command, "-x", "cuda", "-std=gnu++17", "-nocudainc", "-nocudalib",
               "--cuda-path=/nonexistent", ("--cuda-gpu-arch=" PTX_TARGET), "-Xclang",
               "-target-sdk-version=11.0", "-Wuninitialized", "-U__CUDA_ARCH_LIST__",
               arena_format(arena, "-D__CUDA_ARCH_LIST__=%d", architecture));
-  // nvcc accepts these, so handouts have them.
-  STRINGS_ADD(arena, &command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension",
-              "-Wno-reserved-user-defined-literal", "-Wno-error=return-type",
-              "-Wno-error=return-mismatch", "-Wno-error=dynamic-exception-spec",
-              "-Wno-error=increment-bool", "-Wno-error=static-float-init", "-Xclang",
-              "-fcuda-allow-variadic-functions");
+  STRINGS_ADD(arena, &command, "-Xclang", "-fcuda-allow-variadic-functions");
+  if (!is_prelude) nvcc_rules_add_flags(step, &command);
   // C++20 turns modules on, under which the precompiled header's host and device overloads of a
   // function are taken for conflicting definitions.
   STRINGS_ADD(arena, &command, "-Xclang", "-fno-cxx-modules");
@@ -102,17 +99,23 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
   return command;
 }
 
-static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
+// It is loaded early too, so that LLVM knows its option.
+static bool add_plugin(Step *step, Pass pass, Strings *command) {
   Arena *arena = &step->arena;
   Diag diag;
   const char *plugin = clang_find_plugin(arena, step->plan->compiler, &diag);
   if (!plugin) return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
+  STRINGS_ADD(arena, command, arena_format(arena, "-fplugin=%s", plugin),
+              arena_format(arena, "-fpass-plugin=%s", plugin));
+  if (pass == PASS_HOST) nvcc_rules_add_host_options(step, command);
+  return true;
+}
+
+static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
+  Arena *arena = &step->arena;
   Strings command = pass_command(step, pass, false), common = pass_command(step, pass, true);
   Prelude prelude;
   prelude_begin(&prelude, step, &common, &command);
-  // Loaded early too, so that LLVM knows its option.
-  STRINGS_ADD(arena, &command, arena_format(arena, "-fplugin=%s", plugin),
-              arena_format(arena, "-fpass-plugin=%s", plugin));
   const char *rule = step_path(step, pass == PASS_DEVICE ? "device.rule" : "host.rule");
   STRINGS_ADD(arena, &command, "-MD", "-MF", rule, "-MT", "product", step_source_argument(step));
   // Clang would warn of each no-break space, and overlook an #else after one. A repair blanks them.
@@ -120,7 +123,10 @@ static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
     strings_add(arena, &command, "-Werror=unicode-whitespace");
   strings_add_all(arena, &command, step->repairs.items);
   strings_add_all(arena, &command, output_flags);
-  bool passed = step_run(step, command.items);
+  bool passed =
+      add_plugin(step, pass, &command) &&
+      nvcc_rules_add_options(step, pass == PASS_DEVICE, &prelude.leading.lines, &command) &&
+      step_run(step, command.items);
   prelude_end(&prelude, step);
   step_read_rule(step, rule);
   return passed;
@@ -143,11 +149,10 @@ static const char *fusing_flag(const Step *step) {
 // kernels by __CUDA_ARCH__, so the two must agree.
 static const char *name_true_target(Step *step, const char *ptx) {
   static const char TARGET[] = ".target " PTX_TARGET;
-  const Device *device = step->plan->request->device;
   const char *found = ptx ? strstr(ptx, TARGET) : NULL;
   if (!found) return ptx;
-  return arena_format(&step->arena, "%.*s.target %s%s", (int)(found - ptx), ptx, device->sm->name,
-                      found + strlen(TARGET));
+  return arena_format(&step->arena, "%.*s.target sm_%d%s", (int)(found - ptx), ptx,
+                      nvcc_rules_architecture(step), found + strlen(TARGET));
 }
 
 // Each is an option of LLVM's own.
@@ -253,6 +258,7 @@ static void compile_gpu_source(Step *step) {
   messages_merge(&merged, text_string(&step->messages), text_string(&host.messages));
   text_free(&step->messages);
   step->messages = merged;
+  step->has_only_host_errors = !step->status;
   if (!step->status) step->status = host.status;
   depends_add_files(&step->arena, &step->product.depends, &host.product.depends.files);
   step_free(&host);
@@ -267,13 +273,18 @@ static void compile_to_ptx(Step *step) {
 // One error can hide the next, so repairs take several rounds.
 static void compile_with_repairs(Step *step, void (*compile)(Step *step)) {
   enum { MOST_ROUNDS = 8 };
+  Text warnings = {0};
   compile(step);
   for (int round = 0;
-       round < MOST_ROUNDS && step->status == STATUS_NO_BUILD && repair_sources(step); round++) {
+       round < MOST_ROUNDS && step->status == STATUS_NO_BUILD && repair_sources(step, &warnings);
+       round++) {
     text_free(&step->messages);
     step->status = STATUS_OK;
     compile(step);
   }
+  text_format(&warnings, "%s", text_string(&step->messages));
+  text_free(&step->messages);
+  step->messages = warnings;
 }
 
 static void compile_c_source(Step *step) {
@@ -284,7 +295,7 @@ static void compile_c_source(Step *step) {
   step_add_flags(step, &command);
   STRINGS_ADD(&step->arena, &command, "-x", "c", "-MD", "-MF", rule, "-MT", "product",
               step_source_argument(step), "-o", step_object_path(step));
-  step_run(step, command.items);
+  if (add_plugin(step, PASS_HOST, &command)) step_run(step, command.items);
   step_read_rule(step, rule);
 }
 

@@ -17,7 +17,6 @@
 float Point::sum() const { return x + y; }
 float Point::twice() const { return 2 * sum(); }
 __host__ __device__ int host_only() { return atoi("7"); }
-inline int max(int a, int b) { return a > b ? a : b; }
 template <class T> T first(std::vector<T> &all) { std::vector<T>::iterator i = all.begin(); return *i; }
 
 __global__ void kernel(register int *out, int choice) {
@@ -46,7 +45,7 @@ main(int argc, char **) {
   int narrow[] = {two, 3}, count = 3;
   int host[count] = {0};
   void *bytes;
-  if (cudaMalloc(&bytes, sizeof host)) goto done;
+  cudaMalloc(&bytes, sizeof host);
   int zeros = host[0] + host[2];
   kernel << <ceil(two / 3), 32 >> > ((int *)bytes, 0);
   LAUNCH(kernel, (int *)bytes, argc > 1 ? 3 : 1);
@@ -61,6 +60,5 @@ main(int argc, char **) {
     printf("%s %d %d %d %d\n", text, zeros, host[0], host[1], ((int *)end)[-1]);
     printf("%d %d %d %d\n", host_only(), max(1, 2), first(all), _mm_cvtsi128_si32(_mm_set1_epi32(9)));
   }
-done:
   cudaFree(bytes);
 }

@@ -1,6 +1,7 @@
 // What programs written for older versions of CUDA call, and define for themselves.
 #include <cuda.h>
 #include <device_functions.h>
+#include <stdio.h>
 
 template <class T> __device__ T __ldg(const T *p) { return *p; }
 

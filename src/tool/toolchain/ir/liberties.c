@@ -1,24 +1,23 @@
 // What the optimizer may assume, where LLVM's own choice would mislead on a GPU.
 #include "tool/toolchain/ir/rules.h"
 
-static void add_attribute(const Ir *ir, LLVMValueRef function, const char *name, uint64_t value) {
-  LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(ir->context, ir_attribute_kind(name), value));
+void ir_add_attribute(const Ir *ir, LLVMValueRef value, const char *name, uint64_t number) {
+  (LLVMIsAFunction(value) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(
+      value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(ir->context, ir_attribute_kind(name), number));
 }
 
 // A failed test of an array's bounds changes none of the program's memory. Otherwise the optimizer
 // would load again after each test, and a kernel would count differently with checks on.
 void ir_spare_bounds_tests(const Ir *ir, LLVMValueRef function) {
-  // `memory` has two bits, read and write, for each kind. The second kind is what no code can name.
-  enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 };
   if (LLVMIsDeclaration(function) && !strcmp(ir_name(function), "__ubsan_handle_out_of_bounds"))
-    add_attribute(ir, function, "memory", ONLY_INACCESSIBLE_MEMORY);
+    ir_add_attribute(ir, function, "memory", IR_ONLY_INACCESSIBLE_MEMORY);
 }
 
 // A load that is lifted out of its `if` races in threads that never read the variable. LLVM
 // speculates none in a function meant for its race detector, and that mark alone adds no code.
 void ir_deny_speculation(const Ir *ir, LLVMValueRef function) {
-  add_attribute(ir, function, "sanitize_thread", 0);
+  ir_add_attribute(ir, function, "sanitize_thread", 0);
 }
 
 // LLVM takes a path for dead if it passes an unset variable to a function. A shuffle from the one

@@ -10,17 +10,9 @@
 // line of the user's leads to them.
 static bool is_library_file(const char *path) {
   const char *in_cub = strstr(path, "/cccl/cub/");
-  return pattern_matches("*/include/c++/* */cuda_wrappers/* */cccl/cuda/*", path) ||
+  return pattern_matches(IR_CXX_LIBRARY " */cccl/cuda/*", path) ||
          (in_cub &&
           pattern_matches("*/block_* */warp_* */thread_* */util_* *_iterator.cuh", in_cub));
-}
-
-// Clang cuts off what a path shares with the working folder, and keeps that as the directory.
-static const char *path_of(const Ir *ir, LLVMMetadataRef file) {
-  unsigned folder_bytes, name_bytes;
-  const char *folder = LLVMDIFileGetDirectory(file, &folder_bytes);
-  const char *name = LLVMDIFileGetFilename(file, &name_bytes);
-  return arena_format(ir->arena, "%.*s/%.*s", (int)folder_bytes, folder, (int)name_bytes, name);
 }
 
 static void drop_line(const Ir *ir, LLVMValueRef instruction) {
@@ -29,9 +21,8 @@ static void drop_line(const Ir *ir, LLVMValueRef instruction) {
 }
 
 void ir_drop_library_lines(const Ir *ir, LLVMValueRef function) {
-  LLVMMetadataRef described = LLVMGetSubprogram(function);
-  LLVMMetadataRef file = described ? LLVMDIScopeGetFile(described) : NULL;
-  if (!file || !is_library_file(path_of(ir, file))) return;
+  const char *file = ir_place(ir, function).file;
+  if (!file || !is_library_file(file)) return;
   LLVMGlobalEraseMetadata(function, ir_metadata_kind(ir, "dbg"));
   ir_apply_to_instructions(ir, function, drop_line);
 }

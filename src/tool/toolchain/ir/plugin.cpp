@@ -8,7 +8,6 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/Process.h>
 
 extern "C" {
 #include "tool/toolchain/ir/rewrite.h"
@@ -25,7 +24,8 @@ struct Rewrite : llvm::PassInfoMixin<Rewrite> {
     std::vector<const char *> words;
     for (const std::string &word : options) words.push_back(word.c_str());
     words.push_back(nullptr);
-    if (!ir_rewrite(llvm::wrap(&module), words.data())) llvm::sys::Process::Exit(1, true);
+    // Any gentler way out has clang add an error of its own, or report a crash.
+    if (!ir_rewrite(llvm::wrap(&module), words.data())) std::_Exit(1);
     return llvm::PreservedAnalyses::none();
   }
 };

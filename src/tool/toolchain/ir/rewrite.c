@@ -1,8 +1,9 @@
-// Passes each function through every rule in turn.
+// Reviews the module by nvcc's rules, and passes each function through every rule in turn.
 #include "tool/toolchain/ir/rewrite.h"
 
 #include "base/alloc.h"
-#include "tool/toolchain/ir/rules.h"
+#include "tool/toolchain/ir/nvcc/review.h"
+#include "tool/toolchain/ir/options.h"
 
 static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_spare_bounds_tests,
                                          ir_deny_speculation, ir_allow_unset_arguments,
@@ -10,6 +11,12 @@ static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_spare_bounds_
 // The type tags go last, since the rules before them read them.
 static IrRule *const INSTRUCTION_RULES[] = {ir_allow_unset_arguments, ir_believe_casts,
                                             ir_widen_copy, ir_align_array, ir_drop_type_tags};
+
+const char *ir_option(const Ir *ir, const char *word) {
+  for (const char *const *option = ir->options; *option; option++)
+    if (text_starts_with(*option, word)) return *option + strlen(word);
+  return NULL;
+}
 
 void ir_apply_to_instructions(const Ir *ir, LLVMValueRef function, IrRule *rule) {
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
@@ -21,8 +28,8 @@ void ir_apply_to_instructions(const Ir *ir, LLVMValueRef function, IrRule *rule)
   }
 }
 
-static void rewrite_device_code(const Ir *ir, LLVMModuleRef module) {
-  FOR_EACH_FUNCTION (function, module) {
+static void rewrite_device_code(const Ir *ir) {
+  FOR_EACH_FUNCTION (function, ir->module) {
     if (LLVMGetIntrinsicID(function)) continue;
     for (size_t i = 0; i < COUNT_OF(FUNCTION_RULES); i++) FUNCTION_RULES[i](ir, function);
     for (size_t i = 0; i < COUNT_OF(INSTRUCTION_RULES); i++)
@@ -31,12 +38,22 @@ static void rewrite_device_code(const Ir *ir, LLVMModuleRef module) {
 }
 
 bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
-  (void)options;
   Arena arena = {0};
+  Map sources = {0};
   LLVMContextRef context = LLVMGetModuleContext(module);
-  Ir ir = {&arena, context, LLVMCreateBuilderInContext(context)};
-  if (text_starts_with(LLVMGetTarget(module), "nvptx")) rewrite_device_code(&ir, module);
+  Ir ir = {.arena = &arena,
+           .context = context,
+           .builder = LLVMCreateBuilderInContext(context),
+           .module = module,
+           .is_device = text_starts_with(LLVMGetTarget(module), "nvptx"),
+           .options = options,
+           .sources = &sources};
+  bool is_legal = review_module(&ir);
+  is_legal &= ir_lower_builtins(&ir);
+  if (ir.is_device) rewrite_device_code(&ir);
+  if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);
   LLVMDisposeBuilder(ir.builder);
+  map_free(&sources);
   arena_free(&arena);
-  return true;
+  return is_legal;
 }
