@@ -19,7 +19,7 @@ enum { REMEMBERED_FINDINGS = 1 << 16 };
 
 // One of a kernel's errors of one kind.
 typedef struct KernelError {
-  Tally *tally;
+  JournalTally *tally;
   struct KernelError *earlier;
 } KernelError;
 
@@ -32,7 +32,7 @@ static struct ChannelState {
   Map findings, kernels; // to their Tally
   Map kernel_errors;     // by kind and kernel, to the latest KernelError
   size_t distinct[SEVERITY_COUNT];
-  Tally omitted[SEVERITY_COUNT];
+  JournalTally omitted[SEVERITY_COUNT];
   uint64_t launch_count, error_count;
 } state;
 
@@ -55,7 +55,7 @@ static void enter(void) {
 static void leave(void) { pthread_mutex_unlock(&lock); }
 
 // False if there is no channel, or it cannot be written.
-static bool send_record(const Record *record, Tally *tally) {
+static bool send_record(const Record *record, JournalTally *tally) {
   const char *folder = settings_current()->channel;
   int saved_errno = errno;
   bool sent = folder && journal_append(&state.journal, folder, record, tally);
@@ -106,7 +106,7 @@ static Finding for_others(Arena *arena, Finding finding) {
 }
 
 static void omit(Severity severity) {
-  Tally *tally = &state.omitted[severity];
+  JournalTally *tally = &state.omitted[severity];
   tally->count++;
   if (tally->offset)
     journal_update(&state.journal, tally);
@@ -115,7 +115,7 @@ static void omit(Severity severity) {
 }
 
 // A finding is new, or is back after it was withdrawn and still has its record.
-static void add_distinct(const Finding *finding, Tally *tally) {
+static void add_distinct(const Finding *finding, JournalTally *tally) {
   Severity severity = finding_severity(finding);
   bool is_flood = finding_is_ordinary(finding) && state.distinct[severity]++ >= LISTED_FINDINGS;
   if (tally->offset) return;
@@ -135,8 +135,8 @@ static KernelError **kernel_errors(FindingKind kind, const char *kernel) {
   return (KernelError **)map_slot(&state.kernel_errors, &key, sizeof key);
 }
 
-static Tally *new_tally(const Finding *finding) {
-  Tally *tally = ARENA_NEW(&state.arena, Tally, 1);
+static JournalTally *new_tally(const Finding *finding) {
+  JournalTally *tally = ARENA_NEW(&state.arena, JournalTally, 1);
   if (!finding->kernel || finding_severity(finding) != SEVERITY_ERROR) return tally;
   KernelError **latest = kernel_errors(finding->kind, finding->kernel);
   *latest = arena_copy(&state.arena, &(KernelError){tally, *latest}, sizeof(KernelError));
@@ -147,7 +147,7 @@ void channel_finding(const Finding *finding) {
   uint64_t key = finding_identity(finding);
   enter();
   if (finding_severity(finding) == SEVERITY_ERROR) state.error_count += finding_count(finding);
-  Tally *tally = map_get(&state.findings, &key, sizeof key);
+  JournalTally *tally = map_get(&state.findings, &key, sizeof key);
   if (!tally && state.findings.count < REMEMBERED_FINDINGS)
     tally = *map_slot(&state.findings, &key, sizeof key) = new_tally(finding);
   if (tally) {
@@ -162,15 +162,15 @@ void channel_finding(const Finding *finding) {
 }
 
 // It must not keep a later finding off the list, nor stay among the omitted ones.
-static void remove_distinct(Severity severity, const Tally *tally) {
-  Tally *omitted = &state.omitted[severity];
+static void remove_distinct(Severity severity, const JournalTally *tally) {
+  JournalTally *omitted = &state.omitted[severity];
   state.distinct[severity]--;
   if (tally->offset || !omitted->count) return;
   omitted->count--;
   journal_update(&state.journal, omitted);
 }
 
-static void withdraw(Severity severity, Tally *tally, uint64_t count) {
+static void withdraw(Severity severity, JournalTally *tally, uint64_t count) {
   if (!count || tally->count < count) return;
   tally->count -= count;
   journal_update(&state.journal, tally);
@@ -181,7 +181,7 @@ static void withdraw(Severity severity, Tally *tally, uint64_t count) {
 void channel_withdraw(const Finding *finding) {
   uint64_t key = finding_identity(finding);
   enter();
-  Tally *tally = map_get(&state.findings, &key, sizeof key);
+  JournalTally *tally = map_get(&state.findings, &key, sizeof key);
   if (tally) withdraw(finding_severity(finding), tally, finding_count(finding));
   leave();
 }
@@ -229,8 +229,8 @@ void channel_interrupted(const char *kernel, SourceLoc where) {
 
 static void count_launch(const char *kernel, double estimated_ms) {
   void **slot = map_slot(&state.kernels, kernel, strlen(kernel));
-  if (!*slot) *slot = ARENA_NEW(&state.arena, Tally, 1);
-  Tally *tally = *slot;
+  if (!*slot) *slot = ARENA_NEW(&state.arena, JournalTally, 1);
+  JournalTally *tally = *slot;
   tally->picoseconds += (uint64_t)(estimated_ms * 1e9 + 0.5);
   if (tally->count++)
     journal_update(&state.journal, tally);
@@ -264,9 +264,4 @@ void channel_estimates_shown(const Device *device) {
   Text note = {0};
   estimates_render_note(&note, device);
   print_text(&note);
-}
-
-void channel_record(const char *type, json_t *fields) {
-  channel_send(&(Record){RECORD_OTHER, .other = {type, fields}});
-  json_decref(fields);
 }

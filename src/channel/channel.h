@@ -3,7 +3,6 @@
 // findings on standard error instead. Every function is safe from any thread, and copies what it
 // needs.
 #pragma once
-#include "channel/json.h"
 #include "channel/record.h"
 
 // A repeat of an earlier finding only adds to its count, and costs no system call.
@@ -32,7 +31,3 @@ void channel_launch(const LaunchRecord *launch);
 void channel_estimates_shown(const Device *device);
 // Any record without a count. Each costs a write, so the caller bounds how many it sends.
 void channel_send(const Record *record);
-
-// Any other record: the command finds the object `fields` under `type` (see report_records).
-// The reference is taken. Each costs a write, so the caller bounds how many it sends.
-void channel_record(const char *type, json_t *fields);

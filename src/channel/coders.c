@@ -104,7 +104,7 @@ void code_finding(Codec *codec, void *value) {
 
 // Profiles.
 
-void code_counters(Codec *codec, void *value) {
+static void code_counters(Codec *codec, void *value) {
   Counters *counters = value;
 #define MEMBER(name) codec_u64(codec, #name, &counters->name);
   COUNTERS(MEMBER)
@@ -235,6 +235,33 @@ static void code_device(Codec *codec, const Device **device) {
   codec->is_damaged |= !*device;
 }
 
+static void code_traced_end(Codec *codec, void *value) {
+  TracedEnd *end = value;
+  codec_u64(codec, "address", &end->address);
+  codec_u64(codec, "pitch", &end->pitch);
+}
+
+static void code_traced_call(Codec *codec, TracedCall *call) {
+  static const char *const kinds[] = {
+      [TRACED_CALL] = "call", [TRACED_COPY] = "copy", [TRACED_LAUNCH] = "launch"};
+  codec_text(codec, "mark", &call->mark);
+  CODEC_NAME(codec, "kind", &call->kind, kinds);
+  codec_text(codec, "name", &call->name);
+  codec_u64(codec, "stream", &call->stream);
+  codec_u64(codec, "bytes", &call->bytes);
+  codec_u32(codec, "event", &call->event);
+  if (call->kind == TRACED_COPY) {
+    CODEC_NAME(codec, "direction", &call->direction, transfer_names);
+    codec_flag(codec, "pinned", &call->is_pinned);
+    codec_object(codec, "from", code_traced_end, &call->from);
+    codec_object(codec, "to", code_traced_end, &call->to);
+  } else if (call->kind == TRACED_LAUNCH) {
+    codec_triple(codec, "grid", call->grid);
+    codec_triple(codec, "block", call->block);
+    codec_object(codec, "counters", code_sparse_counters, &call->counters);
+  }
+}
+
 static void code_fields(Codec *codec, void *value) {
   Record *record = value;
   switch (record->type) {
@@ -258,12 +285,10 @@ static void code_fields(Codec *codec, void *value) {
     codec_text(codec, "message", &record->refusal.message);
     codec_flag(codec, "is_shown", &record->refusal.is_shown);
     break;
-  case RECORD_OTHER:
-    codec_text(codec, "type", &record->other.type);
-    if (codec->arena)
-      record->other.fields = json_object_get(codec->object, "fields");
-    else
-      json_object_set(codec->object, "fields", record->other.fields);
+  case RECORD_TRACED_CALL: code_traced_call(codec, &record->call); break;
+  case RECORD_SPREAD:
+    codec_text_or_null(codec, "reason", &record->spread.reason);
+    codec_prose(codec, "help", &record->spread.help);
     break;
   }
 }
@@ -279,7 +304,8 @@ void code_record(Codec *codec, void *value) {
                                       [RECORD_WORK] = "timeline",
                                       [RECORD_ESTIMATES_SHOWN] = "estimates-shown",
                                       [RECORD_BUILD_REFUSAL] = "build-refusal",
-                                      [RECORD_OTHER] = "other"};
+                                      [RECORD_TRACED_CALL] = "trace",
+                                      [RECORD_SPREAD] = "spread"};
   Record *record = value;
   codec->in_journal = true;
   if (codec->arena) {

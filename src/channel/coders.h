@@ -6,7 +6,6 @@
 Coder code_record;         // Record
 Coder code_finding;        // Finding
 Coder code_launch;         // LaunchRecord
-Coder code_counters;       // Counters, with its zeros
 Coder code_occupancy;      // OccupancyRecord
 Coder code_kernel_profile; // KernelProfile
 Coder code_line_profile;   // LineProfile

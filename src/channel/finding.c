@@ -32,3 +32,24 @@ uint64_t finding_identity(const Finding *finding) {
     hash = hash_text(hash, finding->message);
   return hash_text(hash_text(hash, finding->kernel), first.source.file);
 }
+
+double finding_errors_first(const void *finding) {
+  return finding_severity(finding) == SEVERITY_ERROR;
+}
+
+static void keep(Arena *arena, const char **text) {
+  if (*text) *text = arena_string(arena, *text, strlen(*text));
+}
+
+Finding finding_copy(Arena *arena, const Finding *finding) {
+  Finding copy = *finding;
+  keep(arena, &copy.message);
+  keep(arena, &copy.help);
+  keep(arena, &copy.kernel);
+  for (size_t i = 0; i < copy.note_count; i++) keep(arena, &copy.notes[i]);
+  for (size_t i = 0; i < copy.location_count; i++) {
+    keep(arena, &copy.locations[i].source.file);
+    keep(arena, &copy.locations[i].label);
+  }
+  return copy;
+}

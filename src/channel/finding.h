@@ -78,5 +78,13 @@ static inline Severity finding_severity(const Finding *finding) {
   return finding->only_warns ? SEVERITY_WARNING : finding_kinds[finding->kind].severity;
 }
 
+// Its primary place, which is unknown if it has none.
+static inline SourceLoc finding_place(const Finding *finding) {
+  return finding->location_count ? finding->locations[0].source : (SourceLoc){0};
+}
+
+Rank finding_errors_first;
+// A copy of a report's finding, with all its texts in `arena`.
+Finding finding_copy(Arena *arena, const Finding *finding);
 // Equal for findings that are one.
 uint64_t finding_identity(const Finding *finding);

@@ -77,7 +77,8 @@ static int append_piece(const char *bytes, size_t length, void *line) {
 
 static void append_string(Text *line, const char *text) { text_append(line, text, strlen(text)); }
 
-bool journal_append(Journal *journal, const char *folder, const Record *record, Tally *tally) {
+bool journal_append(Journal *journal, const char *folder, const Record *record,
+                    JournalTally *tally) {
   Text line = {0};
   append_string(&line, tally ? "{\"count\":" : "{");
   size_t offset = journal->length + line.length;
@@ -109,7 +110,7 @@ static void write_number(char *field, uint64_t value) {
   memcpy(field, digits, NUMBER_WIDTH);
 }
 
-void journal_update(Journal *journal, const Tally *tally) {
+void journal_update(Journal *journal, const JournalTally *tally) {
   if (!tally->offset) return;
   char *field = journal->bytes + tally->offset;
   write_number(field, tally->count);

@@ -15,13 +15,14 @@ typedef struct {
 typedef struct {
   uint64_t count, picoseconds;
   size_t offset; // in the file; 0 until the record is written
-} Tally;
+} JournalTally;
 
 // Appends the record, with the numbers of `tally` unless that is NULL. Returns false, with errno
 // set, if the file cannot be made or grown.
-bool journal_append(Journal *journal, const char *folder, const Record *record, Tally *tally);
+bool journal_append(Journal *journal, const char *folder, const Record *record,
+                    JournalTally *tally);
 // Writes a tally's current numbers over those in its record, if it has one.
-void journal_update(Journal *journal, const Tally *tally);
+void journal_update(Journal *journal, const JournalTally *tally);
 void journal_close(Journal *journal);
 
 // Calls `visit` for each record of the file that is not damaged. What one points to is in `arena`.

@@ -123,19 +123,48 @@ typedef struct {
   bool is_shown; // it was printed where the user sees it
 } BuildRefusal;
 
+// The harness of a lab numbers these in the same way.
+typedef enum { TRACED_CALL, TRACED_COPY, TRACED_LAUNCH } TracedKind;
+
+typedef struct {
+  uint64_t address, pitch;
+} TracedEnd;
+
+// A call of the API, for a lab that requires a means. What does not apply to it is zero.
+typedef struct {
+  const char *mark; // the label under which it was made
+  TracedKind kind;
+  const char *name; // CUDA's, or the kernel's
+  uint64_t stream, bytes;
+  uint32_t event; // from 1, the one that is recorded or waited for
+  // Of a copy:
+  TransferKind direction;
+  bool is_pinned;
+  TracedEnd from, to;
+  // Of a launch:
+  uint32_t grid[3], block[3];
+  Counters counters;
+} TracedCall;
+
+// Why a lab's work was not spread over threads. Both are NULL if it was, or is too little to tell.
+typedef struct {
+  const char *reason, *help;
+} SpreadFault;
+
 typedef enum {
   // These three have a count, which their process keeps up to date in the journal.
   RECORD_FINDING,
   RECORD_OMITTED, // findings of one severity that a flood lost
   RECORD_KERNEL_LAUNCHES,
-  // Of these two, a process sends ever newer versions, and the last one holds.
+  // Of these three, a process sends ever newer versions, and the last one holds.
   RECORD_KERNEL_PROFILE,
   RECORD_PROCESS_PROFILE,
+  RECORD_SPREAD,
   RECORD_LAUNCH,
   RECORD_WORK,
   RECORD_ESTIMATES_SHOWN, // the program read a modelled time
   RECORD_BUILD_REFUSAL,
-  RECORD_OTHER,
+  RECORD_TRACED_CALL,
 } RecordType;
 
 typedef struct {
@@ -151,9 +180,7 @@ typedef struct {
     WorkRecord work;
     const Device *estimated_device;
     BuildRefusal refusal;
-    struct {
-      const char *type;
-      struct json_t *fields;
-    } other;
+    TracedCall call;
+    SpreadFault spread;
   };
 } Record;

@@ -21,7 +21,7 @@ typedef struct {
   ImportVisitor visit;
   void *context;
   bool in_system_libraries;
-} Visit;
+} ImportWalk;
 
 static void *pointer_to(uintptr_t address) { return (void *)address; }
 
@@ -64,7 +64,7 @@ static void replace(const Object *object, uintptr_t slot, AnyFunction function) 
 }
 
 static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sxword size,
-                              const Visit *visit) {
+                              const ImportWalk *visit) {
   const Elf64_Rela *relocations = dynamic_table(object, table);
   const Elf64_Sym *symbols = dynamic_table(object, DT_SYMTAB);
   const char *names = dynamic_table(object, DT_STRTAB);
@@ -87,7 +87,7 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {
   (void)size;
   Object object = describe(info);
   if (!object.dynamic || object.is_warplab) return 0;
-  if (is_system_library(info->dlpi_name) && !((Visit *)visit)->in_system_libraries) return 0;
+  if (is_system_library(info->dlpi_name) && !((ImportWalk *)visit)->in_system_libraries) return 0;
   if (dynamic_number(&object, DT_TEXTREL)) return 0;
   visit_relocations(&object, DT_JMPREL, DT_PLTRELSZ, visit);
   visit_relocations(&object, DT_RELA, DT_RELASZ, visit);
@@ -95,5 +95,5 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {
 }
 
 void imports_visit(ImportVisitor visit, void *context, bool in_system_libraries) {
-  dl_iterate_phdr(visit_object, &(Visit){visit, context, in_system_libraries});
+  dl_iterate_phdr(visit_object, &(ImportWalk){visit, context, in_system_libraries});
 }

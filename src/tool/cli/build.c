@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "channel/terminal.h"
 #include "tool/cli/course.h"
-#include "tool/report/report.h"
 
 static const Option option_output = {.name = "-o",
                                      .kind = OPTION_TEXT,
@@ -32,7 +32,7 @@ static int build(Arena *arena, const CommandLine *line) {
   if (!path) path = path_join(arena, "build", lab->name);
   if (options_spare_source(&option_output, path)) return STATUS_USAGE;
   process_catch_interrupts();
-  attempt.build.colour = report_wants_colour(stderr);
+  attempt.build.colour = terminal_wants_colour(stderr);
   attempt.build.runs_elsewhere = true;
   Build built = attempt_build_for_user(arena, &attempt);
   fputs(built.messages, stderr);

@@ -142,7 +142,6 @@ static int check(Arena *arena, const CommandLine *line) {
   crew_run(checks.count < cores ? checks.count : cores, work, &checks);
   status = conclude(arena, &course, &checks);
   for (Job *job = checks.jobs; job < checks.jobs + checks.count; job++) {
-    verdict_free(&job->verdict);
     arena_free(&job->arena);
   }
   return status;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "channel/terminal.h"
 #include "tool/course/progress.h"
-#include "tool/report/report.h"
 
 const Option option_dialect = {
     .name = "--dialect",
@@ -166,7 +166,7 @@ int course_attempt(Arena *arena, const CommandLine *line, const Course *course, 
   *attempt = (Attempt){
       .lab = lab,
       .dialect = course->dialect,
-      .build = {.gpu = options_gpu(line), .check = true, .colour = report_wants_colour(stdout)},
+      .build = {.gpu = options_gpu(line), .check = true, .colour = terminal_wants_colour(stdout)},
       .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
       .timeout_seconds = option_seconds(line, &option_timeout, 0)};
   const char *file = option_value(line, &option_file);

@@ -106,7 +106,6 @@ static void report(Verification *all, Job *job) {
   for (size_t i = 0; i < job->count; i++) {
     wrong += job->proofs[i].role == ROLE_WRONG;
     json_array_append_new(files, report_proof(all, &job->proofs[i], &details));
-    verdict_free(&job->proofs[i].verdict);
     arena_free(&job->arenas[i]);
   }
   bool is_sound = errors == all->errors;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "channel/coders.h"
+#include "channel/terminal.h"
 #include "tool/cli/course.h"
 #include "tool/course/verdict.h"
 #include "tool/runner/run.h"
@@ -16,7 +16,7 @@ static BuildRequest build_request(Arena *arena, const CommandLine *line, const D
   return (BuildRequest){.gpu = options_gpu(line),
                         .device = device,
                         .check = !option_given(line, &option_no_check),
-                        .colour = report_wants_colour(stderr),
+                        .colour = terminal_wants_colour(stderr),
                         .inputs = line->operands.items,
                         .compile_flags = compile_flags.items,
                         .link_flags = link_flags.items};
@@ -53,16 +53,6 @@ static Run run_built(Arena *arena, const Strings *passed, const Build *build, Ru
   return run_skipped(request, cli_fail(STATUS_FAILED, "%s", diag.message));
 }
 
-static void name_familiar_files(Arena *arena, const Attempt *attempt, const Run *run) {
-  VEC_FOR_EACH (finding, &run->report.findings) {
-    json_t *json = codec_write(code_finding, finding);
-    attempt_name_familiar_files(arena, attempt, json);
-    *finding = (Finding){0};
-    codec_read(code_finding, json, arena, finding);
-    json_decref(json);
-  }
-}
-
 static void print_outcome(const RunRequest *request, const Run *run) {
   Text ending = {0};
   report_print(stderr, &run->report);
@@ -88,7 +78,6 @@ static const char *objection(Arena *arena, const CommandLine *line, Attempt atte
   attempt.timeout_seconds = 0;
   Verdict verdict = verdict_reach(arena, &attempt);
   const char *reason = verdict_reason(arena, &verdict), *mistake = verdict.mistake;
-  verdict_free(&verdict);
   if (verdict.status == STATUS_UNSUPPORTED)
     cli_fail(STATUS_OK, "only the outputs were checked: %.*s", (int)strcspn(reason, "\n"), reason);
   if (verdict.status != STATUS_FAILED ||
@@ -135,7 +124,9 @@ static int run_files(Arena *arena, const CommandLine *line) {
                         .sources = wanted.inputs};
   Run run = run_built(arena, &passed, &build, &request);
   if (last_lines) print_last_line(arena, line, &attempt, last_lines, &run);
-  if (attempt.lab && !attempt.lab->is_folder) name_familiar_files(arena, &attempt, &run);
+  if (attempt.lab && !attempt.lab->is_folder)
+    VEC_FOR_EACH (finding, &run.report.findings)
+      attempt_name_familiar_files(arena, &attempt, finding);
   print_outcome(&request, &run);
   if (*build.messages) run.report.run.build_messages = messages_plain(arena, build.messages);
   status = options_write_run_page(line, &request, &run);

@@ -188,16 +188,14 @@ Build attempt_build_for_user(Arena *arena, const Attempt *attempt) {
   return build(arena, attempt, MAIN_WITHOUT_LIBRARIES);
 }
 
-void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, json_t *finding) {
+void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, Finding *finding) {
   const char *own = attempt->file;
-  size_t index = 0;
-  json_t *location = NULL;
-  json_array_foreach(json_object_get(finding, "locations"), index, location) {
-    const char *file = json_string_at(location, "file");
-    const char *text = file ? file_read(arena, file, NULL, NULL) : NULL;
+  for (size_t i = 0; i < finding->location_count; i++) {
+    const char *file = finding->locations[i].source.file,
+               *text = file_read(arena, file, NULL, NULL);
     if (!text) continue;
     const char *twin =
         arena_format(arena, "%.*s%s", (int)(path_name(own) - own), own, path_name(file));
-    if (files_match(arena, twin, text)) json_object_set_new(location, "file", json_text(twin));
+    if (files_match(arena, twin, text)) finding->locations[i].source.file = twin;
   }
 }

@@ -1,6 +1,6 @@
 // One file that is meant to solve one lab comes in, and the lab's program or its judge goes out.
 #pragma once
-#include "channel/json.h"
+#include "channel/finding.h"
 #include "tool/course/translate.h"
 #include "tool/toolchain/build.h"
 
@@ -41,4 +41,4 @@ Build attempt_build_for_user(Arena *arena, const Attempt *attempt);
 
 // A finding may name the cache's copy of check.cpp or of a ready-made file. This names the one
 // beside the learner's own file instead.
-void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, json_t *finding);
+void attempt_name_familiar_files(Arena *arena, const Attempt *attempt, Finding *finding);

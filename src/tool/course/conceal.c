@@ -15,14 +15,10 @@ static const char *without_seed(const Trial *trial, const char *text) {
 
 // As ", at scan.cu:12", for the first error in the student's own code.
 static const char *place_of_error(const Trial *trial, const Verdict *verdict) {
-  size_t index = 0;
-  const json_t *finding = NULL;
-  json_array_foreach(verdict->findings, index, finding) {
-    const json_t *location = json_array_get(json_object_get(finding, "locations"), 0);
-    const char *file = json_string_at(location, "file");
-    if (verdict_counts_finding(finding) && file && file_exists(file))
-      return arena_format(trial->arena, ", at %s:%lld", path_name(file),
-                          json_integer_at(location, "line"));
+  VEC_FOR_EACH (finding, &verdict->findings) {
+    SourceLoc where = finding_place(finding);
+    if (verdict_counts_finding(finding) && where.file && file_exists(where.file))
+      return arena_format(trial->arena, ", at %s:%u", path_name(where.file), where.line);
   }
   return "";
 }
@@ -37,15 +33,16 @@ static void conceal_case(const Trial *trial, Verdict *verdict) {
                   "such as the smallest, odd ones and large ones";
   verdict->details = (Strings){0};
   verdict->printed = NULL;
-  json_array_clear(verdict->findings);
+  verdict->findings.count = 0;
 }
 
 // Nothing tells which case a warning or a note came from. `warplab check` shows those of the
 // others.
 static void drop_remarks(Verdict *verdict) {
-  for (size_t i = json_array_size(verdict->findings); i-- > 0;)
-    if (json_string_is(json_array_get(verdict->findings, i), "severity", "warning"))
-      json_array_remove(verdict->findings, i);
+  size_t kept = 0;
+  VEC_FOR_EACH (finding, &verdict->findings)
+    if (finding_severity(finding) == SEVERITY_ERROR) verdict->findings.items[kept++] = *finding;
+  verdict->findings.count = kept;
   if (!verdict->is_by_outputs_alone) verdict->notes = (Strings){0};
 }
 

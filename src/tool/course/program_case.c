@@ -85,8 +85,8 @@ const char *case_run(Trial *trial, const LabCase *one, double seconds) {
       arena_format(arena, "%.*s%.*s", KEPT_BYTES, text_string(&trial->printed), KEPT_BYTES, text);
   trial->verdict->printed = *printed ? printed : NULL;
   // Each case would repeat the last one's warnings.
-  if (trial_went_wrong(trial)) json_array_clear(trial->verdict->findings);
-  if (!json_array_size(trial->verdict->findings)) trial_collect_findings(trial);
+  if (trial_went_wrong(trial)) trial->verdict->findings.count = 0;
+  if (!trial->verdict->findings.count) trial_collect_findings(trial);
   if (!judge_ending(trial, one)) return NULL;
   if (one->output_file && !(text = read_output_file(trial, one, process.folder)))
     trial_fail(trial, "unwritten-output",
@@ -110,7 +110,7 @@ const Build *case_reference(Trial *trial, Diag *diag) {
 
 const char *case_run_aside(Trial *trial, const LabCase *one, const Build *program, AuditKind audit,
                            double seconds, Diag *failure) {
-  Verdict verdict = {.lab = trial->attempt.lab, .findings = json_array()};
+  Verdict verdict = {.lab = trial->attempt.lab};
   Trial aside = {.arena = trial->arena,
                  .attempt = trial->attempt,
                  .program = *program,
@@ -122,7 +122,6 @@ const char *case_run_aside(Trial *trial, const LabCase *one, const Build *progra
   if (program == &trial->judge) choose_reference(trial->arena, &aside.attempt, failure);
   const char *text = case_run(&aside, one, seconds);
   if (!text) diag_error(failure, "it fails: %s", verdict_reason(trial->arena, &verdict));
-  verdict_free(&verdict);
   report_free(&aside.run.report);
   text_free(&aside.printed);
   return text;

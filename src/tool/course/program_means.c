@@ -14,27 +14,16 @@ static const char HELP[] = "the result must be worked out by a kernel, and the p
 
 // Beyond the launches that the report lists, all count.
 static bool judge_launches(Trial *trial) {
-  const json_t *document = trial->run.report.document, *launch = NULL;
-  const json_t *launches = json_object_get(document, "launches");
-  if (json_integer_at(document, "launch_count") > (json_int_t)json_array_size(launches))
-    return true;
-  size_t index = 0;
-  json_array_foreach(launches, index, launch) {
-    const json_t *counters = json_object_get(launch, "counters");
-    if (json_number_at(counters, "global_store_requests") +
-            json_number_at(counters, "global_atomics") >
-        0)
-      return true;
-  }
+  const Report *report = &trial->run.report;
+  if (report->launch_count > report->launches.count) return true;
+  VEC_FOR_EACH (launch, &report->launches)
+    if (launch->counters.global_store_requests || launch->counters.global_atomics) return true;
   return fail_host_work(
-      trial, json_array_size(launches) ? "no kernel stored anything" : "no kernel was launched",
-      HELP);
+      trial, report->launch_count ? "no kernel stored anything" : "no kernel was launched", HELP);
 }
 
 static bool judge_spread(Trial *trial) {
-  const json_t *records = report_records(&trial->run.report, "spread");
-  const json_t *last = json_array_get(records, json_array_size(records) - 1);
-  const char *reason = json_string_at(last, "reason"), *help = json_string_at(last, "help");
+  const char *reason = trial->run.report.spread.reason, *help = trial->run.report.spread.help;
   return !reason || trial_fail(trial, "wrong-means",
                                arena_format(trial->arena, "the output is right, but %s", reason),
                                arena_format(trial->arena, "%s", help ? help : ""));

@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "base/arena.h"
-#include "tool/report/report.h"
+#include "channel/terminal.h"
 
 enum { NARROWEST = 40, WIDEST = 100, MOST_COLUMNS = 16 };
 
@@ -12,7 +12,7 @@ Style style_of(FILE *stream) {
   struct winsize size = {0};
   size_t columns = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
   if (!columns || columns > WIDEST) columns = WIDEST;
-  return (Style){report_wants_colour(stream), columns < NARROWEST ? NARROWEST : columns};
+  return (Style){terminal_wants_colour(stream), columns < NARROWEST ? NARROWEST : columns};
 }
 
 const char *style_ink(Style style, Ink ink) {

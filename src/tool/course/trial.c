@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "channel/finding_json.h"
 #include "tool/course/make.h"
 #include "tool/runner/exec.h"
 #include "tool/toolchain/characters.h"
@@ -133,57 +132,53 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
   return started ? had_room_for_outputs(trial) : explain_no_start(trial, *process.arguments, &diag);
 }
 
-static bool is_quiet(const Lab *lab, const json_t *finding) {
-  for (size_t i = 0; i < lab->quiet_warnings.count; i++)
-    if (json_string_is(finding, "kind", lab->quiet_warnings.items[i]))
-      return json_string_is(finding, "severity", "warning");
-  return false;
+static bool is_quiet(const Lab *lab, const Finding *finding) {
+  return finding_severity(finding) == SEVERITY_WARNING &&
+         strings_have(&lab->quiet_warnings, finding_kinds[finding->kind].name);
 }
 
 // A program that ends early leaves the harness's buffers behind, which says nothing of its author.
-static bool is_about_harness(const Trial *trial, const json_t *finding) {
-  const char *file =
-      json_string_at(json_array_get(json_object_get(finding, "locations"), 0), "file");
-  return trial->attempt.lab->kind == LAB_FUNCTION && json_string_is(finding, "kind", "leak") &&
+static bool is_about_harness(const Trial *trial, const Finding *finding) {
+  const char *file = finding_place(finding).file;
+  return trial->attempt.lab->kind == LAB_FUNCTION && finding->kind == FINDING_LEAK &&
          (!file || strcmp(file, trial->attempt.file) != 0);
 }
 
 // make worked on a copy of the learner's folder, and each case on a copy of that.
-static void name_own_files(const Trial *trial, json_t *finding) {
+static void name_own_files(const Trial *trial, Finding *finding) {
   Arena *arena = trial->arena;
   const char *own = trial->attempt.file,
              *starter = path_join(arena, trial->attempt.lab->folder, "starter");
   if (!file_is_folder(own)) own = path_folder(arena, own);
-  size_t index = 0;
-  json_t *location = NULL;
-  json_array_foreach(json_object_get(finding, "locations"), index, location) {
-    const char *file = json_string_at(location, "file");
-    file = file ? path_resolve(arena, file) : NULL;
+  for (size_t i = 0; i < finding->location_count; i++) {
+    SourceLoc *where = &finding->locations[i].source;
+    const char *file = path_resolve(arena, where->file);
     for (const char *const *copy = STRINGS(make_folder(arena, &trial->program), trial->folder);
          file && *copy; copy++) {
       const char *root = path_resolve(arena, *copy);
       if (!root || !path_is_inside(file, root)) continue;
       const char *name = file + strlen(root) + 1, *twin = pack_path(arena, own, name);
-      json_object_set_new(location, "file",
-                          json_text(file_exists(twin) ? twin : path_join(arena, starter, name)));
+      where->file = file_exists(twin) ? twin : path_join(arena, starter, name);
     }
   }
 }
 
-void trial_collect_findings(Trial *trial) {
-  for (size_t list = 0; list < FINDING_LISTS; list++) {
-    size_t index = 0;
-    json_t *finding = NULL;
-    json_array_foreach(json_object_get(trial->run.report.document, finding_lists[list]), index,
-                       finding) {
-      if (is_quiet(trial->attempt.lab, finding) || is_about_harness(trial, finding)) continue;
-      if (trial->attempt.lab->is_folder)
-        name_own_files(trial, finding);
-      else
-        attempt_name_familiar_files(trial->arena, &trial->attempt, finding);
-      json_array_append(trial->verdict->findings, finding);
-    }
+static void collect(Trial *trial, const Findings *findings) {
+  VEC_FOR_EACH (found, findings) {
+    if (is_quiet(trial->attempt.lab, found) || is_about_harness(trial, found)) continue;
+    Finding finding = finding_copy(trial->arena, found);
+    if (trial->attempt.lab->is_folder)
+      name_own_files(trial, &finding);
+    else
+      attempt_name_familiar_files(trial->arena, &trial->attempt, &finding);
+    LIST_PUSH(trial->arena, &trial->verdict->findings, finding);
   }
+}
+
+void trial_collect_findings(Trial *trial) {
+  collect(trial, &trial->run.report.findings);
+  collect(trial, &trial->run.report.unsupported);
+  collect(trial, &trial->run.report.interrupted);
 }
 
 bool trial_went_wrong(const Trial *trial) {
@@ -193,8 +188,8 @@ bool trial_went_wrong(const Trial *trial) {
 }
 
 static const char *describe_timeout(const Trial *trial) {
-  const json_t *places = json_object_get(trial->run.report.document, "interrupted");
-  const char *kernel = json_string_at(json_array_get(places, 0), "kernel");
+  const Findings *places = &trial->run.report.interrupted;
+  const char *kernel = places->count ? places->items->kernel : NULL;
   return arena_format(trial->arena, "the program was still running after %.3g s%s", trial->seconds,
                       kernel ? arena_format(trial->arena, ", in kernel `%s`", kernel) : "");
 }

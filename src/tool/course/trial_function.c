@@ -121,13 +121,8 @@ static bool card_was_usable(Trial *trial) {
   const char *cause = harness_gave_up(trial->arena, text_string(&trial->printed));
   if (!cause) return true;
   if (trial->attempt.build.gpu == GPU_REAL) return trial_not_judged(trial, cause);
-  size_t index = 0;
-  const json_t *finding = NULL;
-  json_array_foreach(json_object_get(trial->run.report.document, "findings"), index, finding) {
-    const char *message = json_string_at(finding, "message");
-    if (message && strstr(message, "in this computer's memory"))
-      return trial_not_judged(trial, message);
-  }
+  VEC_FOR_EACH (finding, &trial->run.report.findings)
+    if (finding->is_machines_fault) return trial_not_judged(trial, finding->message);
   return true;
 }
 
@@ -163,12 +158,9 @@ static const char *cases_to_failure(Arena *arena, const char *answer) {
 static void explain_failed_call(Trial *trial) {
   Verdict *verdict = trial->verdict;
   if (!verdict->reason || !verdict->mistake || strcmp(verdict->mistake, "api-error") != 0) return;
-  size_t index = 0;
-  const json_t *finding = NULL;
-  json_array_foreach(verdict->findings, index, finding) {
-    if (!json_string_is(finding, "kind", "api-error") || verdict_counts_finding(finding)) continue;
-    verdict->reason =
-        arena_format(trial->arena, "%s; %s", verdict->reason, json_string_at(finding, "message"));
+  VEC_FOR_EACH (finding, &verdict->findings) {
+    if (finding->kind != FINDING_API_ERROR || verdict_counts_finding(finding)) continue;
+    verdict->reason = arena_format(trial->arena, "%s; %s", verdict->reason, finding->message);
     return;
   }
 }

@@ -76,19 +76,16 @@ static void judge_on(Judging *judging, Trial *trial, const char *group, double s
   folder_remove(trial->scratch);
 }
 
-bool verdict_counts_finding(const json_t *finding) {
-  return json_string_is(finding, "severity", "error") && json_string_at(finding, "kind") &&
-         !json_string_is(finding, "kind", "interrupted");
+bool verdict_counts_finding(const Finding *finding) {
+  return finding_severity(finding) == SEVERITY_ERROR && finding->kind != FINDING_INTERRUPTED;
 }
 
 // A finding says more than its effects do.
-static void name_mistake(Arena *arena, Verdict *verdict) {
-  size_t index = 0;
-  const json_t *finding = NULL;
+static void name_mistake(Verdict *verdict) {
   if (verdict->status != STATUS_FAILED) return;
-  json_array_foreach(verdict->findings, index, finding) {
+  VEC_FOR_EACH (finding, &verdict->findings) {
     if (!verdict_counts_finding(finding)) continue;
-    verdict->mistake = arena_format(arena, "%s", json_string_at(finding, "kind"));
+    verdict->mistake = finding_kinds[finding->kind].name;
     return;
   }
   if (!verdict->mistake) verdict->mistake = "wrong-output";
@@ -100,7 +97,7 @@ static void judge(Judging *judging, const char *group, double seconds, Verdict *
   if (judging->uses_virtual) judge_on(judging, &judging->virtual, group, seconds, verdict);
   if (judging->uses_card && verdict->status == STATUS_OK)
     judge_on(judging, &judging->card, group, seconds, verdict);
-  name_mistake(judging->arena, verdict);
+  name_mistake(verdict);
   if (judging->attempt->is_for_student)
     trial_conceal(judging->uses_virtual ? &judging->virtual : &judging->card, judging->method,
                   verdict);
@@ -128,12 +125,11 @@ static void mark(Arena *arena, GroupResult *group, const Verdict *verdict) {
 }
 
 // The lab's verdict is that of the first group to fail, unless a later one cannot be judged.
-static void take_over(Arena *arena, Verdict *verdict, Verdict *part) {
-  json_t *findings = verdict->findings;
+static void take_over(Arena *arena, Verdict *verdict, const Verdict *part) {
   strings_add_all(arena, &verdict->recorded, part->recorded.items);
   if (part->status == STATUS_OK && verdict->status == STATUS_OK) {
     verdict->cases += part->cases;
-    if (!json_array_size(findings)) json_array_extend(findings, part->findings);
+    if (!verdict->findings.count) verdict->findings = part->findings;
     strings_add_all(arena, &verdict->notes, part->notes.items);
   } else if (part->status != STATUS_OK &&
              (verdict->status == STATUS_OK || !verdict_was_reached(part))) {
@@ -144,9 +140,7 @@ static void take_over(Arena *arena, Verdict *verdict, Verdict *part) {
     verdict->groups = whole.groups;
     verdict->group_count = whole.group_count;
     verdict->is_by_outputs_alone = whole.is_by_outputs_alone;
-    part->findings = findings;
   }
-  verdict_free(part);
 }
 
 // Each in processes of its own, but for the one to which the verdict so far lays a failure.
@@ -160,7 +154,7 @@ static void judge_groups(Judging *judging, const Budget *budget, Verdict *verdic
     if (blamed && !strcmp(blamed, group->name)) {
       mark(judging->arena, group, verdict);
     } else {
-      Verdict part = {.lab = verdict->lab, .findings = json_array()};
+      Verdict part = {.lab = verdict->lab};
       judge(judging, group->name, seconds_for(budget, verdict->group_count - 1 - i), &part);
       mark(judging->arena, group, &part);
       take_over(judging->arena, verdict, &part);
@@ -215,7 +209,7 @@ static void end_trial(Trial *trial) {
 }
 
 Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
-  Verdict verdict = {.lab = attempt->lab, .findings = json_array()};
+  Verdict verdict = {.lab = attempt->lab};
   Judging judging = {.arena = arena,
                      .attempt = attempt,
                      .method =
@@ -243,9 +237,4 @@ Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
   end_trial(&judging.card);
   verdict.is_graded = attempt->is_graded;
   return verdict;
-}
-
-void verdict_free(Verdict *verdict) {
-  json_decref(verdict->findings);
-  verdict->findings = NULL;
 }

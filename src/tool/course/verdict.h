@@ -28,10 +28,10 @@ typedef struct {
   const char *help;   // the likely cause, or NULL
   Strings details;    // such as the first wrong elements
   Strings notes;
-  Strings recorded;     // the expected outputs that the attempt wrote
-  const char *compiler; // its errors or warnings, or NULL
-  const char *printed;  // by the case that failed, or NULL
-  json_t *findings;     // an array, owned; refusals and where a kernel was stopped are among them
+  Strings recorded;         // the expected outputs that the attempt wrote
+  const char *compiler;     // its errors or warnings, or NULL
+  const char *printed;      // by the case that failed, or NULL
+  Findings findings;        // refusals and where a kernel was stopped are among them
   bool is_by_outputs_alone; // on a card, where the virtual GPU could not run as well
   size_t cases;             // how many passed, if all did
   bool is_graded;           // as the attempt was; else it has no points and no groups
@@ -48,11 +48,10 @@ static inline bool verdict_was_reached(const Verdict *verdict) {
 }
 
 // Whether one of its findings is a mistake, and not a warning or the place where it was stopped.
-bool verdict_counts_finding(const json_t *finding);
+bool verdict_counts_finding(const Finding *finding);
 
-// Prints nothing. Safe beside other threads that do the same.
+// All that it points to is in `arena`. Prints nothing. Safe beside other threads that do the same.
 Verdict verdict_reach(Arena *arena, const Attempt *attempt);
-void verdict_free(Verdict *verdict);
 
 // The failing case and each error finding, in one line; "" if it passed.
 const char *verdict_reason(Arena *arena, const Verdict *verdict);

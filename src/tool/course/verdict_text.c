@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "channel/coders.h"
+#include "channel/finding_text.h"
 #include "channel/terminal.h"
 #include "tool/report/report.h"
 
@@ -12,12 +14,10 @@ const char *verdict_reason(Arena *arena, const Verdict *verdict) {
   Text text = {0};
   if (verdict->case_name) text_format(&text, "%s: ", verdict->case_name);
   const char *separator = "";
-  size_t index = 0;
-  const json_t *finding = NULL;
-  json_array_foreach(verdict->findings, index, finding) {
+  VEC_FOR_EACH (finding, &verdict->findings) {
     if (!verdict_counts_finding(finding)) continue;
-    text_format(&text, "%serror[%s]: %s", separator, json_string_at(finding, "kind"),
-                json_string_at(finding, "message"));
+    text_format(&text, "%serror[%s]: %s", separator, finding_kinds[finding->kind].name,
+                finding->message);
     separator = "; ";
   }
   if (verdict->reason) text_format(&text, "%s%s", separator, verdict->reason);
@@ -26,13 +26,11 @@ const char *verdict_reason(Arena *arena, const Verdict *verdict) {
 
 // Errors first. One mistake can cause many findings, and the first few are the ones to read.
 static void render_findings(Text *out, Style style, const Verdict *verdict) {
-  size_t shown = 0, index = 0;
-  const json_t *finding = NULL;
-  for (int errors = 1; errors >= 0; errors--) {
-    json_array_foreach(verdict->findings, index, finding) {
-      if (json_string_is(finding, "severity", "error") != errors || shown++ >= SHOWN_FINDINGS)
-        continue;
-      report_render_finding(out, finding, style.colour);
+  size_t shown = 0;
+  for (Severity severity = SEVERITY_ERROR; severity < SEVERITY_COUNT; severity++) {
+    VEC_FOR_EACH (finding, &verdict->findings) {
+      if (finding_severity(finding) != severity || shown++ >= SHOWN_FINDINGS) continue;
+      finding_render(out, finding, style.colour);
       text_format(out, "\n");
     }
   }
@@ -144,14 +142,20 @@ static json_t *json_groups(const Verdict *verdict) {
   return groups;
 }
 
+static json_t *json_findings(const Findings *findings) {
+  json_t *array = json_array();
+  VEC_FOR_EACH (finding, findings) json_array_append_new(array, codec_write(code_finding, finding));
+  return array;
+}
+
 json_t *verdict_json(const Verdict *verdict) {
   Arena arena = {0};
-  json_t *object =
-      json_pack("{ss sb so sO so so so so so}", "name", verdict->lab->name, "passed",
-                verdict->status == STATUS_OK, "reason", json_text(verdict_reason(&arena, verdict)),
-                "findings", verdict->findings, "case", json_text(verdict->case_name), "help",
-                json_text(verdict->help), "details", json_texts(&verdict->details), "notes",
-                json_texts(&verdict->notes), "compiler", json_text(verdict->compiler));
+  json_t *object = json_pack(
+      "{ss sb so so so so so so so}", "name", verdict->lab->name, "passed",
+      verdict->status == STATUS_OK, "reason", json_text(verdict_reason(&arena, verdict)),
+      "findings", json_findings(&verdict->findings), "case", json_text(verdict->case_name), "help",
+      json_text(verdict->help), "details", json_texts(&verdict->details), "notes",
+      json_texts(&verdict->notes), "compiler", json_text(verdict->compiler));
   json_object_set_new(object, "mistake", json_text(verdict->mistake));
   if (verdict->is_graded)
     json_object_update_new(object, json_pack("{sf sf so}", "points", verdict->points, "possible",

@@ -163,11 +163,10 @@ static const char *explanation(Arena *arena, const Verdict *verdict) {
 }
 
 static Problem place_of_finding(Arena *arena, const Verdict *verdict) {
-  const json_t *locations = json_object_get(json_array_get(verdict->findings, 0), "locations");
-  const char *file = json_string_at(json_array_get(locations, 0), "file");
-  if (!file) return (Problem){0};
-  return (Problem){.file = path_absolute(arena, file),
-                   .line = (int)json_integer_at(json_array_get(locations, 0), "line")};
+  SourceLoc where =
+      verdict->findings.count ? finding_place(verdict->findings.items) : (SourceLoc){0};
+  if (!where.file) return (Problem){0};
+  return (Problem){.file = path_absolute(arena, where.file), .line = (int)where.line};
 }
 
 // The first line of a compiler's messages that is an error at a place.
@@ -213,13 +212,13 @@ static void expect_pass(Arena *arena, Proof *proof, const Attempt *attempt) {
     complain(arena, proof, place_of_finding(arena, verdict),
              arena_format(arena, "%s should pass, but with seed %" PRIu64 " it fails: %s",
                           proof->name, attempt->seed, explanation(arena, verdict)));
-  } else if (proof->role != ROLE_RESEEDED && json_array_size(verdict->findings)) {
-    const json_t *finding = json_array_get(verdict->findings, 0);
+  } else if (proof->role != ROLE_RESEEDED && verdict->findings.count) {
+    const Finding *finding = verdict->findings.items;
     Problem place = place_of_finding(arena, verdict);
     place.is_warning = true;
     complain(arena, proof, place,
              arena_format(arena, "%s passes, but with warning[%s]: %s", proof->name,
-                          json_string_at(finding, "kind"), json_string_at(finding, "message")));
+                          finding_kinds[finding->kind].name, finding->message));
   }
 }
 

@@ -92,7 +92,6 @@ static bool check_starter(Arena *arena, const Lab *lab, Diag *diag) {
   Attempt attempt = {.lab = lab, .build.check = true, .seed = ATTEMPT_DEFAULT_SEED};
   if (!attempt_use_pack_file(arena, &attempt, lab->starter, diag)) return false;
   Verdict verdict = verdict_reach(arena, &attempt);
-  verdict_free(&verdict);
   return verdict.status != STATUS_OK ||
          diag_error(diag, "%s: the starter passes as it is, so it would give the answer away",
                     attempt.file);

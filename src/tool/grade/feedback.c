@@ -45,38 +45,34 @@ static json_t *excerpt(Arena *arena, const char *path, json_int_t line, json_int
   return lines;
 }
 
-static void confine(json_t *location, const char *folder) {
-  Arena arena = {0};
-  const char *file = json_string_at(location, "file");
-  const char *real = file ? path_resolve(&arena, paths_on_disk(&arena, file)) : NULL;
-  if (real && folder && path_is_inside(real, folder)) {
-    json_object_set_new(location, "file", json_text(real));
-    json_object_set_new(location, "excerpt",
-                        excerpt(&arena, real, json_integer_at(location, "line"),
-                                json_integer_at(location, "column")));
-  } else if (file) {
-    const char *name = path_name(file);
-    json_object_set_new(location, "file",
-                        json_text(*name == '<' ? name : arena_format(&arena, "<%s>", name)));
-    json_object_del(location, "excerpt");
-  }
-  arena_free(&arena);
+// A file inside `folder` gets its real path, and any other a name that opens nothing.
+static const char *confine(Arena *arena, const char *file, const char *folder) {
+  const char *real = path_resolve(arena, paths_on_disk(arena, file)), *name = path_name(file);
+  if (real && folder && path_is_inside(real, folder)) return real;
+  return *name == '<' ? name : arena_format(arena, "<%s>", name);
 }
 
 // Errors first.
-static json_t *confined_findings(const json_t *findings, const char *folder) {
-  json_t *kept = json_array(), *finding = NULL, *location = NULL;
-  size_t index = 0, place = 0;
-  for (int errors = 1; errors >= 0; errors--) {
-    json_array_foreach(findings, index, finding) {
-      if (json_string_is(finding, "severity", "error") != errors) continue;
-      if (json_array_size(kept) == KEPT_FINDINGS) break;
-      json_array_foreach(json_object_get(finding, "locations"), place, location)
-          confine(location, folder);
-      json_array_append(kept, finding);
+static Findings confined_findings(Arena *arena, Findings findings, const char *folder) {
+  LIST_UNSHARE(arena, &findings);
+  LIST_RANK(&findings, finding_errors_first, KEPT_FINDINGS);
+  VEC_FOR_EACH (finding, &findings)
+    for (size_t i = 0; i < finding->location_count; i++)
+      finding->locations[i].source.file = confine(arena, finding->locations[i].source.file, folder);
+  return findings;
+}
+
+// A stored result outlasts the files that it names. `stored` is the JSON of `findings`.
+static void add_excerpts(Arena *arena, json_t *stored, const Findings *findings) {
+  for (size_t i = 0; i < findings->count; i++) {
+    const json_t *locations = json_object_get(json_array_get(stored, i), "locations");
+    for (size_t k = 0; k < findings->items[i].location_count; k++) {
+      SourceLoc where = findings->items[i].locations[k].source;
+      if (*where.file == '/')
+        json_object_set_new(json_array_get(locations, k), "excerpt",
+                            excerpt(arena, where.file, where.line, where.column));
     }
   }
-  return kept;
 }
 
 // Leaves of each path under `folder` only what lies `depth` folders further down.
@@ -118,12 +114,13 @@ json_t *feedback_json(Verdict *verdict, const char *folder) {
   enum { COLUMNS = 100 };
   Arena arena = {0};
   Verdict shown = *verdict;
-  shown.findings = confined_findings(verdict->findings, folder);
+  shown.findings = confined_findings(&arena, verdict->findings, folder);
   shown.compiler = cut(&arena, verdict->compiler, KEPT_TEXT_BYTES);
   shown.printed = cut(&arena, verdict->printed, KEPT_TEXT_BYTES);
   Text text = {0};
   verdict_render(&text, (Style){.columns = COLUMNS}, &shown);
   json_t *result = verdict_json(&shown);
+  add_excerpts(&arena, json_object_get(result, "findings"), &shown.findings);
   json_object_update_new(result, json_pack("{sb so so}", "graded", verdict_was_reached(verdict),
                                            "printed", json_text(shown.printed), "text",
                                            json_text(text_string(&text))));
@@ -133,7 +130,6 @@ json_t *feedback_json(Verdict *verdict, const char *folder) {
                              {cache_usual_folder(&arena), 2},
                              {install_path(&arena, "share/warplab/include"), 0}};
   if (verdict_was_reached(verdict)) strip_all(result, prefixes, COUNT_OF(prefixes));
-  verdict_free(&shown);
   text_free(&text);
   arena_free(&arena);
   return result;

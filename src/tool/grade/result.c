@@ -14,10 +14,8 @@ json_t *result_without_verdict(const Lab *lab, const char *mistake, const char *
                      .status = mistake ? STATUS_FAILED : STATUS_UNSUPPORTED,
                      .reason = reason,
                      .mistake = mistake,
-                     .is_graded = true,
-                     .findings = json_array()};
+                     .is_graded = true};
   json_t *result = feedback_json(&verdict, NULL);
-  verdict_free(&verdict);
   return result;
 }
 
@@ -86,7 +84,6 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
   json_t *result = verdict.status != STATUS_OK && !shortage_has_room(folder, ROOM_FOR_A_BUILD)
                        ? result_without_verdict(lab, NULL, "the disk for temporary files is full")
                        : feedback_json(&verdict, folder);
-  verdict_free(&verdict);
   return result;
 }
 

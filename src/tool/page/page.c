@@ -52,11 +52,9 @@ static size_t set_list(const PageData *page, const char *key, Coder *code, const
 #define SET_LIST(page, key, code, list, budget)                                                    \
   set_list(page, key, code, (list)->items, (list)->count, sizeof *(list)->items, budget)
 
-static double is_error(const void *finding) { return finding_severity(finding) == SEVERITY_ERROR; }
-
 static void add_findings(const PageData *page, const char *key, Findings findings, size_t budget) {
   LIST_UNSHARE(page->arena, &findings);
-  LIST_RANK(&findings, is_error, SIZE_MAX);
+  LIST_RANK(&findings, finding_errors_first, SIZE_MAX);
   SET_LIST(page, key, code_finding, &findings, budget);
 }
 

@@ -20,10 +20,10 @@ typedef struct {
   const KernelReport *kernel;
   const LineReport *line; // or NULL
   AdviceList *advice;
-} Subject;
+} Advised;
 
 __attribute__((format(printf, 4, 5))) static void
-advise(const Subject *c, AdviceKind kind, const char *help, const char *format, ...) {
+advise(const Advised *c, AdviceKind kind, const char *help, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *message = arena_vformat(c->arena, format, arguments);
@@ -40,14 +40,14 @@ advise(const Subject *c, AdviceKind kind, const char *help, const char *format, 
 static double volume(const uint32_t sizes[3]) { return (double)sizes[0] * sizes[1] * sizes[2]; }
 
 // The share of the subject's time that is due to one part of the card.
-static double caused_by(const Subject *c, Bound part) {
+static double caused_by(const Advised *c, Bound part) {
   double ms = c->line ? c->line->estimated_ms : c->kernel->estimated_ms;
   const Parts *causes = c->line ? &c->line->profile.causes_ms : &c->kernel->profile.causes_ms;
   return ms > 0 ? causes->of[part] / ms : 0;
 }
 
 // The line's most wasteful request of that kind, or one without lanes.
-static SampledRequest worst_request(const Subject *c, RequestSpace space, RequestAccess access) {
+static SampledRequest worst_request(const Advised *c, RequestSpace space, RequestAccess access) {
   VEC_FOR_EACH (request, &c->line->profile.requests)
     if (request->space == space && request->access == access) return *request;
   return (SampledRequest){0};
@@ -82,7 +82,7 @@ static bool has_only_idle_gaps(const SampledRequest *request) {
   return true;
 }
 
-static const char *coalescing_help(const Subject *c, double stride, double bytes) {
+static const char *coalescing_help(const Advised *c, double stride, double bytes) {
   if (stride == 0)
     return "sort or group the data so that a warp's lanes use neighbouring addresses, or gather "
            "it in shared memory first";
@@ -100,7 +100,7 @@ static const char *coalescing_help(const Subject *c, double stride, double bytes
          "where both orders are needed, go through a tile in shared memory";
 }
 
-static void coalescing(const Subject *c, RequestAccess access) {
+static void coalescing(const Advised *c, RequestAccess access) {
   double requests = OF_ACCESS(c, global, access, requests);
   SampledRequest request = worst_request(c, REQUEST_GLOBAL, access);
   if (requests == 0 || request.is_tile) return;
@@ -139,7 +139,7 @@ static const char *banks_help(const SampledRequest *request, double slowdown) {
          "the upper half to the lower";
 }
 
-static void banks(const Subject *c, RequestAccess access) {
+static void banks(const Advised *c, RequestAccess access) {
   double wavefronts = OF_ACCESS(c, shared, access, wavefronts);
   double ideal = wavefronts - OF_ACCESS(c, shared, access, conflicts);
   SampledRequest request = worst_request(c, REQUEST_SHARED, access);
@@ -152,12 +152,12 @@ static void banks(const Subject *c, RequestAccess access) {
 }
 
 // The mean lanes of a warp, given the block's size.
-static double launched_lanes(const Subject *c) {
+static double launched_lanes(const Advised *c) {
   double threads = volume(c->kernel->profile.block);
   return threads / ceil(threads / c->lanes);
 }
 
-static void divergence(const Subject *c) {
+static void divergence(const Advised *c) {
   double lanes = IN_KERNEL(c, thread_instructions) / IN_KERNEL(c, warp_instructions);
   double splits = ON_LINE(c, divergent_branches);
   // A guard that splits the grid's last warp is no fault.
@@ -175,7 +175,7 @@ static void divergence(const Subject *c) {
       100 * splits / ON_LINE(c, branches), lanes, c->lanes);
 }
 
-static void contention(const Subject *c) {
+static void contention(const Advised *c) {
   double global = ON_LINE(c, global_atomics);
   double shared = ON_LINE(c, shared_atomics);
   double blocks = volume(c->kernel->profile.grid) * (double)c->kernel->launches;
@@ -194,7 +194,7 @@ static void contention(const Subject *c) {
            100 * ON_LINE(c, shared_atomic_conflicts) / shared);
 }
 
-static void local_memory(const Subject *c) {
+static void local_memory(const Advised *c) {
   if (ON_LINE(c, local_requests) == 0 || c->line->share < 0.15 ||
       caused_by(c, BOUND_L1) + caused_by(c, BOUND_L2) < 0.3)
     return;
@@ -205,7 +205,7 @@ static void local_memory(const Subject *c) {
          ON_LINE(c, local_requests));
 }
 
-static void double_precision(const Subject *c) {
+static void double_precision(const Advised *c) {
   if (caused_by(c, BOUND_FP64) < 0.5) return;
   advise(c, ADVICE_DOUBLE_PRECISION,
          "if float is exact enough, use it throughout: 0.5f and sqrtf, not 0.5 and sqrt",
@@ -213,7 +213,7 @@ static void double_precision(const Subject *c) {
          device_peak_flops(c->device, false) / device_peak_flops(c->device, true));
 }
 
-static void repeated_loads(const Subject *c) {
+static void repeated_loads(const Advised *c) {
   enum { REPEATS = 8 };
   double footprint = IN_KERNEL(c, footprint_bytes);
   double times = footprint > 0 ? ON_LINE(c, global_load_bytes) / footprint : 0;
@@ -233,7 +233,7 @@ static void repeated_loads(const Subject *c) {
            "it loads %.0f times as many bytes as the kernel has data", times);
 }
 
-static bool is_in_race(const Subject *c, const Findings *findings) {
+static bool is_in_race(const Advised *c, const Findings *findings) {
   VEC_FOR_EACH (finding, findings) {
     if (finding->kind != FINDING_RACE || !finding->kernel ||
         strcmp(finding->kernel, c->kernel->name) != 0)
@@ -244,7 +244,7 @@ static bool is_in_race(const Subject *c, const Findings *findings) {
   return false;
 }
 
-static void advise_line(const Subject *c) {
+static void advise_line(const Advised *c) {
   coalescing(c, REQUEST_LOAD);
   coalescing(c, REQUEST_STORE);
   banks(c, REQUEST_LOAD);
@@ -256,7 +256,7 @@ static void advise_line(const Subject *c) {
   repeated_loads(c);
 }
 
-static void grid_size(const Subject *c) {
+static void grid_size(const Advised *c) {
   double blocks = volume(c->kernel->profile.grid);
   double sms = c->device->multiprocessors;
   const OccupancyRecord *occupancy = &c->kernel->profile.occupancy;
@@ -272,7 +272,7 @@ static void grid_size(const Subject *c) {
            100 * filled);
 }
 
-static void block_size(const Subject *c) {
+static void block_size(const Advised *c) {
   double threads = volume(c->kernel->profile.block);
   double blocks = volume(c->kernel->profile.grid);
   if (launched_lanes(c) < 0.8 * c->lanes && blocks > 1)
@@ -287,7 +287,7 @@ static void block_size(const Subject *c) {
            "handing out %.0f blocks takes longer than running them", blocks);
 }
 
-static void low_occupancy(const Subject *c) {
+static void low_occupancy(const Advised *c) {
   const OccupancyRecord *occupancy = &c->kernel->profile.occupancy;
   if (occupancy->fraction > 0.5 || occupancy->waves <= 1 || caused_by(c, BOUND_LATENCY) < 0.5)
     return;
@@ -300,7 +300,7 @@ static void low_occupancy(const Subject *c) {
          100 * occupancy->fraction);
 }
 
-static void advise_launches(const Subject *c) {
+static void advise_launches(const Advised *c) {
   grid_size(c);
   block_size(c);
   low_occupancy(c);
@@ -315,7 +315,7 @@ static void advise_launches(const Subject *c) {
 
 void profile_advise(Report *report, KernelReport *kernel) {
   const Device *device = report->profile.device;
-  Subject c = {&report->arena, device, device->sm->warp_size, kernel, NULL, &kernel->advice};
+  Advised c = {&report->arena, device, device->sm->warp_size, kernel, NULL, &kernel->advice};
   advise_launches(&c);
   VEC_FOR_EACH (line, &kernel->lines) {
     c.line = line;

@@ -26,16 +26,16 @@ typedef struct {
   const Report *report;
   double kernels_ms;
   Map *advised; // the lists of advice that were printed
-} Sheet;
+} ProfileSheet;
 
 #define PRINT(sheet, ...) text_format((sheet)->out, __VA_ARGS__)
 
-static const char *styled(const Sheet *sheet, const char *style, const char *text) {
+static const char *styled(const ProfileSheet *sheet, const char *style, const char *text) {
   return sheet->colour ? arena_format(sheet->arena, "\033[%sm%s\033[0m", style, text) : text;
 }
 
 // A user's text, safe for a terminal, and cut after about `most` bytes.
-static const char *shown(const Sheet *sheet, const char *text, size_t most) {
+static const char *shown(const ProfileSheet *sheet, const char *text, size_t most) {
   size_t length = text ? strlen(text) : 0;
   size_t kept = length > most ? utf8_start(text, most - 3) : length;
   Text safe = {0};
@@ -46,17 +46,17 @@ static const char *shown(const Sheet *sheet, const char *text, size_t most) {
   return result;
 }
 
-static const char *name_of(const Sheet *sheet, const char *name) {
+static const char *name_of(const ProfileSheet *sheet, const char *name) {
   return shown(sheet, name, LONGEST_NAME);
 }
 
-static const char *source_of(const Sheet *sheet, SourceLoc where, size_t most) {
+static const char *source_of(const ProfileSheet *sheet, SourceLoc where, size_t most) {
   const char *text = paths_read_line(sheet->arena, where.file, where.line);
   return shown(sheet, text ? text + strspn(text, " \t") : NULL, most);
 }
 
 // With commas between the thousands.
-static const char *whole(const Sheet *sheet, uint64_t number) {
+static const char *whole(const ProfileSheet *sheet, uint64_t number) {
   const char *digits = arena_format(sheet->arena, "%" PRIu64, number);
   size_t count = strlen(digits);
   char *grouped = arena_alloc(sheet->arena, 2 * count);
@@ -68,23 +68,23 @@ static const char *whole(const Sheet *sheet, uint64_t number) {
 }
 
 // With three digits and a prefix, as "4.19 M".
-static const char *scaled(const Sheet *sheet, double number, const char *space) {
+static const char *scaled(const ProfileSheet *sheet, double number, const char *space) {
   static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
   size_t prefix = 0;
   for (; number >= 999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++) number /= 1000;
   return arena_format(sheet->arena, "%.3g%s%s", number, space, prefixes[prefix]);
 }
 
-static const char *duration(const Sheet *sheet, double ms) {
+static const char *duration(const ProfileSheet *sheet, double ms) {
   return arena_format(sheet->arena, ms < 999 ? "%.3g ms" : "%.0f ms", ms);
 }
 
-static const char *bytes_of(const Sheet *sheet, uint64_t bytes) {
+static const char *bytes_of(const ProfileSheet *sheet, uint64_t bytes) {
   return scaled(sheet, (double)bytes, " ");
 }
 
 // Only the first time.
-static void print_advice(const Sheet *sheet, const AdviceList *list, const char *indent) {
+static void print_advice(const ProfileSheet *sheet, const AdviceList *list, const char *indent) {
   void **was_printed = map_slot(sheet->advised, &list->items, sizeof(Advice *));
   if (*was_printed) return;
   *was_printed = list->items;
@@ -108,7 +108,7 @@ static double kernel_line_ms(const void *item) {
   return ((const KernelLine *)item)->line->estimated_ms;
 }
 
-static void print_leading_line(const Sheet *sheet, const KernelReport *kernel,
+static void print_leading_line(const ProfileSheet *sheet, const KernelReport *kernel,
                                const LineReport *line) {
   SourceLoc where = line->profile.where;
   PRINT(sheet, "%3.0f %%  %s:%u, in %s\n", 100 * line->estimated_ms / sheet->kernels_ms,
@@ -124,7 +124,7 @@ static void print_leading_line(const Sheet *sheet, const KernelReport *kernel,
           bound_words(kernel));
 }
 
-static void print_leading(const Sheet *sheet) {
+static void print_leading(const ProfileSheet *sheet) {
   LIST(KernelLine) leading = {0};
   VEC_FOR_EACH (kernel, &sheet->report->kernels)
     for (size_t i = 0; i < kernel->lines.count && i < LEADING_LINES; i++)
@@ -140,7 +140,7 @@ static void print_leading(const Sheet *sheet) {
   PRINT(sheet, "\n");
 }
 
-static void print_transfers(const Sheet *sheet) {
+static void print_transfers(const ProfileSheet *sheet) {
   uint64_t launches = sheet->report->launch_count;
   PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, SGR_BOLD, "Time on the card"),
         "kernels", duration(sheet, sheet->kernels_ms), whole(sheet, launches),
@@ -161,7 +161,7 @@ static void print_transfers(const Sheet *sheet) {
           styled(sheet, SGR_BOLD, "help"));
 }
 
-static const char *shape(const Sheet *sheet, const uint32_t sizes[3]) {
+static const char *shape(const ProfileSheet *sheet, const uint32_t sizes[3]) {
   size_t count = 3;
   while (count > 1 && sizes[count - 1] == 1) count--;
   const char *text = "";
@@ -170,29 +170,29 @@ static const char *shape(const Sheet *sheet, const uint32_t sizes[3]) {
   return text;
 }
 
-static void print_global(const Sheet *sheet, const char *title, uint64_t requests, uint64_t sectors,
-                         uint64_t ideal, uint64_t bytes) {
+static void print_global(const ProfileSheet *sheet, const char *title, uint64_t requests,
+                         uint64_t sectors, uint64_t ideal, uint64_t bytes) {
   if (requests)
     PRINT(sheet, "  %-15s %s requests, %s sectors (fewest possible %s), %sB\n", title,
           whole(sheet, requests), whole(sheet, sectors), whole(sheet, ideal),
           bytes_of(sheet, bytes));
 }
 
-static void print_shared(const Sheet *sheet, const char *title, uint64_t requests,
+static void print_shared(const ProfileSheet *sheet, const char *title, uint64_t requests,
                          uint64_t wavefronts, uint64_t conflicts) {
   if (requests)
     PRINT(sheet, "  %-15s %s requests, %s wavefronts (%s from bank conflicts)\n", title,
           whole(sheet, requests), whole(sheet, wavefronts), whole(sheet, conflicts));
 }
 
-static void print_atomics(const Sheet *sheet, const char *title, uint64_t atomics,
+static void print_atomics(const ProfileSheet *sheet, const char *title, uint64_t atomics,
                           uint64_t requests, uint64_t conflicts) {
   if (atomics)
     PRINT(sheet, "  %-15s %s in %s requests; %s contend with another lane for an address\n", title,
           whole(sheet, atomics), whole(sheet, requests), whole(sheet, conflicts));
 }
 
-static void print_accesses(const Sheet *sheet, const Counters *n) {
+static void print_accesses(const ProfileSheet *sheet, const Counters *n) {
   print_global(sheet, "global loads", n->global_load_requests, n->global_load_sectors,
                n->global_load_ideal_sectors, n->global_load_bytes);
   print_global(sheet, "global stores", n->global_store_requests, n->global_store_sectors,
@@ -211,7 +211,7 @@ static double active_lanes(const Counters *n) {
   return n->warp_instructions ? (double)n->thread_instructions / (double)n->warp_instructions : 0;
 }
 
-static void print_work(const Sheet *sheet, const KernelReport *kernel) {
+static void print_work(const ProfileSheet *sheet, const KernelReport *kernel) {
   const Counters *n = &kernel->profile.counters;
   PRINT(sheet, "  %-15s %s, with %.3g of %u lanes active; %s of %s branches diverge; %s barriers\n",
         "instructions", whole(sheet, n->warp_instructions), active_lanes(n),
@@ -265,7 +265,8 @@ static LineCells cells_of(const Counters *n) {
 }
 
 // With no `line`, the titles.
-static void print_cells(const Sheet *sheet, const KernelReport *kernel, const LineReport *line) {
+static void print_cells(const ProfileSheet *sheet, const KernelReport *kernel,
+                        const LineReport *line) {
   LineCells all = cells_of(&kernel->profile.counters),
             own = line ? cells_of(&line->profile.counters) : all;
   for (size_t i = 0; i < COLUMNS; i++) {
@@ -276,7 +277,8 @@ static void print_cells(const Sheet *sheet, const KernelReport *kernel, const Li
   }
 }
 
-static void print_row(const Sheet *sheet, const KernelReport *kernel, const LineReport *line) {
+static void print_row(const ProfileSheet *sheet, const KernelReport *kernel,
+                      const LineReport *line) {
   SourceLoc where = line->profile.where;
   PRINT(sheet, "  %5u %4.0f %% %5.1f", where.line, 100 * line->share,
         active_lanes(&line->profile.counters));
@@ -304,7 +306,7 @@ static double earliness(const void *item) {
   return -(double)((const LineReport *)item)->profile.where.line;
 }
 
-static void print_table(const Sheet *sheet, const KernelReport *kernel) {
+static void print_table(const ProfileSheet *sheet, const KernelReport *kernel) {
   LineReports rows = kernel->lines;
   LIST_UNSHARE(sheet->arena, &rows);
   LIST_RANK(&rows, worth_showing, TABLE_LINES);
@@ -318,7 +320,7 @@ static void print_table(const Sheet *sheet, const KernelReport *kernel) {
     PRINT(sheet, "  and %zu cheaper lines, which --json lists\n", kernel->lines.count - rows.count);
 }
 
-static void print_kernel(const Sheet *sheet, const KernelReport *kernel) {
+static void print_kernel(const ProfileSheet *sheet, const KernelReport *kernel) {
   const KernelProfile *profile = &kernel->profile;
   PRINT(sheet, "\n%s, %s:%u: %s in %s launch%s, bound by %s\n",
         styled(sheet, SGR_BOLD, name_of(sheet, kernel->name)), name_of(sheet, profile->where.file),
@@ -338,7 +340,7 @@ static void print_kernel(const Sheet *sheet, const KernelReport *kernel) {
   print_table(sheet, kernel);
 }
 
-static void print_kernels(const Sheet *sheet) {
+static void print_kernels(const ProfileSheet *sheet) {
   KernelReports kernels = sheet->report->kernels;
   LIST_UNSHARE(sheet->arena, &kernels);
   LIST_RANK(&kernels, kernel_report_ms, DETAILED_KERNELS);
@@ -352,13 +354,13 @@ static void print_kernels(const Sheet *sheet) {
 void profile_render(Text *out, const Report *report, bool colour) {
   Arena arena = {0};
   Map advised = {0};
-  Sheet sheet = {.out = out,
-                 .arena = &arena,
-                 .colour = colour,
-                 .has_errors = report_count(report, SEVERITY_ERROR) > 0,
-                 .report = report,
-                 .kernels_ms = report_kernels_ms(report),
-                 .advised = &advised};
+  ProfileSheet sheet = {.out = out,
+                        .arena = &arena,
+                        .colour = colour,
+                        .has_errors = report_count(report, SEVERITY_ERROR) > 0,
+                        .report = report,
+                        .kernels_ms = report_kernels_ms(report),
+                        .advised = &advised};
   print_leading(&sheet);
   print_transfers(&sheet);
   print_kernels(&sheet);

@@ -57,13 +57,6 @@ static void keep_profile(Merger *m, const KernelRecord *newer) {
   *kept = *newer;
 }
 
-static void add_other(Merger *m, const char *type, json_t *fields) {
-  if (!json_is_object(fields)) return;
-  if (!report_records(&m->report, type)) json_object_set_new(m->report.records, type, json_array());
-  json_object_set_new(fields, "process", json_integer(m->process));
-  json_array_append(report_records(&m->report, type), fields);
-}
-
 static void add_record(Record *record, void *merger) {
   Merger *m = merger;
   Report *report = &m->report;
@@ -89,7 +82,8 @@ static void add_record(Record *record, void *merger) {
     if (!report->estimated_device) report->estimated_device = record->estimated_device;
     break;
   case RECORD_BUILD_REFUSAL: LIST_PUSH(arena, &report->build_refusals, record->refusal); break;
-  case RECORD_OTHER: add_other(m, record->other.type, record->other.fields); break;
+  case RECORD_TRACED_CALL: LIST_PUSH(arena, &report->trace, record->call); break;
+  case RECORD_SPREAD: report->spread = record->spread; break;
   }
 }
 
@@ -168,7 +162,7 @@ static void add_profiles(Merger *m, Shortener *shortener) {
 }
 
 Report report_merge(const char *channel, const char *const *sources, const Enclosure *enclosure) {
-  Merger m = {.report.records = json_object()};
+  Merger m = {0};
   if (channel) add_journals(&m, channel, enclosure ? MOST_ENCLOSED_BYTES : INT64_MAX);
   Shortener shortener = shortener_make(&m.report.arena, sources, enclosure);
   host_lines_resolve(&m.report.arena, m.findings.items, m.findings.count, enclosure);
@@ -183,14 +177,8 @@ Report report_merge(const char *channel, const char *const *sources, const Enclo
 }
 
 void report_free(Report *report) {
-  json_decref(report->document);
-  json_decref(report->records);
   arena_free(&report->arena);
   *report = (Report){0};
-}
-
-json_t *report_records(const Report *report, const char *type) {
-  return json_object_get(report->records, type);
 }
 
 size_t report_count(const Report *report, Severity severity) {

@@ -66,9 +66,9 @@ typedef struct {
   LIST(WorkRecord) timeline;
   const Device *estimated_device; // if the program read a modelled time
   LIST(BuildRefusal) build_refusals;
+  LIST(TracedCall) trace;
+  SpreadFault spread; // the last word on it
   RunFacts run;
-  json_t *document; // report_json's, as it was when the program ended
-  json_t *records;  // see report_records
 } Report;
 
 // Merges the files of every process in the order that they began. `channel` may be NULL, and what
@@ -77,9 +77,6 @@ typedef struct {
 // if they are inside it. `enclosure` is NULL for the user's own program.
 Report report_merge(const char *channel, const char *const *sources, const Enclosure *enclosure);
 void report_free(Report *report);
-
-// The array of objects that channel_record sent as `type`, in order, or NULL if there is none.
-json_t *report_records(const Report *report, const char *type);
 
 // Distinct findings of that severity, the omitted ones included.
 size_t report_count(const Report *report, Severity severity);
@@ -96,7 +93,3 @@ bool report_write_json(const json_t *document, const char *path, Diag *diag);
 void report_render(Text *out, const Report *report, bool colour);
 // report_render to a stream, with colours if it wants them.
 void report_print(FILE *stream, const Report *report);
-
-// For a finding that is held as JSON.
-void report_render_finding(Text *out, const json_t *finding, bool colour);
-bool report_wants_colour(FILE *stream);

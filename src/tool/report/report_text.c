@@ -1,5 +1,4 @@
 // A report comes in, and goes out as text.
-#include "channel/coders.h"
 #include "channel/finding_text.h"
 #include "channel/terminal.h"
 #include "tool/report/profile.h"
@@ -47,12 +46,3 @@ void report_print(FILE *stream, const Report *report) {
   fputs(text_string(&text), stream);
   text_free(&text);
 }
-
-void report_render_finding(Text *out, const json_t *json, bool colour) {
-  Arena arena = {0};
-  Finding finding = {0};
-  if (codec_read(code_finding, json, &arena, &finding)) finding_render(out, &finding, colour);
-  arena_free(&arena);
-}
-
-bool report_wants_colour(FILE *stream) { return terminal_wants_colour(stream); }

@@ -44,7 +44,6 @@ static void add_facts(const RunRequest *request, Run *run) {
                  .seed = request->settings.seed,
                  .signal = (uint32_t)run->process.signal,
                  .stopped = run->process.stopped};
-  run->report.document = report_json(&run->report, run->status);
 }
 
 bool run_program(const RunRequest *request, Run *run, Diag *diag) {

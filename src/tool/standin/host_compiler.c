@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "base/pattern.h"
 #include "base/status.h"
-#include "tool/report/report.h"
+#include "channel/terminal.h"
 #include "tool/standin/standin.h"
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/characters.h"
@@ -100,7 +100,7 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
               toolkit_path(arena, "cccl"));
   // Findings in host code need its lines.
   if (call->sources.count) STRINGS_ADD(arena, &command, "-g1", "-H");
-  if (call->sources.count && report_wants_colour(stderr))
+  if (call->sources.count && terminal_wants_colour(stderr))
     strings_add(arena, &command, "-fdiagnostics-color=always");
   if (call->links) STRINGS_ADD(arena, &command, "-L", toolkit_path(arena, "lib64"));
   // It comes first, or a -lgomp would answer omp_get_thread_num about threads that are not its own.

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
-#include "tool/report/report.h"
+#include "channel/terminal.h"
 #include "tool/standin/standin.h"
 #include "tool/standin/target.h"
 #include "tool/standin/toolkit.h"
@@ -135,7 +135,7 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   return (BuildRequest){.product = product,
                         .device = standin_device(),
                         .check = product == PRODUCT_OBJECT,
-                        .colour = report_wants_colour(stderr),
+                        .colour = terminal_wants_colour(stderr),
                         .inputs = inputs.items,
                         .compile_flags = flags.items,
                         .host_flags = host_flags.items,

@@ -11,7 +11,7 @@ static void enter_callback(void) {
 cudaError_t callback_submit(Stream *stream, cudaHostNodeParams function) {
   Work work = {.kind = WORK_CALLBACK};
   if (capture_includes(stream)) {
-    capture_add(stream, (Operation){.type = cudaGraphNodeTypeHost, .host = function});
+    capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeHost, .host = function});
   } else if (stream_begin_work(stream, &work)) {
     enter_callback();
     function.fn(function.userData);

@@ -9,7 +9,7 @@
 typedef struct CapturePoint {
   uint64_t version; // of the event; the point is stale once that changes
   uint64_t capture; // 0 if it was not
-  Nodes nodes;
+  GraphNodes nodes;
 } CapturePoint;
 
 Membership capture_find(const Stream *stream) {
@@ -35,11 +35,11 @@ Capture *capture_find_implicit(const Stream *stream) {
 
 bool capture_includes(const Stream *stream) { return capture_find(stream).capture != NULL; }
 
-void capture_add(const Stream *stream, Operation operation) {
+void capture_add(const Stream *stream, NodeOperation operation) {
   Membership in = capture_find(stream);
-  Nodes *last = &in.member->last;
+  GraphNodes *last = &in.member->last;
   operation.call = runtime.platform->call;
-  Node *node = graph_add(in.capture->graph, last->items, last->count, &operation);
+  GraphNode *node = graph_add(in.capture->graph, last->items, last->count, &operation);
   last->count = 0;
   VEC_PUSH(last, node);
 }

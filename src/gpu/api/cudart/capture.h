@@ -5,12 +5,12 @@
 
 typedef struct {
   const Stream *stream; // NULL once it is destroyed
-  Nodes last;           // what its next node will depend on
+  GraphNodes last;      // what its next node will depend on
 } CapturedStream;
 
 typedef struct Capture {
   uint64_t id;
-  Graph *graph;
+  CudaGraph *graph;
   bool owns_graph, is_spoiled;
   cudaStreamCaptureMode mode;
   pthread_t thread;
@@ -26,7 +26,7 @@ typedef struct {
 Membership capture_find(const Stream *stream);
 bool capture_includes(const Stream *stream);
 // The operation was checked, and the stream is being captured.
-void capture_add(const Stream *stream, Operation operation);
+void capture_add(const Stream *stream, NodeOperation operation);
 // Does nothing unless the stream is being captured. Returns `error`.
 cudaError_t capture_spoil(const Stream *stream, cudaError_t error);
 

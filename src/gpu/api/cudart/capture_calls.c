@@ -8,8 +8,8 @@ static cudaError_t check_mode(cudaStreamCaptureMode mode) {
 }
 
 // `graph` is NULL for a new one.
-static cudaError_t begin(cudaStream_t stream, cudaStreamCaptureMode mode, Graph *graph,
-                         Node *const *dependencies, size_t count) {
+static cudaError_t begin(cudaStream_t stream, cudaStreamCaptureMode mode, CudaGraph *graph,
+                         GraphNode *const *dependencies, size_t count) {
   TRY(check_mode(mode));
   Stream *resolved = NULL;
   TRY(stream_resolve(stream, &resolved));
@@ -54,8 +54,8 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
 }
 
 static cudaError_t check_joined(const Capture *capture) {
-  Nodes joined = {0};
-  const Node *loose = NULL;
+  GraphNodes joined = {0};
+  const GraphNode *loose = NULL;
   graph_sort(capture->graph, &capture->members.items[0].last, &joined);
   VEC_FOR_EACH (member, &capture->members)
     VEC_FOR_EACH (node, &member->last)
@@ -124,7 +124,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
   Membership in = {0};
   TRY(query(stream, status, &in));
   if (!in.capture || in.capture->is_spoiled) return cudaSuccess;
-  const Nodes *last = &in.member->last;
+  const GraphNodes *last = &in.member->last;
   while (edgeData && runtime_thread.ordinary_edges.count < last->count)
     VEC_PUSH(&runtime_thread.ordinary_edges, (cudaGraphEdgeData){0});
   if (id) *id = in.capture->id;

@@ -33,7 +33,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 static cudaError_t add_node(cudaGraphNodeType type, cudaEvent_t event, const Stream *stream) {
   if (!capture_includes(stream))
     return fail(cudaErrorIllegalState, "the external flag needs a stream that is being captured");
-  capture_add(stream, (Operation){.type = type, .event = event});
+  capture_add(stream, (NodeOperation){.type = type, .event = event});
   return cudaSuccess;
 }
 

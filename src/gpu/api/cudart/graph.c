@@ -4,27 +4,27 @@
 
 #include "gpu/api/cudart/registry.h"
 
-bool nodes_contain(const Nodes *nodes, const Node *node) {
+bool nodes_contain(const GraphNodes *nodes, const GraphNode *node) {
   VEC_FOR_EACH (each, nodes)
     if (*each == node) return true;
   return false;
 }
 
-void nodes_merge(Nodes *into, Node *const *nodes, size_t count) {
+void nodes_merge(GraphNodes *into, GraphNode *const *nodes, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!nodes_contain(into, nodes[i])) VEC_PUSH(into, nodes[i]);
 }
 
-static void nodes_remove(Nodes *nodes, const Node *node) {
+static void nodes_remove(GraphNodes *nodes, const GraphNode *node) {
   size_t kept = 0;
   VEC_FOR_EACH (each, nodes)
     if (*each != node) nodes->items[kept++] = *each;
   nodes->count = kept;
 }
 
-Graph *graph_create(void) {
-  Graph *graph = handle_create(&runtime.graphs.graphs, sizeof *graph);
-  *graph = (Graph){.handle = graph->handle, .serial = ++runtime.graphs.last_serial};
+CudaGraph *graph_create(void) {
+  CudaGraph *graph = handle_create(&runtime.graphs.graphs, sizeof *graph);
+  *graph = (CudaGraph){.handle = graph->handle, .serial = ++runtime.graphs.last_serial};
   return graph;
 }
 
@@ -41,8 +41,8 @@ static void **copy_arguments(const cudaKernelNodeParams *kernel) {
   return arguments;
 }
 
-static Operation operation_copy(const Operation *operation) {
-  Operation copy = *operation;
+static NodeOperation operation_copy(const NodeOperation *operation) {
+  NodeOperation copy = *operation;
   if (copy.type == cudaGraphNodeTypeKernel)
     copy.kernel.kernelParams = copy_arguments(&operation->kernel);
   if (copy.type == cudaGraphNodeTypeGraph) {
@@ -52,32 +52,33 @@ static Operation operation_copy(const Operation *operation) {
   return copy;
 }
 
-static void operation_free(Operation *operation) {
+static void operation_free(NodeOperation *operation) {
   if (operation->type == cudaGraphNodeTypeKernel) free(operation->kernel.kernelParams);
   if (operation->type == cudaGraphNodeTypeGraph) graph_destroy(operation->child);
 }
 
-Node *graph_add(Graph *graph, Node *const *dependencies, size_t count, const Operation *operation) {
-  Operation copy = operation_copy(operation); // first, since a graph may be its own child
-  Node *node = handle_create(&runtime.graphs.nodes, sizeof *node);
-  *node = (Node){.handle = node->handle,
-                 .graph = graph,
-                 .index = graph->nodes.count,
-                 .serial = ++runtime.graphs.last_serial,
-                 .operation = copy};
+GraphNode *graph_add(CudaGraph *graph, GraphNode *const *dependencies, size_t count,
+                     const NodeOperation *operation) {
+  NodeOperation copy = operation_copy(operation); // first, since a graph may be its own child
+  GraphNode *node = handle_create(&runtime.graphs.nodes, sizeof *node);
+  *node = (GraphNode){.handle = node->handle,
+                      .graph = graph,
+                      .index = graph->nodes.count,
+                      .serial = ++runtime.graphs.last_serial,
+                      .operation = copy};
   for (size_t i = 0; i < count; i++) VEC_PUSH(&node->dependencies, dependencies[i]);
   VEC_PUSH(&graph->nodes, node);
   return node;
 }
 
-void node_set_operation(Node *node, const Operation *operation) {
-  Operation copy = operation_copy(operation); // first, since it may borrow from the old one
+void node_set_operation(GraphNode *node, const NodeOperation *operation) {
+  NodeOperation copy = operation_copy(operation); // first, since it may borrow from the old one
   operation_free(&node->operation);
   node->operation = copy;
 }
 
-Graph *graph_clone(const Graph *graph) {
-  Graph *clone = graph_create();
+CudaGraph *graph_clone(const CudaGraph *graph) {
+  CudaGraph *clone = graph_create();
   VEC_FOR_EACH (node, &graph->nodes)
     graph_add(clone, NULL, 0, &(*node)->operation)->origin = (*node)->serial;
   VEC_FOR_EACH (node, &clone->nodes)
@@ -86,32 +87,32 @@ Graph *graph_clone(const Graph *graph) {
   return clone;
 }
 
-static void node_destroy(Node *node) {
+static void node_destroy(GraphNode *node) {
   operation_free(&node->operation);
   VEC_FREE(&node->dependencies);
   handle_destroy(&runtime.graphs.nodes, &node->handle);
 }
 
-void graph_destroy(Graph *graph) {
+void graph_destroy(CudaGraph *graph) {
   VEC_FOR_EACH (node, &graph->nodes) node_destroy(*node);
   VEC_FREE(&graph->nodes);
   handle_destroy(&runtime.graphs.graphs, &graph->handle);
 }
 
 void graphs_reset(void) {
-  FOR_EACH_LIVE (Graph, graph, &runtime.graphs.graphs)
+  FOR_EACH_LIVE (CudaGraph, graph, &runtime.graphs.graphs)
     if (!graph->is_child) graph_destroy(graph);
 }
 
-cudaError_t graph_check(const Graph *graph) {
+cudaError_t graph_check(const CudaGraph *graph) {
   return check_handle(&runtime.graphs.graphs, graph, cudaErrorInvalidValue);
 }
 
-cudaError_t node_check(const Node *node) {
+cudaError_t node_check(const GraphNode *node) {
   return check_handle(&runtime.graphs.nodes, node, cudaErrorInvalidValue);
 }
 
-cudaError_t graph_check_nodes(const Graph *graph, Node *const *nodes, size_t count) {
+cudaError_t graph_check_nodes(const CudaGraph *graph, GraphNode *const *nodes, size_t count) {
   TRY(graph_check(graph));
   if (count && !nodes) return fail_null("nodes");
   for (size_t i = 0; i < count; i++) {
@@ -130,7 +131,7 @@ void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count) {
       runtime_refuse_feature("programmatic edges in graphs");
 }
 
-static bool has_memory_nodes(const Graph *graph) {
+static bool has_memory_nodes(const CudaGraph *graph) {
   VEC_FOR_EACH (node, &graph->nodes) {
     cudaGraphNodeType type = (*node)->operation.type;
     if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree) return true;
@@ -138,36 +139,36 @@ static bool has_memory_nodes(const Graph *graph) {
   return false;
 }
 
-cudaError_t graph_forbid_memory_nodes(const Graph *graph, const char *action) {
+cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action) {
   if (!has_memory_nodes(graph)) return cudaSuccess;
   return fail(cudaErrorNotSupported, "a graph that allocates or frees memory cannot %s", action);
 }
 
-Node *graph_find_clone(const Graph *graph, const Node *original) {
-  const Nodes *nodes = &graph->nodes;
+GraphNode *graph_find_clone(const CudaGraph *graph, const GraphNode *original) {
+  const GraphNodes *nodes = &graph->nodes;
   if (original->index < nodes->count && nodes->items[original->index]->origin == original->serial)
     return nodes->items[original->index];
   VEC_FOR_EACH (node, nodes) {
     if ((*node)->origin == original->serial) return *node;
     if ((*node)->operation.type != cudaGraphNodeTypeGraph) continue;
-    Node *inner = graph_find_clone((*node)->operation.child, original);
+    GraphNode *inner = graph_find_clone((*node)->operation.child, original);
     if (inner) return inner;
   }
   return NULL;
 }
 
 // Depth first, with a stack of its own, because a chain may be as long as the graph.
-Node *graph_sort(const Graph *graph, const Nodes *roots, Nodes *sorted) {
+GraphNode *graph_sort(const CudaGraph *graph, const GraphNodes *roots, GraphNodes *sorted) {
   struct {
     bool is_entered, is_sorted;
     size_t next_dependency;
   } *visits = alloc_zeroed(graph->nodes.count + 1, sizeof *visits);
-  Nodes path = {0};
-  Node *on_cycle = NULL;
+  GraphNodes path = {0};
+  GraphNode *on_cycle = NULL;
   VEC_FOR_EACH (root, roots) {
     if (!visits[(*root)->index].is_entered) VEC_PUSH(&path, *root);
     while (path.count) {
-      Node *node = VEC_LAST(&path);
+      GraphNode *node = VEC_LAST(&path);
       __typeof__(visits) visit = &visits[node->index];
       visit->is_entered = true;
       if (visit->next_dependency == node->dependencies.count) {
@@ -176,7 +177,7 @@ Node *graph_sort(const Graph *graph, const Nodes *roots, Nodes *sorted) {
         path.count--;
         continue;
       }
-      Node *earlier = node->dependencies.items[visit->next_dependency++];
+      GraphNode *earlier = node->dependencies.items[visit->next_dependency++];
       if (!visits[earlier->index].is_entered)
         VEC_PUSH(&path, earlier);
       else if (!visits[earlier->index].is_sorted)
@@ -207,7 +208,7 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph) {
   return cudaSuccess;
 }
 
-static cudaError_t check_not_capturing(const Graph *graph) {
+static cudaError_t check_not_capturing(const CudaGraph *graph) {
   if (!graph->is_capturing) return cudaSuccess;
   return fail(cudaErrorIllegalState, "a stream is still being captured into the graph");
 }
@@ -224,7 +225,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
   API_CALL;
   TRY(node_check(node));
-  Graph *graph = node->graph;
+  CudaGraph *graph = node->graph;
   TRY(check_not_capturing(graph));
   TRY(graph_forbid_memory_nodes(graph, "lose a node"));
   nodes_remove(&graph->nodes, node);
@@ -248,13 +249,13 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t orig
 
 // Edges
 
-static cudaError_t check_edges(const Graph *graph, Node *const *from, Node *const *to, size_t count,
-                               bool should_exist) {
+static cudaError_t check_edges(const CudaGraph *graph, GraphNode *const *from, GraphNode *const *to,
+                               size_t count, bool should_exist) {
   TRY(graph_check(graph));
   if (count && (!from || !to)) return fail_null("nodes");
   for (size_t i = 0; i < count; i++) {
     if (from[i] == to[i]) return fail(cudaErrorInvalidValue, "a node cannot depend on itself");
-    TRY(graph_check_nodes(graph, (Node *[]){from[i], to[i]}, 2));
+    TRY(graph_check_nodes(graph, (GraphNode *[]){from[i], to[i]}, 2));
     if (nodes_contain(&to[i]->dependencies, from[i]) != should_exist)
       return fail(cudaErrorInvalidValue, "the dependency %s",
                   should_exist ? "does not exist" : "exists already");
@@ -285,7 +286,8 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
 
 // Lists. With no array the caller gets only the count; otherwise as many as fit, and then nulls.
 
-static cudaError_t give(const Nodes *list, Node **out, cudaGraphEdgeData *data, size_t *count) {
+static cudaError_t give(const GraphNodes *list, GraphNode **out, cudaGraphEdgeData *data,
+                        size_t *count) {
   if (!count) return fail_null("count");
   for (size_t i = 0; out && i < *count; i++) out[i] = i < list->count ? list->items[i] : NULL;
   if (out && data) memset(data, 0, *count * sizeof *data);
@@ -294,11 +296,11 @@ static cudaError_t give(const Nodes *list, Node **out, cudaGraphEdgeData *data, 
 }
 
 // The nodes that directly follow `earlier`, or the roots if it is NULL.
-static cudaError_t give_followers(const Graph *graph, const Node *earlier, Node **out,
+static cudaError_t give_followers(const CudaGraph *graph, const GraphNode *earlier, GraphNode **out,
                                   cudaGraphEdgeData *data, size_t *count) {
-  Nodes list = {0};
+  GraphNodes list = {0};
   VEC_FOR_EACH (node, &graph->nodes) {
-    const Nodes *dependencies = &(*node)->dependencies;
+    const GraphNodes *dependencies = &(*node)->dependencies;
     if (earlier ? nodes_contain(dependencies, earlier) : !dependencies->count)
       VEC_PUSH(&list, *node);
   }
@@ -338,7 +340,7 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGrap
   API_CALL;
   TRY(graph_check(graph));
   if (!count || !from != !to) return fail_null(count ? "nodes" : "count");
-  Nodes starts = {0}, ends = {0};
+  GraphNodes starts = {0}, ends = {0};
   VEC_FOR_EACH (node, &graph->nodes) {
     VEC_FOR_EACH (earlier, &(*node)->dependencies) {
       VEC_PUSH(&starts, *earlier);

@@ -28,55 +28,56 @@ typedef struct {
     void *freed;
   };
   KernelAttributes attributes;
-} Operation;
+} NodeOperation;
 
-typedef struct CUgraph_st Graph;
-typedef struct CUgraphNode_st Node;
-typedef VEC(Node *) Nodes;
+typedef struct CUgraph_st CudaGraph;
+typedef struct CUgraphNode_st GraphNode;
+typedef VEC(GraphNode *) GraphNodes;
 
 struct CUgraphNode_st {
   Handle handle;
-  Graph *graph;            // its owner
+  CudaGraph *graph;        // its owner
   size_t index;            // in the graph's nodes
   uint64_t serial, origin; // handles are used again; `origin` is the serial that it was cloned from
-  Operation operation;
-  Nodes dependencies;
+  NodeOperation operation;
+  GraphNodes dependencies;
   bool is_disabled; // only in an executable graph
 };
 
 struct CUgraph_st {
   Handle handle;
   uint64_t serial;
-  Nodes nodes;   // oldest first
-  bool is_child; // owned by a node
+  GraphNodes nodes; // oldest first
+  bool is_child;    // owned by a node
   bool is_capturing;
 };
 
-Graph *graph_create(void);
-Graph *graph_clone(const Graph *graph);
-void graph_destroy(Graph *graph);
+CudaGraph *graph_create(void);
+CudaGraph *graph_clone(const CudaGraph *graph);
+void graph_destroy(CudaGraph *graph);
 // Destroys them all.
 void graphs_reset(void);
 
-cudaError_t graph_check(const Graph *graph);
-cudaError_t node_check(const Node *node);
+cudaError_t graph_check(const CudaGraph *graph);
+cudaError_t node_check(const GraphNode *node);
 // That each is a node of the graph, and is listed once.
-cudaError_t graph_check_nodes(const Graph *graph, Node *const *nodes, size_t count);
+cudaError_t graph_check_nodes(const CudaGraph *graph, GraphNode *const *nodes, size_t count);
 // That the edges are ordinary ones. `data` may be NULL.
 void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count);
 // `action` completes "a graph that allocates or frees memory cannot".
-cudaError_t graph_forbid_memory_nodes(const Graph *graph, const char *action);
+cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action);
 
 // The dependencies and the operation were checked. The node gets a copy of both.
-Node *graph_add(Graph *graph, Node *const *dependencies, size_t count, const Operation *operation);
-void node_set_operation(Node *node, const Operation *operation);
+GraphNode *graph_add(CudaGraph *graph, GraphNode *const *dependencies, size_t count,
+                     const NodeOperation *operation);
+void node_set_operation(GraphNode *node, const NodeOperation *operation);
 // The clone of `original` in the graph or its children, or NULL.
-Node *graph_find_clone(const Graph *graph, const Node *original);
+GraphNode *graph_find_clone(const CudaGraph *graph, const GraphNode *original);
 
 // `roots` and all that they depend on, each after its dependencies and otherwise in the order of
 // `roots`. Returns a node on a cycle, or else NULL. The caller frees `sorted`.
-Node *graph_sort(const Graph *graph, const Nodes *roots, Nodes *sorted);
+GraphNode *graph_sort(const CudaGraph *graph, const GraphNodes *roots, GraphNodes *sorted);
 
-bool nodes_contain(const Nodes *nodes, const Node *node);
+bool nodes_contain(const GraphNodes *nodes, const GraphNode *node);
 // Adds those that are not there yet.
-void nodes_merge(Nodes *into, Node *const *nodes, size_t count);
+void nodes_merge(GraphNodes *into, GraphNode *const *nodes, size_t count);

@@ -11,7 +11,7 @@ static void write_kernel(Text *text, const cudaKernelNodeParams *kernel) {
               grid.x, grid.y, grid.z, block.x, block.y, block.z, kernel->sharedMemBytes);
 }
 
-static size_t bytes_of(const Operation *operation) {
+static size_t bytes_of(const NodeOperation *operation) {
   const cudaExtent *box = &operation->copy.extent;
   const cudaMemsetParams *rows = &operation->fill.rows;
   switch (operation->type) {
@@ -24,10 +24,10 @@ static size_t bytes_of(const Operation *operation) {
 }
 
 // Nodes are named after their places, as "node_2_0" in a child, so that each run gives one text.
-static void write_graph(Text *text, const Graph *graph, const char *prefix) {
+static void write_graph(Text *text, const CudaGraph *graph, const char *prefix) {
   Arena arena = {0};
   VEC_FOR_EACH (node, &graph->nodes) {
-    const Operation *operation = &(*node)->operation;
+    const NodeOperation *operation = &(*node)->operation;
     const char *name = arena_format(&arena, "%s_%zu", prefix, (*node)->index);
     text_format(text, "  %s [label=\"%s", name, operation_noun(operation->type));
     if (operation->type == cudaGraphNodeTypeKernel) write_kernel(text, &operation->kernel);

@@ -8,7 +8,7 @@
 
 typedef struct CUgraphExec_st {
   Handle handle;
-  Graph *graph;
+  CudaGraph *graph;
   GraphPlan plan;
   uint64_t source; // the serial of the graph that it was made from
   unsigned long long flags;
@@ -28,7 +28,7 @@ void graph_execs_reset(void) {
 
 // Instantiating
 
-static cudaError_t fail_cycle(const Node *on_cycle) {
+static cudaError_t fail_cycle(const GraphNode *on_cycle) {
   return fail_with((FailedCall){.code = cudaErrorInvalidValue,
                                 .related = on_cycle->operation.call.caller,
                                 .related_label = "this node depends on itself, through others"},
@@ -36,14 +36,14 @@ static cudaError_t fail_cycle(const Node *on_cycle) {
 }
 
 // Two would allocate at the same addresses.
-static cudaError_t check_first_instance(const Graph *graph) {
+static cudaError_t check_first_instance(const CudaGraph *graph) {
   FOR_EACH_LIVE (Exec, exec, &runtime.graphs.execs)
     if (exec->source == graph->serial)
       return graph_forbid_memory_nodes(graph, "have two executable graphs at once");
   return cudaSuccess;
 }
 
-static cudaError_t instantiate(Exec **out, const Graph *graph, unsigned long long flags) {
+static cudaError_t instantiate(Exec **out, const CudaGraph *graph, unsigned long long flags) {
   if (!out) return fail_null("executable graph");
   TRY(graph_check(graph));
   TRY(check_flags((unsigned)flags, cudaGraphInstantiateFlagAutoFreeOnLaunch |
@@ -57,7 +57,7 @@ static cudaError_t instantiate(Exec **out, const Graph *graph, unsigned long lon
                  .source = graph->serial,
                  .flags = flags,
                  .finished = event_create_private(runtime.context)};
-  const Node *on_cycle = graph_plan(exec->graph, &exec->plan);
+  const GraphNode *on_cycle = graph_plan(exec->graph, &exec->plan);
   cudaError_t error = on_cycle ? fail_cycle(on_cycle) : cudaSuccess;
   if (error)
     destroy(exec);
@@ -154,9 +154,9 @@ static cudaError_t resolve(const Exec *exec, cudaStream_t handle, Stream **strea
 }
 
 // What the last launch allocated must be gone, or is freed in `stream` if `frees`.
-static cudaError_t prepare_memory(const Graph *graph, Stream *stream, bool frees) {
+static cudaError_t prepare_memory(const CudaGraph *graph, Stream *stream, bool frees) {
   VEC_FOR_EACH (node, &graph->nodes) {
-    const Operation *operation = &(*node)->operation;
+    const NodeOperation *operation = &(*node)->operation;
     if (operation->type != cudaGraphNodeTypeMemAlloc) continue;
     const Region *region =
         memory_find(runtime.platform->memory, (uintptr_t)operation->allocation.dptr);
@@ -189,7 +189,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
 
 // Updating
 
-static bool have_same_dependencies(const Node *a, const Node *b) {
+static bool have_same_dependencies(const GraphNode *a, const GraphNode *b) {
   if (a->dependencies.count != b->dependencies.count) return false;
   for (size_t i = 0; i < a->dependencies.count; i++)
     if (a->dependencies.items[i]->index != b->dependencies.items[i]->index) return false;
@@ -197,11 +197,12 @@ static bool have_same_dependencies(const Node *a, const Node *b) {
 }
 
 // Nodes are paired in the order of their creation.
-static cudaGraphExecUpdateResultInfo compare(const Graph *old, const Graph *new) {
+static cudaGraphExecUpdateResultInfo compare(const CudaGraph *old, const CudaGraph *new) {
   cudaGraphExecUpdateResultInfo info = {.result = cudaGraphExecUpdateErrorTopologyChanged};
   if (old->nodes.count != new->nodes.count) return info;
   for (size_t i = 0; i < old->nodes.count; i++) {
-    const Operation *was = &old->nodes.items[i]->operation, *is = &new->nodes.items[i]->operation;
+    const NodeOperation *was = &old->nodes.items[i]->operation,
+                        *is = &new->nodes.items[i]->operation;
     info.errorNode = new->nodes.items[i];
     if (!have_same_dependencies(old->nodes.items[i], info.errorNode)) return info;
     if (was->type != is->type)
@@ -215,9 +216,9 @@ static cudaGraphExecUpdateResultInfo compare(const Graph *old, const Graph *new)
 }
 
 // The nodes stay, since the plan points to them and each keeps whether it is disabled.
-static void take_operations(const Graph *into, const Graph *from) {
+static void take_operations(const CudaGraph *into, const CudaGraph *from) {
   VEC_FOR_EACH (node, &into->nodes) {
-    const Operation *operation = &from->nodes.items[(*node)->index]->operation;
+    const NodeOperation *operation = &from->nodes.items[(*node)->index]->operation;
     if (operation->type == cudaGraphNodeTypeGraph)
       take_operations((*node)->operation.child, operation->child);
     else
@@ -239,7 +240,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
   return cudaSuccess;
 }
 
-static cudaError_t find_node(const Exec *exec, const Node *original, Node **node) {
+static cudaError_t find_node(const Exec *exec, const GraphNode *original, GraphNode **node) {
   TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   TRY(node_check(original));
   *node = graph_find_clone(exec->graph, original);
@@ -248,8 +249,9 @@ static cudaError_t find_node(const Exec *exec, const Node *original, Node **node
   return cudaErrorInvalidValue;
 }
 
-cudaError_t graph_exec_set(cudaGraphExec_t exec, const Node *original, Operation operation) {
-  Node *node = NULL;
+cudaError_t graph_exec_set(cudaGraphExec_t exec, const GraphNode *original,
+                           NodeOperation operation) {
+  GraphNode *node = NULL;
   TRY(find_node(exec, original, &node));
   operation.attributes = node->operation.attributes;
   if (operation.type != cudaGraphNodeTypeGraph)
@@ -261,7 +263,7 @@ cudaError_t graph_exec_set(cudaGraphExec_t exec, const Node *original, Operation
   return cudaSuccess;
 }
 
-static cudaError_t find_switchable(const Exec *exec, const Node *original, Node **node) {
+static cudaError_t find_switchable(const Exec *exec, const GraphNode *original, GraphNode **node) {
   TRY(find_node(exec, original, node));
   if ((*node)->operation.type <= cudaGraphNodeTypeMemset) return cudaSuccess;
   return fail(cudaErrorInvalidValue, "only a kernel, copy or fill can be disabled");

@@ -3,6 +3,6 @@
 #include "gpu/api/cudart/graph.h"
 
 // Changes the executable graph's own clone of `node`. The operation was checked.
-cudaError_t graph_exec_set(cudaGraphExec_t exec, const Node *node, Operation operation);
+cudaError_t graph_exec_set(cudaGraphExec_t exec, const GraphNode *node, NodeOperation operation);
 // Destroys them all.
 void graph_execs_reset(void);

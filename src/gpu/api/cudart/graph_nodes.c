@@ -1,5 +1,5 @@
 // The calls that add a node, read its parameters or set them, in a graph or an executable one. Each
-// turns its arguments into an Operation, and says where that goes.
+// turns its arguments into a NodeOperation, and says where that goes.
 #include "gpu/api/cudart/copy.h"
 #include "gpu/api/cudart/graph_exec.h"
 #include "gpu/api/cudart/graph_memory.h"
@@ -8,25 +8,26 @@
 
 typedef struct {
   enum { NEW_NODE, OLD_NODE, EXECUTABLE_NODE } kind;
-  Node **added;
-  Graph *graph;
-  Node *const *dependencies;
+  GraphNode **added;
+  CudaGraph *graph;
+  GraphNode *const *dependencies;
   size_t count;
-  Node *node;
+  GraphNode *node;
   cudaGraphExec_t exec;
-} Target;
+} NodeTarget;
 
-static Target added(Node **node, Graph *graph, Node *const *dependencies, size_t count) {
-  return (Target){NEW_NODE, node, graph, dependencies, count, NULL, NULL};
+static NodeTarget added(GraphNode **node, CudaGraph *graph, GraphNode *const *dependencies,
+                        size_t count) {
+  return (NodeTarget){NEW_NODE, node, graph, dependencies, count, NULL, NULL};
 }
 
-static Target changed(Node *node) { return (Target){.kind = OLD_NODE, .node = node}; }
+static NodeTarget changed(GraphNode *node) { return (NodeTarget){.kind = OLD_NODE, .node = node}; }
 
-static Target changed_in(cudaGraphExec_t exec, Node *node) {
-  return (Target){.kind = EXECUTABLE_NODE, .node = node, .exec = exec};
+static NodeTarget changed_in(cudaGraphExec_t exec, GraphNode *node) {
+  return (NodeTarget){.kind = EXECUTABLE_NODE, .node = node, .exec = exec};
 }
 
-static cudaError_t check_type(const Node *node, cudaGraphNodeType type) {
+static cudaError_t check_type(const GraphNode *node, cudaGraphNodeType type) {
   TRY(node_check(node));
   if (node->operation.type == type) return cudaSuccess;
   return fail_with((FailedCall){.code = cudaErrorInvalidValue,
@@ -36,11 +37,12 @@ static cudaError_t check_type(const Node *node, cudaGraphNodeType type) {
                    operation_noun(type));
 }
 
-static cudaError_t check_readable(const Node *node, cudaGraphNodeType type, const void *result) {
+static cudaError_t check_readable(const GraphNode *node, cudaGraphNodeType type,
+                                  const void *result) {
   return result ? check_type(node, type) : fail_null("result");
 }
 
-static cudaError_t put(Target target, Operation operation) {
+static cudaError_t put(NodeTarget target, NodeOperation operation) {
   operation.call = runtime.platform->call;
   TRY(operation_check(&operation));
   if (target.kind == NEW_NODE) {
@@ -67,14 +69,15 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type) 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                   const cudaGraphNode_t *dependencies, size_t count) {
   API_CALL;
-  return put(added(node, graph, dependencies, count), (Operation){.type = cudaGraphNodeTypeEmpty});
+  return put(added(node, graph, dependencies, count),
+             (NodeOperation){.type = cudaGraphNodeTypeEmpty});
 }
 
 // Kernels
 
-static cudaError_t put_kernel(Target target, const cudaKernelNodeParams *params) {
+static cudaError_t put_kernel(NodeTarget target, const cudaKernelNodeParams *params) {
   if (!params) return fail_null("parameters");
-  return put(target, (Operation){.type = cudaGraphNodeTypeKernel, .kernel = *params});
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeKernel, .kernel = *params});
 }
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -132,9 +135,9 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
 
 // Copies
 
-static cudaError_t put_copy(Target target, const cudaMemcpy3DParms *params) {
+static cudaError_t put_copy(NodeTarget target, const cudaMemcpy3DParms *params) {
   if (!params) return fail_null("parameters");
-  return put(target, (Operation){.type = cudaGraphNodeTypeMemcpy, .copy = *params});
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeMemcpy, .copy = *params});
 }
 
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -162,7 +165,7 @@ cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms
   return cudaSuccess;
 }
 
-static cudaError_t put_line(Target target, void *to, const void *from, size_t bytes,
+static cudaError_t put_line(NodeTarget target, void *to, const void *from, size_t bytes,
                             cudaMemcpyKind kind) {
   return put_copy(target, &(cudaMemcpy3DParms){.srcPtr = {.ptr = (void *)from},
                                                .dstPtr = {.ptr = to},
@@ -170,13 +173,13 @@ static cudaError_t put_line(Target target, void *to, const void *from, size_t by
                                                .kind = kind});
 }
 
-static cudaError_t put_to_symbol(Target target, SymbolPart part, const void *from) {
+static cudaError_t put_to_symbol(NodeTarget target, SymbolPart part, const void *from) {
   void *to = NULL;
   TRY(copy_find_symbol(part, cudaMemcpyHostToDevice, &to));
   return put_line(target, to, from, part.bytes, part.kind);
 }
 
-static cudaError_t put_from_symbol(Target target, SymbolPart part, void *to) {
+static cudaError_t put_from_symbol(NodeTarget target, SymbolPart part, void *to) {
   void *from = NULL;
   TRY(copy_find_symbol(part, cudaMemcpyDeviceToHost, &from));
   return put_line(target, to, from, part.bytes, part.kind);
@@ -251,9 +254,9 @@ cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cud
 
 // Fills
 
-static cudaError_t put_fill(Target target, const cudaMemsetParams *params) {
+static cudaError_t put_fill(NodeTarget target, const cudaMemsetParams *params) {
   if (!params) return fail_null("parameters");
-  return put(target, (Operation){.type = cudaGraphNodeTypeMemset, .fill = {*params, 1, 0}});
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeMemset, .fill = {*params, 1, 0}});
 }
 
 cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -283,9 +286,9 @@ cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams 
 
 // Host functions
 
-static cudaError_t put_host(Target target, const cudaHostNodeParams *params) {
+static cudaError_t put_host(NodeTarget target, const cudaHostNodeParams *params) {
   if (!params) return fail_null("parameters");
-  return put(target, (Operation){.type = cudaGraphNodeTypeHost, .host = *params});
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeHost, .host = *params});
 }
 
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -315,8 +318,8 @@ cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams 
 
 // Child graphs
 
-static cudaError_t put_child(Target target, Graph *child) {
-  return put(target, (Operation){.type = cudaGraphNodeTypeGraph, .child = child});
+static cudaError_t put_child(NodeTarget target, CudaGraph *child) {
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeGraph, .child = child});
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -341,8 +344,8 @@ cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *c
 
 // Events
 
-static cudaError_t put_record(Target target, cudaEvent_t event) {
-  return put(target, (Operation){.type = cudaGraphNodeTypeEventRecord, .event = event});
+static cudaError_t put_record(NodeTarget target, cudaEvent_t event) {
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeEventRecord, .event = event});
 }
 
 cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -370,8 +373,8 @@ cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *
   return cudaSuccess;
 }
 
-static cudaError_t put_wait(Target target, cudaEvent_t event) {
-  return put(target, (Operation){.type = cudaGraphNodeTypeWaitEvent, .event = event});
+static cudaError_t put_wait(NodeTarget target, cudaEvent_t event) {
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeWaitEvent, .event = event});
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -401,7 +404,7 @@ cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *ev
 
 // Memory
 
-static cudaError_t check_may_hold_memory(Target target) {
+static cudaError_t check_may_hold_memory(NodeTarget target) {
   if (target.kind != NEW_NODE)
     return fail(cudaErrorInvalidValue, "a node that allocates or frees memory cannot be changed");
   TRY(graph_check(target.graph));
@@ -409,24 +412,24 @@ static cudaError_t check_may_hold_memory(Target target) {
   return fail(cudaErrorNotSupported, "a child graph cannot allocate or free memory");
 }
 
-static cudaError_t put_allocation(Target target, cudaMemAllocNodeParams *params) {
+static cudaError_t put_allocation(NodeTarget target, cudaMemAllocNodeParams *params) {
   if (!params) return fail_null("parameters");
   TRY(check_may_hold_memory(target));
   TRY(pool_check_properties(&params->poolProps));
   TRY(graph_memory_reserve(params));
-  Operation operation = {.type = cudaGraphNodeTypeMemAlloc, .allocation = *params};
+  NodeOperation operation = {.type = cudaGraphNodeTypeMemAlloc, .allocation = *params};
   // The list may not last, and the one device has access anyway.
   operation.allocation.accessDescs = NULL;
   operation.allocation.accessDescCount = 0;
   return put(target, operation);
 }
 
-static cudaError_t put_free(Target target, void *pointer) {
+static cudaError_t put_free(NodeTarget target, void *pointer) {
   TRY(check_may_hold_memory(target));
   VEC_FOR_EACH (node, &target.graph->nodes)
     if ((*node)->operation.type == cudaGraphNodeTypeMemFree && (*node)->operation.freed == pointer)
       return fail(cudaErrorInvalidValue, "the graph frees this memory already");
-  return put(target, (Operation){.type = cudaGraphNodeTypeMemFree, .freed = pointer});
+  return put(target, (NodeOperation){.type = cudaGraphNodeTypeMemFree, .freed = pointer});
 }
 
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -459,7 +462,7 @@ cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *devPtrOut)
 
 // Any type
 
-static cudaError_t put_any(Target target, cudaGraphNodeParams *params) {
+static cudaError_t put_any(NodeTarget target, cudaGraphNodeParams *params) {
   if (!params) return fail_null("parameters");
   switch (params->type) {
   case cudaGraphNodeTypeKernel: return put_kernel(target, &params->kernel);
@@ -467,7 +470,7 @@ static cudaError_t put_any(Target target, cudaGraphNodeParams *params) {
   case cudaGraphNodeTypeMemset: return put_fill(target, &params->memset);
   case cudaGraphNodeTypeHost: return put_host(target, &params->host);
   case cudaGraphNodeTypeGraph: return put_child(target, params->graph.graph);
-  case cudaGraphNodeTypeEmpty: return put(target, (Operation){.type = cudaGraphNodeTypeEmpty});
+  case cudaGraphNodeTypeEmpty: return put(target, (NodeOperation){.type = cudaGraphNodeTypeEmpty});
   case cudaGraphNodeTypeWaitEvent: return put_wait(target, params->eventWait.event);
   case cudaGraphNodeTypeEventRecord: return put_record(target, params->eventRecord.event);
   case cudaGraphNodeTypeMemAlloc: return put_allocation(target, &params->alloc);

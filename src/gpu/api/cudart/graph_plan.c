@@ -1,20 +1,20 @@
 #include "gpu/api/cudart/graph_plan.h"
 
 // Takes `after` over, and returns the step's index.
-static size_t add_step(GraphPlan *plan, const Node *node, StepIndices after) {
+static size_t add_step(GraphPlan *plan, const GraphNode *node, StepIndices after) {
   VEC_FOR_EACH (earlier, &after) plan->steps.items[*earlier].has_follower = true;
   VEC_PUSH(&plan->steps, (PlanStep){.node = node, .after = after});
   return plan->steps.count - 1;
 }
 
 // Appends the nodes after the last step so far, and then one step that follows them all.
-static Node *flatten(const Graph *graph, GraphPlan *plan) {
+static GraphNode *flatten(const CudaGraph *graph, GraphPlan *plan) {
   size_t start = plan->steps.count - 1;
   size_t *last_step_of = alloc_zeroed(graph->nodes.count + 1, sizeof(size_t));
-  Nodes sorted = {0};
-  Node *on_cycle = graph_sort(graph, &graph->nodes, &sorted);
+  GraphNodes sorted = {0};
+  GraphNode *on_cycle = graph_sort(graph, &graph->nodes, &sorted);
   for (size_t i = 0; i < sorted.count && !on_cycle; i++) {
-    const Node *node = sorted.items[i];
+    const GraphNode *node = sorted.items[i];
     StepIndices after = {0};
     VEC_FOR_EACH (earlier, &node->dependencies) VEC_PUSH(&after, last_step_of[(*earlier)->index]);
     if (!after.count) VEC_PUSH(&after, start);
@@ -35,16 +35,16 @@ static Node *flatten(const Graph *graph, GraphPlan *plan) {
 // For each branch, one more than the index of its latest step that is known to come first.
 typedef struct {
   size_t of[MAX_BRANCHES];
-} Reach;
+} BranchReach;
 
-static void extend(Reach *reach, const Reach *other) {
+static void extend(BranchReach *reach, const BranchReach *other) {
   for (unsigned branch = 0; branch < MAX_BRANCHES; branch++)
     if (reach->of[branch] < other->of[branch]) reach->of[branch] = other->of[branch];
 }
 
 // A step takes the first branch whose steps so far all precede it anyway.
 static void assign_branches(GraphPlan *plan) {
-  Reach ends = {0}, *reaches = alloc_zeroed(plan->steps.count, sizeof(Reach));
+  BranchReach ends = {0}, *reaches = alloc_zeroed(plan->steps.count, sizeof(BranchReach));
   for (size_t i = 0; i < plan->steps.count; i++) {
     PlanStep *step = &plan->steps.items[i];
     VEC_FOR_EACH (earlier, &step->after) extend(&reaches[i], &reaches[*earlier]);
@@ -59,10 +59,10 @@ static void assign_branches(GraphPlan *plan) {
   free(reaches);
 }
 
-Node *graph_plan(const Graph *graph, GraphPlan *plan) {
+GraphNode *graph_plan(const CudaGraph *graph, GraphPlan *plan) {
   *plan = (GraphPlan){0};
   add_step(plan, NULL, (StepIndices){0});
-  Node *on_cycle = flatten(graph, plan);
+  GraphNode *on_cycle = flatten(graph, plan);
   assign_branches(plan);
   return on_cycle;
 }

@@ -9,8 +9,8 @@ enum { MAX_BRANCHES = 64 };
 typedef VEC(size_t) StepIndices;
 
 typedef struct {
-  const Node *node; // NULL where a graph or a child begins or ends
-  unsigned branch;  // 0 is the stream of the launch, and has the first step and the last
+  const GraphNode *node; // NULL where a graph or a child begins or ends
+  unsigned branch;       // 0 is the stream of the launch, and has the first step and the last
   StepIndices after;
   bool has_follower, is_awaited; // by any step; by one of another branch
 } PlanStep;
@@ -21,5 +21,5 @@ typedef struct {
 } GraphPlan;
 
 // The steps point into the graph. Returns a node on a cycle, or else NULL.
-Node *graph_plan(const Graph *graph, GraphPlan *plan);
+GraphNode *graph_plan(const CudaGraph *graph, GraphPlan *plan);
 void graph_plan_free(GraphPlan *plan);

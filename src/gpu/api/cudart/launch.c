@@ -51,9 +51,9 @@ static cudaError_t capture_kernel(const Stream *stream, const void *stub, Config
                                   void **arguments) {
   cudaKernelNodeParams kernel = {
       (void *)stub, shape.grid, shape.block, (unsigned)shape.shared_bytes, arguments, NULL};
-  capture_add(stream, (Operation){.type = cudaGraphNodeTypeKernel,
-                                  .kernel = kernel,
-                                  .attributes.is_cooperative = shape.is_cooperative});
+  capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeKernel,
+                                      .kernel = kernel,
+                                      .attributes.is_cooperative = shape.is_cooperative});
   return cudaSuccess;
 }
 
@@ -88,7 +88,7 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
   return cudaSuccess;
 }
 
-static Configuration configuration_of(const Operation *node, Stream *stream) {
+static Configuration configuration_of(const NodeOperation *node, Stream *stream) {
   const cudaKernelNodeParams *kernel = &node->kernel;
   return (Configuration){kernel->gridDim,
                          kernel->blockDim,
@@ -98,7 +98,7 @@ static Configuration configuration_of(const Operation *node, Stream *stream) {
                          NULL};
 }
 
-cudaError_t launch_check_node(const Operation *node) {
+cudaError_t launch_check_node(const NodeOperation *node) {
   if (node->kernel.extra && !node->kernel.kernelParams)
     runtime_refuse_feature("a kernel's arguments in `extra`; pass them in "
                            "`kernelParams`");
@@ -106,7 +106,7 @@ cudaError_t launch_check_node(const Operation *node) {
                  &(Launch){0});
 }
 
-cudaError_t launch_node(const Operation *node, Stream *stream) {
+cudaError_t launch_node(const NodeOperation *node, Stream *stream) {
   return launch_kernel(node->kernel.func, configuration_of(node, stream),
                        node->kernel.kernelParams);
 }

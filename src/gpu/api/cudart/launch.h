@@ -2,5 +2,5 @@
 #pragma once
 #include "gpu/api/cudart/graph.h"
 
-cudaError_t launch_check_node(const Operation *node);
-cudaError_t launch_node(const Operation *node, Stream *stream);
+cudaError_t launch_check_node(const NodeOperation *node);
+cudaError_t launch_node(const NodeOperation *node, Stream *stream);

@@ -54,7 +54,7 @@ static cudaError_t check_copy(const cudaMemcpy3DParms *copy) {
                    "the extent (%zu,%zu,%zu) holds no bytes", box.width, box.height, box.depth);
 }
 
-cudaError_t operation_check(const Operation *operation) {
+cudaError_t operation_check(const NodeOperation *operation) {
   switch (operation->type) {
   case cudaGraphNodeTypeKernel: return launch_check_node(operation);
   case cudaGraphNodeTypeMemcpy: return check_copy(&operation->copy);
@@ -70,7 +70,7 @@ cudaError_t operation_check(const Operation *operation) {
   }
 }
 
-cudaError_t operation_run(const Operation *operation, Stream *stream) {
+cudaError_t operation_run(const NodeOperation *operation, Stream *stream) {
   Transfer how = {.stream = (cudaStream_t)stream, .mode = TRANSFER_IN_GRAPH};
   const cudaMemAllocNodeParams *allocation = &operation->allocation;
   Event *event = NULL;

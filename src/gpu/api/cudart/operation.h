@@ -3,9 +3,9 @@
 #pragma once
 #include "gpu/api/cudart/graph.h"
 
-cudaError_t operation_check(const Operation *operation);
+cudaError_t operation_check(const NodeOperation *operation);
 // A child graph does nothing here; graph_plan.h puts its nodes in its place.
-cudaError_t operation_run(const Operation *operation, Stream *stream);
+cudaError_t operation_run(const NodeOperation *operation, Stream *stream);
 
 // As "kernel".
 const char *operation_noun(cudaGraphNodeType type);

@@ -63,7 +63,7 @@ static cudaError_t capture_allocation(const Stream *stream, size_t bytes, void *
                                                      .location = {cudaMemLocationTypeDevice, 0}},
                                        .bytesize = bytes};
   TRY(graph_memory_reserve(&allocation));
-  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemAlloc, .allocation = allocation});
+  capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeMemAlloc, .allocation = allocation});
   *pointer = allocation.dptr;
   return cudaSuccess;
 }
@@ -101,7 +101,7 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
     return pool_free_in(resolved, devPtr);
   }
   TRY(graph_memory_check_free(devPtr));
-  capture_add(resolved, (Operation){.type = cudaGraphNodeTypeMemFree, .freed = devPtr});
+  capture_add(resolved, (NodeOperation){.type = cudaGraphNodeTypeMemFree, .freed = devPtr});
   return cudaSuccess;
 }
 

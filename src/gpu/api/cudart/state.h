@@ -44,7 +44,7 @@ typedef struct {
   const void *used_second_at, *counted_at; // in the program's code, or NULL
   bool has_made_other_calls;               // than the count, and those about errors
   bool went_on_after_driver;
-} Needs;
+} UnmetNeeds;
 
 typedef struct {
   pthread_mutex_t lock; // recursive: a callback or an exit handler may call in while it is held
@@ -60,7 +60,7 @@ typedef struct {
   GraphTables graphs;
   PoolTables pools;
   Preferences preferences;
-  Needs needs;
+  UnmetNeeds needs;
 } Runtime;
 
 // What a <<<...>>> says.

@@ -147,7 +147,7 @@ static cudaError_t capture_copy(const Stream *stream, const Transfer *copy, cuda
                            .dstPtr = pitched(&copy->to, extent),
                            .extent = {extent.row_bytes, extent.rows, extent.slices},
                            .kind = kind};
-  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemcpy, .copy = box});
+  capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeMemcpy, .copy = box});
   return cudaSuccess;
 }
 
@@ -156,8 +156,8 @@ static cudaError_t capture_fill(const Stream *stream, const Transfer *fill, Fill
   cudaMemsetParams rows = {
       (void *)(uintptr_t)fill->to.address, fill->to.row_pitch, pattern.value, pattern.bytes,
       extent.row_bytes / pattern.bytes,    extent.rows};
-  capture_add(stream, (Operation){.type = cudaGraphNodeTypeMemset,
-                                  .fill = {rows, extent.slices, fill->to.slice_pitch}});
+  capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeMemset,
+                                      .fill = {rows, extent.slices, fill->to.slice_pitch}});
   return cudaSuccess;
 }
 

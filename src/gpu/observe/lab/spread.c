@@ -139,9 +139,7 @@ static void end_work(void *self, const Work *work) {
   const char *former_help = spread->help;
   judge(spread);
   if (spread->help == former_help) return;
-  SpreadFault fault = spread_fault(spread);
-  channel_record("spread", json_pack("{so so}", "reason", json_text(fault.reason), "help",
-                                     json_text(fault.help)));
+  channel_send(&(Record){RECORD_SPREAD, .spread = spread_fault(spread)});
 }
 
 WorkObserver spread_observer(Spread *spread) {

@@ -2,8 +2,7 @@
 // work is the bytes of global memory that it loads and stores. A launch lasts as long as its
 // busiest thread does, so all the work over the sum of those is how many threads work at a time.
 //
-// Whenever the answer changes it also goes to the channel, as a record of type "spread" with the
-// "reason" and the "help", or with neither.
+// Whenever the answer changes it also goes to the channel.
 #pragma once
 #include "gpu/observe/work.h"
 
@@ -11,10 +10,6 @@ typedef struct Spread Spread;
 
 Spread *spread_create(void);
 WorkObserver spread_observer(Spread *spread);
-
-typedef struct {
-  const char *reason, *help; // both NULL if it was spread, or too little to tell
-} SpreadFault;
 
 // Forgets the launches so far.
 void spread_restart(Spread *spread);

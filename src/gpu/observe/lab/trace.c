@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "channel/channel.h"
-#include "channel/coders.h"
 
 enum { MAX_RECORDS_PER_MARK = 10000 };
 
@@ -11,7 +10,8 @@ struct Trace {
   char mark[64];
   unsigned record_count;
   uint64_t stored_bytes;
-  json_t *record; // of the call in progress, if it is traced
+  bool is_recording;
+  TracedCall call; // the one in progress, if it is being recorded
 };
 
 Trace *trace_create(void) { return alloc_zeroed(1, sizeof(Trace)); }
@@ -20,109 +20,81 @@ void trace_mark(Trace *trace, const char *label) {
   snprintf(trace->mark, sizeof trace->mark, "%s", label ? label : "");
   trace->record_count = 0;
   if (*trace->mark) trace->stored_bytes = 0;
-  json_decref(trace->record);
-  trace->record = NULL;
+  trace->is_recording = false;
 }
 
 uint64_t trace_stored_bytes(Trace *trace) { return trace->stored_bytes; }
 
 void trace_add_launch(Trace *trace, const LaunchRecord *launch) {
-  if (trace->record && launch->is_profiled)
-    json_object_set_new(trace->record, "counters", codec_write(code_counters, &launch->counters));
-}
-
-// Every call of the API comes here, so with no record it must cost nothing.
-static void set_number(Trace *trace, const char *key, uint64_t value) {
-  if (trace->record) json_object_set_new(trace->record, key, json_integer((json_int_t)value));
-}
-
-static void set(Trace *trace, const char *key, json_t *value) {
-  json_object_set_new(trace->record, key, value);
-}
-
-static json_t *place(const WorkRange *end) {
-  return json_pack("{sI sI}", "address", (json_int_t)end->address, "pitch",
-                   (json_int_t)end->row_pitch);
+  if (!trace->is_recording) return;
+  TracedCall *call = &trace->call;
+  call->kind = TRACED_LAUNCH;
+  call->name = launch->kernel;
+  memcpy(call->grid, launch->grid, sizeof call->grid);
+  memcpy(call->block, launch->block, sizeof call->block);
+  call->counters = launch->counters;
 }
 
 static void begin_call(void *self, Call call) {
   Trace *trace = self;
-  if (!*trace->mark || trace->record_count++ >= MAX_RECORDS_PER_MARK) return;
-  trace->record =
-      json_pack("{so ss ss}", "mark", json_text(trace->mark), "kind", "call", "name", call.name);
+  trace->is_recording = *trace->mark && trace->record_count++ < MAX_RECORDS_PER_MARK;
+  if (trace->is_recording) trace->call = (TracedCall){.mark = trace->mark, .name = call.name};
 }
 
 static void end_call(void *self, Call call) {
-  Trace *trace = self;
   (void)call;
-  const json_t *counters = json_object_get(trace->record, "counters");
-  trace->stored_bytes += (uint64_t)json_integer_at(counters, "global_store_bytes");
-  if (trace->record) channel_record("trace", trace->record);
-  trace->record = NULL;
+  Trace *trace = self;
+  if (!trace->is_recording) return;
+  trace->stored_bytes += trace->call.counters.global_store_bytes;
+  channel_send(&(Record){RECORD_TRACED_CALL, .call = trace->call});
+  trace->is_recording = false;
 }
 
 // Each node of a graph gets a record, as if it had been issued by itself.
 static void begin_work(void *self, const Work *work) {
   Trace *trace = self;
-  if (!trace->record || !work->graph.serial) return;
+  if (!trace->is_recording || !work->graph.serial) return;
   end_call(trace, work->call);
   begin_call(trace, work->call);
 }
 
+static TracedCall *call_of(void *self) { return &((Trace *)self)->call; }
+
 static void end_work(void *self, const Work *work) {
-  Trace *trace = self;
-  if (!trace->record) return;
-  set_number(trace, "stream", work->stream);
-  set_number(trace, "bytes", work->launch ? work->launch->dynamic_shared_bytes : work_bytes(work));
-  if (work->launch) {
-    Dim3 grid = work->launch->grid, block = work->launch->block;
-    set(trace, "kind", json_string("launch"));
-    set(trace, "name", json_text(kernel_info(work->launch->kernel)->name));
-    set(trace, "grid", json_triple(grid.x, grid.y, grid.z));
-    set(trace, "block", json_triple(block.x, block.y, block.z));
-  } else if (work->kind == WORK_COPY) {
-    set(trace, "kind", json_string("copy"));
-    set(trace, "direction", json_string(transfer_names[work_transfer_kind(work)]));
-    set(trace, "pinned", json_boolean(work_is_pinned(work)));
-    set(trace, "from", place(work->reads.items));
-    set(trace, "to", place(work->writes.items));
-  }
+  TracedCall *call = call_of(self);
+  call->stream = work->stream;
+  call->bytes = work->launch ? work->launch->dynamic_shared_bytes : work_bytes(work);
+  if (work->kind != WORK_COPY) return;
+  call->kind = TRACED_COPY;
+  call->direction = work_transfer_kind(work);
+  call->is_pinned = work_is_pinned(work);
+  call->from = (TracedEnd){work->reads.items->address, work->reads.items->row_pitch};
+  call->to = (TracedEnd){work->writes.items->address, work->writes.items->row_pitch};
 }
 
 static void stream_created(void *self, StreamId stream, bool non_blocking, Call call) {
-  Trace *trace = self;
   (void)non_blocking, (void)call;
-  set_number(trace, "stream", stream);
+  call_of(self)->stream = stream;
 }
 
-static void event_recorded(void *self, EventId event, StreamId stream, Call call) {
-  Trace *trace = self;
+static void note_event(void *self, EventId event, StreamId stream, Call call) {
   (void)call;
-  set_number(trace, "stream", stream);
-  set_number(trace, "event", event + 1);
+  call_of(self)->stream = stream;
+  call_of(self)->event = event + 1;
 }
 
 static void stream_waits(void *self, StreamId stream, EventId event, Call call) {
-  Trace *trace = self;
-  event_recorded(trace, event, stream, call);
+  note_event(self, event, stream, call);
 }
 
 static void host_waits(void *self, const HostWait *wait) {
-  Trace *trace = self;
-  if (wait->kind == WAIT_FOR_STREAM) set_number(trace, "stream", wait->id);
-  if (wait->kind == WAIT_FOR_EVENT) set_number(trace, "event", wait->id + 1);
+  if (wait->kind == WAIT_FOR_STREAM) call_of(self)->stream = wait->id;
+  if (wait->kind == WAIT_FOR_EVENT) call_of(self)->event = wait->id + 1;
 }
 
 static void note_region(void *self, Region *region, Call call) {
-  Trace *trace = self;
   (void)call;
-  set_number(trace, "bytes", region->size);
-}
-
-static void call_failed(void *self, const FailedCall *failure) {
-  Trace *trace = self;
-  (void)failure;
-  if (trace->record) set(trace, "failed", json_true());
+  call_of(self)->bytes = region->size;
 }
 
 WorkObserver trace_observer(Trace *trace) {
@@ -132,10 +104,9 @@ WorkObserver trace_observer(Trace *trace) {
                         .begin_work = begin_work,
                         .end_work = end_work,
                         .stream_created = stream_created,
-                        .event_recorded = event_recorded,
+                        .event_recorded = note_event,
                         .stream_waits = stream_waits,
                         .host_waits = host_waits,
                         .allocated = note_region,
-                        .freeing = note_region,
-                        .call_failed = call_failed};
+                        .freeing = note_region};
 }

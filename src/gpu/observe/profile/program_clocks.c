@@ -19,7 +19,7 @@
 #include "gpu/observe/imports.h"
 #include "gpu/observe/profile/host_clock.h"
 
-typedef struct timespec Time;
+typedef struct timespec Timespec;
 
 static const int64_t SECOND = 1000000000;
 
@@ -36,7 +36,7 @@ static bool is_wall_clock(clockid_t clock) {
   return false;
 }
 
-static Time to_time(int64_t ns) { return (Time){ns / SECOND, ns % SECOND}; }
+static Timespec to_time(int64_t ns) { return (Timespec){ns / SECOND, ns % SECOND}; }
 static struct timeval to_timeval(int64_t ns) {
   return (struct timeval){ns / SECOND, ns % SECOND / 1000};
 }
@@ -46,7 +46,7 @@ static int64_t system_now(void) { return host_clock_read() + leads[CLOCK_REALTIM
 static double seconds_now(void) { return (double)host_clock_read() / (double)SECOND; }
 static clock_t model_clock(void) { return host_clock_read_cpu() / (SECOND / CLOCKS_PER_SEC); }
 
-static int model_clock_gettime(clockid_t clock, Time *out) {
+static int model_clock_gettime(clockid_t clock, Timespec *out) {
   if (clock == CLOCK_PROCESS_CPUTIME_ID)
     *out = to_time(host_clock_read_cpu());
   else if (is_wall_clock(clock))
@@ -68,7 +68,7 @@ static time_t model_time(time_t *out) {
   return now;
 }
 
-static int model_timespec_get(Time *out, int base) {
+static int model_timespec_get(Timespec *out, int base) {
   if (base != TIME_UTC) return timespec_get(out, base);
   *out = to_time(system_now());
   return base;
@@ -85,7 +85,7 @@ static int model_getrusage(int who, struct rusage *usage) {
 // One sleep or timed wait.
 typedef struct {
   int64_t lag; // of the modelled clock behind the real one, when it began
-  Time deadline;
+  Timespec deadline;
 } Wait;
 
 static Wait begin_wait(void) {
@@ -93,7 +93,7 @@ static Wait begin_wait(void) {
 }
 
 // Deadlines that are malformed, or that mean "never", pass as they are.
-static const Time *real_deadline(Wait *wait, const Time *deadline) {
+static const Timespec *real_deadline(Wait *wait, const Timespec *deadline) {
   if (!deadline || deadline->tv_nsec < 0 || deadline->tv_nsec >= SECOND || deadline->tv_sec < 0 ||
       deadline->tv_sec > INT64_MAX / SECOND / 2)
     return deadline;
@@ -114,24 +114,25 @@ static void end_wait(const Wait *wait, bool time_is_up) {
 #define WAITS(WAIT)                                                                                \
   WAIT(unsigned, sleep, (unsigned n), (n), true)                                                   \
   WAIT(int, usleep, (useconds_t n), (n), true)                                                     \
-  WAIT(int, nanosleep, (const Time *t, Time *left), (t, left), true)                               \
-  WAIT(int, clock_nanosleep, (clockid_t c, int flags, const Time *t, Time *left),                  \
+  WAIT(int, nanosleep, (const Timespec *t, Timespec *left), (t, left), true)                       \
+  WAIT(int, clock_nanosleep, (clockid_t c, int flags, const Timespec *t, Timespec *left),          \
        (c, flags, (flags & TIMER_ABSTIME) && is_wall_clock(c) ? REAL(t) : t, left), true)          \
-  WAIT(int, pthread_cond_timedwait, (void *v, void *m, const Time *t), (v, m, REAL(t)), TIMED_OUT) \
-  WAIT(int, pthread_cond_clockwait, (void *v, void *m, clockid_t c, const Time *t),                \
-       (v, m, c, REAL(t)), TIMED_OUT)                                                              \
-  WAIT(int, pthread_timedjoin_np, (pthread_t p, void **r, const Time *t), (p, r, REAL(t)),         \
+  WAIT(int, pthread_cond_timedwait, (void *v, void *m, const Timespec *t), (v, m, REAL(t)),        \
        TIMED_OUT)                                                                                  \
-  WAIT(int, cnd_timedwait, (void *v, void *m, const Time *t), (v, m, REAL(t)),                     \
+  WAIT(int, pthread_cond_clockwait, (void *v, void *m, clockid_t c, const Timespec *t),            \
+       (v, m, c, REAL(t)), TIMED_OUT)                                                              \
+  WAIT(int, pthread_timedjoin_np, (pthread_t p, void **r, const Timespec *t), (p, r, REAL(t)),     \
+       TIMED_OUT)                                                                                  \
+  WAIT(int, cnd_timedwait, (void *v, void *m, const Timespec *t), (v, m, REAL(t)),                 \
        result == thrd_timedout)                                                                    \
-  WAIT(int, mtx_timedlock, (void *m, const Time *t), (m, REAL(t)), result == thrd_timedout)        \
+  WAIT(int, mtx_timedlock, (void *m, const Timespec *t), (m, REAL(t)), result == thrd_timedout)    \
   LOCK(WAIT, pthread_mutex_timedlock, pthread_mutex_clocklock, TIMED_OUT)                          \
   LOCK(WAIT, pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock, TIMED_OUT)                    \
   LOCK(WAIT, pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock, TIMED_OUT)                    \
   LOCK(WAIT, sem_timedwait, sem_clockwait, FAILED_TIMED_OUT)
 #define LOCK(WAIT, timed, clocked, time_is_up)                                                     \
-  WAIT(int, timed, (void *l, const Time *t), (l, REAL(t)), time_is_up)                             \
-  WAIT(int, clocked, (void *l, clockid_t c, const Time *t), (l, c, REAL(t)), time_is_up)
+  WAIT(int, timed, (void *l, const Timespec *t), (l, REAL(t)), time_is_up)                         \
+  WAIT(int, clocked, (void *l, clockid_t c, const Timespec *t), (l, c, REAL(t)), time_is_up)
 
 #define DEFINE(Result, function, parameters, arguments, time_is_up)                                \
   static Result model_##function parameters {                                                      \
@@ -161,9 +162,9 @@ typedef bool (*FutureWait)(void *self, unsigned *address, unsigned value, bool t
                            long ns);
 
 static bool wait_for_future(const char *name, void *self, unsigned *address, unsigned value,
-                            bool timed, Time deadline) {
+                            bool timed, Timespec deadline) {
   Wait wait = begin_wait();
-  const Time *real = REAL(&deadline);
+  const Timespec *real = REAL(&deadline);
   FutureWait original = (FutureWait)dlsym(RTLD_DEFAULT, name);
   bool woken = original(self, address, value, timed, real->tv_sec, real->tv_nsec);
   end_wait(&wait, !woken);
@@ -172,20 +173,21 @@ static bool wait_for_future(const char *name, void *self, unsigned *address, uns
 
 static bool future_system(void *self, unsigned *address, unsigned value, bool timed, long s,
                           long ns) {
-  return wait_for_future(FUTURE_WAIT(19, ""), self, address, value, timed, (Time){s, ns});
+  return wait_for_future(FUTURE_WAIT(19, ""), self, address, value, timed, (Timespec){s, ns});
 }
 
 static bool future_steady(void *self, unsigned *address, unsigned value, bool timed, long s,
                           long ns) {
-  return wait_for_future(FUTURE_WAIT(26, "_steady"), self, address, value, timed, (Time){s, ns});
+  return wait_for_future(FUTURE_WAIT(26, "_steady"), self, address, value, timed,
+                         (Timespec){s, ns});
 }
 
-typedef enum { WAITS_ONLY, TIMES, TIMES_CPU } Use;
+typedef enum { WAITS_ONLY, TIMES, TIMES_CPU } ClockUse;
 
 static const struct {
   const char *name;
   AnyFunction function;
-  Use use;
+  ClockUse use;
 } stand_ins[] = {{"clock", (AnyFunction)model_clock, TIMES_CPU},
                  {"clock_gettime", (AnyFunction)model_clock_gettime, TIMES_CPU},
                  {"getrusage", (AnyFunction)model_getrusage, TIMES_CPU},
@@ -207,12 +209,12 @@ static const struct {
 };
 
 typedef struct {
-  Use most;
+  ClockUse most;
   bool replaces;
-} Search;
+} ClockSearch;
 
 static AnyFunction visit(const char *name, void *context) {
-  Search *search = context;
+  ClockSearch *search = context;
   for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
     if (strcmp(name, stand_ins[i].name) != 0) continue;
     if (stand_ins[i].use > search->most) search->most = stand_ins[i].use;
@@ -231,7 +233,7 @@ static void measure_leads(void) {
 
 bool program_clocks_install(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  Search search = {0};
+  ClockSearch search = {0};
   imports_visit(visit, &search, false);
   if (search.most == WAITS_ONLY) return false;
   pthread_once(&once, measure_leads);
