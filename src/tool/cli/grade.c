@@ -12,6 +12,7 @@
 #include "tool/toolchain/card.h"
 #include "tool/toolchain/clang.h"
 #include "tool/toolchain/install.h"
+#include "tool/toolchain/tools.h"
 
 enum { MOST_JOBS = 1024, SHOWN_WARNINGS = 20, DEFAULT_TASKS = 32, MOST_TASKS = 100000 };
 
@@ -119,7 +120,7 @@ static int prepare_to_judge(Arena *arena, const CommandLine *line, Rules *rules)
     return cli_fail(STATUS_UNSUPPORTED, "%s", diag.message);
   if (option_given(line, &option_no_sandbox)) return STATUS_OK;
   Sandbox *sandbox = ARENA_NEW(arena, Sandbox, 1);
-  if (!sandbox_open(arena, sandbox, rules->gpu == GPU_REAL, &diag))
+  if (!sandbox_open(arena, sandbox, tools_for_sandbox(arena, rules->gpu == GPU_REAL), &diag))
     return cli_fail(
         STATUS_UNSUPPORTED,
         "%s\nNothing was graded. With --no-sandbox, students' code runs with all your rights.",

@@ -1,2 +1,2 @@
-warplab_component(sandbox warplab_toolchain)
+warplab_component(sandbox warplab_base)
 add_dependencies(warplab_sandbox warplab-warden)

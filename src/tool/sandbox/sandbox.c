@@ -15,13 +15,16 @@
 #include "base/pattern.h"
 #include "tool/sandbox/sandbox_view.h"
 #include "tool/sandbox/warden/orders.h"
-#include "tool/toolchain/install.h"
 
 static const SandboxLimits VIRTUAL_LIMITS = {
     .memory_mb = 2048, .file_mb = 256, .processes = 64, .compile_seconds = 60};
 // A card runs the labs at their full sizes.
 static const SandboxLimits CARD_LIMITS = {
     .memory_mb = 16384, .file_mb = 16384, .processes = 64, .compile_seconds = 120};
+
+static const char *warden_path(Arena *arena, const Sandbox *sandbox) {
+  return path_join(arena, sandbox->tools.prefix, "lib/warplab-warden");
+}
 
 enum {
   THREADS_BESIDE_WORKERS = 256,
@@ -86,8 +89,8 @@ static const char *const *command_line(Arena *arena, const Sandbox *sandbox,
     view_add_mounts(arena, sandbox, temporary, folder ? folder : "/", &command);
   }
   // Under /tmp there may be mounts, and /dev/shm shows the same folder without them.
-  STRINGS_ADD(arena, &command, install_path(arena, "lib/warplab-warden"),
-              arena_format(arena, "%d", socket), "/dev/shm");
+  STRINGS_ADD(arena, &command, warden_path(arena, sandbox), arena_format(arena, "%d", socket),
+              "/dev/shm");
   if (!sandbox->bubblewrap) command.items[command.count - 1] = temporary;
   for (size_t i = 0; i < sandbox->writable.count; i++)
     strings_add(arena, &command, path_absolute(arena, sandbox->writable.items[i]));
@@ -189,10 +192,12 @@ static bool try_out(const Sandbox *sandbox, Diag *diag) {
   return works;
 }
 
-static bool begin(Arena *arena, Sandbox *sandbox, bool has_card, Diag *diag) {
-  *sandbox = (Sandbox){.limits = has_card ? CARD_LIMITS : VIRTUAL_LIMITS, .has_card = has_card};
+static bool begin(Arena *arena, Sandbox *sandbox, SandboxTools tools, Diag *diag) {
+  *sandbox = (Sandbox){.limits = tools.has_card ? CARD_LIMITS : VIRTUAL_LIMITS, .tools = tools};
   view_find_system(arena, sandbox);
-  return install_find(arena, "lib/warplab-warden", diag) != NULL;
+  const char *warden = warden_path(arena, sandbox);
+  return file_exists(warden) ||
+         diag_error(diag, "%s is missing; build or install warplab again", warden);
 }
 
 static const char *likely_remedy(Arena *arena) {
@@ -204,8 +209,8 @@ static const char *likely_remedy(Arena *arena) {
   return "It needs user namespaces, which containers and some clusters turn off";
 }
 
-bool sandbox_open(Arena *arena, Sandbox *sandbox, bool has_card, Diag *diag) {
-  if (!begin(arena, sandbox, has_card, diag)) return false;
+bool sandbox_open(Arena *arena, Sandbox *sandbox, SandboxTools tools, Diag *diag) {
+  if (!begin(arena, sandbox, tools, diag)) return false;
   if (!(sandbox->bubblewrap = process_find(arena, "bwrap")))
     return diag_error(diag, "bubblewrap (bwrap) was not found; on Debian or Ubuntu, run `sudo apt "
                             "install bubblewrap`");
@@ -218,8 +223,9 @@ bool sandbox_open(Arena *arena, Sandbox *sandbox, bool has_card, Diag *diag) {
                                                 cause.message, likely_remedy(arena));
 }
 
-bool sandbox_open_as_user(Arena *arena, Sandbox *sandbox, const char *user, Diag *diag) {
-  if (!begin(arena, sandbox, false, diag)) return false;
+bool sandbox_open_as_user(Arena *arena, Sandbox *sandbox, SandboxTools tools, const char *user,
+                          Diag *diag) {
+  if (!begin(arena, sandbox, tools, diag)) return false;
   const struct passwd *account = getpwnam(user);
   if (!account || !account->pw_uid)
     return diag_error(diag, "%s is not an ordinary user of this machine", user);

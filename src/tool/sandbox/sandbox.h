@@ -19,6 +19,14 @@ typedef struct {
   double compile_seconds; // for each run of a compiler; a program's time is in its ProcessSpec
 } SandboxLimits;
 
+// What builds programs, and so must be in view.
+typedef struct {
+  const char *prefix; // where warplab is installed
+  Strings compilers;
+  const char *cache; // the user's build cache, which is kept out of view; or NULL
+  bool has_card;     // the GPU's device nodes and toolkit come into view too
+} SandboxTools;
+
 typedef struct {
   SandboxKind kind;
   SandboxLimits limits; // may be changed once it is open
@@ -30,16 +38,16 @@ typedef struct {
 
   const char *bubblewrap;
   Strings system; // the folders of tools and libraries
-  bool has_card;
+  SandboxTools tools;
   unsigned user, group; // with SANDBOX_OTHER_USER
 } Sandbox;
 
-// Tries bubblewrap once. If it cannot start, the message says why and what would help. `has_card`
-// brings the GPU's device nodes and toolkit into view.
-bool sandbox_open(Arena *arena, Sandbox *sandbox, bool has_card, Diag *diag);
+// Tries bubblewrap once. If it cannot start, the message says why and what would help.
+bool sandbox_open(Arena *arena, Sandbox *sandbox, SandboxTools tools, Diag *diag);
 // Needs root. Only file permissions hide things from that user, and they are widened on what the
 // sandbox is shown, so this is for a machine that grades one submission and is thrown away.
-bool sandbox_open_as_user(Arena *arena, Sandbox *sandbox, const char *user, Diag *diag);
+bool sandbox_open_as_user(Arena *arena, Sandbox *sandbox, SandboxTools tools, const char *user,
+                          Diag *diag);
 
 // A copy that also shows these paths. The lists are NULL-terminated, or NULL.
 const Sandbox *sandbox_with(Arena *arena, const Sandbox *sandbox, const char *const *readable,

@@ -10,10 +10,6 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "tool/sandbox/warden/orders.h"
-#include "tool/toolchain/cache.h"
-#include "tool/toolchain/card.h"
-#include "tool/toolchain/clang.h"
-#include "tool/toolchain/install.h"
 
 static const char COURSE[] = "share/warplab/course";
 
@@ -65,7 +61,7 @@ static void add_prefix(Arena *arena, Sandbox *sandbox, const char *prefix) {
 }
 
 static void add_tool(Arena *arena, Sandbox *sandbox, const char *path) {
-  const char *real = path ? path_resolve(arena, path) : NULL;
+  const char *real = path_resolve(arena, path);
   if (!real) return;
   add_prefix(arena, sandbox, path_folder(arena, path_folder(arena, real)));
   if (!strcmp(path_name(path_folder(arena, path)), "bin"))
@@ -77,8 +73,8 @@ static void add_warplab(Arena *arena, Sandbox *sandbox) {
   static const char *const files[] = {"bin/warplab", "lib/libwarplab.so", "lib/warplab-warden",
                                       "lib/warplab"};
   for (size_t i = 0; i < COUNT_OF(files); i++)
-    add_system(arena, sandbox, install_path(arena, files[i]));
-  const char *share = install_path(arena, "share/warplab");
+    add_system(arena, sandbox, path_join(arena, sandbox->tools.prefix, files[i]));
+  const char *share = path_join(arena, sandbox->tools.prefix, "share/warplab");
   for (const char **name = folder_list(arena, share, NULL); name && *name; name++)
     if (strcmp(*name, "course") != 0) add_system(arena, sandbox, path_join(arena, share, *name));
 }
@@ -92,22 +88,19 @@ static void add_library_path(Arena *arena, Sandbox *sandbox) {
 }
 
 void view_find_system(Arena *arena, Sandbox *sandbox) {
-  Diag ignored;
   add_matches(arena, sandbox, "/usr/{bin,sbin,lib,lib32,lib64,libexec,include,share}");
   add_matches(arena, sandbox, "/{bin,sbin,lib,lib32,lib64}");
   add_matches(arena, sandbox, "/usr/local/{bin,lib,lib64,include}");
   add_matches(arena, sandbox, "/etc/{alternatives,ld.so.cache,ld.so.conf,ld.so.conf.d,os-release}");
-  add_tool(arena, sandbox, clang_find(arena, &ignored));
-  if (sandbox->has_card) {
-    add_tool(arena, sandbox, card_find_compiler(arena, false, &ignored));
-    add_tool(arena, sandbox, card_find_compiler(arena, true, &ignored));
+  for (size_t i = 0; i < sandbox->tools.compilers.count; i++)
+    add_tool(arena, sandbox, sandbox->tools.compilers.items[i]);
+  if (sandbox->tools.has_card)
     add_matches(arena, sandbox, "{/sys,/etc/nvcc.profile,/usr/local/cuda*,/opt/rocm*}");
-  }
   add_library_path(arena, sandbox);
   add_warplab(arena, sandbox);
-  STRINGS_ADD(arena, &sandbox->hidden, install_path(arena, COURSE),
+  STRINGS_ADD(arena, &sandbox->hidden, path_join(arena, sandbox->tools.prefix, COURSE),
               path_join(arena, "/usr", COURSE));
-  if (cache_usual_folder(arena)) strings_add(arena, &sandbox->hidden, cache_usual_folder(arena));
+  if (sandbox->tools.cache) strings_add(arena, &sandbox->hidden, sandbox->tools.cache);
 }
 
 bool sandbox_shows(const Sandbox *sandbox, const char *path) {
@@ -161,7 +154,7 @@ void view_add_mounts(Arena *arena, const Sandbox *sandbox, const char *temporary
   Strings sealed = {0}; // file systems in memory, which nothing may fill
   for (size_t i = 0; i < sandbox->system.count; i++)
     mount_system(arena, sandbox, sandbox->system.items[i], command, &sealed);
-  if (sandbox->has_card) {
+  if (sandbox->tools.has_card) {
     Strings nodes = matches(arena, "/dev/{nvidia*,kfd,dri,dxg}");
     mount_all(arena, "--dev-bind", &nodes, command);
   }

@@ -2,10 +2,13 @@
 
 #include "base/file.h"
 
-char *install_path(Arena *arena, const char *relative) {
+const char *install_prefix(Arena *arena) {
   const char *executable = path_resolve(arena, "/proc/self/exe");
-  const char *prefix = executable ? path_folder(arena, path_folder(arena, executable)) : "/usr";
-  return path_join(arena, prefix, relative);
+  return executable ? path_folder(arena, path_folder(arena, executable)) : "/usr";
+}
+
+char *install_path(Arena *arena, const char *relative) {
+  return path_join(arena, install_prefix(arena), relative);
 }
 
 char *install_find(Arena *arena, const char *relative, Diag *diag) {

@@ -9,6 +9,8 @@
 // Thrust, CUB and libcu++: the folders thrust/, cub/, cuda/ and nv/.
 #define INSTALL_CCCL_FOLDER "share/warplab/cccl"
 
+// The folder that holds bin/, lib/ and share/.
+const char *install_prefix(Arena *arena);
 // The absolute path of, for instance, "share/warplab/include". It need not exist.
 char *install_path(Arena *arena, const char *relative);
 // The same for a file that must exist. With NULL, `diag` says that it is missing.

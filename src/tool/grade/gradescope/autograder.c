@@ -12,6 +12,7 @@
 #include "tool/grade/grading.h"
 #include "tool/grade/result.h"
 #include "tool/grade/seed.h"
+#include "tool/toolchain/tools.h"
 
 // What the container needs besides the student's code: for warplab, and to start and to stop.
 enum { RESERVED_MB = 128, RESERVED_SECONDS = 30 };
@@ -37,8 +38,9 @@ static bool find_labs(Arena *arena, Autograder *autograder, const char *source, 
 static bool open_sandbox(Arena *arena, Autograder *autograder, const char *source, const char *user,
                          Diag *diag) {
   Sandbox *sandbox = &autograder->sandbox;
-  if (user ? !sandbox_open_as_user(arena, sandbox, user, diag)
-           : !sandbox_open(arena, sandbox, false, diag))
+  SandboxTools tools = tools_for_sandbox(arena, false);
+  if (user ? !sandbox_open_as_user(arena, sandbox, tools, user, diag)
+           : !sandbox_open(arena, sandbox, tools, diag))
     return false;
   strings_add(arena, &sandbox->hidden, source);
   sandbox->limits.compile_seconds *= ASSIGNMENT_SLOWDOWN;
