@@ -33,11 +33,16 @@ AddressSpace *memory_create(bool tracks_writes) {
   return memory;
 }
 
+// The bits lie behind the marks, in one backing.
+static uint64_t marks_room(RegionKind kind, uint64_t size) {
+  return kind == REGION_DEVICE ? align_up(size, 64) / 8 * 9 : size;
+}
+
 static void free_backing(Region *region) {
   if (region_is_host_visible(region)) return;
   uint64_t size = region->kind == REGION_HEAP ? heap_piece_room(region->size) : region->size;
   backing_put(region->bytes, size);
-  backing_put(region->marks, size);
+  backing_put(region->marks, marks_room(region->kind, size));
 }
 
 void memory_destroy(AddressSpace *memory) {
@@ -105,9 +110,10 @@ uint64_t memory_backing_bytes(AddressSpace *memory, bool untouched_only) {
     const Region *region = *entry;
     if (region->kind == REGION_HEAP) continue; // other workers may be changing it
     const uint8_t *parts[] = {region->bytes, region->marks};
+    uint64_t sizes[] = {region->size, marks_room(region->kind, region->size)};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
       if (parts[i])
-        total += untouched_only ? backing_untouched_bytes(parts[i], region->size) : region->size;
+        total += untouched_only ? backing_untouched_bytes(parts[i], sizes[i]) : sizes[i];
   }
   pthread_rwlock_unlock(&memory->lock);
   return total;
@@ -154,12 +160,12 @@ Region *memory_allocate(AddressSpace *memory, RegionKind kind, uint64_t size, co
 Region *memory_allocate_at(AddressSpace *memory, RegionKind kind, uint64_t address, uint64_t size,
                            const char *name) {
   bool marked = memory->tracks_writes && (kind == REGION_DEVICE || kind == REGION_HEAP);
-  uint64_t cost = (marked ? 2 : 1) * size + sizeof(Region);
+  uint64_t cost = size + (marked ? marks_room(kind, size) : 0) + sizeof(Region);
   if (size > DEVICE_END || !(kind == REGION_HEAP ? room_to_grow : room_to_allocate)(memory, cost))
     return NULL;
   pthread_rwlock_wrlock(&memory->lock);
   uint8_t *bytes = backing_get(size);
-  uint8_t *marks = bytes && marked ? backing_get(size) : NULL;
+  uint8_t *marks = bytes && marked ? backing_get(marks_room(kind, size)) : NULL;
   bool is_backed = bytes && (marks || !marked);
   if (is_backed && address) unlist_freed(memory, address, size);
   if (is_backed && !address) address = choose_address(memory, kind, size);
@@ -167,10 +173,11 @@ Region *memory_allocate_at(AddressSpace *memory, RegionKind kind, uint64_t addre
   if (region) {
     region->bytes = bytes;
     region->marks = marks;
+    if (marks && kind == REGION_DEVICE) region->written_bits = (void *)(marks + align_up(size, 64));
     region->written_prefix = marked ? 0 : size;
   } else {
     backing_put(bytes, size);
-    backing_put(marks, size);
+    backing_put(marks, marks_room(kind, size));
   }
   pthread_rwlock_unlock(&memory->lock);
   return region;
@@ -214,6 +221,7 @@ void memory_release(AddressSpace *memory, Region *region) {
   pthread_rwlock_wrlock(&memory->lock);
   free_backing(region);
   region->bytes = region->marks = NULL;
+  region->written_bits = NULL;
   region->written_prefix = region->size;
   region->freed = true;
   VEC_PUSH(&memory->spare_numbers, region->number);

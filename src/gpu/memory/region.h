@@ -26,6 +26,7 @@ typedef struct Region {
   uint64_t address, size;
   uint8_t *bytes; // the virtual GPU's own view of the contents
   uint8_t *marks; // a mark per byte (marks.h), or NULL if every byte counts as written
+  _Atomic uint64_t *written_bits;  // of REGION_DEVICE: a bit per byte, which overrides its mark
   _Atomic uint64_t written_prefix; // so many leading bytes are known to be written
   RegionKind kind;
   bool is_dynamic; // of REGION_SHARED: its size is given at the launch

@@ -53,7 +53,7 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
 static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region *region,
                            uint64_t offset) {
   Taint *taint = w->taint;
-  bool in_flight = region->marks[offset] == MARK_IN_FLIGHT;
+  bool in_flight = marks_get(region, offset) == MARK_IN_FLIGHT;
   if (taint->last_origin && taint->last_site == in->site &&
       taint->last_address == region->address && taint->last_in_flight == in_flight)
     return taint->last_origin;
@@ -73,7 +73,7 @@ static Shade shade_of_memory(Warp *w, const Insn *in, unsigned lane, const Regio
   become_tainted(w);
   Shade shade = {0};
   for (uint32_t i = 0; i < bytes; i++) {
-    uint8_t mark = region->marks[offset + i];
+    uint8_t mark = marks_get(region, offset + i);
     if (mark == MARK_WRITTEN) continue;
     shade.bits |= UINT64_C(0xff) << 8 * i;
     if (shade.origin) continue;
@@ -135,12 +135,12 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
   }
   if (is_local && !region->marks) mark_stacks(region);
   if (!region->marks) return false;
-  marks_shorten_prefix(region, offset);
   // A byte with some bits set, as by a bit field, counts as written, unless it is a shared result.
   uint8_t fewest_bits = shade.origin & COMPUTED && !is_local ? 1 : 0xff;
+  uint8_t marks[sizeof shade.bits];
   for (uint32_t i = 0; i < bytes; i++)
-    region->marks[offset + i] =
-        (uint8_t)(shade.bits >> 8 * i) >= fewest_bits ? shade.origin : MARK_WRITTEN;
+    marks[i] = (uint8_t)(shade.bits >> 8 * i) >= fewest_bits ? shade.origin : MARK_WRITTEN;
+  marks_restore(region, offset, bytes, marks);
   return true;
 }
 
