@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "../../../include/warplab/math_extras.h"
@@ -59,18 +60,42 @@ static int quotient_of(double x, double y) {
 static double bessel_j(int order, double x) { return order < 0 ? NAN : jn(order, x); }
 static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order, x); }
 
+// Calls `function` for each lane. `widths` has the bytes of the result and of each
+// operand. A lane that repeats the one before it, as idle ones do, costs nothing.
+static void call_serially(uint64_t (*function)(const uint64_t *), const uint8_t *widths, void *out,
+                          const void *const *in, unsigned lanes) {
+  int saved_errno = errno;
+  uint64_t operands[MATH_OPERANDS] = {0}, result = 0;
+  for (unsigned lane = 0; lane < lanes; lane++) {
+    bool repeats = lane > 0;
+    for (unsigned k = 0; k < MATH_OPERANDS && widths[k + 1]; k++) {
+      uint64_t bits =
+          widths[k + 1] == 8 ? ((const uint64_t *)in[k])[lane] : ((const uint32_t *)in[k])[lane];
+      repeats &= bits == operands[k];
+      operands[k] = bits;
+    }
+    if (!repeats) result = function(operands);
+    if (widths[0] == 8)
+      ((uint64_t *)out)[lane] = result;
+    else
+      ((uint32_t *)out)[lane] = (uint32_t)result;
+  }
+  errno = saved_errno;
+}
+
 // ---- The table ----
-// A row is FUNCTION(name, result type, result in terms of the arguments `a`, first, count), where
-// `count` arguments from `first` on are doubles that may pass on a NaN.
+// A row is FUNCTION(name, result type, result in terms of the operands `a`, first, count,
+// widths...), where `count` operands from `first` on are doubles that may pass on a NaN.
 
 #define OPERANDS_1(T) (as_##T(a[0]))
 #define OPERANDS_2(T) (as_##T(a[0]), as_##T(a[1]))
 #define OPERANDS_3(T) (as_##T(a[0]), as_##T(a[1]), as_##T(a[2]))
 #define OPERANDS_4(T) (as_##T(a[0]), as_##T(a[1]), as_##T(a[2]), as_##T(a[3]))
+#define WIDTHS(n, T) sizeof(T), (n > 1) * sizeof(T), (n > 2) * sizeof(T), (n > 3) * sizeof(T)
 
-#define BOTH(name, operands, for_float, for_double)                                                \
-  FUNCTION(name##f, float, for_float OPERANDS_##operands(float), 0, 0)                             \
-  FUNCTION(name, double, for_double OPERANDS_##operands(double), 0, operands)
+#define BOTH(name, n, for_float, for_double)                                                       \
+  FUNCTION(name##f, float, for_float OPERANDS_##n(float), 0, 0, WIDTHS(n, float))                  \
+  FUNCTION(name, double, for_double OPERANDS_##n(double), 0, n, WIDTHS(n, double))
 
 #define LIBM(name, operands) BOTH(name, operands, name##f, name)
 #define DOUBLE(name, operands) BOTH(name, operands, name, name)
@@ -79,11 +104,11 @@ static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order,
 #define ROW(name, operands, method) method(name, operands)
 
 #define MIXED(T, f, doubles)                                                                       \
-  FUNCTION(ldexp##f, T, ldexp##f(as_##T(a[0]), as_int(a[1])), 0, doubles)                          \
-  FUNCTION(ilogb##f, int, exponent_of(as_##T(a[0])), 0, 0)                                         \
-  FUNCTION(quotient##f, int, quotient_of(as_##T(a[0]), as_##T(a[1])), 0, 0)                        \
-  FUNCTION(jn##f, T, bessel_j(as_int(a[0]), as_##T(a[1])), 1, doubles)                             \
-  FUNCTION(yn##f, T, bessel_y(as_int(a[0]), as_##T(a[1])), 1, doubles)
+  FUNCTION(ldexp##f, T, ldexp##f(as_##T(a[0]), as_int(a[1])), 0, doubles, sizeof(T), sizeof(int))  \
+  FUNCTION(ilogb##f, int, exponent_of(as_##T(a[0])), 0, 0, WIDTHS(1, T))                           \
+  FUNCTION(quotient##f, int, quotient_of(as_##T(a[0]), as_##T(a[1])), 0, 0, WIDTHS(2, T))          \
+  FUNCTION(jn##f, T, bessel_j(as_int(a[0]), as_##T(a[1])), 1, doubles, sizeof(int), sizeof(T))     \
+  FUNCTION(yn##f, T, bessel_y(as_int(a[0]), as_##T(a[1])), 1, doubles, sizeof(int), sizeof(T))
 
 #define ALL_FUNCTIONS                                                                              \
   __WARPLAB_STANDARD_MATH(ROW)                                                                     \
@@ -93,17 +118,19 @@ static double bessel_y(int order, double x) { return order < 0 ? NAN : yn(order,
   MIXED(float, f, 0)                                                                               \
   MIXED(double, , 1)
 
-#define FUNCTION(name, T, result, first, count)                                                    \
-  static uint64_t call_##name(const uint64_t *a) {                                                 \
-    int saved_errno = errno;                                                                       \
+#define FUNCTION(name, T, result, first, count, ...)                                               \
+  static uint64_t lane_##name(const uint64_t *a) {                                                 \
     uint64_t bits = from_##T((T)(result));                                                         \
-    errno = saved_errno;                                                                           \
     return bits == DOUBLE_NAN ? first_nan(a + first, count) : bits;                                \
+  }                                                                                                \
+  static void call_##name(void *out, const void *const *in, unsigned lanes) {                      \
+    static const uint8_t widths[1 + MATH_OPERANDS] = {sizeof(T), __VA_ARGS__};                     \
+    call_serially(lane_##name, widths, out, in, lanes);                                            \
   }
 ALL_FUNCTIONS
 #undef FUNCTION
 
-#define FUNCTION(name, ...) {"__warplab_" #name, call_##name},
+#define FUNCTION(name, ...) {"__warplab_" #name, call_##name, .is_serial = true},
 static const MathFunction FUNCTIONS[] = {ALL_FUNCTIONS};
 #undef FUNCTION
 

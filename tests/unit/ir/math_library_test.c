@@ -8,13 +8,11 @@
 #include "unit.h"
 
 static double call(const char *symbol, double x) {
-  uint64_t bits;
-  memcpy(&bits, &x, sizeof bits);
+  _Alignas(64) double lanes[MATH_LANE_STEP] = {x};
   const MathFunction *function = math_library_find(symbol);
   assert_non_null(function);
-  bits = function->call(&bits);
-  memcpy(&x, &bits, sizeof x);
-  return x;
+  function->call(lanes, (const void *[]){lanes}, MATH_LANE_STEP);
+  return lanes[0];
 }
 
 static void assert_near(double got, double wanted) {

@@ -24,11 +24,21 @@ const Insn *exec_clock(Warp *w, const Insn *in) {
 }
 
 const Insn *exec_math(Warp *w, const Insn *in) {
-  FOR_EACH_LANE (lane, w->active) {
-    uint64_t arguments[MAX_INPUTS] = {0};
-    for (unsigned k = 0; k < in->in_count; k++) arguments[k] = lane_get(w, in->in[k], lane);
-    lane_set(w, in->out[0], lane, in->detail.math->call(arguments));
+  const MathFunction *math = in->detail.math;
+  _Alignas(64) Reg copies[MATH_OPERANDS], result;
+  const void *operands[MATH_OPERANDS];
+  for (unsigned k = 0; k < MATH_OPERANDS; k++) {
+    operands[k] = reg(w, in->in[k]);
+    if (!math->is_serial || k >= in->in_count) continue;
+    operands[k] = memset(&copies[k], 0, sizeof(Reg));
+    FOR_EACH_LANE (lane, w->active)
+      reg_set_lane(&copies[k], slot_width(in->in[k]), lane, lane_get(w, in->in[k], lane));
   }
+  bool keeps_idle = w->idle & in->keeps_idle;
+  math->call(keeps_idle ? &result : reg(w, in->out[0]), operands, WARP_SIZE);
+  if (keeps_idle)
+    FOR_EACH_LANE (lane, w->active)
+      lane_set(w, in->out[0], lane, reg_lane(&result, slot_width(in->out[0]), lane));
   return in + 1;
 }
 

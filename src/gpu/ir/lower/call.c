@@ -96,11 +96,10 @@ static Value passed_value(Lowering *l, const PtxOperand *item) {
 }
 
 static void lower_builtin(Lowering *l, const char *name) {
-  enum { MATH_ARGUMENTS = 4 };
   const PtxOperand *results = &l->insn->operands[RESULTS];
   const PtxOperand *arguments = &l->insn->operands[ARGUMENTS];
   const MathFunction *math = math_library_find(name);
-  Op op = math && arguments->item_count <= MATH_ARGUMENTS ? OP_MATH : OP_NONE;
+  Op op = math && arguments->item_count <= MATH_OPERANDS ? OP_MATH : OP_NONE;
   for (size_t i = 0; i < COUNT_OF(BUILTINS); i++)
     if (strcmp(name, BUILTINS[i].name) == 0 && arguments->item_count == BUILTINS[i].arguments)
       op = BUILTINS[i].op;
