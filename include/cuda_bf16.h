@@ -7,6 +7,7 @@
 
 #define __WARPLAB_ONE __nv_bfloat16
 #define __WARPLAB_TWO __nv_bfloat162
+#define __WARPLAB_OTHER __half
 #define __WARPLAB_ONE_RAW __nv_bfloat16_raw
 #define __WARPLAB_TWO_RAW __nv_bfloat162_raw
 #define __WARPLAB_NAME(before, after) before##bfloat16##after

@@ -5,6 +5,7 @@
 
 #define __WARPLAB_ONE __half
 #define __WARPLAB_TWO __half2
+#define __WARPLAB_OTHER __nv_bfloat16
 #define __WARPLAB_ONE_RAW __half_raw
 #define __WARPLAB_TWO_RAW __half2_raw
 #define __WARPLAB_NAME(before, after) before##half##after

@@ -1,10 +1,11 @@
 """The device headers, in what a card cannot record: source lines, old code and newer clangs."""
 
+import re
 import subprocess
 
 import pytest
 
-from harness import CLANGS, NEWEST_CLANG, PROGRAMS, ROOT, marked_lines
+from harness import CLANG, CLANGS, NEWEST_CLANG, PROGRAMS, ROOT, marked_lines
 
 FOLDER = PROGRAMS / "headers"
 RELAXED = "--expt-relaxed-constexpr"
@@ -74,3 +75,33 @@ def test_a_real_mistake_beside_a_liberty_is_the_only_error(warplab):
     assert result.returncode == 121
     assert [line[:7] for line in result.stderr.splitlines() if "error:" in line] == ["a.cu:2:"]
     assert (warplab.folder / "a.cu").read_text() == text
+
+
+# The rest of include/ are parts of these, or belong to CCCL, which needs C++17.
+PUBLIC = sorted(
+    str(path.relative_to(ROOT / "include"))
+    for path in (ROOT / "include").rglob("*.h*")
+    if not re.search(r"include/(warplab|cuda)/|warplab_|cuda_fp[468]", str(path.relative_to(ROOT)))
+)
+
+
+@pytest.mark.parametrize("standard", ["c++11", "c++14", "c++17", "c++20"])
+def test_every_public_header_compiles_alone(warplab, standard):
+    """As host code under g++, and as GPU source in both of clang's passes."""
+    sources = []
+    for number, header in enumerate(PUBLIC):
+        sources.append(f"{number}.cpp")
+        (warplab.folder / sources[-1]).write_text(f"#include <{header}>\n")
+    flags = [f"-std={standard}", "-Wall", "-Werror", f"-isystem{ROOT}/include"]
+    result = warplab.start("g++", *flags, "-fsyntax-only", *sources)
+    assert (result.returncode, result.stderr) == (0, "")
+    cuda = [CLANG, *flags, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"]
+    cuda += ["--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature", "-Xclang", "+ptx70"]
+    cuda += ["-Xclang", "-fno-cxx-modules", "-Wno-unused-command-line-argument", "-S"]
+    for side in "--cuda-host-only", "--cuda-device-only":
+        prelude = ["-Xclang", "-emit-pch", "-include", "cuda_runtime.h", "/dev/null", "-o", "pch"]
+        assert warplab.start(*cuda, side, *prelude).stderr == ""
+        result = warplab.start(
+            *cuda, side, "-fsyntax-only", "-Xclang", "-include-pch", "-Xclang", "pch", *sources
+        )
+        assert (result.returncode, result.stderr) == (0, "")

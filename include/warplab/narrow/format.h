@@ -2,6 +2,7 @@
 // once for bfloat16, and its includer says which:
 //
 //   __WARPLAB_ONE, __WARPLAB_TWO          the types of one number and of a pair
+//   __WARPLAB_OTHER                       the other format's number
 //   __WARPLAB_ONE_RAW, __WARPLAB_TWO_RAW  their bits, as plain structs
 //   __WARPLAB_NAME(before, after)         a function's name, with the format's in the middle
 //   __WARPLAB_PTX                         the type's name in PTX
@@ -39,6 +40,7 @@ __WARPLAB_TWO_RAW;
 
 #undef __WARPLAB_ONE
 #undef __WARPLAB_TWO
+#undef __WARPLAB_OTHER
 #undef __WARPLAB_ONE_RAW
 #undef __WARPLAB_TWO_RAW
 #undef __WARPLAB_NAME

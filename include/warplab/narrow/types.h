@@ -33,6 +33,8 @@
   X(long long, 2ll_rz)                                                                             \
   X(unsigned long long, 2ull_rz)
 
+struct __WARPLAB_OTHER;
+
 struct __align__(2) __WARPLAB_ONE {
   unsigned short __x;
 
@@ -61,6 +63,9 @@ struct __align__(2) __WARPLAB_ONE {
 #define __WARPLAB_DECLARE(T, ...) __WARPLAB_ANYWHERE __WARPLAB_ONE(T __value);
   __WARPLAB_NUMBERS(__WARPLAB_DECLARE)
   __WARPLAB_DECLARE(double)
+  template <class _Other = __WARPLAB_OTHER> // which need not be defined yet
+  __WARPLAB_ANYWHERE explicit __WARPLAB_ONE(const __WARPLAB_OTHER &__other)
+      : __WARPLAB_ONE((float)(const _Other &)__other) {}
 #undef __WARPLAB_DECLARE
 #define __WARPLAB_DECLARE(T, ...) __WARPLAB_ANYWHERE __WARPLAB_EXPLICIT_IN_HIP operator T() const;
   __WARPLAB_INTEGERS(__WARPLAB_DECLARE)

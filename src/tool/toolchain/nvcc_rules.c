@@ -37,7 +37,8 @@ void nvcc_rules_add_flags(Step *step, Strings *command) {
   // nvcc takes these in silence.
   STRINGS_ADD(arena, command, "-Wno-register", "-Wno-vla-cxx-extension",
               "-Wno-implicit-const-int-float-conversion", "-Wno-invalid-constexpr",
-              "-Wno-gnu-folding-constant", "-Wno-missing-template-arg-list-after-template-kw");
+              "-Wno-non-c-typedef-for-linkage", "-Wno-gnu-folding-constant",
+              "-Wno-missing-template-arg-list-after-template-kw");
   // It warns of these, or an older one did.
   STRINGS_ADD(arena, command, "-Wno-error=c++11-narrowing",
               "-Wno-error=reserved-user-defined-literal", "-Wno-error=dynamic-exception-spec",

@@ -9,7 +9,10 @@
 #include "base/pattern.h"
 #include "channel/paths.h"
 #include "tool/toolchain/build.h"
+#include "tool/toolchain/install.h"
 #include "tool/toolchain/messages.h"
+
+#define CCCL_HEADERS "thrust/* cub/* cuda/* nv/*"
 
 // Each list is shell patterns with spaces between them.
 static const struct {
@@ -57,7 +60,8 @@ static const struct {
      "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
      "cudaLogs*"},
     {"the driver API", "cuda.h cudaTypedefs.h",
-     "CUdevice* CUmem* CUlaunch* CUcontext CUmodule CUfunction CUresult CUstream CUevent cuInit "
+     "CUdevice* CUtex* CUmem* CUlaunch* CUcontext CUmodule CUfunction CUresult CUstream CUevent "
+     "cuInit "
      "cuCtx[A-Z]* "
      "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
      "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
@@ -106,6 +110,17 @@ const char *refusal_of(Arena *arena, const char *place, const char *feature, con
                       place, *place ? ": " : "", feature, cause);
 }
 
+// Setup goes on without CCCL where it cannot be fetched.
+static const char *refuse_missing_cccl(Arena *arena, const char *place, const char *header) {
+  if (!header || !pattern_matches(CCCL_HEADERS, header) ||
+      file_is_folder(install_path(arena, INSTALL_CCCL_FOLDER)))
+    return NULL;
+  return arena_format(arena,
+                      "%s%serror: this warplab was built without Thrust, CUB and libcu++ (%s)\n"
+                      "help: run scripts/setup again, where PyPI and conda-forge can be reached\n",
+                      place, *place ? ": " : "", header);
+}
+
 static const char *refuse_missing_mpi(Arena *arena, const char *place) {
   return arena_format(arena,
                       "%s%serror: this program needs MPI, whose header was not found (mpi.h)\n"
@@ -123,13 +138,14 @@ static bool is_vendors(Arena *arena, const char *path, Map *cleared_folders) {
     return true;
   map_put_name(cleared_folders, folder, cleared_folders);
   if (!name) return false;
-  if (find_feature(name, true) || pattern_matches("crt/* hip/* thrust/* cub/* cuda/* nv/*", name))
-    return true;
+  if (find_feature(name, true) || pattern_matches("crt/* hip/* " CCCL_HEADERS, name)) return true;
   const char *text = strchr(name, '/') ? NULL : file_read(arena, path, NULL, NULL);
   return text && strstr(text, "NVIDIA") && strcasestr(text, "proprietary");
 }
 
 static const char *refuse_header(Arena *arena, const char *place, const char *path) {
+  const char *absent = refuse_missing_cccl(arena, place, system_header_name(path));
+  if (absent) return absent;
   for (const char *tail = path; tail; tail = strchr(tail, '/')) {
     const char *feature = find_feature(tail += *tail == '/', true);
     if (feature) return refusal_of(arena, place, feature, tail);
@@ -183,7 +199,9 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
   const char *header = missing_header(arena, line);
   // A header of warplab's that only stands in the way of a vendor's includes this in its turn.
   if (header && text_starts_with(header, "unsupported/")) header = path_name(header);
-  const char *feature = find_feature(header, true);
+  const char *feature = find_feature(header, true),
+             *absent = refuse_missing_cccl(arena, place, header);
+  if (absent) return absent;
   if (feature) return refusal_of(arena, place, feature, header);
   if (header && !strcmp(header, "mpi.h")) return refuse_missing_mpi(arena, place);
   // AMD's assembly takes its operands in vector, scalar and accumulator registers.

@@ -68,6 +68,20 @@ static const char *skip_dimensions(const char *at) {
   return at;
 }
 
+// Whether the head of a block around the place has a mark such as __global__, or a macro for one.
+static bool may_be_device_code(const Complaint *c) {
+  const char *head = c->source;
+  for (const char *at = c->source; at < c->at; at = characters_skip_piece(at)) {
+    bool encloses = *at == '{' && find_outside(at + 1, "}") > c->at;
+    if (encloses && pattern_matches("*__device__* *__global__* *[A-Z_][A-Z_]*(*",
+                                    arena_string(c->arena, head, (size_t)(at - head))))
+      return true;
+    if (*at == '{' && !encloses) at = find_outside(at + 1, "}");
+    if (strchr("{};", *at)) head = at + 1;
+  }
+  return false;
+}
+
 // The end of three chevrons like the one at `at`, with any blanks between them; or NULL.
 static const char *after_chevrons(const char *at) {
   const char *second = skip_blanks(at + 1);
@@ -104,7 +118,7 @@ static void escape_registers(const Complaint *c) {
   }
 }
 
-// #pragma unroll before something that is no loop
+// #pragma unroll before something that is no loop, or after another
 static void drop_unroll(const Complaint *c) {
   const char *pragma = find_before(c, c->source, "#pragma");
   if (pragma && text_starts_with(skip_blanks(pragma + strlen("#pragma")), "unroll"))
@@ -189,7 +203,8 @@ static void return_zero(const Complaint *c) {
 static void skip_constructors(const Complaint *c) {
   const char *shared = earlier_in_line(c, "__shared__"), *name = name_at(c, c->at);
   const char *after = skip_dimensions(c->at + strlen(name)), *end = find_outside(after, ";");
-  if (!shared || shared == line_start(c) || (*after != ',' && *after != ';') || !*end) return;
+  bool is_in_function = shared && (shared > line_start(c) || may_be_device_code(c));
+  if (!is_in_function || (*after != ',' && *after != ';') || !*end) return;
   const char *storage = earlier_in_line(c, "static ");
   if (storage) blank_out(c, storage, strlen("static"));
   replace(c, shared, strlen("__shared__"), "typedef   ");
@@ -238,20 +253,6 @@ static void compile_only_if_called(const Complaint *c) {
   if (device && !text_starts_with(device, MARK) && strstr(c->message, "reference to __host__") &&
       !strstr(c->notes, "called by"))
     replace(c, device, strlen("__device__"), MARK);
-}
-
-// Whether the head of a block around the place has a mark such as __global__, or a macro for one.
-static bool may_be_device_code(const Complaint *c) {
-  const char *head = c->source;
-  for (const char *at = c->source; at < c->at; at = characters_skip_piece(at)) {
-    bool encloses = *at == '{' && find_outside(at + 1, "}") > c->at;
-    if (encloses && pattern_matches("*__device__* *__global__* *[A-Z_][A-Z_]*(*",
-                                    arena_string(c->arena, head, (size_t)(at - head))))
-      return true;
-    if (*at == '{' && !encloses) at = find_outside(at + 1, "}");
-    if (strchr("{};", *at)) head = at + 1;
-  }
-  return false;
 }
 
 // (int)pointer
@@ -353,6 +354,7 @@ static const Rule FOR_CUDA[] = {
     {"variable-sized object may not be initialized", clear_after_declaring, NULL},
     {"to follow '#pragma unroll'", drop_unroll,
      "the #pragma unroll before this has no effect, since no loop follows it"},
+    {"duplicate directives '#pragma unroll", drop_unroll, NULL},
     {"cannot be 'extern'", drop_extern,
      "`extern` has no effect here, so this is static shared memory\nhelp: only an array without a "
      "length, as in `extern __shared__ float tile[]`, gets the bytes that a launch asks for"},
@@ -382,7 +384,10 @@ static const char *apply(const Complaint *c, const Rule *rule) {
   for (; rule->message; rule++) {
     size_t before = c->edits->count;
     if (strstr(c->message, rule->message)) rule->repair(c);
-    if (c->edits->count > before) warning = rule->warning;
+    // NVIDIA's own advice on a shared cuda::barrier is to turn this warning off.
+    bool is_turned_off =
+        rule->repair == skip_constructors && strstr(c->source, "static_var_with_dynamic_init");
+    if (c->edits->count > before && !is_turned_off) warning = rule->warning;
   }
   return warning;
 }

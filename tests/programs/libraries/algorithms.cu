@@ -44,6 +44,9 @@ static void check_cub(const Numbers &numbers) {
       [&](void *p, size_t &n) { return cub::DeviceRadixSort::SortKeys(p, n, in, out, count); });
   std::partial_sort_copy(numbers.begin(), numbers.end(), expected.begin(), expected.end());
   EXPECT(on_host(output) == expected);
+  cub::DeviceTransform::Transform(cuda::std::make_tuple(in, in), out, count, cuda::std::plus<>());
+  std::transform(numbers.begin(), numbers.end(), expected.begin(), [](int x) { return 2 * x; });
+  EXPECT(on_host(output) == expected);
 }
 
 static void check_thrust(const Numbers &numbers) {

@@ -63,11 +63,23 @@ static const char *advice_on(const char *name, const char *file) {
   return "use its twin in cuda::std";
 }
 
+// nvcc works out a default argument or a member's initializer where it is written, so it allows
+// the call there. Clang makes it in the function that needs the value.
+static bool may_be_default(const Ir *ir, LLVMValueRef call, const char *name) {
+  LLVMValueRef caller = ir_function_of(call);
+  IrPlace place = ir_place(ir, call), start = ir_place(ir, caller);
+  if (!place.file || strcmp(place.file, start.file) != 0 || place.line < start.line) return true;
+  name = arena_string(ir->arena, name, strcspn(name, "<"));
+  return !LLVMGetNumArgOperands(call) &&
+         (pattern_matches("*C[12]E*", ir_name(caller)) || !strstr(ir_source_line(ir, place), name));
+}
+
 static void check_call(Review *review, LLVMValueRef call, Marks side) {
   const Ir *ir = review->ir;
   LLVMValueRef callee = ir_callee(call);
   if (!callee || !is_host_constexpr(review, callee)) return;
   const char *name = ir_source_name(ir, callee), *file = ir_place(ir, callee).file;
+  if (may_be_default(ir, call, name)) return;
   const char *whole = demangle_function(ir->arena, ir_name(callee));
   // The demangler does not know the attribute that clang's std::max has.
   if (text_starts_with(whole, "_Z")) whole = arena_format(ir->arena, "std::%s", name);
