@@ -15,10 +15,10 @@ typedef struct {
   uint32_t site;
 } Actor;
 
-// How the offsets of each half of a warp relate.
+// How the offsets of each segment of a warp relate.
 typedef enum {
-  PATTERN_CONTIGUOUS, // each lane is at its half's start + bytes * (lane % HALF_WARP)
-  PATTERN_UNIFORM,    // each lane is at its half's start
+  PATTERN_CONTIGUOUS, // each lane is at its segment's start + bytes * (lane % SEGMENT_LANES)
+  PATTERN_UNIFORM,    // each lane is at its segment's start
   PATTERN_SCATTERED,  // see `offsets`
 } Pattern;
 
@@ -30,7 +30,8 @@ typedef struct {
   uint32_t bytes; // per lane
   Pattern pattern;
   bool same_request;
-  uint64_t half_start[2]; // modulo 2^64: an idle first lane may lie before the region
+  // Modulo 2^64: an idle first lane may lie before the region.
+  uint64_t segment_start[WARP_SEGMENTS];
   const uint64_t *offsets;
   const void *stored[4]; // for access_stored_bytes
   uint32_t element_bytes;
@@ -41,7 +42,20 @@ typedef struct {
 static inline uint64_t access_offset(const Access *access, unsigned lane) {
   if (access->pattern == PATTERN_SCATTERED) return access->offsets[lane];
   uint64_t step = access->pattern == PATTERN_CONTIGUOUS ? access->bytes : 0;
-  return access->half_start[lane / HALF_WARP] + step * (lane % HALF_WARP);
+  return access->segment_start[lane / SEGMENT_LANES] + step * (lane % SEGMENT_LANES);
+}
+
+// The bytes that a whole segment of a regular access covers.
+static inline uint64_t access_segment_bytes(const Access *access) {
+  return (uint64_t)access->bytes * (access->pattern == PATTERN_UNIFORM ? 1 : SEGMENT_LANES);
+}
+
+// Whether a regular access, whose lanes are `step` bytes apart, goes on so from segment to segment.
+static inline bool access_is_seamless(const Access *access, uint64_t step) {
+  for (unsigned s = 1; s < WARP_SEGMENTS; s++)
+    if (access->segment_start[s] != access->segment_start[s - 1] + step * SEGMENT_LANES)
+      return false;
+  return true;
 }
 
 // What `count` lanes from `lane` on are about to store, one after the other.

@@ -48,7 +48,7 @@ typedef enum {
   LAUNCH_ASSERTED,
   LAUNCH_TRAPPED,
   LAUNCH_STACK_OVERFLOW,
-  LAUNCH_PARTIAL_WARP, // at an instruction that needs all 32 lanes
+  LAUNCH_PARTIAL_WARP, // at an instruction that needs a whole warp
   LAUNCH_DEADLOCKED,
   LAUNCH_NOT_COOPERATIVE, // at the grid's barrier
   LAUNCH_INTERRUPTED,

@@ -22,7 +22,7 @@ TEST(two_rows_conflict_when_they_want_two_words_from_a_bank) {
                      .region = &tile,
                      .bytes = BANK_BYTES,
                      .pattern = PATTERN_CONTIGUOUS,
-                     .half_start = {500, second}};
+                     .segment_start = {500, second}};
     assert_int_equal(request_wavefronts(&access, BANK_BYTES, true).taken,
                      most_words_in_a_bank(&access));
   }

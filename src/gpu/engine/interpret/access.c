@@ -1,13 +1,39 @@
-// The general case of an access, a lane at a time: several regions, faults, undefined values, and
-// accesses that order others.
+// Admits every access, and takes the general case a lane at a time: several regions, faults,
+// undefined values, and accesses that order others.
 #include "gpu/engine/interpret/access.h"
 
 #include "gpu/engine/interpret/undefined.h"
 
-// Completes the event, of which the caller has filled in the lanes, the region and the addresses.
+// For a regular access this takes in the bytes of idle lanes.
+static inline bool reads_only_values(const Access *access) {
+  const Region *region = access->region;
+  if (access->pattern == PATTERN_SCATTERED) {
+    FOR_EACH_LANE (lane, access->actor.lanes) {
+      if (!marks_all_written(region, access->offsets[lane], access->bytes)) return false;
+    }
+    return true;
+  }
+  FOR_EACH_SEGMENT (s) {
+    if (!marks_all_written(region, access->segment_start[s], access_segment_bytes(access)))
+      return false;
+  }
+  return true;
+}
+
+static inline void mark_written(const Access *access) {
+  Region *region = access->region;
+  if (access->pattern != PATTERN_CONTIGUOUS || access->actor.lanes != ALL_LANES)
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      marks_set_written(region, access_offset(access, lane), access->bytes);
+  else if (access_is_seamless(access, access->bytes))
+    marks_set_written(region, access->segment_start[0], (uint64_t)WARP_SIZE * access->bytes);
+  else
+    FOR_EACH_SEGMENT (s)
+      marks_set_written(region, access->segment_start[s], access_segment_bytes(access));
+}
+
 static inline void announce(const Warp *w, const Insn *in, Access *access, unsigned watchers) {
   access->actor = actor_of(w, in->site, access->actor.lanes);
-  access->bytes = access_bytes(in);
   access->element_bytes = in->detail.access.element_bytes;
   for (unsigned k = ACCESS_DATA; k < in->in_count; k++)
     access->stored[k - ACCESS_DATA] = reg(w, in->in[k]);
@@ -18,51 +44,40 @@ static inline void announce(const Warp *w, const Insn *in, Access *access, unsig
   }
 }
 
+// Returns whether all that the access reads has a value. If not, it is admitted only if `insists`.
+__attribute__((always_inline)) static inline bool
+admit(const Warp *w, const Insn *in, Access *access, unsigned watchers, bool insists) {
+  bool has_gaps = marks_prefix(access->region) < access->region->size;
+  bool is_defined = !has_gaps || in->op == OP_STORE || reads_only_values(access);
+  if (!is_defined && !insists) return false;
+  if (has_gaps && in->op == OP_STORE) mark_written(access);
+  if (watchers) announce(w, in, access, watchers);
+  return is_defined;
+}
+
 // An initializer would zero the rest, which takes as long as all the remaining work.
-static inline void describe(Access *access, const Warp *w, Region *region, Pattern pattern) {
+static inline void describe(Access *access, const Warp *w, const Insn *in, Region *region,
+                            Pattern pattern) {
   access->actor.lanes = w->active;
   access->region = region;
+  access->bytes = access_bytes(in);
   access->pattern = pattern;
   access->same_request = false;
 }
 
-void access_announce_scattered(const Warp *w, const Insn *in, const Target *target,
-                               const uint64_t *offsets) {
+bool access_admit_regular(const Warp *w, const Insn *in, const Place *at) {
   Access access;
-  describe(&access, w, target->region, PATTERN_SCATTERED);
+  describe(&access, w, in, at->region, at->is_uniform ? PATTERN_UNIFORM : PATTERN_CONTIGUOUS);
+  FOR_EACH_SEGMENT (s) access.segment_start[s] = (uint64_t)(at->start[s] - at->region->bytes);
+  return admit(w, in, &access, at->watchers, false);
+}
+
+bool access_admit_scattered(const Warp *w, const Insn *in, const Target *target,
+                            const uint64_t *offsets) {
+  Access access;
+  describe(&access, w, in, target->region, PATTERN_SCATTERED);
   access.offsets = offsets;
-  announce(w, in, &access, target->watchers);
-}
-
-// Returns false for a load that may meet a byte without a value.
-__attribute__((noinline)) static bool keep_marks(const Insn *in, const Access *access) {
-  Region *region = access->region;
-  const uint64_t *start = access->half_start;
-  uint64_t bytes = access_bytes(in),
-           span = access->pattern == PATTERN_UNIFORM ? bytes : HALF_WARP * bytes;
-  if (in->op == OP_LOAD)
-    return marks_all_written(region, start[0], span) && marks_all_written(region, start[1], span);
-  if (access->actor.lanes != ALL_LANES) {
-    FOR_EACH_LANE (lane, access->actor.lanes)
-      marks_set_written(region, start[lane / HALF_WARP] + lane % HALF_WARP * bytes, bytes);
-  } else if (start[1] == start[0] + span) {
-    marks_set_written(region, start[0], 2 * span);
-  } else {
-    marks_set_written(region, start[0], span);
-    marks_set_written(region, start[1], span);
-  }
-  return true;
-}
-
-bool access_vet(const Warp *w, const Insn *in, const Place *at) {
-  Region *region = at->region;
-  Access access;
-  describe(&access, w, region, at->is_uniform ? PATTERN_UNIFORM : PATTERN_CONTIGUOUS);
-  access.half_start[0] = (uint64_t)(at->low - region->bytes);
-  access.half_start[1] = (uint64_t)(at->high - region->bytes);
-  if (marks_prefix(region) < region->size && !keep_marks(in, &access)) return false;
-  if (at->watchers) announce(w, in, &access, at->watchers);
-  return true;
+  return admit(w, in, &access, target->watchers, false);
 }
 
 void access_stored_bytes(const Access *access, unsigned lane, unsigned count, uint8_t *out) {
@@ -128,13 +143,15 @@ static void copy_element(void *to, const void *from, unsigned bytes) {
   }
 }
 
-static void load_lane(Warp *w, const Insn *in, const Region *region, uint64_t at, unsigned lane) {
+static void load_lane(Warp *w, const Insn *in, const Region *region, uint64_t at, unsigned lane,
+                      bool is_defined) {
   unsigned size = in->detail.access.element_bytes;
   for (unsigned k = 0; k < in->out_count; k++, at += size) {
     uint64_t value = 0;
     copy_element(&value, region->bytes + at, size);
     lane_set(w, in->out[k], lane, value);
-    if (!marks_all_written(region, at, size)) undefined_load(w, in, k, lane, region, at);
+    if (!is_defined && !marks_all_written(region, at, size))
+      undefined_load(w, in, k, lane, region, at);
   }
 }
 
@@ -143,7 +160,8 @@ static void store_lane(Warp *w, const Insn *in, Region *region, uint64_t at, uns
   for (unsigned k = ACCESS_DATA; k < in->in_count; k++, at += size) {
     uint64_t value = lane_get(w, in->in[k], lane);
     copy_element(region->bytes + at, &value, size);
-    if (!w->is_tainted || !undefined_store(w, in, k, lane, region, at))
+    // An earlier lane may have left an undefined value there.
+    if (w->is_tainted && !undefined_store(w, in, k, lane, region, at))
       marks_set_written(region, at, size);
   }
 }
@@ -156,14 +174,14 @@ static void perform(Warp *w, const Insn *in, Access *access) {
   bool locks = needs_ordering(w, in, region) ||
                (in->op == OP_ATOMIC && region->marks && region->kind < REGION_SHARED);
   if (locks) pthread_mutex_lock(&grid->ordering);
-  if (watchers) announce(w, in, access, watchers);
+  bool is_defined = admit(w, in, access, watchers, true);
   FOR_EACH_LANE (lane, access->actor.lanes) {
     uint64_t at = access->offsets[lane];
     if (in->op == OP_LOAD)
-      load_lane(w, in, region, at, lane);
+      load_lane(w, in, region, at, lane, is_defined);
     else if (in->op == OP_STORE)
       store_lane(w, in, region, at, lane);
-    else if (!marks_all_written(region, at, access->bytes))
+    else if (!is_defined && !marks_all_written(region, at, access->bytes))
       undefined_atomic(w, in, lane, region, at);
   }
   if (in->op == OP_ATOMIC) atomic_perform(w, in, region, access->offsets, access->actor.lanes);

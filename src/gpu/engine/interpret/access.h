@@ -1,5 +1,13 @@
-// Accesses to memory. The handlers in engine/interpret/simd take the common case, in which all
-// lanes reach the region that the instruction reached last; everything else comes here.
+// Every access to memory takes the same four steps:
+//
+//   1. locate    each lane's address to a region and an offset, or to a fault
+//   2. check     whether all the bytes that it reads have a value
+//   3. announce  it to the observers that want it, and mark what it writes as written
+//   4. move      the bytes
+//
+// The middle two are called admitting it, and exist once. The outer two come in several speeds: the
+// handlers in simd/ take the cases in which all lanes reach the region that the instruction reached
+// last. One that fails in step 1 or 2 has had no effect, and leaves the access to access_slowly.
 #pragma once
 #include "gpu/engine/schedule/warp.h"
 #include "gpu/memory/marks.h"
@@ -26,16 +34,16 @@ static inline uint64_t stack_start(const Warp *w, unsigned lane) {
 
 // Executes any load, store or atomic. Returns the next instruction, without running it.
 const Insn *access_slowly(Warp *w, const Insn *in);
-// Announces the active lanes' access to the target, at these offsets.
-void access_announce_scattered(const Warp *w, const Insn *in, const Target *target,
-                               const uint64_t *offsets);
-// Whether an access to the region takes more than moving its bytes.
-static inline bool access_needs_vetting(const Region *region, unsigned watchers) {
+
+// False if admitting an access to the region would do nothing.
+static inline bool access_needs_admitting(const Region *region, unsigned watchers) {
   return watchers || marks_prefix(region) < region->size;
 }
-// Announces the active lanes' load or store, and keeps the marks. False, before any effect, if it
-// is a load and either half may hold a byte without a value.
-bool access_vet(const Warp *w, const Insn *in, const Place *at);
+// These admit the active lanes' access. False if it may read a byte without a value.
+bool access_admit_regular(const Warp *w, const Insn *in, const Place *at);
+bool access_admit_scattered(const Warp *w, const Insn *in, const Target *target,
+                            const uint64_t *offsets);
+
 // Executes an atomic for the lanes of a valid access.
 void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
                     LaneMask lanes);

@@ -47,7 +47,7 @@ static uint32_t reduce(const Exchange *x, const ControlDetail *how, LaneMask gro
 
 // Sets the results of an operation that gives every lane the same, and returns its predicate.
 static bool agree(Exchange *x, const ControlDetail *how, LaneMask group) {
-  uint32_t result;
+  LaneMask result;
   bool holds = false;
   if (how->mode >= REDUCE_ADD) {
     result = reduce(x, how, group);
@@ -58,7 +58,7 @@ static bool agree(Exchange *x, const ControlDetail *how, LaneMask group) {
     result = lanes_holding(x, group, 1);
     holds = vote_holds(how->mode, result, group);
   }
-  FOR_EACH_LANE (lane, group) x->result[lane] = result;
+  FOR_EACH_LANE (lane, group) x->result[lane] = (uint32_t)result;
   return holds;
 }
 
@@ -71,7 +71,8 @@ static void complete(Warp *w, const ControlDetail *how, LaneMask group) {
     predicate = shuffle(w, how->mode, group);
   } else if (how->mode != MATRIX_MEET) {
     if (how->mode == MATCH_ANY)
-      FOR_EACH_LANE (lane, group) x->result[lane] = lanes_holding(x, group, x->value[lane]);
+      FOR_EACH_LANE (lane, group)
+        x->result[lane] = (uint32_t)lanes_holding(x, group, x->value[lane]);
     else
       predicate = agree(x, how, group) ? group : 0;
     if (w->is_tainted) undefined_combine(w, group, how->mode == VOTE_BALLOT);
@@ -165,11 +166,11 @@ const Insn *exec_collect(Warp *w, const Insn *in) {
     FOR_EACH_LANE (lane, w->active) value->u32[lane] = w->exchange.result[lane];
   else
     memcpy(value->u32, w->exchange.result, sizeof value->u32);
-  predicate->mask = (predicate->mask & ~w->active) | (w->exchange.predicate & w->active);
+  reg_set_lanes(predicate, w->active, w->exchange.predicate);
   return in + 1;
 }
 
 const Insn *exec_active_mask(Warp *w, const Insn *in) {
-  FOR_EACH_LANE (lane, w->active) reg(w, in->out[0])->u32[lane] = w->active;
+  FOR_EACH_LANE (lane, w->active) reg(w, in->out[0])->u32[lane] = (uint32_t)w->active;
   return in + 1;
 }

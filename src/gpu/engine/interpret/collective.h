@@ -10,8 +10,8 @@ typedef struct {
 static inline ShuffleSource shuffle_source(CollectiveMode mode, unsigned lane, uint32_t operand,
                                            uint32_t clamp) {
   int own = (int)lane, b = (int)(operand % WARP_SIZE);
-  int segment = (int)(clamp >> 8 & 31), first = own & segment;
-  int limit = first | ((int)(clamp & 31) & ~segment);
+  int segment = (int)((clamp >> 8) % WARP_SIZE), first = own & segment;
+  int limit = first | ((int)(clamp % WARP_SIZE) & ~segment);
   int source = mode == SHUFFLE_UP     ? own - b
                : mode == SHUFFLE_DOWN ? own + b
                : mode == SHUFFLE_BFLY ? own ^ b

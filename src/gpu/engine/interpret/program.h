@@ -13,7 +13,7 @@ typedef union {
   uint64_t u64[WARP_SIZE];
   float f32[WARP_SIZE];
   double f64[WARP_SIZE];
-  LaneMask mask;
+  PackedLanes mask;
 } Reg;
 
 // Where a register is kept: an offset, and a tag in the low byte that says its file and width.
@@ -63,7 +63,7 @@ typedef void GangHandler(Block *block, const Insn *in, WarpMask warps);
 struct Insn {
   GangHandler *run;
   Handler *step;
-  LaneMask keeps_idle; // all ones if the outputs' idle lanes hold values that matter
+  PackedLanes keeps_idle; // all ones if the outputs' idle lanes hold values that matter
   Slot out[MAX_OUTPUTS], in[MAX_INPUTS];
   uint32_t pc;   // its index in the code
   uint32_t site; // of the step that it comes from, or stands next to

@@ -50,7 +50,7 @@ static void set_up(Warp *w, SetupLevel level) {
     else if (slot_width(slot) == WIDTH_32)
       FOR_ALL_LANES (lane) to->u32[lane] = (uint32_t)value;
     else
-      to->mask = value ? ALL_LANES : 0;
+      to->mask = value ? (PackedLanes)ALL_LANES : 0;
   }
   w->idle = 0;
   for (const Insn *in = setup->code; in < setup->code + setup->code_count; in++) in->step(w, in);
@@ -102,9 +102,10 @@ static void create_registers(Block *block) {
   first[WARP_FILE] = first[STEADY_FILE] + bytes[STEADY_FILE];
   for (Slot tag = 0; tag < SLOT_TAGS; tag++) {
     if (slot_file(tag) >= FILE_COUNT) continue;
-    block->gang.strides[tag] = slot_file(tag) == BLOCK_FILE                      ? 0
-                               : tag == slot_make(WARP_FILE, WIDTH_PREDICATE, 0) ? sizeof(LaneMask)
-                                                                                 : stride;
+    block->gang.strides[tag] = slot_file(tag) == BLOCK_FILE ? 0
+                               : tag == slot_make(WARP_FILE, WIDTH_PREDICATE, 0)
+                                   ? sizeof(PackedLanes)
+                                   : stride;
     for (uint32_t i = 0; i < block->warp_count; i++)
       block->warps[i].files[tag] = first[slot_file(tag)] + i * block->gang.strides[tag];
   }
@@ -126,9 +127,9 @@ Block *block_create(Worker *worker) {
   block->kernel = launch->kernel;
   block->info = kernel_info(launch->kernel);
   block->program = program;
-  block->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+  block->warp_count = warps_in(launch->block);
   for (size_t i = 0; i < launch->observer_count; i++)
-    block->reports_runs |= launch->observers[i]->ran != NULL;
+    block->run_watchers |= launch->observers[i]->ran ? 1U << i : 0;
 
   block->gang.fuel = FUEL;
   create_memory(block);
@@ -174,7 +175,7 @@ void block_destroy(Block *block) {
 
 static void start_warp(Warp *w, LaneMask lanes) {
   const Program *program = w->block->program;
-  w->live = w->active = w->block->gang.active[w->index] = lanes;
+  w->live = w->active = w->block->gang.active[w->index] = (PackedLanes)lanes;
   w->idle = w->depth = 0;
   w->meet_pc = UINT32_MAX;
   w->is_tainted = false;
@@ -210,7 +211,7 @@ void block_start(Block *block, uint64_t index) {
   block->index = index;
   block->phase = block->grid_phase = 0;
   block->live_threads = (uint32_t)dim3_volume(launch->block);
-  block->live_warps = block->unstarted_warps = first_lanes(block->warp_count);
+  block->live_warps = block->unstarted_warps = first_warps(block->warp_count);
   block->gang.with_idle_lanes = 0;
   block->gang.partial = block->live_threads % WARP_SIZE ? warp_bit(block->warp_count - 1) : 0;
   block->is_shuffled = index * block->warp_count < SHUFFLED_WARPS;

@@ -4,7 +4,11 @@
 
 void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken) {
   Actor actor = actor_of(w, last->site, w->active);
-  NOTIFY(w->block, ran, &actor, taken);
+  const Block *block = w->block;
+  for (unsigned watchers = block->run_watchers; watchers; watchers &= watchers - 1) {
+    int i = __builtin_ctz(watchers);
+    block->grid->launch->observers[i]->ran(block->observed[i], &actor, taken);
+  }
 }
 
 Path *warp_push(Warp *w, uint32_t pc, PathState state) {

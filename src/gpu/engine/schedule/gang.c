@@ -114,7 +114,7 @@ static inline void place(Gang *gang, Warp *w, const Insn *next) {
   WarpMask self = warp_bit(w->index);
   gang->with_idle_lanes = w->idle ? gang->with_idle_lanes | self : gang->with_idle_lanes & ~self;
   gang->partial = w->active != ALL_LANES ? gang->partial | self : gang->partial & ~self;
-  gang->active[w->index] = w->active;
+  gang->active[w->index] = (PackedLanes)w->active;
   gang_set_aside(gang, next, self);
 }
 

@@ -28,15 +28,16 @@ typedef struct {
 // What lanes hand in at a collective or a barrier, and what they get back.
 typedef struct {
   uint64_t value[WARP_SIZE];
-  uint32_t mask[WARP_SIZE], lane[WARP_SIZE], clamp[WARP_SIZE], result[WARP_SIZE];
+  LaneMask mask[WARP_SIZE];
+  uint32_t lane[WARP_SIZE], clamp[WARP_SIZE], result[WARP_SIZE];
   uint32_t pc[WARP_SIZE];
   LaneMask waiting, predicate;
 } Exchange;
 
-// Where each half of a warp goes at an access in which both are contiguous, or both uniform.
+// Where each segment of a warp goes at an access in which all are contiguous, or all uniform.
 typedef struct {
   Region *region;
-  uint8_t *low, *high;
+  uint8_t *start[WARP_SEGMENTS];
   unsigned watchers; // as in a Target
   bool is_uniform;
 } Place;
@@ -118,11 +119,11 @@ typedef struct {
 // See engine/schedule/gang.h.
 typedef struct {
   WarpMask members;                  // the warps that are executing
-  WarpMask with_idle_lanes, partial; // of all that are ready; partial: fewer than 32 are active
+  WarpMask with_idle_lanes, partial; // of all that are ready; partial: not all lanes are active
   int32_t fuel;
   bool is_in_step;
   uint32_t waiting_count;
-  LaneMask active[MAX_BLOCK_WARPS];      // as in each warp that is ready
+  PackedLanes active[MAX_BLOCK_WARPS];   // as in each warp that is ready
   size_t strides[SLOT_TAGS];             // from one warp's file to the next's
   WaitingWarps waiting[MAX_BLOCK_WARPS]; // the other warps that are ready, the lowest last
 } Gang;
@@ -141,7 +142,7 @@ struct Block {
   const Kernel *kernel;
   const KernelInfo *info; // these two are the kernel's
   const Program *program;
-  bool reports_runs;
+  unsigned run_watchers; // a bit for each observer that wants `ran`
   uint64_t index;
   Dim3 coordinates;
   uint32_t warp_count, live_threads;
@@ -219,7 +220,12 @@ static inline void reg_set_lane(Reg *r, Width width, unsigned lane, uint64_t val
   else if (width == WIDTH_32)
     r->u32[lane] = (uint32_t)value;
   else
-    r->mask = (r->mask & ~lane_bit(lane)) | (LaneMask)(value != 0) << lane;
+    r->mask = (PackedLanes)((r->mask & ~lane_bit(lane)) | (LaneMask)(value != 0) << lane);
+}
+
+// Gives those lanes of a predicate their bits in `holds`.
+static inline void reg_set_lanes(Reg *r, LaneMask lanes, LaneMask holds) {
+  r->mask = (PackedLanes)((r->mask & ~lanes) | (holds & lanes));
 }
 
 static inline uint64_t lane_get(const Warp *w, Slot slot, unsigned lane) {
@@ -278,7 +284,7 @@ void warp_announce_run(const Warp *w, const Insn *last, LaneMask taken);
 
 static inline void warp_end_run(const Warp *w, const Insn *last, LaneMask taken) {
   w->block->work += last->route.work;
-  if (w->block->reports_runs) warp_announce_run(w, last, taken);
+  if (w->block->run_watchers) warp_announce_run(w, last, taken);
 }
 
 // collective.c and barrier.c: complete whatever no longer waits for anyone.

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { HALF_MASK = (1 << HALF_WARP) - 1 };
+// Most requests are regular, and for a warp of two segments they have closed formulas.
+static bool has_two(const Access *access, Pattern pattern) {
+  return WARP_SEGMENTS == 2 && access->pattern == pattern;
+}
 
 static uint64_t lane_address(const Access *access, unsigned lane) {
   return access->region->address + access_offset(access, lane);
@@ -72,20 +75,19 @@ void request_lines(const Access *access, Lines *lines) {
   }
   uint64_t step = access->pattern == PATTERN_CONTIGUOUS ? access->bytes : 0;
   lines->count = 0;
-  if (access->half_start[1] - access->half_start[0] == step * HALF_WARP) {
-    uint64_t start = access->region->address + access->half_start[0];
+  if (access_is_seamless(access, step)) {
+    uint64_t start = access->region->address + access->segment_start[0];
     add_range(lines, start + step * first_lane(lanes), start + step * last_lane(lanes));
     return;
   }
-  for (unsigned half = 0; half < 2; half++) {
-    LaneMask own = lanes >> half * HALF_WARP & HALF_MASK;
-    uint64_t start = access->region->address + access->half_start[half];
+  FOR_EACH_SEGMENT (segment) {
+    LaneMask own = segment_lanes(lanes, segment);
+    uint64_t start = access->region->address + access->segment_start[segment];
     if (own) add_range(lines, start + step * first_lane(own), start + step * last_lane(own));
   }
 }
 
 bool lines_look_random(const Lines *lines) {
-  if (lines->count < HALF_WARP) return false;
   unsigned descents = 0;
   for (unsigned i = 1; i < lines->count; i++) descents += lines->line[i] < lines->line[i - 1];
   return descents > lines->count / 4 && descents < lines->count * 3 / 4;
@@ -105,13 +107,13 @@ void request_addresses(const Access *access, Addresses *addresses) {
 
 unsigned request_count_addresses(const Access *access) {
   LaneMask lanes = access->actor.lanes;
-  uint64_t gap = access->half_start[1] - access->half_start[0];
-  if (access->pattern == PATTERN_UNIFORM)
-    return gap && lanes & HALF_MASK && lanes >> HALF_WARP ? 2U : 1U;
-  if (access->pattern == PATTERN_CONTIGUOUS && lanes == ALL_LANES) {
+  uint64_t gap = access->segment_start[1] - access->segment_start[0];
+  if (has_two(access, PATTERN_UNIFORM))
+    return gap && segment_lanes(lanes, 0) && segment_lanes(lanes, 1) ? 2U : 1U;
+  if (has_two(access, PATTERN_CONTIGUOUS) && lanes == ALL_LANES) {
     uint64_t distance = (int64_t)gap < 0 ? -gap : gap;
-    if (distance >= (uint64_t)access->bytes * HALF_WARP) return WARP_SIZE;
-    return HALF_WARP + (unsigned)distance / access->bytes;
+    if (distance >= (uint64_t)access->bytes * SEGMENT_LANES) return WARP_SIZE;
+    return SEGMENT_LANES + (unsigned)distance / access->bytes;
   }
   Addresses addresses;
   request_addresses(access, &addresses);
@@ -170,15 +172,15 @@ unsigned request_busiest_bank(const Access *access) {
 
 static bool has_one_start(const Access *access) {
   LaneMask lanes = access->actor.lanes;
-  return access->half_start[0] == access->half_start[1] || !(lanes & HALF_MASK) ||
-         !(lanes >> HALF_WARP);
+  return access->segment_start[0] == access->segment_start[1] || !segment_lanes(lanes, 0) ||
+         !segment_lanes(lanes, 1);
 }
 
-// Of a request in which each half of the warp has one address, and both halves go at once.
+// Of a request in which each segment has one address, and both go at once.
 static unsigned uniform_wavefronts(const Access *access, unsigned word_bytes) {
   if (has_one_start(access)) return 1;
   uint64_t first = lane_address(access, 0) / word_bytes;
-  uint64_t second = lane_address(access, HALF_WARP) / word_bytes;
+  uint64_t second = lane_address(access, SEGMENT_LANES) / word_bytes;
   return first != second && (first - second) * word_bytes % LINE_BYTES == 0 ? 2 : 1;
 }
 
@@ -195,13 +197,13 @@ static bool is_compact(const Access *access) {
 }
 
 static unsigned narrow_wavefronts(const Access *access) {
-  if (access->pattern == PATTERN_UNIFORM) return uniform_wavefronts(access, BANK_BYTES);
-  uint64_t gap = access->half_start[1] - access->half_start[0];
-  if (access->pattern == PATTERN_CONTIGUOUS &&
+  if (has_two(access, PATTERN_UNIFORM)) return uniform_wavefronts(access, BANK_BYTES);
+  uint64_t gap = access->segment_start[1] - access->segment_start[0];
+  if (has_two(access, PATTERN_CONTIGUOUS) &&
       (has_one_start(access) || gap % LINE_BYTES == LINE_BYTES / 2))
     return 1;
   // Two rows of a tile, as in a block 16 wide: they share banks, and words only if they overlap.
-  if (access->pattern == PATTERN_CONTIGUOUS && access->bytes == BANK_BYTES &&
+  if (has_two(access, PATTERN_CONTIGUOUS) && access->bytes == BANK_BYTES &&
       access->actor.lanes == ALL_LANES)
     return ((int64_t)gap < 0 ? -gap : gap) <= LINE_BYTES / 2 ? 1 : 2;
   if (is_compact(access)) return 1;
@@ -211,7 +213,7 @@ static unsigned narrow_wavefronts(const Access *access) {
 // A pass carries 128 bytes, so wide accesses go by half or quarter warps. A load serves twice as
 // many lanes at once if they come in pairs with one address.
 static Wavefronts wide_wavefronts(const Access *access, unsigned bytes, bool is_load) {
-  bool is_uniform = access->pattern == PATTERN_UNIFORM;
+  bool is_uniform = has_two(access, PATTERN_UNIFORM);
   unsigned group = LINE_BYTES / bytes;
   if (is_load && (is_uniform || pairs_up(access, 1) || pairs_up(access, 2))) group *= 2;
   if (is_uniform && group == WARP_SIZE) return (Wavefronts){uniform_wavefronts(access, bytes), 1};
@@ -232,7 +234,7 @@ Wavefronts request_wavefronts(const Access *access, unsigned bytes, bool is_load
 
 bool request_is_aligned(const Access *access, unsigned alignment, unsigned remainder) {
   LaneMask lanes = access->actor.lanes;
-  if (access->pattern == PATTERN_UNIFORM)
+  if (has_two(access, PATTERN_UNIFORM))
     lanes = lane_bit(first_lane(lanes)) | lane_bit(last_lane(lanes));
   FOR_EACH_LANE (lane, lanes) {
     if ((lane_address(access, lane) & (alignment - 1)) != remainder) return false;

@@ -16,7 +16,7 @@ void request_lines(const Access *access, Lines *lines);
 
 static inline unsigned count_sectors(unsigned mask) { return 0x4332322132212110U >> 4 * mask & 7; }
 
-// Whether the lines are many and in no order, as those of a table lookup are.
+// Whether the lines are in no order, as those of a table lookup are.
 bool lines_look_random(const Lines *lines);
 
 // The distinct addresses of a request.

@@ -23,7 +23,7 @@ static void free_tallies(Tallies *tallies) {
 
 static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   Tallier *tallier = self;
-  tallier->block_warps = (unsigned)(dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE;
+  tallier->block_warps = warps_in(launch->block);
   while (tallier->workers.count < workers) {
     TallyWorker *worker = alloc_aligned(sizeof *worker);
     worker->tallier = tallier;

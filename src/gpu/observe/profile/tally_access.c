@@ -115,7 +115,8 @@ static void go_past_l1(const Request *request, const Lines *lines) {
   tally->l2_units += (writes ? l2_write_units : l2_read_units)(lines->count, sectors);
   tally->l2_sectors += sectors;
   if (region_is_pinned(region)) tally->bus_bytes += sectors * SECTOR_BYTES;
-  if (lines->count >= HALF_WARP && lines_look_random(lines)) tally->random_lines += lines->count;
+  if (lines->count >= WARP_SIZE / 2 && lines_look_random(lines))
+    tally->random_lines += lines->count;
 }
 
 static unsigned ideal_sectors(const Access *access, unsigned addresses) {

@@ -9,122 +9,83 @@ ALWAYS_INLINE Target *target_of(const Warp *w, const Insn *in) {
   return &w->block->targets[in->shortcuts.target];
 }
 
-ALWAYS_INLINE void read_regular(Warp *w, const Insn *in, Place at, unsigned size, unsigned count) {
-  for (unsigned k = 0; k < count; k++, at.low += size, at.high += size) {
-    Reg *to = result_reg(w, in, k);
-    if (at.is_uniform)
-      read_halves(to, at.low, at.high, size, 0);
-    else
-      read_halves(to, at.low, at.high, size, size * count);
-    finish_result(w, in, k);
+ALWAYS_INLINE bool admit_regular(Warp *w, const Insn *in, uint32_t bytes, bool stores, Place *at) {
+  *at = *memo_of(w, in);
+  if (!at->region) {
+    const Target *target = target_of(w, in);
+    if ((stores && target->pattern != PATTERN_CONTIGUOUS) ||
+        !locate_regular(w, in, target, bytes, at))
+      return false;
+    if (in->shortcuts.memo && w->active == ALL_LANES) *memo_of(w, in) = *at;
   }
-}
-
-// Other cores may be writing the bytes of idle lanes, so only whole warps are stored at once.
-ALWAYS_INLINE void write_contiguous(const Warp *w, const Insn *in, Place at, unsigned size,
-                                    unsigned count) {
-  size_t step = size * count;
-  for (unsigned k = 0; k < count; k++, at.low += size, at.high += size) {
-    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
-    if (w->active == ALL_LANES) {
-      write_half(at.low, value, 0, size, step);
-      write_half(at.high, value, HALF_WARP, size, step);
-    } else {
-      FOR_EACH_LANE (lane, w->active)
-        write_lane((lane < HALF_WARP ? at.low : at.high) + lane % HALF_WARP * step, value, lane,
-                   size);
-    }
-  }
-}
-
-ALWAYS_INLINE bool find_place(Warp *w, const Insn *in, uint32_t bytes, Place *place) {
-  const Target *target = target_of(w, in);
-  Halves at;
-  if (!locate_regular(w, in, target, bytes, &at)) return false;
-  uint8_t *contents = target->region->bytes;
-  *place = (Place){target->region, contents + at.low, contents + at.high, target->watchers,
-                   target->pattern == PATTERN_UNIFORM};
-  if (in->shortcuts.memo && w->active == ALL_LANES) *memo_of(w, in) = *place;
-  return true;
-}
-
-ALWAYS_INLINE bool passes(const Warp *w, const Insn *in, const Place *at) {
-  return !access_needs_vetting(at->region, at->watchers) || access_vet(w, in, at);
+  return !access_needs_admitting(at->region, at->watchers) || access_admit_regular(w, in, at);
 }
 
 ALWAYS_INLINE bool load_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Place at = *memo_of(w, in);
-  if (!at.region && !find_place(w, in, size * count, &at)) return false;
-  if (!passes(w, in, &at)) return false;
+  Place at;
+  if (!admit_regular(w, in, size * count, false, &at)) return false;
   prefetch(at, size * count);
-  read_regular(w, in, at, size, count);
-  return true;
-}
-
-ALWAYS_INLINE bool store_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Place at = *memo_of(w, in);
-  if (!at.region &&
-      (target_of(w, in)->pattern != PATTERN_CONTIGUOUS || !find_place(w, in, size * count, &at)))
-    return false;
-  if (!passes(w, in, &at)) return false;
-  write_contiguous(w, in, at, size, count);
-  return true;
-}
-
-ALWAYS_INLINE bool are_written(const Region *region, const uint64_t *offsets, LaneMask lanes,
-                               uint32_t bytes) {
-  if (marks_prefix(region) >= region->size) return true;
-  FOR_EACH_LANE (lane, lanes) {
-    if (!marks_all_written(region, offsets[lane], bytes)) return false;
+  for (unsigned k = 0; k < count; k++) {
+    read_regular(result_reg(w, in, k), at, k, size, count);
+    finish_result(w, in, k);
   }
   return true;
+}
+
+// Other cores may be writing the bytes of idle lanes, so only whole warps are stored at once.
+ALWAYS_INLINE bool store_regular(Warp *w, const Insn *in, unsigned size, unsigned count) {
+  Place at;
+  if (!admit_regular(w, in, size * count, true, &at)) return false;
+  for (unsigned k = 0; k < count; k++) {
+    const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
+    if (w->active == ALL_LANES)
+      write_regular(at, value, k, size, count);
+    else
+      FOR_EACH_LANE (lane, w->active)
+        write_lane(at.start[lane / SEGMENT_LANES] + (lane % SEGMENT_LANES * count + k) * size,
+                   value, lane, size);
+  }
+  return true;
+}
+
+// Returns the region, or NULL.
+ALWAYS_INLINE Region *admit_scattered(const Warp *w, const Insn *in, uint32_t bytes,
+                                      uint64_t *offsets) {
+  Target *target = target_of(w, in);
+  bool is_admitted = locate_scattered(w, in, target, bytes, offsets) &&
+                     (!access_needs_admitting(target->region, target->watchers) ||
+                      access_admit_scattered(w, in, target, offsets));
+  return is_admitted ? target->region : NULL;
 }
 
 ALWAYS_INLINE bool load_scattered(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Target *target = target_of(w, in);
   uint64_t offsets[WARP_SIZE];
-  if (!locate_scattered(w, in, target, size * count, offsets) ||
-      !are_written(target->region, offsets, w->active, size * count))
-    return false;
-  if (target->watchers) access_announce_scattered(w, in, target, offsets);
-  for (unsigned k = 0; k < count; k++) {
-    const uint8_t *bytes = target->region->bytes + k * size;
+  const Region *region = admit_scattered(w, in, size * count, offsets);
+  for (unsigned k = 0; region && k < count; k++) {
+    const uint8_t *bytes = region->bytes + k * size;
     Reg *to = reg(w, in->out[k]);
     FOR_EACH_LANE (lane, w->active) read_lane(to, lane, bytes + offsets[lane], size);
   }
-  return true;
+  return region;
 }
 
 ALWAYS_INLINE bool store_scattered(Warp *w, const Insn *in, unsigned size, unsigned count) {
-  Target *target = target_of(w, in);
-  Region *region = target->region;
   uint64_t offsets[WARP_SIZE];
-  if (!locate_scattered(w, in, target, size * count, offsets)) return false;
-  if (target->watchers) access_announce_scattered(w, in, target, offsets);
-  for (unsigned k = 0; k < count; k++) {
+  const Region *region = admit_scattered(w, in, size * count, offsets);
+  for (unsigned k = 0; region && k < count; k++) {
     uint8_t *bytes = region->bytes + k * size;
     const Reg *value = reg(w, in->in[ACCESS_DATA + k]);
     FOR_EACH_LANE (lane, w->active) write_lane(bytes + offsets[lane], value, lane, size);
   }
-  if (marks_prefix(region) < region->size)
-    FOR_EACH_LANE (lane, w->active) marks_set_written(region, offsets[lane], size * count);
-  return true;
-}
-
-ALWAYS_INLINE bool update(Warp *w, const Insn *in) {
-  Target *target = target_of(w, in);
-  uint32_t bytes = in->detail.access.element_bytes;
-  uint64_t offsets[WARP_SIZE];
-  if (!locate_scattered(w, in, target, bytes, offsets) ||
-      !are_written(target->region, offsets, w->active, bytes))
-    return false;
-  if (target->watchers) access_announce_scattered(w, in, target, offsets);
-  atomic_perform(w, in, target->region, offsets, w->active);
-  return true;
+  return region;
 }
 
 static const Insn *exec_atomic(Warp *w, const Insn *in) {
-  return update(w, in) ? in + 1 : access_slowly(w, in);
+  uint64_t offsets[WARP_SIZE];
+  Region *region = admit_scattered(w, in, in->detail.access.element_bytes, offsets);
+  if (!region) return access_slowly(w, in);
+  atomic_perform(w, in, region, offsets, w->active);
+  return in + 1;
 }
 
 // The general case is a function of its own, so that the regular one needs little stack.

@@ -1,4 +1,4 @@
-// Shuffles, votes and __syncwarp, for warps in which all 32 lanes take part at once, so that none
+// Shuffles, votes and __syncwarp, for warps in which all lanes take part at once, so that none
 // has to wait. Everything else is left to engine/interpret/collective.c.
 #include "gpu/engine/interpret/collective.h"
 #include "gpu/engine/interpret/simd/simd.h"
@@ -25,7 +25,7 @@ ALWAYS_INLINE void shuffle(Warp *w, const Insn *in, CollectiveMode mode) {
 
 ALWAYS_INLINE void vote(Warp *w, const Insn *in, CollectiveMode mode) {
   LaneMask ballot = reg(w, in->in[1])->mask;
-  FOR_ALL_LANES (lane) w->exchange.result[lane] = ballot;
+  FOR_ALL_LANES (lane) w->exchange.result[lane] = (uint32_t)ballot;
   w->exchange.predicate = vote_holds(mode, ballot, ALL_LANES) ? ALL_LANES : 0;
 }
 

@@ -13,7 +13,7 @@ __attribute__((noinline)) static void announce(const Block *block, const Insn *i
 
 ALWAYS_INLINE void end_run(Block *block, const Insn *in, WarpMask warps, WarpMask taking) {
   block->work += (uint64_t)in->route.work * (unsigned)__builtin_popcount(warps);
-  if (block->reports_runs) announce(block, in, warps, taking);
+  if (block->run_watchers) announce(block, in, warps, taking);
 }
 
 // A gang yields as one, or its warps would never meet again.
@@ -64,7 +64,7 @@ static void gang_jump(Block *block, const Insn *in, WarpMask warps) { go(block, 
 
 static void gang_branch(Block *block, const Insn *in, WarpMask warps) {
   GangReg predicate = gang_reg(block, in->in[0]);
-  const LaneMask *holds = &reg_of_warp(predicate, 0)->mask;
+  const PackedLanes *holds = &reg_of_warp(predicate, 0)->mask;
   if (!predicate.stride) {
     if (*holds)
       go(block, in, warps, 0);
@@ -72,18 +72,18 @@ static void gang_branch(Block *block, const Insn *in, WarpMask warps) {
       go(block, in, 0, warps);
     return;
   }
-  LaneMask gathered[MAX_BLOCK_WARPS];
-  if (predicate.stride != sizeof(LaneMask)) {
+  PackedLanes gathered[MAX_BLOCK_WARPS];
+  if (predicate.stride != sizeof(PackedLanes)) {
     FOR_EACH_WARP (i, warps) gathered[i] = reg_of_warp(predicate, i)->mask;
     holds = gathered;
   }
   int32_t all[MAX_BLOCK_WARPS], none[MAX_BLOCK_WARPS];
   for (unsigned i = 0; i < MAX_BLOCK_WARPS; i++) {
-    LaneMask active = block->gang.active[i];
+    PackedLanes active = block->gang.active[i];
     all[i] = -((holds[i] & active) == active);
     none[i] = -((holds[i] & active) == 0);
   }
-  go(block, in, filled_lanes(all) & warps, filled_lanes(none) & warps);
+  go(block, in, filled_word(all) & warps, filled_word(none) & warps);
 }
 
 static void gang_exit(Block *block, const Insn *in, WarpMask warps) {
@@ -92,7 +92,7 @@ static void gang_exit(Block *block, const Insn *in, WarpMask warps) {
   uint32_t threads = 0;
   FOR_EACH_WARP (i, ending) {
     Warp *w = &block->warps[i];
-    threads += (uint32_t)__builtin_popcount(w->live);
+    threads += (uint32_t)__builtin_popcountll(w->live);
     w->live = 0;
     w->effects++;
   }

@@ -4,40 +4,38 @@
 #include "gpu/engine/interpret/access.h"
 #include "gpu/engine/interpret/simd/simd.h"
 
-#define FOR_HALF(lane) for (size_t lane = 0; lane < HALF_WARP; lane++)
-
 // GCC would unroll so short a loop before it tries to vectorize it.
-#define ROLLED _Pragma("GCC unroll 4")
+#define FOR_SEGMENT_LANES(lane)                                                                    \
+  _Pragma("GCC unroll 4") for (size_t lane = 0; lane < SEGMENT_LANES; lane++)
 
-// The rows of a block that is 16 wide are not next to each other, so each half of a warp is tested
-// by itself. These are for each half's first lane, whether it is active or not.
-typedef struct {
-  uint64_t low, high;
-} Halves;
-
-// Defines a function that says whether the active indices of each half are 1 << shift apart, or
-// with `spread` 0 all alike. An empty half starts where the other does.
+// Defines a function that says whether the active indices of each segment are 1 << shift apart, or
+// with `spread` 0 all alike. It gives each segment's first index, whether that lane is active or
+// not. An empty segment starts where the first active one does.
 #define DEFINE_IS_REGULAR(name, T)                                                                 \
   ALWAYS_INLINE bool name(const T *index, LaneMask active, unsigned shift, T spread, T *start) {   \
-    static const T ramp[HALF_WARP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};       \
-    T misfits[HALF_WARP], low = index[0], high = index[HALF_WARP];                                 \
+    static const T ramp[SEGMENT_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};   \
+    T misfits[SEGMENT_LANES];                                                                      \
     if (__builtin_expect(active == ALL_LANES, 1)) {                                                \
-      ROLLED FOR_HALF (lane) {                                                                     \
-        T step = ramp[lane] << shift & spread;                                                     \
-        misfits[lane] = ((index[lane] - step) ^ low) | ((index[HALF_WARP + lane] - step) ^ high);  \
+      FOR_EACH_SEGMENT (s) start[s] = index[s * SEGMENT_LANES];                                    \
+      FOR_SEGMENT_LANES (lane) {                                                                   \
+        T step = ramp[lane] << shift & spread, misfit = 0;                                         \
+        FOR_EACH_SEGMENT (s) misfit |= (index[s * SEGMENT_LANES + lane] - step) ^ start[s];        \
+        misfits[lane] = misfit;                                                                    \
       }                                                                                            \
     } else {                                                                                       \
-      unsigned first = first_lane(active), last = last_lane(active);                               \
-      low = index[first] - (ramp[first % HALF_WARP] << shift & spread);                            \
-      high = index[last] - (ramp[last % HALF_WARP] << shift & spread);                             \
-      ROLLED FOR_HALF (lane) {                                                                     \
-        T step = ramp[lane] << shift & spread;                                                     \
-        misfits[lane] =                                                                            \
-            (((index[lane] - step) ^ low) & (T)lane_fill(active, lane)) |                          \
-            (((index[HALF_WARP + lane] - step) ^ high) & (T)lane_fill(active >> HALF_WARP, lane)); \
+      FOR_EACH_SEGMENT (s) {                                                                       \
+        LaneMask own = segment_lanes(active, s);                                                   \
+        unsigned first = own ? s * SEGMENT_LANES + first_lane(own) : first_lane(active);           \
+        start[s] = index[first] - (ramp[first % SEGMENT_LANES] << shift & spread);                 \
+      }                                                                                            \
+      FOR_SEGMENT_LANES (lane) {                                                                   \
+        T step = ramp[lane] << shift & spread, misfit = 0;                                         \
+        FOR_EACH_SEGMENT (s)                                                                       \
+          misfit |= ((index[s * SEGMENT_LANES + lane] - step) ^ start[s]) &                        \
+                    (T)lane_fill(segment_lanes(active, s), lane);                                  \
+        misfits[lane] = misfit;                                                                    \
       }                                                                                            \
     }                                                                                              \
-    start[0] = low, start[1] = high;                                                               \
     return are_all_zero(misfits, sizeof misfits);                                                  \
   }
 DEFINE_IS_REGULAR(is_regular_32, uint32_t)
@@ -51,31 +49,37 @@ ALWAYS_INLINE uint64_t offset_of_index_zero(const Warp *w, const Insn *in, uint6
 
 // For the target's pattern.
 ALWAYS_INLINE bool locate_regular(const Warp *w, const Insn *in, const Target *target,
-                                  uint32_t bytes, Halves *at) {
+                                  uint32_t bytes, Place *at) {
   if (target->pattern == PATTERN_SCATTERED) return false;
   const AccessDetail *detail = &in->detail.access;
   const Reg *index = reg(w, in->in[ACCESS_INDEX]);
-  uint64_t start[2], spread = target->pattern == PATTERN_CONTIGUOUS ? UINT64_MAX : 0;
+  uint64_t start[WARP_SEGMENTS], spread = target->pattern == PATTERN_CONTIGUOUS ? UINT64_MAX : 0;
   unsigned shift = in->shortcuts.step_shift;
   if (slot_width(in->in[ACCESS_INDEX]) == WIDTH_64) {
     if (!is_regular_64(index->u64, w->active, shift, spread, start)) return false;
   } else {
-    uint32_t narrow[2], bias = (uint32_t)detail->signed_index << 31;
+    uint32_t narrow[WARP_SEGMENTS], bias = (uint32_t)detail->signed_index << 31;
     if (!is_regular_32(index->u32, w->active, shift, (uint32_t)spread, narrow)) return false;
-    // An index that overflows inside a half is not next to its neighbour.
-    uint32_t highest = UINT32_MAX - ((HALF_WARP - 1U) << shift);
-    if (narrow[0] + bias > highest || narrow[1] + bias > highest) return false;
-    for (int half = 0; half < 2; half++) start[half] = (uint64_t)(narrow[half] + bias) - bias;
+    // An index that overflows inside a segment is not next to its neighbour.
+    uint32_t highest = UINT32_MAX - ((SEGMENT_LANES - 1U) << shift);
+    FOR_EACH_SEGMENT (s) {
+      if (narrow[s] + bias > highest) return false;
+      start[s] = (uint64_t)(narrow[s] + bias) - bias;
+    }
   }
-  const Region *region = target->region;
-  uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0];
-  uint64_t low = access_address(detail, base, start[0]),
-           high = access_address(detail, base, start[1]);
-  uint64_t last = region->size - bytes - ((HALF_WARP - 1) * bytes & spread);
-  *at = (Halves){low - region->address, high - region->address};
-  // Whichever is out of range has its sign bit set.
-  return !((last | at->low | at->high | (last - at->low) | (last - at->high)) >> 63) &&
-         !((low | high) & (bytes - 1));
+  Region *region = target->region;
+  uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0], misaligned = 0;
+  uint64_t last = region->size - bytes - ((SEGMENT_LANES - 1) * bytes & spread), outside = last;
+  FOR_EACH_SEGMENT (s) {
+    uint64_t address = access_address(detail, base, start[s]);
+    start[s] = address - region->address;
+    outside |= start[s] | (last - start[s]); // whichever is out of range has its sign bit set
+    misaligned |= address & (bytes - 1);
+  }
+  if (outside >> 63 || misaligned) return false;
+  *at = (Place){region, .watchers = target->watchers, .is_uniform = !spread};
+  FOR_EACH_SEGMENT (s) at->start[s] = region->bytes + start[s];
+  return true;
 }
 
 // Both return all the offsets ORed, with the sign bit set if one is beyond `last`.
@@ -150,8 +154,8 @@ ALWAYS_INLINE bool locate_scattered(const Warp *w, const Insn *in, Target *targe
   if (region->kind == REGION_LOCAL) return move_into_stacks(w, bytes, offsets);
   LaneMask pairs = w->active & w->active >> 1;
   if (!pairs) return true;
-  // The middle of a half is the place least likely to be the edge of a row.
-  unsigned lane = has_lane(pairs, HALF_WARP / 2) ? HALF_WARP / 2 : first_lane(pairs);
+  // The middle of a segment is the place least likely to be the edge of a row.
+  unsigned lane = has_lane(pairs, SEGMENT_LANES / 2) ? SEGMENT_LANES / 2 : first_lane(pairs);
   uint64_t gap = offsets[lane + 1] - offsets[lane];
   target->pattern = !gap                                              ? PATTERN_UNIFORM
                     : gap == bytes && in->shortcuts.can_be_contiguous ? PATTERN_CONTIGUOUS

@@ -31,24 +31,40 @@ ALWAYS_INLINE void write_lane(uint8_t *to, const Reg *from, size_t lane, unsigne
 }
 
 // `step` is the distance between lanes: all the access's bytes, or none.
-ALWAYS_INLINE void read_halves(Reg *restrict to, const uint8_t *restrict low,
-                               const uint8_t *restrict high, unsigned size, size_t step) {
-  INDEPENDENT ROLLED FOR_HALF (lane) {
-    read_lane(to, lane, low + lane * step, size);
-    read_lane(to, HALF_WARP + lane, high + lane * step, size);
+ALWAYS_INLINE void read_segment(Reg *restrict to, unsigned first, const uint8_t *restrict from,
+                                unsigned size, size_t step) {
+  INDEPENDENT FOR_SEGMENT_LANES (lane) read_lane(to, first + lane, from + lane * step, size);
+}
+
+ALWAYS_INLINE void write_segment(uint8_t *restrict to, const Reg *restrict value, unsigned first,
+                                 unsigned size, size_t step) {
+  INDEPENDENT FOR_SEGMENT_LANES (lane) write_lane(to + lane * step, value, first + lane, size);
+}
+
+#define UNROLLED _Pragma("GCC unroll 8")
+
+// These move element `k` of the `count` that each lane of a whole warp has.
+ALWAYS_INLINE void read_regular(Reg *to, Place at, unsigned k, unsigned size, unsigned count) {
+  if (at.is_uniform) {
+    UNROLLED FOR_EACH_SEGMENT (s)
+        read_segment(to, s * SEGMENT_LANES, at.start[s] + k * size, size, 0);
+  } else {
+    UNROLLED FOR_EACH_SEGMENT (s)
+        read_segment(to, s * SEGMENT_LANES, at.start[s] + k * size, size, size * count);
   }
 }
 
-ALWAYS_INLINE void write_half(uint8_t *restrict to, const Reg *restrict value, unsigned first,
-                              unsigned size, size_t step) {
-  INDEPENDENT ROLLED FOR_HALF (lane) write_lane(to + lane * step, value, first + lane, size);
+ALWAYS_INLINE void write_regular(Place at, const Reg *value, unsigned k, unsigned size,
+                                 unsigned count) {
+  UNROLLED FOR_EACH_SEGMENT (s)
+      write_segment(at.start[s] + k * size, value, s * SEGMENT_LANES, size, size * count);
 }
 
 // The processor's own prefetcher does not run far enough ahead of so slow a reader.
 ALWAYS_INLINE void prefetch(Place at, size_t bytes) {
   enum { WARPS_AHEAD = 12 };
-  if (at.high != at.low + HALF_WARP * bytes) return;
-  uintptr_t ahead = (uintptr_t)at.low + WARPS_AHEAD * WARP_SIZE * bytes;
+  if (at.start[1] != at.start[0] + SEGMENT_LANES * bytes) return;
+  uintptr_t ahead = (uintptr_t)at.start[0] + WARPS_AHEAD * WARP_SIZE * bytes;
   for (size_t done = 0; done < WARP_SIZE * bytes; done += 64)
     __builtin_prefetch((void *)(ahead + done));
 }

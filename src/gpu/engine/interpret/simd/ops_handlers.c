@@ -13,7 +13,7 @@
   }
 OPERAND(none, int, 0)
 OPERAND(pred, int32_t, lane_fill(r->mask, lane))
-OPERAND(mask, LaneMask, r->mask)
+OPERAND(mask, PackedLanes, r->mask)
 OPERAND(u8, uint8_t, r->u32[lane])
 OPERAND(s8, int8_t, r->u32[lane])
 OPERAND(u16, uint16_t, r->u32[lane])
@@ -32,7 +32,7 @@ OPERAND(f64, double, r->f64[lane])
     put;                                                                                           \
   }
 RESULT(pred, fills[lane] = -(value != 0))
-RESULT(mask, fills[0] = (int32_t)value)
+RESULT(mask, memcpy(fills, &value, sizeof value))
 RESULT(u16, to->u32[lane] = value)
 RESULT(s16, to->u32[lane] = (uint16_t)value)
 RESULT(u32, to->u32[lane] = value)
@@ -55,7 +55,7 @@ __attribute__((noinline)) const Insn *SIMD_NAME(merge_result)(const Warp *w, con
     INDEPENDENT FOR_ALL_LANES (lane) to->u64[lane] ^=
         (to->u64[lane] ^ from->u64[lane]) & (uint64_t)(int64_t)~lane_fill(kept, lane);
   else
-    to->mask = (to->mask & kept) | (from->mask & ~kept);
+    reg_set_lanes(to, ~kept, from->mask);
   return in + 1;
 }
 
@@ -100,7 +100,8 @@ ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps
       put_##R(to, fills, lane, WITH_CARDS_NAN((Lane_##R)(expression), a, b, c));                   \
     }                                                                                              \
     if (WIDTH_OF_##R != WIDTH_PREDICATE) return;                                                   \
-    to->mask = WIDTH_OF_##A == WIDTH_PREDICATE ? (LaneMask)fills[0] : filled_lanes(fills);         \
+    to->mask =                                                                                     \
+        WIDTH_OF_##A == WIDTH_PREDICATE ? *(const PackedLanes *)fills : filled_lanes(fills);       \
   }                                                                                                \
   static const Insn *exec_##name##_##type(Warp *w, const Insn *in) {                               \
     return compute_for_warp(w, in, lanes_##name##_##type);                                         \

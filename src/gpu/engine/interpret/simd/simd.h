@@ -14,33 +14,41 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-// Testing a mask against a table vectorizes on every instruction set; shifting it does not.
+// Testing a word against a table vectorizes on every instruction set; shifting it does not.
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
-static const uint32_t LANE_BITS[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
-                                              FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
-                                              FOUR_BITS(24), FOUR_BITS(28)};
+static const uint32_t WORD_BITS[] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                     FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+enum { BITS_IN_WORD = COUNT_OF(WORD_BITS) };
 
 // All ones if the lane is among `lanes`, else zero.
 ALWAYS_INLINE int32_t lane_fill(LaneMask lanes, size_t lane) {
-  return -(int32_t)((lanes & LANE_BITS[lane]) != 0);
+  if (WARP_SIZE > (int)BITS_IN_WORD) lanes >>= lane - lane % BITS_IN_WORD, lane %= BITS_IN_WORD;
+  return -(int32_t)(((uint32_t)lanes & WORD_BITS[lane]) != 0);
 }
 
 // The reverse. Compilers do not find the instruction for this, and every branch waits for it.
-ALWAYS_INLINE LaneMask filled_lanes(const int32_t *fills) {
-  LaneMask lanes = 0;
+ALWAYS_INLINE uint32_t filled_word(const int32_t fills[BITS_IN_WORD]) {
+  uint32_t word = 0;
 #if defined(__AVX512DQ__)
-  for (unsigned i = 0; i < WARP_SIZE; i += 16)
-    lanes |= (LaneMask)_mm512_movepi32_mask(_mm512_loadu_si512(fills + i)) << i;
+  for (unsigned i = 0; i < BITS_IN_WORD; i += 16)
+    word |= (uint32_t)_mm512_movepi32_mask(_mm512_loadu_si512(fills + i)) << i;
 #elif defined(__AVX2__)
   const __m256i *quarters = (const __m256i *)fills;
   __m256i bytes = _mm256_packs_epi16(
       _mm256_packs_epi32(_mm256_loadu_si256(quarters), _mm256_loadu_si256(quarters + 1)),
       _mm256_packs_epi32(_mm256_loadu_si256(quarters + 2), _mm256_loadu_si256(quarters + 3)));
   __m256i in_order = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-  lanes = (LaneMask)_mm256_movemask_epi8(in_order);
+  word = (uint32_t)_mm256_movemask_epi8(in_order);
 #else
-  FOR_ALL_LANES (lane) lanes |= (LaneMask)fills[lane] & LANE_BITS[lane];
+  for (unsigned i = 0; i < BITS_IN_WORD; i++) word |= (uint32_t)fills[i] & WORD_BITS[i];
 #endif
+  return word;
+}
+
+ALWAYS_INLINE PackedLanes filled_lanes(const int32_t fills[WARP_SIZE]) {
+  PackedLanes lanes = 0;
+  for (unsigned i = 0; i < WARP_SIZE; i += BITS_IN_WORD)
+    lanes |= (PackedLanes)filled_word(fills + i) << i;
   return lanes;
 }
 

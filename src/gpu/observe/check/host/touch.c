@@ -86,9 +86,7 @@ static void on_access(void *state, const Access *access) {
       add_bytes(cursor, access_offset(access, lane), access->bytes);
     return;
   }
-  uint64_t bytes = (uint64_t)access->bytes * (access->pattern == PATTERN_UNIFORM ? 1 : HALF_WARP);
-  add_bytes(cursor, access->half_start[0], bytes);
-  add_bytes(cursor, access->half_start[1], bytes);
+  FOR_EACH_SEGMENT (s) add_bytes(cursor, access->segment_start[s], access_segment_bytes(access));
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {

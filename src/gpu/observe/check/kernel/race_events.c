@@ -69,7 +69,7 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
   detector->last_signalled = NULL;
   race_forget_shared(detector);
   order_begin(&detector->order, watch->history, (uint32_t)block,
-              (uint32_t)(dim3_volume(inspection->launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+              warps_in(inspection->launch->block));
   return detector;
 }
 

@@ -45,10 +45,14 @@ static void describe_shuffle(Inspection *inspection, const Origin *origin, Findi
                SAY(inspection, "%s reads lane %u, which %s", say_origin_thread(inspection, origin),
                    origin->source_lane,
                    is_named ? "has exited or does not exist"
-                            : SAY(inspection, "the mask 0x%08x leaves out", origin->shuffle_mask)));
-  finding->help = "such a shuffle gives an undefined value: let all 32 lanes take part, the spare "
-                  "ones with a neutral value such as 0, or use the result only where its lane is "
-                  "present";
+                            : SAY(inspection, "the mask %s leaves out",
+                                  say_mask(inspection, origin->shuffle_mask))));
+  finding->help =
+      SAY(inspection,
+          "such a shuffle gives an undefined value: let all %d lanes take part, the spare "
+          "ones with a neutral value such as 0, or use the result only where its lane is "
+          "present",
+          WARP_SIZE);
 }
 
 static void describe_load(Inspection *inspection, const UseSighting *sighting, Finding *finding) {

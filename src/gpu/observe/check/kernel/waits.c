@@ -52,8 +52,8 @@ static void report_outsiders(Inspection *inspection) {
   Finding finding = start_finding(inspection, FINDING_WARP_MASK, count);
   finding.message = "a thread calls a warp function with a mask that leaves the thread out";
   add_location(&finding, site_at(inspection, actor->site)->where,
-               SAY(inspection, "%s is lane %u, but the mask is 0x%08x",
-                   say_thread(inspection, actor), first_lane(actor->lanes), first->mask));
+               SAY(inspection, "%s is lane %u, but the mask is %s", say_thread(inspection, actor),
+                   first_lane(actor->lanes), say_mask(inspection, first->mask)));
   finding.help = "the mask has a bit for each lane that makes the call: pass `0xffffffff` if all "
                  "do, or keep the other lanes away from the call with an `if`";
   channel_finding(&finding);
@@ -65,7 +65,7 @@ static const char *say_wait(Inspection *inspection, const Waiter *waiter, bool i
   if (waiter->kind == WAIT_BARRIER) return wait;
   if (waiter->kind == WAIT_MATRIX) return SAY(inspection, "%s for the whole warp", wait);
   if (waiter->kind == WAIT_GRID) return SAY(inspection, "%s for the whole grid", wait);
-  return SAY(inspection, "%s for the lanes of mask 0x%08x", wait, waiter->mask);
+  return SAY(inspection, "%s for the lanes of mask %s", wait, say_mask(inspection, waiter->mask));
 }
 
 static bool waits_alike(const Waiter *a, const Waiter *b) {

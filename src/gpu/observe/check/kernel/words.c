@@ -52,6 +52,10 @@ const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t cou
   return said;
 }
 
+const char *say_mask(Inspection *inspection, LaneMask mask) {
+  return SAY(inspection, "0x%0*" PRIx64, WARP_SIZE / 4, mask);
+}
+
 const char *say_verb(const Site *site) {
   return site->access == ACCESS_STORE    ? "writes"
          : site->access == ACCESS_ATOMIC ? "updates"

@@ -17,6 +17,8 @@ const char *say_thread_at(Inspection *inspection, Dim3 thread, Dim3 block_size, 
 const char *say_thread(Inspection *inspection, const Actor *actor);
 // "0-3, 8, 12-15", for the set bits among `count` masks.
 const char *say_ranges(Inspection *inspection, const LaneMask *masks, size_t count);
+// "0x0000ffff".
+const char *say_mask(Inspection *inspection, LaneMask mask);
 // "reads", "writes" or "updates".
 const char *say_verb(const Site *site);
 // "`tile`", by its own name or the one in the source; else as "an allocation of 4096 bytes".

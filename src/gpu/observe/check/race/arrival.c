@@ -178,22 +178,23 @@ static void supersede(Arrival *arrival, const Line *line, Stripe *old) {
   if (is_repeat_of(stripe, old)) {
     LaneMask before = old->lanes & ~old->overwritten & stripe->lanes;
     changing = stores ? changed_lanes(stripe, old, before) : 0;
-    old->overwritten |= changing;
-    old->lanes &= ~before | changing;
+    old->overwritten |= (PackedLanes)changing;
+    old->lanes &= (PackedLanes)(~before | changing);
     one_by_one = 0;
   }
   FOR_EACH_LANE (lane, one_by_one) {
     LaneMask before = preceding(arrival, old, old->lanes & ~old->overwritten, lane_bit(lane));
     if (before && stores && storing_otherwise(stripe, lane, old, lane_bit(first_lane(before)))) {
-      old->overwritten |= before;
+      old->overwritten |= (PackedLanes)before;
       changing |= lane_bit(lane);
     } else {
-      old->lanes &= ~before;
+      old->lanes &= (PackedLanes)~before;
     }
   }
   for (Stripe *older = line_at(line, 0); changing && older < old; older = stripe_after(older))
     if (older->site == old->site && older->overwritten && overlap(older, stripe))
-      older->lanes &= ~preceding(arrival, older, older->lanes & older->overwritten, changing);
+      older->lanes &=
+          (PackedLanes)(~preceding(arrival, older, older->lanes & older->overwritten, changing));
 }
 
 // The lanes of the new stripe that `old`, from the same site, has the bytes of.

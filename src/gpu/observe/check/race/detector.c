@@ -52,7 +52,7 @@ static inline void admit(Arrival *arrival, Line *list, size_t size, uint32_t wor
   if (list->words & words) {
     Stripe *added = line_at(list, list->used);
     arrival->stripe = added;
-    added->lanes = arrival_meet_line(arrival, list);
+    added->lanes = (PackedLanes)arrival_meet_line(arrival, list);
     if (!added->lanes) return;
     if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
   }
@@ -115,7 +115,7 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
   *added = (Stripe){.block = detector->order.block,
                     .time = detector->order.now,
                     .site = access->actor.site,
-                    .lanes = lanes,
+                    .lanes = (PackedLanes)lanes,
                     .origin = (int16_t)(begin - (int)first * stride),
                     .stride = (int8_t)stride,
                     .bytes = (uint8_t)access->bytes,
@@ -144,22 +144,23 @@ __attribute__((noinline)) static void add_any(Detector *detector, const Access *
 // The commonest case of all is worth code of its own, in which most of the geometry is constant.
 static bool fills_a_line(const Access *access, LaneMask lanes) {
   return lanes == ALL_LANES && access->bytes == LINE_BYTES / WARP_SIZE &&
-         access->half_start[1] == access->half_start[0] + LINE_BYTES / 2 &&
-         (access->region->address + access->half_start[0]) % LINE_BYTES == 0;
+         access_is_seamless(access, LINE_BYTES / WARP_SIZE) &&
+         (access->region->address + access->segment_start[0]) % LINE_BYTES == 0;
 }
 
 __attribute__((noinline)) static void add_contiguous(Detector *detector, const Access *access,
                                                      AccessKind kind, LaneMask left) {
   uint64_t bytes = access->bytes;
-  bool is_joined = access->half_start[1] == access->half_start[0] + HALF_WARP * bytes;
+  bool is_joined = access_is_seamless(access, bytes);
   for (LaneMask lanes; left; left &= ~lanes) {
     unsigned first = first_lane(left);
-    uint64_t position = shadow_position(access->region, access->half_start[first / HALF_WARP] +
-                                                            first % HALF_WARP * bytes);
+    uint64_t position =
+        shadow_position(access->region, access->segment_start[first / SEGMENT_LANES] +
+                                            first % SEGMENT_LANES * bytes);
     unsigned end =
         first + ((unsigned)(LINE_BYTES - position % LINE_BYTES) >> __builtin_ctzll(bytes));
-    lanes =
-        left & first_lanes(is_joined || first >= HALF_WARP || end < HALF_WARP ? end : HALF_WARP);
+    unsigned segment_end = (first / SEGMENT_LANES + 1) * SEGMENT_LANES;
+    lanes = left & first_lanes(is_joined || end < segment_end ? end : segment_end);
     add_stripe(detector, access, kind, lanes, position, (int)bytes);
   }
 }
@@ -171,7 +172,7 @@ static inline void check_access(Detector *detector, const Access *access, Access
     add_any(detector, access, kind, lanes);
   else if (fills_a_line(access, lanes))
     add_stripe(detector, access, kind, ALL_LANES,
-               shadow_position(access->region, access->half_start[0]) / LINE_BYTES * LINE_BYTES,
+               shadow_position(access->region, access->segment_start[0]) / LINE_BYTES * LINE_BYTES,
                LINE_BYTES / WARP_SIZE);
   else
     add_contiguous(detector, access, kind, lanes);

@@ -71,7 +71,7 @@ static LaneMask lanes_in_part(const Stripe *stripe, unsigned part) {
 
 Stripe *line_offer_to_part(Shadows *all, Line *line, unsigned part, const Stripe *stripe) {
   Stripe piece = *stripe;
-  if (!(piece.lanes = lanes_in_part(stripe, part))) return NULL;
+  if (!(piece.lanes = (PackedLanes)lanes_in_part(stripe, part))) return NULL;
   int first = stripe_offset(stripe, first_lane(piece.lanes)),
       last = stripe_offset(stripe, last_lane(piece.lanes));
   piece.begin = (uint8_t)(first < last ? first : last);

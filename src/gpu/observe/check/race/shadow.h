@@ -14,9 +14,9 @@ typedef struct {
   uint32_t block;
   Time time;
   uint32_t site;
-  LaneMask lanes;
-  LaneMask overwritten; // of a store: the lanes whose site has since stored another value there
-  int16_t origin;       // lane i is at origin + i * stride
+  PackedLanes lanes;
+  PackedLanes overwritten; // of a store: the lanes whose site has since stored another value there
+  int16_t origin;          // lane i is at origin + i * stride
   int8_t stride;
   uint8_t bytes;      // per lane
   uint8_t begin, end; // of what all lanes touch
@@ -84,7 +84,7 @@ static inline Stripe *line_at(const Line *line, size_t offset) {
 }
 
 static inline uint32_t words_between(unsigned begin, unsigned end) {
-  enum { WORD_BYTES = LINE_BYTES / 32 };
+  enum { WORD_BYTES = LINE_BYTES / (8 * sizeof(uint32_t)) };
   return UINT32_MAX << begin / WORD_BYTES & UINT32_MAX >> (LINE_BYTES - end) / WORD_BYTES;
 }
 
