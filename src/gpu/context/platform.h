@@ -34,7 +34,7 @@ typedef struct {
   Profiler *profiler;
   Trace *trace;
   Audit *audit;
-  Spread *spread;
+  SpreadMeter *spread;
 } Platform;
 
 // With the observers that `settings` ask for, which must outlive it.

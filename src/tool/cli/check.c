@@ -17,18 +17,18 @@ typedef struct {
   Arena arena;
   Verdict verdict;
   bool is_judged;
-} Job;
+} CheckJob;
 
 typedef struct {
   const CommandLine *line;
   const Workspace *progress; // NULL unless these are the learner's own files
-  Job *jobs;
+  CheckJob *jobs;
   size_t count;
   pthread_mutex_t lock; // of what follows
   size_t taken, reported;
 } Checks;
 
-static void report(const Checks *checks, const Job *job) {
+static void report(const Checks *checks, const CheckJob *job) {
   const Verdict *verdict = &job->verdict;
   Diag diag;
   if (verdict->status >= STATUS_SIGNAL) return;
@@ -51,7 +51,7 @@ static void *work(void *argument) {
   Checks *checks = argument;
   pthread_mutex_lock(&checks->lock);
   while (checks->taken < checks->count && !process_interrupt()) {
-    Job *job = &checks->jobs[checks->taken++];
+    CheckJob *job = &checks->jobs[checks->taken++];
     pthread_mutex_unlock(&checks->lock);
     job->verdict = verdict_reach(&job->arena, &job->attempt);
     pthread_mutex_lock(&checks->lock);
@@ -96,7 +96,7 @@ static int conclude(Arena *arena, const Course *course, const Checks *checks) {
   if (process_interrupt()) return STATUS_SIGNAL + process_interrupt();
   int status = STATUS_OK;
   json_t *labs = json_array();
-  for (const Job *job = checks->jobs; job < checks->jobs + checks->count; job++) {
+  for (const CheckJob *job = checks->jobs; job < checks->jobs + checks->count; job++) {
     if (job->verdict.status > status) status = job->verdict.status;
     json_array_append_new(labs, verdict_json(&job->verdict));
   }
@@ -116,7 +116,7 @@ static int plan_jobs(Arena *arena, const CommandLine *line, const Course *course
     return cli_fail(STATUS_USAGE, "--all goes with neither the name of a lab nor --file");
   checks->count = course->pack->lab_count;
   int status = is_all ? STATUS_OK : course_labs(arena, line, course, &labs, &checks->count);
-  checks->jobs = ARENA_NEW(arena, Job, checks->count);
+  checks->jobs = ARENA_NEW(arena, CheckJob, checks->count);
   for (size_t i = 0; i < checks->count && !status; i++) {
     Attempt *attempt = &checks->jobs[i].attempt;
     status = course_attempt(arena, line, course, labs ? labs[i] : &course->pack->labs[i], attempt);
@@ -141,7 +141,7 @@ static int check(Arena *arena, const CommandLine *line) {
   size_t cores = process_core_count();
   crew_run(checks.count < cores ? checks.count : cores, work, &checks);
   status = conclude(arena, &course, &checks);
-  for (Job *job = checks.jobs; job < checks.jobs + checks.count; job++) {
+  for (CheckJob *job = checks.jobs; job < checks.jobs + checks.count; job++) {
     arena_free(&job->arena);
   }
   return status;

@@ -13,11 +13,11 @@ typedef struct {
   const char *label, *key;
   size_t offset;
   Shown shown;
-} Row;
+} DeviceRow;
 
 #define ROW(label, field, shown)                                                                   \
   { label, #field, offsetof(Card, field), shown }
-static const Row rows[] = {
+static const DeviceRow rows[] = {
     ROW("Multiprocessors", multiprocessors, SHOW_COUNT),
     ROW("Warp size", warp_size, SHOW_COUNT),
     ROW("Clock", clock_khz, SHOW_KHZ),
@@ -39,7 +39,7 @@ static const Row rows[] = {
 };
 #undef ROW
 
-static const uint64_t *row_values(const Row *row, const Card *card) {
+static const uint64_t *row_values(const DeviceRow *row, const Card *card) {
   return (const uint64_t *)((const char *)card + row->offset);
 }
 
@@ -78,7 +78,7 @@ static void print_card(Arena *arena, const Card *card, size_t index, const Devic
   if (card->major)
     print_row("Compute capability",
               arena_format(arena, "%" PRIu64 ".%" PRIu64, card->major, card->minor));
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const DeviceRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (*row_values(row, card))
       print_row(row->label, show(arena, row->shown, row_values(row, card)));
   if (peak_bytes_per_second(card))
@@ -99,7 +99,7 @@ static json_t *card_json(const Card *card, const Device *device) {
   if (card->major)
     json_object_set_new(object, "compute_capability",
                         json_pack("[ii]", (int)card->major, (int)card->minor));
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const DeviceRow *row = rows; row < rows + COUNT_OF(rows); row++) {
     const uint64_t *values = row_values(row, card);
     if (!*values) continue;
     json_object_set_new(object, row->key,

@@ -92,7 +92,7 @@ static const char *run_trial(Arena *arena, Gpu gpu, const char *source) {
   RunRequest request = {.process = {.arguments = STRINGS(build.executable), .timeout_seconds = 60},
                         .settings = settings_default(),
                         .gpu = gpu};
-  Run run = {0};
+  ProgramRun run = {0};
   bool ran = !build.status && run_program(&request, &run, &diag);
   if (ran) report_free(&run.report);
   build_release(&build);

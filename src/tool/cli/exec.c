@@ -47,7 +47,7 @@ static int run_and_report(Arena *arena, const CommandLine *line, ProcessSpec pro
   request.settings.echo = is_shell;
   bool has_terminal = tcgetpgrp(STDIN_FILENO) == getpgrp();
   process_catch_interrupts();
-  Run run;
+  ProgramRun run;
   Text remarks = {0};
   Diag diag;
   if (!exec_command(&request, compiler_flags(arena, line).items, &run, &remarks, &diag))

@@ -168,7 +168,8 @@ int options_write_html(const CommandLine *line, Text *page, int status) {
   return status;
 }
 
-int options_write_run_page(const CommandLine *line, const RunRequest *request, const Run *run) {
+int options_write_run_page(const CommandLine *line, const RunRequest *request,
+                           const ProgramRun *run) {
   if (!option_given(line, &option_html)) return run->status;
   Text title = {0}, ending = {0}, page = {0};
   for (size_t i = 0; i < line->operands.count; i++)

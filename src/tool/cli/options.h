@@ -35,4 +35,5 @@ int options_write_json(const CommandLine *line, json_t *document, int status);
 // The same for --html. It frees the page.
 int options_write_html(const CommandLine *line, Text *page, int status);
 // options_write_html with the page and the status of a run.
-int options_write_run_page(const CommandLine *line, const RunRequest *request, const Run *run);
+int options_write_run_page(const CommandLine *line, const RunRequest *request,
+                           const ProgramRun *run);

@@ -28,12 +28,12 @@ typedef struct {
   Proof *proofs;
   Arena *arenas; // one for each proof
   size_t count, taken, done;
-} Job;
+} VerifyJob;
 
 typedef struct {
   const CommandLine *line;
   Attempt model;
-  Job *jobs;
+  VerifyJob *jobs;
   size_t count;
   pthread_mutex_t lock; // of what follows, and of each job's counts
   pthread_cond_t progress;
@@ -98,7 +98,7 @@ static json_t *report_proof(Verification *all, const Proof *proof, Text *out) {
                    proof->is_judged ? verdict_json(verdict) : json_null());
 }
 
-static void report(Verification *all, Job *job) {
+static void report(Verification *all, VerifyJob *job) {
   Text details = {0}, text = {0};
   size_t errors = all->errors, wrong = 0;
   json_t *files = json_array();
@@ -123,9 +123,9 @@ static void report(Verification *all, Job *job) {
 }
 
 // A lab's first proof goes alone: it builds what the others share, and may find the lab broken.
-static Job *next_job(Verification *all, bool *is_over) {
+static VerifyJob *next_job(Verification *all, bool *is_over) {
   *is_over = true;
-  for (Job *job = all->jobs; job < all->jobs + all->count && !process_interrupt(); job++) {
+  for (VerifyJob *job = all->jobs; job < all->jobs + all->count && !process_interrupt(); job++) {
     if (job->taken == job->count) continue;
     *is_over = false;
     if (!job->taken || job->done) return job;
@@ -133,7 +133,7 @@ static Job *next_job(Verification *all, bool *is_over) {
   return NULL;
 }
 
-static void finish(Verification *all, Job *job, const Proof *proof) {
+static void finish(Verification *all, VerifyJob *job, const Proof *proof) {
   job->done++;
   bool has_failed = proof->role == ROLE_REFERENCE && proof->verdict.status != STATUS_OK;
   if (proof == job->proofs && (!proof->is_judged || has_failed)) job->count = 1;
@@ -147,7 +147,7 @@ static void *work(void *argument) {
   Verification *all = argument;
   pthread_mutex_lock(&all->lock);
   for (bool is_over = false; !is_over;) {
-    Job *job = next_job(all, &is_over);
+    VerifyJob *job = next_job(all, &is_over);
     if (!job && !is_over) pthread_cond_wait(&all->progress, &all->lock);
     if (!job) continue;
     size_t index = job->taken++;
@@ -176,14 +176,14 @@ static int plan_jobs(Verification *all, const Pack *pack, const char *folder,
   for (const char *const *name = names; name && *name; name++)
     if (!pack_find(all->arena, pack, *name, &diag))
       return cli_fail(STATUS_USAGE, "%s", diag.message);
-  all->jobs = ARENA_NEW(all->arena, Job, pack->lab_count);
+  all->jobs = ARENA_NEW(all->arena, VerifyJob, pack->lab_count);
   for (const Lab *lab = pack->labs; lab < pack->labs + pack->lab_count; lab++) {
     bool is_wanted = !(names && *names) &&
                      (path_is_inside(lab->folder, folder) || path_is_inside(folder, lab->folder));
     for (const char *const *name = names; name && *name; name++)
       is_wanted |= !strcmp(*name, lab->name);
     if (!is_wanted) continue;
-    Job *job = &all->jobs[all->count++];
+    VerifyJob *job = &all->jobs[all->count++];
     job->lab = lab;
     job->proofs = verify_plan(all->arena, lab, &job->count, &job->problems);
     job->arenas = ARENA_NEW(all->arena, Arena, job->count);

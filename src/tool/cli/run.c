@@ -41,19 +41,20 @@ static int plan_lab(Arena *arena, const CommandLine *line, BuildRequest *wanted,
   return STATUS_OK;
 }
 
-static Run run_built(Arena *arena, const Strings *passed, const Build *build, RunRequest *request) {
+static ProgramRun run_built(Arena *arena, const Strings *passed, const Build *build,
+                            RunRequest *request) {
   if (build->status) return run_skipped(request, build->status);
   Strings arguments = {0};
   strings_add(arena, &arguments, build->executable);
   strings_add_all(arena, &arguments, passed->items);
   request->process.arguments = arguments.items;
-  Run run;
+  ProgramRun run;
   Diag diag;
   if (run_program(request, &run, &diag)) return run;
   return run_skipped(request, cli_fail(STATUS_FAILED, "%s", diag.message));
 }
 
-static void print_outcome(const RunRequest *request, const Run *run) {
+static void print_outcome(const RunRequest *request, const ProgramRun *run) {
   Text ending = {0};
   report_print(stderr, &run->report);
   run_describe_ending(&ending, request, run);
@@ -89,7 +90,7 @@ static const char *objection(Arena *arena, const CommandLine *line, Attempt atte
 
 // The file has the line for a pass, and then the one for a failure.
 static void print_last_line(Arena *arena, const CommandLine *line, const Attempt *attempt,
-                            const char *path, Run *run) {
+                            const char *path, ProgramRun *run) {
   char *failed = file_read(arena, path, NULL, NULL);
   folder_remove(path_folder(arena, path));
   const char *passed = strsep(&failed, "\n");
@@ -122,7 +123,7 @@ static int run_files(Arena *arena, const CommandLine *line) {
                         .gpu = wanted.gpu,
                         .card = build.card,
                         .sources = wanted.inputs};
-  Run run = run_built(arena, &passed, &build, &request);
+  ProgramRun run = run_built(arena, &passed, &build, &request);
   if (last_lines) print_last_line(arena, line, &attempt, last_lines, &run);
   if (attempt.lab && !attempt.lab->is_folder)
     VEC_FOR_EACH (finding, &run.report.findings)

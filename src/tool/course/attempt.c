@@ -27,7 +27,7 @@ bool attempt_use_solution(Arena *arena, Attempt *attempt, size_t step, Diag *dia
   return attempt_use_pack_file(arena, attempt, lab->solutions.items[step], diag);
 }
 
-typedef enum { CASES, JUDGE, PUBLIC_JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } Product;
+typedef enum { CASES, JUDGE, PUBLIC_JUDGE, MAIN, MAIN_WITHOUT_LIBRARIES } LabProduct;
 
 typedef struct {
   Strings paths;
@@ -79,7 +79,7 @@ bool attempt_has_hidden_lines(Arena *arena, const Attempt *attempt) {
 }
 
 // The compiler sees staged copies of the lab's given files, and so never the solutions beside them.
-static bool list_inputs(Arena *arena, const Attempt *attempt, Product product, Inputs *inputs,
+static bool list_inputs(Arena *arena, const Attempt *attempt, LabProduct product, Inputs *inputs,
                         Diag *diag) {
   Files given = {0}, public = {0}, harness = {0};
   if (!list_given(arena, attempt, product == PUBLIC_JUDGE, &given, diag) ||
@@ -130,7 +130,7 @@ static const char *with_packs_paths(Arena *arena, const Lab *lab, const char *st
   return messages;
 }
 
-static Build build(Arena *arena, const Attempt *attempt, Product product) {
+static Build build(Arena *arena, const Attempt *attempt, LabProduct product) {
   Inputs inputs = {0};
   Diag diag;
   if (!list_inputs(arena, attempt, product, &inputs, &diag)) return failed_build(arena, &diag);

@@ -18,7 +18,7 @@ typedef struct {
   bool is_vendor;
   json_t *document, *lab;
   Build program;
-} Turn;
+} BenchTurn;
 
 json_t *bench_new_document(Gpu gpu) {
   return json_pack("{si ss sb sb s[]}", "format", 1, "gpu", gpu_name(gpu), "estimated",
@@ -41,7 +41,7 @@ static void read_device(json_t *document, const Row *row) {
 
 static json_t *number_or_null(double value) { return value > 0 ? json_real(value) : json_null(); }
 
-static json_t *add_row(const Turn *turn, const char *case_name, const char *failure) {
+static json_t *add_row(const BenchTurn *turn, const char *case_name, const char *failure) {
   json_t *row =
       json_pack("{so so sb so}", "file", json_text(turn->who), "case", json_text(case_name),
                 "passed", !failure, "reason", json_text(failure ? failure : ""));
@@ -50,7 +50,7 @@ static json_t *add_row(const Turn *turn, const char *case_name, const char *fail
 }
 
 // Without a kernel time the rates include the transfers, and no peak applies to them.
-static void read_times(const Turn *turn, const Row *times) {
+static void read_times(const BenchTurn *turn, const Row *times) {
   double kernel_ms = row_number(times, 1), total_ms = row_number(times, 2);
   double ms = kernel_ms > 0 ? kernel_ms : total_ms;
   double gb_per_s = ms > 0 ? row_number(times, 3) / ms / 1e6 : 0;
@@ -70,7 +70,7 @@ static void read_times(const Turn *turn, const Row *times) {
   json_object_set_new(row, "of_vendor", json_null());
 }
 
-static json_t *new_chart(const Turn *turn, const Row *row) {
+static json_t *new_chart(const BenchTurn *turn, const Row *row) {
   const char *measure = row->fields[2];
   bool is_time = strstr(measure, "time") != NULL;
   double peak =
@@ -93,7 +93,7 @@ static void add_point(json_t *chart, const Row *row) {
 }
 
 // Returns whether every case passed.
-static bool read_results(const Turn *turn, const char *results, json_t *charts) {
+static bool read_results(const BenchTurn *turn, const char *results, json_t *charts) {
   bool passed = false, is_explained = false;
   json_t *chart = NULL;
   for (Row row; row_next(turn->arena, &results, &row);) {
@@ -111,7 +111,7 @@ static bool read_results(const Turn *turn, const char *results, json_t *charts) 
 }
 
 // `mode` is the harness's --bench or --sweep. Returns the rows that it wrote, or NULL.
-static const char *run_harness(const Turn *turn, const char *mode, Diag *diag) {
+static const char *run_harness(const BenchTurn *turn, const char *mode, Diag *diag) {
   Arena *arena = turn->arena;
   const Attempt *attempt = turn->attempt;
   const char *scratch = folder_make_temporary(arena, NULL, "warplab-bench-", diag);
@@ -132,7 +132,7 @@ static const char *run_harness(const Turn *turn, const char *mode, Diag *diag) {
       .card = turn->program.card};
   request.settings.check = false;
   if (attempt->build.device) request.settings.device = attempt->build.device->name;
-  Run run;
+  ProgramRun run;
   const char *results = NULL;
   if (run_program(&request, &run, diag)) {
     results = file_exists(path) ? file_read(arena, path, NULL, diag) : "";
@@ -148,7 +148,7 @@ static const char *run_harness(const Turn *turn, const char *mode, Diag *diag) {
   return results;
 }
 
-static int measure(const Turn *turn, const char *mode, const char **problem) {
+static int measure(const BenchTurn *turn, const char *mode, const char **problem) {
   Diag diag;
   const char *results = run_harness(turn, mode, &diag);
   if (process_interrupt()) return STATUS_SIGNAL + process_interrupt();
@@ -163,7 +163,7 @@ static int measure(const Turn *turn, const char *mode, const char **problem) {
   return passed ? STATUS_OK : STATUS_FAILED;
 }
 
-static int skip(const Turn *turn, const char *reason) {
+static int skip(const BenchTurn *turn, const char *reason) {
   json_array_append_new(
       json_object_get(turn->lab, "skipped"),
       json_pack("{so so}", "file", json_text(turn->who), "reason", json_text(reason)));
@@ -171,7 +171,7 @@ static int skip(const Turn *turn, const char *reason) {
 }
 
 // The sweeps are run once, with the first file that passes.
-static int take_turn(Turn *turn, bool *is_swept, const char **problem) {
+static int take_turn(BenchTurn *turn, bool *is_swept, const char **problem) {
   turn->program = attempt_build_program(turn->arena, turn->attempt);
   int status = turn->program.status;
   if (status == STATUS_NO_BUILD && turn->is_vendor) {
@@ -198,7 +198,7 @@ static const char *stem(Arena *arena, const char *path) {
 }
 
 // Without a card there is no reason, since the build then explains what is missing.
-static const char *reason_to_skip(const Turn *turn, const Needs *needs) {
+static const char *reason_to_skip(const BenchTurn *turn, const Needs *needs) {
   const BuildRequest *build = &turn->attempt->build;
   if (build->gpu == GPU_VIRTUAL && turn->is_vendor)
     return "a vendor's library needs a card, and --gpu real";
@@ -213,7 +213,7 @@ static const char *reason_to_skip(const Turn *turn, const Needs *needs) {
 }
 
 // One of the lab's solutions, or after the last of them its vendor file.
-static int take_packs_turn(Turn turn, size_t step, bool *is_swept, const char **problem) {
+static int take_packs_turn(BenchTurn turn, size_t step, bool *is_swept, const char **problem) {
   Arena *arena = turn.arena;
   Attempt attempt = *turn.attempt;
   const Lab *lab = attempt.lab;
@@ -256,7 +256,7 @@ int bench_lab(Arena *arena, const Attempt *given, bool is_own, json_t *document,
   const Lab *lab = given->lab;
   Attempt attempt = *given;
   attempt.build.check = false;
-  Turn turn = {.arena = arena, .attempt = &attempt, .who = "yours", .document = document};
+  BenchTurn turn = {.arena = arena, .attempt = &attempt, .who = "yours", .document = document};
   json_t *vendor = lab->vendor ? json_text(stem(arena, lab->vendor)) : json_null();
   turn.lab = json_pack("{ss so so s[] s[] s[]}", "name", lab->name, "title", json_text(lab->title),
                        "vendor", vendor, "rows", "skipped", "charts");

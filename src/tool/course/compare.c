@@ -73,10 +73,10 @@ static bool lines_match(const LabCase *rules, const char *got, const char *wante
 typedef struct {
   char *rest;
   size_t number;
-} Lines;
+} LineReader;
 
 // The next line that counts, or NULL.
-static const char *next_line(Lines *lines, const regex_t *ignored, size_t count) {
+static const char *next_line(LineReader *lines, const regex_t *ignored, size_t count) {
   while (lines->rest) {
     const char *line = strsep(&lines->rest, "\n");
     lines->number++;
@@ -94,7 +94,7 @@ bool compare_outputs(Arena *arena, const LabCase *rules, const char *got, const 
   size_t count = 0;
   for (size_t i = 0; i < rules->ignored.count; i++)
     count += regcomp(&ignored[count], rules->ignored.items[i], LAB_PATTERN_FLAGS) == 0;
-  Lines mine = {pack_straighten(arena, got), 0}, theirs = {pack_straighten(arena, wanted), 0};
+  LineReader mine = {pack_straighten(arena, got), 0}, theirs = {pack_straighten(arena, wanted), 0};
   do {
     got = next_line(&mine, ignored, count);
     wanted = next_line(&theirs, ignored, count);

@@ -9,24 +9,24 @@ typedef struct {
   uint64_t hash;     // 0 for a name that the author chose
   size_t since_last; // tokens since that name's last use, or 0
   uint32_t line;
-} Symbol;
+} ComparedToken;
 
-typedef VEC(Symbol) Symbols;
+typedef VEC(ComparedToken) Symbols;
 
-static bool is_among(const Token *token, const char *const *words) {
+static bool is_among(const SourceToken *token, const char *const *words) {
   for (; *words; words++)
     if (**words == *token->text && token_is(token, *words)) return true;
   return false;
 }
 
 // What can be added or left out at will.
-static bool is_optional(const Token *token) {
+static bool is_optional(const SourceToken *token) {
   static const char *const words[] = {"{",      "}",      "const",        "constexpr",
                                       "static", "inline", "__restrict__", NULL};
   return is_among(token, words);
 }
 
-static bool is_language(const Token *token) {
+static bool is_language(const SourceToken *token) {
   static const char *const words[] = {
       "if",       "else",     "for",      "while",   "do",        "switch", "case",   "break",
       "continue", "return",   "sizeof",   "void",    "bool",      "char",   "int",    "long",
@@ -38,14 +38,14 @@ static bool is_language(const Token *token) {
 }
 
 // The length of "cuda" or "hip" in a name of the runtime's, or 0.
-static size_t runtime_prefix(const Token *token) {
+static size_t runtime_prefix(const SourceToken *token) {
   size_t length = text_starts_with(token->text, "cuda")  ? strlen("cuda")
                   : text_starts_with(token->text, "hip") ? strlen("hip")
                                                          : 0;
   return token->text[length] >= 'A' && token->text[length] <= 'Z' ? length : 0;
 }
 
-static uint64_t hash_of(const Token *token, bool is_member) {
+static uint64_t hash_of(const SourceToken *token, bool is_member) {
   if (token->kind == TOKEN_QUOTED) return hash_bytes(0, "\"", 1);
   if (token->kind == TOKEN_NUMBER) { // 0.f is 0.0f
     double value = strtod(token->text, NULL);
@@ -64,8 +64,9 @@ static Symbols read_symbols(const char *text) {
   tokens_read(&tokens, text);
   VEC_FOR_EACH (token, &tokens) {
     if (is_optional(token)) continue;
-    Symbol symbol = {.hash = hash_of(token, token > tokens.items && token_is(token - 1, ".")),
-                     .line = token->line};
+    ComparedToken symbol = {.hash =
+                                hash_of(token, token > tokens.items && token_is(token - 1, ".")),
+                            .line = token->line};
     if (!symbol.hash) {
       void **last = map_slot(&last_uses, token->text, token->length);
       if (*last) symbol.since_last = symbols.count + 1 - (uintptr_t)*last;
@@ -84,7 +85,7 @@ void fingerprints_take(Fingerprints *prints, const char *text, size_t run_tokens
   Symbols symbols = read_symbols(text);
   uint64_t *codes = alloc_zeroed(run_tokens, sizeof *codes);
   for (size_t start = 0; start + run_tokens <= symbols.count; start++) {
-    const Symbol *run = symbols.items + start;
+    const ComparedToken *run = symbols.items + start;
     for (size_t i = 0; i < run_tokens; i++)
       codes[i] = run[i].hash + (run[i].since_last <= i ? run[i].since_last : 0);
     VEC_PUSH(prints, (Fingerprint){hash_bytes(0, codes, run_tokens * sizeof *codes), run->line,

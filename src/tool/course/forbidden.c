@@ -45,10 +45,10 @@ typedef struct {
   bool includes_by_macro;
   const char *named, *pasted; // the first place of each
   const Library *named_library;
-} Search;
+} ForbiddenSearch;
 
 // `cub` begins `cub::`, `cub/` and `CUB_VERSION`, but not `cube`.
-static const Library *library_at(const Search *search, const char *name) {
+static const Library *library_at(const ForbiddenSearch *search, const char *name) {
   for (const Library *one = search->libraries; one < search->libraries + search->library_count;
        one++)
     for (const char *const *word = one->words; *word; word++) {
@@ -62,14 +62,14 @@ static const Library *library_at(const Search *search, const char *name) {
   return NULL;
 }
 
-static void add_file(Search *search, const char *path) {
+static void add_file(ForbiddenSearch *search, const char *path) {
   const char *real = path_resolve(search->arena, path);
   if (real && search->files.count < MOST_FILES && !strings_have(&search->files, real))
     strings_add(search->arena, &search->files, real);
 }
 
 // include = "#" "include" ("<" path ">" | '"' path '"' | macro). Returns where it ends.
-static const char *read_include(Search *search, const char *path, const char *at) {
+static const char *read_include(ForbiddenSearch *search, const char *path, const char *at) {
   at += strspn(at, " \t");
   if (*at != '<' && *at != '"') return search->includes_by_macro = true, at;
   const char *name = arena_string(search->arena, at + 1, strcspn(at + 1, ">\"\n"));
@@ -90,13 +90,14 @@ static const char *skip_text(const char *at) {
   return *end == *at ? end + 1 : at + 1;
 }
 
-static const char *place(const Search *search, const char *path, const char *text, const char *at) {
+static const char *place(const ForbiddenSearch *search, const char *path, const char *text,
+                         const char *at) {
   size_t line = 1;
   for (; text < at; text++) line += *text == '\n';
   return arena_format(search->arena, "%s:%zu", path_name(path), line);
 }
 
-static void read_file(Search *search, const char *path) {
+static void read_file(ForbiddenSearch *search, const char *path) {
   long long size = tree_file_size(path);
   const char *text =
       size >= 0 && size <= MOST_FILE_BYTES ? pack_read_text(search->arena, path, &(Diag){0}) : NULL;
@@ -117,7 +118,7 @@ static void read_file(Search *search, const char *path) {
   }
 }
 
-static void list_libraries(Search *search, const Strings *names) {
+static void list_libraries(ForbiddenSearch *search, const Strings *names) {
   search->libraries = ARENA_NEW(search->arena, Library, names->count);
   for (const char **name = names->items; *name; name++) {
     Library *library = &search->libraries[search->library_count++];
@@ -127,7 +128,7 @@ static void list_libraries(Search *search, const Strings *names) {
   }
 }
 
-static void add_learners_files(Search *search, const Attempt *attempt) {
+static void add_learners_files(ForbiddenSearch *search, const Attempt *attempt) {
   Strings names = {0};
   if (!attempt->lab->is_folder) add_file(search, attempt->file);
   if (!attempt->lab->is_folder || !tree_list(search->arena, attempt->file, &names, &(Diag){0}))
@@ -141,7 +142,7 @@ static void add_learners_files(Search *search, const Attempt *attempt) {
 
 const char *forbidden_use(Arena *arena, const Attempt *attempt) {
   const Lab *lab = attempt->lab;
-  Search search = {.arena = arena, .is_given = true};
+  ForbiddenSearch search = {.arena = arena, .is_given = true};
   if (!lab->forbidden.count) return NULL;
   list_libraries(&search, &lab->forbidden);
   for (size_t i = 0; i < lab->given.count; i++)

@@ -74,9 +74,10 @@ typedef enum {
   ROLE_STARTER, // or a file of it that a solution replaces
   ROLE_PROSE,   // which may show any part of a solution, to teach it
   ROLE_OTHER,
-} Role;
+} FileRole;
 
-static bool is_copy(const Solution *solution, const Fingerprints *file, Role role, bool is_own) {
+static bool is_copy(const Solution *solution, const Fingerprints *file, FileRole role,
+                    bool is_own) {
   double all = fingerprints_part_in(&solution->all, file),
          added = fingerprints_part_in(&solution->added, file);
   bool is_telling = solution->added.count >= LEAST_PART;
@@ -87,7 +88,7 @@ static bool is_copy(const Solution *solution, const Fingerprints *file, Role rol
   return (all >= 0.6 && (added >= 0.5 || !solution->added.count)) || (is_telling && added >= 0.75);
 }
 
-static Role role_of(Arena *arena, const Lab *lab, const char *path) {
+static FileRole role_of(Arena *arena, const Lab *lab, const char *path) {
   const char *starter = pack_path(arena, lab->folder, lab->starter);
   if (!strcmp(path, starter)) return ROLE_STARTER;
   for (size_t i = 0; i < lab->solutions.count && path_is_inside(path, starter); i++)
@@ -123,7 +124,7 @@ static bool check_copies(const Lab *lab, Dialect dialect, const Files *files, Di
     const char *text = files->lengths[i] <= LARGEST_BYTES ? files_text_at(&arena, files, i) : NULL;
     if (!text) continue;
     Fingerprints file = set_with_comments(&arena, text);
-    Role role = role_of(&arena, lab, path);
+    FileRole role = role_of(&arena, lab, path);
     VEC_FOR_EACH (solution, &solutions) {
       if (is_clean && is_copy(solution, &file, role, path_is_inside(solution->path, lab->folder)))
         is_clean =

@@ -123,7 +123,7 @@ static void run_make(Arena *arena, const Attempt *attempt, const char *preludes,
   if (preludes)
     strings_add(arena, &environment, arena_format(arena, SHARED_PRELUDES "=%s", preludes));
   request.process.environment = environment.items;
-  Run run;
+  ProgramRun run;
   Diag diag;
   if (exec_command(&request, attempt->build.compile_flags, &run, &remarks, &diag)) {
     if (run.process.stopped) run_describe_ending(&remarks, &request, &run);

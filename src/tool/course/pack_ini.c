@@ -12,7 +12,7 @@ typedef struct {
   Arena *arena;
   IniEntry place; // the file, line, section and key that are being read
   IniEntry **last;
-} Reader;
+} IniReader;
 
 // The first of `marks`, or else the comment or the end of the line.
 static const char *find_mark(const char *text, const char *marks) {
@@ -22,14 +22,14 @@ static const char *find_mark(const char *text, const char *marks) {
   return next;
 }
 
-static void add(Reader *reader, const char *value) {
+static void add(IniReader *reader, const char *value) {
   IniEntry *entry = *reader->last = arena_copy(reader->arena, &reader->place, sizeof *entry);
   entry->value = value;
   reader->last = &entry->next;
 }
 
 // section = "[" name "]"
-static bool read_section(Reader *reader, const char *text) {
+static bool read_section(IniReader *reader, const char *text) {
   const char *end = find_mark(text, "]");
   if (*end != ']') return false;
   reader->place.section = pack_trim(reader->arena, text + 1, end);
@@ -39,7 +39,7 @@ static bool read_section(Reader *reader, const char *text) {
 }
 
 // setting = key ("=" | ":") value
-static bool read_setting(Reader *reader, const char *text) {
+static bool read_setting(IniReader *reader, const char *text) {
   const char *mark = find_mark(text, "=:");
   if (*mark != '=' && *mark != ':') return false;
   reader->place.key = pack_trim(reader->arena, text, mark);
@@ -54,7 +54,7 @@ static bool starts_with_key(const char *text) {
 }
 
 // line = section | setting | indent value. The last is one more value of the key above it.
-static bool read_line(Reader *reader, const char *line, Diag *diag) {
+static bool read_line(IniReader *reader, const char *line, Diag *diag) {
   const char *text = line + strspn(line, SPACES);
   if (!*text || *text == ';' || *text == '#') return true;
   const char *key = reader->place.key;
@@ -68,7 +68,7 @@ static bool read_line(Reader *reader, const char *line, Diag *diag) {
 
 bool pack_ini_read(Arena *arena, const char *path, const IniEntry **first, Diag *diag) {
   IniEntry *entries = NULL;
-  Reader reader = {.arena = arena, .place = {.path = path, .section = ""}, .last = &entries};
+  IniReader reader = {.arena = arena, .place = {.path = path, .section = ""}, .last = &entries};
   const char *text = pack_read_text(arena, path, diag);
   bool is_sound = text != NULL;
   for (char *rest = text ? arena_format(arena, "%s", text) : NULL; rest;) {

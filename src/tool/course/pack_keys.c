@@ -18,16 +18,16 @@ typedef struct {
   const char *folder; // the lab's
   const IniEntry *entry;
   Diag *diag;
-} Value;
+} KeyValue;
 
 typedef struct {
   const char *name;
-  bool (*set)(const Value *value, void *place);
+  bool (*set)(const KeyValue *value, void *place);
   void *place;
-} Key;
+} PackKey;
 
 // Other dialects of .ini have quotes, and comments after #.
-static bool refuse(const Value *value, const char *wanted) {
+static bool refuse(const KeyValue *value, const char *wanted) {
   const char *text = value->entry->value;
   return pack_ini_error(value->entry, value->diag, "`%s` takes %s, not '%s'%s", value->entry->key,
                         wanted, text,
@@ -36,12 +36,12 @@ static bool refuse(const Value *value, const char *wanted) {
                                                : "");
 }
 
-static bool set_text(const Value *value, void *place) {
+static bool set_text(const KeyValue *value, void *place) {
   *(const char **)place = *value->entry->value ? value->entry->value : NULL;
   return true;
 }
 
-static bool set_words(const Value *value, void *place) {
+static bool set_words(const KeyValue *value, void *place) {
   const char *text = value->entry->value;
   for (size_t length; (length = strcspn(text += strspn(text, " \t,"), " \t,")); text += length)
     strings_add(value->arena, place, arena_string(value->arena, text, length));
@@ -49,7 +49,7 @@ static bool set_words(const Value *value, void *place) {
 }
 
 // Words as a shell divides them, with quotes and nothing else.
-static bool set_arguments(const Value *value, void *place) {
+static bool set_arguments(const KeyValue *value, void *place) {
   const char *text = pack_straighten(value->arena, value->entry->value);
   while (*(text += strspn(text, " \t"))) {
     if (strchr("<>|", *text))
@@ -69,28 +69,28 @@ static bool set_arguments(const Value *value, void *place) {
   return true;
 }
 
-static bool read_number(const Value *value, double least, double most, double *number) {
+static bool read_number(const KeyValue *value, double least, double most, double *number) {
   char *end = NULL;
   *number = strtod(value->entry->value, &end);
   return end != value->entry->value && !*end && *number >= least && *number <= most;
 }
 
-static bool set_points(const Value *value, void *place) {
+static bool set_points(const KeyValue *value, void *place) {
   double *points = place;
   if (!read_number(value, 0, 1e6, points)) return refuse(value, "a number such as 10 or 2.5");
   *points = round(*points * 100) / 100;
   return true;
 }
 
-static bool set_weight(const Value *value, void *place) {
+static bool set_weight(const KeyValue *value, void *place) {
   return read_number(value, 0.01, 1e6, place) || refuse(value, "a number above 0, such as 2");
 }
 
-static bool set_tolerance(const Value *value, void *place) {
+static bool set_tolerance(const KeyValue *value, void *place) {
   return read_number(value, 0, 1e6, place) || refuse(value, "a number such as 0.001 or 1e-5");
 }
 
-static bool set_work_limit(const Value *value, void *place) {
+static bool set_work_limit(const KeyValue *value, void *place) {
   double limit = 0;
   if (!read_number(value, 1, 1e18, &limit))
     return refuse(value, "a number of warp instructions, such as 5e9");
@@ -98,7 +98,7 @@ static bool set_work_limit(const Value *value, void *place) {
   return true;
 }
 
-static bool set_status(const Value *value, void *place) {
+static bool set_status(const KeyValue *value, void *place) {
   double status = 0;
   if (!read_number(value, 0, 255, &status) || status != floor(status))
     return refuse(value, "a whole number from 0 to 255");
@@ -106,7 +106,7 @@ static bool set_status(const Value *value, void *place) {
   return true;
 }
 
-static bool set_flag(const Value *value, void *place) {
+static bool set_flag(const KeyValue *value, void *place) {
   const char *text = value->entry->value;
   bool *flag = place;
   *flag = !strcasecmp(text, "yes") || !strcasecmp(text, "true");
@@ -114,7 +114,7 @@ static bool set_flag(const Value *value, void *place) {
          refuse(value, "yes or no");
 }
 
-static bool set_kind(const Value *value, void *place) {
+static bool set_kind(const KeyValue *value, void *place) {
   static const char *const kinds[] = {
       [LAB_FUNCTION] = "function", [LAB_PROGRAM] = "program", [LAB_MAKE] = "make"};
   for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -126,7 +126,7 @@ static bool set_kind(const Value *value, void *place) {
 }
 
 // Any name will do, for a library of the course's own, unless it looks like a slip.
-static bool set_forbidden(const Value *value, void *place) {
+static bool set_forbidden(const KeyValue *value, void *place) {
   Strings words = {0}, known = {0}, names = {0};
   set_words(value, &words);
   const char *const *libraries = forbidden_known_libraries(value->arena);
@@ -146,7 +146,7 @@ static bool set_forbidden(const Value *value, void *place) {
   return true;
 }
 
-static bool set_pattern(const Value *value, void *place) {
+static bool set_pattern(const KeyValue *value, void *place) {
   const char *pattern = pack_straighten(value->arena, value->entry->value);
   const char *fault = pack_pattern_fault(value->arena, pattern);
   if (fault) return pack_ini_error(value->entry, value->diag, "'%s' %s", pattern, fault);
@@ -158,19 +158,19 @@ static bool stays_inside(const char *path) {
   return *path && *path != '/' && *path != '-' && !strstr(path, "..");
 }
 
-static bool set_name(const Value *value, void *place) {
+static bool set_name(const KeyValue *value, void *place) {
   return stays_inside(value->entry->value) ? set_text(value, place)
                                            : refuse(value, "a name inside the lab's folder");
 }
 
-static bool set_input(const Value *value, void *place) {
+static bool set_input(const KeyValue *value, void *place) {
   if (!set_name(value, place)) return false;
   const char *path = pack_path(value->arena, value->folder, value->entry->value);
   return (file_exists(path) && !file_is_folder(path)) ||
          pack_ini_error(value->entry, value->diag, "there is no file %s", value->entry->value);
 }
 
-static bool set_fixed(const Value *value, void *place) {
+static bool set_fixed(const KeyValue *value, void *place) {
   const Strings *names = place;
   if (!set_arguments(value, place)) return false;
   for (size_t i = 0; i < names->count; i++) {
@@ -182,7 +182,7 @@ static bool set_fixed(const Value *value, void *place) {
   return true;
 }
 
-static bool set_rule(const Value *value, void *place) {
+static bool set_rule(const KeyValue *value, void *place) {
   const char *rule = value->entry->value, *arrow = strstr(rule, "=>");
   if (!arrow || arrow == rule)
     return pack_ini_error(value->entry, value->diag, "a rule has the form `replace = OLD => NEW`");
@@ -192,7 +192,7 @@ static bool set_rule(const Value *value, void *place) {
 }
 
 // `keys` ends with an empty one.
-static bool set_key(const Value *value, const Key *keys) {
+static bool set_key(const KeyValue *value, const PackKey *keys) {
   const IniEntry *entry = value->entry;
   Strings names = {0};
   for (; keys->name; keys++) {
@@ -205,10 +205,10 @@ static bool set_key(const Value *value, const Key *keys) {
                         meant ? arena_format(value->arena, "; did you mean `%s`?", meant) : "");
 }
 
-static bool set_other_key(const Value *value, Strings *hip_rules, const char *sections) {
+static bool set_other_key(const KeyValue *value, Strings *hip_rules, const char *sections) {
   const IniEntry *entry = value->entry;
   if (!strcasecmp(entry->section, "hip"))
-    return set_key(value, (Key[]){{"replace", set_rule, hip_rules}, {0}});
+    return set_key(value, (PackKey[]){{"replace", set_rule, hip_rules}, {0}});
   if (!*entry->section)
     return pack_ini_error(entry, value->diag, "`%s` is in no section; this file has %s", entry->key,
                           sections);
@@ -237,18 +237,18 @@ bool pack_keys_read_pack(Arena *arena, Pack *pack, const char *path, Diag *diag)
   const IniEntry *format = find(first, "pack", "format");
   const char *own = arena_format(arena, "%d", PACK_FORMAT);
   if (format && format->value[strspn(format->value, "0123456789")])
-    return refuse(&(Value){.entry = format, .diag = diag}, "a whole number");
+    return refuse(&(KeyValue){.entry = format, .diag = diag}, "a whole number");
   if (format && strcmp(format->value, own) != 0)
     return pack_ini_error(format, diag, "the pack has format %s, and this warplab reads format %s",
                           format->value, own);
-  const Key keys[] = {{"format", set_text, &own},
-                      {"name", set_text, &pack->name},
-                      {"title", set_text, &pack->title},
-                      {"work_limit", set_work_limit, &pack->work_limit},
-                      {"forbid", set_forbidden, &pack->forbidden},
-                      {0}};
+  const PackKey keys[] = {{"format", set_text, &own},
+                          {"name", set_text, &pack->name},
+                          {"title", set_text, &pack->title},
+                          {"work_limit", set_work_limit, &pack->work_limit},
+                          {"forbid", set_forbidden, &pack->forbidden},
+                          {0}};
   for (const IniEntry *entry = first; is_valid && entry; entry = entry->next) {
-    Value value = {arena, pack->folder, entry, diag};
+    KeyValue value = {arena, pack->folder, entry, diag};
     if (!entry->key) continue;
     is_valid = !strcasecmp(entry->section, "pack")
                    ? set_key(&value, keys)
@@ -284,18 +284,18 @@ static bool read_case(Arena *arena, Lab *lab, const IniEntry *heading, LabCase o
   const char *const *common = one.ignored.items;
   one.ignored = (Strings){0};
   strings_add_all(arena, &one.ignored, common);
-  const Key keys[] = {{"args", set_arguments, &one.arguments},
-                      {"stdin", set_input, &one.input},
-                      {"expected", set_name, &one.expected},
-                      {"status", set_status, &one.status},
-                      {"target", set_name, &one.target},
-                      {"group", set_text, &one.group},
-                      {"weight", set_weight, &one.weight},
-                      {"hidden", set_flag, &one.is_hidden},
-                      COMPARISON_KEYS(&one),
-                      {0}};
+  const PackKey keys[] = {{"args", set_arguments, &one.arguments},
+                          {"stdin", set_input, &one.input},
+                          {"expected", set_name, &one.expected},
+                          {"status", set_status, &one.status},
+                          {"target", set_name, &one.target},
+                          {"group", set_text, &one.group},
+                          {"weight", set_weight, &one.weight},
+                          {"hidden", set_flag, &one.is_hidden},
+                          COMPARISON_KEYS(&one),
+                          {0}};
   for (const IniEntry *entry = heading->next; entry && entry->key; entry = entry->next) {
-    if (!set_key(&(Value){arena, lab->folder, entry, diag}, keys)) return false;
+    if (!set_key(&(KeyValue){arena, lab->folder, entry, diag}, keys)) return false;
     if (one.target && lab->kind != LAB_MAKE)
       return pack_ini_error(entry, diag, "`target` is for a lab with `kind = make`");
   }
@@ -339,22 +339,22 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
   const IniEntry *first = NULL;
   if (!pack_ini_read(arena, path, &first, diag)) return false;
   LabCase common = {.weight = 1, .needs_kernel = true};
-  const Key keys[] = {{"title", set_text, &lab->title},
-                      {"kind", set_kind, &lab->kind},
-                      {"points", set_points, &lab->points},
-                      {"work_limit", set_work_limit, &lab->work_limit},
-                      {"starter_fails", set_text, &lab->starter_fails},
-                      {"quiet_warnings", set_words, &lab->quiet_warnings},
-                      {"libraries", set_words, &lab->libraries},
-                      {"forbid", set_forbidden, &lab->forbidden},
-                      {"target", set_name, &lab->target},
-                      {"program", set_name, &lab->program},
-                      {"make_args", set_arguments, &lab->make_arguments},
-                      {"fixed", set_fixed, &lab->fixed},
-                      COMPARISON_KEYS(&common),
-                      {0}};
+  const PackKey keys[] = {{"title", set_text, &lab->title},
+                          {"kind", set_kind, &lab->kind},
+                          {"points", set_points, &lab->points},
+                          {"work_limit", set_work_limit, &lab->work_limit},
+                          {"starter_fails", set_text, &lab->starter_fails},
+                          {"quiet_warnings", set_words, &lab->quiet_warnings},
+                          {"libraries", set_words, &lab->libraries},
+                          {"forbid", set_forbidden, &lab->forbidden},
+                          {"target", set_name, &lab->target},
+                          {"program", set_name, &lab->program},
+                          {"make_args", set_arguments, &lab->make_arguments},
+                          {"fixed", set_fixed, &lab->fixed},
+                          COMPARISON_KEYS(&common),
+                          {0}};
   for (const IniEntry *entry = first; entry; entry = entry->next) {
-    Value value = {arena, lab->folder, entry, diag};
+    KeyValue value = {arena, lab->folder, entry, diag};
     if (!entry->key || case_name(entry)) continue;
     if (!(!strcasecmp(entry->section, "lab")
               ? set_key(&value, keys)

@@ -30,7 +30,7 @@ static const char *pass_quoted(const char *at) {
   return at + (*at == quote);
 }
 
-static const char *pass_token(const char *at, TokenKind *kind) {
+static const char *pass_token(const char *at, SourceTokenKind *kind) {
   *kind = isdigit((unsigned char)at[*at == '.']) ? TOKEN_NUMBER
           : is_in_word(at)                       ? TOKEN_WORD
           : *at == '"' || *at == '\''            ? TOKEN_QUOTED
@@ -45,7 +45,7 @@ void tokens_read(Tokens *tokens, const char *text) {
   for (uint32_t line = 1; *text;) {
     const char *end = pass_filler(text);
     if (end == text) {
-      Token token = {.text = text, .line = line};
+      SourceToken token = {.text = text, .line = line};
       end = pass_token(text, &token.kind);
       token.length = (uint32_t)(end - text);
       VEC_PUSH(tokens, token);
@@ -54,6 +54,6 @@ void tokens_read(Tokens *tokens, const char *text) {
   }
 }
 
-bool token_is(const Token *token, const char *text) {
+bool token_is(const SourceToken *token, const char *text) {
   return !strncmp(token->text, text, token->length) && !text[token->length];
 }

@@ -6,16 +6,16 @@
 
 #include "base/vec.h"
 
-typedef enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_QUOTED, TOKEN_MARK } TokenKind;
+typedef enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_QUOTED, TOKEN_MARK } SourceTokenKind;
 
 typedef struct {
-  TokenKind kind;
+  SourceTokenKind kind;
   const char *text; // in the file's text. A mark is one character
   uint32_t length, line;
-} Token;
+} SourceToken;
 
-typedef VEC(Token) Tokens;
+typedef VEC(SourceToken) Tokens;
 
 // Appends to `tokens`, which the caller frees.
 void tokens_read(Tokens *tokens, const char *text);
-bool token_is(const Token *token, const char *text);
+bool token_is(const SourceToken *token, const char *text);

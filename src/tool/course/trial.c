@@ -108,7 +108,7 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
   static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
   const Attempt *attempt = &trial->attempt;
   report_free(&trial->run.report);
-  trial->run = (Run){0};
+  trial->run = (ProgramRun){0};
   text_free(&trial->printed);
   if (!process.input_path) process.input_path = "/dev/null";
   if (!process.output) process.output = &trial->printed;
@@ -182,7 +182,7 @@ void trial_collect_findings(Trial *trial) {
 }
 
 bool trial_went_wrong(const Trial *trial) {
-  const Run *run = &trial->run;
+  const ProgramRun *run = &trial->run;
   return report_count(&run->report, SEVERITY_ERROR) || report_refused(&run->report) ||
          run->process.signal || run->process.stopped;
 }
@@ -232,7 +232,7 @@ void trial_explain_end(Trial *trial) {
 
 bool trial_judge_conduct(Trial *trial) {
   if (!trial_went_wrong(trial)) return true;
-  const Run *run = &trial->run;
+  const ProgramRun *run = &trial->run;
   if (report_refused(&run->report) || run->process.signal || run->process.stopped)
     trial_explain_end(trial);
   else

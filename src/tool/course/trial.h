@@ -21,7 +21,7 @@ typedef struct {
   const char *scratch; // an empty folder
   const char *folder;  // in which a whole program last ran
   Text printed;
-  Run run;
+  ProgramRun run;
 } Trial;
 
 // How one kind of lab is judged.

@@ -18,7 +18,7 @@ typedef struct {
   Class *class;
   VEC(Student *) students;
   size_t strays;
-} Reader;
+} ClassReader;
 
 // "ann" stays "ann". Any other name keeps its plain letters, and gains its id or a hash.
 const char *class_key(Arena *arena, const SubmissionName *name) {
@@ -37,7 +37,7 @@ const char *class_key(Arena *arena, const SubmissionName *name) {
                       hash_bytes(hash_bytes(0, name->id, length), student, strlen(student)) >> 16);
 }
 
-static Student *enrol(Reader *reader, Arena *scratch, const SubmissionName *name) {
+static Student *enrol(ClassReader *reader, Arena *scratch, const SubmissionName *name) {
   const char *key = class_key(scratch, name);
   Student *student = map_get_name(&reader->class->by_key, key);
   if (!student) {
@@ -54,7 +54,7 @@ static Student *enrol(Reader *reader, Arena *scratch, const SubmissionName *name
   return student;
 }
 
-static void warn(Reader *reader, const char *name, const char *why) {
+static void warn(ClassReader *reader, const char *name, const char *why) {
   if (reader->strays++ >= MOST_WARNINGS) return;
   strings_add(
       reader->arena, &reader->class->warnings,
@@ -89,7 +89,7 @@ static bool wraps_download(Arena *arena, const char *folder) {
   return false;
 }
 
-static bool read_folder(Reader *reader, const char *folder, const char *out, Diag *diag) {
+static bool read_folder(ClassReader *reader, const char *folder, const char *out, Diag *diag) {
   Arena *arena = reader->arena;
   const char **names = list_visible(arena, folder, out, diag);
   if (names && names[0] && !names[1] && wraps_download(arena, path_join(arena, folder, *names)))
@@ -156,7 +156,7 @@ static const char *find_wrapper(Arena *arena, const char *path) {
   return holds_download || (holds_students && !holds_work) ? wrapper : "";
 }
 
-static void read_entry(Reader *reader, Zip *zip) {
+static void read_entry(ClassReader *reader, Zip *zip) {
   const char *entry = zip->name, *wrapper = reader->class->wrapper;
   if (is_outside(entry)) {
     warn(reader, entry, "was refused: its path leads out of the zip");
@@ -175,7 +175,7 @@ static void read_entry(Reader *reader, Zip *zip) {
   student->last_entry = zip->count;
 }
 
-static bool read_zip(Reader *reader, const char *path, Diag *diag) {
+static bool read_zip(ClassReader *reader, const char *path, Diag *diag) {
   reader->class->wrapper = find_wrapper(reader->arena, path);
   Zip zip;
   for (zip_open(&zip, path, false); zip_next(&zip);) read_entry(reader, &zip);
@@ -187,7 +187,7 @@ static bool read_zip(Reader *reader, const char *path, Diag *diag) {
   return is_whole;
 }
 
-static void finish(Reader *reader) {
+static void finish(ClassReader *reader) {
   Class *class = reader->class;
   class->count = reader->students.count;
   class->students = ARENA_NEW(reader->arena, Student *, class->count + 1);
@@ -201,7 +201,7 @@ static void finish(Reader *reader) {
 
 void class_of_one(Arena *arena, const char *folder, Class *class) {
   *class = (Class){.path = folder, .wrapper = ""};
-  Reader reader = {.arena = arena, .class = class};
+  ClassReader reader = {.arena = arena, .class = class};
   const char *real = path_resolve(arena, folder);
   if (!real) real = folder;
   SubmissionName name = name_parse(arena, path_name(real), true);
@@ -216,7 +216,7 @@ bool class_read(Arena *arena, const char *path, const char *out, Class *class, D
   }
   *class = (Class){.path = path, .is_zip = !file_is_folder(path), .wrapper = ""};
   if (!file_exists(path)) return diag_error(diag, "there is no folder or zip %s", path);
-  Reader reader = {.arena = arena, .class = class};
+  ClassReader reader = {.arena = arena, .class = class};
   bool is_read =
       class->is_zip ? read_zip(&reader, path, diag) : read_folder(&reader, path, out, diag);
   finish(&reader);

@@ -9,7 +9,7 @@ typedef struct {
   const char *name; // as in the download, in composed UTF-8
   const char *id;   // the platform's, or ""
   const char *key;  // unique, the same on every run, and safe as a file's name
-  Platform platform;
+  CoursePlatform platform;
   bool is_late;
   uint64_t upload;                // the last; see SubmissionName
   bool is_kept;                   // from an earlier grading: it has results, and no files

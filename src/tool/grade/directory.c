@@ -4,15 +4,15 @@
 #include "tool/grade/unicode.h"
 
 // The surest first.
-typedef enum { AS_WRITTEN, ANY_CASE, ANY_ACCENTS, ALIAS, ID, HAS_ID } Spelling;
+typedef enum { AS_WRITTEN, ANY_CASE, ANY_ACCENTS, ALIAS, ID, HAS_ID } NameLikeness;
 
-typedef struct Listing {
+typedef struct DirectoryItem {
   void *item;
-  struct Listing *next;
-} Listing;
+  struct DirectoryItem *next;
+} DirectoryItem;
 
 // NULL if nothing is left of the text. A spreadsheet makes 00815 into 815, and a script into 815.0.
-static const char *key_of(Arena *arena, Spelling spelling, const char *text) {
+static const char *key_of(Arena *arena, NameLikeness spelling, const char *text) {
   if (spelling == ID) {
     while (text[0] == '0' && text[1] && text[1] != '.') text++;
     if (!strcmp(path_extension(text), ".0")) text = arena_string(arena, text, strlen(text) - 2);
@@ -27,13 +27,13 @@ static const char *pair_key(Arena *arena, const char *key, const void *item) {
 
 static void add(Directory *directory, const char *key, void *item) {
   if (!key) return;
-  Listing **first = (Listing **)map_slot(&directory->lists, key, strlen(key));
+  DirectoryItem **first = (DirectoryItem **)map_slot(&directory->lists, key, strlen(key));
   if (*first && (*first)->item == item) return;
-  *first = arena_copy(&directory->arena, &(Listing){item, *first}, sizeof(Listing));
+  *first = arena_copy(&directory->arena, &(DirectoryItem){item, *first}, sizeof(DirectoryItem));
 }
 
 void directory_add_name(Directory *directory, void *item, const char *name) {
-  for (Spelling spelling = AS_WRITTEN; spelling < ALIAS; spelling++)
+  for (NameLikeness spelling = AS_WRITTEN; spelling < ALIAS; spelling++)
     add(directory, key_of(&directory->arena, spelling, name), item);
 }
 
@@ -54,12 +54,12 @@ void directory_free(Directory *directory) {
   arena_free(&directory->arena);
 }
 
-static const Listing *look_up(const Directory *directory, const char *key) {
+static const DirectoryItem *look_up(const Directory *directory, const char *key) {
   return key ? map_get_name(&directory->lists, key) : NULL;
 }
 
 // Counts those that have the id; or, for NULL, all; or, for "", those that have none.
-static size_t count(Arena *arena, const Directory *directory, const Listing *listing,
+static size_t count(Arena *arena, const Directory *directory, const DirectoryItem *listing,
                     const char *id, void **found) {
   size_t matches = 0;
   for (; listing; listing = listing->next) {
@@ -73,7 +73,7 @@ static size_t count(Arena *arena, const Directory *directory, const Listing *lis
 static size_t count_named(Arena *arena, const Directory *directory, const char *name,
                           const char *id, void **found) {
   size_t matches = 0;
-  for (Spelling spelling = AS_WRITTEN; !matches && spelling <= ALIAS; spelling++)
+  for (NameLikeness spelling = AS_WRITTEN; !matches && spelling <= ALIAS; spelling++)
     matches = count(arena, directory, look_up(directory, key_of(arena, spelling, name)), id, found);
   return matches;
 }

@@ -104,7 +104,7 @@ static void keep_words(const Editor *editor, const json_t *written, const char *
 }
 
 // NULL if the column is gone.
-static const char *cell_under(const Table *table, const Row *row, const char *heading) {
+static const char *cell_under(const Table *table, const TableRow *row, const char *heading) {
   size_t column = table_column_named(table, heading);
   return column == SIZE_MAX ? NULL : row_cell(row, column);
 }
@@ -119,7 +119,7 @@ static double points_in(const char *cell) {
 }
 
 // `written` is NULL for a row that the instructor has added.
-static bool keep_grades(const Editor *editor, const Table *table, const Row *row,
+static bool keep_grades(const Editor *editor, const Table *table, const TableRow *row,
                         const json_t *written) {
   double change = 0;
   size_t index = 0;
@@ -147,7 +147,7 @@ static bool keep_grades(const Editor *editor, const Table *table, const Row *row
 }
 
 // Whether any row was written with this one's grades.
-static bool is_as_written(const Editor *editor, const Table *table, const Row *row) {
+static bool is_as_written(const Editor *editor, const Table *table, const TableRow *row) {
   size_t index = 0;
   const json_t *known = NULL, *cell = NULL;
   json_array_foreach(json_object_get(editor->book->ledger.json, "rows"), index, known) {
@@ -170,7 +170,7 @@ static bool gather_from_sheet(Editor *editor) {
                   editor->diag))
     return false;
   size_t student = table_column_named(&table, "student"), id = table_column_named(&table, "id");
-  for (const Row *row = table.rows; row < table.rows + table.count; row++) {
+  for (const TableRow *row = table.rows; row < table.rows + table.count; row++) {
     editor->line = row->line;
     editor->student = row_cell(row, student);
     editor->mark = row_cell(row, id);

@@ -33,7 +33,7 @@ static void recall_settings(Arena *arena, Gradebook *book) {
 // Submissions
 
 // Of a submission that no merge has seen, only the key is known: "leeann.815", or "ann".
-static Student *recover(Arena *arena, const char *key, Platform platform) {
+static Student *recover(Arena *arena, const char *key, CoursePlatform platform) {
   enum { HASH_DIGITS = 12 };
   size_t length = strcspn(key, ".");
   const char *id = key + length + (key[length] != '\0');

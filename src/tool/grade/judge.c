@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   size_t judged, reused, ungraded;
   double points;
-} Outcome;
+} JudgedTotals;
 
 static bool is_reusable(const Rules *rules, const json_t *stored) {
   json_t *versions = rules_versions(rules);
@@ -46,7 +46,7 @@ static void carry_edit(const json_t *stored, json_t *result) {
 }
 
 static bool judge_lab(const Grading *grading, const Student *student, const Handin *handin,
-                      size_t index, Outcome *outcome, Diag *diag) {
+                      size_t index, JudgedTotals *outcome, Diag *diag) {
   const Rules *rules = grading->rules;
   const Lab *lab = rules->labs[index];
   const char *out = grading->book->out,
@@ -84,7 +84,7 @@ static bool judge_lab(const Grading *grading, const Student *student, const Hand
   return is_kept;
 }
 
-static void show_progress(Workers *workers, const Student *student, const Outcome *outcome) {
+static void show_progress(Workers *workers, const Student *student, const JudgedTotals *outcome) {
   enum { LEAST_SAMPLE = 4 };
   if (!outcome->judged) return;
   Arena arena = {0};
@@ -115,7 +115,7 @@ static void *work(void *argument) {
     Diag diag;
     bool is_done = handin_gather(&handin, grading->class, student, &workers->download, &diag);
     pthread_mutex_unlock(&workers->lock);
-    Outcome outcome = {0};
+    JudgedTotals outcome = {0};
     for (size_t i = 0; is_done && i < grading->rules->lab_count; i++)
       is_done = judge_lab(grading, student, &handin, i, &outcome, &diag);
     handin_free(&handin);

@@ -24,7 +24,7 @@ Student *ledger_student(Arena *arena, const char *key, const json_t *described) 
   Student student = {.name = json_text_at(described, "student"),
                      .id = json_text_at(described, "id"),
                      .key = key,
-                     .platform = (Platform)json_integer_at(described, "platform"),
+                     .platform = (CoursePlatform)json_integer_at(described, "platform"),
                      .is_late = json_is_true(json_object_get(described, "late")),
                      .upload = (uint64_t)json_integer_at(described, "upload"),
                      .is_kept = true};
@@ -34,7 +34,7 @@ Student *ledger_student(Arena *arena, const char *key, const json_t *described) 
 // A folder that has grades, and no ledger
 
 // Canvas writes a name as one word in lower case.
-static Platform platform_of(const char *name, const char *id) {
+static CoursePlatform platform_of(const char *name, const char *id) {
   if (!*id) return PLATFORM_NONE;
   if (text_starts_with(name, "anon_")) return PLATFORM_ANONYMOUS;
   while (*name && *name != ' ' && !isupper((unsigned char)*name)) name++;
@@ -72,7 +72,7 @@ static void adopt_json(Arena *arena, const json_t *grades, json_t *ledger) {
 }
 
 // The record that the row was written from, whatever has been typed over it since.
-static void adopt_row(Arena *arena, const char *out, const Table *table, const Row *row,
+static void adopt_row(Arena *arena, const char *out, const Table *table, const TableRow *row,
                       json_t *ledger) {
   SubmissionName name = {.student = row_cell(row, table_column_named(table, "student")),
                          .id = row_cell(row, table_column_named(table, "id"))};

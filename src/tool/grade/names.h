@@ -7,10 +7,10 @@
 #include "base/arena.h"
 
 // A grading's ledger stores these numbers, so add new ones at the end.
-typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_ANONYMOUS, PLATFORM_MOODLE } Platform;
+typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_ANONYMOUS, PLATFORM_MOODLE } CoursePlatform;
 
 typedef struct {
-  Platform platform;
+  CoursePlatform platform;
   const char *student;
   const char *id;       // Canvas's user or anonymous id, or Moodle's participant id; or ""
   const char *original; // what the student called the file; "" for a folder

@@ -73,7 +73,7 @@ static const char *find_fault(Arena *arena, const json_t *labs, const char **fie
 }
 
 // What is typed where nothing reads it would be lost in silence.
-static const char *find_unread_cell(Arena *arena, const Table *table, const Row *row) {
+static const char *find_unread_cell(Arena *arena, const Table *table, const TableRow *row) {
   for (size_t i = 0; i < row->cells.count; i++) {
     const char *heading = i < table->headings.count ? table->headings.items[i] : "";
     if (!*row->cells.items[i] ||
@@ -99,7 +99,7 @@ bool overrides_read(Arena *arena, const char *path, const json_t *labs, Override
   if (table.headings.count && table_column(&table, OVERRIDE_STUDENT) == SIZE_MAX &&
       table_column(&table, OVERRIDE_ID) == SIZE_MAX)
     return diag_error(diag, "%s has no header with a column `student` or `id`", path);
-  for (const Row *row = table.rows; row < table.rows + table.count; row++) {
+  for (const TableRow *row = table.rows; row < table.rows + table.count; row++) {
     Override line = {0};
     for (int field = OVERRIDE_STUDENT; field < OVERRIDE_FIELDS; field++)
       line.fields[field] = table_cell(&table, row, field);

@@ -46,10 +46,10 @@ static Strings defined_functions(Arena *arena, const char *path) {
   const char *text = pack_read_text(arena, path, &not_text);
   if (text) tokens_read(&tokens, text);
   Strings names = {0};
-  const Token *name = NULL;
+  const SourceToken *name = NULL;
   int depth = 0;
   for (size_t i = 1; i + 1 < tokens.count; i++) {
-    const Token *token = &tokens.items[i];
+    const SourceToken *token = &tokens.items[i];
     if (token_is(token, "(") && !depth++) name = token - 1;
     if (!depth || !token_is(token, ")") || --depth || !token_is(token + 1, "{")) continue;
     const char *word = arena_string(arena, name->text, name->length);

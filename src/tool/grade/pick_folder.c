@@ -17,11 +17,11 @@ typedef struct {
   const char *starter; // its folder
   Strings names;       // of its files
   VEC(Root *) roots;
-} Search;
+} FolderSearch;
 
 // The starter's file that `name` stands for within its root, or NULL. `suffix` is not 0 if that
 // takes more than a change of case, as with "step (2).cu" or "step.cu.txt".
-static const char *starter_name(const Search *search, const char *name, uint64_t *suffix) {
+static const char *starter_name(const FolderSearch *search, const char *name, uint64_t *suffix) {
   *suffix = 0;
   if (strings_have(&search->names, name)) return name;
   const char *plain = pick_without_txt(search->arena, name);
@@ -33,7 +33,7 @@ static const char *starter_name(const Search *search, const char *name, uint64_t
   return NULL;
 }
 
-static void find_roots(Search *search) {
+static void find_roots(FolderSearch *search) {
   Map by_name = {0};
   uint64_t suffix = 0;
   VEC_FOR_EACH (file, &search->picking->handin->files) {
@@ -68,7 +68,7 @@ typedef struct {
 
 // Canvas adds its suffix to what was uploaded, and not to the files in an uploaded zip. Any other
 // suffix is the student's, and is dropped only with `prefers_renamed`.
-static void take_files(Search *search, const Root *root, bool prefers_renamed, Map *taken,
+static void take_files(FolderSearch *search, const Root *root, bool prefers_renamed, Map *taken,
                        Pick *pick) {
   VEC_FOR_EACH (file, &search->picking->handin->files) {
     if (!file->path || !text_starts_with(file->name, root->name)) continue;
@@ -91,7 +91,7 @@ static void take_files(Search *search, const Root *root, bool prefers_renamed, M
   qsort(pick->files.items, pick->files.count, sizeof(PickedFile), by_name);
 }
 
-static void add_version(Search *search, const Root *root, bool prefers_renamed) {
+static void add_version(FolderSearch *search, const Root *root, bool prefers_renamed) {
   Picking *picking = search->picking;
   bool is_named = pick_is_in_folder(root->name, picking->lab->name);
   Version version = {.place = {.name = root->name, .upload = root->upload},
@@ -125,7 +125,7 @@ static void add_version(Search *search, const Root *root, bool prefers_renamed) 
 }
 
 // A source file under a name of its own takes the place of the starter's file that it resembles.
-static void add_misnamed(Search *search, const HandinFile *file) {
+static void add_misnamed(FolderSearch *search, const HandinFile *file) {
   Picking *picking = search->picking;
   const Lab *lab = picking->lab;
   if (!file->path || !name_is_source(pick_without_txt(search->arena, file->name)) ||
@@ -145,9 +145,9 @@ static void add_misnamed(Search *search, const HandinFile *file) {
 
 void pick_folder_versions(Picking *picking) {
   const Lab *lab = picking->lab;
-  Search search = {.picking = picking,
-                   .arena = picking->arena,
-                   .starter = path_join(picking->arena, lab->folder, lab->starter)};
+  FolderSearch search = {.picking = picking,
+                         .arena = picking->arena,
+                         .starter = path_join(picking->arena, lab->folder, lab->starter)};
   Diag diag; // a pack that cannot be read fails in the verdict
   tree_list(search.arena, search.starter, &search.names, &diag);
   find_roots(&search);

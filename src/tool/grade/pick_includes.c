@@ -78,10 +78,10 @@ typedef struct {
   Strings given; // the lab's files and the harness's
   Map found;     // by a name in the submission: the path of the student's own file, or ""
   size_t includes;
-} Reader;
+} IncludeReader;
 
 // The lab's own headers always come from the pack, whatever the student has made of their copies.
-static void exclude_given(Reader *reader, const Lab *lab) {
+static void exclude_given(IncludeReader *reader, const Lab *lab) {
   Arena *arena = reader->arena;
   Files given = {0};
   Diag diag; // a pack that cannot be read fails in the verdict
@@ -101,7 +101,7 @@ static void exclude_given(Reader *reader, const Lab *lab) {
 }
 
 // Whether the student handed in a file of this name, which it then adds.
-static bool take_own(Reader *reader, const char *name) {
+static bool take_own(IncludeReader *reader, const char *name) {
   if (!name) return false;
   const char *path = map_get_name(&reader->found, name);
   if (path) return *path;
@@ -115,7 +115,7 @@ static bool take_own(Reader *reader, const char *name) {
 
 // A path to the harness or to a given header leads nowhere outside the student's own machine. So a
 // copy of the file is judged, in which the name stands alone.
-static void read_file(Reader *reader, size_t index, const Lab *lab) {
+static void read_file(IncludeReader *reader, size_t index, const Lab *lab) {
   Arena scratch = {0};
   size_t length = 0;
   PickedFile file = reader->pick->files.items[index];
@@ -141,7 +141,7 @@ static void read_file(Reader *reader, size_t index, const Lab *lab) {
 }
 
 void pick_includes(Arena *arena, const Handin *handin, const Lab *lab, Pick *pick) {
-  Reader reader = {.arena = arena, .handin = handin, .pick = pick};
+  IncludeReader reader = {.arena = arena, .handin = handin, .pick = pick};
   map_put_name(&reader.found, pick->files.items->name, (char *)pick->files.items->path);
   exclude_given(&reader, lab);
   for (size_t i = 0; i < pick->files.count; i++) read_file(&reader, i, lab);

@@ -15,9 +15,9 @@ typedef struct {
   Mark total;
 } Reckoning;
 
-typedef enum { STUDENT, INSTRUCTOR } Reader;
+typedef enum { STUDENT, INSTRUCTOR } Audience;
 
-__attribute__((format(printf, 3, 4))) static void tell(Reckoning *reckoning, Reader reader,
+__attribute__((format(printf, 3, 4))) static void tell(Reckoning *reckoning, Audience reader,
                                                        const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

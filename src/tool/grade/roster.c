@@ -59,7 +59,7 @@ static bool has(const Table *table, int kind) { return table_column(table, kind)
 static bool lists_participants(const Table *table) {
   const char *first = table->count ? table->rows[0].cells.items[0] : "";
   size_t word = strcspn(first, "0123456789"), count = 0;
-  for (const Row *row = table->rows; row < table->rows + table->count; row++) {
+  for (const TableRow *row = table->rows; row < table->rows + table->count; row++) {
     const char *cell = row->cells.items[0];
     count += !strncmp(cell, first, word) && cell[word] &&
              !cell[word + strspn(cell + word, "0123456789")];
@@ -167,7 +167,7 @@ static void set_names(Arena *arena, Person *person, const char *first, const cha
   person->last_first = arena_format(arena, "%s %s", last, first);
 }
 
-static void read_name(Arena *arena, const Table *table, const Row *row, Person *person) {
+static void read_name(Arena *arena, const Table *table, const TableRow *row, Person *person) {
   const char *name = table_cell(table, row, COLUMN_NAME);
   const char *first = table_cell(table, row, COLUMN_FIRST_NAME);
   const char *last = table_cell(table, row, COLUMN_LAST_NAME);
@@ -193,7 +193,8 @@ static const char *whole_id(Arena *arena, const char *cell) {
 // Moodle's empty cell is a dash.
 static const char *filled(const char *cell) { return strcmp(cell, "-") ? cell : ""; }
 
-static Person read_person(Arena *arena, const Table *table, const Roster *roster, const Row *row) {
+static Person read_person(Arena *arena, const Table *table, const Roster *roster,
+                          const TableRow *row) {
   Person person = {
       .id = "",
       .group = filled(table_cell(table, row, COLUMN_GROUP)),
@@ -241,7 +242,7 @@ bool roster_read(Arena *arena, CsvFile *file, const char *assignment, Roster *ro
   if (grades < roster->columns.count) roster->grade_column = grades;
   if (is_worksheet) roster->comment_column = table_column(&table, COLUMN_COMMENT);
   roster->people = ARENA_NEW(arena, Person, table.count + 1);
-  for (const Row *row = table.rows; row < table.rows + table.count; row++) {
+  for (const TableRow *row = table.rows; row < table.rows + table.count; row++) {
     Person person = read_person(arena, &table, roster, row);
     person.held = filled(row_cell(row, grades));
     if (!strcmp(unicode_fold(arena, person.name, false), "pointspossible"))

@@ -73,9 +73,9 @@ bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *ta
   const char *text = strncmp(bytes, "PK\3\4", 4) ? decode(arena, bytes, file->length) : NULL;
   if (!text) return diag_error(diag, "%s is not text; save it as CSV", path);
   Header header = find_header(arena, known, text);
-  VEC(Row) rows = {0};
+  VEC(TableRow) rows = {0};
   const char *next = header.rest;
-  Row row = {.line = 1 + count_lines(text, next)};
+  TableRow row = {.line = 1 + count_lines(text, next)};
   for (const char *start = next; csv_read_row(arena, &next, header.separator, &row.cells);
        start = next) {
     bool is_kept = says_something(&header, &row.cells);
@@ -85,9 +85,9 @@ bool table_read(Arena *arena, CsvFile *file, const char *const *known, Table *ta
     if (is_kept) VEC_PUSH(&rows, row);
     row.line += count_lines(start, next);
   }
-  *table =
-      (Table){path, header.cells, header.kinds, ARENA_NEW(arena, Row, rows.count + 1), rows.count};
-  if (rows.count) memcpy(table->rows, rows.items, rows.count * sizeof(Row));
+  *table = (Table){path, header.cells, header.kinds, ARENA_NEW(arena, TableRow, rows.count + 1),
+                   rows.count};
+  if (rows.count) memcpy(table->rows, rows.items, rows.count * sizeof(TableRow));
   VEC_FREE(&rows);
   return !*next || diag_error(diag, "%s:%zu: a quote is never closed", path, row.line);
 }

@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
   Strings cells; // at least one for each heading
   size_t line;   // in the file, from 1
-} Row;
+} TableRow;
 
 typedef struct {
   const char *path;
   Strings headings;
-  int *kinds; // of each heading; 0 if it is not known
-  Row *rows;  // but for empty ones, rules, and repeats of the header
+  int *kinds;     // of each heading; 0 if it is not known
+  TableRow *rows; // but for empty ones, rules, and repeats of the header
   size_t count;
 } Table;
 
@@ -33,10 +33,10 @@ size_t table_column(const Table *table, int kind);
 size_t table_column_named(const Table *table, const char *heading);
 
 // "" for a column that is not there.
-static inline const char *row_cell(const Row *row, size_t column) {
+static inline const char *row_cell(const TableRow *row, size_t column) {
   return column < row->cells.count ? row->cells.items[column] : "";
 }
-static inline const char *table_cell(const Table *table, const Row *row, int kind) {
+static inline const char *table_cell(const Table *table, const TableRow *row, int kind) {
   return row_cell(row, table_column(table, kind));
 }
 // Whether it is what a spreadsheet's user calls a row of sums, in the column of names.

@@ -53,10 +53,10 @@ typedef struct {
   int numbers[3], count, month; // of the day; `month` if it is a word
   bool has_clock, has_zone, is_dotted, is_wrong;
   int zone_seconds;
-} Parts;
+} DateParts;
 
 // clock = hour ":" minute (":" second ("." digits)?)? (("+" | "-") hours ":"? minutes)?
-static void take_clock(const char **next, int hour, Parts *parts) {
+static void take_clock(const char **next, int hour, DateParts *parts) {
   ++*next;
   parts->is_wrong |= parts->has_clock || strspn(*next, DIGITS) != 2;
   parts->has_clock = true;
@@ -76,7 +76,7 @@ static void take_clock(const char **next, int hour, Parts *parts) {
   parts->zone_seconds = (*sign == '-' ? -60 : 60) * minutes;
 }
 
-static void note_word(const char *word, Parts *parts) {
+static void note_word(const char *word, DateParts *parts) {
   int *hour = &parts->clock.tm_hour;
   if (month_of(word)) parts->month = month_of(word);
   if (!parts->has_clock) return;
@@ -84,9 +84,9 @@ static void note_word(const char *word, Parts *parts) {
   if (pattern_matches("am a pm p", word) && *hour <= 12) *hour = *hour % 12 + 12 * (*word == 'p');
 }
 
-static Parts split_date(const char *next) {
+static DateParts split_date(const char *next) {
   Arena arena = {0};
-  Parts parts = {.clock = {.tm_hour = 23, .tm_min = 59}};
+  DateParts parts = {.clock = {.tm_hour = 23, .tm_min = 59}};
   while (*next) {
     if (is_letter(*next)) {
       note_word(take_word(&arena, &next), &parts);
@@ -107,7 +107,7 @@ static Parts split_date(const char *next) {
   return parts;
 }
 
-static bool settle_day(const Parts *parts, struct tm *date) {
+static bool settle_day(const DateParts *parts, struct tm *date) {
   const int *n = parts->numbers;
   int last = parts->count - 1, month = parts->month;
   if (parts->count != (month ? 2 : 3)) return false;
@@ -126,7 +126,7 @@ static bool settle_day(const Parts *parts, struct tm *date) {
 }
 
 bool when_parse_date(const char *text, int64_t *seconds) {
-  Parts parts = split_date(text);
+  DateParts parts = split_date(text);
   if (parts.is_wrong || !settle_day(&parts, &parts.clock)) return false;
   struct tm date = parts.clock;
   time_t moment = timegm(&date);

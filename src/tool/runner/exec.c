@@ -55,7 +55,7 @@ static bool add_real_tools(Arena *arena, Strings *environment, const char *const
 }
 
 // A configure step may try what is refused and go on without it, so only a failure counts.
-static void gather_refusals(Arena *arena, Run *run, Text *unseen) {
+static void gather_refusals(Arena *arena, ProgramRun *run, Text *unseen) {
   const char *all = "";
   VEC_FOR_EACH (refusal, &run->report.build_refusals) {
     if (strstr(all, refusal->message)) continue;
@@ -68,7 +68,7 @@ static void gather_refusals(Arena *arena, Run *run, Text *unseen) {
     run->status = STATUS_UNSUPPORTED;
 }
 
-bool exec_command(const RunRequest *given, const char *const *compiler_flags, Run *run,
+bool exec_command(const RunRequest *given, const char *const *compiler_flags, ProgramRun *run,
                   Text *unseen, Diag *diag) {
   Arena arena = {0};
   RunRequest request = *given;

@@ -7,5 +7,5 @@
 // NULL) go to every call of nvcc or hipcc. If the command fails after a build was refused, the
 // status is STATUS_UNSUPPORTED, and the document's "build_messages" says why. `unseen` gets the
 // refusals that nobody has printed.
-bool exec_command(const RunRequest *request, const char *const *compiler_flags, Run *run,
+bool exec_command(const RunRequest *request, const char *const *compiler_flags, ProgramRun *run,
                   Text *unseen, Diag *diag);

@@ -27,14 +27,14 @@ static Report read_report(const RunRequest *request, const char *channel, const 
   return report_merge(channel, request->sources, sandbox ? &enclosure : NULL);
 }
 
-static int status_of(const Run *run) {
+static int status_of(const ProgramRun *run) {
   if (run->process.stopped == STOP_INTERRUPT) return STATUS_SIGNAL + process_interrupt();
   if (report_refused(&run->report)) return STATUS_UNSUPPORTED;
   if (report_count(&run->report, SEVERITY_ERROR)) return STATUS_FINDING;
   return run->process.stopped == STOP_TIMEOUT ? STATUS_TIMEOUT : run->process.status;
 }
 
-static void add_facts(const RunRequest *request, Run *run) {
+static void add_facts(const RunRequest *request, ProgramRun *run) {
   bool is_real = request->gpu == GPU_REAL;
   const char *device = is_real ? request->card : request->settings.device;
   run->report.run =
@@ -46,7 +46,7 @@ static void add_facts(const RunRequest *request, Run *run) {
                  .stopped = run->process.stopped};
 }
 
-bool run_program(const RunRequest *request, Run *run, Diag *diag) {
+bool run_program(const RunRequest *request, ProgramRun *run, Diag *diag) {
   Arena arena = {0};
   Settings settings = request->settings;
   settings.channel = folder_make_temporary(&arena, NULL, "warplab-run", diag);
@@ -77,8 +77,8 @@ bool run_program(const RunRequest *request, Run *run, Diag *diag) {
   return started;
 }
 
-Run run_skipped(const RunRequest *request, int status) {
-  Run run = {.report = read_report(request, NULL, NULL), .status = status};
+ProgramRun run_skipped(const RunRequest *request, int status) {
+  ProgramRun run = {.report = read_report(request, NULL, NULL), .status = status};
   add_facts(request, &run);
   return run;
 }
@@ -100,7 +100,7 @@ static const char *crash_advice(int signal) {
   }
 }
 
-static void describe_stop(Text *out, const RunRequest *request, const Run *run) {
+static void describe_stop(Text *out, const RunRequest *request, const ProgramRun *run) {
   Arena arena = {0};
   const char *excess = sandbox_describe_stop(&arena, request->sandbox, run->process.stopped);
   if (excess) text_format(out, "warplab: the program %s, and was stopped\n", excess);
@@ -124,7 +124,7 @@ static void describe_stop(Text *out, const RunRequest *request, const Run *run) 
   text_format(out, "\n");
 }
 
-void run_describe_ending(Text *out, const RunRequest *request, const Run *run) {
+void run_describe_ending(Text *out, const RunRequest *request, const ProgramRun *run) {
   int signal = run->process.signal;
   if (run->process.stopped) {
     describe_stop(out, request, run);

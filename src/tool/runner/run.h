@@ -23,14 +23,14 @@ typedef struct {
   // STATUS_UNSUPPORTED, STATUS_FINDING, STATUS_TIMEOUT and the program's own.
   int status;
   bool started; // so that `status` may be the program's own
-} Run;
+} ProgramRun;
 
 // Prints nothing. Returns false, with nothing to free, if the program could not start.
-bool run_program(const RunRequest *request, Run *run, Diag *diag);
+bool run_program(const RunRequest *request, ProgramRun *run, Diag *diag);
 
 // The outcome for a program that never started, with an empty report.
-Run run_skipped(const RunRequest *request, int status);
+ProgramRun run_skipped(const RunRequest *request, int status);
 
 // Appends a line on how the program ended if that was not by its own exit and no finding explains
 // it: a crash, a time limit or an interrupt.
-void run_describe_ending(Text *out, const RunRequest *request, const Run *run);
+void run_describe_ending(Text *out, const RunRequest *request, const ProgramRun *run);

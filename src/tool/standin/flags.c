@@ -36,7 +36,7 @@ static const Flag *find_joined(const char *argument, const char **value) {
   return NULL;
 }
 
-static bool apply(Parser *p, const Flag *flag, const char *value) {
+static bool apply(FlagParser *p, const Flag *flag, const char *value) {
   p->name = arena_string(p->arena, flag->names, strcspn(flag->names, " "));
   bool is_bare_level = !strcmp(p->argument, "-O") && !(*p->next && isdigit(**p->next & 0x7f));
   if (is_bare_level) value = "1";
@@ -53,7 +53,7 @@ static bool apply(Parser *p, const Flag *flag, const char *value) {
   return !flag->handler || flag->handler(p, value);
 }
 
-static bool parse_flag(Parser *p) {
+static bool parse_flag(FlagParser *p) {
   // nvcc wants these after -Xcompiler, but their meaning is plain without.
   static const char HOST_FLAGS[] =
       "-W?* -fopenmp* -fPI[CE] -fpi[ce] -pthread -pedantic* -g[0-3] -ggdb* -march=* -mtune=* "
@@ -76,7 +76,7 @@ static ItemKind kind_by_name(Driver driver, const char *path) {
   return driver == DRIVER_NVCC ? ITEM_CXX_SOURCE : ITEM_GPU_SOURCE;
 }
 
-static bool add_input(Parser *p, const char *path) {
+static bool add_input(FlagParser *p, const char *path) {
   bool is_linked = pattern_matches("*.o *.obj *.a *.lib *.so *.so.[0-9]*", path);
   ItemKind kind = p->has_language && !is_linked ? p->language : kind_by_name(p->driver, path);
   // Makefiles pass $^, with its headers.
@@ -86,7 +86,7 @@ static bool add_input(Parser *p, const char *path) {
          diag_error(p->diag, "a source cannot come from standard input; name a file");
 }
 
-static bool parse_all(Parser *p, const char *const *arguments) {
+static bool parse_all(FlagParser *p, const char *const *arguments) {
   const char *const *outer = p->next;
   bool parsed = true;
   for (p->next = arguments; parsed && *p->next;) {
@@ -102,7 +102,7 @@ static bool parse_all(Parser *p, const char *const *arguments) {
   return parsed;
 }
 
-bool parser_read_options_file(Parser *p, const char *path) {
+bool parser_read_options_file(FlagParser *p, const char *path) {
   if (++p->files_read > MOST_OPTIONS_FILES)
     return diag_error(p->diag, "too many options files; does %s name itself?", path);
   const char *text = p->read(p->arena, path, NULL, p->diag);
@@ -115,7 +115,7 @@ bool parser_read_options_file(Parser *p, const char *path) {
   return !words.count || parse_all(p, words.items);
 }
 
-static bool check_unknown(Parser *p) {
+static bool check_unknown(FlagParser *p) {
   static const char CLANGS_FAMILIES[] = "-[fmg]?* -pie -no-pie -static* -s -pipe -Q* -nostd*";
   for (const char **flag = p->unknown.items; flag && *flag && !p->forwards_unknown; flag++) {
     if (p->driver == DRIVER_HIPCC && pattern_matches(CLANGS_FAMILIES, *flag)) continue;
@@ -134,7 +134,7 @@ static bool check_unknown(Parser *p) {
 }
 
 // nvcc's -x holds for every source, and clang's only for those after it.
-static void apply_language(Parser *p) {
+static void apply_language(FlagParser *p) {
   VEC_FOR_EACH (item, &p->items)
     if (p->driver == DRIVER_NVCC && p->has_language && item->kind < ITEM_FILE)
       item->kind = p->language;
@@ -143,7 +143,7 @@ static void apply_language(Parser *p) {
 bool flags_parse(Arena *arena, Driver driver, const char *const *arguments, OptionsReader *read,
                  CompilerCall *call, Diag *diag) {
   *call = (CompilerCall){0};
-  Parser p = {.arena = arena, .driver = driver, .read = read, .call = call, .diag = diag};
+  FlagParser p = {.arena = arena, .driver = driver, .read = read, .call = call, .diag = diag};
   bool parsed = parse_all(&p, arguments) && check_unknown(&p);
   apply_language(&p);
   call->item_count = p.items.count;

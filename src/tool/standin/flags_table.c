@@ -6,7 +6,7 @@
 #include "base/pattern.h"
 
 // nvcc's values are lists, as in -DA,B. A comma in quotes or brackets, or as "\,", parts nothing.
-static Strings split_list(Parser *p, const char *text) {
+static Strings split_list(FlagParser *p, const char *text) {
   Strings list = {0};
   char *item = arena_alloc(p->arena, strlen(text) + 1), *end = item;
   bool is_quoted = false;
@@ -25,33 +25,33 @@ static Strings split_list(Parser *p, const char *text) {
   }
 }
 
-static Strings split_words(Parser *p, const char *text) {
+static Strings split_words(FlagParser *p, const char *text) {
   Strings words = {0};
   strings_split_words(p->arena, &words, text, ",");
   return words;
 }
 
-static bool refuse_value(Parser *p, const char *value, const char *wanted) {
+static bool refuse_value(FlagParser *p, const char *value, const char *wanted) {
   return diag_error(p->diag, "%s takes %s, not '%s'", p->name, wanted, value);
 }
 
-static bool omit_system_headers(Parser *p, const char *value) {
+static bool omit_system_headers(FlagParser *p, const char *value) {
   (void)value;
   return p->call->rule_omits_system = true;
 }
 
-static bool note_unsupported(Parser *p, const char *value) {
+static bool note_unsupported(FlagParser *p, const char *value) {
   (void)value;
   p->call->unsupported = p->argument;
   return true;
 }
 
-static bool forward_unknown(Parser *p, const char *value) {
+static bool forward_unknown(FlagParser *p, const char *value) {
   (void)value;
   return p->forwards_unknown = true;
 }
 
-static bool set_language(Parser *p, const char *value) {
+static bool set_language(FlagParser *p, const char *value) {
   if (!pattern_matches("c c++ cu cuda hip none", value))
     return refuse_value(p, value, "c, c++, cu or hip");
   p->has_language = strcmp(value, "none") != 0;
@@ -61,14 +61,14 @@ static bool set_language(Parser *p, const char *value) {
   return true;
 }
 
-static bool read_options_files(Parser *p, const char *value) {
+static bool read_options_files(FlagParser *p, const char *value) {
   Strings paths = split_list(p, value);
   for (size_t i = 0; i < paths.count; i++)
     if (!parser_read_options_file(p, paths.items[i])) return false;
   return true;
 }
 
-static bool add_source_flags(Parser *p, const char *value) {
+static bool add_source_flags(FlagParser *p, const char *value) {
   Strings list = split_list(p, value);
   for (size_t i = 0; i < list.count; i++)
     strings_add(p->arena, &p->call->source_flags,
@@ -76,14 +76,14 @@ static bool add_source_flags(Parser *p, const char *value) {
   return true;
 }
 
-static bool add_libraries(Parser *p, const char *value) {
+static bool add_libraries(FlagParser *p, const char *value) {
   Strings list = split_list(p, value);
   for (size_t i = 0; i < list.count; i++)
     parser_add_item(p, ITEM_FLAG, arena_format(p->arena, "%s%s", p->name, list.items[i]));
   return true;
 }
 
-static bool add_linker_flags(Parser *p, const char *value) {
+static bool add_linker_flags(FlagParser *p, const char *value) {
   Strings words = {0};
   if (p->driver == DRIVER_NVCC)
     words = split_words(p, value);
@@ -96,19 +96,19 @@ static bool add_linker_flags(Parser *p, const char *value) {
   return true;
 }
 
-static bool add_run_arguments(Parser *p, const char *value) {
+static bool add_run_arguments(FlagParser *p, const char *value) {
   strings_split_words(p->arena, &p->call->run_arguments, value, ",");
   return true;
 }
 
-static bool set_standard(Parser *p, const char *value) {
+static bool set_standard(FlagParser *p, const char *value) {
   if (!pattern_matches("c++?? gnu++?? c[0-9]? gnu[0-9]?", value))
     return refuse_value(p, value, "a standard such as c++17");
   p->call->standard = value;
   return true;
 }
 
-void parser_add_host_flag(Parser *p, const char *flag) {
+void parser_add_host_flag(FlagParser *p, const char *flag) {
   if (!strcmp(flag, "-shared"))
     p->call->is_shared = true;
   else if (pattern_matches("-Wl,* -l?* -L?*", flag))
@@ -121,7 +121,7 @@ void parser_add_host_flag(Parser *p, const char *flag) {
     strings_add(p->arena, &p->call->host_flags, flag);
 }
 
-static bool add_host_flags(Parser *p, const char *value) {
+static bool add_host_flags(FlagParser *p, const char *value) {
   Strings words = split_words(p, value);
   for (size_t i = 0; i < words.count; i++) {
     const char *word = words.items[i];
@@ -135,66 +135,66 @@ static bool add_host_flags(Parser *p, const char *value) {
   return true;
 }
 
-static bool pass_to_host(Parser *p, const char *value) {
+static bool pass_to_host(FlagParser *p, const char *value) {
   parser_add_host_flag(p, value ? arena_format(p->arena, "%s=%s", p->name, value) : p->name);
   return true;
 }
 
-static bool set_optimization(Parser *p, const char *value) {
+static bool set_optimization(FlagParser *p, const char *value) {
   if (!pattern_matches("[0-9sgz] fast", value)) return refuse_value(p, value, "a level, as in -O2");
   parser_add_host_flag(p, arena_format(p->arena, "-O%s", value));
   return true;
 }
 
-static bool set_default_stream(Parser *p, const char *value) {
+static bool set_default_stream(FlagParser *p, const char *value) {
   if (!strcmp(value, "per-thread"))
     strings_add(p->arena, &p->call->source_flags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   return pattern_matches("legacy null per-thread", value) ||
          refuse_value(p, value, "legacy or per-thread");
 }
 
-static bool check_boolean(Parser *p, const char *value) {
+static bool check_boolean(FlagParser *p, const char *value) {
   return pattern_matches("true false 1 0", value) || refuse_value(p, value, "true or false");
 }
 
-static bool set_flushing(Parser *p, const char *value) {
+static bool set_flushing(FlagParser *p, const char *value) {
   p->call->flushes_denormals = pattern_matches("true 1", value);
   return check_boolean(p, value);
 }
 
-static bool set_fusing(Parser *p, const char *value) {
+static bool set_fusing(FlagParser *p, const char *value) {
   p->call->never_fuses = pattern_matches("false 0", value);
   return check_boolean(p, value);
 }
 
-static bool set_relocation(Parser *p, const char *value) {
+static bool set_relocation(FlagParser *p, const char *value) {
   p->call->is_relocatable = pattern_matches("true 1", value);
   return check_boolean(p, value);
 }
 
-static bool set_contraction(Parser *p, const char *value) {
+static bool set_contraction(FlagParser *p, const char *value) {
   p->call->never_fuses = !strcmp(value, "off");
   return true;
 }
 
-static bool set_runtime(Parser *p, const char *value) {
+static bool set_runtime(FlagParser *p, const char *value) {
   p->call->has_no_runtime = !strcmp(value, "none");
   return pattern_matches("none shared static hybrid", value) ||
          refuse_value(p, value, "none, shared or static");
 }
 
-static bool check_number(Parser *p, const char *value) {
+static bool check_number(FlagParser *p, const char *value) {
   return !value[strspn(value, "0123456789")] ||
          diag_error(p->diag, "unknown option '%s'", p->argument);
 }
 
-static bool check_machine(Parser *p, const char *value) {
+static bool check_machine(FlagParser *p, const char *value) {
   return (value && !strcmp(value, "64")) ||
          diag_error(p->diag, "only 64-bit programs can be built; remove %s", p->argument);
 }
 
 // As in arch=compute_80,code=[sm_80,sm_86]. Programs see the number after "compute".
-static void note_architecture(Parser *p, const char *value) {
+static void note_architecture(FlagParser *p, const char *value) {
   const char *number = strchr(value, '_');
   if (pattern_matches("native all all-major", value))
     strings_add(p->arena, &p->call->architectures, "native");
@@ -204,7 +204,7 @@ static void note_architecture(Parser *p, const char *value) {
                 arena_string(p->arena, number + 1, strspn(number + 1, "0123456789af")));
 }
 
-static bool note_target(Parser *p, const char *value) {
+static bool note_target(FlagParser *p, const char *value) {
   if (p->driver == DRIVER_NVCC) note_architecture(p, value);
   const char *amd = strstr(value, "gfx");
   if (amd && !p->call->amd_target)
@@ -215,7 +215,7 @@ static bool note_target(Parser *p, const char *value) {
          diag_error(p->diag, "'%s' is no GPU architecture; one is sm_80, or gfx90a", value);
 }
 
-static bool note_assembler_flags(Parser *p, const char *value) {
+static bool note_assembler_flags(FlagParser *p, const char *value) {
   Strings words = split_words(p, value);
   for (size_t i = 0; i < words.count; i++)
     p->call->wants_resource_usage |= pattern_matches("-v --verbose", words.items[i]);
@@ -223,7 +223,7 @@ static bool note_assembler_flags(Parser *p, const char *value) {
 }
 
 // To nvcc, -Werror has a value. To clang it has none.
-static bool skip_warning_kinds(Parser *p, const char *value) {
+static bool skip_warning_kinds(FlagParser *p, const char *value) {
   if (!value && *p->next &&
       pattern_matches("all-warnings* cross-execution-* reorder* default-stream-* missing-launch-* "
                       "ext-lambda-* deprecated-declarations*",

@@ -10,19 +10,19 @@ typedef enum {
   JOINED,   // the same, or straight after its first name
 } Form;
 
-typedef struct Parser Parser;
+typedef struct FlagParser FlagParser;
 
 typedef struct {
   const char *names;
   Form form;
   // What it does: any of these, or nothing.
-  bool (*handler)(Parser *p, const char *value);
+  bool (*handler)(FlagParser *p, const char *value);
   Phase phase;
   size_t boolean, string; // offsets in CompilerCall
   const char *macro;
 } Flag;
 
-struct Parser {
+struct FlagParser {
   Arena *arena;
   Driver driver;
   OptionsReader *read;
@@ -41,10 +41,10 @@ struct Parser {
 extern const Flag flag_table[];
 extern const size_t flag_count;
 
-static inline void parser_add_item(Parser *p, ItemKind kind, const char *text) {
+static inline void parser_add_item(FlagParser *p, ItemKind kind, const char *text) {
   VEC_PUSH(&p->items, (Item){kind, text});
 }
 
 // Sorts one of gcc's flags by what it is for.
-void parser_add_host_flag(Parser *p, const char *flag);
-bool parser_read_options_file(Parser *p, const char *path);
+void parser_add_host_flag(FlagParser *p, const char *flag);
+bool parser_read_options_file(FlagParser *p, const char *path);

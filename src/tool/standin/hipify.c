@@ -12,9 +12,9 @@ typedef struct {
   Strings sources;
   const char *output;
   bool is_in_place, writes_nothing;
-} Request;
+} HipifyRequest;
 
-static bool parse(Arena *arena, const char *const *arguments, Request *request, Diag *diag) {
+static bool parse(Arena *arena, const char *const *arguments, HipifyRequest *request, Diag *diag) {
   for (; *arguments; arguments++) {
     const char *flag = *arguments + text_starts_with(*arguments, "--");
     if (*flag != '-')
@@ -59,7 +59,7 @@ static bool replace(Arena *arena, const char *path, const char *source, const ch
          file_write(path, hip, strlen(hip), diag);
 }
 
-static bool convert(Arena *arena, const Request *request, const char *path, Diag *diag) {
+static bool convert(Arena *arena, const HipifyRequest *request, const char *path, Diag *diag) {
   size_t length;
   const char *source = file_read(arena, path, &length, diag);
   if (!source) return false;
@@ -78,7 +78,7 @@ static bool convert(Arena *arena, const Request *request, const char *path, Diag
 }
 
 int standin_hipify(Arena *arena, const char *const *arguments) {
-  Request request = {0};
+  HipifyRequest request = {0};
   Diag diag;
   bool succeeded = parse(arena, arguments, &request, &diag);
   for (size_t i = 0; succeeded && i < request.sources.count; i++)

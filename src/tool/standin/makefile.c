@@ -15,13 +15,13 @@ typedef struct {
   const char *name;  // of the variable that it sets, or NULL for a line of a recipe
   char how;          // what comes before the "=", as '?' or '+'
   const char *value; // or the recipe's command
-} Line;
+} RuleLine;
 
 typedef struct {
   Arena *arena;
   const char *folder;
   Strings paths;
-  VEC(Line) lines;
+  VEC(RuleLine) lines;
   bool names_bin;
 } Makefiles;
 
@@ -63,9 +63,9 @@ static void read_line(Makefiles *m, char *text, const char *place) {
   const char *end = start + strcspn(start, " \t:?+="), *sign = skip_blanks(end);
   const char *name = arena_string(m->arena, start, (size_t)(end - start));
   if (pattern_matches("=* [:?+]=* ::=*", sign)) {
-    VEC_PUSH(&m->lines, (Line){place, name, *sign, skip_blanks(strchr(sign, '=') + 1)});
+    VEC_PUSH(&m->lines, (RuleLine){place, name, *sign, skip_blanks(strchr(sign, '=') + 1)});
   } else if (*text == '\t') {
-    VEC_PUSH(&m->lines, (Line){.place = place, .value = start + strspn(start, "@-")});
+    VEC_PUSH(&m->lines, (RuleLine){.place = place, .value = start + strspn(start, "@-")});
   } else if (pattern_matches("include -include", name)) {
     Strings names = {0};
     strings_split_words(m->arena, &names, sign, "");
@@ -112,7 +112,7 @@ static const char *replacement(const Makefiles *m, const char *value) {
 }
 
 // An override silences every assignment, so none may say something else.
-static bool can_override(const Makefiles *m, const Line *line, const char *value) {
+static bool can_override(const Makefiles *m, const RuleLine *line, const char *value) {
   VEC_FOR_EACH (other, &m->lines) {
     if (!other->name || strcmp(other->name, line->name) != 0) continue;
     const char *others = replacement(m, other->value);

@@ -37,14 +37,14 @@ static bool check_inputs(const BuildRequest *request, Diag *diag) {
   return true;
 }
 
-static bool find_virtual_tools(Arena *arena, Plan *plan, Diag *diag) {
+static bool find_virtual_tools(Arena *arena, BuildPlan *plan, Diag *diag) {
   return install_find(arena, "lib/libwarplab.so", diag) &&
          install_find(arena, "share/warplab/include/cuda_runtime.h", diag) &&
          (plan->compiler = clang_find(arena, diag)) &&
          (plan->linker = clang_find_linker(arena, diag));
 }
 
-static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
+static bool find_real_tools(Arena *arena, BuildPlan *plan, Diag *diag) {
   Card *cards;
   Diag no_card, no_compiler;
   bool has_card = card_find_all(arena, &cards, &no_card) > 0;
@@ -67,7 +67,7 @@ static bool find_real_tools(Arena *arena, Plan *plan, Diag *diag) {
 }
 
 // A handout's -I/usr/local/cuda/include is left out, so that our headers are the only ones.
-static void add_folder(Arena *arena, Plan *plan, const char *flag, const char *folder) {
+static void add_folder(Arena *arena, BuildPlan *plan, const char *flag, const char *folder) {
   const char *real = path_resolve(arena, folder), *own = path_resolve(arena, plan->headers);
   bool is_own = real && own && !strcmp(real, own);
   if (!plan->card && (is_own || refusal_is_vendor_folder(arena, folder))) return;
@@ -76,7 +76,7 @@ static void add_folder(Arena *arena, Plan *plan, const char *flag, const char *f
   digest_string(&plan->identity, path_absolute(arena, folder));
 }
 
-static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) {
+static void add_flags(Arena *arena, BuildPlan *plan, const char *const *input_flags) {
   Strings flags = {0};
   strings_add_all(arena, &flags, plan->request->compile_flags);
   strings_add_all(arena, &flags, input_flags);
@@ -96,7 +96,7 @@ static void add_flags(Arena *arena, Plan *plan, const char *const *input_flags) 
   STRINGS_ADD(arena, &plan->folders, plan->headers, "/usr/local/include");
 }
 
-static void identify(Arena *arena, Plan *plan) {
+static void identify(Arena *arena, BuildPlan *plan) {
   static const char *const variables[] = {"LIBRARY_PATH",
                                           "COMPILER_PATH",
                                           "CCC_OVERRIDE_OPTIONS",
@@ -135,7 +135,7 @@ static bool check_for_shell(const char *const *arguments, Diag *diag) {
   return true;
 }
 
-static bool check_all_for_shell(const Plan *plan, Diag *diag) {
+static bool check_all_for_shell(const BuildPlan *plan, Diag *diag) {
   const BuildRequest *request = plan->request;
   for (size_t i = 0; request->input_flags && request->inputs[i]; i++)
     if (!check_for_shell(request->input_flags[i], diag)) return false;
@@ -149,7 +149,7 @@ static const char *first_contained(const BuildRequest *request) {
   return NULL;
 }
 
-static bool open_caches(Arena *arena, Plan *plan, Diag *diag) {
+static bool open_caches(Arena *arena, BuildPlan *plan, Diag *diag) {
   if (!cache_open(arena, &plan->cache, diag)) return false;
   plan->own_cache = plan->cache;
   if (plan->cache.is_temporary || !first_contained(plan->request)) return true;
@@ -158,7 +158,7 @@ static bool open_caches(Arena *arena, Plan *plan, Diag *diag) {
 }
 
 // Returns the status.
-static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
+static int make_plan(Arena *arena, BuildPlan *plan, Diag *diag) {
   if (!check_inputs(plan->request, diag)) return STATUS_USAGE;
   if (!(plan->request->gpu == GPU_REAL ? find_real_tools : find_virtual_tools)(arena, plan, diag))
     return STATUS_UNSUPPORTED;
@@ -169,38 +169,38 @@ static int make_plan(Arena *arena, Plan *plan, Diag *diag) {
   return open_caches(arena, plan, diag) ? STATUS_OK : STATUS_FAILED;
 }
 
-static const Plan *plan_for_input(Arena *arena, const Plan *shared, size_t input) {
+static const BuildPlan *plan_for_input(Arena *arena, const BuildPlan *shared, size_t input) {
   if (!shared->request->input_flags) return shared;
-  Plan *plan = ARENA_NEW(arena, Plan, 1);
-  *plan = (Plan){.request = shared->request,
-                 .cache = shared->cache,
-                 .own_cache = shared->own_cache,
-                 .compiler = shared->compiler,
-                 .card = shared->card,
-                 .headers = shared->headers};
+  BuildPlan *plan = ARENA_NEW(arena, BuildPlan, 1);
+  *plan = (BuildPlan){.request = shared->request,
+                      .cache = shared->cache,
+                      .own_cache = shared->own_cache,
+                      .compiler = shared->compiler,
+                      .card = shared->card,
+                      .headers = shared->headers};
   add_flags(arena, plan, shared->request->input_flags[input]);
   identify(arena, plan);
   return plan;
 }
 
 typedef struct {
-  Step *steps;
+  BuildStep *steps;
   size_t count;
   atomic_size_t taken;
-} Queue;
+} StepQueue;
 
 static void *compile_queue(void *argument) {
-  Queue *queue = argument;
+  StepQueue *queue = argument;
   for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;) {
-    Step *step = &queue->steps[i];
+    BuildStep *step = &queue->steps[i];
     if (step_input_kind(step) == INPUT_LINKED) continue;
     (step->plan->card ? compile_real : compile_virtual)(step);
   }
   return NULL;
 }
 
-static void compile_all(Arena *arena, Step *steps, size_t count) {
-  Queue queue = {.steps = steps, .count = count};
+static void compile_all(Arena *arena, BuildStep *steps, size_t count) {
+  StepQueue queue = {.steps = steps, .count = count};
   pthread_t *helpers = ARENA_NEW(arena, pthread_t, count);
   size_t started = 0;
   while (started + 1 < count && started + 1 < process_core_count() &&
@@ -211,8 +211,8 @@ static void compile_all(Arena *arena, Step *steps, size_t count) {
 }
 
 // A refusal stands alone, since errors in the other files may only follow from it.
-static void gather(Arena *arena, Build *build, const Step *steps, size_t count) {
-  for (const Step *step = steps; step < steps + count; step++) {
+static void gather(Arena *arena, Build *build, const BuildStep *steps, size_t count) {
+  for (const BuildStep *step = steps; step < steps + count; step++) {
     if (build->status == STATUS_UNSUPPORTED) return;
     const char *earlier = step->status == STATUS_UNSUPPORTED ? "" : build->messages;
     const char *said = text_string(&step->messages);
@@ -230,17 +230,17 @@ static void note_missing_folders(Arena *arena, Build *build, const char *const *
                                      build->messages, *flags, *flags + 2);
 }
 
-static void carry_out(Arena *arena, const Plan *plan, Build *build) {
+static void carry_out(Arena *arena, const BuildPlan *plan, Build *build) {
   const char *const *inputs = plan->request->inputs;
   size_t count = 0;
   while (inputs[count]) count++;
-  Step *steps = ARENA_NEW(arena, Step, count), link = {.plan = plan, .input = inputs[0]};
+  BuildStep *steps = ARENA_NEW(arena, BuildStep, count), link = {.plan = plan, .input = inputs[0]};
   if (first_contained(plan->request)) link.input = first_contained(plan->request);
   for (size_t i = 0; i < count; i++)
-    steps[i] = (Step){.plan = plan_for_input(arena, plan, i), .input = inputs[i]};
+    steps[i] = (BuildStep){.plan = plan_for_input(arena, plan, i), .input = inputs[i]};
   compile_all(arena, steps, count);
   gather(arena, build, steps, count);
-  const Step *last = plan->request->product == PRODUCT_PROGRAM ? &link : steps;
+  const BuildStep *last = plan->request->product == PRODUCT_PROGRAM ? &link : steps;
   if (!build->status && last == &link) {
     link_program(&link, steps, count);
     gather(arena, build, &link, 1);
@@ -263,7 +263,7 @@ static const char *shorten_headers(Arena *arena, const char *messages, const cha
 Build build_program(Arena *arena, const BuildRequest *given) {
   BuildRequest request = *given;
   if (!request.device) request.device = device_default();
-  Plan plan = {.request = &request};
+  BuildPlan plan = {.request = &request};
   Diag diag;
   Build build = {.status = make_plan(arena, &plan, &diag), .messages = ""};
   if (build.status) {

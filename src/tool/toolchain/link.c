@@ -9,11 +9,11 @@
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/refusal.h"
 
-static const char *input_path(Step *step, const Step *input) {
+static const char *input_path(BuildStep *step, const BuildStep *input) {
   return input->product.path ? input->product.path : path_absolute(&step->arena, input->input);
 }
 
-static Strings library_folders(Step *step) {
+static Strings library_folders(BuildStep *step) {
   Arena *arena = &step->arena;
   Strings folders = {0};
   for (const char *const *flag = step->plan->request->link_flags; flag && *flag; flag++)
@@ -22,7 +22,7 @@ static Strings library_folders(Step *step) {
 }
 
 // Every file that the linker could take for a library counts, whether or not it exists today.
-static void depend_on_library(Step *step, const Strings *given_folders, const char *name) {
+static void depend_on_library(BuildStep *step, const Strings *given_folders, const char *name) {
   Arena *arena = &step->arena;
   Strings folders = {0}, *files = &step->product.depends.files;
   strings_add_all(arena, &folders, given_folders->items);
@@ -39,11 +39,11 @@ static void depend_on_library(Step *step, const Strings *given_folders, const ch
 }
 
 // The program is run from the cache, so it remembers where its shared libraries are.
-static void add_run_path(Step *step, Strings *command, const char *folder) {
+static void add_run_path(BuildStep *step, Strings *command, const char *folder) {
   STRINGS_ADD(&step->arena, command, "-Xlinker", "-rpath", "-Xlinker", folder);
 }
 
-static void add_libraries(Step *step, Strings *command) {
+static void add_libraries(BuildStep *step, Strings *command) {
   Arena *arena = &step->arena;
   const BuildRequest *request = step->plan->request;
   if (request->gpu == GPU_VIRTUAL) {
@@ -67,7 +67,7 @@ static void add_libraries(Step *step, Strings *command) {
   }
 }
 
-static Strings link_command(Step *step, const Step *inputs, size_t count) {
+static Strings link_command(BuildStep *step, const BuildStep *inputs, size_t count) {
   Arena *arena = &step->arena;
   Strings command = {0};
   if (step->plan->card)
@@ -76,7 +76,7 @@ static Strings link_command(Step *step, const Step *inputs, size_t count) {
     strings_add(arena, &command, step->plan->linker);
   // A linker takes from an archive only what the objects before it need.
   for (int is_late = 0; is_late <= 1; is_late++) {
-    for (const Step *input = inputs; input < inputs + count; input++) {
+    for (const BuildStep *input = inputs; input < inputs + count; input++) {
       if ((input->product.path == NULL) != is_late) continue;
       const char *path = input_path(step, input);
       strings_add(arena, &command, path);
@@ -90,7 +90,7 @@ static Strings link_command(Step *step, const Step *inputs, size_t count) {
 }
 
 // The linker speaks of objects in the cache, and the user knows only their sources.
-static void explain_failure(Step *step, const Step *inputs, size_t count) {
+static void explain_failure(BuildStep *step, const BuildStep *inputs, size_t count) {
   Arena *arena = &step->arena;
   char *said = messages_plain(arena, text_move(arena, &step->messages));
   for (size_t i = 0; i < count; i++)
@@ -109,7 +109,7 @@ static void explain_failure(Step *step, const Step *inputs, size_t count) {
 }
 
 // The dependencies are the objects and libraries that came from elsewhere.
-static bool check_inputs(Step *step, Strings *command) {
+static bool check_inputs(BuildStep *step, Strings *command) {
   Arena *arena = &step->arena;
   const char *openmp = NULL;
   step_refuse(step, linked_files_check(arena, &step->product.depends.files, &openmp));
@@ -120,7 +120,7 @@ static bool check_inputs(Step *step, Strings *command) {
   return !step->status;
 }
 
-static void check_device_code(Step *step, const char *executable) {
+static void check_device_code(BuildStep *step, const char *executable) {
   if (step->plan->card) return;
   const char *error = device_link_check(&step->arena, executable, &step->product.depends.files);
   if (!error) return;
@@ -128,7 +128,7 @@ static void check_device_code(Step *step, const char *executable) {
   step->status = STATUS_NO_BUILD;
 }
 
-void link_program(Step *step, const Step *inputs, size_t count) {
+void link_program(BuildStep *step, const BuildStep *inputs, size_t count) {
   Arena *arena = &step->arena;
   // Objects in the cache are named by their content, so the command is a whole key.
   Strings command = link_command(step, inputs, count);

@@ -4,7 +4,7 @@
 #include "base/pattern.h"
 #include "tool/toolchain/ir/options.h"
 
-int nvcc_rules_architecture(const Step *step) {
+int nvcc_rules_architecture(const BuildStep *step) {
   const BuildRequest *request = step->plan->request;
   return request->nvcc.architecture ? request->nvcc.architecture
                                     : device_capability(request->device);
@@ -15,21 +15,21 @@ static bool any_matches(const char *patterns, const char *const *words) {
   return words && *words;
 }
 
-static bool is_named_hip(const Step *step) {
+static bool is_named_hip(const BuildStep *step) {
   return pattern_matches_any_case("*.hip", step->input) ||
          strings_have(&step->plan->flags, "-D__HIPCC__");
 }
 
-bool nvcc_rules_is_hip(const Step *step) {
+bool nvcc_rules_is_hip(const BuildStep *step) {
   return is_named_hip(step) || any_matches("*" HIP_HEADERS "*", step->product.depends.files.items);
 }
 
-static void add_option(Step *step, Strings *command, const char *word, const char *value) {
+static void add_option(BuildStep *step, Strings *command, const char *word, const char *value) {
   STRINGS_ADD(&step->arena, command, "-mllvm",
               arena_format(&step->arena, "-warplab=%s%s", word, value));
 }
 
-void nvcc_rules_add_flags(Step *step, Strings *command) {
+void nvcc_rules_add_flags(BuildStep *step, Strings *command) {
   Arena *arena = &step->arena;
   if (is_named_hip(step)) return;
   if (!step->plan->request->nvcc.lacks_extended_lambda)
@@ -47,7 +47,7 @@ void nvcc_rules_add_flags(Step *step, Strings *command) {
   strings_add(arena, command, "-Werror=reorder-init-list");
 }
 
-bool nvcc_rules_add_options(Step *step, bool is_device_pass, const Strings *precompiled,
+bool nvcc_rules_add_options(BuildStep *step, bool is_device_pass, const Strings *precompiled,
                             Strings *command) {
   Arena *arena = &step->arena;
   const BuildRequest *request = step->plan->request;
@@ -70,7 +70,7 @@ bool nvcc_rules_add_options(Step *step, bool is_device_pass, const Strings *prec
 }
 
 // At a level of the user's choosing, a loop without effect vanishes under nvcc too.
-void nvcc_rules_add_host_options(Step *step, Strings *command) {
+void nvcc_rules_add_host_options(BuildStep *step, Strings *command) {
   if (!any_matches("-O*", step->plan->flags.items) &&
       !any_matches("-O*", step->plan->request->host_flags))
     add_option(step, command, OPTION_KEEP_TIMED_WORK, "");

@@ -4,13 +4,13 @@
 #include "tool/toolchain/step.h"
 
 // What __CUDA_ARCH__ is ten times of.
-int nvcc_rules_architecture(const Step *step);
+int nvcc_rules_architecture(const BuildStep *step);
 // By its name and flags, and by the headers that it has read so far.
-bool nvcc_rules_is_hip(const Step *step);
+bool nvcc_rules_is_hip(const BuildStep *step);
 // For the parser of GPU source. They go before the user's own.
-void nvcc_rules_add_flags(Step *step, Strings *command);
+void nvcc_rules_add_flags(BuildStep *step, Strings *command);
 // For the plugin. `precompiled` has those of the source's first lines that the pass will skip.
-bool nvcc_rules_add_options(Step *step, bool is_device_pass, const Strings *precompiled,
+bool nvcc_rules_add_options(BuildStep *step, bool is_device_pass, const Strings *precompiled,
                             Strings *command);
 // For the plugin, in any compile of host code.
-void nvcc_rules_add_host_options(Step *step, Strings *command);
+void nvcc_rules_add_host_options(BuildStep *step, Strings *command);

@@ -13,11 +13,11 @@
 // Each takes tens of megabytes, and a project of many sources would fill the disk with them.
 enum { MOST_OWN_PRELUDES_IN_USE = 8 };
 
-static const char *runtime_header(Step *step) {
+static const char *runtime_header(BuildStep *step) {
   return path_join(&step->arena, step->plan->headers, "cuda_runtime.h");
 }
 
-static Digest key_of(const Step *step, const Strings *flags, const Strings *lines) {
+static Digest key_of(const BuildStep *step, const Strings *flags, const Strings *lines) {
   Digest key = step->plan->tools;
   digest_strings(&key, flags->items);
   digest_strings(&key, lines->items);
@@ -26,7 +26,8 @@ static Digest key_of(const Step *step, const Strings *flags, const Strings *line
 
 // The lines are given on standard input, which clang keeps inside the product. If it fails, the
 // pass itself will show why.
-static bool precompile(Step *step, const Strings *flags, const Strings *lines, const char *name) {
+static bool precompile(BuildStep *step, const Strings *flags, const Strings *lines,
+                       const char *name) {
   Arena *arena = &step->arena;
   if (!step_begin(step, key_of(step, flags, lines))) return !step->status;
   const char *product = step_path(step, name), *rule = step_path(step, "rule");
@@ -47,14 +48,14 @@ static bool precompile(Step *step, const Strings *flags, const Strings *lines, c
   return !step->status;
 }
 
-static bool find_common(Step *step, const Strings *flags) {
+static bool find_common(BuildStep *step, const Strings *flags) {
   const Strings none = {0};
   Cache shared = {.folder = getenv(SHARED_PRELUDES)};
   if (shared.folder &&
       cache_find(&step->arena, &shared, key_of(step, flags, &none), &step->product))
     return true;
   if (shared.folder && access(shared.folder, W_OK) == 0) {
-    Plan *plan = arena_copy(&step->arena, step->plan, sizeof *plan);
+    BuildPlan *plan = arena_copy(&step->arena, step->plan, sizeof *plan);
     plan->cache = shared;
     step->plan = plan;
   }
@@ -62,9 +63,9 @@ static bool find_common(Step *step, const Strings *flags) {
 }
 
 // A submission is built once, and its lines must not be read outside its sandbox.
-static bool find_own(Prelude *prelude, Step *pass, const Strings *flags) {
-  Step *step = &prelude->step;
-  const Plan *plan = pass->plan;
+static bool find_own(Prelude *prelude, BuildStep *pass, const Strings *flags) {
+  BuildStep *step = &prelude->step;
+  const BuildPlan *plan = pass->plan;
   if (plan->request->sandbox || getenv(SHARED_PRELUDES)) return false;
   for (size_t i = 0; i < plan->flags.count; i++) // the pass would read such a file again
     if (pattern_matches("-include* -imacros*", plan->flags.items[i])) return false;
@@ -83,12 +84,12 @@ static bool find_own(Prelude *prelude, Step *pass, const Strings *flags) {
   return true;
 }
 
-static void start_over(Prelude *prelude, const Step *pass) {
+static void start_over(Prelude *prelude, const BuildStep *pass) {
   step_free(&prelude->step);
-  prelude->step = (Step){.plan = pass->plan, .input = "cuda_runtime.h", .is_trusted = true};
+  prelude->step = (BuildStep){.plan = pass->plan, .input = "cuda_runtime.h", .is_trusted = true};
 }
 
-void prelude_begin(Prelude *prelude, Step *pass, const Strings *common, Strings *command) {
+void prelude_begin(Prelude *prelude, BuildStep *pass, const Strings *common, Strings *command) {
   Arena *arena = &pass->arena;
   *prelude = (Prelude){0};
   start_over(prelude, pass);
@@ -122,7 +123,7 @@ static const char *restore_places(Arena *arena, const char *said, const char *so
   return said;
 }
 
-void prelude_end(Prelude *prelude, Step *pass) {
+void prelude_end(Prelude *prelude, BuildStep *pass) {
   Arena *arena = &pass->arena;
   depends_add_files(arena, &pass->product.depends, &prelude->step.product.depends.files);
   if (prelude->leading.lines.count) {

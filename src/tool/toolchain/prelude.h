@@ -6,12 +6,12 @@
 #include "tool/toolchain/step.h"
 
 typedef struct {
-  Step step;
+  BuildStep step;
   LeadingLines leading; // those that it holds
 } Prelude;
 
 // Adds to `command`, which is the pass's as far as its flags. `common` is the same without the
 // flags that cannot change cuda_runtime.h.
-void prelude_begin(Prelude *prelude, Step *pass, const Strings *common, Strings *command);
+void prelude_begin(Prelude *prelude, BuildStep *pass, const Strings *common, Strings *command);
 // After the pass has run: gives it the prelude's dependencies and warnings, and frees the prelude.
-void prelude_end(Prelude *prelude, Step *pass);
+void prelude_end(Prelude *prelude, BuildStep *pass);

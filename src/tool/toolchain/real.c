@@ -6,7 +6,7 @@
 #include "tool/toolchain/install.h"
 #include "tool/toolchain/nvcc.h"
 
-void compile_real_begin_command(Arena *arena, const Plan *plan, Strings *command) {
+void compile_real_begin_command(Arena *arena, const BuildPlan *plan, Strings *command) {
   const Card *card = plan->card;
   STRINGS_ADD(
       arena, command, plan->compiler,
@@ -22,7 +22,7 @@ bool compile_real_needs_relocation(const char *messages) {
 }
 
 // Each compiler gets the other dialect's names from a folder that hides none of its own headers.
-static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
+static void add_dialect_flags(BuildStep *step, Strings *command, bool is_c) {
   Arena *arena = &step->arena;
   if (!step->plan->card->is_amd) {
     nvcc_add_language(arena, command, is_c);
@@ -37,12 +37,12 @@ static void add_dialect_flags(Step *step, Strings *command, bool is_c) {
                 "-Wno-unused-result");
 }
 
-static void add_flag(Step *step, Strings *command, const char *flag) {
+static void add_flag(BuildStep *step, Strings *command, const char *flag) {
   (step->plan->card->is_amd ? strings_add : nvcc_add_flag)(&step->arena, command, flag);
 }
 
 // nvcc warns when -O or -std is given twice.
-static void add_users_flags(Step *step, Strings *command, bool is_c) {
+static void add_users_flags(BuildStep *step, Strings *command, bool is_c) {
   const char *level = "-O2", *standard = is_c ? NULL : "-std=c++17";
   Strings flags = {0};
   step_add_flags(step, &flags);
@@ -58,7 +58,7 @@ static void add_users_flags(Step *step, Strings *command, bool is_c) {
   if (standard) add_flag(step, command, standard);
 }
 
-void compile_real(Step *step) {
+void compile_real(BuildStep *step) {
   if (!step_begin(step, step_source_key(step))) return;
   Arena *arena = &step->arena;
   const char *rule = step_path(step, "rule");

@@ -16,7 +16,7 @@ typedef struct {
 typedef VEC(Source) Sources;
 
 // A message can name any file, through #line. Only those that the compiler read are opened.
-static bool was_read(Step *step, const char *path) {
+static bool was_read(BuildStep *step, const char *path) {
   const char *real = path_resolve(&step->arena, path);
   const Strings *files = &step->product.depends.files;
   for (size_t i = 0; real && i < files->count; i++) {
@@ -28,7 +28,7 @@ static bool was_read(Step *step, const char *path) {
 }
 
 // The text is that of the last round's copy, if there is one.
-static Source *find_source(Step *step, Sources *sources, const char *path) {
+static Source *find_source(BuildStep *step, Sources *sources, const char *path) {
   VEC_FOR_EACH (source, sources) {
     if (strcmp(source->path, path) == 0) return source;
   }
@@ -49,7 +49,7 @@ static const char *find_place(const char *text, unsigned long line, unsigned lon
 }
 
 // place = path ":" line ":" column. The line is cut off after the path.
-static void consider(Step *step, Sources *sources, char *place, Complaint complaint,
+static void consider(BuildStep *step, Sources *sources, char *place, Complaint complaint,
                      Text *warnings) {
   unsigned long numbers[2];
   for (int i = 1; i >= 0; i--) {
@@ -70,7 +70,7 @@ static void consider(Step *step, Sources *sources, char *place, Complaint compla
 }
 
 // An error inside a macro is repaired in the macro, which a note points at.
-static void read_messages(Step *step, Sources *sources, Text *warnings) {
+static void read_messages(BuildStep *step, Sources *sources, Text *warnings) {
   Complaint complaint = {.arena = &step->arena, .message = "", .is_hip = nvcc_rules_is_hip(step)};
   char *rest = messages_plain(&step->arena, text_string(&step->messages));
   bool in_error = false;
@@ -114,7 +114,7 @@ static bool write_copy(Source *source) {
 
 // nvcc reads no device code in its host pass. So a function may be marked for the device only
 // `#ifdef __CUDA_ARCH__`, which clang's host pass takes if it judges only the code that it makes.
-static bool defer_errors(Step *step) {
+static bool defer_errors(BuildStep *step) {
   static const char FLAG[] = "-fgpu-defer-diag";
   if (!step->has_only_host_errors || nvcc_rules_is_hip(step) ||
       strings_have(&step->repairs, FLAG) ||
@@ -124,7 +124,7 @@ static bool defer_errors(Step *step) {
   return true;
 }
 
-bool repair_sources(Step *step, Text *warnings) {
+bool repair_sources(BuildStep *step, Text *warnings) {
   Sources sources = {0};
   read_messages(step, &sources, warnings);
   bool has_edits = false;

@@ -6,4 +6,4 @@
 
 // Returns whether it changed anything. `step->repairs` then has clang read the copies instead.
 // `warnings` gets one for each edit of something that today's nvcc does not take in silence.
-bool repair_sources(Step *step, Text *warnings);
+bool repair_sources(BuildStep *step, Text *warnings);

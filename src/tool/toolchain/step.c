@@ -23,18 +23,18 @@ bool input_is_contained(const BuildRequest *request, const char *path) {
          !(request->concealed_folder && path_is_inside(path, request->concealed_folder));
 }
 
-static bool is_contained(const Step *step) {
+static bool is_contained(const BuildStep *step) {
   return !step->is_trusted && input_is_contained(step->plan->request, step->input);
 }
 
-static const Cache *cache_of(const Step *step) {
+static const Cache *cache_of(const BuildStep *step) {
   return is_contained(step) ? &step->plan->own_cache : &step->plan->cache;
 }
 
 // Of the shared cache, which also holds the judge, a compiler sees only the files that it is given.
-static const Sandbox *sandbox_of(Step *step, const char *const *arguments) {
+static const Sandbox *sandbox_of(BuildStep *step, const char *const *arguments) {
   if (!is_contained(step)) return NULL;
-  const Plan *plan = step->plan;
+  const BuildPlan *plan = step->plan;
   Strings readable = {0};
   strings_add_all(&step->arena, &readable, plan->request->trusted_folders);
   for (const char *const *input = plan->request->inputs; *input; input++)
@@ -47,12 +47,12 @@ static const Sandbox *sandbox_of(Step *step, const char *const *arguments) {
   return sandbox_with(&step->arena, plan->request->sandbox, readable.items, STRINGS(step->scratch));
 }
 
-InputKind step_input_kind(const Step *step) {
+InputKind step_input_kind(const BuildStep *step) {
   return step->plan->request->product == PRODUCT_PROGRAM ? input_kind(step->input)
                                                          : INPUT_GPU_SOURCE;
 }
 
-bool step_fail(Step *step, int status, const char *format, ...) {
+bool step_fail(BuildStep *step, int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   text_format(&step->messages, "warplab: %s\n", arena_vformat(&step->arena, format, arguments));
@@ -61,7 +61,7 @@ bool step_fail(Step *step, int status, const char *format, ...) {
   return false;
 }
 
-bool step_begin(Step *step, Digest key) {
+bool step_begin(BuildStep *step, Digest key) {
   const Cache *cache = cache_of(step);
   step->key = key;
   if (cache_find(&step->arena, cache, key, &step->product)) {
@@ -74,7 +74,7 @@ bool step_begin(Step *step, Digest key) {
   return step->scratch || step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
-void step_explain_characters(Step *step, bool takes_spaces) {
+void step_explain_characters(BuildStep *step, bool takes_spaces) {
   // In C, a call of a misspelled function is only a warning until the link.
   if (!step->messages.length || (step->status && step->status != STATUS_NO_BUILD)) return;
   Depends read = {0};
@@ -85,7 +85,7 @@ void step_explain_characters(Step *step, bool takes_spaces) {
               characters_explain(&step->arena, said, &read.files, takes_spaces));
 }
 
-void step_end(Step *step, const char *product) {
+void step_end(BuildStep *step, const char *product) {
   Diag diag;
   step->product.path = product;
   step->product.messages = text_string(&step->messages);
@@ -95,22 +95,23 @@ void step_end(Step *step, const char *product) {
   folder_remove(step->scratch);
 }
 
-void step_free(Step *step) {
+void step_free(BuildStep *step) {
   text_free(&step->messages);
   arena_free(&step->arena);
 }
 
-char *step_path(Step *step, const char *name) {
+char *step_path(BuildStep *step, const char *name) {
   return path_join(&step->arena, step->scratch, name);
 }
 
-bool step_write(Step *step, const char *path, const char *text) {
+bool step_write(BuildStep *step, const char *path, const char *text) {
   Diag diag;
   return file_write(path, text, strlen(text), &diag) ||
          step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
-static bool explain_stop(Step *step, const char *tool, const Sandbox *sandbox, StopReason reason) {
+static bool explain_stop(BuildStep *step, const char *tool, const Sandbox *sandbox,
+                         StopReason reason) {
   if (reason == STOP_INTERRUPT) {
     step->status = STATUS_SIGNAL + process_interrupt();
     return false;
@@ -121,7 +122,7 @@ static bool explain_stop(Step *step, const char *tool, const Sandbox *sandbox, S
                    step->input);
 }
 
-static bool judge_ending(Step *step, const char *tool, const ProcessResult *result) {
+static bool judge_ending(BuildStep *step, const char *tool, const ProcessResult *result) {
   if (!result->status) return true;
   const char *shortage = shortage_explain(&step->arena, text_string(&step->messages), result,
                                           cache_of(step)->folder, is_contained(step));
@@ -136,7 +137,7 @@ static bool judge_ending(Step *step, const char *tool, const ProcessResult *resu
   return false;
 }
 
-bool step_run(Step *step, const char *const *arguments) {
+bool step_run(BuildStep *step, const char *const *arguments) {
   // The plan has turned the search paths into flags. Messages are parsed, so they stay in English.
   const char *const *environment = STRINGS(INCLUDE_VARIABLES, "LANGUAGE=C", "LC_MESSAGES=C",
                                            arena_format(&step->arena, "TMPDIR=%s", step->scratch));
@@ -158,7 +159,7 @@ bool step_run(Step *step, const char *const *arguments) {
                         : judge_ending(step, tool, &result);
 }
 
-void step_read_rule(Step *step, const char *path) {
+void step_read_rule(BuildStep *step, const char *path) {
   const char *rule = file_read(&step->arena, path, NULL, NULL);
   if (rule) depends_add_rule(&step->arena, &step->product.depends, rule);
   // These files are read next, and outside the sandbox a name such as /dev/zero would do harm.
@@ -170,25 +171,25 @@ void step_read_rule(Step *step, const char *path) {
   step->product.depends.folders = step->plan->folders;
 }
 
-void step_refuse(Step *step, const char *refusal) {
+void step_refuse(BuildStep *step, const char *refusal) {
   if (!refusal) return;
   text_free(&step->messages);
   text_format(&step->messages, "%s", refusal);
   step->status = STATUS_UNSUPPORTED;
 }
 
-void step_add_flags(Step *step, Strings *command) {
+void step_add_flags(BuildStep *step, Strings *command) {
   bool is_c = step_input_kind(step) == INPUT_C_SOURCE;
   for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
     if (!text_starts_with(*flag, "-std=") || is_c == !strstr(*flag, "++"))
       strings_add(&step->arena, command, *flag);
 }
 
-char *step_object_path(Step *step) {
+char *step_object_path(BuildStep *step) {
   return step_path(step, arena_format(&step->arena, "%.100s.o", path_name(step->input)));
 }
 
-Digest step_source_key(Step *step) {
+Digest step_source_key(BuildStep *step) {
   Digest key = step->plan->identity;
   digest_bytes(&key, &step->plan->is_relocatable, sizeof(bool));
   digest_strings(&key, STRINGS(step->input, path_absolute(&step->arena, step->input)));
@@ -196,6 +197,6 @@ Digest step_source_key(Step *step) {
   return key;
 }
 
-const char *step_source_argument(Step *step) {
+const char *step_source_argument(BuildStep *step) {
   return strchr("-@", step->input[0]) ? path_join(&step->arena, ".", step->input) : step->input;
 }

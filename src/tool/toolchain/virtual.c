@@ -22,7 +22,7 @@ typedef enum { PASS_DEVICE, PASS_HOST } Pass;
 #define PTX_TARGET "sm_80"
 #define PTX_VERSION "+ptx70"
 
-static void add_common_flags(Step *step, Strings *command) {
+static void add_common_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, step->plan->compiler, "-isystem", step->plan->headers,
               "-isystem", install_path(&step->arena, INSTALL_CCCL_FOLDER), "-fcolor-diagnostics",
               "-fno-crash-diagnostics", "-Wno-unknown-warning-option",
@@ -39,7 +39,7 @@ static void add_common_flags(Step *step, Strings *command) {
 }
 
 // A finding in host code is placed by its return address, so each call must keep its own.
-static void add_host_flags(Step *step, Strings *command) {
+static void add_host_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "-c", "-O1", "-fPIE", "-gdwarf-4", "-fno-omit-frame-pointer",
               "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
               "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
@@ -51,7 +51,7 @@ static void add_host_flags(Step *step, Strings *command) {
 #endif
 }
 
-static void add_device_flags(Step *step, Strings *command) {
+static void add_device_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "--cuda-device-only", "-S", "-O2", "-Xclang",
               "-target-feature", "-Xclang", PTX_VERSION, "-fstrict-aliasing", "-Xclang",
               "-new-struct-path-tbaa", "-ffp-contract=fast-honor-pragmas");
@@ -67,7 +67,7 @@ static bool affects_prelude(const char *flag) {
   return pattern_matches("_* NDEBUG* CUDA* HIP* WARPLAB*", flag + 2);
 }
 
-static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
+static Strings pass_command(BuildStep *step, Pass pass, bool is_prelude) {
   Arena *arena = &step->arena;
   int architecture = 10 * nvcc_rules_architecture(step);
   Strings command = {0};
@@ -100,7 +100,7 @@ static Strings pass_command(Step *step, Pass pass, bool is_prelude) {
 }
 
 // It is loaded early too, so that LLVM knows its option.
-static bool add_plugin(Step *step, Pass pass, Strings *command) {
+static bool add_plugin(BuildStep *step, Pass pass, Strings *command) {
   Arena *arena = &step->arena;
   Diag diag;
   const char *plugin = clang_find_plugin(arena, step->plan->compiler, &diag);
@@ -111,7 +111,7 @@ static bool add_plugin(Step *step, Pass pass, Strings *command) {
   return true;
 }
 
-static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
+static bool run_pass(BuildStep *step, Pass pass, const char *const *output_flags) {
   Arena *arena = &step->arena;
   Strings command = pass_command(step, pass, false), common = pass_command(step, pass, true);
   Prelude prelude;
@@ -132,14 +132,14 @@ static bool run_pass(Step *step, Pass pass, const char *const *output_flags) {
   return passed;
 }
 
-static const char *read_scratch(Step *step, const char *path) {
+static const char *read_scratch(BuildStep *step, const char *path) {
   Diag diag;
   const char *text = file_read(&step->arena, path, NULL, &diag);
   if (!text) step_fail(step, STATUS_FAILED, "%s", diag.message);
   return text;
 }
 
-static const char *fusing_flag(const Step *step) {
+static const char *fusing_flag(const BuildStep *step) {
   for (const char **flag = step->plan->flags.items; flag && *flag; flag++)
     if (!strcmp(*flag, NEVER_FUSE_FLAG)) return "-nvptx-fma-level=0";
   return "-nvptx-fma-level=2";
@@ -147,7 +147,7 @@ static const char *fusing_flag(const Step *step) {
 
 // The runtime gives the target as `ptxVersion`. CUB's host code chooses its tuning by that, and its
 // kernels by __CUDA_ARCH__, so the two must agree.
-static const char *name_true_target(Step *step, const char *ptx) {
+static const char *name_true_target(BuildStep *step, const char *ptx) {
   static const char TARGET[] = ".target " PTX_TARGET;
   const char *found = ptx ? strstr(ptx, TARGET) : NULL;
   if (!found) return ptx;
@@ -156,7 +156,7 @@ static const char *name_true_target(Step *step, const char *ptx) {
 }
 
 // Each is an option of LLVM's own.
-static void add_optimizer_flags(Step *step, Strings *command) {
+static void add_optimizer_flags(BuildStep *step, Strings *command) {
   const char *const *options =
       STRINGS(fusing_flag(step),
               // Wide stores would turn back into memset.
@@ -181,7 +181,7 @@ static void add_optimizer_flags(Step *step, Strings *command) {
 }
 
 // Returns the PTX, or NULL.
-static const char *compile_device(Step *step) {
+static const char *compile_device(BuildStep *step) {
   const char *path = step_path(step, "device.ptx");
   Strings flags = {0};
   add_optimizer_flags(step, &flags);
@@ -196,7 +196,7 @@ static const char *compile_device(Step *step) {
   return NULL;
 }
 
-static bool compile_host(Step *step, const char *extra_header) {
+static bool compile_host(BuildStep *step, const char *extra_header) {
   const char *placeholder = step_path(step, "placeholder");
   return step_write(step, placeholder, "PTX") &&
          run_pass(step, PASS_HOST,
@@ -205,8 +205,8 @@ static bool compile_host(Step *step, const char *extra_header) {
 }
 
 // For another pass over the same source, with messages of its own.
-static Step side_step(const Step *step) {
-  return (Step){
+static BuildStep side_step(const BuildStep *step) {
+  return (BuildStep){
       .plan = step->plan, .input = step->input, .scratch = step->scratch, .repairs = step->repairs};
 }
 
@@ -217,7 +217,7 @@ static void *host_thread(void *step) {
 
 // Clang registers a file's PTX only if it has a kernel or a variable, but other files may call its
 // device functions. The object is made again, with the registration spelled out.
-static bool register_device_functions(Step *step) {
+static bool register_device_functions(BuildStep *step) {
   static const char REGISTRATION[] =
       "void **__warplab_register(void *) asm(\"__cudaRegisterFatBinary\");\n"
       "void __warplab_registered(void **) asm(\"__cudaRegisterFatBinaryEnd\");\n"
@@ -227,7 +227,7 @@ static bool register_device_functions(Step *step) {
       "      0x466243b1, 1, __warplab_ptx, 0};\n"
       "  __warplab_registered(__warplab_register(&wrapper));\n"
       "}\n";
-  Step again = side_step(step);
+  BuildStep again = side_step(step);
   const char *header = step_path(step, "registration.h");
   if (!step_write(&again, header, REGISTRATION) || !compile_host(&again, header)) {
     text_format(&step->messages, "%s", text_string(&again.messages));
@@ -237,7 +237,7 @@ static bool register_device_functions(Step *step) {
   return !step->status;
 }
 
-static void embed(Step *step, const char *ptx) {
+static void embed(BuildStep *step, const char *ptx) {
   Diag diag;
   EmbedResult result = embed_ptx(step_object_path(step), ptx, &diag);
   if (result == EMBED_NO_SECTION && register_device_functions(step))
@@ -245,8 +245,8 @@ static void embed(Step *step, const char *ptx) {
   if (result == EMBED_FAILED) step_fail(step, STATUS_FAILED, "%s", diag.message);
 }
 
-static void compile_gpu_source(Step *step) {
-  Step host = side_step(step);
+static void compile_gpu_source(BuildStep *step) {
+  BuildStep host = side_step(step);
   pthread_t thread;
   bool is_parallel = pthread_create(&thread, NULL, host_thread, &host) == 0;
   const char *ptx = compile_device(step);
@@ -265,13 +265,13 @@ static void compile_gpu_source(Step *step) {
   if (ptx && !step->status) embed(step, ptx);
 }
 
-static void compile_to_ptx(Step *step) {
+static void compile_to_ptx(BuildStep *step) {
   const char *ptx = compile_device(step);
   if (ptx) step_write(step, step_object_path(step), ptx);
 }
 
 // One error can hide the next, so repairs take several rounds.
-static void compile_with_repairs(Step *step, void (*compile)(Step *step)) {
+static void compile_with_repairs(BuildStep *step, void (*compile)(BuildStep *step)) {
   enum { MOST_ROUNDS = 8 };
   Text warnings = {0};
   compile(step);
@@ -287,7 +287,7 @@ static void compile_with_repairs(Step *step, void (*compile)(Step *step)) {
   step->messages = warnings;
 }
 
-static void compile_c_source(Step *step) {
+static void compile_c_source(BuildStep *step) {
   Strings command = {0};
   const char *rule = step_path(step, "rule");
   add_common_flags(step, &command);
@@ -300,13 +300,13 @@ static void compile_c_source(Step *step) {
 }
 
 // The text is the device pass's, as with nvcc. The host pass may read further headers.
-static void preprocess(Step *step) {
+static void preprocess(BuildStep *step) {
   const char *product = step_object_path(step);
   if (run_pass(step, PASS_HOST, STRINGS("-E", "-w", "-o", product)))
     run_pass(step, PASS_DEVICE, STRINGS("-E", "-o", product));
 }
 
-static void refuse_if_unsupported(Step *step) {
+static void refuse_if_unsupported(BuildStep *step) {
   const char *messages = text_string(&step->messages);
   step_refuse(step, step->status == STATUS_NO_BUILD ? refusal_from_messages(&step->arena, messages)
                                                     : NULL);
@@ -314,7 +314,7 @@ static void refuse_if_unsupported(Step *step) {
     step_refuse(step, refusal_from_headers(&step->arena, &step->product.depends.files));
 }
 
-void compile_virtual(Step *step) {
+void compile_virtual(BuildStep *step) {
   if (!step_begin(step, step_source_key(step))) return;
   const char *product = step_object_path(step);
   if (step->plan->request->product == PRODUCT_PREPROCESSED) {

@@ -12,7 +12,7 @@ struct Audit {
   bool is_paused, host_took_part;
   Echoes sent, inputs;
   size_t output_bytes;
-  Flow flow;
+  RegionFlow flow;
   Veil veil;
   Map last_seen; // by a region's id: the bytes of one that the host can reach, as it last saw them
   VEC(uint8_t) rows, parameters;

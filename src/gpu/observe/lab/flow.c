@@ -1,16 +1,16 @@
 #include "gpu/observe/lab/flow.h"
 #include "gpu/observe/reach.h"
 
-RegionSet flow_upstream(const Flow *flow, const Region *region) {
+RegionSet flow_upstream(const RegionFlow *flow, const Region *region) {
   return flow_region(region) | (uintptr_t)map_get(&flow->upstream, &region->id, sizeof region->id);
 }
 
-static void add_upstream(Flow *flow, const Region *region, RegionSet more) {
+static void add_upstream(RegionFlow *flow, const Region *region, RegionSet more) {
   RegionSet all = flow_upstream(flow, region) | more;
   *map_slot(&flow->upstream, &region->id, sizeof region->id) = (void *)(uintptr_t)all;
 }
 
-void flow_copy(Flow *flow, const Region *to, const Region *from) {
+void flow_copy(RegionFlow *flow, const Region *to, const Region *from) {
   add_upstream(flow, to, flow_upstream(flow, from));
 }
 
@@ -21,20 +21,20 @@ static bool wants_access(void *self, uint32_t site, const Region *region) {
 }
 
 static void touch(void *self, const Access *access) {
-  Flow *flow = self;
+  RegionFlow *flow = self;
   VEC_FOR_EACH (known, &flow->touched)
     if (*known == access->region) return;
   VEC_PUSH(&flow->touched, access->region);
 }
 
-void flow_begin_launch(Flow *flow, Launch *launch) {
+void flow_begin_launch(RegionFlow *flow, Launch *launch) {
   flow->touched.count = 0;
   flow->observer = (Observer){.self = flow, .wants_access = wants_access, .access = touch};
   launch->threads = 1;
   launch_add_observer(launch, &flow->observer);
 }
 
-RegionSet flow_end_launch(Flow *flow, const Launch *launch) {
+RegionSet flow_end_launch(RegionFlow *flow, const Launch *launch) {
   RegionSet read = 0, written = 0;
   VEC_FOR_EACH (region, &flow->touched) read |= flow_upstream(flow, *region);
   VEC_FOR_EACH (region, &flow->touched) {

@@ -13,15 +13,15 @@ typedef struct {
   Map upstream;                // by a region's id
   VEC(const Region *) touched; // by the running launch
   Observer observer;
-} Flow;
+} RegionFlow;
 
 static inline RegionSet flow_region(const Region *region) {
   return (RegionSet)1 << region->id % 64;
 }
 // The region itself, and all from which bytes may have come to it.
-RegionSet flow_upstream(const Flow *flow, const Region *region);
+RegionSet flow_upstream(const RegionFlow *flow, const Region *region);
 
-void flow_copy(Flow *flow, const Region *to, const Region *from);
-void flow_begin_launch(Flow *flow, Launch *launch);
+void flow_copy(RegionFlow *flow, const Region *to, const Region *from);
+void flow_begin_launch(RegionFlow *flow, Launch *launch);
 // Returns the regions that it may have written.
-RegionSet flow_end_launch(Flow *flow, const Launch *launch);
+RegionSet flow_end_launch(RegionFlow *flow, const Launch *launch);

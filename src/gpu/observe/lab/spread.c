@@ -14,7 +14,7 @@ typedef struct {
   double of_lone_threads; // that did nearly all of a block of many
 } Bytes;
 
-struct Spread {
+struct SpreadMeter {
   Observer counter;
   pthread_mutex_t lock;
   uint64_t block_threads;
@@ -26,7 +26,7 @@ struct Spread {
 };
 
 typedef struct {
-  Spread *spread;
+  SpreadMeter *spread;
   uint64_t of_each_lane[MAX_BLOCK_WARPS]; // where a whole warp took part
   uint64_t of_thread[];
 } BlockBytes;
@@ -35,7 +35,7 @@ static double larger(double a, double b) { return a > b ? a : b; }
 
 static void *begin_block(void *self, unsigned worker, uint64_t block) {
   (void)worker, (void)block;
-  Spread *spread = self;
+  SpreadMeter *spread = self;
   BlockBytes *bytes = alloc_zeroed(1, sizeof *bytes + spread->block_threads * sizeof(uint64_t));
   bytes->spread = spread;
   return bytes;
@@ -58,7 +58,7 @@ static void count_access(void *state, const Access *access) {
 
 static void end_block(void *state) {
   BlockBytes *bytes = state;
-  Spread *spread = bytes->spread;
+  SpreadMeter *spread = bytes->spread;
   uint64_t all = 0, most = 0;
   for (uint64_t thread = 0; thread < spread->block_threads; thread++) {
     uint64_t own = bytes->of_thread[thread] + bytes->of_each_lane[thread / WARP_SIZE];
@@ -75,8 +75,8 @@ static void end_block(void *state) {
   pthread_mutex_unlock(&spread->lock);
 }
 
-Spread *spread_create(void) {
-  Spread *spread = alloc_zeroed(1, sizeof *spread);
+SpreadMeter *spread_create(void) {
+  SpreadMeter *spread = alloc_zeroed(1, sizeof *spread);
   pthread_mutex_init(&spread->lock, NULL);
   spread->counter = (Observer){.self = spread,
                                .begin_block = begin_block,
@@ -86,7 +86,7 @@ Spread *spread_create(void) {
   return spread;
 }
 
-static void judge(Spread *spread) {
+static void judge(SpreadMeter *spread) {
   Bytes sum = spread->sum;
   char *reason = spread->reason;
   size_t room = sizeof spread->reason;
@@ -117,7 +117,7 @@ static void judge(Spread *spread) {
 }
 
 static void begin_work(void *self, const Work *work) {
-  Spread *spread = self;
+  SpreadMeter *spread = self;
   if (work->kind != WORK_KERNEL) return;
   spread->launch = (Bytes){0};
   spread->block_threads = dim3_volume(work->launch->block);
@@ -125,7 +125,7 @@ static void begin_work(void *self, const Work *work) {
 }
 
 static void end_work(void *self, const Work *work) {
-  Spread *spread = self;
+  SpreadMeter *spread = self;
   if (work->kind != WORK_KERNEL) return;
   Bytes launch = spread->launch, *sum = &spread->sum;
   sum->all += launch.all;
@@ -142,16 +142,16 @@ static void end_work(void *self, const Work *work) {
   channel_send(&(Record){RECORD_SPREAD, .spread = spread_fault(spread)});
 }
 
-WorkObserver spread_observer(Spread *spread) {
+WorkObserver spread_observer(SpreadMeter *spread) {
   return (WorkObserver){.self = spread, .begin_work = begin_work, .end_work = end_work};
 }
 
-void spread_restart(Spread *spread) {
+void spread_restart(SpreadMeter *spread) {
   spread->sum = (Bytes){0};
   spread->longest = 0;
   spread->help = NULL;
 }
 
-SpreadFault spread_fault(Spread *spread) {
+SpreadFault spread_fault(SpreadMeter *spread) {
   return (SpreadFault){spread->help ? spread->reason : NULL, spread->help};
 }

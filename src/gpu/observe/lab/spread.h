@@ -6,12 +6,12 @@
 #pragma once
 #include "gpu/observe/work.h"
 
-typedef struct Spread Spread;
+typedef struct SpreadMeter SpreadMeter;
 
-Spread *spread_create(void);
-WorkObserver spread_observer(Spread *spread);
+SpreadMeter *spread_create(void);
+WorkObserver spread_observer(SpreadMeter *spread);
 
 // Forgets the launches so far.
-void spread_restart(Spread *spread);
+void spread_restart(SpreadMeter *spread);
 // The texts last until the next launch.
-SpreadFault spread_fault(Spread *spread);
+SpreadFault spread_fault(SpreadMeter *spread);

@@ -26,7 +26,7 @@ typedef struct {
   sigset_t signals; // blocked, and waited for
   pid_t pid;        // 0 once the command has ended
   Outcome outcome;
-} Watch;
+} WardenWatch;
 
 // The grader may itself have been handed open files.
 static void pass_on_no_descriptors(void) {
@@ -39,7 +39,7 @@ static void pass_on_no_descriptors(void) {
 }
 
 // Returns 0, or the errno that kept the command from starting.
-static int start(Watch *watch) {
+static int start(WardenWatch *watch) {
   int ends[2], error = 0;
   if (pipe2(ends, O_CLOEXEC) != 0 || (watch->pid = fork()) < 0) return errno;
   if (watch->pid == 0) {
@@ -54,7 +54,7 @@ static int start(Watch *watch) {
 }
 
 // Returns whether any child is left.
-static bool reap(Watch *watch) {
+static bool reap(WardenWatch *watch) {
   int status = 0;
   pid_t ended;
   while ((ended = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
@@ -66,7 +66,7 @@ static bool reap(Watch *watch) {
 }
 
 // Returns whether the grader asked for an end.
-static bool pause_for(Watch *watch, long milliseconds) {
+static bool pause_for(WardenWatch *watch, long milliseconds) {
   siginfo_t info;
   int signal =
       sigtimedwait(&watch->signals, &info, &(struct timespec){.tv_nsec = milliseconds * 1000000});
@@ -74,14 +74,14 @@ static bool pause_for(Watch *watch, long milliseconds) {
   return signal > 0 && signal != SIGCHLD && (getpid() != 1 || !info.si_pid);
 }
 
-static StopReason check_usage(const Watch *watch, bool with_files) {
+static StopReason check_usage(const WardenWatch *watch, bool with_files) {
   StopReason reason = usage_check_processes(&watch->orders);
   return reason || !with_files ? reason : usage_check_files(&watch->orders, watch->paths);
 }
 
 // Returns when the command has ended, or must be killed. At the time limit it is asked first, so
 // that the virtual GPU can say where it was.
-static void supervise(Watch *watch) {
+static void supervise(WardenWatch *watch) {
   double started = clock_real_seconds(), limit = watch->orders.seconds;
   StopReason *stopped = &watch->outcome.stopped;
   for (unsigned tick = 1; !pause_for(watch, TICK_MS); tick++) {
@@ -99,14 +99,14 @@ static void supervise(Watch *watch) {
   }
 }
 
-static void end_all(Watch *watch) {
+static void end_all(WardenWatch *watch) {
   while (reap(watch)) {
     usage_signal_all(SIGKILL);
     pause_for(watch, 1);
   }
 }
 
-static bool read_arguments(Watch *watch, int count, char **arguments) {
+static bool read_arguments(WardenWatch *watch, int count, char **arguments) {
   for (int i = 2; i + 1 < count; i++) {
     if (strcmp(arguments[i], "--") != 0) continue;
     arguments[i] = NULL;
@@ -118,7 +118,7 @@ static bool read_arguments(Watch *watch, int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  Watch watch = {0};
+  WardenWatch watch = {0};
   int socket = read_arguments(&watch, count, arguments) ? (int)strtol(arguments[1], NULL, 10) : -1;
   if (read(socket, &watch.orders, sizeof watch.orders) != sizeof watch.orders) {
     fputs("warplab-warden is a part of `warplab grade`, and of no use by itself\n", stderr);

@@ -16,11 +16,11 @@ typedef struct {
   const char *names; // of CUDA's vector types
   LLVMTypeRef (*element)(LLVMContextRef context);
   unsigned elements, bytes;
-} Shape;
+} VectorShape;
 
 // When a pointer into a declared array is cast, as in `*(float4 *)&tile[i]`, clang states the
 // array's alignment, and nvcc assumes the type's. So these types are known by name.
-static const Shape shapes[] = {
+static const VectorShape shapes[] = {
     {"float4", LLVMFloatTypeInContext, 4, 16},
     {"int4 uint4", LLVMInt32TypeInContext, 4, 16},
     {"double[24]", LLVMDoubleTypeInContext, 2, 16},
@@ -29,7 +29,7 @@ static const Shape shapes[] = {
     {"int2 uint2", LLVMInt32TypeInContext, 2, 8},
     {"short4 ushort4", LLVMInt16TypeInContext, 4, 8},
     {"short2 ushort2 char4 uchar4", LLVMInt32TypeInContext, 1, 4}};
-static const Shape any_aligned_struct = {"", LLVMInt32TypeInContext, 4, WIDEST_BYTES};
+static const VectorShape any_aligned_struct = {"", LLVMInt32TypeInContext, 4, WIDEST_BYTES};
 
 typedef struct {
   LLVMValueRef value;
@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
   Pointer to, from; // `from.value` is NULL when zeros are stored
   uint64_t bytes;
-  const Shape *shape;
-} Copy;
+  const VectorShape *shape;
+} WidenedCopy;
 
 static Pointer pointer_argument(LLVMValueRef call, unsigned index) {
   LLVMAttributeRef stated =
@@ -50,7 +50,7 @@ static Pointer pointer_argument(LLVMValueRef call, unsigned index) {
 }
 
 // memcpy(to, from, bytes, is_volatile), or memset(to, 0, bytes, is_volatile)
-static bool read_copy(LLVMValueRef call, Copy *copy) {
+static bool read_copy(LLVMValueRef call, WidenedCopy *copy) {
   bool is_set = LLVMIsAMemSetInst(call);
   if (is_set ? !LLVMIsNull(LLVMGetOperand(call, 1)) : !LLVMIsAMemCpyInst(call)) return false;
   LLVMValueRef bytes = LLVMGetOperand(call, 2);
@@ -62,7 +62,7 @@ static bool read_copy(LLVMValueRef call, Copy *copy) {
 }
 
 // tag = {outer type, accessed type, ...}; type = {parent, size, mangled name, ...}
-static const Shape *named_shape(const Ir *ir, LLVMValueRef call) {
+static const VectorShape *named_shape(const Ir *ir, LLVMValueRef call) {
   LLVMValueRef tag = LLVMGetMetadata(call, ir_metadata_kind(ir, "tbaa"));
   // The two types differ for a member, which a packed struct may misalign.
   if (!tag || LLVMGetOperand(tag, 0) != LLVMGetOperand(tag, 1)) return NULL;
@@ -76,20 +76,21 @@ static const Shape *named_shape(const Ir *ir, LLVMValueRef call) {
   return NULL;
 }
 
-static LLVMValueRef piece_address(const Ir *ir, Pointer base, const Shape *shape, size_t piece) {
+static LLVMValueRef piece_address(const Ir *ir, Pointer base, const VectorShape *shape,
+                                  size_t piece) {
   LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(ir->context), piece * shape->bytes, 0);
   return LLVMBuildInBoundsGEP2(ir->builder, LLVMInt8TypeInContext(ir->context), base.value, &offset,
                                1, "");
 }
 
-static LLVMValueRef with_alignment(LLVMValueRef access, Pointer pointer, const Shape *shape) {
+static LLVMValueRef with_alignment(LLVMValueRef access, Pointer pointer, const VectorShape *shape) {
   bool is_trusted = shape != &any_aligned_struct || pointer.alignment > shape->bytes;
   LLVMSetAlignment(access, is_trusted ? shape->bytes : pointer.alignment);
   return access;
 }
 
-static void emit_copy(const Ir *ir, const Copy *copy) {
-  const Shape *shape = copy->shape;
+static void emit_copy(const Ir *ir, const WidenedCopy *copy) {
+  const VectorShape *shape = copy->shape;
   LLVMTypeRef type = shape->element(ir->context);
   if (shape->elements > 1) type = LLVMVectorType(type, shape->elements);
   size_t count = copy->bytes / shape->bytes;
@@ -106,7 +107,7 @@ static void emit_copy(const Ir *ir, const Copy *copy) {
 }
 
 void ir_widen_copy(const Ir *ir, LLVMValueRef call) {
-  Copy copy = {0};
+  WidenedCopy copy = {0};
   if (!read_copy(call, &copy)) return;
   copy.shape = named_shape(ir, call);
   if (!copy.shape && (copy.to.alignment >= WIDEST_BYTES || copy.from.alignment >= WIDEST_BYTES))

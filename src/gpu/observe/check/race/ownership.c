@@ -6,10 +6,10 @@
 #include "gpu/engine/kernel.h"
 #include "gpu/observe/reach.h"
 
-typedef __int128 Extent;
+typedef __int128 WideOffset;
 
 typedef struct {
-  Extent step, count;
+  WideOffset step, count;
 } Digit;
 
 enum { MAX_DIGITS = 16 };
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef VEC(AffineAccess) AffineAccesses;
 
-static Extent magnitude(Extent value) { return value < 0 ? -value : value; }
+static WideOffset magnitude(WideOffset value) { return value < 0 ? -value : value; }
 
 // False unless every access from these roots has a form, and all move alike from thread to thread.
 static bool collect(const Ownership *ownership, uint64_t roots, AffineAccesses *accesses) {
@@ -46,15 +46,15 @@ static bool collect(const Ownership *ownership, uint64_t roots, AffineAccesses *
   return true;
 }
 
-static void add_digit(Numeral *numeral, Extent step, Extent count) {
+static void add_digit(Numeral *numeral, WideOffset step, WideOffset count) {
   if (count > 1) numeral->digits[numeral->count++] = (Digit){magnitude(step), count};
 }
 
 // Where blocks lie end to end, an axis is one digit, which the guards around the accesses limit.
 static void add_axis(Numeral *numeral, Forms *forms, const AffineAccesses *accesses,
                      unsigned axis) {
-  Extent thread_step = form_factor(&accesses->items->address, THREAD_X + axis);
-  Extent block_step = form_factor(&accesses->items->address, BLOCK_X + axis);
+  WideOffset thread_step = form_factor(&accesses->items->address, THREAD_X + axis);
+  WideOffset block_step = form_factor(&accesses->items->address, BLOCK_X + axis);
   uint64_t threads = forms_count(forms, THREAD_X + axis),
            blocks = forms_count(forms, BLOCK_X + axis);
   if (threads > 1 && blocks > 1 && block_step != thread_step * threads) {
@@ -73,9 +73,9 @@ static void add_axis(Numeral *numeral, Forms *forms, const AffineAccesses *acces
 // What the accesses add to the part of their address that follows from the thread.
 typedef struct {
   Numeral loops;
-  Extent lowest, end; // of the constants
-  Extent period;      // the span of all threads
-  bool wraps;         // multiples of the period were left out, as a grid-stride loop adds them
+  WideOffset lowest, end; // of the constants
+  WideOffset period;      // the span of all threads
+  bool wraps;              // multiples of the period were left out, as a grid-stride loop adds them
 } Excursions;
 
 // Loops of different accesses that take equal steps share a digit. One access's loops do not.
@@ -92,7 +92,7 @@ static bool add_loop(Excursions *all, Digit loop, unsigned *used) {
 
 static bool add_excursion(Excursions *all, const Forms *forms, const AffineAccess *access,
                           int64_t origin) {
-  Extent start = (Extent)access->address.constant - origin;
+  WideOffset start = (WideOffset)access->address.constant - origin;
   unsigned used = 0;
   for (uint32_t i = 0; i < access->address.term_count; i++) {
     AffineTerm term = access->address.terms[i];
@@ -131,7 +131,7 @@ static bool have_one_reading(Forms *forms, const AffineAccesses *accesses) {
   for (unsigned i = 0; i < all.loops.count; i++)
     numeral.digits[numeral.count++] = all.loops.digits[i];
   qsort(numeral.digits, numeral.count, sizeof(Digit), by_step);
-  Extent span = all.end - all.lowest;
+  WideOffset span = all.end - all.lowest;
   for (const Digit *digit = numeral.digits; digit < numeral.digits + numeral.count; digit++) {
     if (digit->step < span) return false;
     span += digit->step * (digit->count - 1);
