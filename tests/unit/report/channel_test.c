@@ -262,6 +262,19 @@ TEST(refusals_and_interruptions_are_not_findings) {
   report_free(&report);
 }
 
+static void run_short(void) {
+  channel_finding(&(Finding){FINDING_API_ERROR, .message = "the card is full"});
+  channel_finding(&(Finding){FINDING_API_ERROR, .is_machines_fault = true, .message = "no room"});
+}
+
+TEST(a_fault_of_the_machine_is_told_by_a_field) {
+  Report report = report_of(run_short);
+  assert_int_equal(report.findings.count, 2);
+  assert_false(report.findings.items[0].is_machines_fault);
+  assert_true(report.findings.items[1].is_machines_fault);
+  report_free(&report);
+}
+
 TEST(without_a_channel_the_program_prints_its_findings) {
   assert_true(file_write("a.cu", "x;\n", 3, NULL));
   static const char expected[] =
@@ -298,6 +311,7 @@ int main(void) {
       cmocka_unit_test(a_file_outside_the_enclosure_is_named_but_not_quoted),
       cmocka_unit_test(host_addresses_become_lines),
       cmocka_unit_test(refusals_and_interruptions_are_not_findings),
+      cmocka_unit_test(a_fault_of_the_machine_is_told_by_a_field),
       cmocka_unit_test(without_a_channel_the_program_prints_its_findings),
       cmocka_unit_test(damaged_records_are_skipped),
   };

@@ -75,7 +75,7 @@ typedef struct {
   Numeral loops;
   WideOffset lowest, end; // of the constants
   WideOffset period;      // the span of all threads
-  bool wraps;              // multiples of the period were left out, as a grid-stride loop adds them
+  bool wraps;             // multiples of the period were left out, as a grid-stride loop adds them
 } Excursions;
 
 // Loops of different accesses that take equal steps share a digit. One access's loops do not.
