@@ -152,9 +152,15 @@ typedef struct {
   // Before any block starts; `workers` bounds the worker indices of this launch.
   void (*begin_launch)(void *self, const Launch *launch, unsigned workers);
   void (*end_launch)(void *self, const Launch *launch);
+  // Valid after `begin_launch`. It must be pure and cheap: any thread may ask, of every block and
+  // more than once. A block that is not wanted brings no event at all, not even `begin_block`.
+  bool (*wants_block)(void *self, uint64_t block);
   void *(*begin_block)(void *self, unsigned worker, uint64_t block);
   void (*end_block)(void *state);
 
+  // The site is about to access memory that outlasts the launch. This comes at least once for each
+  // such site and region, from any thread, in both tiers, and whether or not the block is wanted.
+  void (*reaches)(void *self, uint32_t site, Region *region);
   // Asked now and then, and remembered. Without it, every access is wanted.
   bool (*wants_access)(void *self, uint32_t site, const Region *region);
   // Whether the site's accesses must be announced in the order in which they happen, even across

@@ -68,5 +68,12 @@ typedef struct {
 
 void launch_add_observer(Launch *launch, const Observer *observer);
 
+// For whatever runs blocks: see `reaches` in events.h.
+static inline void launch_announce_reach(const Launch *launch, uint32_t site, Region *region) {
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->reaches)
+      launch->observers[i]->reaches(launch->observers[i]->self, site, region);
+}
+
 // The caller frees the result's two texts.
 LaunchResult launch_run(const Launch *launch);

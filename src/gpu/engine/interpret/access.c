@@ -96,11 +96,12 @@ void access_stored_bytes(const Access *access, unsigned lane, unsigned count, ui
       for (uint32_t i = 0; i < size; i++) *out++ = ((const uint8_t *)access->stored[k])[from + i];
 }
 
-static unsigned watchers_of(const Launch *launch, uint32_t site, const Region *region) {
+static unsigned watchers_of(const Block *block, uint32_t site, const Region *region) {
+  const Launch *launch = block->grid->launch;
   unsigned watchers = 0;
   for (size_t i = 0; i < launch->observer_count; i++) {
     const Observer *observer = launch->observers[i];
-    if (observer->access &&
+    if (block->audience >> i & 1 && observer->access &&
         (!observer->wants_access || observer->wants_access(observer->self, site, region)))
       watchers |= 1U << i;
   }
@@ -124,7 +125,8 @@ static unsigned aim(Warp *w, const Insn *in, Region *region) {
   Block *block = w->block;
   Target *target = &block->targets[in->shortcuts.target];
   if (target->region == region) return target->watchers;
-  unsigned watchers = watchers_of(block->grid->launch, in->site, region);
+  unsigned watchers = watchers_of(block, in->site, region);
+  if (region->kind < REGION_SHARED) launch_announce_reach(block->grid->launch, in->site, region);
   if (region->kind == REGION_HEAP) return watchers; // another thread may free it at any time
   if (region->kind < REGION_SHARED && marks_prefix(region) < region->size &&
       !atomic_exchange(&region->prefix_is_stale, true))

@@ -56,6 +56,13 @@ static void set_up(Warp *w, SetupLevel level) {
   for (const Insn *in = setup->code; in < setup->code + setup->code_count; in++) in->step(w, in);
 }
 
+static void forget_targets(Block *block) {
+  const Program *program = block->program;
+  memset(block->memos, 0, (program->last_memo + 1) * (size_t)block->warp_count * sizeof(Place));
+  for (uint32_t i = 0; i < program->access_count; i++)
+    block->targets[i] = (Target){.region = &block->grid->nowhere};
+}
+
 static void create_memory(Block *block) {
   const Kernel *kernel = block->kernel;
   const Program *program = block->program;
@@ -83,8 +90,7 @@ static void create_memory(Block *block) {
                           .kind = REGION_LOCAL};
   block->memos = alloc_zeroed((program->last_memo + 1) * (size_t)block->warp_count, sizeof(Place));
   block->targets = alloc_zeroed(program->access_count, sizeof(Target));
-  for (uint32_t i = 0; i < program->access_count; i++)
-    block->targets[i].region = &block->grid->nowhere;
+  forget_targets(block);
 }
 
 // One allocation holds the block's file, and then each warp's two. All warps keep their predicates
@@ -128,9 +134,6 @@ Block *block_create(Worker *worker) {
   block->info = kernel_info(launch->kernel);
   block->program = program;
   block->warp_count = warps_in(launch->block);
-  for (size_t i = 0; i < launch->observer_count; i++)
-    block->run_watchers |= launch->observers[i]->ran ? 1U << i : 0;
-
   block->gang.fuel = FUEL;
   create_memory(block);
   block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
@@ -202,6 +205,24 @@ static void forget_contents(Block *block) {
   block->local.written_prefix = block->local.size;
 }
 
+static void gather_audience(Block *block) {
+  const Launch *launch = block->grid->launch;
+  unsigned audience = 0;
+  block->run_watchers = 0;
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    if (observer->wants_block && !observer->wants_block(observer->self, block->index)) continue;
+    audience |= 1U << i;
+    block->run_watchers |= observer->ran ? 1U << i : 0;
+    block->observed[i] =
+        observer->begin_block
+            ? observer->begin_block(observer->self, block->worker->index, block->index)
+            : observer->self;
+  }
+  if (audience != block->audience) forget_targets(block); // they remember who watches
+  block->audience = audience;
+}
+
 void block_start(Block *block, uint64_t index) {
   const Launch *launch = block->grid->launch;
   if (index == block->index + 1 && block->coordinates.x + 1 < launch->grid.x)
@@ -220,12 +241,7 @@ void block_start(Block *block, uint64_t index) {
   set_up(&block->warps[0], SETUP_BLOCK);
   for (uint32_t i = 0; i < block->warp_count; i++)
     start_warp(&block->warps[i], first_lanes(block->live_threads - i * WARP_SIZE));
-  for (size_t i = 0; i < launch->observer_count; i++) {
-    const Observer *observer = launch->observers[i];
-    block->observed[i] = observer->begin_block
-                             ? observer->begin_block(observer->self, block->worker->index, index)
-                             : observer->self;
-  }
+  gather_audience(block);
 }
 
 void block_finish(Block *block) { NOTIFY(block, end_block); }

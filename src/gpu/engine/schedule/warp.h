@@ -142,7 +142,8 @@ struct Block {
   const Kernel *kernel;
   const KernelInfo *info; // these two are the kernel's
   const Program *program;
-  unsigned run_watchers; // a bit for each observer that wants `ran`
+  unsigned audience;     // a bit for each observer that wants the block
+  unsigned run_watchers; // those of them that want `ran`
   uint64_t index;
   Dim3 coordinates;
   uint32_t warp_count, live_threads;
@@ -252,13 +253,15 @@ static inline Actor actor_of(const Warp *w, uint32_t site, LaneMask lanes) {
   return (Actor){w->block->index, w->index, lanes, site};
 }
 
-// Calls `event` of each observer that has it, with the observer's state for the block first.
+// Calls `event` of each of the block's observers that has it, with its state for the block first.
 #define NOTIFY(block, event, ...)                                                                  \
   do {                                                                                             \
-    const Launch *notified = (block)->grid->launch;                                                \
-    for (size_t watcher = 0; watcher < notified->observer_count; watcher++)                        \
-      if (notified->observers[watcher]->event)                                                     \
-        notified->observers[watcher]->event((block)->observed[watcher], ##__VA_ARGS__);            \
+    const Observer *const *notified = (block)->grid->launch->observers;                            \
+    for (unsigned unheard = (block)->audience; unheard; unheard &= unheard - 1) {                  \
+      int watcher = __builtin_ctz(unheard);                                                        \
+      if (notified[watcher]->event)                                                                \
+        notified[watcher]->event((block)->observed[watcher], ##__VA_ARGS__);                       \
+    }                                                                                              \
   } while (0)
 
 // The same for a mishap.
