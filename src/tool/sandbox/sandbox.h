@@ -62,6 +62,8 @@ bool sandbox_run(const Sandbox *sandbox, const ProcessSpec *spec, ProcessResult 
 // Whether this is a regular file that the sandbox could read. A path that came out of the sandbox
 // must pass before it is opened.
 bool sandbox_shows(const Sandbox *sandbox, const char *path);
+// Those of the paths that pass, at much less cost for each.
+Strings sandbox_shown(Arena *arena, const Sandbox *sandbox, const Strings *paths);
 
 // "used more than 2048 MB of memory" and the like, or NULL if it is no limit of the sandbox's.
 const char *sandbox_describe_stop(Arena *arena, const Sandbox *sandbox, StopReason reason);

@@ -13,11 +13,18 @@
 
 static const char COURSE[] = "share/warplab/course";
 
-static bool is_in_any(Arena *arena, const char *path, const Strings *folders) {
-  for (size_t i = 0; i < folders->count; i++) {
-    const char *folder = path_resolve(arena, folders->items[i]);
-    if (folder && path_is_inside(path, folder)) return true;
+static Strings resolve_all(Arena *arena, const Strings *paths) {
+  Strings found = {0};
+  for (size_t i = 0; i < paths->count; i++) {
+    const char *real = path_resolve(arena, paths->items[i]);
+    if (real) strings_add(arena, &found, real);
   }
+  return found;
+}
+
+static bool is_in_any(const char *path, Strings resolved_folders) {
+  for (size_t i = 0; i < resolved_folders.count; i++)
+    if (path_is_inside(path, resolved_folders.items[i])) return true;
   return false;
 }
 
@@ -103,16 +110,28 @@ void view_find_system(Arena *arena, Sandbox *sandbox) {
   if (sandbox->tools.cache) strings_add(arena, &sandbox->hidden, sandbox->tools.cache);
 }
 
+Strings sandbox_shown(Arena *arena, const Sandbox *sandbox, const Strings *paths) {
+  if (!sandbox) return *paths;
+  Strings readable = resolve_all(arena, &sandbox->readable),
+          writable = resolve_all(arena, &sandbox->writable),
+          system = resolve_all(arena, &sandbox->system),
+          hidden = resolve_all(arena, &sandbox->hidden), shown = {0};
+  for (size_t i = 0; i < paths->count; i++) {
+    const char *real = path_resolve(arena, paths->items[i]);
+    struct stat status;
+    if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
+        (is_in_any(real, readable) || is_in_any(real, writable) ||
+         (is_in_any(real, system) && !path_is_inside(real, "/sys") && !is_in_any(real, hidden))))
+      strings_add(arena, &shown, paths->items[i]);
+  }
+  return shown;
+}
+
 bool sandbox_shows(const Sandbox *sandbox, const char *path) {
-  if (!sandbox) return true;
   Arena arena = {0};
-  const char *real = path_resolve(&arena, path);
-  struct stat status;
-  bool shows =
-      real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
-      (is_in_any(&arena, real, &sandbox->readable) || is_in_any(&arena, real, &sandbox->writable) ||
-       (is_in_any(&arena, real, &sandbox->system) && !path_is_inside(real, "/sys") &&
-        !is_in_any(&arena, real, &sandbox->hidden)));
+  Strings one = {0};
+  strings_add(&arena, &one, path);
+  bool shows = sandbox_shown(&arena, sandbox, &one).count > 0;
   arena_free(&arena);
   return shows;
 }
@@ -135,7 +154,7 @@ static void mount_system(Arena *arena, const Sandbox *sandbox, const char *path,
     const char *place = arena_format(arena, "%s%s", path, hidden + strlen(real));
     if (!file_is_folder(hidden)) {
       STRINGS_ADD(arena, command, "--ro-bind", "/dev/null", place);
-    } else if (!is_in_any(arena, place, sealed)) {
+    } else if (!is_in_any(place, resolve_all(arena, sealed))) {
       STRINGS_ADD(arena, command, "--tmpfs", place);
       strings_add(arena, sealed, place);
     }

@@ -89,6 +89,12 @@ static Strings link_command(BuildStep *step, const BuildStep *inputs, size_t cou
   return command;
 }
 
+// Newer linkers follow a source line with its place in the object, as in "a.cu:2:(.text+0x35): ".
+static const char *without_offset(Arena *arena, const char *line) {
+  const char *start = strstr(line, ":(.text"), *end = start ? strstr(start, "): ") : NULL;
+  return end ? arena_format(arena, "%.*s%s", (int)(start - line), line, end + 1) : line;
+}
+
 // The linker speaks of objects in the cache, and the user knows only their sources.
 static void explain_failure(BuildStep *step, const BuildStep *inputs, size_t count) {
   Arena *arena = &step->arena;
@@ -104,7 +110,7 @@ static void explain_failure(BuildStep *step, const BuildStep *inputs, size_t cou
   const char *refusal = step->plan->card ? NULL : refusal_from_messages(arena, said);
   for (const char *line; (line = strsep(&said, "\n"));)
     if (*line && !strstr(line, "linker command failed") && !strstr(line, "ld returned"))
-      text_format(&step->messages, "%s\n", line);
+      text_format(&step->messages, "%s\n", without_offset(arena, line));
   step_refuse(step, refusal);
 }
 

@@ -163,11 +163,8 @@ void step_read_rule(BuildStep *step, const char *path) {
   const char *rule = file_read(&step->arena, path, NULL, NULL);
   if (rule) depends_add_rule(&step->arena, &step->product.depends, rule);
   // These files are read next, and outside the sandbox a name such as /dev/zero would do harm.
-  const Sandbox *sandbox = sandbox_of(step, NULL);
-  Strings named = step->product.depends.files, *shown = &step->product.depends.files;
-  if (sandbox) *shown = (Strings){0};
-  for (size_t i = 0; sandbox && i < named.count; i++)
-    if (sandbox_shows(sandbox, named.items[i])) strings_add(&step->arena, shown, named.items[i]);
+  Strings *files = &step->product.depends.files;
+  *files = sandbox_shown(&step->arena, sandbox_of(step, NULL), files);
   step->product.depends.folders = step->plan->folders;
 }
 
