@@ -2,14 +2,17 @@
 // that does not fit finds nothing there, and fetches each of its pieces once.
 #include "gpu/observe/profile/footprint.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { READ, WRITTEN, WORD_BYTES = 64 * PIECE_BYTES, MOST_CACHED_REGIONS = 64 };
 
 typedef struct RegionFootprint {
-  uint64_t id, first_word;
-  _Atomic uint64_t *words[2]; // a bit per piece
-  _Atomic uint64_t pieces[2], stored_bytes;
+  uint64_t id, size, first_word;
+  _Atomic uint64_t *words[LAYER_COUNT][2]; // a bit per piece
+  // Under the footprint's lock:
+  ByteRange used[LAYER_COUNT][2]; // of the words
+  uint64_t stored_bytes[LAYER_COUNT];
 } RegionFootprint;
 
 typedef struct CachedRegion {
@@ -20,6 +23,11 @@ static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
+static ByteRange hull_of(ByteRange a, ByteRange b) {
+  if (!a.end || !b.end) return a.end ? a : b;
+  return (ByteRange){smaller(a.begin, b.begin), larger(a.end, b.end)};
+}
+
 static RegionFootprint *find_or_add(Footprint *footprint, const Region *region) {
   VEC_FOR_EACH (known, &footprint->regions) {
     if ((*known)->id == region->id) return *known;
@@ -27,40 +35,114 @@ static RegionFootprint *find_or_add(Footprint *footprint, const Region *region) 
   RegionFootprint *added = alloc_zeroed(1, sizeof *added);
   added->id = region->id;
   added->first_word = region->address / WORD_BYTES;
-  for (int side = READ; side <= WRITTEN; side++)
-    added->words[side] = alloc_zeroed(region->size / WORD_BYTES + 2, sizeof(uint64_t));
+  added->size = region->size;
   VEC_PUSH(&footprint->regions, added);
   return added;
 }
 
-static void mark(Cursor *cursor, int side) {
-  _Atomic uint64_t *word = &cursor->target->words[side][cursor->word - cursor->target->first_word];
-  if (!(cursor->pieces & ~atomic_load_explicit(word, memory_order_relaxed))) return;
-  uint64_t before = atomic_fetch_or_explicit(word, cursor->pieces, memory_order_relaxed);
-  cursor->new_pieces[side] += (uint64_t)__builtin_popcountll(cursor->pieces & ~before);
+static bool has_side(const Cursor *cursor, int side) {
+  return side == READ ? cursor->reads : cursor->writes;
 }
 
 void cursor_flush(Cursor *cursor) {
   if (cursor->pieces && cursor->target) {
-    if (cursor->reads) mark(cursor, READ);
-    if (cursor->writes) mark(cursor, WRITTEN);
+    uint64_t index = cursor->word - cursor->target->first_word;
+    cursor->words = hull_of(cursor->words, (ByteRange){index, index + 1});
+    for (int side = READ; side <= WRITTEN; side++) {
+      if (!has_side(cursor, side)) continue;
+      _Atomic uint64_t *word = &cursor->target->words[cursor->layer][side][index];
+      if (cursor->pieces & ~atomic_load_explicit(word, memory_order_relaxed))
+        atomic_fetch_or_explicit(word, cursor->pieces, memory_order_relaxed);
+    }
   }
   cursor->pieces = 0;
 }
 
+static void leave_target(const Cursor *cursor) {
+  RegionFootprint *target = cursor->target;
+  for (int side = READ; side <= WRITTEN; side++)
+    if (has_side(cursor, side))
+      target->used[cursor->layer][side] = hull_of(target->used[cursor->layer][side], cursor->words);
+  target->stored_bytes[cursor->layer] += cursor->stored_bytes;
+}
+
+static void enter_target(Cursor *cursor, RegionFootprint *target) {
+  cursor->target = target;
+  for (int side = READ; side <= WRITTEN; side++)
+    if (has_side(cursor, side) && !target->words[cursor->layer][side])
+      target->words[cursor->layer][side] =
+          alloc_zeroed(target->size / WORD_BYTES + 2, sizeof(uint64_t));
+}
+
 void cursor_move(Cursor *cursor, Footprint *footprint, const Region *region) {
+  if (!cursor->region && !region) return;
   cursor_flush(cursor);
-  if (cursor->target) {
-    for (int side = READ; side <= WRITTEN; side++)
-      cursor->target->pieces[side] += cursor->new_pieces[side];
-    cursor->target->stored_bytes += cursor->stored_bytes;
-  }
-  *cursor = (Cursor){.region = region, .reads = cursor->reads, .writes = cursor->writes};
-  // Kernels malloc many small regions, and host memory goes by the bus.
-  if (!region || region->kind == REGION_HEAP || region_is_pinned(region)) return;
   pthread_mutex_lock(&footprint->lock);
-  cursor->target = find_or_add(footprint, region);
+  if (cursor->target) leave_target(cursor);
+  *cursor = (Cursor){
+      .region = region, .reads = cursor->reads, .writes = cursor->writes, .layer = cursor->layer};
+  // Kernels malloc many small regions, and host memory goes by the bus.
+  if (region && region->kind != REGION_HEAP && !region_is_pinned(region))
+    enter_target(cursor, find_or_add(footprint, region));
   pthread_mutex_unlock(&footprint->lock);
+}
+
+static uint64_t word_at(const RegionFootprint *region, Layer layer, int side, uint64_t index) {
+  return region->words[layer][side] ? region->words[layer][side][index] : 0;
+}
+
+// Pieces, from the first that was seen to the last. A bound that a drawn block has set falls short
+// by half a stretch, on average.
+static double pieces_spanned(const RegionFootprint *region, int side, ByteRange used,
+                             uint64_t draws) {
+  uint64_t first = 0, last = 0;
+  for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    first |= word_at(region, layer, side, used.begin);
+    last |= word_at(region, layer, side, used.end - 1);
+  }
+  double span =
+      64 * (double)(used.end - used.begin) - __builtin_ctzll(first) - __builtin_clzll(last);
+  ByteRange sure = region->used[LAYER_SURE][side];
+  int open_ends = (!sure.end || sure.begin > used.begin) + (sure.end < used.end);
+  return fmin(span * (1 + open_ends / (2 * (double)draws)), (double)region->size / PIECE_BYTES + 1);
+}
+
+// A piece that only one half of a sample touched stands for many more, as far as they have room
+// between those that were seen. One that others touched too is taken to be shared by all blocks.
+static uint64_t touched_bytes(const RegionFootprint *region, int side, const Selection *selection) {
+  ByteRange used = {0};
+  for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+    used = hull_of(used, region->used[layer][side]);
+  uint64_t seen = 0, lone = 0;
+  for (uint64_t i = used.begin; i < used.end; i++) {
+    uint64_t sure = word_at(region, LAYER_SURE, side, i);
+    uint64_t even = word_at(region, LAYER_EVEN, side, i), odd = word_at(region, LAYER_ODD, side, i);
+    if (!(sure | even | odd)) continue;
+    seen += (uint64_t)__builtin_popcountll(sure | even | odd);
+    lone += (uint64_t)__builtin_popcountll((even ^ odd) & ~sure);
+  }
+  if (!lone) return PIECE_BYTES * seen;
+  double scaled = (double)seen + (double)lone * (selection_weight(selection, LAYER_EVEN) - 1);
+  return PIECE_BYTES * (uint64_t)fmin(scaled, pieces_spanned(region, side, used, selection->draws));
+}
+
+void footprint_finish(Footprint *footprint, RegionUses *uses) {
+  const Selection *selection = footprint->selection;
+  uses->count = 0;
+  VEC_FOR_EACH (each, &footprint->regions) {
+    RegionFootprint *region = *each;
+    RegionUse use = {.id = region->id,
+                     .read_bytes = touched_bytes(region, READ, selection),
+                     .written_bytes = touched_bytes(region, WRITTEN, selection)};
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+      use.stored_bytes += selection_scale(selection, layer, region->stored_bytes[layer]);
+      free(region->words[layer][READ]);
+      free(region->words[layer][WRITTEN]);
+    }
+    VEC_PUSH(uses, use);
+    free(region);
+  }
+  footprint->regions.count = 0;
 }
 
 // An H100 runs at its cache's speed with 32 MiB of its 50 in use, and at DRAM's with 64.
@@ -88,21 +170,19 @@ static void make_latest(L2Contents *cache, const Device *device, uint64_t id, ui
   cache->regions.count = count;
 }
 
-static uint64_t touched_bytes(const RegionFootprint *region) {
-  return PIECE_BYTES * larger(region->pieces[READ], region->pieces[WRITTEN]);
+static uint64_t used_bytes(const RegionUse *use) {
+  return larger(use->read_bytes, use->written_bytes);
 }
 
-static Traffic measure_traffic(const Footprint *footprint, const L2Contents *cache, uint64_t room) {
+static Traffic measure_traffic(const RegionUses *uses, const L2Contents *cache, uint64_t room) {
   uint64_t touched = 0;
-  VEC_FOR_EACH (region, &footprint->regions) touched += touched_bytes(*region);
+  VEC_FOR_EACH (use, uses) touched += used_bytes(use);
   Traffic traffic = {0};
   if (touched > room) traffic.spill_rate = 1 - (double)room / (double)touched;
   uint64_t all_read = 0;
   uint64_t all_missed = 0;
-  VEC_FOR_EACH (next, &footprint->regions) {
-    const RegionFootprint *region = *next;
-    uint64_t read = PIECE_BYTES * region->pieces[READ];
-    uint64_t written = PIECE_BYTES * region->pieces[WRITTEN];
+  VEC_FOR_EACH (region, uses) {
+    uint64_t read = region->read_bytes, written = region->written_bytes;
     uint64_t cached = touched > room ? 0 : cached_bytes(cache, region->id);
     // A piece that is only partly written must be read first.
     uint64_t partial = smaller(written, 2 * excess(written, region->stored_bytes));
@@ -116,24 +196,15 @@ static Traffic measure_traffic(const Footprint *footprint, const L2Contents *cac
 }
 
 static int compare_ids(const void *left, const void *right) {
-  uint64_t a = (*(RegionFootprint *const *)left)->id;
-  uint64_t b = (*(RegionFootprint *const *)right)->id;
+  uint64_t a = ((const RegionUse *)left)->id, b = ((const RegionUse *)right)->id;
   return (a > b) - (a < b);
 }
 
-Traffic footprint_settle(Footprint *footprint, L2Contents *cache, const Device *device) {
-  Traffic traffic = measure_traffic(footprint, cache, capacity(device));
+Traffic l2_settle(L2Contents *cache, const Device *device, RegionUses *uses) {
+  Traffic traffic = measure_traffic(uses, cache, capacity(device));
   // Workers found the regions in any order, and estimates must repeat.
-  if (footprint->regions.count)
-    qsort(footprint->regions.items, footprint->regions.count, sizeof(RegionFootprint *),
-          compare_ids);
-  VEC_FOR_EACH (region, &footprint->regions) {
-    make_latest(cache, device, (*region)->id, touched_bytes(*region));
-    free((*region)->words[READ]);
-    free((*region)->words[WRITTEN]);
-    free(*region);
-  }
-  footprint->regions.count = 0;
+  if (uses->count) qsort(uses->items, uses->count, sizeof(RegionUse), compare_ids);
+  VEC_FOR_EACH (use, uses) make_latest(cache, device, use->id, used_bytes(use));
   return traffic;
 }
 

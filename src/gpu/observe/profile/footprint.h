@@ -6,6 +6,7 @@
 #include "base/vec.h"
 #include "device/device.h"
 #include "gpu/memory/memory.h"
+#include "gpu/observe/profile/selection.h"
 
 // DRAM is read and written in pieces of two sectors.
 enum { PIECE_BYTES = 64 };
@@ -13,6 +14,7 @@ enum { PIECE_BYTES = 64 };
 // One launch's footprint in every region. Workers add to it through cursors.
 typedef struct {
   pthread_mutex_t lock;
+  const Selection *selection;
   VEC(struct RegionFootprint *) regions;
 } Footprint;
 
@@ -22,8 +24,10 @@ typedef struct {
   const Region *region;
   struct RegionFootprint *target;
   bool reads, writes;
+  Layer layer;
   uint64_t word, pieces; // not yet in the target: a bit for each piece from 64 * word on
-  uint64_t new_pieces[2], stored_bytes;
+  ByteRange words;       // that it has added to
+  uint64_t stored_bytes;
 } Cursor;
 
 // Directs the cursor at a region, after adding what it had gathered. `region` may be NULL.
@@ -40,6 +44,18 @@ static inline void cursor_touch(Cursor *cursor, uint64_t line, unsigned sectors)
   cursor->pieces |= halves << piece % 64;
 }
 
+// What all the blocks of a launch did to one region.
+typedef struct {
+  uint64_t id;
+  uint64_t read_bytes, written_bytes; // in whole pieces, each once
+  uint64_t stored_bytes;
+} RegionUse;
+
+typedef VEC(RegionUse) RegionUses;
+
+// After a launch, whose cursors were all moved to NULL. It empties the footprint.
+void footprint_finish(Footprint *footprint, RegionUses *uses);
+
 // The regions whose bytes the L2 cache holds, the latest first. A zeroed one is empty.
 typedef struct {
   VEC(struct CachedRegion) regions;
@@ -52,8 +68,8 @@ typedef struct {
   double spill_rate; // the share of the footprint that does not fit in the cache
 } Traffic;
 
-// Accounts for a finished launch, whose cursors were all moved to NULL, and empties the footprint.
-Traffic footprint_settle(Footprint *footprint, L2Contents *cache, const Device *device);
+// Accounts for a launch, and sorts its uses.
+Traffic l2_settle(L2Contents *cache, const Device *device, RegionUses *uses);
 // Accounts for one side of a copy or fill. Returns the bytes that go to or from DRAM.
 uint64_t l2_stream_through(L2Contents *cache, const Device *device, const Region *region,
                            uint64_t bytes);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "channel/channel.h"
+#include "gpu/observe/profile/census.h"
 #include "gpu/observe/profile/host_clock.h"
 #include "gpu/observe/profile/program_clocks.h"
 #include "gpu/observe/profile/timeline.h"
@@ -13,9 +14,12 @@
 
 // The driver takes a small pageable upload into a buffer of its own, and returns at once.
 enum { STAGED_BYTES = 64 * 1024 };
+// A copy or fill of no more than this, as of a flag or a sum, brings a kernel no other data.
+enum { TRIFLING_BYTES = 64 };
 
 typedef struct {
   Plan plan;
+  Census census;
   KernelTotals *totals; // shared by the kernels of one name
 } KnownKernel;
 
@@ -29,7 +33,10 @@ struct Profiler {
 
   Tallier tallier;
   Observer observer;
-  Summary summary; // of the last launch
+  KnownKernel *kernel; // these three are of the last launch
+  bool counts;
+  Summary summary;
+  uint64_t changes; // see census.h
   L2Contents cache;
   Timeline timeline;
   WorkLog log;
@@ -45,9 +52,10 @@ void profiler_reconsider(Profiler *profiler) {
   if (profiler->is_needed || (!profiler->models_clocks && !profiler->profiles)) return;
   profiler->is_needed = true;
   profiler->process = getpid();
-  profiler->tallier = (Tallier){.device = profiler->device,
-                                .detailed = profiler->profiles,
-                                .footprint.lock = PTHREAD_MUTEX_INITIALIZER};
+  profiler->tallier = (Tallier){
+      .device = profiler->device,
+      .detailed = profiler->profiles,
+      .footprint = {.lock = PTHREAD_MUTEX_INITIALIZER, .selection = &profiler->tallier.selection}};
   profiler->observer = tally_observer(&profiler->tallier);
   if (settings->steady_clock) host_clock_hold_steady();
   host_clock_stop();
@@ -109,10 +117,24 @@ static KnownKernel *known_kernel(Profiler *profiler, const Launch *launch) {
   void **slot = map_slot(&profiler->kernels, key, sizeof key);
   if (!*slot) {
     KnownKernel *known = *slot = ARENA_NEW(&profiler->arena, KnownKernel, 1);
-    *known = (KnownKernel){plan_make(launch->kernel, profiler->device),
-                           totals_for(profiler, info->name)};
+    *known = (KnownKernel){.plan = plan_make(launch->kernel, profiler->device),
+                           .census.steering = steering_make(launch->kernel),
+                           .totals = totals_for(profiler, info->name)};
   }
   return *slot;
+}
+
+// Whatever shows counts gets them from every block.
+static void begin_kernel(Profiler *profiler, Launch *launch) {
+  Tallier *tallier = &profiler->tallier;
+  KnownKernel *kernel = profiler->kernel = known_kernel(profiler, launch);
+  tallier->sites = kernel_info(launch->kernel)->sites;
+  tallier->plan = &kernel->plan;
+  tallier->selection = (Selection){.blocks = dim3_volume(launch->grid)};
+  profiler->counts =
+      profiler->profiles || census_plan(&kernel->census, launch, &profiler->changes,
+                                        &tallier->selection, &profiler->summary.usage);
+  if (profiler->counts) launch_add_observer(launch, &profiler->observer);
 }
 
 static void begin_work(void *self, const Work *work) {
@@ -122,11 +144,7 @@ static void begin_work(void *self, const Work *work) {
     profiler->callback_began_at = host_clock_stopped_at();
     host_clock_resume();
   }
-  if (work->kind != WORK_KERNEL) return;
-  Launch *launch = work->launch;
-  profiler->tallier.sites = kernel_info(launch->kernel)->sites;
-  profiler->tallier.plan = &known_kernel(profiler, launch)->plan;
-  launch_add_observer(launch, &profiler->observer);
+  if (work->kind == WORK_KERNEL) begin_kernel(profiler, work->launch);
 }
 
 // Totals go out as they grow, so that a crash loses few launches and a long run writes few records.
@@ -161,11 +179,15 @@ static Interval schedule(Profiler *profiler, const Work *work, CardEngine engine
 }
 
 static void end_kernel(Profiler *profiler, const Work *work) {
-  summary_make(&profiler->summary, &profiler->tallier, &profiler->cache, work->launch);
+  Usage *usage = &profiler->summary.usage;
+  if (profiler->counts) usage_measure(usage, &profiler->tallier);
+  if (profiler->counts && !profiler->profiles && !work->failed)
+    census_keep(&profiler->kernel->census, usage, &profiler->tallier.selection, profiler->changes);
+  summary_make(&profiler->summary, profiler->device, &profiler->cache, work->launch);
   const Estimate *estimate = &profiler->summary.estimate;
   schedule(profiler, work, ENGINE_COMPUTE, estimate->ns, estimate->exclusive_ns);
   if (!profiler->profiles) return;
-  KernelTotals *totals = known_kernel(profiler, work->launch)->totals;
+  KernelTotals *totals = profiler->kernel->totals;
   totals_add(totals, work->launch, &profiler->summary, profiler->device);
   send_totals(profiler, totals);
 }
@@ -216,6 +238,7 @@ static void end_work(void *self, const Work *work) {
   if (work->kind == WORK_KERNEL) end_kernel(profiler, work);
   if (work->kind == WORK_CALLBACK) end_callback(profiler, work);
   if (work->kind != WORK_COPY && work->kind != WORK_FILL) return;
+  profiler->changes += work->writes.items->region && work_bytes(work) > TRIFLING_BYTES;
   if (range_is_on_host(work->writes.items) ||
       (work->reads.count && range_is_on_host(work->reads.items)))
     end_bus_copy(profiler, work);

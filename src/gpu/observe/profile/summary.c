@@ -33,7 +33,7 @@ static void add_run(SiteSummary *out, const Site *site, const PlannedSite *plann
   }
 }
 
-static void add_access(SiteSummary *out, const AccessTally *access, double miss_cycles) {
+static void add_access(SiteSummary *out, const AccessTally *access) {
   double *demand = out->demand.of;
   out->counters = access->counters;
   demand[BOUND_L1] += (double)access->l1_cycles;
@@ -41,16 +41,16 @@ static void add_access(SiteSummary *out, const AccessTally *access, double miss_
   demand[BOUND_DRAM] = (double)access->l2_sectors;
   demand[BOUND_BUS] = (double)access->bus_bytes;
   demand[BOUND_ATOMICS] = (double)access->atomic_passes;
-  demand[BOUND_LATENCY] += (double)access->l1_cycles + (double)access->misses * miss_cycles;
+  demand[BOUND_LATENCY] += (double)access->l1_cycles;
+  out->misses = (double)access->misses;
   if (access->sample.actor.lanes) out->sample = &access->sample;
 }
 
-static void add_sites(Summary *summary, const Tallier *tallier, const Tallies *tallies,
-                      double miss_cycles) {
+static void add_sites(Usage *usage, const Tallier *tallier, const Tallies *tallies) {
   uint32_t count = tallier->plan->site_count;
   if (tallier->detailed) {
-    VEC_RESERVE(&summary->sites, count);
-    summary->sites.count = count;
+    VEC_RESERVE(&usage->sites, count);
+    usage->sites.count = count;
   }
   RunTally run = {0};
   for (uint32_t i = count; i-- > 0;) {
@@ -60,14 +60,19 @@ static void add_sites(Summary *summary, const Tallier *tallier, const Tallies *t
     run = (RunTally){run.warps + tallies->runs[i].warps, run.lanes + tallies->runs[i].lanes,
                      tallies->runs[i].splits};
     SiteSummary own = {0};
-    if (site->access != ACCESS_NONE)
-      add_access(&own, &tallies->accesses[planned->access], miss_cycles);
+    if (site->access != ACCESS_NONE) {
+      const AccessTally *access = &tallies->accesses[planned->access];
+      add_access(&own, access);
+      usage->random_pieces += (double)access->random_lines * (site->access == ACCESS_LOAD ? 1 : 2);
+    }
     add_run(&own, site, planned, run);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
-      summary->work.demand.of[bound] += own.demand.of[bound];
+      usage->demand.of[bound] += own.demand.of[bound];
+    usage->misses += own.misses;
+    usage->work += (double)run.warps;
     if (!tallier->detailed) continue;
-    counters_add(&summary->counters, &own.counters);
-    summary->sites.items[i] = own;
+    counters_add(&usage->counters, &own.counters);
+    usage->sites.items[i] = own;
   }
 }
 
@@ -80,26 +85,53 @@ static double hottest_atomics_ns(const HotSpots *hot, const DeviceSpeed *speed) 
   return ns;
 }
 
-// Random accesses to more than the cache holds fetch the same pieces again and again.
-static double dram_bytes(const Tallier *tallier, const Tallies *tallies, Traffic traffic) {
-  double pieces = 0;
-  for (uint32_t i = 0; i < tallier->plan->site_count; i++) {
-    const Site *site = &tallier->sites[i];
-    if (site->access == ACCESS_NONE) continue;
-    double lines = (double)tallies->accesses[tallier->plan->sites[i].access].random_lines;
-    pieces += site->access == ACCESS_LOAD ? lines : 2 * lines;
+void usage_measure(Usage *usage, Tallier *tallier) {
+  *usage = (Usage){.sites = usage->sites, .regions = usage->regions};
+  usage->sites.count = 0;
+  const Tallies *tallies = tally_finish(tallier);
+  footprint_finish(&tallier->footprint, &usage->regions);
+  if (!tallies) return;
+  add_sites(usage, tallier, tallies);
+  usage->atomics_ns = hottest_atomics_ns(tallies->hot_spots, &tallier->device->speed);
+  usage->all_blocks = tallies->all_blocks;
+  usage->longest_block = tallies->longest_block;
+  const Moments *inner = &tallies->inner_blocks;
+  if (inner->sum > 0)
+    usage->spread = sqrt(fmax(0, inner->count * inner->squares / (inner->sum * inner->sum) - 1));
+}
+
+void usage_copy(Usage *to, const Usage *from) {
+  Usage copy = *from;
+  copy.sites = to->sites;
+  copy.regions = to->regions;
+  copy.sites.count = copy.regions.count = 0;
+  VEC_FOR_EACH (site, &from->sites) {
+    VEC_PUSH(&copy.sites, *site);
+    VEC_LAST(&copy.sites).sample = NULL;
   }
-  return fmax((double)traffic.dram_bytes, pieces * RANDOM_PIECE_BYTES * traffic.spill_rate);
+  VEC_FOR_EACH (use, &from->regions) VEC_PUSH(&copy.regions, *use);
+  *to = copy;
+}
+
+void usage_free(Usage *usage) {
+  VEC_FREE(&usage->sites);
+  VEC_FREE(&usage->regions);
+}
+
+static Parts with_waits(Parts demand, double misses, double miss_cycles) {
+  demand.of[BOUND_LATENCY] += misses * miss_cycles;
+  return demand;
 }
 
 // The launch itself and its blocks belong to no site, and go with the time that warps spend.
-static void share_out(Summary *summary, const Parts *all_sites) {
-  VEC_FOR_EACH (site, &summary->sites) {
+static void share_out(Usage *usage, const Estimate *estimate, double miss_cycles) {
+  Parts all = with_waits(usage->demand, usage->misses, miss_cycles);
+  VEC_FOR_EACH (site, &usage->sites) {
+    Parts own = with_waits(site->demand, site->misses, miss_cycles);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++) {
       Bound measure = bound <= BOUND_BLOCKS ? BOUND_LATENCY : bound;
-      double all = all_sites->of[measure];
-      double share = all > 0 ? site->demand.of[measure] / all : 0;
-      site->causes_ns.of[bound] = share * summary->estimate.causes_ns.of[bound];
+      double share = all.of[measure] > 0 ? own.of[measure] / all.of[measure] : 0;
+      site->causes_ns.of[bound] = share * estimate->causes_ns.of[bound];
     }
   }
 }
@@ -116,28 +148,26 @@ static Occupancy launch_occupancy(const Device *device, const Launch *launch) {
                                .shared_bytes = static_bytes + launch->dynamic_shared_bytes});
 }
 
-void summary_make(Summary *summary, Tallier *tallier, L2Contents *cache, const Launch *launch) {
-  const Device *device = tallier->device;
-  const Tallies *tallies = tally_finish(tallier);
-  Traffic traffic = footprint_settle(&tallier->footprint, cache, device);
-  summary->counters = (Counters){.footprint_bytes = traffic.footprint_bytes};
-  summary->work = (KernelWork){.occupancy = launch_occupancy(device, launch)};
-  summary->sites.count = 0;
-
+void summary_make(Summary *summary, const Device *device, L2Contents *cache, const Launch *launch) {
+  Usage *usage = &summary->usage;
+  Traffic traffic = l2_settle(cache, device, &usage->regions);
+  double miss_cycles = model_miss_cycles(device, traffic.miss_rate);
+  summary->work =
+      (KernelWork){.demand = usage->demand,
+                   .longest_block_cycles = path_cycles(usage->longest_block, miss_cycles),
+                   .occupancy = launch_occupancy(device, launch)};
   double *demand = summary->work.demand.of;
-  Parts all_sites = {0};
-  if (tallies) {
-    double miss_cycles = model_miss_cycles(device, traffic.miss_rate);
-    add_sites(summary, tallier, tallies, miss_cycles);
-    all_sites = summary->work.demand;
-    demand[BOUND_DRAM] = dram_bytes(tallier, tallies, traffic);
-    demand[BOUND_ATOMICS] = hottest_atomics_ns(tallies->hot_spots, &device->speed);
-    demand[BOUND_LATENCY] = path_cycles(tallies->all_blocks, miss_cycles);
-    summary->work.longest_block_cycles = path_cycles(tallies->longest_block, miss_cycles);
-  }
   demand[BOUND_LAUNCH] = 1;
   demand[BOUND_BLOCKS] = (double)dim3_volume(launch->grid);
+  // Random accesses to more than the cache holds fetch the same pieces again and again.
+  demand[BOUND_DRAM] = fmax((double)traffic.dram_bytes,
+                            usage->random_pieces * RANDOM_PIECE_BYTES * traffic.spill_rate);
+  demand[BOUND_ATOMICS] = usage->atomics_ns;
+  demand[BOUND_LATENCY] = path_cycles(usage->all_blocks, miss_cycles);
+
+  summary->counters = usage->counters;
+  summary->counters.footprint_bytes = traffic.footprint_bytes;
   summary->counters.dram_bytes = (uint64_t)demand[BOUND_DRAM];
   summary->estimate = model_kernel(device, &summary->work);
-  share_out(summary, &all_sites);
+  share_out(usage, &summary->estimate, miss_cycles);
 }

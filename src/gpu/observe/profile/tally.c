@@ -1,7 +1,8 @@
 // Follows each warp's time through its block, and adds up the workers' tallies.
-// Everything here runs once per warp and event, in most programs that read a clock. Keep it cheap.
+// Most of this runs once per warp and event of every block that is counted. Keep it cheap.
 #include "gpu/observe/profile/tally.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "gpu/observe/profile/tally_state.h"
@@ -37,16 +38,25 @@ static void start_tallies(Tallies *tallies, const Plan *plan) {
   if (plan->has_atomics) tallies->hot_spots = alloc_aligned(sizeof(HotSpots));
 }
 
+static bool wants_block(void *self, uint64_t block) {
+  const Tallier *tallier = self;
+  return selection_layer(&tallier->selection, block) != LAYER_NONE;
+}
+
 static void *begin_block(void *self, unsigned worker_index, uint64_t block) {
-  (void)block;
   Tallier *tallier = self;
   TallyWorker *worker = tallier->workers.items[worker_index];
-  if (!worker->tallies.runs) start_tallies(&worker->tallies, tallier->plan);
+  Layer layer = selection_layer(&tallier->selection, block);
+  Tallies *tallies = &worker->tallies[layer];
+  if (!tallies->runs) start_tallies(tallies, tallier->plan);
   BlockState *state = worker->idle ? worker->idle : alloc_aligned(sizeof *state);
   worker->idle = state->next_idle;
   state->worker = worker;
   state->planned = tallier->plan->sites;
-  state->runs = worker->tallies.runs;
+  state->tallies = tallies;
+  state->runs = tallies->runs;
+  state->layer = layer;
+  state->is_inner = block > 0 && block < tallier->selection.blocks - 1;
   state->number = ++worker->blocks_begun % (1 << BLOCK_NUMBER_BITS);
   if (!state->number) memset(worker->cache, 0, sizeof worker->cache);
   memset(state->warps, 0, tallier->block_warps * sizeof *state->warps);
@@ -61,14 +71,21 @@ static WarpTime slowest_warp(const BlockState *block) {
   return path;
 }
 
+static void add_moments(Moments *sum, Moments more) {
+  *sum = (Moments){sum->count + more.count, sum->sum + more.sum, sum->squares + more.squares};
+}
+
 static void end_block(void *state) {
   BlockState *block = state;
   TallyWorker *worker = block->worker;
-  Tallies *tallies = &worker->tallies;
+  Tallies *tallies = block->tallies;
   WarpTime path = slowest_warp(block);
   tallies->all_blocks.cycles += path.cycles;
   tallies->all_blocks.misses += path.misses;
   tallies->longest_block = longer_path(tallies->longest_block, path, worker->tallier->device);
+  // Whole numbers add up alike in any order.
+  double cycles = round(nominal_cycles(path, worker->tallier->device));
+  if (block->is_inner) add_moments(&tallies->inner_blocks, (Moments){1, cycles, cycles * cycles});
   block->next_idle = worker->idle;
   worker->idle = block;
 }
@@ -94,6 +111,7 @@ static void ran(void *state, const Actor *actor, LaneMask taken) {
 Observer tally_observer(Tallier *tallier) {
   return (Observer){.self = tallier,
                     .begin_launch = begin_launch,
+                    .wants_block = wants_block,
                     .begin_block = begin_block,
                     .end_block = end_block,
                     .access = tally_access,
@@ -128,23 +146,71 @@ static void add_tallies(Tallies *sum, const Tallies *more, const Tallier *tallie
   sum->all_blocks.cycles += more->all_blocks.cycles;
   sum->all_blocks.misses += more->all_blocks.misses;
   sum->longest_block = longer_path(sum->longest_block, more->longest_block, tallier->device);
+  add_moments(&sum->inner_blocks, more->inner_blocks);
+}
+
+// Empties `more`.
+static void absorb(Tallies *sum, Tallies *more, const Tallier *tallier) {
+  if (!more->runs) return;
+  if (sum->runs) {
+    add_tallies(sum, more, tallier);
+    free_tallies(more);
+  } else {
+    *sum = *more;
+    *more = (Tallies){0};
+  }
+}
+
+static Tallies gather_layer(Tallier *tallier, Layer layer) {
+  Tallies sum = {0};
+  VEC_FOR_EACH (worker, &tallier->workers) {
+    Tallies *own = &(*worker)->tallies[layer];
+    for (uint32_t i = 0; own->runs && i < tallier->plan->access_count; i++)
+      cursor_move(&own->accesses[i].cursor, &tallier->footprint, NULL);
+    absorb(&sum, own, tallier);
+  }
+  return sum;
+}
+
+// A spot that is hot for one half alone is that of a few blocks, which no others share.
+static void keep_common_heat(uint64_t *even, uint64_t *odd) {
+  uint64_t all = 0;
+  for (unsigned i = 0; i < HOT_SPOTS; i++) all += even[i] + odd[i];
+  for (unsigned i = 0; i < HOT_SPOTS; i++) {
+    uint64_t common = 2 * (even[i] < odd[i] ? even[i] : odd[i]);
+    even[i] = common > all / HOT_SPOTS ? common : all / HOT_SPOTS;
+    odd[i] = 0;
+  }
+}
+
+// Only what the time model reads: counters come from launches that are counted whole.
+static void scale_up(Tallies *drawn, const Tallier *tallier) {
+  const Selection *selection = &tallier->selection;
+#define SCALE(count) ((count) = selection_scale(selection, LAYER_EVEN, count))
+  for (uint32_t i = 0; i < tallier->plan->site_count; i++) SCALE(drawn->runs[i].warps);
+  for (uint32_t i = 0; i < tallier->plan->access_count; i++) {
+    AccessTally *access = &drawn->accesses[i];
+    SCALE(access->l1_cycles), SCALE(access->l2_units), SCALE(access->bus_bytes);
+    SCALE(access->misses), SCALE(access->random_lines);
+  }
+  for (unsigned i = 0; drawn->hot_spots && i < HOT_SPOTS; i++)
+    SCALE(drawn->hot_spots->slices[i]), SCALE(drawn->hot_spots->float_sectors[i]);
+#undef SCALE
+  drawn->all_blocks.cycles *= selection_weight(selection, LAYER_EVEN);
+  drawn->all_blocks.misses *= selection_weight(selection, LAYER_EVEN);
 }
 
 const Tallies *tally_finish(Tallier *tallier) {
   Tallies *sum = &tallier->sum;
   free_tallies(sum);
-  VEC_FOR_EACH (worker, &tallier->workers) {
-    Tallies *own = &(*worker)->tallies;
-    if (!own->runs) continue;
-    for (uint32_t i = 0; i < tallier->plan->access_count; i++)
-      cursor_move(&own->accesses[i].cursor, &tallier->footprint, NULL);
-    if (sum->runs) {
-      add_tallies(sum, own, tallier);
-      free_tallies(own);
-    } else {
-      *sum = *own;
-      *own = (Tallies){0};
-    }
+  *sum = gather_layer(tallier, LAYER_SURE);
+  Tallies drawn = gather_layer(tallier, LAYER_EVEN), odd = gather_layer(tallier, LAYER_ODD);
+  if (drawn.hot_spots && odd.hot_spots) {
+    keep_common_heat(drawn.hot_spots->slices, odd.hot_spots->slices);
+    keep_common_heat(drawn.hot_spots->float_sectors, odd.hot_spots->float_sectors);
   }
+  absorb(&drawn, &odd, tallier);
+  if (drawn.runs) scale_up(&drawn, tallier);
+  absorb(sum, &drawn, tallier);
   return sum->runs ? sum : NULL;
 }

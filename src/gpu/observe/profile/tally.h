@@ -39,16 +39,22 @@ typedef struct {
 } HotSpots;
 
 typedef struct {
+  double count, sum, squares;
+} Moments;
+
+typedef struct {
   RunTally *runs;        // by site
   AccessTally *accesses; // by PlannedSite.access
   HotSpots *hot_spots;   // NULL if the kernel has no atomics
   WarpTime all_blocks, longest_block;
+  Moments inner_blocks; // of the times of those counted, but for the first and the last
 } Tallies;
 
 typedef struct {
   // Set by the caller before each launch:
   const Site *sites;
   const Plan *plan;
+  Selection selection;
   const Device *device;
   bool detailed; // also count what only a profile shows, and keep samples
 
@@ -60,8 +66,8 @@ typedef struct {
 
 // The observer for any number of launches, one after the other.
 Observer tally_observer(Tallier *tallier);
-// After a launch: the sum of its workers' tallies, valid until the next one. NULL if no block
-// began.
+// After a launch: its workers' tallies, added up and scaled to the whole grid, and valid until the
+// next one. NULL if no block began.
 const Tallies *tally_finish(Tallier *tallier);
 
 // Whether `a` is the better example: more wasteful, else fuller, else earlier.

@@ -1,5 +1,5 @@
 // One warp's access comes in, and what it costs in each kind of memory goes to its site's tally.
-// This runs once per warp and access, in most programs that read a clock. Keep it cheap.
+// This runs once per warp and access of every block that is counted. Keep it cheap.
 #include "gpu/observe/profile/request.h"
 #include "gpu/observe/profile/tally_state.h"
 
@@ -104,6 +104,7 @@ static void go_past_l1(const Request *request, const Lines *lines) {
   if (tally->cursor.region != region) {
     tally->cursor.reads = request->site->access != ACCESS_STORE;
     tally->cursor.writes = writes;
+    tally->cursor.layer = request->block->layer;
     cursor_move(&tally->cursor, &request->tallier->footprint, region);
   }
   unsigned sectors = sectors_in(lines);
@@ -160,7 +161,7 @@ static void access_global(const Request *request) {
 // A pass serves one lane for each address of a sector.
 static void count_passes(const Request *request, const Lines *lines, const Addresses *addresses) {
   uint8_t passes[WARP_SIZE][LINE_BYTES / SECTOR_BYTES] = {0};
-  HotSpots *hot = request->block->worker->tallies.hot_spots;
+  HotSpots *hot = request->block->tallies->hot_spots;
   for (unsigned i = 0; i < addresses->count; i++) {
     uint64_t address = addresses->address[i];
     unsigned line = i < lines->count ? i : lines->count - 1;
@@ -275,7 +276,7 @@ void tally_access(void *state, const Access *access) {
                      .planned = planned,
                      .block = block,
                      .tallier = tallier,
-                     .tally = &block->worker->tallies.accesses[planned->access],
+                     .tally = &block->tallies->accesses[planned->access],
                      .warp = &block->warps[access->actor.warp]};
   if (request.site->unit == UNIT_NONE) return;
   if (planned->group_turns && !access->same_request) join_group(&request);

@@ -15,7 +15,10 @@ typedef struct {
 typedef struct BlockState {
   struct TallyWorker *worker;
   const PlannedSite *planned;
-  RunTally *runs;
+  Tallies *tallies;
+  RunTally *runs; // of those
+  Layer layer;
+  bool is_inner;
   uint64_t number; // tells its lines in the cache from those of other blocks
   struct BlockState *next_idle;
   WarpClock warps[MAX_BLOCK_WARPS];
@@ -23,7 +26,7 @@ typedef struct BlockState {
 
 typedef struct TallyWorker {
   Tallier *tallier;
-  Tallies tallies; // `runs` is NULL until its first block of a launch
+  Tallies tallies[LAYER_COUNT]; // `runs` is NULL until its first such block of a launch
   BlockState *idle;
   uint64_t blocks_begun;
   uint64_t cache[1 << CACHE_BITS]; // line, block's number, and four bits for the sectors

@@ -88,8 +88,8 @@ void totals_add(KernelTotals *totals, const Launch *launch, const Summary *summa
     set_triple(profile->block, launch->block);
     profile->occupancy = launch_occupancy(&summary->work, device);
   }
-  for (size_t i = 0; i < summary->sites.count; i++) {
-    const SiteSummary *site = &summary->sites.items[i];
+  for (size_t i = 0; i < summary->usage.sites.count; i++) {
+    const SiteSummary *site = &summary->usage.sites.items[i];
     if (!site->counters.warp_instructions && !site->sample) continue;
     LineTotals *line = line_at(totals, kernel->sites[i].where);
     counters_add(&line->profile.counters, &site->counters);

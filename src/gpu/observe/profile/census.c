@@ -1,0 +1,112 @@
+// Counting a block costs some forty times as much as running it compiled, so the aim is to count
+// under one block in a hundred.
+#include "gpu/observe/profile/census.h"
+
+#include <math.h>
+
+enum {
+  // In warp instructions. So many may be counted of any launch, until its kernel has had the rest.
+  SMALL_LAUNCH = 300000,
+  ALLOWANCE = 10 * SMALL_LAUNCH,
+  // One block in so many is drawn at least, and at most.
+  SPARSEST = 256,
+  DENSEST = 32,
+  // A count that depends on data serves for one more launch after so many that were alike.
+  LAUNCHES_PER_REST = 8,
+  MOST_KEYS = 4096,
+};
+// The relative error that a sample should stay within, were it drawn at random.
+#define WANTED_ERROR 0.02
+
+typedef struct Count {
+  bool is_known;
+  Usage usage;
+  VEC(uint64_t) region_ids; // of its Bearing
+  double share;             // of the blocks that were counted
+  uint64_t changes;         // when it was taken
+  uint64_t steady;          // launches since anything changed
+  uint64_t rested;          // launches that it has served since
+} Count;
+
+static void forget_counts(Census *census) {
+  VEC_FOR_EACH (count, &census->owned) {
+    usage_free(&(*count)->usage);
+    VEC_FREE(&(*count)->region_ids);
+    free(*count);
+  }
+  census->owned.count = 0;
+  map_free(&census->counts);
+  census->counts = (Map){0};
+}
+
+static Count *count_for(Census *census, uint64_t *changes) {
+  if (census->owned.count == MOST_KEYS) forget_counts(census);
+  const Bearing *bearing = &census->bearing;
+  void **slot =
+      map_slot(&census->counts, bearing->key.items, bearing->key.count * sizeof(uint64_t));
+  if (*slot) return *slot;
+  ++*changes;
+  *slot = alloc_zeroed(1, sizeof(Count));
+  VEC_PUSH(&census->owned, *slot);
+  return *slot;
+}
+
+// Even the smallest sample is much of a small grid. So in a long loop over data that only the loop
+// itself can have changed, some launches take the count of the one before.
+static bool may_rest(const Census *census, Count *count, uint64_t changes) {
+  bool is_steady = count->changes == changes;
+  VEC_FOR_EACH (region, &census->bearing.regions) is_steady &= !region_is_host_visible(*region);
+  count->steady = is_steady ? count->steady + 1 : 0;
+  count->rested++;
+  return census->spent >= ALLOWANCE && count->rested <= count->steady / LAUNCHES_PER_REST &&
+         (double)(count->rested + 1) <= count->share * SPARSEST / 2;
+}
+
+static void recall(const Count *count, const Bearing *bearing, Usage *usage) {
+  usage_copy(usage, &count->usage);
+  VEC_FOR_EACH (use, &usage->regions) {
+    size_t place = 0;
+    while (place < count->region_ids.count && count->region_ids.items[place] != use->id) place++;
+    if (place < bearing->regions.count) use->id = bearing->regions.items[place]->id;
+  }
+}
+
+static Selection select_blocks(Census *census, const Launch *launch) {
+  uint64_t all = dim3_volume(launch->grid);
+  double blocks = (double)all, most = fmin(sqrt(blocks), blocks / DENSEST), draws = most;
+  // A count that will serve for good is worth more than one that serves once.
+  if (census->samples && (census->steering.depends_on_data || census->spent >= ALLOWANCE))
+    draws = fmin(most, fmax(blocks / SPARSEST, pow(census->spread / WANTED_ERROR, 2)));
+  if (census->spent < ALLOWANCE && all > SURE_BLOCKS) {
+    const Count *count = census->count;
+    double work = count->is_known ? count->usage.work / blocks : steering_guess_work(launch);
+    draws = fmax(draws, fmin(blocks, SMALL_LAUNCH / fmax(work, 1)));
+  }
+  return selection_make(all, (uint64_t)draws, census->samples);
+}
+
+bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Selection *selection,
+                 Usage *usage) {
+  bearing_take(&census->bearing, &census->steering, launch);
+  Count *count = census->count = count_for(census, changes);
+  if (count->is_known && (!census->steering.depends_on_data || may_rest(census, count, *changes))) {
+    recall(count, &census->bearing, usage);
+    return false;
+  }
+  *selection = select_blocks(census, launch);
+  return true;
+}
+
+void census_keep(Census *census, const Usage *usage, const Selection *selection, uint64_t changes) {
+  Count *count = census->count;
+  usage_copy(&count->usage, usage);
+  count->region_ids.count = count->rested = 0;
+  VEC_FOR_EACH (region, &census->bearing.regions) VEC_PUSH(&count->region_ids, (*region)->id);
+  count->share = (double)selection_size(selection) / (double)selection->blocks;
+  count->changes = changes;
+  count->is_known = true;
+  census->spent += usage->work * count->share;
+  census->samples++;
+  // A small sample of uneven blocks can look even.
+  census->spread = fmax(usage->spread, 0.75 * census->spread);
+}

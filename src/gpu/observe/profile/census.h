@@ -1,0 +1,27 @@
+// Decides how much of each launch of one kernel is counted, when only its time is wanted: every
+// block, a sample of them, or none because an earlier count serves. Nothing here depends on real
+// time or on the schedule, so the estimates are the same in every run.
+#pragma once
+#include "base/map.h"
+#include "gpu/observe/profile/steering.h"
+#include "gpu/observe/profile/summary.h"
+
+typedef struct {
+  Steering steering;
+  Map counts; // by key
+  VEC(struct Count *) owned;
+  uint64_t samples; // taken so far
+  double spent;     // warp instructions that were counted
+  double spread;    // of recent samples, as Usage has it
+
+  // Of the launch in progress:
+  Bearing bearing;
+  struct Count *count;
+} Census;
+
+// `changes` counts what may have given the program other data; a new kind of launch adds to it.
+// True if the blocks of `selection` must be counted, and then census_keep be called, unless the
+// launch fails. Otherwise `usage` is filled in.
+bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Selection *selection,
+                 Usage *usage);
+void census_keep(Census *census, const Usage *usage, const Selection *selection, uint64_t changes);
