@@ -59,9 +59,13 @@ __WARPLAB_FORWARD(double, sqrt, __nvvm_sqrt_rn_d, 1)
 __WARPLAB_UNARY(rsqrtf, float, "rsqrt.approx", f32)
 __WARPLAB_UNARY(rsqrt, double, "rsqrt.approx", f64)
 
-// Adding a half towards zero cannot carry a value just below a half over it.
-__WARPLAB_DEVICE float roundf(float __a) { return truncf(__fadd_rz(__a, copysignf(0.5f, __a))); }
-__WARPLAB_DEVICE double round(double __a) { return trunc(__dadd_rz(__a, copysign(0.5, __a))); }
+// Adding the last number below a half carries a half over, by rounding, but nothing less.
+__WARPLAB_DEVICE float roundf(float __a) {
+  return truncf(__fadd_rn(__a, copysignf(0.49999997f, __a)));
+}
+__WARPLAB_DEVICE double round(double __a) {
+  return trunc(__dadd_rn(__a, copysign(0.49999999999999994, __a)));
+}
 
 // The functions with integers or pointers among their operands and results. `f` is the suffix of
 // T's functions.

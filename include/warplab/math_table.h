@@ -4,6 +4,7 @@
 //
 // A row is X(name, operands, method). The method is the quickest way for the host to stay within
 // the error that CUDA documents:
+//   VECTOR  the virtual GPU's own, for many lanes at once
 //   LIBM    the C library's function of the same type
 //   DOUBLE  its double function, for both types
 //   WIDER   its function of the next wider type
@@ -14,24 +15,24 @@
 
 // Those of <cmath>, which adds their overloads for float and for integers.
 #define __WARPLAB_STANDARD_MATH(X) \
-  X(acos, 1, DOUBLE)   X(acosh, 1, WIDER)    X(asin, 1, DOUBLE)    X(asinh, 1, WIDER) \
-  X(atan, 1, DOUBLE)   X(atan2, 2, DOUBLE)   X(atanh, 1, WIDER)    X(cbrt, 1, WIDER) \
-  X(cos, 1, LIBM)      X(cosh, 1, WIDER)     X(erf, 1, DOUBLE)     X(erfc, 1, WIDER) \
-  X(exp, 1, LIBM)      X(exp2, 1, LIBM)      X(expm1, 1, DOUBLE)   X(fmod, 2, LIBM) \
-  X(hypot, 2, DOUBLE)  X(lgamma, 1, EXTRA)   X(log, 1, LIBM)       X(log10, 1, WIDER) \
-  X(log1p, 1, DOUBLE)  X(log2, 1, LIBM)      X(logb, 1, LIBM)      X(nextafter, 2, LIBM) \
-  X(pow, 2, LIBM)      X(remainder, 2, LIBM) X(sin, 1, LIBM)       X(sinh, 1, WIDER) \
-  X(tan, 1, DOUBLE)    X(tanh, 1, WIDER)     X(tgamma, 1, WIDER)
+  X(acos, 1, VECTOR)   X(acosh, 1, WIDER)    X(asin, 1, VECTOR)    X(asinh, 1, WIDER) \
+  X(atan, 1, VECTOR)   X(atan2, 2, VECTOR)   X(atanh, 1, WIDER)    X(cbrt, 1, VECTOR) \
+  X(cos, 1, VECTOR)    X(cosh, 1, VECTOR)    X(erf, 1, VECTOR)     X(erfc, 1, VECTOR) \
+  X(exp, 1, VECTOR)    X(exp2, 1, VECTOR)    X(expm1, 1, VECTOR)   X(fmod, 2, VECTOR) \
+  X(hypot, 2, VECTOR)  X(lgamma, 1, EXTRA)   X(log, 1, VECTOR)     X(log10, 1, VECTOR) \
+  X(log1p, 1, VECTOR)  X(log2, 1, VECTOR)    X(logb, 1, LIBM)      X(nextafter, 2, LIBM) \
+  X(pow, 2, VECTOR)    X(remainder, 2, LIBM) X(sin, 1, VECTOR)     X(sinh, 1, VECTOR) \
+  X(tan, 1, VECTOR)    X(tanh, 1, VECTOR)    X(tgamma, 1, WIDER)
 
 // Those that the host's C library has, but C++ does not overload.
 #define __WARPLAB_POSIX_MATH(X) \
-  X(exp10, 1, WIDER)   X(j0, 1, DOUBLE)      X(j1, 1, DOUBLE)      X(y0, 1, DOUBLE) \
+  X(exp10, 1, VECTOR)  X(j0, 1, DOUBLE)      X(j1, 1, DOUBLE)      X(y0, 1, DOUBLE) \
   X(y1, 1, DOUBLE)
 
 // CUDA's own, which host code can call too.
 #define __WARPLAB_CUDA_MATH(X) \
-  X(cospi, 1, EXTRA)   X(erfcinv, 1, EXTRA)  X(erfcx, 1, EXTRA)    X(erfinv, 1, EXTRA) \
-  X(normcdf, 1, EXTRA) X(normcdfinv, 1, EXTRA) X(rcbrt, 1, EXTRA)  X(sinpi, 1, EXTRA) \
+  X(cospi, 1, VECTOR)  X(erfcinv, 1, EXTRA)  X(erfcx, 1, EXTRA)    X(erfinv, 1, EXTRA) \
+  X(normcdf, 1, VECTOR) X(normcdfinv, 1, EXTRA) X(rcbrt, 1, EXTRA)  X(sinpi, 1, VECTOR) \
   X(cyl_bessel_i0, 1, EXTRA) X(cyl_bessel_i1, 1, EXTRA)
 
 // CUDA's own, for device code only.

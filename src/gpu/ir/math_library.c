@@ -1,5 +1,6 @@
-// Answers device code's math calls from the host's C library. The functions are the rows of
-// include/warplab/math_table.h, plus a few with integer operands or results.
+// Answers device code's math calls: the rows of include/warplab/math_table.h, plus a few with
+// integer operands or results. The common ones are in math/, and the rest are here, from the host's
+// C library.
 #include "gpu/ir/math_library.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 
 #include "../../../include/warplab/math_extras.h"
 #include "../../../include/warplab/math_table.h"
+#include "gpu/ir/math/find.h"
 
 // The NaNs that the card makes.
 static const uint64_t FLOAT_NAN = 0x7fffffff;
@@ -97,6 +99,7 @@ static void call_serially(uint64_t (*function)(const uint64_t *), const uint8_t 
   FUNCTION(name##f, float, for_float OPERANDS_##n(float), 0, 0, WIDTHS(n, float))                  \
   FUNCTION(name, double, for_double OPERANDS_##n(double), 0, n, WIDTHS(n, double))
 
+#define VECTOR(name, operands)
 #define LIBM(name, operands) BOTH(name, operands, name##f, name)
 #define DOUBLE(name, operands) BOTH(name, operands, name, name)
 #define WIDER(name, operands) BOTH(name, operands, name, name##l)
@@ -137,5 +140,6 @@ static const MathFunction FUNCTIONS[] = {ALL_FUNCTIONS};
 const MathFunction *math_library_find(const char *symbol) {
   for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++)
     if (strcmp(FUNCTIONS[i].name, symbol) == 0) return &FUNCTIONS[i];
-  return NULL;
+  const MathFunction *of_floats = math_find_floats(symbol);
+  return of_floats ? of_floats : math_find_doubles(symbol);
 }

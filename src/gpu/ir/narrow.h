@@ -14,6 +14,21 @@ typedef union {
   uint32_t bits;
 } Single;
 
+// Processors have instructions for these two, but only clang vectorizes them.
+#if defined(__clang__) && (defined(__F16C__) || defined(__aarch64__))
+typedef union {
+  __fp16 value;
+  uint16_t bits;
+} HalfView;
+
+static inline float float_of_half(uint32_t half) {
+  return (HalfView){.bits = (uint16_t)half}.value;
+}
+
+static inline uint32_t half_nearest_to(float value) {
+  return isnan(value) ? NARROW_NAN : (HalfView){(__fp16)value}.bits;
+}
+#else
 static inline float float_of_half(uint32_t half) {
   uint32_t size = half & NARROW_NAN;
   Single normal = {.bits = (size << 13) + (size >= HALF_INFINITY ? 224U << 23 : 112U << 23)};
@@ -21,6 +36,17 @@ static inline float float_of_half(uint32_t half) {
   uint32_t bits = size < 0x400 ? subnormal.bits : normal.bits;
   return (Single){.bits = bits | (half & NARROW_SIGN) << 16}.value;
 }
+
+// Adding a number that is 2^13 times as large rounds away what a half has no room for.
+static inline uint32_t half_nearest_to(float value) {
+  uint32_t bits = (Single){value}.bits, size = bits & INT32_MAX;
+  Single limited = {.bits = size < 143U << 23 ? size : 143U << 23};
+  uint32_t exponent = limited.bits >> 23 > 113 ? limited.bits >> 23 : 113;
+  Single sum = {limited.value + (Single){.bits = (exponent + 13) << 23}.value};
+  uint32_t half = ((exponent - 113) << 10) + (sum.bits & 0xfff);
+  return size > 0x7f800000 ? NARROW_NAN : half | (bits >> 16 & NARROW_SIGN);
+}
+#endif
 
 static inline float float_of_bfloat(uint32_t bfloat) {
   return (Single){.bits = bfloat << 16}.value;
@@ -68,16 +94,9 @@ static inline float odd_sum(double a, double b) {
   return odd_float(sum, (a - (sum - part_of_b)) + (b - part_of_b));
 }
 
-// An H100 rounds each of these correctly in both formats, which a float's result cannot give. PTX
-// has only ex2 and tanh for them; the other opcodes are between the virtual GPU and its headers.
-#define NARROW_FUNCTIONS(X)                                                                        \
-  X(exp, exp)                                                                                      \
-  X(ex2, exp2)                                                                                     \
-  X(ex10, exp10) X(log, log) X(lg2, log2) X(lg10, log10) X(sin, sin) X(cos, cos) X(tanh, tanh)
-
-static inline double narrow_function(double argument, uint32_t index) {
-#define ENTRY(opcode, function) function,
-  static double (*const functions[])(double) = {NARROW_FUNCTIONS(ENTRY)};
-#undef ENTRY
-  return index < sizeof functions / sizeof *functions ? functions[index](argument) : 0;
+// The same, where a float holds both terms, as it does the product of two halves.
+static inline float odd_sum_of_floats(float a, float b) {
+  float sum = a + b, part_of_b = sum - a, rest = (a - (sum - part_of_b)) + (b - part_of_b);
+  uint32_t bits = (Single){sum}.bits, overshot = (bits ^ (Single){rest}.bits) >> 31;
+  return (Single){.bits = fabsf(rest) > 0 ? (bits - overshot) | 1 : bits}.value;
 }

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <tgmath.h>
 
+#include "gpu/ir/math/circular.h"
+#include "gpu/ir/math/exponential.h"
 #include "gpu/ir/narrow.h"
 
 static inline int64_t signed24(int32_t a) { return (int32_t)((uint32_t)a << 8) >> 8; }
@@ -32,6 +34,34 @@ static inline uint32_t quotient_u32(uint32_t a, uint32_t b) {
 }
 
 static inline uint32_t magnitude(int32_t a) { return a < 0 ? -(uint32_t)a : (uint32_t)a; }
+
+static inline uint64_t magnitude64(int64_t a) { return a < 0 ? -(uint64_t)a : (uint64_t)a; }
+
+// No vector instruction multiplies more than 32 bits in full.
+static inline uint64_t high_product(uint64_t a, uint64_t b) {
+  uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
+  uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
+  return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
+}
+
+// Only AVX-512 converts vectors of these to doubles. There the inverse is a little too small, so
+// that the first estimate falls short by less than 2^16, and the second by 1 at most.
+static inline uint64_t quotient_u64(uint64_t a, uint64_t b) {
+  b |= !b;
+#ifdef __AVX512DQ__
+  double inverse = (1 - 0x1p-50) / (double)b;
+  uint64_t quotient = (uint64_t)((double)a * inverse);
+  quotient += (uint64_t)((double)(a - quotient * b) * inverse);
+  return quotient + (a - quotient * b >= b);
+#else
+  return a / b;
+#endif
+}
+
+static inline uint64_t quotient_s64(int64_t a, int64_t b) {
+  uint64_t size = quotient_u64(magnitude64(a), magnitude64(b));
+  return (a ^ b) < 0 ? -size : size;
+}
 
 // A little too large, so that no product with a 32-bit integer falls short of the true quotient.
 // The excess is less than 1 / b, so none reaches the next whole number either.
@@ -121,6 +151,10 @@ static inline double quieted(double a) { return isnan(a) ? a + a : a; }
 static inline float flush_if_tiny(float rounded, double precise) {
   return fabs((float)(2 * precise)) < 0x1p-125F ? copysign(0.0F, rounded) : rounded;
 }
+
+// From here on, neighbouring floats are half a radian apart, and a card's sine means nothing
+// either.
+static inline float resolvable_angle(float a) { return fabs(a) < 0x1p22F ? a : a * 0; }
 
 static inline uint64_t bits_of_double(double a) {
   uint64_t bits;

@@ -17,13 +17,15 @@ static const char *compile(Arena *arena, const char *program) {
   const char *clang = clang_find(arena, &diag);
   if (!clang) fail_msg("%s", diag.message);
   const char *source = arena_format(arena, "tests/programs/isa/%s.cu", program);
-  const char *ptx = process_output(
+  char *ptx = (char *)process_output(
       arena,
       STRINGS(clang, "-x", "cuda", "-std=c++17", "-w", "-nocudainc", "-nocudalib",
               "--cuda-path=/nonexistent", "--cuda-gpu-arch=sm_80", "--cuda-device-only", "-Xclang",
               "-target-sdk-version=11.0", "-Xclang", "-target-feature", "-Xclang", "+ptx70",
               "-Iinclude", "-include", "cuda_runtime.h", "-O1", "-S", "-o-", source));
   if (!ptx) fail_msg("%s did not compile", source);
+  // Nothing runs here, so threadIdx and its like can be ordinary variables.
+  for (char *at = ptx; (at = strstr(at, ".extern .global"));) memset(at, ' ', strlen(".extern"));
   return ptx;
 }
 

@@ -19,6 +19,11 @@ static const Builtin BUILTINS[] = {
     {"malloc", OP_MALLOC, 1},
     {"free", OP_FREE, 1},
     {"__ubsan_handle_out_of_bounds", OP_BAD_INDEX, 2},
+    {"__warplab_expf", OP_library_exp_f32, 1},
+    {"__warplab_exp2f", OP_ex2_f32, 1},
+    {"__warplab_logf", OP_library_log_f32, 1},
+    {"__warplab_log2f", OP_lg2_f32, 1},
+    {"__warplab_tanhf", OP_tanh_f32, 1},
 };
 
 static bool is_answered_here(Lowering *l, const PtxOperand *callee) {
@@ -115,11 +120,11 @@ static void lower_builtin(Lowering *l, const char *name) {
   Value target = to && to->kind == OPERAND_VARIABLE ? passed_value(l, to) : NO_VALUE;
   Width width = target ? graph_value(l->graph, target)->width : WIDTH_64;
   l->cost = (Site){.unit = op == OP_BAD_INDEX ? UNIT_NONE : UNIT_LIBRARY,
-                   .flops = op == OP_MATH,
-                   .is_double = op == OP_MATH && width == WIDTH_64};
+                   .flops = math != NULL,
+                   .is_double = math && width == WIDTH_64};
   Step *step = add_step(l, op);
   step->site.spelling = name;
-  step->detail.math = math;
+  if (op == OP_MATH) step->detail.math = math;
   for (size_t k = 0; k < arguments->item_count; k++) add_input(step, inputs[k]);
   Value value = add_output(l, step, width);
   if (target)

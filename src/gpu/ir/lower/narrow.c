@@ -51,8 +51,10 @@ static Value narrowed(Lowering *l, Value value, PtxType type, bool ftz) {
   if (take(l, "sat")) value = COMPUTE(l, OP_sat_f32, value);
   if (take(l, "relu")) value = clamped(l, value, 0, infinity);
   if (take(l, "satfinite")) value = clamped(l, value, largest | 0x80000000, largest);
-  Value rounding = constant32(l, mode < 0 ? NARROW_NEAREST : (unsigned)mode);
-  return COMPUTE_AS(l, "from_f32", type, ftz ? flush_tiny(l, value, type) : value, rounding);
+  if (ftz) value = flush_tiny(l, value, type);
+  if (mode < 0) mode = NARROW_NEAREST;
+  if (mode == NARROW_NEAREST && type == PTX_F16) return COMPUTE(l, OP_nearest_f16, value);
+  return COMPUTE_AS(l, "from_f32", type, value, constant32(l, (unsigned)mode));
 }
 
 // Lowers the instruction once for each half of `type`, each time with all its modifiers.
@@ -70,18 +72,33 @@ static void write_halves(Lowering *l, PtxType type, Value (*lower)(Lowering *, u
   result(l, is_pair(type) ? COMPUTE(l, OP_pack_u16, halves[0], halves[1]) : halves[0]);
 }
 
+// An H100 rounds each of these correctly in both formats, which a float's result cannot give. PTX
+// has only ex2 and tanh for them; the other opcodes are between the virtual GPU and its headers.
+#define NARROW_FUNCTIONS(X)                                                                        \
+  X(exp, exp)                                                                                      \
+  X(ex2, exp2)                                                                                     \
+  X(ex10, exp10) X(log, log) X(lg2, log2) X(lg10, log10) X(sin, sin) X(cos, cos) X(tanh, tanh)
+
+static Value call_in_double(Lowering *l, const char *symbol, Value operand) {
+  Value precise = COMPUTE(l, OP_to_f64_f32, operand);
+  Step *step = add_step(l, OP_MATH);
+  step->detail.math = math_library_find(symbol);
+  add_input(step, precise);
+  return COMPUTE(l, OP_to_odd_f64, add_output(l, step, WIDTH_64));
+}
+
 static Value compute_float(Lowering *l, const Value operands[4]) {
-#define OPCODE(opcode, function) #opcode,
-  static const char *const functions[] = {NARROW_FUNCTIONS(OPCODE)};
+#define OPCODE(opcode, function) {#opcode, "__warplab_" #function},
+  static const struct { const char *opcode, *symbol; } functions[] = {NARROW_FUNCTIONS(OPCODE)};
   for (size_t i = 0; i < COUNT_OF(functions); i++) {
-    if (!is_opcode(l, functions[i])) continue;
+    if (!is_opcode(l, functions[i].opcode)) continue;
     take(l, "approx");
-    return COMPUTE(l, OP_function_odd_f32, operands[0], constant32(l, i));
+    return call_in_double(l, functions[i].symbol, operands[0]);
   }
   if (is_opcode(l, "min") || is_opcode(l, "max"))
     return float_extreme(l, operands[0], operands[1], PTX_F32);
-  return compute_op(l, op_find(is_opcode(l, "fma") ? "fma_odd" : l->insn->opcode, PTX_F32),
-                    operands);
+  Op fused = element_of(l->insn->types[0]) == PTX_F16 ? OP_fma_odd_f16 : OP_fma_odd_f32;
+  return compute_op(l, is_opcode(l, "fma") ? fused : op_find(l->insn->opcode, PTX_F32), operands);
 }
 
 static Value compute_half(Lowering *l, unsigned half) {
