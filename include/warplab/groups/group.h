@@ -111,6 +111,8 @@ protected:
 // A card keeps a large tile's barriers here. The virtual GPU has barriers to spare.
 template <unsigned int _MaxBlockSize = 1024> struct block_tile_memory {};
 
+// CCCL declares thread_block and thread_block_tile in this namespace.
+namespace __v1 {
 class thread_block : public thread_group {
 public:
   struct arrival_token {};
@@ -131,6 +133,8 @@ private:
   friend struct __detail::__access;
   __WARPLAB_MEMBER thread_block() : thread_group(__detail::__block, 0) {}
 };
+} // namespace __v1
+using namespace __v1;
 
 class grid_group : public thread_group {
 public:

@@ -135,6 +135,7 @@ protected:
 
 } // namespace __detail
 
+namespace __v1 {
 template <unsigned int _Size, class _Parent = void> class thread_block_tile;
 
 template <unsigned int _Size>
@@ -161,6 +162,7 @@ class thread_block_tile : public thread_block_tile<_Size, void> {
   __WARPLAB_MEMBER thread_block_tile(unsigned int __meta_rank, unsigned int __meta_size)
       : thread_block_tile<_Size, void>(__meta_rank, __meta_size) {}
 };
+} // namespace __v1
 
 // Any lanes of one warp, ranked in their order.
 class coalesced_group : public __detail::__part {

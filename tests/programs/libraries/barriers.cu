@@ -1,8 +1,10 @@
 // libcu++'s barrier and pipeline order the accesses around them.
-#include <cooperative_groups.h>
 #include <cstdio>
 #include <cuda/barrier>
 #include <cuda/pipeline>
+
+// After libcu++, which declares some of its classes.
+#include <cooperative_groups.h>
 
 __global__ void reverse(int *numbers) {
   auto block = cooperative_groups::this_thread_block();
