@@ -56,6 +56,74 @@ TEST(leaving_ssa_keeps_values_that_swap_and_that_outlive_their_trip) {
   tear_down_kernel(&k);
 }
 
+// r[to] = r[a] or r[a] + r[b], and then a jump to `target` if that bit of r[tested] is set.
+typedef struct {
+  unsigned to, a, b, adds, tested, bit, target;
+} Statement;
+
+enum { STATEMENTS = 8, REGISTERS = 5, MOST_JUMPS = 12 };
+
+static uint32_t evaluate(const Statement *statements, uint32_t thread, uint32_t block) {
+  uint32_t r[REGISTERS] = {thread, block, 1, 2, 3}, sum = 0;
+  for (unsigned at = 0, jumps = 0; at < STATEMENTS && jumps < MOST_JUMPS;) {
+    const Statement *s = &statements[at++];
+    r[s->to] = r[s->a] + (s->adds ? r[s->b] : 0);
+    if (r[s->tested] & s->bit) at = s->target, jumps++;
+  }
+  for (int i = 0; i < REGISTERS; i++) sum = sum * 31 + r[i];
+  return sum;
+}
+
+static void write_statements(Text *body, const Statement *statements) {
+  text_format(body,
+              "{ .reg .b32 v<%d>; mov.u32 v0, %%t; mov.u32 v1, %%ctaid.x; mov.u32 v2, 1;"
+              "mov.u32 v3, 2; mov.u32 v4, 3; mov.u32 %%r2, 0;",
+              REGISTERS);
+  for (unsigned at = 0; at < STATEMENTS; at++) {
+    const Statement *s = &statements[at];
+    text_format(body, s->adds ? "l%u: add.u32 v%u, v%u, v%u;" : "l%u: mov.u32 v%u, v%u;", at, s->to,
+                s->a, s->b);
+    text_format(body,
+                "and.b32 %%r3, v%u, %u; setp.eq.u32 %%p1, %%r3, 0; @%%p1 bra l%u;"
+                "add.u32 %%r2, %%r2, 1; setp.lt.u32 %%p1, %%r2, %d; @%%p1 bra l%u; bra l%d;",
+                s->tested, s->bit, at + 1, MOST_JUMPS, s->target, STATEMENTS);
+  }
+  text_format(body, "l%d: mov.u32 %%r1, 0;", STATEMENTS);
+  for (int i = 0; i < REGISTERS; i++) text_format(body, "mad.lo.u32 %%r1, %%r1, 31, v%d;", i);
+  text_format(body, "}%s", STORE_R1);
+}
+
+// No compiler writes such code: registers change hands, and loops have several entries. There are
+// enough blocks for the last to run in gangs.
+TEST(tangled_jumps_and_moves_compute_what_they_say) {
+  enum { BLOCKS = 132, THREADS = 2 * WARP_SIZE };
+  for (unsigned seed = 0; seed < 400; seed++) {
+    unsigned state = seed;
+    Statement statements[STATEMENTS];
+    for (Statement *s = statements; s < statements + STATEMENTS; s++) {
+      unsigned *registers[] = {&s->to, &s->a, &s->b, &s->tested};
+      for (size_t i = 0; i < COUNT_OF(registers); i++) // without v0, more values are uniform
+        *registers[i] = seed % 2 + rand_r(&state) % (REGISTERS - seed % 2);
+      s->adds = rand_r(&state) % 2;
+      s->bit = 1 << rand_r(&state) % 3;
+      s->target = rand_r(&state) % STATEMENTS;
+    }
+    if (seed % 4 == 1) statements[seed / 4 % STATEMENTS].tested = 0;
+    Text body = {0};
+    write_statements(&body, statements);
+    LaunchedKernel k;
+    set_up_kernel(&k, body.bytes, sizeof(uint32_t) * BLOCKS * THREADS);
+    k.launch.grid.x = BLOCKS;
+    k.launch.block.x = THREADS;
+    const uint32_t *out = run(&k, 0);
+    for (uint32_t i = (BLOCKS - 8) * THREADS; i < BLOCKS * THREADS; i++)
+      if (out[i] != evaluate(statements, i % THREADS, i / THREADS))
+        fail_msg("seed %u, thread %u:\n%s", seed, i, body.bytes);
+    tear_down_kernel(&k);
+    text_free(&body);
+  }
+}
+
 TEST(hoisting_computes_each_invariant_as_seldom_as_it_changes) {
   LaunchedKernel k;
   set_up_kernel(&k,
@@ -124,6 +192,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(leaving_ssa_needs_no_move_inside_an_ordinary_loop),
       cmocka_unit_test(leaving_ssa_keeps_values_that_swap_and_that_outlive_their_trip),
+      cmocka_unit_test(tangled_jumps_and_moves_compute_what_they_say),
       cmocka_unit_test(hoisting_computes_each_invariant_as_seldom_as_it_changes),
       cmocka_unit_test(temporaries_share_slots),
       cmocka_unit_test(elect_chooses_the_lowest_lane_of_each_mask),
