@@ -63,15 +63,19 @@ typedef struct {
 
 enum { STATEMENTS = 8, REGISTERS = 5, MOST_JUMPS = 12 };
 
-static uint32_t evaluate(const Statement *statements, uint32_t thread, uint32_t block) {
-  uint32_t r[REGISTERS] = {thread, block, 1, 2, 3}, sum = 0;
+typedef struct {
+  uint32_t r[REGISTERS];
+} Registers;
+
+static Registers evaluate(const Statement *statements, uint32_t thread, uint32_t block) {
+  Registers all = {{thread, block, 1, 2, 3}};
+  uint32_t *r = all.r;
   for (unsigned at = 0, jumps = 0; at < STATEMENTS && jumps < MOST_JUMPS;) {
     const Statement *s = &statements[at++];
     r[s->to] = r[s->a] + (s->adds ? r[s->b] : 0);
     if (r[s->tested] & s->bit) at = s->target, jumps++;
   }
-  for (int i = 0; i < REGISTERS; i++) sum = sum * 31 + r[i];
-  return sum;
+  return all;
 }
 
 static void write_statements(Text *body, const Statement *statements) {
@@ -88,16 +92,33 @@ static void write_statements(Text *body, const Statement *statements) {
                 "add.u32 %%r2, %%r2, 1; setp.lt.u32 %%p1, %%r2, %d; @%%p1 bra l%u; bra l%d;",
                 s->tested, s->bit, at + 1, MOST_JUMPS, s->target, STATEMENTS);
   }
-  text_format(body, "l%d: mov.u32 %%r1, 0;", STATEMENTS);
-  for (int i = 0; i < REGISTERS; i++) text_format(body, "mad.lo.u32 %%r1, %%r1, 31, v%d;", i);
-  text_format(body, "}%s", STORE_R1);
+  text_format(body, "l%d: mul.wide.u32 %%d1, %%i, %zu; add.u64 %%d1, %%out, %%d1;", STATEMENTS,
+              sizeof(Registers));
+  for (int i = 0; i < REGISTERS; i++)
+    text_format(body, "st.global.u32 [%%d1 + %d], v%d;", 4 * i, i);
+  text_format(body, "}");
+}
+
+// Returns how many of the stored registers the analysis calls uniform.
+static unsigned check_uniform(const Kernel *kernel, const Registers *threads, unsigned count) {
+  unsigned uniform = 0, i = 0;
+  FOR_EACH_STEP (step, &kernel->graph) {
+    if (step->op != OP_STORE) continue;
+    if (is_uniform(kernel->varies[step->in[ACCESS_DATA]])) {
+      for (unsigned t = 1; t < count; t++) assert_int_equal(threads[t].r[i], threads[0].r[i]);
+      uniform++;
+    }
+    i++;
+  }
+  return uniform;
 }
 
 // No compiler writes such code: registers change hands, and loops have several entries. There are
 // enough blocks for the last to run in gangs.
 TEST(tangled_jumps_and_moves_compute_what_they_say) {
   enum { BLOCKS = 132, THREADS = 2 * WARP_SIZE };
-  for (unsigned seed = 0; seed < 400; seed++) {
+  unsigned uniform = 0;
+  for (unsigned seed = 0; seed < 1000; seed++) {
     unsigned state = seed;
     Statement statements[STATEMENTS];
     for (Statement *s = statements; s < statements + STATEMENTS; s++) {
@@ -112,16 +133,21 @@ TEST(tangled_jumps_and_moves_compute_what_they_say) {
     Text body = {0};
     write_statements(&body, statements);
     LaunchedKernel k;
-    set_up_kernel(&k, body.bytes, sizeof(uint32_t) * BLOCKS * THREADS);
+    set_up_kernel(&k, body.bytes, sizeof(Registers) * BLOCKS * THREADS);
     k.launch.grid.x = BLOCKS;
     k.launch.block.x = THREADS;
-    const uint32_t *out = run(&k, 0);
-    for (uint32_t i = (BLOCKS - 8) * THREADS; i < BLOCKS * THREADS; i++)
-      if (out[i] != evaluate(statements, i % THREADS, i / THREADS))
+    const Registers *out = (const Registers *)run(&k, 0);
+    for (uint32_t i = (BLOCKS - 8) * THREADS; i < BLOCKS * THREADS; i++) {
+      Registers expected = evaluate(statements, i % THREADS, i / THREADS);
+      if (memcmp(&out[i], &expected, sizeof expected) != 0)
         fail_msg("seed %u, thread %u:\n%s", seed, i, body.bytes);
+    }
+    for (uint32_t block = 0; block < 8; block++)
+      uniform += check_uniform(k.launch.kernel, out + block * THREADS, THREADS);
     tear_down_kernel(&k);
     text_free(&body);
   }
+  assert_true(uniform > 1000);
 }
 
 TEST(hoisting_computes_each_invariant_as_seldom_as_it_changes) {

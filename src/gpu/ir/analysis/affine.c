@@ -4,11 +4,11 @@
 
 #include "gpu/ir/analysis/guards.h"
 
-typedef __int128 Wide;
+typedef __int128 Int128;
 
 // No search goes further back than this, which bounds both its time and its stack.
 enum { MAX_DEPTH = 96 };
-// Sums of so many products of a factor and a count cannot overflow a Wide.
+// Sums of so many products of a factor and a count cannot overflow an Int128.
 #define MAX_COUNT (UINT64_C(1) << 56)
 
 typedef struct {
@@ -65,20 +65,20 @@ static AffineForm form_of_unknown(const Forms *forms, uint32_t unknown) {
 }
 
 typedef struct {
-  Wide lowest, highest;
+  Int128 lowest, highest;
 } SumRange;
 
 static SumRange interval_of(const Forms *forms, const AffineForm *form) {
   SumRange sum = {form->constant, form->constant};
   for (uint32_t i = 0; i < form->term_count; i++) {
-    Wide far = (Wide)form->terms[i].factor * (forms_count(forms, form->terms[i].unknown) - 1);
+    Int128 far = (Int128)form->terms[i].factor * (forms_count(forms, form->terms[i].unknown) - 1);
     *(far < 0 ? &sum.lowest : &sum.highest) += far;
   }
   return sum;
 }
 
 static bool fits(SumRange interval, Width width, bool is_signed) {
-  Wide count = (Wide)1 << (width == WIDTH_64 ? 64 : 32), lowest = is_signed ? -count / 2 : 0;
+  Int128 count = (Int128)1 << (width == WIDTH_64 ? 64 : 32), lowest = is_signed ? -count / 2 : 0;
   return interval.lowest >= lowest && interval.highest < lowest + count;
 }
 
@@ -149,7 +149,7 @@ static int trailing_zeros(const AffineForm *form) {
 static bool form_of_or(Forms *forms, const Step *step, Width width, AffineForm *form) {
   AffineForm low;
   return form_of_value(forms, step->in[0], form) && exact_form(forms, step->in[1], false, &low) &&
-         interval_of(forms, &low).highest < (Wide)1 << trailing_zeros(form) &&
+         interval_of(forms, &low).highest < (Int128)1 << trailing_zeros(form) &&
          add_multiple(form, &low, 1, width);
 }
 
@@ -205,10 +205,10 @@ static bool form_of_step(Forms *forms, const Step *step, Width width, AffineForm
 }
 
 // The constant that `low` stays below.
-static bool bound_of(Forms *forms, const Inequality *known, Wide *bound) {
+static bool bound_of(Forms *forms, const Inequality *known, Int128 *bound) {
   AffineForm high;
   if (!exact_form(forms, known->high, known->is_signed, &high) || high.term_count) return false;
-  *bound = (Wide)high.constant + known->slack;
+  *bound = (Int128)high.constant + known->slack;
   return true;
 }
 
@@ -258,13 +258,13 @@ static uint64_t count_trips_under(Forms *forms, const Loop *loop, const Inequali
   int64_t ahead = strip_constants(forms, loop, &counter);
   Induction induction;
   AffineForm start;
-  Wide bound;
+  Int128 bound;
   if (!induction_of(forms, loop, counter, &induction) || induction.stride <= 0 ||
       !bound_of(forms, known, &bound) || !exact_form(forms, induction.start, is_signed, &start))
     return 0;
   SumRange tested = interval_of(forms, &start);
   tested.lowest += ahead;
-  Wide trips = bound > tested.lowest ? (bound - tested.lowest - 1) / induction.stride + 1 : 0;
+  Int128 trips = bound > tested.lowest ? (bound - tested.lowest - 1) / induction.stride + 1 : 0;
   tested.highest += ahead + trips * induction.stride;
   bool is_exact = fits(tested, graph_value(forms->graph, counter)->width, is_signed) &&
                   (known->is_signed || tested.lowest >= 0);
@@ -339,7 +339,7 @@ bool form_of_address(Forms *forms, const Step *access, AffineForm *form) {
 // Lowers the count on an axis, if the inequality is about the thread's place along it.
 static void apply_guard(Forms *forms, const Inequality *known, ThreadCounts *counts) {
   AffineForm low;
-  Wide bound;
+  Int128 bound;
   if (!bound_of(forms, known, &bound) || !exact_form(forms, known->low, known->is_signed, &low))
     return;
   for (unsigned axis = 0; axis < AXES; axis++) {
@@ -349,7 +349,7 @@ static void apply_guard(Forms *forms, const Inequality *known, ThreadCounts *cou
         !add_multiple(&rest, &block, -(int64_t)forms->launch.block[axis], WIDTH_64) ||
         rest.term_count)
       continue;
-    Wide count = bound - rest.constant;
+    Int128 count = bound - rest.constant;
     if (count < counts->along[axis]) counts->along[axis] = count < 1 ? 1 : (uint64_t)count;
   }
 }
