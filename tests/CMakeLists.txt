@@ -1,3 +1,8 @@
+# For the tests and the linters: the version and the prefix of each LLVM, the default first.
+file(WRITE ${CMAKE_BINARY_DIR}/llvms.txt "")
+foreach(version ${llvm_versions})
+  file(APPEND ${CMAKE_BINARY_DIR}/llvms.txt "${version} ${llvm_${version}}\n")
+endforeach()
 find_library(CMOCKA cmocka)
 find_program(PYTEST NAMES pytest-3 pytest HINTS /usr/bin)
 if(NOT CMOCKA OR NOT PYTEST)
@@ -33,10 +38,6 @@ target_link_libraries(engine_coverage_test PRIVATE warplab_toolchain) # to find 
 
 add_subdirectory(fuzz)
 
-file(WRITE ${CMAKE_BINARY_DIR}/llvms.txt "")
-foreach(version ${llvm_versions})
-  file(APPEND ${CMAKE_BINARY_DIR}/llvms.txt "${version} ${llvm_${version}}\n")
-endforeach()
 
 add_test(NAME e2e COMMAND ${PYTEST} -n auto tests/e2e WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(e2e PROPERTIES LABELS e2e TIMEOUT 3600 RUN_SERIAL ON

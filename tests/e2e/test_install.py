@@ -90,6 +90,25 @@ def test_packages(warplab):
         assert name in depends
 
 
+def test_a_gcc_whose_headers_do_not_serve_is_passed_over(warplab):
+    real = Path(warplab.start("g++", "-print-libgcc-file-name").stdout.strip()).parent
+    bare = warplab.folder / "lib/gcc" / real.parent.name / "99"
+    bare.mkdir(parents=True)
+    shutil.copy(real / "crtbegin.o", bare)
+    (bare.parent / real.name).symlink_to(real)
+    gxx, script = warplab.folder / "g++", warplab.folder / "ask.cmake"
+    gxx.write_text(f'#!/bin/sh\ncase $1 in *libgcc*) echo "{bare}/libgcc.a";; *) g++ "$1";; esac\n')
+    gxx.chmod(0o755)
+    script.write_text(
+        "cmake_minimum_required(VERSION 3.22)\n"
+        f'include("{ROOT}/src/tool/toolchain/find_tools.cmake")\nmessage(${{gcc_folder}})\n'
+    )
+    result = warplab.start(
+        "cmake", f"-DWARPLAB_GXX={gxx}", f"-DPROJECT_SOURCE_DIR={ROOT}", "-P", script
+    )
+    assert result.stderr == f"{bare.parent / real.name}\n"
+
+
 def helps(warplab, *words):
     """Each command's name and --help."""
     text = warplab(*words, "--help").stdout
