@@ -1,6 +1,7 @@
 // The one table of HIP's names and their CUDA twins. As a header it runs HIP programs over CUDA's
-// runtime. The build also turns its rows into the table of src/channel/dialect, which translates the other
-// way: there, the first row with a CUDA name gives its HIP name. Keep each row on one line.
+// runtime. The build also turns its rows into the table of src/channel/dialect, which translates
+// the other way: there, the first row with a CUDA name gives its HIP name. Keep each row on one
+// line.
 #pragma once
 // clang-format off
 
