@@ -426,3 +426,35 @@ def test_a_built_in_variable_in_host_code_is_one_clear_error(warplab):
     assert "host code cannot use threadIdx" in errors[0]
     assert "host code cannot use gridDim" in errors[1]
     assert "__read_x" not in result.stderr
+
+
+def test_fortified_calls_may_fill_memory_beside_a_copy(warplab):
+    build = f"g++ -O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 '{STANDINS}/fortified.cpp' -lcudart"
+    result = sh(warplab, f"{build}; nm -u a.out >&2; ./a.out")
+    assert (result.returncode, result.stdout) == (0, "6000 6000 6000 6000 6000\n"), result.stderr
+    assert all(f"__{name}_chk" in result.stderr for name in ("read", "pread", "fread", "recv"))
+
+
+def test_dash_cuda_makes_a_source_for_the_hosts_compiler(warplab):
+    compile_both = f"nvcc -cuda '{ROOT}/examples/saxpy.hip' -x cu; g++ saxpy.hip.cpp.ii -lcudart"
+    result = sh(warplab, f"{compile_both}; ./a.out")
+    assert (result.returncode, ", 0 wrong" in result.stdout) == (0, True), result.stderr
+
+
+def test_cmake_finds_the_libraries_that_a_project_may_never_call(warplab):
+    lists = """cmake_minimum_required(VERSION 3.20)
+        project(p LANGUAGES CXX)
+        find_package(CUDAToolkit REQUIRED)
+        find_library(NVVM nvvm PATHS $ENV{CUDA_HOME}/nvvm/lib64 NO_DEFAULT_PATH REQUIRED)
+        add_executable(p p.cpp)
+        target_link_libraries(p CUDA::nvjpeg CUDA::nppif CUDA::cufft_static ${NVVM})"""
+    write(warplab, {"CMakeLists.txt": lists, "p.cpp": "int main() {}\n"})
+    result = sh(warplab, "cmake -B b; cmake --build b; b/p")
+    assert result.returncode == 0, result.stderr
+    assert f"{TOOLKIT}/lib" in (warplab.folder / "b/CMakeFiles/p.dir/link.txt").read_text()
+
+
+def test_rocms_clang_does_not_pass_for_nvcc(warplab):
+    """From 3.28 on, CMake would drive it as nvcc."""
+    write(warplab, {"a.hip": "#if defined(__NVCC__) || !defined(__HIP__)\n#error\n#endif\n"})
+    assert sh(warplab, "$HIPCXX -c a.hip").returncode == 0

@@ -112,6 +112,8 @@ static const char *output_path(const Job *job, const char *otherwise) {
 }
 
 static const char *source_output(const Job *job, const Item *source) {
+  if (job->call.phase == PHASE_HOST_SOURCE)
+    return output_path(job, arena_format(job->arena, "%s.cpp.ii", path_name(source->text)));
   const char *extension = job->call.phase == PHASE_PTX ? ".ptx" : ".o";
   if (job->call.phase == PHASE_COMPILE || job->call.phase == PHASE_PTX)
     return output_path(job, job_name_after(job, source->text, extension, NULL));
@@ -246,8 +248,9 @@ static bool check_items(const Job *job, Diag *diag) {
     // The host's compiler replaces a vendor's library, so that need not exist.
     if (!path && !call->is_dry_run && !pattern_matches("lib*", path_name(item->text)))
       return diag_error(diag, "there is no file %s", item->text);
-    if (item->kind != ITEM_GPU_SOURCE && call->phase == PHASE_PTX)
-      return diag_error(diag, "%s is no GPU source, so it has no PTX; -x cu makes it one",
+    if (item->kind != ITEM_GPU_SOURCE &&
+        (call->phase == PHASE_PTX || call->phase == PHASE_HOST_SOURCE))
+      return diag_error(diag, "%s is no GPU source, so it has no device code; -x cu makes it one",
                         item->text);
   }
   if (output &&
@@ -255,8 +258,8 @@ static bool check_items(const Job *job, Diag *diag) {
       call->phase != PHASE_PREPROCESS)
     return diag_error(diag, "-o would overwrite the source %s; name the output after -o",
                       call->output);
-  bool is_per_source =
-      call->phase == PHASE_COMPILE || call->phase == PHASE_PTX || call->phase == PHASE_PREPROCESS;
+  bool is_per_source = call->phase == PHASE_COMPILE || call->phase == PHASE_HOST_SOURCE ||
+                       call->phase == PHASE_PTX || call->phase == PHASE_PREPROCESS;
   if (is_per_source && call->output && sources > 1)
     return diag_error(diag, "-o names one output, but there are %zu sources", sources);
   return sources || (files && !is_per_source) || diag_error(diag, "no input file was named");
@@ -278,6 +281,7 @@ static int refuse_product(const Job *job, const char *flag) {
 static int build(Job *job) {
   Diag diag;
   if (job->call.unsupported) return refuse_product(job, job->call.unsupported);
+  if (job->card && job->call.phase == PHASE_HOST_SOURCE) return refuse_product(job, "-cuda");
   if (!check_items(job, &diag) || !target_check(job, &diag) ||
       !(job->scratch = folder_make_temporary(job->arena, NULL, "warplab-compiler", &diag)))
     return standin_fail(job->name, "%s", diag.message);

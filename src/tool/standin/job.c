@@ -134,7 +134,7 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   // An object may run under any options later, so it always has the tests that checks need.
   return (BuildRequest){.product = product,
                         .device = standin_device(),
-                        .check = product == PRODUCT_OBJECT,
+                        .check = product == PRODUCT_OBJECT || product == PRODUCT_ASSEMBLY,
                         .colour = terminal_wants_colour(stderr),
                         .inputs = inputs.items,
                         .compile_flags = flags.items,
@@ -174,10 +174,25 @@ static int compile_gpu_source(const Job *job, const char *source, BuildProduct p
   return status == STATUS_NO_BUILD || status == STATUS_USAGE ? STATUS_FAILED : status;
 }
 
+// C++ that any host's compiler turns into the source's object. It has no source left to read.
+static int compile_to_host_source(const Job *job, const char *source, const char *output,
+                                  Strings *files) {
+  Diag diag;
+  const char *path = path_join(job->arena, job->scratch, "host.s");
+  int status = compile_gpu_source(job, source, PRODUCT_ASSEMBLY, path, files);
+  if (status || job->call.is_dry_run) return status;
+  const char *assembly = file_read(job->arena, path, NULL, &diag);
+  if (!assembly) return standin_fail(job->name, "%s", diag.message);
+  const char *text = arena_format(job->arena, "asm(R\"warplab(\n%s.text\n)warplab\");\n", assembly);
+  return job_write(job, output, text, strlen(text));
+}
+
 int job_compile(const Job *job, const Item *source, const char *output, Strings *files) {
   const CompilerCall *call = &job->call;
   if (job->card) return job_compile_for_card(job, source, output, files);
   if (source->kind != ITEM_GPU_SOURCE) return compile_host_source(job, source, output, files);
+  if (call->phase == PHASE_HOST_SOURCE)
+    return compile_to_host_source(job, source->text, output, files);
   BuildProduct product = is_preprocessing(job)      ? PRODUCT_PREPROCESSED
                          : call->phase == PHASE_PTX ? PRODUCT_PTX
                                                     : PRODUCT_OBJECT;

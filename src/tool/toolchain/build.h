@@ -12,7 +12,13 @@ static inline const char *gpu_name(Gpu gpu) { return gpu == GPU_REAL ? "real" : 
 
 // Any but a program is made for the virtual GPU, of one input, which is GPU source whatever its
 // name.
-typedef enum { PRODUCT_PROGRAM, PRODUCT_OBJECT, PRODUCT_PTX, PRODUCT_PREPROCESSED } BuildProduct;
+typedef enum {
+  PRODUCT_PROGRAM,
+  PRODUCT_OBJECT,
+  PRODUCT_ASSEMBLY,
+  PRODUCT_PTX,
+  PRODUCT_PREPROCESSED
+} BuildProduct;
 
 // The compile flag that keeps a kernel's multiplications and additions apart.
 #define NEVER_FUSE_FLAG "-ffp-contract=off"

@@ -270,6 +270,16 @@ static void compile_to_ptx(BuildStep *step) {
   if (ptx) step_write(step, step_object_path(step), ptx);
 }
 
+// The host pass waits for the PTX. Its text suits GNU's assembler, and has no lines, whose numbers
+// for files would clash with those of the compiler that takes it in.
+static void compile_to_assembly(BuildStep *step) {
+  const char *ptx = compile_device(step), *path = step_path(step, "embedded.ptx");
+  if (ptx && step_write(step, path, ptx))
+    run_pass(step, PASS_HOST,
+             STRINGS("-Xclang", "-fcuda-include-gpubinary", "-Xclang", path, "-S", "-g0", "-w",
+                     "-fno-integrated-as", "-o", step_object_path(step)));
+}
+
 // One error can hide the next, so repairs take several rounds.
 static void compile_with_repairs(BuildStep *step, void (*compile)(BuildStep *step)) {
   enum { MOST_ROUNDS = 8 };
@@ -319,6 +329,8 @@ void compile_virtual(BuildStep *step) {
   const char *product = step_object_path(step);
   if (step->plan->request->product == PRODUCT_PREPROCESSED) {
     compile_with_repairs(step, preprocess);
+  } else if (step->plan->request->product == PRODUCT_ASSEMBLY) {
+    compile_with_repairs(step, compile_to_assembly);
   } else if (step->plan->request->product == PRODUCT_PTX) {
     compile_with_repairs(step, compile_to_ptx);
   } else if (step_input_kind(step) == INPUT_C_SOURCE) {
