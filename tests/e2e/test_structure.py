@@ -72,7 +72,9 @@ def all_symbols():
 
 
 def c_files(*folders):
-    return [path for path in SOURCES if path.suffix == ".c" and folder_of(path) in folders]
+    """But for rows.c, which becomes bitcode."""
+    found = [path for path in SOURCES if path.suffix == ".c" and folder_of(path) in folders]
+    return [path for path in found if path.name != "rows.c"]
 
 
 def assert_no_cycle(uses):

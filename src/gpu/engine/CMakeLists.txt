@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c schedule/*.c interpret/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c schedule/*.c interpret/*.c compile/*.c compile/plan/*.c
+     compile/write/*.c compile/run/*.c)
 add_library(warplab_engine STATIC ${sources})
 warplab_source_options(warplab_engine)
 target_link_libraries(warplab_engine PUBLIC warplab_ir warplab_memory warplab_base m ${CMAKE_DL_LIBS})
@@ -10,6 +11,9 @@ if(WARPLAB_SANITIZE)
   list(APPEND arithmetic -fno-sanitize=alignment)
 endif()
 target_compile_options(warplab_engine PRIVATE ${arithmetic})
+if(NOT sanitized)
+  set_source_files_properties(compile/run/lanes.c compile/run/fit.c PROPERTIES COMPILE_OPTIONS -O3)
+endif()
 
 # The handlers are built once for each instruction set, and chosen at run time. A sanitizer
 # keeps their loops from being vectorized, so its build has only the baseline.
@@ -35,4 +39,22 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT sanitized)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   warplab_simd_variant(avx2 ${avx2})
   warplab_simd_variant(avx512 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+endif()
+
+# lib/warplab/rows-NAME.bc is what compiled kernels inline on a processor of that name.
+function(warplab_rows name)
+  set(rows ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/warplab/rows-${name}.bc)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/compile/rows/rows.c)
+  add_custom_command(OUTPUT ${rows} DEPENDS ${source} DEPFILE rows-${name}.d
+    COMMAND ${default_clang} -x c ${target_flags} ${ARGN} -O2 -fPIC -ffp-contract=off -fno-math-errno
+            -fsigned-char -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR}/src -Wno-pass-failed -emit-llvm
+            -c ${source} -o ${rows} -MD -MF rows-${name}.d)
+  add_custom_target(rows-${name} ALL DEPENDS ${rows})
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  warplab_rows(avx2 -march=x86-64-v3)
+  warplab_rows(avx512 -march=x86-64-v4 -mprefer-vector-width=512)
+else()
+  warplab_rows(baseline)
 endif()

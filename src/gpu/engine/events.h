@@ -4,6 +4,7 @@
 #pragma once
 #include "gpu/engine/image.h"
 #include "gpu/engine/lanes.h"
+#include "gpu/engine/screen.h"
 
 typedef struct Launch Launch;
 
@@ -169,6 +170,9 @@ typedef struct {
   void (*access)(void *state, const Access *access);
   // The actor reached its site, the last of a run. `taken` are the lanes that branch away there.
   void (*ran)(void *state, const Actor *actor, LaneMask taken);
+  // With `access` or `ran`, the blocks that it wants are interpreted, unless it has this and
+  // `wants_access`. Compiled blocks have no events.
+  const Screen *screen;
 
   // All blocks have met. Each then gets a `block_barrier` before it goes on.
   void (*grid_barrier)(void *self);

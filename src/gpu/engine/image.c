@@ -2,6 +2,7 @@
 #include "gpu/engine/image.h"
 
 #include "base/demangle.h"
+#include "gpu/engine/compile/version.h"
 #include "gpu/engine/interpret/translate.h"
 #include "gpu/engine/kernel.h"
 #include "gpu/ir/build.h"
@@ -15,6 +16,7 @@ struct Image {
   AddressSpace *memory;
   GraphOptions options;
   Linker linker;
+  CodeStore *store;
   Map regions, kernels; // by the address of a PtxVariable and of a PtxFunction
   VEC(Region *) owned_regions;
   VEC(Kernel *) owned_kernels;
@@ -25,10 +27,12 @@ Image *image_create(AddressSpace *memory, Arena *lasting, unsigned warp_size) {
   Image *image = alloc_zeroed(1, sizeof *image);
   image->memory = memory;
   image->options = (GraphOptions){warp_size, lasting, .dump = {getenv("WARPLAB_DUMP"), stderr}};
+  image->store = code_store_create(memory, image->options.dump);
   return image;
 }
 
 void image_destroy(Image *image) {
+  code_store_destroy(image->store);
   VEC_FOR_EACH (region, &image->owned_regions) {
     if (!(*region)->freed) memory_release(image->memory, *region);
   }
@@ -148,6 +152,7 @@ static bool place_variables_of(Image *image, Kernel *kernel, Diag *diag) {
 static const Kernel *decode(Image *image, LinkedFunction linked, Diag *diag) {
   Kernel *kernel = ARENA_NEW(&image->arena, Kernel, 1);
   VEC_PUSH(&image->owned_kernels, kernel);
+  kernel->store = image->store;
   if (!graph_build(&kernel->graph, linked, &image->options, diag)) return NULL;
   kernel->varies = analyze_variation(&kernel->graph);
   kernel->roots = analyze_roots(&kernel->graph);

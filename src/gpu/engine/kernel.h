@@ -9,6 +9,7 @@ struct Kernel {
   Roots roots;
   uint64_t *variable_addresses; // of Graph.variables, in its image's memory
   const struct Program *program;
+  struct CodeStore *store; // of its image
 };
 
 static inline LaunchConstants launch_constants(const Launch *launch) {

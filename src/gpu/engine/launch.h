@@ -75,5 +75,8 @@ static inline void launch_announce_reach(const Launch *launch, uint32_t site, Re
       launch->observers[i]->reaches(launch->observers[i]->self, site, region);
 }
 
+// Whether some of its blocks may run as machine code.
+bool launch_may_be_compiled(const Launch *launch);
+
 // The caller frees the result's two texts.
 LaunchResult launch_run(const Launch *launch);

@@ -64,3 +64,15 @@ Op op_find(const char *name, PtxType type) {
   }
   return row ? (Op)(row - rows) : OP_NONE;
 }
+
+bool op_divides_by_inverse(Op op, Op *inverting, Op *by_inverse) {
+  switch (op) {
+  case OP_div_u32: *by_inverse = OP_div_by_u32; break;
+  case OP_div_s32: *by_inverse = OP_div_by_s32; break;
+  case OP_rem_u32: *by_inverse = OP_rem_by_u32; break;
+  case OP_rem_s32: *by_inverse = OP_rem_by_s32; break;
+  default: return false;
+  }
+  *inverting = op == OP_div_u32 || op == OP_rem_u32 ? OP_inverse_u32 : OP_inverse_s32;
+  return true;
+}

@@ -85,3 +85,6 @@ const char *op_name(Op op);
 const OpRow *op_row(Op op);
 // OP_NONE if there is no such row.
 Op op_find(const char *name, PtxType type);
+// A processor multiplies several times faster than it divides. For a division or remainder, these
+// are the op that inverts the divisor, and the one that takes the inverse as a third operand.
+bool op_divides_by_inverse(Op op, Op *inverting, Op *by_inverse);

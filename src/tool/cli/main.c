@@ -12,6 +12,7 @@
 #include "tool/standin/standin.h"
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/clang.h"
+#include "tool/toolchain/kernel_code.h"
 
 static const Command *const commands[] = {
 #define COMMAND(name) &command_##name,
@@ -83,6 +84,8 @@ static int dispatch(Arena *arena, const char *const *arguments) {
     print_help(stderr);
     return STATUS_USAGE;
   }
+  // A running program calls this.
+  if (!strcmp(first, "--kernel-code")) return kernel_code_run(arena, arguments + 1);
   folder_sweep_temporary(NULL);
   // The scripts of the toolkit call this.
   if (!strcmp(first, "--stand-in") && arguments[1])

@@ -135,22 +135,12 @@ static unsigned aim(Warp *w, const Insn *in, Region *region) {
   return watchers;
 }
 
-// Copies with the element's own size, so that another core never sees half of it.
-static void copy_element(void *to, const void *from, unsigned bytes) {
-  switch (bytes) {
-  case 1: memcpy(to, from, 1); break;
-  case 2: memcpy(to, from, 2); break;
-  case 4: memcpy(to, from, 4); break;
-  default: memcpy(to, from, 8); break;
-  }
-}
-
 static void load_lane(Warp *w, const Insn *in, const Region *region, uint64_t at, unsigned lane,
                       bool is_defined) {
   unsigned size = in->detail.access.element_bytes;
   for (unsigned k = 0; k < in->out_count; k++, at += size) {
     uint64_t value = 0;
-    copy_element(&value, region->bytes + at, size);
+    access_copy_element(&value, region->bytes + at, size);
     lane_set(w, in->out[k], lane, value);
     if (!is_defined && !marks_all_written(region, at, size))
       undefined_load(w, in, k, lane, region, at);
@@ -161,7 +151,7 @@ static void store_lane(Warp *w, const Insn *in, Region *region, uint64_t at, uns
   unsigned size = in->detail.access.element_bytes;
   for (unsigned k = ACCESS_DATA; k < in->in_count; k++, at += size) {
     uint64_t value = lane_get(w, in->in[k], lane);
-    copy_element(region->bytes + at, &value, size);
+    access_copy_element(region->bytes + at, &value, size);
     // An earlier lane may have left an undefined value there.
     if (w->is_tainted && !undefined_store(w, in, k, lane, region, at))
       marks_set_written(region, at, size);

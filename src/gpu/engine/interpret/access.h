@@ -27,6 +27,16 @@ static inline uint32_t access_bytes(const Insn *in) {
   return (uint32_t)in->detail.access.element_bytes * in->detail.access.elements;
 }
 
+// Copies with the element's own size, so that another core never sees half of it.
+static inline void access_copy_element(void *to, const void *from, unsigned bytes) {
+  switch (bytes) {
+  case 1: memcpy(to, from, 1); break;
+  case 2: memcpy(to, from, 2); break;
+  case 4: memcpy(to, from, 4); break;
+  default: memcpy(to, from, 8); break;
+  }
+}
+
 // Where a thread's stack starts in its block's local region.
 static inline uint64_t stack_start(const Warp *w, unsigned lane) {
   return (uint64_t)(w->index * WARP_SIZE + lane) * w->block->stack_bytes;

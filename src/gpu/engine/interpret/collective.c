@@ -6,20 +6,16 @@
 
 #include "gpu/engine/interpret/undefined.h"
 
-static LaneMask shuffle(Warp *w, CollectiveMode mode, LaneMask group) {
-  Exchange *x = &w->exchange;
-  LaneMask in_range = 0, read = 0;
-  uint8_t sources[WARP_SIZE];
+static LaneMask shuffle(Exchange *x, CollectiveMode mode, LaneMask group, uint8_t *sources) {
+  LaneMask read = 0;
   FOR_EACH_LANE (lane, group) {
     ShuffleSource from = shuffle_source(mode, lane, x->lane[lane], x->clamp[lane]);
     unsigned source = sources[lane] = (uint8_t)from.lane;
     read |= lane_bit(source);
-    in_range |= (LaneMask)from.is_in_range << lane;
+    x->predicate |= (LaneMask)from.is_in_range << lane;
     x->result[lane] = has_lane(group, source) ? (uint32_t)x->value[source] : 0;
   }
-  if (w->is_tainted || (read & ~group && w->block->grid->launch->checked))
-    undefined_shuffle(w, group, sources);
-  return in_range;
+  return read;
 }
 
 static LaneMask lanes_holding(const Exchange *x, LaneMask group, uint64_t value) {
@@ -62,22 +58,30 @@ static bool agree(Exchange *x, const ControlDetail *how, LaneMask group) {
   return holds;
 }
 
+LaneMask collective_compute(Exchange *x, const ControlDetail *how, LaneMask group,
+                            uint8_t *sources) {
+  x->predicate &= ~group;
+  if (how->mode == WARP_SYNC || how->mode == MATRIX_MEET) return 0;
+  if (how->mode <= SHUFFLE_IDX) return shuffle(x, how->mode, group, sources);
+  if (how->mode == MATCH_ANY)
+    FOR_EACH_LANE (lane, group) x->result[lane] = (uint32_t)lanes_holding(x, group, x->value[lane]);
+  else if (agree(x, how, group))
+    x->predicate |= group;
+  return 0;
+}
+
 static void complete(Warp *w, const ControlDetail *how, LaneMask group) {
   Exchange *x = &w->exchange;
-  LaneMask predicate = 0;
+  uint8_t sources[WARP_SIZE];
+  LaneMask read = collective_compute(x, how, group, sources);
   if (how->mode == WARP_SYNC) {
     NOTIFY(w->block, warp_barrier, w->index, x->mask[first_lane(group)]);
   } else if (how->mode <= SHUFFLE_IDX) {
-    predicate = shuffle(w, how->mode, group);
-  } else if (how->mode != MATRIX_MEET) {
-    if (how->mode == MATCH_ANY)
-      FOR_EACH_LANE (lane, group)
-        x->result[lane] = (uint32_t)lanes_holding(x, group, x->value[lane]);
-    else
-      predicate = agree(x, how, group) ? group : 0;
-    if (w->is_tainted) undefined_combine(w, group, how->mode == VOTE_BALLOT);
+    if (w->is_tainted || (read & ~group && w->block->grid->launch->checked))
+      undefined_shuffle(w, group, sources);
+  } else if (how->mode != MATRIX_MEET && w->is_tainted) {
+    undefined_combine(w, group, how->mode == VOTE_BALLOT);
   }
-  x->predicate = (x->predicate & ~group) | predicate;
   x->waiting &= ~group;
 }
 

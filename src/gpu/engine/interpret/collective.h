@@ -1,6 +1,6 @@
 // What shuffles and votes compute, as the PTX manual defines it.
 #pragma once
-#include "gpu/engine/interpret/program.h"
+#include "gpu/engine/schedule/warp.h"
 
 typedef struct {
   uint32_t lane; // the reader's own, if the one that it asked for is out of range
@@ -23,3 +23,8 @@ static inline ShuffleSource shuffle_source(CollectiveMode mode, unsigned lane, u
 static inline bool vote_holds(CollectiveMode mode, LaneMask ballot, LaneMask group) {
   return mode == VOTE_ANY ? ballot != 0 : ballot == group || (mode == VOTE_UNI && !ballot);
 }
+
+// Sets the results and predicates of the lanes that meet. Of a shuffle, it gives each lane's
+// source, and returns all of those.
+LaneMask collective_compute(Exchange *x, const ControlDetail *how, LaneMask group,
+                            uint8_t *sources);

@@ -1,6 +1,5 @@
 // Chooses each instruction's handlers, from the widest instruction set that the processor has.
-#include <string.h>
-
+#include "base/processor.h"
 #include "gpu/engine/interpret/simd/variants.h"
 #include "gpu/engine/interpret/translation.h"
 #include "gpu/engine/schedule/gang.h"
@@ -11,27 +10,24 @@ typedef struct {
   GangHandler *(*gang_access)(const Insn *in);
   GangHandler *(*control)(Op op);
   Handler *matrix;
+  MatrixProduct *multiply;
 } Variant;
 
 #define VARIANT(name)                                                                              \
   (Variant) {                                                                                      \
     choose_lanewise_##name, access_handler_##name, gang_access_handler_##name,                     \
-        control_handler_##name, exec_matrix_##name                                                 \
+        control_handler_##name, exec_matrix_##name, multiply_matrices_##name                       \
   }
 
-// WARPLAB_SIMD=baseline or avx2 sets a ceiling, so that one machine can test them all.
 static Variant choose_variant(void) {
 #ifdef HAS_AVX_VARIANTS
-  const char *ceiling = getenv("WARPLAB_SIMD");
-  bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-              __builtin_cpu_supports("bmi2") && !(ceiling && strcmp(ceiling, "baseline") == 0);
-  bool avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-                __builtin_cpu_supports("avx512dq") && !(ceiling && strcmp(ceiling, "avx2") == 0);
-  if (avx2 && avx512) return VARIANT(avx512);
-  if (avx2) return VARIANT(avx2);
+  if (processor_find()->kind == PROCESSOR_AVX512) return VARIANT(avx512);
+  if (processor_find()->kind == PROCESSOR_AVX2) return VARIANT(avx2);
 #endif
   return VARIANT(baseline);
 }
+
+MatrixProduct *tensor_product(void) { return choose_variant().multiply; }
 
 static void choose_for(const Variant *variant, Insn *in) {
   static Handler *const special[OP_COUNT] = {

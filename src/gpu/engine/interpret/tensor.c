@@ -26,28 +26,41 @@ static LaneMask differing_lanes(const Warp *w, Slot slot) {
   return lanes;
 }
 
+bool tensor_misplaces_tile(const TileDetail *tile, uint64_t address, uint64_t stride,
+                           MatrixMisuse *misuse) {
+  if (stride * tile->element_bytes % ROW_ALIGNMENT) {
+    *misuse = (MatrixMisuse){.rule = MATRIX_STRIDE, .value = stride};
+    return true;
+  }
+  misuse->rule = address % ROW_ALIGNMENT ? MATRIX_ADDRESS : MATRIX_FULL_ALIGNMENT;
+  misuse->value = address % TILE_ALIGNMENT;
+  return misuse->value && (misuse->rule == MATRIX_ADDRESS || tile->row_bytes >= TILE_ALIGNMENT);
+}
+
 const Insn *exec_matrix_tile(Warp *w, const Insn *in) {
   if (!w->block->grid->launch->checked) return in + 1;
-  const TileDetail *tile = &in->detail.tile;
-  uint64_t address = lane_get(w, in->in[0], 0), stride = lane_get(w, in->in[1], 0);
   LaneMask others = differing_lanes(w, in->in[0]) | differing_lanes(w, in->in[1]);
+  MatrixMisuse misuse;
   if (others)
     announce(w, in, others, MATRIX_SAME_TILE, 0);
-  else if (stride * tile->element_bytes % ROW_ALIGNMENT)
-    announce(w, in, ALL_LANES, MATRIX_STRIDE, stride);
-  else if (address % ROW_ALIGNMENT)
-    announce(w, in, ALL_LANES, MATRIX_ADDRESS, address % TILE_ALIGNMENT);
-  else if (address % TILE_ALIGNMENT && tile->row_bytes >= TILE_ALIGNMENT)
-    announce(w, in, ALL_LANES, MATRIX_FULL_ALIGNMENT, address % TILE_ALIGNMENT);
+  else if (tensor_misplaces_tile(&in->detail.tile, lane_get(w, in->in[0], 0),
+                                 lane_get(w, in->in[1], 0), &misuse))
+    announce(w, in, ALL_LANES, misuse.rule, misuse.value);
   return in + 1;
+}
+
+LaneMask tensor_misaligned_rows(const TileDetail *tile, const uint32_t *addresses) {
+  LaneMask lanes = 0;
+  FOR_EACH_LANE (lane, first_lanes(tile->rows))
+    lanes |= (LaneMask)(addresses[lane] % ROW_ALIGNMENT != 0) << lane;
+  return lanes;
 }
 
 const Insn *exec_matrix_rows(Warp *w, const Insn *in) {
   const uint32_t *addresses = reg(w, in->in[0])->u32;
-  FOR_EACH_LANE (lane, first_lanes(in->detail.tile.rows)) {
-    if (addresses[lane] % ROW_ALIGNMENT == 0) continue;
-    announce(w, in, lane_bit(lane), MATRIX_ROW_ADDRESS, addresses[lane] % ROW_ALIGNMENT);
-    return launch_fail(w, in->site, lane, LAUNCH_MISALIGNED);
-  }
-  return in + 1;
+  LaneMask misaligned = tensor_misaligned_rows(&in->detail.tile, addresses);
+  if (!misaligned) return in + 1;
+  unsigned lane = first_lane(misaligned);
+  announce(w, in, lane_bit(lane), MATRIX_ROW_ADDRESS, addresses[lane] % ROW_ALIGNMENT);
+  return launch_fail(w, in->site, lane, LAUNCH_MISALIGNED);
 }

@@ -16,23 +16,29 @@ static uint32_t axis(Dim3 size, uint64_t which) {
   return which == 0 ? size.x : which == 1 ? size.y : size.z;
 }
 
-static uint64_t preset_value(const Warp *w, const Preset *preset, unsigned lane) {
-  const Launch *launch = w->block->grid->launch;
+uint64_t block_preset(const Grid *grid, Preset preset, uint64_t index, Dim3 coordinates) {
+  const Launch *launch = grid->launch;
   uint64_t bits = 0;
-  switch (preset->kind) {
+  switch (preset.kind) {
   // A sum that was never zeroed should not come out right. All ones are NaN.
   case PRESET_UNSET: return launch->checked ? UINT64_MAX : 0;
-  case PRESET_BLOCK_INDEX: return axis(w->block->coordinates, preset->bits);
-  case PRESET_THREAD_INDEX: return axis(thread_of(w, lane), preset->bits);
-  case PRESET_LANE: return lane;
-  case PRESET_WARP: return w->index;
-  case PRESET_MULTIPROCESSOR: return w->block->index % launch->multiprocessors;
+  case PRESET_BLOCK_INDEX: return axis(coordinates, preset.bits);
+  case PRESET_MULTIPROCESSOR: return index % launch->multiprocessors;
   case PRESET_MULTIPROCESSORS: return launch->multiprocessors;
   case PRESET_IS_COOPERATIVE: return launch->is_cooperative;
   case PRESET_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
   case PRESET_SHARED_BYTES:
-    return launch->dynamic_shared_bytes + w->block->info->static_shared_bytes;
-  default: launch_constant(&w->block->grid->constants, *preset, &bits); return bits;
+    return launch->dynamic_shared_bytes + kernel_info(launch->kernel)->static_shared_bytes;
+  default: launch_constant(&grid->constants, preset, &bits); return bits;
+  }
+}
+
+static uint64_t preset_value(const Warp *w, const Preset *preset, unsigned lane) {
+  switch (preset->kind) {
+  case PRESET_THREAD_INDEX: return axis(thread_of(w, lane), preset->bits);
+  case PRESET_LANE: return lane;
+  case PRESET_WARP: return w->index;
+  default: return block_preset(w->block->grid, *preset, w->block->index, w->block->coordinates);
   }
 }
 
@@ -63,24 +69,36 @@ static void forget_targets(Block *block) {
     block->targets[i] = (Target){.region = &block->grid->nowhere};
 }
 
-static void create_memory(Block *block) {
-  const Kernel *kernel = block->kernel;
-  const Program *program = block->program;
-  const Launch *launch = block->grid->launch;
-  block->shared = alloc_zeroed(kernel->graph.shared.count, sizeof(Region));
+Region *shared_variables_create(const Launch *launch) {
+  const Kernel *kernel = launch->kernel;
+  Region *shared = alloc_zeroed(kernel->graph.shared.count, sizeof(Region));
   for (uint32_t i = 0; i < kernel->graph.shared.count; i++) {
     uint64_t size =
         i == DYNAMIC_SHARED ? launch->dynamic_shared_bytes : kernel->graph.shared.items[i].bytes;
-    block->shared[i] = (Region){.address = SHARED_WINDOW + shared_variable_address(i),
-                                .size = size,
-                                .bytes = alloc_aligned(size),
-                                .marks = launch->checked ? alloc_aligned(size) : NULL,
-                                .written_prefix = size,
-                                .kind = REGION_SHARED,
-                                .number = i,
-                                .is_dynamic = i == DYNAMIC_SHARED,
-                                .name = kernel->graph.shared.items[i].name};
+    shared[i] = (Region){.address = SHARED_WINDOW + shared_variable_address(i),
+                         .size = size,
+                         .bytes = alloc_aligned(size),
+                         .marks = launch->checked ? alloc_aligned(size) : NULL,
+                         .written_prefix = size,
+                         .kind = REGION_SHARED,
+                         .number = i,
+                         .is_dynamic = i == DYNAMIC_SHARED,
+                         .name = kernel->graph.shared.items[i].name};
   }
+  return shared;
+}
+
+void shared_variables_destroy(Region *shared, const Launch *launch) {
+  for (size_t i = 0; i < launch->kernel->graph.shared.count; i++) {
+    free(shared[i].bytes);
+    free(shared[i].marks);
+  }
+  free(shared);
+}
+
+static void create_memory(Block *block) {
+  const Program *program = block->program;
+  block->shared = shared_variables_create(block->grid->launch);
   block->stack_bytes = (uint32_t)align_up(program->routines[0].stack_bytes, STACK_ALIGNMENT);
   uint64_t size = (uint64_t)block->warp_count * WARP_SIZE * block->stack_bytes;
   block->local = (Region){.address = LOCAL_WINDOW + STACK_BASE,
@@ -117,11 +135,9 @@ static void create_registers(Block *block) {
   }
 }
 
-// A thread's stack has no marks, so it starts like an unset register. Large ones stay untouched.
-static void spoil_stacks(Block *block) {
+void spoil_stacks(uint8_t *stacks, size_t bytes, uint32_t thread_bytes) {
   enum { LARGEST_STACK_BYTES = 4096 };
-  if (block->stack_bytes <= LARGEST_STACK_BYTES)
-    memset(block->local.bytes, 0xff, block->local.size);
+  if (thread_bytes <= LARGEST_STACK_BYTES) memset(stacks, 0xff, bytes);
 }
 
 Block *block_create(Worker *worker) {
@@ -138,7 +154,7 @@ Block *block_create(Worker *worker) {
   create_memory(block);
   block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
   create_registers(block);
-  if (launch->checked) spoil_stacks(block);
+  if (launch->checked) spoil_stacks(block->local.bytes, block->local.size, block->stack_bytes);
   for (uint32_t i = 0; i < block->warp_count; i++) {
     Warp *w = &block->warps[i];
     w->block = block;
@@ -162,14 +178,9 @@ void block_destroy(Block *block) {
     undefined_free(w);
     copies_free(w);
   }
-  for (size_t i = 0; i < block->kernel->graph.shared.count; i++) {
-    Region *variable = &block->shared[i];
-    free(variable->bytes);
-    free(variable->marks);
-  }
+  shared_variables_destroy(block->shared, block->grid->launch);
   free(block->local.bytes);
   free(block->local.marks);
-  free(block->shared);
   free(block->targets);
   free(block->memos);
   free(block->warps);

@@ -2,6 +2,15 @@
 #pragma once
 #include "gpu/engine/schedule/warp.h"
 
+// What compiled blocks need too.
+// Of a preset that is the same for all the threads of the block.
+uint64_t block_preset(const Grid *grid, Preset preset, uint64_t index, Dim3 coordinates);
+// A region for each of the graph's.
+Region *shared_variables_create(const Launch *launch);
+void shared_variables_destroy(Region *shared, const Launch *launch);
+// A thread's stack has no marks, so it starts like an unset register. Large ones stay untouched.
+void spoil_stacks(uint8_t *stacks, size_t bytes, uint32_t thread_bytes);
+
 Block *block_create(Worker *worker);
 void block_destroy(Block *block);
 void block_start(Block *block, uint64_t index);

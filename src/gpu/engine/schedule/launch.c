@@ -4,8 +4,10 @@
 
 #include "base/clock.h"
 #include "base/map.h"
+#include "gpu/engine/compile/run/pass.h"
 #include "gpu/engine/schedule/engine_state.h"
 #include "gpu/engine/schedule/forecast.h"
+#include "gpu/engine/schedule/tiers.h"
 #include "gpu/engine/schedule/worker.h"
 #include "gpu/memory/address.h"
 #include "gpu/memory/marks.h"
@@ -18,17 +20,22 @@ enum {
   MAX_WORKERS = 1024,
 };
 
-const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status) {
-  Grid *grid = w->block->grid;
+void grid_fail(Grid *grid, LaunchStatus status, SourceLoc where, Dim3 block, Dim3 thread) {
   pthread_mutex_lock(&grid->lock);
   if (grid->result.status == LAUNCH_DONE) {
     grid->result.status = status;
-    grid->result.where = w->block->info->sites[site].where;
-    grid->result.block = w->block->coordinates;
-    grid->result.thread = thread_of(w, lane);
+    grid->result.where = where;
+    grid->result.block = block;
+    grid->result.thread = thread;
   }
   grid->stops = true;
   pthread_mutex_unlock(&grid->lock);
+}
+
+const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status) {
+  const Block *block = w->block;
+  grid_fail(block->grid, status, block->info->sites[site].where, block->coordinates,
+            thread_of(w, lane));
   return NULL;
 }
 
@@ -42,7 +49,10 @@ static void work(Grid *grid, unsigned index, Pause *pause) {
   fenv_t programs;
   fegetenv(&programs);
   fesetenv(FE_DFL_ENV);
-  worker_run(&grid->workers[index], pause);
+  if (grid->compiled)
+    pass_work(grid->compiled, &grid->workers[index], pause);
+  else
+    worker_run(&grid->workers[index], pause);
   fesetenv(&programs);
 }
 
@@ -64,12 +74,22 @@ static void look_up(Grid *grid, const Block *block) {
   enum { PAUSES_PER_LOOK = 8 };
   if (grid->pauses++ % PAUSES_PER_LOOK && grid->pauses > PAUSES_PER_LOOK) return;
   uint64_t now = clock_real_ns();
+  if (grid->queue.closes_at_ns && now > grid->queue.closes_at_ns) grid->queue.is_closed = true;
   if (!grid->has_help && grid->worker_count > 1 && now - grid->started_ns > HELP_AFTER_NS &&
-      grid->next_block < grid->block_count) {
+      queue_has_more(&grid->queue)) {
     grid->has_help = true;
     pool_offer(&grid->launch->engine->pool, help, grid, grid->worker_count);
   }
   show_progress(grid, block, now);
+}
+
+static void run_pass(Grid *grid) {
+  grid->has_help = false;
+  grid->pauses = 0;
+  look_up(grid, NULL);
+  work(grid, 0, look_up);
+  while (grid->has_help && !pool_wait(&grid->launch->engine->pool, PROGRESS_EVERY_NS / 1e9))
+    show_progress(grid, NULL, clock_real_ns());
 }
 
 static int by_thread_order(const void *left, const void *right) {
@@ -127,6 +147,7 @@ LaunchResult launch_run(const Launch *launch) {
   Grid grid = {.launch = launch,
                .constants = launch_constants(launch),
                .block_count = dim3_volume(launch->grid),
+               .queue.end = dim3_volume(launch->grid),
                .parameters = {.address = PARAMETER_WINDOW + PARAMETER_BASE,
                               .size = parameter_bytes,
                               .bytes = (uint8_t *)launch->parameters,
@@ -144,9 +165,7 @@ LaunchResult launch_run(const Launch *launch) {
       launch->observers[i]->begin_launch(launch->observers[i]->self, launch, grid.worker_count);
 
   launch->engine->activity = ENGINE_RUNNING;
-  work(&grid, 0, look_up);
-  while (grid.has_help && !pool_wait(&launch->engine->pool, PROGRESS_EVERY_NS / 1e9))
-    show_progress(&grid, NULL, clock_real_ns());
+  tiers_run(&grid, run_pass);
   if (atomic_exchange(&launch->engine->activity, ENGINE_IDLE) == ENGINE_INTERRUPTED &&
       grid.result.status == LAUNCH_DONE) {
     grid.result.status = LAUNCH_INTERRUPTED; // just as it ended

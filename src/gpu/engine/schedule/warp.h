@@ -5,6 +5,7 @@
 #include "base/vec.h"
 #include "gpu/engine/interpret/program.h"
 #include "gpu/engine/kernel.h"
+#include "gpu/engine/schedule/queue.h"
 
 typedef struct Grid Grid;
 
@@ -186,7 +187,8 @@ struct Grid {
   Region parameters;
   Region nowhere; // every access starts out aimed here, where no address fits
   _Atomic bool stops;
-  _Alignas(64) _Atomic uint64_t next_block;
+  struct CompiledPass *compiled; // NULL in a pass that interprets
+  BlockQueue queue;
   _Atomic uint64_t resident_blocks;
   _Atomic uint64_t work;
   // Makes an access that orders others, and its event, one step.
@@ -299,6 +301,13 @@ void barrier_begin_phase(Block *block);
 
 // launch.c: ends the launch, unless something else already has. Returns NULL.
 const Insn *launch_fail(const Warp *w, uint32_t site, unsigned lane, LaunchStatus status);
+
+void grid_fail(Grid *grid, LaunchStatus status, SourceLoc where, Dim3 block, Dim3 thread);
+
+static inline void worker_count_block(Worker *worker) {
+  atomic_store_explicit(&worker->finished_blocks, worker->finished_blocks + 1,
+                        memory_order_relaxed);
+}
 
 static inline uint32_t worker_random(Worker *worker, uint32_t bound) {
   worker->random = worker->random * 6364136223846793005U + 1442695040888963407U;

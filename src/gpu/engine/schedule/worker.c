@@ -11,7 +11,6 @@
 #include "gpu/engine/schedule/grid_barrier.h"
 
 enum {
-  LARGEST_BATCH = 64,
   POLLS_BEFORE_ADMITTING = 32,
   IDLE_ROUNDS_BEFORE_SLEEPING = 256,
   // A host thread could still end the wait, through mapped memory, so a deadlock takes this long.
@@ -22,29 +21,18 @@ typedef struct {
   Worker *worker;
   VEC(Block *) blocks; // the first `running` have threads; the rest are spare
   size_t running;
-  uint64_t next, end; // of the batch of blocks that it has claimed
+  Batch batch;
   unsigned polls, idle_rounds;
   uint64_t fingerprint, unchanged_since_ns;
 } Shift;
 
-// Neighbouring blocks read neighbouring memory, so a batch lets the processor prefetch.
-static bool claim_batch(Shift *shift) {
-  Grid *grid = shift->worker->grid;
-  uint64_t claimed = grid->next_block;
-  if (claimed >= grid->block_count) return false;
-  uint64_t size = (grid->block_count - claimed) / (16 * (uint64_t)grid->worker_count);
-  size = kernel_info(grid->launch->kernel)->polls || !size ? 1
-         : size < LARGEST_BATCH                            ? size
-                                                           : LARGEST_BATCH;
-  shift->next = atomic_fetch_add_explicit(&grid->next_block, size, memory_order_relaxed);
-  shift->end = shift->next + size < grid->block_count ? shift->next + size : grid->block_count;
-  return shift->next < shift->end;
-}
-
 static bool admit(Shift *shift) {
-  if (shift->next >= shift->end && !claim_batch(shift)) return false;
+  Grid *grid = shift->worker->grid;
+  uint64_t index;
+  if (!queue_take(&grid->queue, grid->launch, grid->worker_count, &shift->batch, &index))
+    return false;
   if (shift->running == shift->blocks.count) VEC_PUSH(&shift->blocks, block_create(shift->worker));
-  block_start(shift->blocks.items[shift->running++], shift->next++);
+  block_start(shift->blocks.items[shift->running++], index);
   return true;
 }
 
@@ -62,9 +50,7 @@ static void retire(Shift *shift, size_t place) {
   shift->blocks.items[place] = shift->blocks.items[--shift->running];
   shift->blocks.items[shift->running] = block;
   if (shift->running) shift->worker->grid->resident_blocks--;
-  Worker *worker = shift->worker;
-  atomic_store_explicit(&worker->finished_blocks, worker->finished_blocks + 1,
-                        memory_order_relaxed);
+  worker_count_block(shift->worker);
   shift->polls = 0;
 }
 

@@ -1,8 +1,8 @@
 #include "gpu/observe/lab/audit.h"
 
+#include "gpu/engine/roots.h"
 #include "gpu/observe/lab/echo.h"
 #include "gpu/observe/lab/veil.h"
-#include "gpu/observe/reach.h"
 
 enum { LEAST_BULK_BYTES = 64 };
 

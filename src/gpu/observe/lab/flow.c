@@ -1,5 +1,5 @@
 #include "gpu/observe/lab/flow.h"
-#include "gpu/observe/reach.h"
+#include "gpu/engine/roots.h"
 
 RegionSet flow_upstream(const RegionFlow *flow, const Region *region) {
   return flow_region(region) | (uintptr_t)map_get(&flow->upstream, &region->id, sizeof region->id);

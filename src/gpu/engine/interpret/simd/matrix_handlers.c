@@ -61,10 +61,10 @@ ALWAYS_INLINE unsigned element_of(unsigned lane, unsigned k) {
   return matrix_column(lane, k) * MATRIX_ROWS + matrix_row(lane, k);
 }
 
-ALWAYS_INLINE void gather(const Warp *w, const Insn *in, Operands *to) {
+ALWAYS_INLINE void gather(const MatrixOperands *from, Operands *to) {
   for (unsigned pair = 0; pair < 2; pair++) {
-    const uint64_t *a = reg(w, in->in[MATRIX_A + pair])->u64, *b = reg(w, in->in[MATRIX_B])->u64;
-    const uint64_t *c = reg(w, in->in[MATRIX_C + pair])->u64;
+    const uint64_t *a = from->in[MATRIX_A + pair], *b = from->in[MATRIX_B];
+    const uint64_t *c = from->in[MATRIX_C + pair];
     FOR_ALL_LANES (lane) {
       uint32_t *words = to->words[pair * 4 + lane % 4] + lane / 4;
       words[0] = (uint32_t)a[lane];
@@ -161,19 +161,25 @@ ALWAYS_INLINE void multiply_bytes(const Operands *x, const MatrixDetail *how, ui
   }
 }
 
-const Insn *SIMD_NAME(exec_matrix)(Warp *w, const Insn *in) {
-  if (w->active != ALL_LANES) return tensor_fail_partial_warp(w, in);
-  const MatrixDetail *how = &in->detail.matrix;
+void SIMD_NAME(multiply_matrices)(const MatrixDetail *how, const MatrixOperands *lanes) {
   Operands operands;
   uint32_t d[ELEMENTS];
-  gather(w, in, &operands);
+  gather(lanes, &operands);
   if (how->a_type == PTX_S8 || how->a_type == PTX_U8)
     multiply_bytes(&operands, how, d);
   else
     multiply_floats(&operands, how, d);
-  for (unsigned k = 0; k < 4; k++) {
-    Reg *to = reg(w, in->out[k]);
-    FOR_ALL_LANES (lane) to->u32[lane] = d[element_of(lane, k)];
+  for (unsigned k = 0; k < MAX_OUTPUTS; k++) {
+    uint32_t *to = lanes->out[k];
+    FOR_ALL_LANES (lane) to[lane] = d[element_of(lane, k)];
   }
+}
+
+const Insn *SIMD_NAME(exec_matrix)(Warp *w, const Insn *in) {
+  if (w->active != ALL_LANES) return tensor_fail_partial_warp(w, in);
+  MatrixOperands lanes;
+  for (unsigned k = 0; k < MATRIX_INPUTS; k++) lanes.in[k] = reg(w, in->in[k])->u64;
+  for (unsigned k = 0; k < MAX_OUTPUTS; k++) lanes.out[k] = reg(w, in->out[k])->u32;
+  SIMD_NAME(multiply_matrices)(&in->detail.matrix, &lanes);
   return in + 1;
 }

@@ -4,9 +4,9 @@
 #include <execinfo.h>
 #include <string.h>
 
+#include "gpu/engine/roots.h"
 #include "gpu/observe/check/host_check.h"
 #include "gpu/observe/imports.h"
-#include "gpu/observe/reach.h"
 
 static const WorkObserver *const all_checks[] = {
 #define CHECK(name) &name##_check,

@@ -68,19 +68,32 @@ static inline void add_bytes(TouchCursor *cursor, uint64_t begin, uint64_t bytes
   }
 }
 
-static void on_access(void *state, const Access *access) {
-  TouchWorker *worker = state;
+// NULL if the region does not count.
+static inline TouchCursor *cursor_for(TouchWorker *worker, uint32_t number, Region *region) {
   Gathering *gathering = worker->gathering;
-  TouchCursor *cursor = &worker->cursors[access->actor.site];
-  if (!cursor->touch || cursor->touch->region != access->region) {
-    if (!counts(gathering, access->region)) return;
-    const Site *site = &gathering->kernel->sites[access->actor.site];
-    pthread_mutex_lock(&gathering->lock);
-    leave_region(cursor, site);
-    *cursor =
-        (TouchCursor){.touch = shared_touch(gathering, access->region, mode_of(gathering, site))};
-    pthread_mutex_unlock(&gathering->lock);
+  TouchCursor *cursor = &worker->cursors[number];
+  if (cursor->touch && cursor->touch->region == region) return cursor;
+  if (!counts(gathering, region)) return NULL;
+  const Site *site = &gathering->kernel->sites[number];
+  pthread_mutex_lock(&gathering->lock);
+  leave_region(cursor, site);
+  *cursor = (TouchCursor){.touch = shared_touch(gathering, region, mode_of(gathering, site))};
+  pthread_mutex_unlock(&gathering->lock);
+  return cursor;
+}
+
+static Screening on_sweep(void *state, const Sweep *sweep) {
+  TouchCursor *cursor = cursor_for(state, sweep->site, sweep->region);
+  for (uint64_t left = sweep->lanes; cursor && left;) {
+    ByteRange range = sweep_take(sweep, &left);
+    add_bytes(cursor, range.begin, range.end - range.begin);
   }
+  return SCREEN_PASSED;
+}
+
+static void on_access(void *state, const Access *access) {
+  TouchCursor *cursor = cursor_for(state, access->actor.site, access->region);
+  if (!cursor) return;
   if (access->pattern == PATTERN_SCATTERED || access->actor.lanes != ALL_LANES) {
     FOR_EACH_LANE (lane, access->actor.lanes)
       add_bytes(cursor, access_offset(access, lane), access->bytes);
@@ -101,8 +114,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   gathering->workers = alloc_zeroed(workers, sizeof(TouchWorker *));
 }
 
-static void *begin_block(void *self, unsigned worker, uint64_t block) {
-  (void)block;
+static void *open_worker(void *self, unsigned worker) {
   Gathering *gathering = self;
   TouchWorker **own = &gathering->workers[worker];
   if (*own) return *own;
@@ -110,6 +122,13 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
   (*own)->gathering = gathering;
   return *own;
 }
+
+static void *begin_block(void *self, unsigned worker, uint64_t block) {
+  (void)block;
+  return open_worker(self, worker);
+}
+
+static const Screen SCREEN = {.open = open_worker, .admit = on_sweep};
 
 static void end_launch(void *self, const Launch *launch) {
   (void)launch;
@@ -131,7 +150,8 @@ void touches_begin(Gathering *gathering, const Work *work, bool in_all_regions) 
                                    .end_launch = end_launch,
                                    .begin_block = begin_block,
                                    .wants_access = wants_access,
-                                   .access = on_access};
+                                   .access = on_access,
+                                   .screen = &SCREEN};
   launch_add_observer(work->launch, &gathering->observer);
 }
 

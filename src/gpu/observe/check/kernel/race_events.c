@@ -1,15 +1,19 @@
 // Feeds the race detector with a launch's accesses and with what orders them.
 #include "gpu/observe/check/kernel/races.h"
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/race/screen.h"
 #include "gpu/observe/check/race/shadow.h"
 
 typedef struct {
   RaceLog log;
   VEC(Detector *) spare;
+  RaceScreen *screen; // NULL if no block will be compiled
+  unsigned index;
 } RaceWorker;
 
 struct RaceWatch {
   Shadows shadows;
+  RaceScreen *screen;
   Map facts;    // RaceFacts, by the address of a KernelInfo
   uint32_t era; // what came in an earlier one races with nothing
   // Of the launch:
@@ -23,11 +27,13 @@ RaceWatch *race_watch_create(AddressSpace *memory) {
   RaceWatch *watch = alloc_zeroed(1, sizeof *watch);
   watch->shadows = (Shadows){memory, shadow_table(), false};
   side_table_attach(&watch->shadows.by_region, memory);
+  watch->screen = race_screen_create(memory);
   return watch;
 }
 
 void race_watch_destroy(RaceWatch *watch) {
   side_table_detach(&watch->shadows.by_region, watch->shadows.memory);
+  race_screen_destroy(watch->screen);
   map_free(&watch->facts);
   free(watch);
 }
@@ -46,6 +52,10 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   watch->era++;
   watch->worker_count = workers;
   watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
+  race_screen_begin_launch(watch->screen, launch, workers);
+  RaceScreen *screen = launch_may_be_compiled(launch) ? watch->screen : NULL;
+  for (unsigned i = 0; i < workers; i++)
+    watch->workers[i].screen = screen, watch->workers[i].index = i;
 }
 
 static Detector *new_detector(const Inspection *inspection, RaceLog *log) {
@@ -108,6 +118,7 @@ static void end_launch(void *self, const Launch *launch) {
   RaceWatch *watch = inspection->race_watch;
   History *history = watch->history;
   collect_races(watch, &inspection->seen.races);
+  race_screen_end_launch(watch->screen);
   races_report(self);
   if (history && history_is_full(history))
     warn_of_limit(self, "the launch passed millions of signals between threads, and its later "
@@ -131,6 +142,9 @@ static bool wants_access(void *self, uint32_t site, const Region *region) {
 }
 
 static void on_access(void *state, const Access *access) {
+  const RaceWorker *own = (const RaceWorker *)((Detector *)state)->log;
+  if (own->screen && access->region->kind < REGION_SHARED)
+    race_screen_note(own->screen, own->index, access);
   if (!atomic_load_explicit(&((Detector *)state)->shadows->lacks_room, memory_order_relaxed))
     race_on_access(state, access);
 }
@@ -159,6 +173,20 @@ static void on_fence(void *state, const Actor *actor) {
   order_on_fence(&detector->order, actor, detector->sites[actor->site].scope);
 }
 
+static void *open_screen(void *self, unsigned worker) {
+  return race_screen_open(watch_of(self)->screen, worker);
+}
+
+static bool settle_screen(void *self) { return race_screen_settle(watch_of(self)->screen); }
+
+static const Screen SCREEN = {open_screen,
+                              race_screen_admit,
+                              race_screen_begin_block,
+                              race_screen_block_barrier,
+                              race_screen_warp_barrier,
+                              settle_screen,
+                              .spans_blocks = true};
+
 const Observer race_check = {.begin_launch = begin_launch,
                              .end_launch = end_launch,
                              .begin_block = begin_block,
@@ -166,6 +194,7 @@ const Observer race_check = {.begin_launch = begin_launch,
                              .wants_access = wants_access,
                              .wants_order = wants_order,
                              .access = on_access,
+                             .screen = &SCREEN,
                              .grid_barrier = on_grid_barrier,
                              .block_barrier = on_block_barrier,
                              .partial_barrier = on_partial_barrier,

@@ -4,7 +4,7 @@
 #include "gpu/observe/check/race/ownership.h"
 
 #include "gpu/engine/kernel.h"
-#include "gpu/observe/reach.h"
+#include "gpu/engine/roots.h"
 
 typedef __int128 WideOffset;
 

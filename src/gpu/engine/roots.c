@@ -1,4 +1,4 @@
-#include "gpu/observe/reach.h"
+#include "gpu/engine/roots.h"
 
 #include "gpu/engine/kernel.h"
 

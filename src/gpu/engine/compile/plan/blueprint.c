@@ -1,0 +1,108 @@
+#include "gpu/engine/compile/plan/blueprint.h"
+
+#include "gpu/ir/analysis/control_flow.h"
+
+// Of steps times chunks: beyond the first, fewer chunks compile sooner; beyond the second, never.
+enum { PLENTY_OF_CODE = 5000, MOST_CODE = 60000 };
+
+static void note_use(Blueprint *plan, const Stage *stage, Value value, uint32_t run) {
+  const ValueInfo *info = graph_value(plan->graph, value);
+  if (info->definer == DEFINED_AS_PRESET) return;
+  ValuePlan *own = &plan->values[value];
+  bool has_left = has_left_loop(plan, value, run);
+  own->leaves_loop |= has_left;
+  own->leaves_stage |= stage->node_of[info->run] == NO_NODE;
+  own->leaves_node |= !has_left && stage->node_of[info->run] != stage->node_of[run] &&
+                      stage->node_of[info->run] != NO_NODE;
+}
+
+// Returns how much code it makes.
+static size_t note_uses(Blueprint *plan, const Stage *stage, uint32_t r) {
+  enum { COST_OF_LOAD = 3, COST_OF_STORE = 8, COST_OF_RUN = 3 };
+  size_t cost = COST_OF_RUN;
+  const Run *run = graph_run(plan->graph, r);
+  VEC_FOR_EACH (step, &run->steps) {
+    for (unsigned k = 0; k < step->in_count; k++) note_use(plan, stage, step->in[k], r);
+    cost += step->op == OP_LOAD ? COST_OF_LOAD : op_is_access(step->op) ? COST_OF_STORE : 1;
+  }
+  uint32_t successors[2];
+  for (unsigned k = live_successors(plan, r, successors); k-- > 0;) {
+    const Run *next = graph_run(plan->graph, successors[k]);
+    VEC_FOR_EACH (phi, &next->phis)
+      note_use(plan, stage, phi->in[run_predecessor_index(next, r)], r);
+  }
+  return cost;
+}
+
+static unsigned registers_of(const Blueprint *plan, Value value) {
+  Width width = graph_value(plan->graph, value)->width;
+  if (plan->values[value].shape.kind != SHAPE_VECTOR || width == WIDTH_PREDICATE) return 0;
+  return width == WIDTH_64 ? 2 : 1;
+}
+
+// The vector registers that a chunk needs for what its greediest loop carries from trip to trip.
+static unsigned most_carried_registers(const Blueprint *plan) {
+  unsigned most = 0;
+  for (size_t i = 0; i < plan->graph->loops.count; i++) {
+    unsigned carried = 0;
+    VEC_FOR_EACH (phi, &graph_run(plan->graph, plan->graph->loops.items[i].head)->phis)
+      carried += registers_of(plan, phi->out);
+    if (carried > most) most = carried;
+  }
+  return most;
+}
+
+// A volatile access counts, since code that uses it in shared memory expects a warp to run in step.
+static bool needs_whole_warps(const Graph *graph) {
+  FOR_EACH_STEP (step, graph) {
+    if (step->op == OP_COLLECTIVE || step->op == OP_ACTIVE_MASK || step->op == OP_MATRIX ||
+        step->op == OP_MATRIX_ORDER || step->site.order == ORDER_VOLATILE)
+      return true;
+  }
+  return false;
+}
+
+// Several chunks hide each other's latency and share their scalars, while their registers last.
+static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
+  unsigned lanes = plan->options.chunk_lanes, chunks = MAX_CHUNKS;
+  unsigned least = needs_whole_warps(plan->graph) ? plan->graph->warp_size / lanes : 1;
+  unsigned registers = most_carried_registers(plan) + 2;
+  unsigned all_chunks = (plan->threads + lanes - 1) / lanes;
+  while (chunks > least &&
+         (chunks * registers > plan->options.vector_registers || chunks * steps > PLENTY_OF_CODE ||
+          4 * align_up(all_chunks, chunks) > 5 * all_chunks))
+    chunks /= 2;
+  return chunks;
+}
+
+bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) {
+  const Graph *graph = &kernel->graph;
+  *plan = (Blueprint){.graph = graph,
+                      .varies = kernel->varies,
+                      .roots = &kernel->roots,
+                      .options = options,
+                      .threads = options.block[0] * options.block[1] * options.block[2]};
+  plan->runs = ARENA_NEW(&plan->arena, RunPlan, graph->runs.count);
+  plan->values = ARENA_NEW(&plan->arena, ValuePlan, graph->values.count);
+  plan->loop_is_cut = ARENA_NEW(&plan->arena, bool, graph->loops.count);
+  plan->loop_diverges = ARENA_NEW(&plan->arena, bool, graph->loops.count);
+  if (graph->info->site_count > MOST_CODE || !plan_stages(plan)) return false;
+  for (bool learned = true; learned;) {
+    plan_shapes(plan);
+    learned = false;
+    VEC_FOR_EACH (stage, &plan->stages) learned |= plan_waits(plan, stage);
+  }
+  plan_nans(plan);
+  size_t steps = 0;
+  VEC_FOR_EACH (stage, &plan->stages)
+    VEC_FOR_EACH (node, &stage->nodes)
+      FOR_EACH_RUN_OF(run, plan, node) steps += note_uses(plan, stage, run);
+  plan->chunks = choose_chunks(plan, steps);
+  return plan->chunks * steps <= MOST_CODE;
+}
+
+void blueprint_free(Blueprint *plan) {
+  VEC_FOR_EACH (stage, &plan->stages) VEC_FREE(&stage->nodes);
+  VEC_FREE(&plan->stages);
+  arena_free(&plan->arena);
+}

@@ -1,0 +1,167 @@
+// An address comes in, and out go its region, the aim that lets the code go there by itself, and
+// what must be done at each access that it may not make by itself.
+#include "gpu/engine/compile/run/runner.h"
+#include "gpu/engine/roots.h"
+#include "gpu/memory/marks.h"
+
+enum { LEAST_LOG_BUDGET = 1 << 20, LARGEST_LOG_BYTES = 64 << 20 };
+// Places have 30 bits, and an index of 32 bits must not wrap within an aim.
+#define MOST_UNITS (UINT64_C(1) << 30)
+
+static Region *find_region(Runner *runner, uint64_t address) {
+  Grid *grid = runner->pass->grid;
+  if (in_window(address, PARAMETER_WINDOW)) return &grid->parameters;
+  if (!in_window(address, SHARED_WINDOW)) return memory_find(grid->launch->memory, address);
+  uint64_t variable = (address - SHARED_WINDOW) / SHARED_SPACING - 1;
+  return variable < grid->launch->kernel->graph.shared.count ? &runner->shared[variable] : NULL;
+}
+
+static unsigned screens_of(const Runner *runner, const Errand *errand, const Region *region) {
+  const Launch *launch = runner->pass->grid->launch;
+  unsigned screens = 0;
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    for (uint32_t k = 0; runner->screens[i] && k < errand->step_count; k++)
+      screens |= (unsigned)observer->wants_access(observer->self, errand->steps[k]->number, region)
+                 << i;
+  }
+  return screens;
+}
+
+static Snapshot *find_snapshot(CompiledPass *pass, Region *region) {
+  SideTable *all = &pass->version->kernel->store->snapshots;
+  pthread_mutex_lock(&pass->grid->lock);
+  Snapshot *snapshot = side_table_get(all, region);
+  if (snapshot && snapshot->size != region->size) { // a piece of the heap that is used again
+    side_table_remove(all, region);
+    snapshot = NULL;
+  }
+  if (!snapshot && (snapshot = snapshot_create(region))) side_table_offer(all, region, snapshot);
+  if (snapshot && snapshot->listed_pass != pass->number) {
+    snapshot->listed_pass = pass->number;
+    VEC_PUSH(&pass->snapshots, snapshot);
+  }
+  pthread_mutex_unlock(&pass->grid->lock);
+  return snapshot;
+}
+
+// What a launch only writes needs no log, since the block will write all of it again.
+static bool prepare_to_write(Runner *runner, Reach *reach, const Step *step) {
+  CompiledPass *pass = runner->pass;
+  Region *region = reach->region;
+  uint64_t roots = launch_roots_into(pass->grid->launch, region);
+  reach->is_deferred = step->op == OP_ATOMIC && !(roots & pass->version->observed_roots) &&
+                       step->detail.access.atomic_op != ATOMIC_CAS;
+  bool is_read = roots & pass->version->read_roots;
+  reach->is_logged = step->op == OP_STORE && is_read && pass->keeps_logs;
+  if (reach->is_logged && 3 * region->size > runner->log_budget)
+    runner->log_budget = 3 * region->size;
+  if (marks_prefix(region) < region->size && !atomic_exchange(&region->prefix_is_stale, true))
+    VEC_PUSH(&runner->worker->touched, region);
+  // Only with the results of atomics may a second try store to other places.
+  bool is_saved = pass->keeps_snapshots && (is_read || kernel_info(pass->version->kernel)->polls);
+  return !is_saved || (reach->snapshot = find_snapshot(pass, region));
+}
+
+bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
+  const Errand *errand = &runner->code->errands.items[number];
+  const Step *step = errand->steps[0];
+  Reach *reach = &runner->reaches[number];
+  if (address - reach->region->address < reach->region->size) return true;
+  Reach fresh = {.region = find_region(runner, address), .scratch = reach->scratch};
+  if (!fresh.region || address - fresh.region->address >= fresh.region->size) return false;
+  RegionKind kind = fresh.region->kind;
+  if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed) {
+    runner->pass->version->needs |= NEEDS_VERIFYING;
+    if (!runner->is_verifying) return false;
+  }
+  if (step->op != OP_LOAD && kind != REGION_SHARED &&
+      (kind == REGION_CONSTANT || kind == REGION_PARAMETERS ||
+       !prepare_to_write(runner, &fresh, step)))
+    return false;
+  for (uint32_t k = 0; kind < REGION_SHARED && k < errand->step_count; k++)
+    launch_announce_reach(runner->pass->grid->launch, errand->steps[k]->number, fresh.region);
+  if (kind != REGION_SHARED || runner->is_verifying)
+    fresh.screens = screens_of(runner, errand, fresh.region);
+  *reach = fresh;
+  reach_aim(runner, number);
+  return true;
+}
+
+void reach_aim(Runner *runner, uint32_t number) {
+  const Errand *errand = &runner->code->errands.items[number];
+  Reach *reach = &runner->reaches[number];
+  const Region *region = reach->region;
+  reach->prefix = marks_prefix(region);
+  bool logs_itself = reach->is_logged && errand->can_log;
+  bool is_watched = reach->screens || reach->snapshot || reach->is_logged != logs_itself;
+  uint64_t bytes = errand->is_scattered ? region->size : is_watched ? 0 : reach->prefix;
+  uint64_t limit = bytes < errand->span ? 0 : ((bytes - errand->span) >> errand->unit_bits) + 1;
+  uint64_t most = errand->is_scattered ? MOST_UNITS - 1 : 2 * MOST_UNITS >> errand->unit_bits;
+  if (region->address % 16) limit = 0;
+  runner->frame.aims[number] =
+      (Aim){region->address - errand->steps[0]->detail.access.window, limit < most ? limit : most,
+            region->bytes, .is_watched = is_watched || reach->prefix < region->size,
+            .is_logged = logs_itself};
+}
+
+void reach_forget_shared(Runner *runner) {
+  for (size_t i = 0; i < runner->code->errands.count; i++) {
+    if (runner->reaches[i].region->kind != REGION_SHARED) continue;
+    runner->reaches[i].region = &runner->pass->grid->nowhere;
+    runner->frame.aims[i].limit = 0;
+  }
+}
+
+bool reach_overspends(Runner *runner) {
+  uint64_t own = (uint64_t)(runner->frame.log_next - runner->log.bytes);
+  if (own < LARGEST_LOG_BYTES && runner->logged_bytes + own < LEAST_LOG_BUDGET + runner->log_budget)
+    return false;
+  runner->pass->version->needs |= NEEDS_SNAPSHOTS;
+  return true;
+}
+
+// Once asking page by page has cost as much as saving all, it does that, and need not ask again.
+static void save_pages(Runner *runner, Reach *reach, ByteRange range) {
+  enum { COST_OF_ASKING = 64 };
+  reach->saved_bytes += COST_OF_ASKING + range.end - range.begin;
+  bool saves_all = reach->saved_bytes > reach->region->size;
+  snapshot_save(reach->snapshot, runner->pass->number,
+                saves_all ? (ByteRange){0, reach->region->size} : range);
+  if (!saves_all) return;
+  reach->snapshot = NULL;
+  reach_aim(runner, (uint32_t)(reach - runner->reaches));
+}
+
+static bool admit_bytes(Runner *runner, Reach *reach, const Sweep *sweep) {
+  Region *region = sweep->region;
+  bool has_gaps = marks_prefix(region) < region->size;
+  if (reach->is_logged && reach_overspends(runner)) return false;
+  for (uint64_t left = sweep->lanes; left && (has_gaps || reach->snapshot || reach->is_logged);) {
+    ByteRange range = sweep_take(sweep, &left);
+    uint64_t bytes = range.end - range.begin;
+    if (reach->snapshot) save_pages(runner, reach, range);
+    if (reach->is_logged)
+      undo_log_add(&runner->log, &runner->frame, region->bytes + range.begin, bytes);
+    if (!has_gaps) continue;
+    if (sweep->kind == ACCESS_STORE)
+      marks_set_written(region, range.begin, bytes);
+    else if (!marks_all_written(region, range.begin, bytes))
+      return false;
+  }
+  return true;
+}
+
+bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
+  const Observer *const *observers = runner->pass->grid->launch->observers;
+  bool is_heard = runner->is_repeating && sweep->region->kind != REGION_SHARED;
+  for (unsigned screens = is_heard ? 0 : reach->screens; screens; screens &= screens - 1) {
+    int i = __builtin_ctz(screens);
+    Screening verdict = observers[i]->screen->admit(runner->screens[i], sweep);
+    if (verdict == SCREEN_DOUBTS) return false;
+    if (verdict == SCREEN_PASSED_BY_VALUE && sweep->region->kind == REGION_SHARED &&
+        !(runner->pass->version->needs & NEEDS_VERIFYING))
+      runner->pass->version->needs |= NEEDS_VERIFYING;
+  }
+  return admit_bytes(runner, reach, sweep);
+}

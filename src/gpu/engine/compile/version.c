@@ -1,0 +1,155 @@
+#include "gpu/engine/compile/version.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "base/processor.h"
+#include "gpu/engine/compile/loader.h"
+#include "gpu/engine/compile/run/undo.h"
+
+enum {
+  // What a look in the cache takes, and a compiler: at least, and for each byte of IR.
+  LOOKUP_NS = 3000000,
+  COMPILE_NS = 60000000,
+  COMPILE_NS_PER_BYTE = 700,
+  // A launch of so many warp steps is likely to outlast a look in the cache.
+  LARGE_LAUNCH = 2000000,
+  TRIPS_PER_LOOP = 16,
+};
+
+typedef enum { COMPILE_IF_IT_PAYS, COMPILE_ALWAYS, COMPILE_NEVER } Policy;
+
+static Policy policy(void) {
+  const char *setting = getenv("WARPLAB_COMPILE");
+  if (setting && !strcmp(setting, "always")) return COMPILE_ALWAYS;
+  return setting && !strcmp(setting, "never") ? COMPILE_NEVER : COMPILE_IF_IT_PAYS;
+}
+
+CodeStore *code_store_create(AddressSpace *memory, Dump dump) {
+  CodeStore *store = alloc_zeroed(1, sizeof *store);
+  store->memory = memory;
+  store->dump = dump;
+  store->snapshots.free_entry = snapshot_free;
+  side_table_attach(&store->snapshots, memory);
+  return store;
+}
+
+static void forget_code(KernelVersion *version) {
+  if (version->library) dlclose(version->library);
+  code_free(&version->code);
+  free((void *)version->known_hashes);
+  version->code = (CompiledCode){0};
+  version->library = NULL;
+  version->known_hashes = NULL;
+  version->known_count = 0;
+}
+
+void code_store_destroy(CodeStore *store) {
+  VEC_FOR_EACH (version, &store->owned) {
+    forget_code(*version);
+    free(*version);
+  }
+  VEC_FREE(&store->owned);
+  map_free(&store->versions);
+  side_table_detach(&store->snapshots, store->memory);
+  free(store);
+}
+
+static void survey_step(KernelVersion *version, const Run *run, const Step *step) {
+  const Graph *graph = &version->kernel->graph;
+  uint64_t roots = roots_of_step(&version->kernel->roots, step), weight = 1;
+  for (uint32_t loop = run->loop; loop != NO_LOOP && weight < LARGE_LAUNCH;
+       loop = graph->loops.items[loop].parent)
+    weight *= TRIPS_PER_LOOP;
+  version->weight += weight;
+  version->polls_in_loop |= step->polls && (run->loop != NO_LOOP || run->function);
+  version->has_global_atomics |= step->op == OP_ATOMIC && roots;
+  if (step->op != OP_STORE) version->read_roots |= roots;
+  if (step->op != OP_ATOMIC || step->out_count) version->observed_roots |= roots;
+  // Compiled atomics exclude each other by a lock, which the host's threads know nothing of.
+  if (step->op == OP_ATOMIC && strstr(step->site.spelling, ".sys"))
+    version->state = VERSION_IMPOSSIBLE;
+}
+
+// A chunk is best a part of one row of the block.
+static CodeOptions options_for(const Launch *launch) {
+  const Processor *processor = processor_find();
+  CodeOptions options = {{launch->block.x, launch->block.y, launch->block.z},
+                         processor->vector_lanes,
+                         processor->vector_registers,
+                         .is_checked = launch->checked};
+  if (launch->block.x % 16 == 8 && launch->block.y * launch->block.z > 1) options.chunk_lanes = 8;
+  return options;
+}
+
+static KernelVersion *create(const Launch *launch) {
+  KernelVersion *version = alloc_zeroed(1, sizeof *version);
+  version->kernel = launch->kernel;
+  version->options = options_for(launch);
+  FOR_EACH_STEP (step, &launch->kernel->graph) survey_step(version, step_run, step);
+  if (kernel_info(launch->kernel)->has_fine_ordering || !processor_find()->vector_lanes ||
+      policy() == COMPILE_NEVER)
+    version->state = VERSION_IMPOSSIBLE;
+  VEC_PUSH(&launch->kernel->store->owned, version);
+  return version;
+}
+
+KernelVersion *version_of(const Launch *launch) {
+  if (launch->is_cooperative || launch->work_limit) return NULL;
+  uint64_t key[] = {(uintptr_t)launch->kernel, launch->block.x, launch->block.y, launch->block.z,
+                    launch->checked};
+  KernelVersion **version =
+      (KernelVersion **)map_slot(&launch->kernel->store->versions, key, sizeof key);
+  if (!*version) *version = create(launch);
+  return (*version)->state == VERSION_IMPOSSIBLE ? NULL : *version;
+}
+
+bool launch_may_be_compiled(const Launch *launch) { return version_of(launch); }
+
+static void write_code(KernelVersion *version) {
+  Blueprint plan;
+  bool is_possible = blueprint_draw(&plan, version->kernel, version->options);
+  if (is_possible) code_write(&version->code, &plan);
+  blueprint_free(&plan);
+  version->state = is_possible ? VERSION_WRITTEN : VERSION_IMPOSSIBLE;
+  Dump dump = version->kernel->store->dump;
+  if (is_possible && dump_begin(dump, &version->kernel->graph, "llvm"))
+    fputs(text_string(&version->code.ir), dump.to);
+}
+
+static void load(KernelVersion *version, bool may_compile) {
+  Diag diag = {0};
+  version->library = loader_get(&version->code.ir, may_compile, &diag);
+  version->run =
+      version->library ? (BlockRunner *)dlsym(version->library, BLOCK_RUNNER_NAME) : NULL;
+  if (version->run) {
+    version->state = VERSION_READY;
+    version->known_hashes = alloc_zeroed(KNOWN_HASH_SLOTS, sizeof(uint64_t));
+    if (version->code.hash_misses_order) version->needs |= NEEDS_VERIFYING;
+    text_free(&version->code.ir);
+  } else if (may_compile) {
+    version->state = VERSION_IMPOSSIBLE;
+    fprintf(stderr, "warplab: `%s` could not be compiled, so it runs slowly, interpreted: %s\n",
+            kernel_info(version->kernel)->name, diag.message);
+  }
+}
+
+// Compiling waits until interpreting would have cost as much, so it at most doubles a run's time.
+bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns) {
+  if (version->needs & NEEDS_CAUTION && !version->options.is_cautious) {
+    forget_code(version);
+    version->options.is_cautious = true;
+    version->state = VERSION_COLD;
+  }
+  if (version->state >= VERSION_READY) return version->state == VERSION_READY;
+  uint64_t at_stake_ns = version->interpreted_ns + remaining_ns;
+  if (policy() == COMPILE_ALWAYS) at_stake_ns = UINT64_MAX;
+  double steps =
+      (double)dim3_volume(launch->grid) * warps_in(launch->block) * (double)version->weight;
+  bool is_new = version->state == VERSION_COLD;
+  if (is_new && (at_stake_ns >= LOOKUP_NS || steps >= LARGE_LAUNCH)) write_code(version);
+  if (version->state != VERSION_WRITTEN) return false;
+  bool pays = at_stake_ns >= COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length;
+  if (is_new || pays) load(version, pays);
+  return version->state == VERSION_READY;
+}

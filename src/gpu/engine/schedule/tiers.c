@@ -1,0 +1,89 @@
+#include "gpu/engine/schedule/tiers.h"
+
+#include "base/clock.h"
+#include "gpu/engine/compile/run/pass.h"
+
+enum { FIRST_SLICE_NS = 3000000, MOST_SETBACKS = 8 };
+
+static bool has_work(const Grid *grid) { return !grid->stops && queue_length(&grid->queue); }
+
+static void interpret(Grid *grid, PassRunner *run_pass) {
+  if (has_work(grid)) run_pass(grid);
+  queue_settle(&grid->queue);
+}
+
+// Interprets for as long again as the kernel has had, and returns an estimate for what is left.
+// Blocks that may wait for each other must all be within reach, so they run in one pass.
+static uint64_t warm_up(Grid *grid, KernelVersion *version, PassRunner *run_pass) {
+  BlockQueue *queue = &grid->queue;
+  uint64_t began = clock_real_ns(), before = queue_length(queue);
+  if (!version->polls_in_loop)
+    queue->closes_at_ns = began + FIRST_SLICE_NS + (began - grid->started_ns);
+  interpret(grid, run_pass);
+  uint64_t spent = clock_real_ns() - began, left = queue_length(queue);
+  version->interpreted_ns += spent;
+  return left < before ? spent / (before - left) * left : 0;
+}
+
+// False if it cannot go first.
+static bool interpret_sample(Grid *grid, const KernelVersion *version, PassRunner *run_pass) {
+  BlockQueue *queue = &grid->queue;
+  for (uint64_t block = queue->first; block < queue->end; block++) {
+    if (!block_is_sampled(grid->launch, block)) continue;
+    if (version->polls_in_loop) return false;
+    VEC_PUSH(&queue->listed, block);
+  }
+  uint64_t end = queue->end;
+  queue->skips_sample = queue->listed.count;
+  queue->end = queue->first;
+  interpret(grid, run_pass);
+  queue->end = end;
+  return true;
+}
+
+// Returns whether another compiled pass may follow. A screen remembers the blocks of a pass that
+// fell, and would take them for others.
+static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pass) {
+  CompiledPass pass;
+  pass_begin(&pass, grid, version);
+  if (pass.is_screened && !interpret_sample(grid, version, run_pass)) return false;
+  grid->compiled = &pass;
+  if (has_work(grid)) run_pass(grid);
+  grid->compiled = NULL;
+  PassOutcome outcome = pass_end(&pass);
+  if (outcome == PASS_DONE) version->setbacks = 0;
+  if (outcome == PASS_FAILED) {
+    version->rest = (1U << version->setbacks) - 1;
+    version->setbacks += version->setbacks < MOST_SETBACKS;
+  }
+  return outcome == PASS_LEARNED && !pass.is_screened;
+}
+
+// A forecast must not take the compiler's time for the blocks'.
+static bool prepare(Grid *grid, KernelVersion *version, uint64_t remaining_ns) {
+  uint64_t began = clock_real_ns();
+  bool is_ready = version_prepare(version, grid->launch, remaining_ns);
+  uint64_t spent = clock_real_ns() - began;
+  grid->started_ns += spent;
+  grid->progress_due_ns += spent;
+  return is_ready;
+}
+
+static bool all_are_sampled(const Grid *grid) {
+  for (uint64_t block = 0; block < grid->block_count; block++)
+    if (!block_is_sampled(grid->launch, block)) return false;
+  return true;
+}
+
+void tiers_run(Grid *grid, PassRunner *run_pass) {
+  KernelVersion *version = version_of(grid->launch);
+  bool goes_on = version && !version->rest && !all_are_sampled(grid);
+  if (version && version->rest) version->rest--;
+  for (uint64_t remaining_ns = 0; goes_on && has_work(grid);) {
+    if (prepare(grid, version, remaining_ns))
+      goes_on = run_compiled(grid, version, run_pass);
+    else if ((goes_on = version->state != VERSION_IMPOSSIBLE))
+      remaining_ns = warm_up(grid, version, run_pass);
+  }
+  interpret(grid, run_pass);
+}

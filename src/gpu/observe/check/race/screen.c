@@ -1,0 +1,307 @@
+// Keeps the tags and the ticks.
+#include "gpu/observe/check/race/screen.h"
+
+#include <pthread.h>
+
+#include "gpu/engine/kernel.h"
+#include "gpu/engine/roots.h"
+#include "gpu/ir/windows.h"
+#include "gpu/memory/backing.h"
+#include "gpu/memory/side_table.h"
+#include "gpu/observe/check/race/screen_bits.h"
+#include "gpu/observe/check/race/screen_tags.h"
+
+#define ID_LIMIT ((UINT32_C(1) << ID_BITS) - 1)
+enum {
+  LEAST_BYTES_FOR_BITS = 1 << 16,
+  LARGEST_GRANULE = 16,
+  SHARED_TICK = MAX_BLOCK_WARPS * WARP_SIZE
+};
+
+// Those of earlier launches are below the floor, whatever their granule was.
+typedef struct {
+  uint32_t *tags; // NULL if the host has no room
+  uint64_t room_bytes;
+  unsigned granule_bits;
+  uint32_t launch;
+  uint64_t granules;
+  bool uses_bits;      // in this launch, in place of the tags
+  VEC(StoreBits) bits; // by worker
+} RegionTags;
+
+typedef struct {
+  const Region *region;
+  const RegionTags *tags;
+  StoreBits *bits; // or NULL
+} SiteTags;
+
+typedef struct {
+  _Alignas(CACHE_LINE_BYTES) RaceScreen *screen;
+  SiteTags *sites;
+  // In global memory. A tick is taken only when it is needed.
+  uint32_t slot, tick, block_floor;
+  bool starts_block, needs_tick;
+  // In shared memory, where each barrier of the block raises the floor.
+  RegionTags *shared;
+  uint32_t shared_floor, shared_clock, warp_ticks[MAX_BLOCK_WARPS];
+} ScreenWorker;
+
+struct RaceScreen {
+  AddressSpace *memory;
+  pthread_mutex_t lock; // of the table's entries
+  SideTable by_region;
+  uint32_t floor, launches;
+  Map repeaters; // the kernels that have stored to a granule twice, by their sites
+  // Of the launch:
+  const Launch *launch;
+  const Site *sites;
+  _Atomic bool has_missed; // an interpreted access, for lack of room
+  _Atomic bool has_repeated;
+  VEC(RegionTags *) with_bits;
+  uint32_t members, tick_ids; // the ids of a slot, and of a tick
+  ScreenWorker *workers;
+  unsigned worker_count;
+};
+
+static void free_tags(RegionTags *tags) {
+  if (tags->tags) backing_put((uint8_t *)tags->tags, tags->room_bytes);
+}
+
+static void free_entry(void *entry) {
+  RegionTags *tags = entry;
+  VEC_FOR_EACH (bits, &tags->bits) bits_free(bits);
+  VEC_FREE(&tags->bits);
+  free_tags(tags);
+  free(tags);
+}
+
+RaceScreen *race_screen_create(AddressSpace *memory) {
+  RaceScreen *screen = alloc_zeroed(1, sizeof *screen);
+  *screen = (RaceScreen){memory, PTHREAD_MUTEX_INITIALIZER, {.free_entry = free_entry}, .floor = 1};
+  side_table_attach(&screen->by_region, memory);
+  return screen;
+}
+
+void race_screen_destroy(RaceScreen *screen) {
+  side_table_detach(&screen->by_region, screen->memory);
+  map_free(&screen->repeaters);
+  VEC_FREE(&screen->with_bits);
+  free(screen);
+}
+
+static uint32_t power_of_two_above(uint64_t count) {
+  return count > 1 ? UINT32_C(2) << (63 - __builtin_clzll(count - 1)) : 1;
+}
+
+void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned workers) {
+  if (screen->floor > ID_LIMIT / 4) {
+    side_table_clear(&screen->by_region);
+    screen->floor = 1;
+  }
+  screen->launch = launch;
+  screen->sites = kernel_info(launch->kernel)->sites;
+  screen->launches++;
+  screen->has_missed = screen->has_repeated = false;
+  screen->members = power_of_two_above(dim3_volume(launch->block));
+  screen->tick_ids = screen->members * power_of_two_above(workers);
+  screen->floor = (uint32_t)align_up(screen->floor, screen->tick_ids);
+  screen->worker_count = workers;
+  screen->workers = alloc_aligned(workers * sizeof(ScreenWorker));
+}
+
+bool race_screen_settle(RaceScreen *screen) {
+  VEC_FOR_EACH (tags, &screen->with_bits) {
+    StoreBits *all = (*tags)->bits.items;
+    for (unsigned i = 1; i < screen->worker_count; i++)
+      if (bits_move(all, &all[i], (*tags)->granules)) screen->has_repeated = true;
+  }
+  return !screen->has_repeated && !screen->has_missed;
+}
+
+void race_screen_end_launch(RaceScreen *screen) {
+  race_screen_settle(screen);
+  VEC_FOR_EACH (tags, &screen->with_bits) bits_clear((*tags)->bits.items, (*tags)->granules);
+  screen->with_bits.count = 0;
+  uintptr_t key = (uintptr_t)screen->sites;
+  if (screen->has_repeated) *map_slot(&screen->repeaters, &key, sizeof key) = screen;
+  uint32_t highest = 0;
+  for (ScreenWorker *own = screen->workers; own < screen->workers + screen->worker_count; own++) {
+    if (own->tick > highest) highest = own->tick;
+    for (size_t i = 0; own->shared && i < screen->launch->kernel->graph.shared.count; i++)
+      free_tags(&own->shared[i]);
+    free(own->shared);
+    free(own->sites);
+  }
+  if (highest) screen->floor = highest + screen->tick_ids;
+  free(screen->workers);
+}
+
+void *race_screen_open(RaceScreen *screen, unsigned worker) {
+  ScreenWorker *own = &screen->workers[worker];
+  if (own->screen) return own;
+  own->screen = screen;
+  own->sites = alloc_zeroed(kernel_info(screen->launch->kernel)->site_count, sizeof(SiteTags));
+  own->shared = alloc_zeroed(screen->launch->kernel->graph.shared.count, sizeof(RegionTags));
+  own->slot = worker * screen->members;
+  own->tick = screen->floor;
+  return own;
+}
+
+static bool try_bits(RaceScreen *screen, RegionTags *tags) {
+  uintptr_t key = (uintptr_t)screen->sites;
+  if (map_get(&screen->repeaters, &key, sizeof key)) return false;
+  while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (StoreBits){0});
+  VEC_FOR_EACH (bits, &tags->bits)
+    if (!bits_reserve(bits, tags->granules)) return false;
+  VEC_PUSH(&screen->with_bits, tags);
+  return true;
+}
+
+// A granule is as large as the smallest access that may reach the region.
+static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region) {
+  const Kernel *kernel = screen->launch->kernel;
+  bool is_shared = region->kind == REGION_SHARED;
+  bool suits_bits =
+      !is_shared && region->kind != REGION_HEAP && region->size >= LEAST_BYTES_FOR_BITS;
+  uint64_t roots = is_shared ? 0 : launch_roots_into(screen->launch, region),
+           sizes = LARGEST_GRANULE | region->address;
+  FOR_EACH_STEP (step, &kernel->graph) {
+    if (!op_is_access(step->op)) continue;
+    uint64_t window = step->detail.access.window;
+    if (is_shared ? window != SHARED_WINDOW && (window || !step->detail.access.may_be_shared)
+                  : !(roots_of_step(&kernel->roots, step) & roots))
+      continue;
+    sizes |= step->site.bytes;
+    suits_bits &= step->op == OP_STORE;
+  }
+  tags->granule_bits = (unsigned)__builtin_ctzll(sizes);
+  tags->granules = (region->size >> tags->granule_bits) + 1;
+  tags->launch = screen->launches;
+  if ((tags->uses_bits = suits_bits && try_bits(screen, tags))) return;
+  uint64_t bytes = tags->granules * sizeof(uint32_t);
+  if (tags->tags && bytes <= tags->room_bytes) return;
+  free_tags(tags);
+  tags->tags = (uint32_t *)backing_get(tags->room_bytes = bytes);
+}
+
+static const RegionTags *find_tags(ScreenWorker *own, const Region *region) {
+  RaceScreen *screen = own->screen;
+  if (region->kind == REGION_SHARED) {
+    if (!own->shared[region->number].tags) fit_tags(screen, &own->shared[region->number], region);
+    return &own->shared[region->number];
+  }
+  pthread_mutex_lock(&screen->lock);
+  RegionTags *tags = side_table_get(&screen->by_region, region);
+  if (!tags) tags = side_table_offer(&screen->by_region, region, alloc_zeroed(1, sizeof *tags));
+  if (tags->launch != screen->launches) fit_tags(screen, tags, region);
+  pthread_mutex_unlock(&screen->lock);
+  return tags;
+}
+
+// False if the access cannot be screened.
+static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *region,
+                               Visit *visit) {
+  SiteTags *known = &own->sites[site];
+  if (known->region != region) {
+    const RegionTags *tags = find_tags(own, region);
+    *known = (SiteTags){region, tags,
+                        tags->uses_bits ? &tags->bits.items[own - own->screen->workers] : NULL};
+  }
+  const Site *how = &own->screen->sites[site];
+  *visit = (Visit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
+                   .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
+                             region->kind != REGION_SHARED};
+  return (known->bits ? how->access == ACCESS_STORE : visit->tags != NULL) &&
+         how->bytes >> visit->granule_bits;
+}
+
+void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access) {
+  Visit visit;
+  ScreenWorker *own = race_screen_open(screen, worker);
+  if (!start_visit(own, access->actor.site, access->region, &visit)) {
+    screen->has_missed = true;
+    return;
+  }
+  if (own->sites[access->actor.site].bits) {
+    uint64_t offsets[WARP_SIZE];
+    FOR_EACH_LANE (lane, access->actor.lanes) offsets[lane] = access_offset(access, lane);
+    Sweep sweep = {.bytes = access->bytes, .lanes = access->actor.lanes, .offsets = offsets};
+    if (bits_add(own->sites[access->actor.site].bits, &sweep, visit.granule_bits))
+      screen->has_repeated = true;
+    return;
+  }
+  AccessKind kind = screen->sites[access->actor.site].access;
+  FOR_EACH_LANE (lane, access->actor.lanes) {
+    uint64_t offset = access_offset(access, lane);
+    uint8_t value[2 * LARGEST_GRANULE];
+    bool differs = kind == ACCESS_STORE &&
+                   visit.tags[offset >> visit.granule_bits] >> TAG_ID_SHIFT >= visit.floor;
+    if (differs) access_stored_bytes(access, lane, 1, value);
+    differs = differs && memcmp(value, access->region->bytes + offset, access->bytes) != 0;
+    tags_note(&visit, (ByteRange){offset, offset + access->bytes}, kind, differs);
+  }
+}
+
+static Screening admit_shared(ScreenWorker *own, Visit *visit, const Sweep *sweep) {
+  Screening verdict = SCREEN_PASSED;
+  visit->floor = own->shared_floor;
+  visit->team_floor = own->shared_floor + SHARED_TICK;
+  visit->slot_mask = SHARED_TICK - WARP_SIZE;
+  for (uint64_t left = sweep->lanes, lanes; left && verdict != SCREEN_DOUBTS; left &= ~lanes) {
+    uint32_t thread = sweep->first_thread + first_lane(left);
+    lanes = left & ALL_LANES >> thread % WARP_SIZE << first_lane(left);
+    visit->tick = own->warp_ticks[thread / WARP_SIZE];
+    if (visit->tick < visit->team_floor) visit->tick = visit->team_floor;
+    visit->first_id = visit->tick + sweep->first_thread;
+    Screening own_verdict = tags_visit(visit, sweep, lanes);
+    if (own_verdict > verdict) verdict = own_verdict;
+  }
+  return verdict;
+}
+
+Screening race_screen_admit(void *state, const Sweep *sweep) {
+  ScreenWorker *own = state;
+  RaceScreen *screen = own->screen;
+  Visit visit;
+  if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
+  if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
+  StoreBits *bits = own->sites[sweep->site].bits;
+  if (bits && bits_add(bits, sweep, visit.granule_bits)) screen->has_repeated = true;
+  if (bits) return screen->has_repeated ? SCREEN_DOUBTS : SCREEN_PASSED;
+  if (own->needs_tick) {
+    if (own->tick + 2 * screen->tick_ids > ID_LIMIT || screen->has_missed) return SCREEN_DOUBTS;
+    own->tick += screen->tick_ids;
+    if (own->starts_block) own->block_floor = own->tick;
+    own->needs_tick = own->starts_block = false;
+  }
+  visit.team_floor = own->block_floor;
+  visit.slot_mask = screen->tick_ids - screen->members;
+  visit.tick = own->tick;
+  visit.first_id = own->tick + own->slot + sweep->first_thread;
+  return tags_visit(&visit, sweep, sweep->lanes);
+}
+
+void race_screen_block_barrier(void *state) {
+  ScreenWorker *own = state;
+  own->needs_tick = true;
+  if (own->shared_clock > ID_LIMIT / 2) {
+    for (size_t i = 0; i < own->screen->launch->kernel->graph.shared.count; i++)
+      if (own->shared[i].tags) memset(own->shared[i].tags, 0, own->shared[i].room_bytes);
+    memset(own->warp_ticks, 0, sizeof own->warp_ticks);
+    own->shared_clock = 0;
+  }
+  own->shared_floor = own->shared_clock + SHARED_TICK;
+  own->shared_clock += 2 * SHARED_TICK;
+}
+
+void race_screen_begin_block(void *state) {
+  ((ScreenWorker *)state)->starts_block = true;
+  race_screen_block_barrier(state);
+}
+
+// Once the ticks are used up it orders nothing, which can only raise doubts.
+void race_screen_warp_barrier(void *state, uint32_t warp) {
+  ScreenWorker *own = state;
+  if (own->shared_clock + 2 * SHARED_TICK < ID_LIMIT)
+    own->warp_ticks[warp] = own->shared_clock += SHARED_TICK;
+}
