@@ -39,7 +39,7 @@ static void rewrite_device_code(const Ir *ir) {
 
 bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   Arena arena = {0};
-  Map sources = {0};
+  Map sources = {0}, users_files = {0};
   LLVMContextRef context = LLVMGetModuleContext(module);
   Ir ir = {.arena = &arena,
            .context = context,
@@ -47,13 +47,15 @@ bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
            .module = module,
            .is_device = text_starts_with(LLVMGetTarget(module), "nvptx"),
            .options = options,
-           .sources = &sources};
+           .sources = &sources,
+           .users_files = &users_files};
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
   if (ir.is_device) rewrite_device_code(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);
   LLVMDisposeBuilder(ir.builder);
   map_free(&sources);
+  map_free(&users_files);
   arena_free(&arena);
   return is_legal;
 }

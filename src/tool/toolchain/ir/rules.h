@@ -17,6 +17,7 @@ typedef struct {
   bool is_device;
   const char *const *options; // of options.h
   Map *sources;               // the text of each file that was looked at
+  Map *users_files;           // for each file's name, whether it is no library's
 } Ir;
 
 typedef void IrRule(const Ir *ir, LLVMValueRef value);

@@ -28,9 +28,17 @@ IrPlace ir_place(const Ir *ir, LLVMValueRef value) {
                    LLVMIsAInstruction(value) ? LLVMGetDebugLocColumn(value) : 0};
 }
 
+// This is asked of every function, and a program with Thrust has tens of thousands.
 bool ir_is_users(const Ir *ir, LLVMValueRef value) {
-  IrPlace place = ir_place(ir, value);
-  return place.file && !ir_is_library_file(place.file);
+  unsigned bytes = 0;
+  const char *name = LLVMGetDebugLocFilename(value, &bytes);
+  if (!bytes) return false;
+  bool **known = (bool **)map_slot(ir->users_files, name, bytes);
+  if (!*known) {
+    *known = ARENA_NEW(ir->arena, bool, 1);
+    **known = !ir_is_library_file(ir_place(ir, value).file);
+  }
+  return **known;
 }
 
 const char *ir_source_name(const Ir *ir, LLVMValueRef global) {

@@ -126,7 +126,7 @@ static bool captures_reference(const Review *review, LLVMValueRef lambda, IrPlac
 
 void review_lambdas(Review *review) {
   FOR_EACH_FUNCTION (lambda, review->ir->module) {
-    if (!review_is_lambda(review, lambda) || !ir_is_users(review->ir, lambda)) continue;
+    if (!ir_is_users(review->ir, lambda) || !review_is_lambda(review, lambda)) continue;
     IrPlace place = ir_place(review->ir, lambda);
     bool is_marked = review_marks(review, lambda);
     if (is_marked && ir_option(review->ir, OPTION_NO_EXTENDED_LAMBDA))
