@@ -63,6 +63,7 @@ static Detector *new_detector(const Inspection *inspection, RaceLog *log) {
   detector->ownership = &inspection->race_watch->ownership;
   detector->sites = inspection->kernel->sites;
   detector->log = log;
+  detector->order.narrowest_scope = detector->ownership->facts->narrowest_scope;
   detector->shadows = &inspection->race_watch->shadows;
   detector->shared_shadows = shadow_table();
   detector->current_era = &inspection->race_watch->era;
@@ -89,19 +90,21 @@ static void end_block(void *state) {
   VEC_PUSH(&own->spare, detector);
 }
 
-static void collect_races(RaceWatch *watch, Races *races) {
+static Races collect_races(RaceWatch *watch) {
+  RaceList all = {0};
   for (RaceWorker *own = watch->workers; own < watch->workers + watch->worker_count; own++) {
-    VEC_FOR_EACH (race, &own->log.races) races_add(races, race);
+    VEC_FOR_EACH (race, &own->log.found.races) races_add(&all, race);
     VEC_FOR_EACH (detector, &own->spare) {
       order_free(&(*detector)->order);
       side_table_clear(&(*detector)->shared_shadows);
       free(*detector);
     }
-    free(own->log.hot_spots);
-    VEC_FREE(&own->log.races);
+    race_log_free(&own->log);
     VEC_FREE(&own->spare);
   }
   free(watch->workers);
+  map_free(&all.numbers);
+  return all.races;
 }
 
 static void warn_of_limit(const Inspection *inspection, const char *message) {
@@ -117,7 +120,7 @@ static void end_launch(void *self, const Launch *launch) {
   Inspection *inspection = self;
   RaceWatch *watch = inspection->race_watch;
   History *history = watch->history;
-  collect_races(watch, &inspection->seen.races);
+  inspection->seen.races = collect_races(watch);
   race_screen_end_launch(watch->screen);
   races_report(self);
   if (history && history_is_full(history))

@@ -1,10 +1,12 @@
-// Cuts each access into stripes, and adds them to the shadow of their lines.
+// Cuts each access into stripes, or into lanes if it is scattered, and adds them to the shadow of
+// their lines.
 #include "gpu/observe/check/race/detector.h"
 
 #include <sched.h>
 #include <string.h>
 
-#include "gpu/observe/check/race/arrival.h"
+#include "gpu/observe/check/race/cells.h"
+#include "gpu/observe/check/race/stripes.h"
 
 bool race_is_possible(Ownership *ownership, uint32_t site, const Region *region) {
   return region->kind == REGION_SHARED ? !ownership->facts->sites[site].alone_in_shared
@@ -23,49 +25,66 @@ static inline void put_values(const Access *access, const Stripe *stripe, LaneMa
     }
 }
 
-// Locks the arrival's line. Unless it is split, it has room for `size` bytes after its last stripe.
-__attribute__((always_inline)) static inline Line *open_line(const Arrival *arrival, size_t size) {
-  Region *region = arrival->access->region;
-  bool is_shared = region->kind == REGION_SHARED;
-  // A piece of the heap that is used again has a new id, and no past.
-  uint32_t era = is_shared ? arrival->detector->shared_era
-                           : arrival->detector->launch_era + (uint32_t)region->id * 0x9e3779b1U;
-  Shadows *all = arrival->detector->shadows;
-  SideTable *table = is_shared ? &arrival->detector->shared_shadows : &all->by_region;
-  Line *line = shadow_line(all, table, region, arrival->line_position / LINE_BYTES);
-  while (!is_shared && atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
+static inline Line *line_of(Detector *detector, const Region *region, uint64_t position) {
+  Shadows *all = detector->shadows;
+  SideTable *table = region->kind == REGION_SHARED ? &detector->shared_shadows : &all->by_region;
+  return shadow_line(all, table, region, position / LINE_BYTES);
+}
+
+// Cells for small elements take much room, so those wait until their line proves crowded.
+__attribute__((noinline)) static void renew_for_scattered(const Arrival *arrival, Line *line) {
+  if (line->cell_bytes || arrival->access->bytes >= WIDEST_CELL_BYTES)
+    cells_begin(arrival->detector->shadows, line, arrival->access->bytes);
+  else
+    line->used = line->words = 0;
+}
+
+// Locks the line, and empties it if it is of an earlier era.
+__attribute__((always_inline)) static inline void open_line(const Arrival *arrival, Line *line,
+                                                            bool is_scattered) {
+  const Region *region = arrival->access->region;
+  while (region->kind != REGION_SHARED &&
+         atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
     sched_yield();
-  if (line->era != era && line->is_split) line_release(line);
-  if (line->era != era) line->used = line->words = 0;
+  uint32_t era = detector_era(arrival->detector, region);
+  if (line->era == era) return;
   line->era = era;
-  if (line->used + size > line->capacity) {
-    line_split_if_crowded(all, line);
-    if (line->is_split) return line;
-    line_grow(all, line);
-  }
-  if (!is_shared && !line->used) line_prefetch_later(line);
-  return line;
+  if (is_scattered)
+    renew_for_scattered(arrival, line);
+  else if (line->cell_bytes)
+    line_release(line);
+  else
+    line->used = line->words = 0;
 }
 
-// Checks the stripe that was built after the list's last, and counts it in if it is kept.
-static inline void admit(Arrival *arrival, Line *list, size_t size, uint32_t words) {
-  if (list->words & words) {
-    Stripe *added = line_at(list, list->used);
-    arrival->stripe = added;
-    added->lanes = (PackedLanes)arrival_meet_line(arrival, list);
+static inline void close_line(Line *line) {
+  atomic_store_explicit(&line->locked, false, memory_order_release);
+}
+
+// False if the line has turned into cells instead.
+__attribute__((noinline)) static bool make_room(const Detector *detector, Line *line) {
+  cells_replace_crowded_stripes(detector, line);
+  if (!line->cell_bytes) line_grow(detector->shadows, line);
+  return !line->cell_bytes;
+}
+
+__attribute__((noinline)) static void add_lanes_to_cells(Arrival *arrival, Line *line,
+                                                         LaneMask lanes) {
+  const Access *access = arrival->access;
+  FOR_EACH_LANE (lane, lanes)
+    cells_add(arrival, line, lane,
+              shadow_position(access->region, access_offset(access, lane)) % LINE_BYTES);
+}
+
+// Checks the stripe that was built after the line's last, and counts it in if it is kept.
+static inline void admit(Arrival *arrival, Line *line, size_t size, uint32_t words) {
+  if (line->words & words) {
+    Stripe *added = line_at(line, line->used);
+    added->lanes = (PackedLanes)stripes_meet(arrival, line, added);
     if (!added->lanes) return;
-    if (added != line_at(list, list->used)) memmove(line_at(list, list->used), added, size);
+    if (added != line_at(line, line->used)) memmove(line_at(line, line->used), added, size);
   }
-  line_append(list, size, words);
-}
-
-static void admit_to_parts(Arrival *arrival, Line *line, const Stripe *stripe) {
-  for (unsigned part = stripe->begin / PART_BYTES; part * PART_BYTES < stripe->end; part++) {
-    const Stripe *piece = line_offer_to_part(arrival->detector->shadows, line, part, stripe);
-    if (piece)
-      admit(arrival, &line->parts[part], stripe_size(piece),
-            words_between(piece->begin, piece->end));
-  }
+  line_append(line, size, words);
 }
 
 static bool stores_alike(const Access *access, unsigned a, unsigned b) {
@@ -98,37 +117,104 @@ static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, i
   return taken;
 }
 
+// The bytes of a line that lanes span, of which the first is at `begin`.
+typedef struct {
+  int begin, stride, low, high;
+} Span;
+
+static inline Span span_of(const Access *access, LaneMask lanes, uint64_t position, int stride) {
+  int begin = (int)(position % LINE_BYTES);
+  int last = begin + (int)(last_lane(lanes) - first_lane(lanes)) * stride;
+  return (Span){begin, stride, stride < 0 ? last : begin,
+                (stride < 0 ? begin : last) + (int)access->bytes};
+}
+
+__attribute__((always_inline)) static inline void add_to_open_line(Arrival *arrival, Line *line,
+                                                                   LaneMask lanes, Span span) {
+  const Detector *detector = arrival->detector;
+  const Access *access = arrival->access;
+  size_t size = stripe_size_for(arrival->kind, span.high - span.low);
+  if (line->cell_bytes || (line->used + size > line->capacity && !make_room(detector, line))) {
+    add_lanes_to_cells(arrival, line, lanes);
+    return;
+  }
+  if (access->region->kind != REGION_SHARED && !line->used) line_prefetch_later(line);
+  Stripe *added = line_at(line, line->used);
+  *added = (Stripe){.block = detector->order.block,
+                    .time = detector->order.now,
+                    .site = access->actor.site,
+                    .lanes = (PackedLanes)lanes,
+                    .origin = (int16_t)(span.begin - (int)first_lane(lanes) * span.stride),
+                    .stride = (int8_t)span.stride,
+                    .bytes = (uint8_t)access->bytes,
+                    .begin = (uint8_t)span.low,
+                    .end = (uint8_t)span.high,
+                    .warp = (uint8_t)access->actor.warp,
+                    .access = (uint8_t)arrival->kind};
+  if (arrival->kind == ACCESS_STORE) put_values(access, added, lanes, span.stride);
+  admit(arrival, line, size, words_between((unsigned)span.low, (unsigned)span.high));
+}
+
 // `position` is that of the first of `lanes`.
 __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
                                                              const Access *access, AccessKind kind,
                                                              LaneMask lanes, uint64_t position,
                                                              int stride) {
-  unsigned first = first_lane(lanes);
-  int begin = (int)(position % LINE_BYTES), last = begin + (int)(last_lane(lanes) - first) * stride;
-  int low = stride < 0 ? last : begin, high = (stride < 0 ? begin : last) + (int)access->bytes;
-  size_t size = stripe_size_for(kind, high - low);
-  Arrival arrival = {
-      .detector = detector, .access = access, .line_position = position - (uint64_t)begin};
-  Line *line = open_line(&arrival, size);
-  Stripe aside[2 + LINE_BYTES / sizeof(Stripe)]; // room for one with its values
-  Stripe *added = line->is_split ? aside : line_at(line, line->used);
-  *added = (Stripe){.block = detector->order.block,
-                    .time = detector->order.now,
-                    .site = access->actor.site,
-                    .lanes = (PackedLanes)lanes,
-                    .origin = (int16_t)(begin - (int)first * stride),
-                    .stride = (int8_t)stride,
-                    .bytes = (uint8_t)access->bytes,
-                    .begin = (uint8_t)low,
-                    .end = (uint8_t)high,
-                    .warp = (uint8_t)access->actor.warp,
-                    .access = (uint8_t)kind};
-  if (kind == ACCESS_STORE) put_values(access, added, lanes, stride);
-  if (line->is_split)
-    admit_to_parts(&arrival, line, added);
-  else
-    admit(&arrival, line, size, words_between((unsigned)low, (unsigned)high));
-  atomic_store_explicit(&line->locked, false, memory_order_release);
+  Span span = span_of(access, lanes, position, stride);
+  Arrival arrival = {detector, access, kind, .line_position = position - (uint64_t)span.begin};
+  if (arrival_is_saturated(&arrival, (unsigned)span.low, (unsigned)span.high)) return;
+  Line *line = line_of(detector, access->region, position);
+  open_line(&arrival, line, false);
+  add_to_open_line(&arrival, line, lanes, span);
+  close_line(line);
+}
+
+// Whether many lanes are active, and few share a line with their neighbour.
+static bool is_scattered(const Access *access, LaneMask lanes) {
+  enum { FEWEST_LANES = 8 };
+  unsigned count = 0, leaps = 0;
+  uint64_t last = UINT64_MAX;
+  FOR_EACH_LANE (lane, lanes) {
+    uint64_t number = shadow_position(access->region, access->offsets[lane]) / LINE_BYTES;
+    leaps += number != last;
+    last = number;
+    if (++count == FEWEST_LANES) return leaps >= FEWEST_LANES - 2;
+  }
+  return false;
+}
+
+__attribute__((noinline)) static void add_lone_stripe(Arrival *arrival, Line *line, unsigned lane,
+                                                      uint64_t position) {
+  const Access *access = arrival->access;
+  add_to_open_line(arrival, line, lane_bit(lane),
+                   span_of(access, lane_bit(lane), position, (int)access->bytes));
+}
+
+// Every lane may miss the cache twice, so all are asked for before any is needed.
+__attribute__((noinline)) static void add_scattered(Detector *detector, const Access *access,
+                                                    AccessKind kind, LaneMask lanes) {
+  const Region *region = access->region;
+  Line *lines[WARP_SIZE];
+  FOR_EACH_LANE (lane, lanes) {
+    lines[lane] = line_of(detector, region, shadow_position(region, access->offsets[lane]));
+    __builtin_prefetch(lines[lane], 1);
+  }
+  if (region->kind != REGION_SHARED)
+    FOR_EACH_LANE (lane, lanes)
+      cells_prefetch(lines[lane], shadow_position(region, access->offsets[lane]) % LINE_BYTES);
+  Arrival arrival = {detector, access, .kind = kind};
+  FOR_EACH_LANE (lane, lanes) {
+    uint64_t position = shadow_position(region, access->offsets[lane]);
+    unsigned offset = position % LINE_BYTES;
+    arrival.line_position = position - offset;
+    if (arrival_is_saturated(&arrival, offset, offset + access->bytes)) continue;
+    open_line(&arrival, lines[lane], true);
+    if (lines[lane]->cell_bytes)
+      cells_add(&arrival, lines[lane], lane, offset);
+    else
+      add_lone_stripe(&arrival, lines[lane], lane, position);
+    close_line(lines[lane]);
+  }
 }
 
 __attribute__((noinline)) static void add_any(Detector *detector, const Access *access,
@@ -136,7 +222,14 @@ __attribute__((noinline)) static void add_any(Detector *detector, const Access *
   for (LaneMask lanes; left; left &= ~lanes) {
     uint64_t position = shadow_position(access->region, access_offset(access, first_lane(left)));
     int stride;
-    lanes = find_stripe(access, kind == ACCESS_STORE, left, (int)(position % LINE_BYTES), &stride);
+    if (access->pattern == PATTERN_UNIFORM && kind != ACCESS_STORE) {
+      unsigned end = (first_lane(left) / SEGMENT_LANES + 1) * SEGMENT_LANES;
+      lanes = access_is_seamless(access, 0) ? left : left & first_lanes(end);
+      stride = 0;
+    } else {
+      lanes =
+          find_stripe(access, kind == ACCESS_STORE, left, (int)(position % LINE_BYTES), &stride);
+    }
     add_stripe(detector, access, kind, lanes, position, stride);
   }
 }
@@ -168,7 +261,9 @@ __attribute__((noinline)) static void add_contiguous(Detector *detector, const A
 static inline void check_access(Detector *detector, const Access *access, AccessKind kind) {
   RaceLog *log = detector->log;
   LaneMask lanes = log->hot_spots ? race_log_count_hot_spots(log, access) : access->actor.lanes;
-  if (access->pattern != PATTERN_CONTIGUOUS)
+  if (access->pattern == PATTERN_SCATTERED && is_scattered(access, lanes))
+    add_scattered(detector, access, kind, lanes);
+  else if (access->pattern != PATTERN_CONTIGUOUS)
     add_any(detector, access, kind, lanes);
   else if (fills_a_line(access, lanes))
     add_stripe(detector, access, kind, ALL_LANES,
@@ -198,7 +293,9 @@ __attribute__((noinline)) static void on_signal(Detector *detector, const Access
 
 void race_on_access(Detector *detector, const Access *access) {
   const Site *site = &detector->sites[access->actor.site];
-  if (detector->order.history && site->order != ORDER_WEAK)
+  const History *history = detector->order.history;
+  if (history && history_is_full(history)) return;
+  if (history && site->order != ORDER_WEAK)
     on_signal(detector, access, site);
   else
     check_access(detector, access, site->access);

@@ -65,10 +65,13 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
   const Graph *graph = &kernel->graph;
   RaceFacts *facts = ARENA_NEW(arena, RaceFacts, 1);
   facts->sites = ARENA_NEW(arena, SiteFacts, graph->info->site_count);
+  facts->narrowest_scope = SCOPE_DEVICE;
   find_lone_shared_accesses(graph, facts->sites);
   VEC_FOR_EACH (run, &graph->runs) {
     VEC_FOR_EACH (step, &run->steps) {
       if (step->op == OP_STORE) find_write_back(run, step, facts->sites);
+      if (step->site.order != ORDER_WEAK && step->site.scope == SCOPE_BLOCK)
+        facts->narrowest_scope = SCOPE_BLOCK;
       if (step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK)
         facts->plain_roots |= roots_of_step(&kernel->roots, step);
     }

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
   SiteFacts *sites;
-  uint64_t plain_roots; // of the accesses that are not atomic for the whole device
+  uint64_t plain_roots;        // of the accesses that are not atomic for the whole device
+  MemoryScope narrowest_scope; // of any fence or atomic
 } RaceFacts;
 
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel);

@@ -1,223 +1,169 @@
-#include "gpu/observe/check/race/knowledge.h"
+#include "gpu/observe/check/race/history.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-
-#include "base/map.h"
-#include "base/vec.h"
-
-enum { MAX_NODES = 1 << 23 };
-
-// A node is younger than those that it points to.
-struct Knowledge {
-  Knowledge *parts[2];
-  uint32_t age;     // its number, in order of creation
-  uint32_t visited; // by the search with this number
-  struct Released *released;
-};
-
-typedef struct Released {
-  Release release;
-  const Knowledge *found_from; // the knowledge in which it was last found
-} Released;
-
-typedef VEC(Knowledge *) Nodes;
-
-// What one block has released. The times bound what any of it covers, which spares a search: at a
-// cuda::barrier a thousand threads release one by one, and are asked about what they did next.
-typedef struct {
-  Nodes nodes; // in order of time
-  Time block_before, warp_before[MAX_BLOCK_WARPS];
-} Releases;
-
-struct History {
-  pthread_mutex_t lock;
-  Arena arena;
-  _Atomic uint32_t node_count;
-  Map signals;  // to Knowledge
-  Map releases; // from a block to its Releases
-  VEC(Releases *) release_lists;
-  // The search goes from young to old, and is kept for the next question about the same knowledge.
-  const Knowledge *root;
-  uint32_t search;
-  Nodes frontier; // a heap, youngest first
-};
+enum { MOST_WARPS = 1 << 22, MOST_CARRIERS = 1 << 23 };
 
 History *history_create(void) {
   History *history = alloc_zeroed(1, sizeof *history);
-  pthread_mutex_init(&history->lock, NULL);
+  history->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
   return history;
 }
 
 void history_destroy(History *history) {
-  VEC_FOR_EACH (list, &history->release_lists) VEC_FREE(&(*list)->nodes);
-  VEC_FREE(&history->release_lists);
+  VEC_FOR_EACH (block, &history->blocks) {
+    for (WarpPast *warp = (*block)->warps; warp; warp = warp->next) VEC_FREE(&warp->sends);
+    VEC_FREE(&(*block)->releases);
+    VEC_FREE(&(*block)->sends);
+  }
+  VEC_FOR_EACH (chunk, &history->chunks) free(*chunk);
+  VEC_FREE(&history->chunks);
+  VEC_FREE(&history->blocks);
+  VEC_FREE(&history->carriers);
   VEC_FREE(&history->frontier);
-  map_free(&history->signals);
-  map_free(&history->releases);
+  map_free(&history->carrier_numbers);
+  map_free(&history->blocks_by_number);
   arena_free(&history->arena);
   free(history);
 }
 
-bool history_is_full(const History *history) { return history->node_count >= MAX_NODES; }
+bool history_is_full(const History *history) { return history->is_full; }
+void history_lock(History *history) { pthread_mutex_lock(&history->lock); }
+void history_unlock(History *history) { pthread_mutex_unlock(&history->lock); }
 
-static Knowledge *add_node(History *history, const Knowledge *a, const Knowledge *b) {
-  Knowledge *node = ARENA_NEW(&history->arena, Knowledge, 1);
-  *node = (Knowledge){.parts = {(Knowledge *)a, (Knowledge *)b}, .age = history->node_count++};
-  return node;
+BlockPast *history_block(History *history, uint32_t number) {
+  if (!history->last_block || history->last_block->number != number)
+    history->last_block = map_get(&history->blocks_by_number, &number, sizeof number);
+  return history->last_block;
 }
 
-static void list_release(Releases *list, Knowledge *node) {
-  const Release *release = &node->released->release;
-  size_t place = VEC_PUSH(&list->nodes, node);
-  Knowledge **items = list->nodes.items;
-  for (; place && items[place - 1]->released->release.time > release->time; place--)
-    items[place] = items[place - 1];
-  items[place] = node;
-  if (release->block_before > list->block_before) list->block_before = release->block_before;
-  if (release->time > list->warp_before[release->warp])
-    list->warp_before[release->warp] = release->time;
+static BlockPast *add_block(History *history, uint32_t number) {
+  BlockPast *block = ARENA_NEW(&history->arena, BlockPast, 1);
+  block->number = number;
+  *map_slot(&history->blocks_by_number, &number, sizeof number) = block;
+  VEC_PUSH(&history->blocks, block);
+  return block;
 }
 
-const Knowledge *history_release(History *history, const Release *release, const Knowledge *known) {
-  if (history_is_full(history)) return known;
-  pthread_mutex_lock(&history->lock);
-  Knowledge *node = add_node(history, known, NULL);
-  node->released = arena_copy(&history->arena, &(Released){*release, NULL}, sizeof(Released));
-  if (release->lane_before)
-    node->released->release.lane_before =
-        arena_copy(&history->arena, release->lane_before, WARP_SIZE * sizeof(Time));
-  Releases **list =
-      (Releases **)map_slot(&history->releases, &release->block, sizeof release->block);
-  if (!*list) VEC_PUSH(&history->release_lists, *list = ARENA_NEW(&history->arena, Releases, 1));
-  list_release(*list, node);
-  pthread_mutex_unlock(&history->lock);
-  return node;
+WarpPast *history_warp(History *history, BlockPast *block, uint32_t number) {
+  for (WarpPast *warp = block->warps; warp; warp = warp->next)
+    if (warp->number == number) return warp;
+  if (++history->warp_count == MOST_WARPS) history->is_full = true;
+  WarpPast *warp = ARENA_NEW(&history->arena, WarpPast, 1);
+  *warp = (WarpPast){.block = block, .next = block->warps, .number = number};
+  return block->warps = warp;
 }
 
-const Knowledge *history_restrict(History *history, const Knowledge *release, LaneMask lanes) {
-  if (!release || !release->released || !(release->released->release.lanes & ~lanes))
+// `node` has all but its parts.
+static Knowledge add_node(History *history, Node node, Knowledge a, Knowledge b) {
+  Knowledge own = ++history->youngest;
+  if (own % WINDOW_NODES / CHUNK_NODES == history->chunks.count)
+    VEC_PUSH(&history->chunks, alloc_resize(NULL, CHUNK_NODES, sizeof(Node)));
+  node.parts_back[0] = history_keeps(history, a) ? (uint32_t)(own - a) : 0;
+  node.parts_back[1] = history_keeps(history, b) ? (uint32_t)(own - b) : 0;
+  *history_node(history, own) = node;
+  return own;
+}
+
+// Where a list would have to grow, its forgotten nodes become one entry instead.
+static void add_milestone(const History *history, Milestones *list, Milestone next) {
+  if (list->count && next.time < VEC_LAST(list).time) next.time = VEC_LAST(list).time;
+  size_t half = list->count / 2;
+  if (half && list->count == list->capacity && !history_keeps(history, list->items[half].node)) {
+    list->count -= half;
+    memmove(list->items, list->items + half, list->count * sizeof(Milestone));
+  }
+  // Most lists stay very short, and there may be millions.
+  if (!list->items) list->items = alloc_resize(NULL, list->capacity = 1, sizeof(Milestone));
+  VEC_PUSH(list, next);
+}
+
+Knowledge history_release(History *history, const Release *release, Knowledge known) {
+  if (history->is_full) return known;
+  BlockPast *block = history_block(history, release->block);
+  if (!block) block = add_block(history, release->block);
+  WarpPast *warp = history_warp(history, block, release->warp);
+  Node node = {.warp = warp,
+               .block_before = release->block_before,
+               .warp_before = release->warp_before,
+               .time = release->time,
+               .lanes = release->lanes};
+  Knowledge own = add_node(history, node, known, 0);
+  if (node.block_before > block->released_before) block->released_before = node.block_before;
+  if (node.time > warp->released_before) warp->released_before = node.time;
+  add_milestone(history, &block->releases, (Milestone){own, node.time, node.lanes});
+  return own;
+}
+
+// Whether it is a node of history_release or history_restrict.
+static bool is_release(const History *history, Knowledge knowledge) {
+  if (!history_keeps(history, knowledge)) return false;
+  const Node *node = history_node(history, knowledge);
+  return node->warp && !node->carrier;
+}
+
+static Knowledge copy_release(History *history, Knowledge release, LaneMask lanes, uint32_t carrier,
+                              Knowledge also) {
+  Node node = *history_node(history, release);
+  node.lanes &= (PackedLanes)lanes;
+  node.search = 0;
+  node.carrier = carrier;
+  return add_node(history, node, node_part(&node, release, 0), also);
+}
+
+Knowledge history_restrict(History *history, Knowledge release, LaneMask lanes) {
+  if (!is_release(history, release) || !(history_node(history, release)->lanes & ~lanes))
     return release;
-  Release part = release->released->release;
-  part.lanes &= lanes;
-  return history_release(history, &part, release->parts[0]);
+  return copy_release(history, release, lanes, 0, 0);
 }
 
-static bool plainly_includes(const Knowledge *a, const Knowledge *b) {
-  return !b || a == b || (a && (a->parts[0] == b || a->parts[1] == b));
+static bool plainly_includes(const History *history, Knowledge a, Knowledge b) {
+  if (a == b || !history_keeps(history, b)) return true;
+  if (a < b) return false;
+  const Node *node = history_node(history, a);
+  return node_part(node, a, 0) == b || node_part(node, a, 1) == b ||
+         (node->carrier && node->carrier == history_node(history, b)->carrier);
 }
 
-static const Knowledge *join(History *history, const Knowledge *a, const Knowledge *b) {
-  if (plainly_includes(a, b) || history_is_full(history)) return a;
-  return plainly_includes(b, a) ? b : add_node(history, a, b);
+Knowledge history_join(History *history, Knowledge a, Knowledge b) {
+  if (plainly_includes(history, a, b)) return a;
+  return plainly_includes(history, b, a) ? b : add_node(history, (Node){0}, a, b);
 }
 
-const Knowledge *history_join(History *history, const Knowledge *a, const Knowledge *b) {
-  if (plainly_includes(a, b)) return a;
-  if (plainly_includes(b, a)) return b;
-  pthread_mutex_lock(&history->lock);
-  const Knowledge *both = join(history, a, b);
-  pthread_mutex_unlock(&history->lock);
-  return both;
-}
-
-void history_send(History *history, Signal signal, const Knowledge *released) {
-  pthread_mutex_lock(&history->lock);
-  void **carried = map_slot(&history->signals, &signal, sizeof signal);
-  *carried = (void *)join(history, *carried, released);
-  pthread_mutex_unlock(&history->lock);
-}
-
-const Knowledge *history_receive(History *history, Signal signal) {
-  pthread_mutex_lock(&history->lock);
-  const Knowledge *carried = map_get(&history->signals, &signal, sizeof signal);
-  pthread_mutex_unlock(&history->lock);
-  return carried;
-}
-
-static void reach(History *history, Knowledge *node) {
-  if (!node || node->visited == history->search) return;
-  node->visited = history->search;
-  size_t i = VEC_PUSH(&history->frontier, node);
-  Knowledge **heap = history->frontier.items;
-  for (; i > 0 && heap[(i - 1) / 2]->age < node->age; i = (i - 1) / 2) heap[i] = heap[(i - 1) / 2];
-  heap[i] = node;
-}
-
-static Knowledge *take_youngest(Nodes *frontier) {
-  Knowledge **heap = frontier->items, *youngest = heap[0], *last = heap[--frontier->count];
-  size_t i = 0;
-  for (size_t child; (child = 2 * i + 1) < frontier->count; i = child) {
-    if (child + 1 < frontier->count && heap[child + 1]->age > heap[child]->age) child++;
-    if (heap[child]->age < last->age) break;
-    heap[i] = heap[child];
+// 0 if nothing was sent to the signal.
+static uint32_t carrier_of(History *history, Signal signal) {
+  if (memcmp(&signal, &history->last_signal, sizeof signal) != 0) {
+    history->last_signal = signal;
+    history->last_carrier =
+        (uint32_t)(uintptr_t)map_get(&history->carrier_numbers, &signal, sizeof signal);
   }
-  heap[i] = last;
-  return youngest;
+  return history->last_carrier;
 }
 
-static size_t first_after(const Nodes *releases, Time time) {
-  size_t low = 0, high = releases->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (releases->items[middle]->released->release.time <= time)
-      low = middle + 1;
-    else
-      high = middle;
+static uint32_t add_carrier(History *history, Signal signal) {
+  VEC_PUSH(&history->carriers, (Carrier){0});
+  if (history->carriers.count == MOST_CARRIERS) history->is_full = true;
+  *map_slot(&history->carrier_numbers, &signal, sizeof signal) = (void *)history->carriers.count;
+  return history->last_carrier = (uint32_t)history->carriers.count;
+}
+
+void history_send(History *history, Signal signal, Knowledge released, LaneMask lanes) {
+  if (!history_keeps(history, released) || history->is_full) return;
+  uint32_t number = carrier_of(history, signal);
+  if (!number) number = add_carrier(history, signal);
+  Knowledge *carried = &history->carriers.items[number - 1].carried;
+  if (!is_release(history, released)) {
+    if (!plainly_includes(history, *carried, released))
+      *carried = add_node(history, (Node){.carrier = number}, released, *carried);
+    return;
   }
-  return low;
+  *carried = copy_release(history, released, lanes, number, *carried);
+  const Node *node = history_node(history, *carried);
+  add_milestone(history, &node->warp->sends, (Milestone){*carried, node->time, node->lanes});
+  if (node->block_before)
+    add_milestone(history, &node->warp->block->sends,
+                  (Milestone){*carried, node->block_before, (PackedLanes)ALL_LANES});
 }
 
-static bool covers(const Knowledge *node, Moment moment) {
-  return node->released && release_covers(&node->released->release, moment);
-}
-
-static Released *search(History *history, const Nodes *releases, Moment moment) {
-  size_t first = first_after(releases, moment.time);
-  while (first < releases->count && !covers(releases->items[first], moment)) first++;
-  if (first == releases->count) return NULL;
-  for (size_t i = releases->count; i-- > first;)
-    if (releases->items[i]->visited == history->search && covers(releases->items[i], moment))
-      return releases->items[i]->released;
-  // Under a lock that thousands take in turn, the last holder's knowledge is a short cut.
-  const Knowledge *oldest = releases->items[first], *short_cut = oldest->released->found_from;
-  while (!short_cut || short_cut->visited != history->search) {
-    if (!history->frontier.count || history->frontier.items[0]->age < oldest->age) return NULL;
-    const Knowledge *node = take_youngest(&history->frontier);
-    reach(history, node->parts[0]);
-    reach(history, node->parts[1]);
-    if (covers(node, moment)) return node->released;
-  }
-  return oldest->released;
-}
-
-// The releases of the moment's block, or NULL if none can cover any lane of its warp then.
-static const Nodes *candidates(History *history, Moment moment) {
-  const Releases *list = map_get(&history->releases, &moment.block, sizeof moment.block);
-  if (!list) return NULL;
-  bool may_cover = moment.time < list->block_before || moment.time < list->warp_before[moment.warp];
-  return may_cover ? &list->nodes : NULL;
-}
-
-bool history_may_cover(History *history, Moment moment) {
-  pthread_mutex_lock(&history->lock);
-  bool may_cover = candidates(history, moment) != NULL;
-  pthread_mutex_unlock(&history->lock);
-  return may_cover;
-}
-
-const Release *history_find(History *history, const Knowledge *known, Moment moment) {
-  if (!known) return NULL;
-  pthread_mutex_lock(&history->lock);
-  const Nodes *releases = candidates(history, moment);
-  if (releases && history->root != known) {
-    history->root = known;
-    history->search++;
-    history->frontier.count = 0;
-    reach(history, (Knowledge *)known);
-  }
-  Released *found = releases ? search(history, releases, moment) : NULL;
-  if (found) found->found_from = known;
-  pthread_mutex_unlock(&history->lock);
-  return found ? &found->release : NULL;
+Knowledge history_receive(History *history, Signal signal) {
+  uint32_t number = carrier_of(history, signal);
+  return number ? history->carriers.items[number - 1].carried : 0;
 }

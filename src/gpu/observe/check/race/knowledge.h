@@ -1,6 +1,6 @@
 // What threads know of each other's progress through fences and atomics. A release names the
 // accesses that its threads had made or seen by then. Knowledge is a set of releases, kept as a
-// graph that only grows, so handing it on costs one pointer however many blocks took part.
+// graph, so handing it on costs one number however many blocks took part.
 #pragma once
 #include "gpu/engine/lanes.h"
 
@@ -17,43 +17,52 @@ typedef struct {
 // The accesses of one block that came before some point of one of its warps.
 typedef struct {
   uint32_t block, warp;
-  Time block_before;       // those of any thread before this time,
-  Time warp_before;        // those of the warp before this one,
-  const Time *lane_before; // those of each of its lanes before these, unless NULL,
-  LaneMask lanes;          // and those of these lanes
-  Time time;               // before this time.
+  Time block_before; // those of any thread before this time,
+  Time warp_before;  // those of the warp before this one,
+  PackedLanes lanes; // and those of these lanes
+  Time time;         // before this time.
 } Release;
-
-typedef struct Knowledge Knowledge; // NULL knows nothing
-typedef struct History History;     // owns all the knowledge of a launch; safe from any thread
-
-History *history_create(void);
-void history_destroy(History *history);
-// It has stopped growing to bound its memory, so an answer of "not known" can be wrong.
-bool history_is_full(const History *history);
-
-const Knowledge *history_release(History *history, const Release *release, const Knowledge *known);
-// A release that several lanes made together, for only some of them.
-const Knowledge *history_restrict(History *history, const Knowledge *release, LaneMask lanes);
-const Knowledge *history_join(History *history, const Knowledge *a, const Knowledge *b);
-// The release by which `known` includes the moment, or NULL.
-const Release *history_find(History *history, const Knowledge *known, Moment moment);
-// False if no release so far includes that time of any lane of the moment's warp.
-bool history_may_cover(History *history, Moment moment);
-
-// A word of memory through which threads signal carries all that was released to it. `audience`
-// tells apart what only one block may acquire there.
-typedef struct {
-  uint64_t address, audience;
-} Signal;
-void history_send(History *history, Signal signal, const Knowledge *released);
-const Knowledge *history_receive(History *history, Signal signal);
 
 static inline bool release_covers(const Release *release, Moment moment) {
   if (moment.block != release->block) return false;
   if (moment.time < release->block_before) return true;
   return moment.warp == release->warp &&
          (moment.time < release->warp_before ||
-          (has_lane(release->lanes, moment.lane) && moment.time < release->time) ||
-          (release->lane_before && moment.time < release->lane_before[moment.lane]));
+          (has_lane(release->lanes, moment.lane) && moment.time < release->time));
 }
+
+typedef uint64_t Knowledge;     // 0 knows nothing
+typedef struct History History; // owns all the knowledge of a launch
+
+History *history_create(void);
+void history_destroy(History *history);
+// It keeps only the last few million nodes. This is true once an answer needed an older one, and
+// from then on an answer of "not known" can be wrong.
+bool history_is_full(const History *history);
+
+// All that follows needs this lock.
+void history_lock(History *history);
+void history_unlock(History *history);
+
+Knowledge history_release(History *history, const Release *release, Knowledge known);
+// A release that several lanes made together, for only some of them.
+Knowledge history_restrict(History *history, Knowledge release, LaneMask lanes);
+Knowledge history_join(History *history, Knowledge a, Knowledge b);
+
+// A word of memory through which threads signal carries all that was released to it. `audience`
+// tells apart what only one block may acquire there.
+typedef struct {
+  uint64_t address, audience;
+} Signal;
+// `released` is restricted to `lanes` on the way.
+void history_send(History *history, Signal signal, Knowledge released, LaneMask lanes);
+Knowledge history_receive(History *history, Signal signal);
+
+// False if no release so far includes that time of any lane of the moment's warp.
+bool history_may_cover(History *history, Moment moment);
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNSURE } Answer;
+// Whether `known` includes the moment, and if so by which release. Only a brief search, which takes
+// constant time, is ever unsure.
+Answer history_find(History *history, Knowledge known, Moment moment, bool is_brief,
+                    Release *found);

@@ -2,23 +2,35 @@
 
 enum { HOT_SPOT_BITS = 12 };
 
-size_t races_add(Races *races, const Race *race) {
-  VEC_FOR_EACH (known, races) {
-    if (known->ends[0].site != race->ends[0].site || known->ends[1].site != race->ends[1].site)
-      continue;
-    uint64_t count = known->count + race->count;
-    bool is_better = race->distance != known->distance ? race->distance > known->distance
-                                                       : race->offset < known->offset;
-    if (is_better) *known = *race;
-    known->count = count;
-    return (size_t)(known - races->items);
+void race_log_free(RaceLog *log) {
+  VEC_FREE(&log->found.races);
+  map_free(&log->found.numbers);
+  free(log->hot_spots);
+  free(log->saturations);
+}
+
+Race *races_find(const RaceList *list, uint32_t first_site, uint32_t second_site) {
+  uint32_t key[] = {first_site, second_site};
+  size_t number = (uintptr_t)map_get(&list->numbers, key, sizeof key);
+  return number ? &list->races.items[number - 1] : NULL;
+}
+
+Race *races_add(RaceList *list, const Race *race) {
+  uint32_t key[] = {race->ends[0].site, race->ends[1].site};
+  Race *known = races_find(list, key[0], key[1]);
+  if (!known) {
+    VEC_PUSH(&list->races, *race);
+    *map_slot(&list->numbers, key, sizeof key) = (void *)list->races.count;
+    return &VEC_LAST(&list->races);
   }
-  return VEC_PUSH(races, *race);
+  uint64_t count = known->count + race->count;
+  if (race_is_outdone(known, race->distance, race->offset)) *known = *race;
+  known->count = count;
+  return known;
 }
 
 static HotSpot *hot_spot(const RaceLog *log, uint32_t site, uint64_t address) {
-  return &log->hot_spots[(address + ((uint64_t)site << 32)) * 0x9e3779b97f4a7c15U >>
-                         (64 - HOT_SPOT_BITS)];
+  return &log->hot_spots[race_log_hash(site, address, HOT_SPOT_BITS)];
 }
 
 void race_log_add_hot_spot(RaceLog *log, const Access *access, unsigned lane, size_t race) {
@@ -34,7 +46,7 @@ LaneMask race_log_count_hot_spots(RaceLog *log, const Access *access) {
     uint64_t address = access->region->address + access_offset(access, lane);
     const HotSpot *spot = hot_spot(log, access->actor.site, address);
     if (spot->address != address || spot->site != access->actor.site) continue;
-    log->races.items[spot->race].count++;
+    log->found.races.items[spot->race].count++;
     others ^= lane_bit(lane);
   }
   return others;

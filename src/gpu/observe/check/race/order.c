@@ -11,7 +11,7 @@ void order_begin(BlockOrder *order, History *history, uint32_t block, uint32_t w
   order->warp_count = warp_count;
   order->now = order->barrier = 0;
   order->shared = (Views){0};
-  order->joined[0] = order->joined[1] = order->joined[2] = order->found_in = NULL;
+  order->joined[0] = order->joined[1] = order->finds[0].known = order->finds[1].known = 0;
   for (WarpOrder *warp = order->warps; warp < order->warps + warp_count; warp++) {
     warp->synced = 0;
     warp->busy = 0;
@@ -26,7 +26,7 @@ void order_free(BlockOrder *order) {
   }
 }
 
-static const Knowledge *join(BlockOrder *order, const Knowledge *a, const Knowledge *b) {
+static Knowledge join(BlockOrder *order, Knowledge a, Knowledge b) {
   if (!a || !b) return a ? a : b;
   if (a != order->joined[0] || b != order->joined[1]) {
     order->joined[0] = a;
@@ -47,13 +47,13 @@ static Views *views_of(BlockOrder *order, uint32_t index) {
 static void stop_polling(BlockOrder *order, Views *views) {
   for (int scope = 0; scope < 2; scope++) {
     views->seen[scope] = join(order, views->seen[scope], views->polled[scope]);
-    views->polled[scope] = NULL;
+    views->polled[scope] = 0;
   }
 }
 
 // Narrows the joint releases of `lanes` to what those lanes did.
 static void claim_own(BlockOrder *order, Views *views, LaneMask lanes) {
-  const Knowledge *joint = NULL, *own = NULL;
+  Knowledge joint = 0, own = 0;
   FOR_EACH_LANE (lane, lanes) {
     for (int scope = 0; scope < 2; scope++) {
       if (!views[lane].is_joint[scope]) continue;
@@ -68,7 +68,6 @@ static void claim_own(BlockOrder *order, Views *views, LaneMask lanes) {
 }
 
 static void pool_views(BlockOrder *order, Views *into, uint32_t warp, LaneMask lanes) {
-  if (!order->warps[warp].has_views) return;
   claim_own(order, order->warps[warp].views, lanes);
   FOR_EACH_LANE (lane, lanes) {
     Views *own = &order->warps[warp].views[lane];
@@ -90,7 +89,11 @@ static void give_views(BlockOrder *order, const Views *pooled, uint32_t warp, La
 void order_on_barrier(BlockOrder *order) {
   order->barrier = ++order->now;
   for (uint32_t i = 0; i < order->warp_count; i++) {
-    pool_views(order, &order->shared, i, ALL_LANES);
+    if (order->warps[i].has_views) {
+      history_lock(order->history);
+      pool_views(order, &order->shared, i, ALL_LANES);
+      history_unlock(order->history);
+    }
     order->warps[i].has_partial = order->warps[i].has_views = false;
     order->warps[i].busy = ALL_LANES;
   }
@@ -121,7 +124,9 @@ void order_on_warp_barrier(BlockOrder *order, uint32_t index, LaneMask lanes) {
   }
   if (!warp->has_views) return;
   Views pooled = {0};
+  history_lock(order->history);
   pool_views(order, &pooled, index, lanes);
+  history_unlock(order->history);
   give_views(order, &pooled, index, lanes);
 }
 
@@ -138,28 +143,43 @@ static LaneMask alike(const WarpOrder *warp, LaneMask lanes) {
   return same;
 }
 
-static const Knowledge *release(BlockOrder *order, uint32_t index, LaneMask lanes) {
+// What a lane knows of the others through barriers of part of its warp: a release for each time.
+static Knowledge release_lane_times(BlockOrder *order, uint32_t index, const Time *times,
+                                    Knowledge known) {
+  for (LaneMask left = ALL_LANES, same; left; left &= ~same) {
+    Time time = times[first_lane(left)];
+    same = 0;
+    FOR_EACH_LANE (lane, left) same |= (LaneMask)(times[lane] == time) << lane;
+    Release made = {order->block, index, .lanes = (PackedLanes)same, .time = time};
+    if (time) known = history_release(order->history, &made, known);
+  }
+  return known;
+}
+
+static Knowledge release(BlockOrder *order, uint32_t index, LaneMask lanes) {
   const WarpOrder *warp = &order->warps[index];
   unsigned first = first_lane(lanes);
+  Knowledge known = join(order, warp->views[first].known, order->shared.known);
+  if (warp->has_partial) known = release_lane_times(order, index, warp->lane_synced[first], known);
   Release made = {.block = order->block,
                   .warp = index,
                   .block_before = order->barrier,
                   .warp_before = warp->synced,
-                  .lane_before = warp->has_partial ? warp->lane_synced[first] : NULL,
-                  .lanes = lanes,
+                  .lanes = (PackedLanes)lanes,
                   .time = ++order->now};
-  return history_release(order->history, &made,
-                         join(order, warp->views[first].known, order->shared.known));
+  return history_release(order->history, &made, known);
 }
 
 void order_on_partial_barrier(BlockOrder *order, const LaneMask *arrived, const LaneMask *waited) {
   Views pooled = {0};
+  history_lock(order->history);
   for (uint32_t i = 0; i < order->warp_count; i++) {
     if (!arrived[i]) continue;
     views_of(order, i);
     pool_views(order, &pooled, i, arrived[i]);
     pooled.known = join(order, pooled.known, release(order, i, arrived[i]));
   }
+  history_unlock(order->history);
   for (uint32_t i = 0; i < order->warp_count; i++) {
     if (waited[i]) give_views(order, &pooled, i, waited[i]);
     order->warps[i].busy |= waited[i];
@@ -172,7 +192,7 @@ static void prepare_release(BlockOrder *order, const Actor *actor, MemoryScope s
   Views *views = views_of(order, actor->warp);
   for (LaneMask left = actor->lanes & warp->busy, same; left; left &= ~same) {
     same = alike(warp, left);
-    const Knowledge *released = release(order, actor->warp, same);
+    Knowledge released = release(order, actor->warp, same);
     FOR_EACH_LANE (lane, same) {
       views[lane].fenced[SCOPE_BLOCK] = released;
       views[lane].is_joint[SCOPE_BLOCK] = true;
@@ -186,39 +206,51 @@ static void prepare_release(BlockOrder *order, const Actor *actor, MemoryScope s
     }
 }
 
-static void learn(BlockOrder *order, uint32_t warp, unsigned lane, const Knowledge *news) {
+static void learn(BlockOrder *order, uint32_t warp, unsigned lane, Knowledge news) {
   Views *own = &order->warps[warp].views[lane];
-  const Knowledge *known = join(order, own->known, news);
+  Knowledge known = join(order, own->known, news);
   if (known != own->known) order->warps[warp].busy |= lane_bit(lane);
   own->known = known;
 }
 
 void order_on_fence(BlockOrder *order, const Actor *actor, MemoryScope scope) {
   Views *views = views_of(order, actor->warp);
+  history_lock(order->history);
   FOR_EACH_LANE (lane, actor->lanes) stop_polling(order, &views[lane]);
   for (unsigned reach = 0; reach <= scope; reach++) {
     FOR_EACH_LANE (lane, actor->lanes) learn(order, actor->warp, lane, order->shared.seen[reach]);
     FOR_EACH_LANE (lane, actor->lanes) {
       learn(order, actor->warp, lane, views[lane].seen[reach]);
-      views[lane].seen[reach] = NULL;
+      views[lane].seen[reach] = 0;
     }
   }
   prepare_release(order, actor, scope);
+  history_unlock(order->history);
 }
 
 static Signal signal_at(const BlockOrder *order, uint64_t address, unsigned scope) {
   return (Signal){address, scope == SCOPE_BLOCK ? order->block : UINT64_MAX};
 }
 
+// The scopes through which a signal goes.
+typedef struct {
+  unsigned narrowest, widest;
+} Scopes;
+
+static Scopes scopes_of(const BlockOrder *order, const Access *access, const Site *site) {
+  return access->region->kind == REGION_SHARED ? (Scopes){SCOPE_BLOCK, SCOPE_BLOCK}
+                                               : (Scopes){order->narrowest_scope, site->scope};
+}
+
 static void receive(BlockOrder *order, const Access *access, const Site *site, unsigned lane,
-                    unsigned widest) {
+                    Scopes scopes) {
   uint64_t address = access->region->address + access_offset(access, lane);
   Views *own = &views_of(order, access->actor.warp)[lane];
   if (own->polled_address != address) stop_polling(order, own);
   own->polled_address = address;
   if (site->uses_result && site->scope == SCOPE_DEVICE) own->ticket_address = address;
-  for (unsigned scope = 0; scope <= widest; scope++) {
-    const Knowledge *carried = history_receive(order->history, signal_at(order, address, scope));
+  for (unsigned scope = scopes.narrowest; scope <= scopes.widest; scope++) {
+    Knowledge carried = history_receive(order->history, signal_at(order, address, scope));
     if (site->order == ORDER_ACQUIRE || site->order == ORDER_ACQ_REL)
       learn(order, access->actor.warp, lane, carried);
     else
@@ -226,63 +258,103 @@ static void receive(BlockOrder *order, const Access *access, const Site *site, u
   }
 }
 
-static void send(BlockOrder *order, const Access *access, unsigned lane, unsigned widest) {
+// False if there was nothing new to send.
+static bool send(BlockOrder *order, const Access *access, unsigned lane, Scopes scopes) {
   uint64_t address = access->region->address + access_offset(access, lane);
   Views *own = &views_of(order, access->actor.warp)[lane];
-  claim_own(order, own - lane, lane_bit(lane));
-  const Knowledge *mark =
+  Knowledge mark =
       own->fenced[SCOPE_BLOCK] ? own->fenced[SCOPE_BLOCK] : order->shared.fenced[SCOPE_BLOCK];
-  if (own->sent_address == address && own->sent == mark) return;
+  if (own->sent_address == address && own->sent == mark) return false;
   own->sent_address = address;
   own->sent = mark;
-  for (unsigned scope = 0; scope <= widest; scope++) {
-    const Knowledge *released = join(order, own->fenced[scope], order->shared.fenced[scope]);
-    if (released) history_send(order->history, signal_at(order, address, scope), released);
+  for (unsigned scope = scopes.narrowest; scope <= scopes.widest; scope++) {
+    Signal signal = signal_at(order, address, scope);
+    history_send(order->history, signal, order->shared.fenced[scope], ALL_LANES);
+    history_send(order->history, signal, own->fenced[scope],
+                 own->is_joint[scope] ? lane_bit(lane) : ALL_LANES);
   }
-}
-
-static unsigned widest_scope(const Access *access, const Site *site) {
-  return access->region->kind == REGION_SHARED ? SCOPE_BLOCK : site->scope;
+  return mark != 0;
 }
 
 void order_before_signal(BlockOrder *order, const Access *access, const Site *site) {
   if (site->access == ACCESS_STORE) return;
-  FOR_EACH_LANE (lane, access->actor.lanes) {
-    receive(order, access, site, lane, widest_scope(access, site));
-  }
+  history_lock(order->history);
+  FOR_EACH_LANE (lane, access->actor.lanes)
+    receive(order, access, site, lane, scopes_of(order, access, site));
+  history_unlock(order->history);
 }
 
 // The lanes of one atomic take effect in order, so each also loads what the earlier ones released.
 void order_after_signal(BlockOrder *order, const Access *access, const Site *site) {
   if (site->access == ACCESS_LOAD) return;
+  history_lock(order->history);
   if (site->order >= ORDER_RELEASE) prepare_release(order, &access->actor, site->scope);
-  unsigned widest = widest_scope(access, site);
+  Scopes scopes = scopes_of(order, access, site);
+  bool has_sent = false;
   FOR_EACH_LANE (lane, access->actor.lanes) {
-    if (site->access == ACCESS_ATOMIC && lane != first_lane(access->actor.lanes))
-      receive(order, access, site, lane, widest);
-    send(order, access, lane, widest);
+    if (site->access == ACCESS_ATOMIC && has_sent) receive(order, access, site, lane, scopes);
+    has_sent |= send(order, access, lane, scopes);
   }
+  history_unlock(order->history);
 }
 
-static bool includes(BlockOrder *order, const Knowledge *known, Moment moment) {
-  if (!known) return false;
-  if (known == order->found_in && release_covers(order->found, moment)) return true;
-  const Release *found = history_find(order->history, known, moment);
-  if (!found) return false;
-  order->found_in = known;
-  order->found = found;
-  return true;
+static bool was_found(const BlockOrder *order, Knowledge known, Moment moment) {
+  for (size_t i = 0; known && i < COUNT_OF(order->finds); i++)
+    if (order->finds[i].known == known && release_covers(&order->finds[i].release, moment))
+      return true;
+  return false;
 }
 
-bool order_precedes(BlockOrder *order, Moment earlier, uint32_t index, unsigned lane) {
+static Answer includes(BlockOrder *order, Knowledge known, Moment moment, bool is_brief) {
+  if (!known) return ANSWER_NO;
+  if (was_found(order, known, moment)) return ANSWER_YES;
+  Release found;
+  Answer answer = history_find(order->history, known, moment, is_brief, &found);
+  if (answer != ANSWER_YES) return answer;
+  order->finds[1] = order->finds[0];
+  order->finds[0] = (struct Find){known, found};
+  return answer;
+}
+
+static Moment of_lane(Moment moment, unsigned lane) {
+  moment.lane = (uint8_t)lane;
+  return moment;
+}
+
+// The lanes that `known` leaves out.
+static LaneMask unknown_to(BlockOrder *order, Knowledge known, Moment earlier, LaneMask lanes,
+                           Doubt doubt) {
+  if (!known) return lanes;
+  FOR_EACH_LANE (lane, lanes)
+    if (was_found(order, known, of_lane(earlier, lane))) lanes ^= lane_bit(lane);
+  if (!lanes) return 0;
+  history_lock(order->history);
+  bool is_one = !(lanes & (lanes - 1));
+  if (is_one || history_may_cover(order->history, earlier))
+    FOR_EACH_LANE (lane, lanes) {
+      Answer answer = includes(order, known, of_lane(earlier, lane), doubt != DOUBT_SEARCH);
+      if (answer == ANSWER_YES || (answer == ANSWER_UNSURE && doubt != DOUBT_SAY_NO))
+        lanes ^= lane_bit(lane);
+    }
+  history_unlock(order->history);
+  return lanes;
+}
+
+LaneMask order_find_unordered(BlockOrder *order, Moment earlier, LaneMask lanes, uint32_t index,
+                              unsigned lane, Doubt doubt) {
   const WarpOrder *warp = &order->warps[index];
-  if (order_is_settled(order, index, earlier.block, earlier.warp, earlier.time)) return true;
-  if (earlier.block == order->block && earlier.warp == index &&
-      (earlier.lane == lane ||
-       (warp->has_partial && earlier.time < warp->lane_synced[lane][earlier.lane])))
-    return true;
-  return (warp->has_views && includes(order, warp->views[lane].known, earlier)) ||
-         includes(order, order->shared.known, earlier);
+  if (warp->has_partial && earlier.block == order->block && earlier.warp == index)
+    FOR_EACH_LANE (other, lanes)
+      if (earlier.time < warp->lane_synced[lane][other]) lanes ^= lane_bit(other);
+  if (doubt == DOUBT_IGNORE_SIGNALS) return lanes;
+  // One question about the union keeps one search going, where two would restart each other.
+  Knowledge known = warp->has_views ? warp->views[lane].known : 0, shared = order->shared.known;
+  if (known && shared && (known != order->joined[0] || shared != order->joined[1])) {
+    history_lock(order->history);
+    join(order, known, shared);
+    history_unlock(order->history);
+  }
+  return unknown_to(order, join(order, known, shared), earlier, lanes, doubt);
 }
 
 bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t index, unsigned lane) {
@@ -293,10 +365,13 @@ bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t inde
 
 bool order_lacks_acquire(BlockOrder *order, Moment earlier, uint32_t index, unsigned lane) {
   const WarpOrder *warp = &order->warps[index];
-  for (int scope = 0; scope < 2; scope++)
-    if (includes(order, order->shared.seen[scope], earlier) ||
-        (warp->has_views && (includes(order, warp->views[lane].seen[scope], earlier) ||
-                             includes(order, warp->views[lane].polled[scope], earlier))))
-      return true;
-  return false;
+  LaneMask unknown = lane_bit(earlier.lane);
+  for (int scope = 0; scope < 2; scope++) {
+    Knowledge loaded[] = {order->shared.seen[scope],
+                          warp->has_views ? warp->views[lane].seen[scope] : 0,
+                          warp->has_views ? warp->views[lane].polled[scope] : 0};
+    for (size_t i = 0; i < COUNT_OF(loaded); i++)
+      unknown = unknown_to(order, loaded[i], earlier, unknown, DOUBT_SEARCH);
+  }
+  return !unknown;
 }

@@ -16,28 +16,34 @@ typedef struct {
 // A signal works in two steps on each side: a fence and then a store, a load and then a fence.
 // Barriers pass on what is half-way, too.
 typedef struct Views {
-  const Knowledge *known;
-  const Knowledge *seen[2];   // by MemoryScope: loaded, and known after a fence of that scope
-  const Knowledge *fenced[2]; // by MemoryScope: what a store would release
-  bool is_joint[2]; // `fenced` is a release made with other lanes, whose part is not its own
+  Knowledge known;
+  Knowledge seen[2];   // by MemoryScope: loaded, and known after a fence of that scope
+  Knowledge fenced[2]; // by MemoryScope: what a store would release
+  bool is_joint[2];    // `fenced` is a release made with other lanes, whose part is not its own
   // The signal that was loaded last, kept out of `seen` so that a spin loop adds nothing to it.
   uint64_t polled_address;
-  const Knowledge *polled[2];
+  Knowledge polled[2];
   // What was last released, and where, for the same reason.
   uint64_t sent_address;
-  const Knowledge *sent;
+  Knowledge sent;
   uint64_t ticket_address; // of the last atomic whose result was used
 } Views;
 
 typedef struct {
   History *history; // NULL if the kernel has only barriers
+  // SCOPE_DEVICE if no fence or atomic of the kernel is for a block only. What is sent to global
+  // memory then needs no second copy for the block.
+  MemoryScope narrowest_scope;
   uint32_t block, warp_count;
   Time now, barrier;
   Views shared; // by all its threads
   WarpOrder warps[MAX_BLOCK_WARPS];
-  // The last join and the last find, which neighbouring lanes tend to repeat.
-  const Knowledge *joined[3], *found_in;
-  const Release *found;
+  // The last join and the last finds, which neighbouring lanes tend to repeat.
+  Knowledge joined[3];
+  struct Find {
+    Knowledge known;
+    Release release;
+  } finds[2];
 } BlockOrder;
 
 // `order` is zeroed, or was used for another block.
@@ -59,8 +65,31 @@ static inline bool order_is_settled(const BlockOrder *order, uint32_t warp, uint
          (time < order->barrier || (other_warp == warp && time < order->warps[warp].synced));
 }
 
-// Whether `earlier` comes before the next access of one thread.
-bool order_precedes(BlockOrder *order, Moment earlier, uint32_t warp, unsigned lane);
+// What to do about fences and atomics, where an exact answer can take a long search.
+typedef enum { DOUBT_SEARCH, DOUBT_SAY_YES, DOUBT_SAY_NO, DOUBT_IGNORE_SIGNALS } Doubt;
+
+// The general case of order_unordered.
+LaneMask order_find_unordered(BlockOrder *order, Moment earlier, LaneMask lanes, uint32_t warp,
+                              unsigned lane, Doubt doubt);
+
+// Whether nothing but barriers of the whole block or of a whole warp orders the two warps.
+static inline bool order_is_simple(const BlockOrder *order, uint32_t warp, uint32_t block,
+                                   uint32_t other_warp) {
+  const WarpOrder *own = &order->warps[warp];
+  return !own->has_views && !order->shared.known &&
+         !(own->has_partial && block == order->block && other_warp == warp);
+}
+
+// Those among `lanes` of the warp of `earlier` that do not, at its time, come before the next
+// access of one thread.
+static inline LaneMask order_unordered(BlockOrder *order, Moment earlier, LaneMask lanes,
+                                       uint32_t warp, unsigned lane, Doubt doubt) {
+  if (earlier.block == order->block && earlier.warp == warp) lanes &= ~lane_bit(lane);
+  if (!lanes || order_is_settled(order, warp, earlier.block, earlier.warp, earlier.time)) return 0;
+  if (order_is_simple(order, warp, earlier.block, earlier.warp)) return lanes;
+  return order_find_unordered(order, earlier, lanes, warp, lane, doubt);
+}
+
 // Whether the thread follows an atomic that read the word at `address`. It then needs no fence to
 // follow the updates which that one saw, so the last block to finish may reset its counter.
 bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t warp, unsigned lane);

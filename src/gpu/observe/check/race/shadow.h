@@ -7,7 +7,7 @@
 #include "gpu/memory/side_table.h"
 #include "gpu/observe/check/race/knowledge.h"
 
-enum { LINE_BYTES = 128, PART_BYTES = 16, LINE_PARTS = LINE_BYTES / PART_BYTES };
+enum { LINE_BYTES = 128 };
 
 // Lanes of one warp that executed one access, at even distances inside one line.
 typedef struct {
@@ -28,6 +28,10 @@ static inline int stripe_stride(const Stripe *stripe) { return (int)stripe->stri
 
 static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
   return stripe->origin + (int)lane * stripe->stride;
+}
+
+static inline Moment stripe_moment(const Stripe *stripe, unsigned lane) {
+  return (Moment){stripe->block, stripe->time, stripe->warp, (uint8_t)lane};
 }
 
 static inline int floor_divide(int a, int b) { return a >= 0 ? a / b : -((b - 1 - a) / b); }
@@ -65,17 +69,20 @@ static inline Stripe *stripe_after(const Stripe *stripe) {
 }
 
 // Its stripes are in the order of their accesses. Scattered accesses, as to a byte for each thread,
-// leave hundreds for every new one to pass. Such a line is split: each part is then a list of its
-// own, of the lanes that touch it, and offsets still count from the start of the whole.
-typedef struct Line {
+// would leave hundreds for every new one to pass. Such a line holds cells instead (cells.h).
+typedef struct {
   _Atomic bool locked;
-  bool is_split;
-  uint32_t era;            // it is empty in any other
-  uint32_t used, capacity; // bytes
-  uint32_t words;          // a bit for each word that its stripes span, or once did
+  uint8_t cell_bytes; // 0 if it holds stripes
+  uint32_t era;       // it is empty in any other
+  union {
+    uint32_t used;  // bytes of stripes
+    uint32_t depth; // room for records in each cell
+  };
+  uint32_t capacity; // bytes
+  uint32_t words;    // a bit for each word that its stripes span, or once did
   union {
     char *stripes;
-    struct Line *parts; // if it is split
+    struct Record *records;
   };
 } Line;
 
@@ -137,14 +144,11 @@ static inline Line *shadow_line(Shadows *all, SideTable *table, const Region *re
   return page ? page + number % PAGE_LINES : shadow_add_line(all, table, region, number);
 }
 
+// To be called before the shadow takes so much more memory.
+void shadows_note_growth(Shadows *all, size_t bytes);
 // Makes room for at least one more stripe.
 void line_grow(Shadows *all, Line *line);
-// Splits a full line, if that makes its lists much shorter.
-void line_split_if_crowded(Shadows *all, Line *line);
-// Frees the stripes, and leaves the line empty and whole.
+// Frees what it holds, and leaves it empty and without cells.
 void line_release(Line *line);
-// Copies the lanes of `stripe` that touch a part to the room after that part's last stripe, without
-// counting them in. Returns NULL if there are none.
-Stripe *line_offer_to_part(Shadows *all, Line *line, unsigned part, const Stripe *stripe);
 // Removes the stripes that have no lanes left.
 void line_compact(Line *line);
