@@ -66,11 +66,10 @@ static void report(HostChecks *checks, const HostAccess *access, const Touch *to
 // The newest pending touch that the access meets. `offset` is the first byte that they share.
 static const Touch *find_met(HostChecks *checks, const HostAccess *access, const Region *region,
                              uint64_t *offset) {
-  const Touches *pending = pending_in(&checks->pending, region);
   uint64_t begin = access->address - region->address;
   ByteSet bytes = {{begin, begin + access->bytes}, NULL};
-  for (size_t i = pending ? pending->count : 0; i-- > 0;) {
-    const Touch *touch = &pending->items[i];
+  PendingWalk walk = pending_walk(&checks->pending, region, bytes.hull);
+  for (const Touch *touch; (touch = pending_next(&walk));) {
     if (touch->mode == TOUCH_POLL || !(access->is_write || mode_writes(touch->mode))) continue;
     ByteRange common = byte_set_first_common(&touch->bytes, &bytes);
     *offset = common.begin;

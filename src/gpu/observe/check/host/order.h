@@ -1,22 +1,15 @@
 // Happens-before between pieces of work, and between work and the host, by vector clocks. All host
 // threads count as one, because what orders them cannot be seen.
 #pragma once
-#include "gpu/observe/work.h"
+#include "gpu/observe/check/host/vector_clock.h"
 
-// A piece of work, by its place in its stream.
-typedef struct {
-  StreamId stream;
-  uint64_t tick;
-} Epoch;
-
-// For each stream, how much of its work came before. Entries past the end are 0.
-typedef VEC(uint64_t) VectorClock;
 typedef VEC(VectorClock) VectorClocks;
 
 // A zeroed one has seen no work.
 typedef struct {
   VectorClocks streams, events;
   VectorClock host;
+  VectorClock issued; // all work so far
 } WorkOrder;
 
 // The stream's next piece of work.

@@ -16,8 +16,16 @@ typedef void RangeVisitor(void *context, const Region *region, ByteRange bytes);
 void pending_lock(Pending *pending);
 void pending_unlock(Pending *pending);
 
-// Oldest first; NULL if there never was any.
-const Touches *pending_in(Pending *pending, const Region *region);
+// Goes through the touches whose hulls overlap some bytes of a region, newest first.
+typedef struct {
+  const struct RegionTouches *entry;
+  ByteRange bytes;
+  size_t left;
+} PendingWalk;
+
+PendingWalk pending_walk(Pending *pending, const Region *region, ByteRange bytes);
+// NULL after the last.
+Touch *pending_next(PendingWalk *walk);
 // Takes the touch over.
 void pending_add(Pending *pending, Touch touch);
 // Drops what the host has waited for, and tells `dropped` which bytes of which region that was.

@@ -33,10 +33,14 @@ static const Region *first_region_from(Protection *guard, uint64_t address) {
        (region) && (region)->address < (pages).end;                                                \
        (region) = memory_next((guard)->memory, (region)->address + 1))
 
-static const Touches *guarded_touches(Protection *guard, const Region *region) {
-  static const Touches none;
-  const Touches *touches = pending_in(guard->pending, region);
-  return !touches || (guard->device_is_admitted && is_mapped_once(region)) ? &none : touches;
+static ByteRange bytes_on(const Region *region, ByteRange pages) {
+  return (ByteRange){pages.begin > region->address ? pages.begin - region->address : 0,
+                     pages.end - region->address};
+}
+
+static PendingWalk guarded_touches(Protection *guard, const Region *region, ByteRange pages) {
+  if (guard->device_is_admitted && is_mapped_once(region)) return (PendingWalk){0};
+  return pending_walk(guard->pending, region, bytes_on(region, pages));
 }
 
 static uint8_t allowed_by(const Touch *touch) {
@@ -63,8 +67,9 @@ void protection_update(Protection *guard, const Region *changed, ByteRange bytes
   uint64_t page_bytes = host_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
   memset(VEC_RESERVE(&guard->allowed, count), OPEN, count);
   FOR_EACH_REGION_IN(guard, region, pages) {
-    const Touches *touches = guarded_touches(guard, region);
-    VEC_FOR_EACH (touch, touches) restrict_pages(guard->allowed.items, pages, touch);
+    PendingWalk walk = guarded_touches(guard, region, pages);
+    for (const Touch *touch; (touch = pending_next(&walk));)
+      restrict_pages(guard->allowed.items, pages, touch);
   }
   for (uint64_t first = 0, end = 1; first < count; end++) {
     if (end < count && guard->allowed.items[end] == guard->allowed.items[first]) continue;
@@ -103,10 +108,9 @@ int protection_needed(Protection *guard, uint64_t page) {
   ByteRange pages = {page, page + host_page_bytes()};
   int allowed = OPEN;
   FOR_EACH_REGION_IN(guard, region, pages) {
-    uint64_t begin = page > region->address ? page - region->address : 0;
-    ByteSet on_page = {{begin, pages.end - region->address}, NULL};
-    const Touches *touches = guarded_touches(guard, region);
-    VEC_FOR_EACH (touch, touches)
+    ByteSet on_page = {bytes_on(region, pages), NULL};
+    PendingWalk walk = guarded_touches(guard, region, pages);
+    for (const Touch *touch; (touch = pending_next(&walk));)
       if (!range_is_empty(byte_set_first_common(&touch->bytes, &on_page)))
         allowed &= allowed_by(touch);
   }

@@ -96,10 +96,9 @@ static bool hands_over(const Touch *earlier, const Touch *later) {
 // newest work comes first, since waiting for it would cover the rest of its stream.
 static void meet(HostChecks *checks, const Touch *later,
                  bool (*related)(const Touch *earlier, const Touch *later)) {
-  const Touches *pending = pending_in(&checks->pending, later->region);
+  PendingWalk walk = pending_walk(&checks->pending, later->region, later->bytes.hull);
   StreamId stream = later->issue.epoch.stream;
-  for (size_t i = pending ? pending->count : 0; i-- > 0;) {
-    const Touch *earlier = &pending->items[i];
+  for (const Touch *earlier; (earlier = pending_next(&walk));) {
     if (order_precedes_stream(&checks->order, earlier->issue.epoch, stream) ||
         !related(earlier, later))
       continue;
