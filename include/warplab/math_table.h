@@ -15,8 +15,8 @@
 
 // Those of <cmath>, which adds their overloads for float and for integers.
 #define __WARPLAB_STANDARD_MATH(X) \
-  X(acos, 1, VECTOR)   X(acosh, 1, WIDER)    X(asin, 1, VECTOR)    X(asinh, 1, WIDER) \
-  X(atan, 1, VECTOR)   X(atan2, 2, VECTOR)   X(atanh, 1, WIDER)    X(cbrt, 1, VECTOR) \
+  X(acos, 1, VECTOR)   X(acosh, 1, VECTOR)   X(asin, 1, VECTOR)    X(asinh, 1, VECTOR) \
+  X(atan, 1, VECTOR)   X(atan2, 2, VECTOR)   X(atanh, 1, VECTOR)   X(cbrt, 1, VECTOR) \
   X(cos, 1, VECTOR)    X(cosh, 1, VECTOR)    X(erf, 1, VECTOR)     X(erfc, 1, VECTOR) \
   X(exp, 1, VECTOR)    X(exp2, 1, VECTOR)    X(expm1, 1, VECTOR)   X(fmod, 2, VECTOR) \
   X(hypot, 2, VECTOR)  X(lgamma, 1, EXTRA)   X(log, 1, VECTOR)     X(log10, 1, VECTOR) \
@@ -31,8 +31,8 @@
 
 // CUDA's own, which host code can call too.
 #define __WARPLAB_CUDA_MATH(X) \
-  X(cospi, 1, VECTOR)  X(erfcinv, 1, EXTRA)  X(erfcx, 1, EXTRA)    X(erfinv, 1, EXTRA) \
-  X(normcdf, 1, VECTOR) X(normcdfinv, 1, EXTRA) X(rcbrt, 1, EXTRA)  X(sinpi, 1, VECTOR) \
+  X(cospi, 1, VECTOR)  X(erfcinv, 1, VECTOR) X(erfcx, 1, EXTRA)    X(erfinv, 1, VECTOR) \
+  X(normcdf, 1, VECTOR) X(normcdfinv, 1, VECTOR) X(rcbrt, 1, EXTRA)  X(sinpi, 1, VECTOR) \
   X(cyl_bessel_i0, 1, EXTRA) X(cyl_bessel_i1, 1, EXTRA)
 
 // CUDA's own, for device code only.

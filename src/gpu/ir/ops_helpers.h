@@ -91,28 +91,27 @@ static inline uint64_t reverse_bits(uint64_t a) {
   return __builtin_bswap64(a);
 }
 
-static inline uint64_t low_ones(uint32_t count) {
-  return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
-static inline uint64_t extract_field(uint64_t a, uint32_t position, uint32_t length, uint32_t bits,
-                                     bool is_signed) {
-  position &= 0xff;
-  length &= 0xff;
-  if (!length) return 0;
-  uint32_t end = position + length < bits ? position + length : bits;
-  uint64_t inside = position < end ? low_ones(end - position) : 0;
-  uint64_t field = inside ? a >> position & inside : 0;
-  return is_signed && a >> (end - 1) & 1 ? field | ~inside : field;
-}
-
-static inline uint64_t insert_field(uint64_t field, uint64_t into, uint32_t position,
-                                    uint32_t length) {
-  position &= 0xff;
-  if (position >= 64) return into;
-  uint64_t place = low_ones(length & 0xff) << position;
-  return (into & ~place) | (field << position & place);
-}
+// Only the low byte of a field's position and of its length counts.
+#define FIELDS(N)                                                                                  \
+  static inline uint##N##_t low_ones##N(uint32_t length) {                                         \
+    return ~((length & 0xff) < N ? UINT##N##_MAX << (length & (N - 1)) : 0);                       \
+  }                                                                                                \
+  static inline uint##N##_t field_u##N(uint##N##_t a, uint32_t position, uint32_t length) {        \
+    return ((position & 0xff) < N ? a >> (position & (N - 1)) : 0) & low_ones##N(length);          \
+  }                                                                                                \
+  static inline uint##N##_t field_s##N(int##N##_t a, uint32_t position, uint32_t length) {         \
+    uint##N##_t ones = low_ones##N(length), sign = ones ^ ones >> 1;                               \
+    uint32_t shift = (position & 0xff) < N ? position & 0xff : N - 1;                              \
+    return (((uint##N##_t)(a >> shift) & ones) ^ sign) - sign;                                     \
+  }                                                                                                \
+  static inline uint##N##_t with_field##N(uint##N##_t field, uint##N##_t into, uint32_t position,  \
+                                          uint32_t length) {                                       \
+    uint##N##_t place = (position & 0xff) < N ? low_ones##N(length) << (position & (N - 1)) : 0;   \
+    return (into & ~place) | (field << (position & (N - 1)) & place);                              \
+  }
+FIELDS(32)
+FIELDS(64)
+#undef FIELDS
 
 static inline uint32_t permute_bytes(uint32_t a, uint32_t b, uint32_t selectors) {
   uint32_t result = 0;

@@ -40,6 +40,9 @@ static const Function FUNCTIONS[] = {
     {"sinh", 1.1, -2, 2, .unary = sinhl},
     {"cosh", 1.1, -2, 2, .unary = coshl},
     {"tanh", 1.4, -2, 2, .unary = tanhl},
+    {"asinh", 2, -2, 2, .unary = asinhl},
+    {"acosh", 2.5, 1, 3, .unary = acoshl},
+    {"atanh", 2, -1, 1, .unary = atanhl},
     {"sin", 1.4, -7, 7, .unary = sinl},
     {"cos", 1.4, -7, 7, .unary = cosl},
     {"tan", 2, -7, 7, .unary = tanl},
@@ -52,6 +55,9 @@ static const Function FUNCTIONS[] = {
     {"erf", 1.4, -2, 2, .unary = erfl},
     {"erfc", 4, -1, 9, .unary = erfcl},
     {"normcdf", 5, -13, 2, .unary = __warplab_extra_normcdf},
+    {"erfinv", 2.5, -1, 1, .unary = __warplab_extra_erfinv},
+    {"erfcinv", 4, 0, 2, .unary = __warplab_extra_erfcinv},
+    {"normcdfinv", 5, 0, 1, .unary = __warplab_extra_normcdfinv},
 };
 
 typedef union {

@@ -148,6 +148,27 @@ LANE Real real_log1p(Real x) {
   return with_sign_of(finish_log(whole.high, sum_rounded(log)), x);
 }
 
+// log(1 + near), unless x is so large that its square hides a 1, or overflows: then log(2x).
+LANE Real inverse_hyperbolic(Real x, Real near) {
+  bool is_far = x > two_to(FRACTION_BITS);
+  return real_log1p(is_far ? x : near) + (is_far ? LN_2[0] : 0);
+}
+
+LANE Real real_asinh(Real x) {
+  Real size = real_abs(x), near = real_fma(size, size / (1 + real_sqrt(real_fma(x, x, 1))), size);
+  return with_sign_of(inverse_hyperbolic(size, near), x);
+}
+
+LANE Real real_acosh(Real x) {
+  Real excess = x < 1 ? NAN : x - 1;
+  return inverse_hyperbolic(x, excess + real_sqrt(real_fma(excess, excess, 2 * excess)));
+}
+
+LANE Real real_atanh(Real x) {
+  Real size = at_most(real_abs(x), 2); // 1 - size must not round to -size
+  return with_sign_of(real_log1p(2 * real_fma(size, size / (1 - size), size)) / 2, x);
+}
+
 // ---- Powers ----
 
 // With the ten more bits that pow loses. log(1 + f) = 2 atanh(s), where s = f / (2 + f).

@@ -13,7 +13,7 @@ from typing import Any
 from mpmath import mp  # type: ignore
 
 Number = Any
-NODES = 120
+NODES, MOST_TERMS = 120, 48
 
 
 @dataclass
@@ -40,6 +40,18 @@ def odd_tail(name: str, high: float, function: Callable[[Number], Number]) -> Fi
 def erfc_ratio(q: Number) -> Number:
     a = 3 * (1 + q) / (1 - q)
     return ((1 + 2 * a) * mp.exp(a * a) * mp.erfc(a) - 1) / ((1 + q) / 2)
+
+
+def inverse_erf(w: Number) -> tuple[Number, Number]:
+    """The x for which 1 - x^2 = exp(-w), and erfinv(x)."""
+    x = mp.sqrt(-mp.expm1(-w))
+    log_rest = -w - mp.log1p(x)
+    return x, mp.findroot(lambda y: mp.log(mp.erfc(y)) - log_rest, mp.sqrt(w))
+
+
+def erfinv_near(t: Number) -> Number:
+    x, inverse = inverse_erf(t + 3)
+    return (inverse / x - mp.sqrt(mp.pi) / 2) / (t + 3)
 
 
 def fits(digits: int, erf_end: float, erfc_end: float, largest_log: int) -> list[Fit]:
@@ -104,6 +116,22 @@ def fits(digits: int, erf_end: float, erfc_end: float, largest_log: int) -> list
             erfc_ratio,
             lambda q: (1 + q) / 4,
         ),
+        Fit(
+            "ERFINV_NEAR",
+            "erfinv(x) = x (sqrt(pi) / 2 + w P(w - 3)), where w = -log(1 - x^2)",
+            -3,
+            3,
+            erfinv_near,
+            lambda t: (t + 3) / (1 + (t + 3) / 5),
+        ),
+        Fit(
+            "ERFINV_FAR",
+            "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 7/16))",
+            erfc_end**-0.5 - 7 / 16,
+            6**-0.25 - 7 / 16,
+            lambda t: inverse_erf((t + 7 / 16) ** -4)[1] * (t + 7 / 16) ** 2 - 1,
+            lambda _: mp.one,
+        ),
     ]
 
 
@@ -120,8 +148,8 @@ def polynomial(fit: Fit, digits: int) -> list[Number]:
     middle, half = (fit.high + fit.low) / 2, (fit.high - fit.low) / 2
     xs = [middle + half * mp.cospi(mp.mpf(2 * i + 1) / (2 * NODES)) for i in range(NODES)]
     targets = [fit.function(x) * fit.weight(x) for x in xs]
-    columns = [[fit.weight(x) * x**k for x in xs] for k in range(30)]
-    moments = [mp.fdot(columns[k // 2], columns[k - k // 2]) for k in range(59)]
+    columns = [[fit.weight(x) * x**k for x in xs] for k in range(MOST_TERMS)]
+    moments = [mp.fdot(columns[k // 2], columns[k - k // 2]) for k in range(2 * MOST_TERMS - 1)]
 
     def solve(powers: range, rest: list[Number]) -> Number:
         normal = mp.matrix([[moments[i + j] for j in powers] for i in powers])
@@ -162,6 +190,7 @@ def print_format(digits: int, erf_end: float, erfc_end: float, largest_log: int)
         ("LOG2_E", 1 / mp.ln2, 2),
         ("LOG10_E", 1 / mp.ln10, 2),
         ("ONE_THIRD", mp.mpf(1) / 3, 2),
+        ("HALF_ROOT_PI", mp.sqrt(mp.pi) / 2, 2),
         ("HALF_PI", mp.pi / 2, 3),
     ]:
         print_array(name, parts(value, digits, length))
@@ -172,7 +201,7 @@ def print_format(digits: int, erf_end: float, erfc_end: float, largest_log: int)
         print_array(fit.name, polynomial(fit, digits))
 
 
-mp.dps = 90
+mp.dps = 140
 print("// Printed by fit.py, for real.h. A polynomial P starts with its constant term.")
 print("#pragma once\n\n#ifdef REAL_IS_DOUBLE")
 print_format(53, erf_end=6, erfc_end=27.5, largest_log=710)

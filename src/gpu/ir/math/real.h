@@ -58,7 +58,7 @@ LANE Real flip_sign(Real x, RealBits top) {
 // The odd and the even terms are summed side by side, which halves the wait.
 LANE Real polynomial_at(Real x, const Real *terms, int count) {
   Real square = x * x, sums[2] = {terms[count - 1 - (count - 1) % 2], terms[count - 1 - count % 2]};
-#pragma GCC unroll 32
+#pragma GCC unroll 48
   for (int i = count - 3; i > 0; i--) sums[i % 2] = real_fma(sums[i % 2], square, terms[i]);
   return real_fma(real_fma(sums[0], x, sums[1]), x, terms[0]);
 }

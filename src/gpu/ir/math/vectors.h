@@ -81,13 +81,15 @@ LANE void with_squares(Loop *loop, Real *out, const Real *a, const Real *b, unsi
 // A row is X(name, operands, method), and the method says how the function uses its loop.
 // clang-format off
 #define VECTOR_FUNCTIONS(X) \
-  X(acos, 1, LOOP)      X(asin, 1, LOOP)      X(atan, 1, LOOP)      X(cbrt, 1, LOOP) \
-  X(cosh, 1, LOOP)      X(cospi, 1, LOOP)     X(erf, 1, LOOP)       X(erfc, 1, LOOP) \
-  X(exp, 1, LOOP)       X(exp10, 1, LOOP)     X(exp2, 1, LOOP)      X(expm1, 1, LOOP) \
-  X(log, 1, LOOP)       X(log10, 1, LOOP)     X(log1p, 1, LOOP)     X(log2, 1, LOOP) \
-  X(normcdf, 1, LOOP)   X(sinh, 1, LOOP)      X(sinpi, 1, LOOP)     X(tanh, 1, LOOP) \
-  X(atan2, 2, LOOP)     X(hypot, 2, LOOP)     X(cos, 1, ANGLE)      X(sin, 1, ANGLE) \
-  X(tan, 1, ANGLE)      X(fmod, 2, QUOTIENT)  X(pow, 2, POWER)
+  X(acos, 1, LOOP)        X(acosh, 1, LOOP)       X(asin, 1, LOOP)        X(asinh, 1, LOOP) \
+  X(atan, 1, LOOP)        X(atan2, 2, LOOP)       X(atanh, 1, LOOP)       X(cbrt, 1, LOOP) \
+  X(cos, 1, ANGLE)        X(cosh, 1, LOOP)        X(cospi, 1, LOOP)       X(erf, 1, LOOP) \
+  X(erfc, 1, LOOP)        X(erfcinv, 1, LOOP)     X(erfinv, 1, LOOP)      X(exp, 1, LOOP) \
+  X(exp10, 1, LOOP)       X(exp2, 1, LOOP)        X(expm1, 1, LOOP)       X(fmod, 2, QUOTIENT) \
+  X(hypot, 2, LOOP)       X(log, 1, LOOP)         X(log10, 1, LOOP)       X(log1p, 1, LOOP) \
+  X(log2, 1, LOOP)        X(normcdf, 1, LOOP)     X(normcdfinv, 1, LOOP)  X(pow, 2, POWER) \
+  X(sin, 1, ANGLE)        X(sinh, 1, LOOP)        X(sinpi, 1, LOOP)       X(tan, 1, ANGLE) \
+  X(tanh, 1, LOOP)
 // clang-format on
 
 #define USE_LOOP(name, loop, ...) loop(__VA_ARGS__)
