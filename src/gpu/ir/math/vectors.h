@@ -49,9 +49,9 @@ typedef struct {
   double (*function)(double a, double b);
 } Fallback;
 
-typedef void Loop(Real *out, const Real *a, const Real *b, unsigned lanes);
+typedef void LaneLoop(Real *out, const Real *a, const Real *b, unsigned lanes);
 
-__attribute__((noinline)) static void fall_back(Fallback fallback, Loop *loop, Real *out,
+__attribute__((noinline)) static void fall_back(Fallback fallback, LaneLoop *loop, Real *out,
                                                 const Real *a, const Real *b, unsigned lanes) {
   Real results[MATH_MAX_LANES];
   loop(results, a, b, lanes);
@@ -60,7 +60,7 @@ __attribute__((noinline)) static void fall_back(Fallback fallback, Loop *loop, R
       fallback.is_far(a[lane], b[lane]) ? (Real)fallback.function(a[lane], b[lane]) : results[lane];
 }
 
-LANE void with_fallback(Fallback fallback, Loop *loop, Real *out, const Real *a, const Real *b,
+LANE void with_fallback(Fallback fallback, LaneLoop *loop, Real *out, const Real *a, const Real *b,
                         unsigned lanes) {
   if (holds_anywhere(fallback.is_far, a, b, lanes))
     fall_back(fallback, loop, out, a, b, lanes);
@@ -69,7 +69,7 @@ LANE void with_fallback(Fallback fallback, Loop *loop, Real *out, const Real *a,
 }
 
 // Most calls of pow only square.
-LANE void with_squares(Loop *loop, Real *out, const Real *a, const Real *b, unsigned lanes) {
+LANE void with_squares(LaneLoop *loop, Real *out, const Real *a, const Real *b, unsigned lanes) {
   if (holds_anywhere(is_no_square, a, b, lanes))
     loop(out, a, b, lanes);
   else
