@@ -14,10 +14,13 @@ VALUE_OF_HEADER = '#include "value.h"\nint main() { return VALUE; }\n'
 
 @pytest.fixture
 def spy(warplab, tmp_path):
-    """Puts a script in front of clang, and gives the number of its runs since the last call."""
+    """Puts a script in front of clang, and gives the number of compiles since the last call."""
     log = tmp_path / "log"
     script = tmp_path / "clang"
-    script.write_text(f'#!/bin/sh\necho >> "{log}"\n"{CLANG}" "$@" || exit\neval "$AFTER"\n')
+    script.write_text(
+        f'#!/bin/sh\n"{CLANG}" "$@" || exit\n[ "$1" = -dumpversion ] && exit\n'
+        f'echo >> "{log}"\neval "$AFTER"\n'
+    )
     script.chmod(0o755)
     warplab.env.update(WARPLAB_CLANG=str(script), XDG_CACHE_HOME=str(tmp_path / "cache"))
 
