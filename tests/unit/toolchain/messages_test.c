@@ -35,7 +35,8 @@ TEST(a_missing_header_is_refused_only_if_it_is_a_known_feature) {
 
 #define IN_THRUST                                                                                  \
   "In file included from a.cu:2:\n"                                                                \
-  "/usr/include/thrust/system/cuda/detail/reduce.h:9:3: error: reference to __host__ function "
+  "/usr/share/warplab/cccl/thrust/system/cuda/detail/reduce.h:9:3: error: reference to __host__ "  \
+  "function "
 
 TEST(thrusts_parallel_policy_is_refused_in_a_kernel) {
   Arena arena = {0};
