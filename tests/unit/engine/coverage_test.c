@@ -9,14 +9,17 @@
 #include "tool/toolchain/clang.h"
 #include "unit.h"
 
-static const char *const PROGRAMS[] = {"integer",     "compare", "floating", "convert",
-                                       "approximate", "narrow",  "half_math"};
+static const char *const PROGRAMS[] = {
+    "programs/isa/integer",     "programs/isa/compare",
+    "programs/isa/floating",    "programs/isa/convert",
+    "programs/isa/approximate", "programs/isa/narrow",
+    "programs/isa/half_math",   "oracle/conformance/isa_int32_ops"};
 
 static const char *compile(Arena *arena, const char *program) {
   Diag diag = {0};
   const char *clang = clang_find(arena, &diag);
   if (!clang) fail_msg("%s", diag.message);
-  const char *source = arena_format(arena, "tests/programs/isa/%s.cu", program);
+  const char *source = arena_format(arena, "tests/%s.cu", program);
   char *ptx = (char *)process_output(
       arena,
       STRINGS(clang, "-x", "cuda", "-std=c++17", "-w", "-nocudainc", "-nocudalib",
