@@ -34,6 +34,7 @@ static struct ChannelState {
   size_t distinct[SEVERITY_COUNT];
   JournalTally omitted[SEVERITY_COUNT];
   uint64_t launch_count, error_count;
+  FindingTape *tape;
 } state;
 
 // A forked child starts a journal of its own. Another thread may have been changing the tables, so
@@ -146,6 +147,9 @@ static JournalTally *new_tally(const Finding *finding) {
 void channel_finding(const Finding *finding) {
   uint64_t key = finding_identity(finding);
   enter();
+  if (state.tape)
+    VEC_PUSH(state.tape,
+             (TapedFinding){key, finding_count(finding), finding->kind, finding_severity(finding)});
   if (finding_severity(finding) == SEVERITY_ERROR) state.error_count += finding_count(finding);
   JournalTally *tally = map_get(&state.findings, &key, sizeof key);
   if (!tally && state.findings.count < REMEMBERED_FINDINGS)
@@ -159,6 +163,43 @@ void channel_finding(const Finding *finding) {
     omit(finding_severity(finding));
   }
   leave();
+}
+
+void channel_record_findings(FindingTape *tape) {
+  enter();
+  state.tape = tape;
+  leave();
+}
+
+static JournalTally *tally_of(const TapedFinding *taped) {
+  return map_get(&state.findings, &taped->identity, sizeof taped->identity);
+}
+
+bool channel_replay_findings(const FindingTape *tape) {
+  bool all_stand = true;
+  enter();
+  VEC_FOR_EACH (taped, tape) all_stand &= tally_of(taped) && tally_of(taped)->count;
+  for (size_t i = 0; all_stand && i < tape->count; i++) {
+    const TapedFinding *taped = &tape->items[i];
+    if (taped->severity == SEVERITY_ERROR) state.error_count += taped->count;
+    tally_of(taped)->count += taped->count;
+    journal_update(&state.journal, tally_of(taped));
+  }
+  leave();
+  return all_stand;
+}
+
+static uint64_t count_on(const FindingTape *tape, uint64_t identity) {
+  uint64_t count = 0;
+  VEC_FOR_EACH (taped, tape) count += taped->identity == identity ? taped->count : 0;
+  return count;
+}
+
+// Workers come upon findings in any order.
+bool finding_tapes_agree(const FindingTape *a, const FindingTape *b) {
+  VEC_FOR_EACH (taped, a)
+    if (count_on(a, taped->identity) != count_on(b, taped->identity)) return false;
+  return a->count == b->count;
 }
 
 // It must not keep a later finding off the list, nor stay among the omitted ones.

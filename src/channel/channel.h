@@ -3,10 +3,26 @@
 // findings on standard error instead. Every function is safe from any thread, and copies what it
 // needs.
 #pragma once
+#include "base/vec.h"
 #include "channel/record.h"
 
 // A repeat of an earlier finding only adds to its count, and costs no system call.
 void channel_finding(const Finding *finding);
+
+typedef struct {
+  uint64_t identity, count;
+  FindingKind kind;
+  Severity severity;
+} TapedFinding;
+
+typedef VEC(TapedFinding) FindingTape;
+
+// Findings are also appended to the tape, until the next call. It may be NULL.
+void channel_record_findings(FindingTape *tape);
+// Counts them all again. False, and nothing happens, unless each of them still stands.
+bool channel_replay_findings(const FindingTape *tape);
+bool finding_tapes_agree(const FindingTape *a, const FindingTape *b);
+
 // Takes an earlier finding's count back; at zero it leaves the report. It cannot be unprinted.
 void channel_withdraw(const Finding *finding);
 // The same for all of a kernel's errors of one kind, once they prove to be consequences.

@@ -151,6 +151,8 @@ void code_launch(Codec *codec, void *value) {
   codec_u64(codec, "shared_bytes", &launch->shared_bytes);
   codec_u64(codec, "stream", &launch->stream);
   codec_real(codec, "estimated_ms", &launch->estimated_ms);
+  if (codec_has(codec, "replayed", &launch->is_replayed))
+    codec_flag(codec, "replayed", &launch->is_replayed);
   if (!codec_has(codec, "counters", &launch->is_profiled)) return;
   codec_object(codec, "counters", code_counters, &launch->counters);
   CODEC_NAME(codec, "bound", &launch->bound, bound_names);

@@ -28,6 +28,7 @@ typedef struct {
   uint64_t shared_bytes;
   uint64_t stream;     // a small number; 0 for the default stream
   double estimated_ms; // 0 if no estimate was made
+  bool is_replayed;    // from an equal launch, without running
   bool is_profiled;    // or else the rest is zero
   Counters counters;
   Bound bound;

@@ -73,7 +73,8 @@ static void list_launch(Platform *platform, const Work *work) {
                          .grid = {grid.x, grid.y, grid.z},
                          .block = {block.x, block.y, block.z},
                          .shared_bytes = info->static_shared_bytes + launch->dynamic_shared_bytes,
-                         .stream = work->stream};
+                         .stream = work->stream,
+                         .is_replayed = work->is_replayed};
   profiler_describe_launch(platform->profiler, &record);
   trace_add_launch(platform->trace, &record);
   channel_launch(&record);
@@ -86,7 +87,6 @@ static uint64_t work_left(const Platform *platform) {
 }
 
 static LaunchResult run(Platform *platform, Launch *launch) {
-  output_flush_overdue(&platform->output);
   if (launch->checked) kernel_checks_attach(platform->kernel_checks, launch, platform->call.caller);
   launch->printed_bytes = platform->output.printed_bytes;
   launch->work_limit = work_left(platform);
@@ -97,16 +97,25 @@ static LaunchResult run(Platform *platform, Launch *launch) {
   return result;
 }
 
+static LaunchResult run_or_replay(Platform *platform, Work *work) {
+  if (platform->repeats) launches_begin(&platform->repeats->launches, work);
+  if (work->is_replayed) return (LaunchResult){.status = LAUNCH_DONE};
+  LaunchResult result = run(platform, work->launch);
+  work->failed = result.status != LAUNCH_DONE;
+  if (platform->repeats) launches_end(&platform->repeats->launches, work);
+  return result;
+}
+
 LaunchStop launch_submit(Stream *stream, Launch *launch) {
   Platform *platform = stream->context->platform;
   launch->seed = platform->settings->seed + platform->launch_count++;
   Work work = {.kind = WORK_KERNEL, .launch = launch};
   if (!stream_begin_work(stream, &work)) return (LaunchStop){0};
-  LaunchResult result = run(platform, launch);
+  output_flush_overdue(&platform->output);
+  LaunchResult result = run_or_replay(platform, &work);
   if (result.status == LAUNCH_INTERRUPTED || result.status == LAUNCH_OUT_OF_WORK)
     return (LaunchStop){result.status, result.where};
   stream->context->fault = result.status;
-  work.failed = result.status != LAUNCH_DONE;
   if (work.failed) explain_fault(launch, &result);
   stream_end_work(stream, &work);
   list_launch(platform, &work);

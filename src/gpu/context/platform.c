@@ -10,6 +10,9 @@ static void attach_observers(Platform *platform) {
   VEC_PUSH(observers, trace_observer(platform->trace));
   if (settings->is_lab) VEC_PUSH(observers, audit_observer(platform->audit));
   if (settings->is_lab && !settings->audit) VEC_PUSH(observers, spread_observer(platform->spread));
+  // A lab's observers change memory and follow every access, and a limit counts every instruction.
+  if (!settings->is_lab && !settings->work_limit)
+    platform->repeats = repeats_create(platform->memory, observers);
 }
 
 Platform *platform_create(const Settings *settings, const Device *device) {

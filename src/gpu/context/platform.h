@@ -8,6 +8,7 @@
 #include "gpu/context/handles.h"
 #include "gpu/context/mapping.h"
 #include "gpu/context/output.h"
+#include "gpu/context/repeat/repeats.h"
 #include "gpu/observe/check/kernel_check.h"
 #include "gpu/observe/lab/audit.h"
 #include "gpu/observe/lab/spread.h"
@@ -30,6 +31,7 @@ typedef struct {
   Call call;         // the one in progress; it has no name between calls
   GraphLaunch graph; // the one that is running
   WorkObservers observers;
+  Repeats *repeats; // or NULL
   KernelChecks *kernel_checks;
   Profiler *profiler;
   Trace *trace;

@@ -16,6 +16,7 @@ void context_reset(Context *context) {
     if (stream->context == context && !stream->is_implicit) stream_destroy(stream);
   FOR_EACH_LIVE (Event, event, &platform->events)
     if (event->context == context && !event->is_private) event_destroy(event);
+  if (platform->repeats) launches_forget(&platform->repeats->launches);
   code_reset(context);
   context->limits = context_default_limits(context);
 }

@@ -12,10 +12,19 @@ static void copy_row(Region *target, uint64_t to, const Region *source, uint64_t
     memmove((void *)(uintptr_t)to, (const void *)(uintptr_t)from, bytes);
 }
 
+// Begins the work, and says whether it was issued.
+static bool begin(Stream *stream, Work *work, FillPattern pattern) {
+  Repeats *repeats = stream->context->platform->repeats;
+  if (!stream_begin_work(stream, work)) return false;
+  if (repeats)
+    transfers_begin(&repeats->transfers, work, (uint64_t)pattern.bytes << 32 | pattern.value);
+  return true;
+}
+
 void stream_copy(Stream *stream, const WorkRange *to, const WorkRange *from) {
   Work work = {WORK_COPY, .reads = {from, 1}, .writes = {to, 1}};
-  if (!stream_begin_work(stream, &work)) return;
-  for (uint64_t row = 0; row < range_row_count(to); row++)
+  if (!begin(stream, &work, (FillPattern){0})) return;
+  for (uint64_t row = 0; !work.is_replayed && row < range_row_count(to); row++)
     copy_row(to->region, range_row_address(to, row), from->region, range_row_address(from, row),
              to->extent.row_bytes);
   stream_end_work(stream, &work);
@@ -36,8 +45,8 @@ static void fill_row(Region *region, uint64_t offset, uint64_t bytes, FillPatter
 
 void stream_fill(Stream *stream, const WorkRange *to, FillPattern pattern) {
   Work work = {WORK_FILL, .writes = {to, 1}};
-  if (!stream_begin_work(stream, &work)) return;
-  for (uint64_t row = 0; row < range_row_count(to); row++)
+  if (!begin(stream, &work, pattern)) return;
+  for (uint64_t row = 0; !work.is_replayed && row < range_row_count(to); row++)
     fill_row(to->region, range_row_address(to, row) - to->region->address, to->extent.row_bytes,
              pattern);
   stream_end_work(stream, &work);

@@ -79,6 +79,16 @@ typedef struct {
   uint64_t begin, end;
 } ByteRange;
 
+static inline bool range_is_empty(ByteRange range) { return range.begin >= range.end; }
+static inline ByteRange range_intersection(ByteRange a, ByteRange b) {
+  return (ByteRange){a.begin > b.begin ? a.begin : b.begin, a.end < b.end ? a.end : b.end};
+}
+// The smallest range that holds both.
+static inline ByteRange range_hull(ByteRange a, ByteRange b) {
+  if (range_is_empty(a) || range_is_empty(b)) return range_is_empty(a) ? b : a;
+  return (ByteRange){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}
+
 // The first run of bytes inside `range` that nothing ever stored to; empty if there is none.
 // A byte that received a copy of an unwritten one was stored to.
 ByteRange memory_first_untouched(const Region *region, ByteRange range);

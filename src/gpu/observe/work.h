@@ -64,6 +64,12 @@ typedef struct {
   Launch *launch; // WORK_KERNEL: `begin_work` may add an Observer to it
   WorkRanges reads, writes;
   bool failed; // at `end_work`: the kernel ended abnormally
+  // These two are decided after `begin_work`. Work that is replayed has all its effect on memory,
+  // but does not run, so a launch's observers hear nothing. They keep what they learn of a launch
+  // under its `recording`, a small number or 0, and use that when a launch with the number is
+  // replayed.
+  bool is_replayed;
+  uint32_t recording;
 } Work;
 
 static inline uint64_t extent_bytes(Extent extent) {
@@ -127,6 +133,8 @@ typedef struct {
   // Around the work's execution.
   void (*begin_work)(void *self, const Work *work);
   void (*end_work)(void *self, const Work *work);
+  // Between the two, of a launch that is about to be replayed. If false, it runs.
+  bool (*can_replay)(void *self, const Work *work);
 
   // Around all the events of a graph's launch.
   void (*begin_graph)(void *self, const GraphLaunch *graph);

@@ -23,11 +23,6 @@ static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
-static ByteRange hull_of(ByteRange a, ByteRange b) {
-  if (!a.end || !b.end) return a.end ? a : b;
-  return (ByteRange){smaller(a.begin, b.begin), larger(a.end, b.end)};
-}
-
 static RegionFootprint *find_or_add(Footprint *footprint, const Region *region) {
   VEC_FOR_EACH (known, &footprint->regions) {
     if ((*known)->id == region->id) return *known;
@@ -47,7 +42,7 @@ static bool has_side(const Cursor *cursor, int side) {
 void cursor_flush(Cursor *cursor) {
   if (cursor->pieces && cursor->target) {
     uint64_t index = cursor->word - cursor->target->first_word;
-    cursor->words = hull_of(cursor->words, (ByteRange){index, index + 1});
+    cursor->words = range_hull(cursor->words, (ByteRange){index, index + 1});
     for (int side = READ; side <= WRITTEN; side++) {
       if (!has_side(cursor, side)) continue;
       _Atomic uint64_t *word = &cursor->target->words[cursor->layer][side][index];
@@ -62,7 +57,8 @@ static void leave_target(const Cursor *cursor) {
   RegionFootprint *target = cursor->target;
   for (int side = READ; side <= WRITTEN; side++)
     if (has_side(cursor, side))
-      target->used[cursor->layer][side] = hull_of(target->used[cursor->layer][side], cursor->words);
+      target->used[cursor->layer][side] =
+          range_hull(target->used[cursor->layer][side], cursor->words);
   target->stored_bytes[cursor->layer] += cursor->stored_bytes;
 }
 
@@ -112,7 +108,7 @@ static double pieces_spanned(const RegionFootprint *region, int side, ByteRange 
 static uint64_t touched_bytes(const RegionFootprint *region, int side, const Selection *selection) {
   ByteRange used = {0};
   for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-    used = hull_of(used, region->used[layer][side]);
+    used = range_hull(used, region->used[layer][side]);
   uint64_t seen = 0, lone = 0;
   for (uint64_t i = used.begin; i < used.end; i++) {
     uint64_t sure = word_at(region, LAYER_SURE, side, i);

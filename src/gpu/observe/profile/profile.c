@@ -23,6 +23,11 @@ typedef struct {
   KernelTotals *totals; // shared by the kernels of one name
 } KnownKernel;
 
+typedef struct {
+  bool is_known;
+  Usage usage;
+} KeptUsage;
+
 struct Profiler {
   const Settings *settings;
   const Device *device;
@@ -36,7 +41,8 @@ struct Profiler {
   KnownKernel *kernel; // these three are of the last launch
   bool counts;
   Summary summary;
-  uint64_t changes; // see census.h
+  uint64_t changes;    // see census.h
+  VEC(KeptUsage) kept; // by Work.recording
   L2Contents cache;
   Timeline timeline;
   WorkLog log;
@@ -178,11 +184,29 @@ static Interval schedule(Profiler *profiler, const Work *work, CardEngine engine
   return when;
 }
 
-static void end_kernel(Profiler *profiler, const Work *work) {
-  Usage *usage = &profiler->summary.usage;
+// The launch may have been recorded before the model was needed.
+static bool can_replay(void *self, const Work *work) {
+  const Profiler *profiler = self;
+  return !profiler->is_needed ||
+         (work->recording < profiler->kept.count && profiler->kept.items[work->recording].is_known);
+}
+
+static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
+  if (work->is_replayed) {
+    usage_copy(usage, &profiler->kept.items[work->recording].usage);
+    return;
+  }
   if (profiler->counts) usage_measure(usage, &profiler->tallier);
   if (profiler->counts && !profiler->profiles && !work->failed)
     census_keep(&profiler->kernel->census, usage, &profiler->tallier.selection, profiler->changes);
+  if (!work->recording) return;
+  while (profiler->kept.count <= work->recording) VEC_PUSH(&profiler->kept, (KeptUsage){0});
+  profiler->kept.items[work->recording].is_known = true;
+  usage_copy(&profiler->kept.items[work->recording].usage, usage);
+}
+
+static void end_kernel(Profiler *profiler, const Work *work) {
+  find_usage(profiler, work, &profiler->summary.usage);
   summary_make(&profiler->summary, profiler->device, &profiler->cache, work->launch);
   const Estimate *estimate = &profiler->summary.estimate;
   schedule(profiler, work, ENGINE_COMPUTE, estimate->ns, estimate->exclusive_ns);
@@ -318,6 +342,7 @@ WorkObserver profiler_observer(Profiler *profiler) {
       .self = profiler,
       .begin_work = begin_work,
       .end_work = end_work,
+      .can_replay = can_replay,
       .begin_graph = begin_graph,
       .end_graph = end_graph,
       .stream_created = stream_created,

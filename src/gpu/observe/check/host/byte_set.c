@@ -46,17 +46,22 @@ void byte_set_add(ByteSet *set, ByteRange range) {
   }
 }
 
+// Untouched pages of the bits cost nothing, so only words that hold something are copied.
+static ByteSet copy_bits(const ByteSet *set, ByteRange hull) {
+  ByteSet copy = byte_set_create(hull);
+  for (uint64_t word = first_word(hull); word < end_word(hull); word++)
+    if (word_of(set, word)) copy.bits[word - first_word(hull)] = word_of(set, word);
+  return copy;
+}
+
 void byte_set_finish(ByteSet *set, ByteRange hull) {
   ByteSet finished = {hull, NULL};
-  if (!byte_set_covers(set, &finished)) {
-    finished = byte_set_create(hull);
-    // Untouched pages of the bits cost nothing, so only words that hold something are copied.
-    for (uint64_t word = first_word(hull); word < end_word(hull); word++)
-      if (word_of(set, word)) finished.bits[word - first_word(hull)] = word_of(set, word);
-  }
+  if (!byte_set_covers(set, &finished)) finished = copy_bits(set, hull);
   byte_set_free(set);
   *set = finished;
 }
+
+ByteSet byte_set_copy(const ByteSet *set) { return set->bits ? copy_bits(set, set->hull) : *set; }
 
 void byte_set_free(ByteSet *set) {
   size_t bytes = byte_set_heap_bytes(set);

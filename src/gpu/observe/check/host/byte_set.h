@@ -7,22 +7,13 @@ typedef struct {
   uint64_t *bits; // NULL, or the words from that of the hull's first byte on
 } ByteSet;
 
-static inline bool range_is_empty(ByteRange range) { return range.begin >= range.end; }
-static inline ByteRange range_intersection(ByteRange a, ByteRange b) {
-  return (ByteRange){a.begin > b.begin ? a.begin : b.begin, a.end < b.end ? a.end : b.end};
-}
-// The smallest range that holds both.
-static inline ByteRange range_hull(ByteRange a, ByteRange b) {
-  if (range_is_empty(a) || range_is_empty(b)) return range_is_empty(a) ? b : a;
-  return (ByteRange){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
-}
-
 // An empty set with room for any bytes inside `room`.
 ByteSet byte_set_create(ByteRange room);
 // Several threads may add at once.
 void byte_set_add(ByteSet *set, ByteRange range);
 // Ends the adding, and gives back the room outside `hull`, which must hold all that was added.
 void byte_set_finish(ByteSet *set, ByteRange hull);
+ByteSet byte_set_copy(const ByteSet *set);
 void byte_set_free(ByteSet *set);
 
 // The first run of bytes that are in both; empty if there is none.

@@ -1,6 +1,7 @@
 // The host-side checks, and what they share.
 #pragma once
 #include "channel/channel.h"
+#include "gpu/observe/check/host/kept_touches.h"
 #include "gpu/observe/check/host/protection.h"
 #include "gpu/observe/check/wording.h"
 #include "gpu/observe/work.h"
@@ -22,6 +23,7 @@ typedef struct {
   Issue issue; // of the work in progress
   bool gathers, has_read_imports, has_non_blocking_streams, has_host_visible_memory;
   Touches touches; // of the work that has just ended
+  KeptTouches kept;
   uint64_t wait_count;
   const void *last_waiter;
   VEC(Issue) last_in_stream; // missing_sync.c

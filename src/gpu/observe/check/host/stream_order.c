@@ -48,13 +48,30 @@ static void begin_work(void *self, const Work *work) {
   pending_unlock(&checks->pending);
 }
 
+// The launch may have been recorded when fewer of its touches mattered.
+static bool can_replay(void *self, const Work *work) {
+  HostChecks *checks = self;
+  return checks->kept.items[work->recording].in_all_regions == may_race_with_streams(checks, work);
+}
+
+static void collect_touches(HostChecks *checks, const Work *work) {
+  checks->touches.count = 0;
+  if (work->recording && work->is_replayed) {
+    kept_touches_get(&checks->kept, work->recording, &checks->touches);
+    return;
+  }
+  if (checks->gathers) touches_end(&checks->gathering, work, &checks->touches);
+  if (work->recording)
+    kept_touches_put(&checks->kept, work->recording, &checks->touches,
+                     checks->gathers && checks->gathering.in_all_regions);
+}
+
 static void end_work(void *self, const Work *work) {
   HostChecks *checks = self;
   pending_lock(&checks->pending);
   missing_sync_note(checks, work, checks->issue);
+  collect_touches(checks, work);
   if (checks->gathers) {
-    checks->touches.count = 0;
-    touches_end(&checks->gathering, work, &checks->touches);
     VEC_FOR_EACH (touch, &checks->touches) touch->issue = checks->issue;
     stream_race_check(checks, &checks->touches);
     VEC_FOR_EACH (touch, &checks->touches) pending_add(&checks->pending, *touch);
@@ -136,6 +153,7 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
 }
 
 const WorkObserver stream_order_check = {.begin_work = begin_work,
+                                         .can_replay = can_replay,
                                          .end_work = end_work,
                                          .stream_created = stream_created,
                                          .stream_follows = stream_follows,
