@@ -22,6 +22,7 @@ inline auto below(unsigned limit) {
 inline int blocks_for(int count, int block) { return (count + block - 1) / block; }
 
 // Each round uploads every array, shifted by one more element, so no launch repeats an earlier one.
+// A last byte with the round's number sets even arrays of zeros apart.
 struct AnyArray {
   static inline AnyArray *newest;
   static inline int shift;
@@ -32,10 +33,17 @@ struct AnyArray {
 
   AnyArray(size_t count, size_t width)
       : count(count), width(width), values((char *)calloc(count + ROUNDS, width)),
-        buffer(allocate(count * width)) {
+        buffer(allocate(count * width + 1)) {
     newest = this;
   }
   AnyArray(const AnyArray &) = delete;
+
+  void upload_round() {
+    char *first = values + shift * width, *last = first + count * width, value = *last;
+    *last = shift;
+    upload(buffer, first, count * width + 1);
+    *last = value;
+  }
   ~AnyArray() { free(values), release(buffer); }
 };
 
@@ -86,8 +94,7 @@ template <class Launches> void timed(Launches launches) {
   double first = 0, best = INFINITY, best_cpu = INFINITY;
   for (int round = 0; round < ROUNDS; round++) {
     AnyArray::shift = round;
-    for (AnyArray *a = AnyArray::newest; a; a = a->older)
-      upload(a->buffer, a->values + round * a->width, a->count * a->width);
+    for (AnyArray *a = AnyArray::newest; a; a = a->older) a->upload_round();
     finish();
     double cpu_start = real_ms(CLOCK_PROCESS_CPUTIME_ID), start = real_ms(CLOCK_MONOTONIC);
     launches();
