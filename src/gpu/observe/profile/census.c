@@ -1,22 +1,24 @@
-// Counting a block costs some forty times as much as running it compiled, so the aim is to count
-// under one block in a hundred.
+// Counting a block costs a hundred times as much as running it compiled, so once a kernel is known
+// the aim is to count a few blocks in a thousand.
 #include "gpu/observe/profile/census.h"
 
 #include <math.h>
 
 enum {
   // In warp instructions. So many may be counted of any launch, until its kernel has had the rest.
-  SMALL_LAUNCH = 300000,
+  SMALL_LAUNCH = 100000,
   ALLOWANCE = 10 * SMALL_LAUNCH,
-  // One block in so many is drawn at least, and at most.
-  SPARSEST = 256,
-  DENSEST = 32,
+  // One block in so many is drawn, at most for a kernel's first sample; and for later ones, at most
+  // and at least.
+  DENSEST_FIRST = 32,
+  DENSEST = 64,
+  SPARSEST = 1024,
   // A count that depends on data serves for one more launch after so many that were alike.
   LAUNCHES_PER_REST = 8,
   MOST_KEYS = 4096,
 };
 // The relative error that a sample should stay within, were it drawn at random.
-#define WANTED_ERROR 0.02
+#define WANTED_ERROR 0.04
 
 typedef struct Count {
   bool is_known;
@@ -59,7 +61,7 @@ static bool may_rest(const Census *census, Count *count, uint64_t changes) {
   count->steady = is_steady ? count->steady + 1 : 0;
   count->rested++;
   return census->spent >= ALLOWANCE && count->rested <= count->steady / LAUNCHES_PER_REST &&
-         (double)(count->rested + 1) <= count->share * SPARSEST / 2;
+         (double)(count->rested + 1) <= count->share * SPARSEST / 4;
 }
 
 static void recall(const Count *count, const Bearing *bearing, Usage *usage) {
@@ -71,18 +73,27 @@ static void recall(const Count *count, const Bearing *bearing, Usage *usage) {
   }
 }
 
-static Selection select_blocks(Census *census, const Launch *launch) {
-  uint64_t all = dim3_volume(launch->grid);
-  double blocks = (double)all, most = fmin(sqrt(blocks), blocks / DENSEST), draws = most;
-  // A count that will serve for good is worth more than one that serves once.
-  if (census->samples && (census->steering.depends_on_data || census->spent >= ALLOWANCE))
-    draws = fmin(most, fmax(blocks / SPARSEST, pow(census->spread / WANTED_ERROR, 2)));
-  if (census->spent < ALLOWANCE && all > SURE_BLOCKS) {
-    const Count *count = census->count;
-    double work = count->is_known ? count->usage.work / blocks : steering_guess_work(launch);
-    draws = fmax(draws, fmin(blocks, SMALL_LAUNCH / fmax(work, 1)));
-  }
-  return selection_make(all, (uint64_t)draws, census->samples);
+// As many as the blocks' spread calls for, once that is known.
+static double needed_draws(const Census *census, double blocks) {
+  if (!census->samples || (!census->steering.depends_on_data && census->spent < ALLOWANCE))
+    return fmin(sqrt(blocks), blocks / DENSEST_FIRST);
+  double wanted = fmax(blocks / SPARSEST, pow(census->spread / WANTED_ERROR, 2));
+  return fmin(wanted, fmin(sqrt(blocks), blocks / DENSEST));
+}
+
+// What costs too little to matter: all of a small launch, and as much of a new kind of large one.
+static double free_draws(const Census *census, const Launch *launch, double blocks) {
+  const Count *count = census->count;
+  if (census->spent >= ALLOWANCE || blocks <= SURE_BLOCKS) return 0;
+  if (count->is_known) return count->usage.work <= SMALL_LAUNCH ? blocks : 0;
+  return fmin(blocks, SMALL_LAUNCH / fmax(steering_guess_work(launch), 1));
+}
+
+static Selection select_blocks(const Census *census, const Launch *launch) {
+  uint64_t blocks = dim3_volume(launch->grid);
+  double draws =
+      fmax(needed_draws(census, (double)blocks), free_draws(census, launch, (double)blocks));
+  return selection_make(blocks, (uint64_t)draws, census->samples);
 }
 
 bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Selection *selection,

@@ -127,10 +127,12 @@ static double guess_trips(const Graph *graph, const LaunchConstants *constants, 
 }
 
 double steering_guess_work(const Launch *launch) {
+  enum { RECURSIVE_CALLS = 1000 };
   const Graph *graph = &launch->kernel->graph;
   LaunchConstants constants = launch_constants(launch);
   Forms *forms = analyze_forms(graph, constants);
-  double *turns = alloc_zeroed(graph->loops.count + 1, sizeof *turns), work = 0, most_turns = 1;
+  double *turns = alloc_zeroed(graph->loops.count + 1, sizeof *turns), work = 0;
+  double most_turns = graph->may_recurse ? RECURSIVE_CALLS : 1;
   for (uint32_t number = 0; number < graph->loops.count; number++) {
     uint32_t parent = graph->loops.items[number].parent;
     turns[number] =
