@@ -6,7 +6,7 @@ from harness import PROGRAMS
 
 CASES = PROGRAMS / "repeats/cases.cu"
 SHUFFLE = PROGRAMS / "repeats/shuffle.cu"
-N, TURNS = 1 << 15, 20
+N, TURNS = 1 << 15, 32
 BOTH_WAYS = pytest.mark.parametrize("options", [[], ["--no-check"]], ids=["checked", "unchecked"])
 
 

@@ -165,7 +165,10 @@ void streams_race() {
 void changes_stream() {
   cudaStream_t one, other;
   cudaStreamCreate(&one), cudaStreamCreate(&other);
-  LOOP twice < <<BLOCKS, 256, 0, turn<turns - 1 ? 0 : one>>>(a, b);
+  LOOP {
+    cudaStream_t stream = turn == turns - 1 ? one : 0;
+    twice<<<BLOCKS, 256, 0, stream>>>(a, b);
+  }
   cudaMemcpyAsync(c, b, 4 * N, cudaMemcpyDeviceToDevice, other);
 }
 
