@@ -18,7 +18,7 @@ enum {
   SMALL_RECORDINGS_BYTES = 4 << 20,
 };
 
-typedef struct Series {
+typedef struct LaunchSeries {
   uint64_t runs, rest; // `rest`: runs until it is looked at again
   unsigned letdowns;   // since the last replay
   bool is_hopeless;
@@ -26,18 +26,18 @@ typedef struct Series {
   double worth_bytes; // moving so many costs as much as a run
 
   // Of the last run. Its regions may have been released since.
-  VEC(struct Visit) visits;
+  VEC(struct RegionVisit) visits;
   ChangeTime ended;
   uint64_t fingerprint;
 
   uint32_t number; // of its take, or 0
   Take take;
-} Series;
+} LaunchSeries;
 
-typedef struct Visit {
+typedef struct RegionVisit {
   uint64_t address, id;
   bool is_read, is_written;
-} Visit;
+} RegionVisit;
 
 static void take_free(Take *take) {
   recording_free(&take->memory);
@@ -45,7 +45,7 @@ static void take_free(Take *take) {
   *take = (Take){0};
 }
 
-static void drop_take(RepeatedLaunches *launches, Series *series) {
+static void drop_take(RepeatedLaunches *launches, LaunchSeries *series) {
   launches->kept_bytes -= recording_bytes(&series->take.memory);
   take_free(&series->take);
   launches->recorded[series->number] = NULL;
@@ -53,14 +53,14 @@ static void drop_take(RepeatedLaunches *launches, Series *series) {
 }
 
 // A recording that comes to nothing has cost about a run, so each makes the next wait longer.
-static void let_down(RepeatedLaunches *launches, Series *series) {
+static void let_down(RepeatedLaunches *launches, LaunchSeries *series) {
   drop_take(launches, series);
   series->rest = ++series->letdowns < 5 ? UINT64_C(1) << 2 * series->letdowns : LONGEST_REST;
 }
 
 void launches_lose(RepeatedLaunches *launches, const Region *region) {
   for (uint32_t number = 1; number < MOST_RECORDINGS; number++) {
-    Series *series = launches->recorded[number];
+    LaunchSeries *series = launches->recorded[number];
     if (!series) continue;
     bool is_involved = false;
     VEC_FOR_EACH (imprint, &series->take.memory.imprints) is_involved |= imprint->region == region;
@@ -80,7 +80,7 @@ void launches_forget(RepeatedLaunches *launches) {
 }
 
 // Findings name the line that launched, so that is part of the key.
-static Series *series_of(RepeatedLaunches *launches, const Work *work) {
+static LaunchSeries *series_of(RepeatedLaunches *launches, const Work *work) {
   const Launch *launch = work->launch;
   Dim3 grid = launch->grid, block = launch->block;
   const uint64_t head[] = {(uintptr_t)launch->kernel,
@@ -96,11 +96,11 @@ static Series *series_of(RepeatedLaunches *launches, const Work *work) {
   memcpy(key + sizeof head, launch->parameters, parameter_bytes);
   if (launches->all_series.count == MOST_SERIES) launches_forget(launches);
   void **slot = map_slot(&launches->series, key, sizeof head + parameter_bytes);
-  if (!*slot) VEC_PUSH(&launches->all_series, *slot = alloc_zeroed(1, sizeof(Series)));
+  if (!*slot) VEC_PUSH(&launches->all_series, *slot = alloc_zeroed(1, sizeof(LaunchSeries)));
   return *slot;
 }
 
-static void appraise(Series *series, const Launch *launch) {
+static void appraise(LaunchSeries *series, const Launch *launch) {
   double work = steering_guess_work(launch) * (double)dim3_volume(launch->grid);
   series->temper = kernel_temper(launch->kernel);
   series->is_hopeless = series->temper == TEMPER_UNSTEADY || work < SMALLEST_WORK;
@@ -109,7 +109,8 @@ static void appraise(Series *series, const Launch *launch) {
 }
 
 // Lists the last run's regions. False if one is gone.
-static bool plan_recording(RepeatedLaunches *launches, const Series *series, AddressSpace *memory) {
+static bool plan_recording(RepeatedLaunches *launches, const LaunchSeries *series,
+                           AddressSpace *memory) {
   VEC_FOR_EACH (visit, &series->visits) {
     Region *region = memory_find(memory, visit->address);
     if (!region || region->id != visit->id) return false;
@@ -136,7 +137,7 @@ static uint64_t fingerprint(uint64_t seed, const Region *region) {
 }
 
 // Only a guess, which keeps a loop over changing data from being recorded.
-static bool looks_as_before(const Recording *planned, Series *series) {
+static bool looks_as_before(const Recording *planned, LaunchSeries *series) {
   bool is_untouched = true;
   VEC_FOR_EACH (imprint, &planned->imprints)
     if (imprint->is_read)
@@ -152,7 +153,7 @@ static bool looks_as_before(const Recording *planned, Series *series) {
 }
 
 // A replay must cost less than a run, and the recording less than all the runs so far.
-static bool is_worthwhile(const Recording *planned, const Series *series) {
+static bool is_worthwhile(const Recording *planned, const LaunchSeries *series) {
   uint64_t always_compared = 0;
   VEC_FOR_EACH (imprint, &planned->imprints)
     if (region_is_host_visible(imprint->region)) always_compared += imprint->region->size;
@@ -166,13 +167,13 @@ static bool has_room(const RepeatedLaunches *launches, AddressSpace *memory) {
   return bytes < SMALL_RECORDINGS_BYTES || bytes < room_left(memory).bytes / 3;
 }
 
-static bool claim_number(RepeatedLaunches *launches, Series *series) {
+static bool claim_number(RepeatedLaunches *launches, LaunchSeries *series) {
   for (uint32_t number = 1; !series->number && number < MOST_RECORDINGS; number++)
     if (!launches->recorded[number]) launches->recorded[series->number = number] = series;
   return series->number;
 }
 
-static void record(RepeatedLaunches *launches, Series *series, Work *work) {
+static void record(RepeatedLaunches *launches, LaunchSeries *series, Work *work) {
   AddressSpace *memory = work->launch->memory;
   Recording *recording = &launches->take.memory;
   if (launches->confirms) {
@@ -193,13 +194,13 @@ static void record(RepeatedLaunches *launches, Series *series, Work *work) {
 }
 
 // With the checks on, a launch without a finding has no race, and one agreement is only a guard.
-static bool is_trusted(const Series *series, const Launch *launch) {
+static bool is_trusted(const LaunchSeries *series, const Launch *launch) {
   bool has_proof =
       launch->checked && series->temper == TEMPER_STEADY && !series->take.findings.count;
   return series->take.agreements >= (has_proof ? 1U : AGREEMENTS_WITHOUT_PROOF);
 }
 
-static bool replay(RepeatedLaunches *launches, Series *series, Work *work) {
+static bool replay(RepeatedLaunches *launches, LaunchSeries *series, Work *work) {
   Work replayed = *work;
   replayed.recording = series->number;
   replayed.is_replayed = true;
@@ -214,7 +215,7 @@ static bool replay(RepeatedLaunches *launches, Series *series, Work *work) {
 }
 
 void launches_begin(RepeatedLaunches *launches, Work *work) {
-  Series *series = launches->current = series_of(launches, work);
+  LaunchSeries *series = launches->current = series_of(launches, work);
   const Recording *known = &series->take.memory;
   if (series->runs == 1) appraise(series, work->launch);
   bool is_ready = series->number && is_trusted(series, work->launch);
@@ -230,18 +231,19 @@ void launches_begin(RepeatedLaunches *launches, Work *work) {
   conduct_watch(&launches->conduct, work->launch);
 }
 
-static void note_conduct(RepeatedLaunches *launches, Series *series) {
+static void note_conduct(RepeatedLaunches *launches, LaunchSeries *series) {
   const Conduct *conduct = &launches->conduct;
   if (conduct->overflows) changes_note_all(launches->changes);
   series->visits.count = 0;
   for (unsigned i = 0; i < conduct_region_count(conduct); i++) {
     const Region *region = conduct->regions[i];
-    Visit visit = {region->address, region->id, conduct->read >> i & 1, conduct->written >> i & 1};
+    RegionVisit visit = {region->address, region->id, conduct->read >> i & 1,
+                         conduct->written >> i & 1};
     changes_follow(launches->changes, region);
     if (visit.is_written) changes_note(launches->changes, region, (ByteRange){0, region->size});
     // Workers came to the regions in any order, and fingerprints must not depend on it.
     size_t place = VEC_PUSH(&series->visits, visit);
-    for (Visit *all = series->visits.items; place && all[place - 1].id > visit.id; place--) {
+    for (RegionVisit *all = series->visits.items; place && all[place - 1].id > visit.id; place--) {
       all[place] = all[place - 1];
       all[place - 1] = visit;
     }
@@ -251,10 +253,10 @@ static void note_conduct(RepeatedLaunches *launches, Series *series) {
 }
 
 // Whether the launch kept to the regions that were recorded, in the ways that were expected.
-static bool kept_to_plan(const Series *series, const Recording *recording) {
+static bool kept_to_plan(const LaunchSeries *series, const Recording *recording) {
   if (series->visits.count != recording->imprints.count) return false;
   for (size_t i = 0; i < series->visits.count; i++) {
-    const Visit *visit = &series->visits.items[i];
+    const RegionVisit *visit = &series->visits.items[i];
     const Imprint *imprint = &recording->imprints.items[i];
     if (visit->id != imprint->region->id || visit->is_read != imprint->is_read ||
         visit->is_written != imprint->is_written)
@@ -272,7 +274,7 @@ static bool findings_recur(const FindingTape *findings) {
   return true;
 }
 
-static void keep_take(RepeatedLaunches *launches, Series *series) {
+static void keep_take(RepeatedLaunches *launches, LaunchSeries *series) {
   Take *take = &launches->take, *earlier = &series->take;
   if (launches->confirms) {
     series->is_hopeless = !recordings_agree(&take->memory, &earlier->memory) ||
@@ -290,7 +292,7 @@ static void keep_take(RepeatedLaunches *launches, Series *series) {
 }
 
 void launches_end(RepeatedLaunches *launches, const Work *work) {
-  Series *series = launches->current;
+  LaunchSeries *series = launches->current;
   Take *take = &launches->take;
   note_conduct(launches, series);
   if (work->recording) {

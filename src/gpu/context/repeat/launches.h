@@ -22,13 +22,13 @@ typedef struct {
   const WorkObservers *observers;
 
   Map series; // by key
-  VEC(struct Series *) all_series;
-  struct Series *recorded[MOST_RECORDINGS]; // by Work.recording; the first is not used
+  VEC(struct LaunchSeries *) all_series;
+  struct LaunchSeries *recorded[MOST_RECORDINGS]; // by Work.recording; the first is not used
   uint64_t kept_bytes;
   VEC(uint8_t) key;
 
   // Of the launch in progress:
-  struct Series *current;
+  struct LaunchSeries *current;
   Conduct conduct;
   Take take;
   bool confirms; // the series' own take fitted
