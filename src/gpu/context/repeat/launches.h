@@ -1,5 +1,5 @@
 // Spares a launch that would only do again what it did before, as in a loop that times it. Each
-// launch comes in before it runs, and after. docs/architecture.md says when one is replayed.
+// launch comes in before it runs, and after. docs/profiling.md says when one is replayed.
 #pragma once
 #include "base/map.h"
 #include "channel/channel.h"

@@ -25,8 +25,8 @@ typedef struct Count {
   Usage usage;
   VEC(uint64_t) region_ids; // of its Bearing
   double share;             // of the blocks that were counted
-  uint64_t changes;         // when it was taken
-  uint64_t steady;          // launches since anything changed
+  uint64_t history, step;   // at its last launch, and since the one before
+  uint64_t steady;          // launches since the step was another
   uint64_t rested;          // launches that it has served since
 } Count;
 
@@ -41,13 +41,12 @@ static void forget_counts(Census *census) {
   census->counts = (Map){0};
 }
 
-static Count *count_for(Census *census, uint64_t *changes) {
+static Count *count_for(Census *census) {
   if (census->owned.count == MOST_KEYS) forget_counts(census);
   const Bearing *bearing = &census->bearing;
   void **slot =
       map_slot(&census->counts, bearing->key.items, bearing->key.count * sizeof(uint64_t));
   if (*slot) return *slot;
-  ++*changes;
   *slot = alloc_zeroed(1, sizeof(Count));
   VEC_PUSH(&census->owned, *slot);
   return *slot;
@@ -55,8 +54,10 @@ static Count *count_for(Census *census, uint64_t *changes) {
 
 // Even the smallest sample is much of a small grid. So in a long loop over data that only the loop
 // itself can have changed, some launches take the count of the one before.
-static bool may_rest(const Census *census, Count *count, uint64_t changes) {
-  bool is_steady = count->changes == changes;
+static bool may_rest(const Census *census, Count *count, uint64_t history) {
+  bool is_steady = history - count->history == count->step;
+  count->step = history - count->history;
+  count->history = history;
   VEC_FOR_EACH (region, &census->bearing.regions) is_steady &= !region_is_host_visible(*region);
   count->steady = is_steady ? count->steady + 1 : 0;
   count->rested++;
@@ -96,11 +97,11 @@ static Selection select_blocks(const Census *census, const Launch *launch) {
   return selection_make(blocks, (uint64_t)draws, census->samples);
 }
 
-bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Selection *selection,
+bool census_plan(Census *census, const Launch *launch, uint64_t history, Selection *selection,
                  Usage *usage) {
   bearing_take(&census->bearing, &census->steering, launch);
-  Count *count = census->count = count_for(census, changes);
-  if (count->is_known && (!census->steering.depends_on_data || may_rest(census, count, *changes))) {
+  Count *count = census->count = count_for(census);
+  if (count->is_known && (!census->steering.depends_on_data || may_rest(census, count, history))) {
     recall(count, &census->bearing, usage);
     return false;
   }
@@ -108,13 +109,12 @@ bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Select
   return true;
 }
 
-void census_keep(Census *census, const Usage *usage, const Selection *selection, uint64_t changes) {
+void census_keep(Census *census, const Usage *usage, const Selection *selection) {
   Count *count = census->count;
   usage_copy(&count->usage, usage);
   count->region_ids.count = count->rested = 0;
   VEC_FOR_EACH (region, &census->bearing.regions) VEC_PUSH(&count->region_ids, (*region)->id);
   count->share = (double)selection_size(selection) / (double)selection->blocks;
-  count->changes = changes;
   count->is_known = true;
   census->spent += usage->work * count->share;
   census->samples++;

@@ -19,9 +19,9 @@ typedef struct {
   struct Count *count;
 } Census;
 
-// `changes` counts what may have given the program other data; a new kind of launch adds to it.
-// True if the blocks of `selection` must be counted, and then census_keep be called, unless the
-// launch fails. Otherwise `usage` is filled in.
-bool census_plan(Census *census, const Launch *launch, uint64_t *changes, Selection *selection,
+// `history` is a sum of hashes of all work so far, so that equal steps in it mean equal work. True
+// if the blocks of `selection` must be counted, and then census_keep be called, unless the launch
+// fails. Otherwise `usage` is filled in.
+bool census_plan(Census *census, const Launch *launch, uint64_t history, Selection *selection,
                  Usage *usage);
-void census_keep(Census *census, const Usage *usage, const Selection *selection, uint64_t changes);
+void census_keep(Census *census, const Usage *usage, const Selection *selection);

@@ -41,7 +41,7 @@ struct Profiler {
   KnownKernel *kernel; // these three are of the last launch
   bool counts;
   Summary summary;
-  uint64_t changes;    // see census.h
+  uint64_t history;    // see census.h
   VEC(KeptUsage) kept; // by Work.recording
   L2Contents cache;
   Timeline timeline;
@@ -134,11 +134,13 @@ static KnownKernel *known_kernel(Profiler *profiler, const Launch *launch) {
 static void begin_kernel(Profiler *profiler, Launch *launch) {
   Tallier *tallier = &profiler->tallier;
   KnownKernel *kernel = profiler->kernel = known_kernel(profiler, launch);
-  tallier->sites = kernel_info(launch->kernel)->sites;
+  const KernelInfo *info = kernel_info(launch->kernel);
+  profiler->history += hash_bytes((uintptr_t)kernel, launch->parameters, info->parameter_bytes);
+  tallier->sites = info->sites;
   tallier->plan = &kernel->plan;
   tallier->selection = (Selection){.blocks = dim3_volume(launch->grid)};
   profiler->counts =
-      profiler->profiles || census_plan(&kernel->census, launch, &profiler->changes,
+      profiler->profiles || census_plan(&kernel->census, launch, profiler->history,
                                         &tallier->selection, &profiler->summary.usage);
   if (profiler->counts) launch_add_observer(launch, &profiler->observer);
 }
@@ -198,7 +200,7 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
   }
   if (profiler->counts) usage_measure(usage, &profiler->tallier);
   if (profiler->counts && !profiler->profiles && !work->failed)
-    census_keep(&profiler->kernel->census, usage, &profiler->tallier.selection, profiler->changes);
+    census_keep(&profiler->kernel->census, usage, &profiler->tallier.selection);
   if (!work->recording) return;
   while (profiler->kept.count <= work->recording) VEC_PUSH(&profiler->kept, (KeptUsage){0});
   profiler->kept.items[work->recording].is_known = true;
@@ -262,7 +264,9 @@ static void end_work(void *self, const Work *work) {
   if (work->kind == WORK_KERNEL) end_kernel(profiler, work);
   if (work->kind == WORK_CALLBACK) end_callback(profiler, work);
   if (work->kind != WORK_COPY && work->kind != WORK_FILL) return;
-  profiler->changes += work->writes.items->region && work_bytes(work) > TRIFLING_BYTES;
+  // What it wrote is not known, so no two are equal.
+  if (work->writes.items->region && work_bytes(work) > TRIFLING_BYTES)
+    profiler->history += hash_bytes(0, &profiler->history, sizeof profiler->history);
   if (range_is_on_host(work->writes.items) ||
       (work->reads.count && range_is_on_host(work->reads.items)))
     end_bus_copy(profiler, work);

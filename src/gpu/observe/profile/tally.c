@@ -183,19 +183,33 @@ static void keep_common_heat(uint64_t *even, uint64_t *odd) {
   }
 }
 
+// Which site is the first to miss a line depends on the schedule, but the sum over all does not. So
+// it is the sum so far that is rounded.
+static void scale(const Selection *selection, uint64_t *count, uint64_t *sum) {
+  uint64_t before = selection_scale(selection, LAYER_EVEN, *sum);
+  *sum += *count;
+  *count = selection_scale(selection, LAYER_EVEN, *sum) - before;
+}
+
 // Only what the time model reads: counters come from launches that are counted whole.
 static void scale_up(Tallies *drawn, const Tallier *tallier) {
   const Selection *selection = &tallier->selection;
-#define SCALE(count) ((count) = selection_scale(selection, LAYER_EVEN, count))
-  for (uint32_t i = 0; i < tallier->plan->site_count; i++) SCALE(drawn->runs[i].warps);
+  for (uint32_t i = 0; i < tallier->plan->site_count; i++)
+    drawn->runs[i].warps = selection_scale(selection, LAYER_EVEN, drawn->runs[i].warps);
+  AccessTally sum = {0};
   for (uint32_t i = 0; i < tallier->plan->access_count; i++) {
     AccessTally *access = &drawn->accesses[i];
-    SCALE(access->l1_cycles), SCALE(access->l2_units), SCALE(access->bus_bytes);
-    SCALE(access->misses), SCALE(access->random_lines);
+    scale(selection, &access->l1_cycles, &sum.l1_cycles);
+    scale(selection, &access->l2_units, &sum.l2_units);
+    scale(selection, &access->bus_bytes, &sum.bus_bytes);
+    scale(selection, &access->misses, &sum.misses);
+    scale(selection, &access->random_lines, &sum.random_lines);
   }
-  for (unsigned i = 0; drawn->hot_spots && i < HOT_SPOTS; i++)
-    SCALE(drawn->hot_spots->slices[i]), SCALE(drawn->hot_spots->float_sectors[i]);
-#undef SCALE
+  HotSpots *hot = drawn->hot_spots;
+  for (unsigned i = 0; hot && i < HOT_SPOTS; i++) {
+    hot->slices[i] = selection_scale(selection, LAYER_EVEN, hot->slices[i]);
+    hot->float_sectors[i] = selection_scale(selection, LAYER_EVEN, hot->float_sectors[i]);
+  }
   drawn->all_blocks.cycles *= selection_weight(selection, LAYER_EVEN);
   drawn->all_blocks.misses *= selection_weight(selection, LAYER_EVEN);
 }
