@@ -12,7 +12,9 @@ if(WARPLAB_SANITIZE)
 endif()
 target_compile_options(warplab_engine PRIVATE ${arithmetic})
 if(NOT sanitized)
-  set_source_files_properties(compile/run/lanes.c compile/run/fit.c PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties(compile/run/lanes.c PROPERTIES COMPILE_OPTIONS -O3)
+  # A vector load of words that were just stored one by one stalls.
+  set_source_files_properties(compile/run/fit.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 endif()
 
 # The handlers are built once for each instruction set, and chosen at run time. A sanitizer

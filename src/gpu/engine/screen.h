@@ -16,8 +16,10 @@ typedef struct {
   Region *region;
   uint32_t site, bytes;
   AccessKind kind;
-  uint32_t first_thread; // in its block
-  uint64_t lanes;        // bit i stands for thread `first_thread` + i
+  // In its block, of which a thread has one number. They are below 1024 and twice the block's size,
+  // and are the card's if the kernel can tell its warps apart.
+  uint32_t first_thread;
+  uint64_t lanes; // bit i stands for thread `first_thread` + i
   // Lane i is at `offsets[i]`. Without those, the lanes form *rows* of 1 << `row_bits`, which begin
   // at `starts` and go on by `stride`, which is 0 or `bytes`.
   const uint64_t *offsets;

@@ -1,5 +1,6 @@
 // What an atomic operation makes of the value in memory.
 #pragma once
+#include <float.h>
 #include <math.h>
 
 #include "gpu/ir/mbarrier.h"
@@ -14,7 +15,7 @@ typedef union {
 } AtomicWord;
 
 static inline float flushed(float value) {
-  return fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value;
+  return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
 }
 
 // A card's adder for global memory flushes subnormal floats; in shared memory it loops instead.

@@ -1,5 +1,5 @@
 warplab_component(observe warplab_engine warplab_channel warplab_device m)
 warplab_not_fuzzed(warplab_observe)
 if(NOT sanitized)
-  set_source_files_properties(check/race/screen_tags.c check/race/screen_bits.c PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties(check/race/screen_tags.c check/race/screen_bits.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
 endif()

@@ -10,7 +10,7 @@
 enum {
   // What a look in the cache takes, and a compiler: at least, and for each byte of IR.
   LOOKUP_NS = 3000000,
-  COMPILE_NS = 60000000,
+  COMPILE_NS = 70000000,
   COMPILE_NS_PER_BYTE = 700,
   // A launch of so many warp steps is likely to outlast a look in the cache.
   LARGE_LAUNCH = 2000000,
@@ -71,15 +71,12 @@ static void survey_step(KernelVersion *version, const Run *run, const Step *step
     version->state = VERSION_IMPOSSIBLE;
 }
 
-// A chunk is best a part of one row of the block.
 static CodeOptions options_for(const Launch *launch) {
   const Processor *processor = processor_find();
-  CodeOptions options = {{launch->block.x, launch->block.y, launch->block.z},
-                         processor->vector_lanes,
-                         processor->vector_registers,
-                         .is_checked = launch->checked};
-  if (launch->block.x % 16 == 8 && launch->block.y * launch->block.z > 1) options.chunk_lanes = 8;
-  return options;
+  return (CodeOptions){{launch->block.x, launch->block.y, launch->block.z},
+                       processor->vector_lanes,
+                       processor->vector_registers,
+                       .is_checked = launch->checked};
 }
 
 static KernelVersion *create(const Launch *launch) {
@@ -134,7 +131,8 @@ static void load(KernelVersion *version, bool may_compile) {
   }
 }
 
-// Compiling waits until interpreting would have cost as much, so it at most doubles a run's time.
+// Compiling waits until interpreting would cost a third as much, since a program is seldom run
+// once.
 bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns) {
   if (version->needs & NEEDS_CAUTION && !version->options.is_cautious) {
     forget_code(version);
@@ -149,7 +147,7 @@ bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t rema
   bool is_new = version->state == VERSION_COLD;
   if (is_new && (at_stake_ns >= LOOKUP_NS || steps >= LARGE_LAUNCH)) write_code(version);
   if (version->state != VERSION_WRITTEN) return false;
-  bool pays = at_stake_ns >= COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length;
+  bool pays = at_stake_ns >= (COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length) / 3;
   if (is_new || pays) load(version, pays);
   return version->state == VERSION_READY;
 }

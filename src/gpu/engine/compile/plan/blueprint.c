@@ -3,7 +3,7 @@
 #include "gpu/ir/analysis/control_flow.h"
 
 // Of steps times chunks: beyond the first, fewer chunks compile sooner; beyond the second, never.
-enum { PLENTY_OF_CODE = 5000, MOST_CODE = 60000 };
+enum { PLENTY_OF_CODE = 3000, MOST_CODE = 60000 };
 
 static void note_use(Blueprint *plan, const Stage *stage, Value value, uint32_t run) {
   const ValueInfo *info = graph_value(plan->graph, value);
@@ -62,6 +62,31 @@ static bool needs_whole_warps(const Graph *graph) {
   return false;
 }
 
+static bool knows_its_warp(const Graph *graph) {
+  for (Value value = 1; value < graph->values.count; value++)
+    if (graph_is_preset(graph, value, PRESET_LANE) || graph_is_preset(graph, value, PRESET_WARP))
+      return true;
+  return needs_whole_warps(graph);
+}
+
+// Only within one row of the block do the lanes of a chunk reach neighbouring addresses.
+static void lay_out_rows(Blueprint *plan) {
+  enum { NARROW_CHUNK = 8 };
+  CodeOptions *options = &plan->options;
+  uint32_t width = plan->row_threads = options->block[0],
+           rows = options->block[1] * options->block[2];
+  uint32_t lanes = width > NARROW_CHUNK ? options->chunk_lanes : NARROW_CHUNK,
+           padded = (uint32_t)align_up(width, lanes);
+  if (rows > 1 && padded < 2 * width && padded * rows <= MAX_BLOCK_WARPS * WARP_SIZE &&
+      !knows_its_warp(plan->graph)) {
+    options->chunk_lanes = (uint8_t)lanes;
+    options->block[0] = padded;
+  } else if (rows > 1 && width % MAX_CHUNK_LANES == NARROW_CHUNK) {
+    options->chunk_lanes = NARROW_CHUNK;
+  }
+  plan->threads = options->block[0] * rows;
+}
+
 // Several chunks hide each other's latency and share their scalars, while their registers last.
 static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
   unsigned lanes = plan->options.chunk_lanes, chunks = MAX_CHUNKS;
@@ -77,11 +102,9 @@ static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
 
 bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) {
   const Graph *graph = &kernel->graph;
-  *plan = (Blueprint){.graph = graph,
-                      .varies = kernel->varies,
-                      .roots = &kernel->roots,
-                      .options = options,
-                      .threads = options.block[0] * options.block[1] * options.block[2]};
+  *plan = (Blueprint){
+      .graph = graph, .varies = kernel->varies, .roots = &kernel->roots, .options = options};
+  lay_out_rows(plan);
   plan->runs = ARENA_NEW(&plan->arena, RunPlan, graph->runs.count);
   plan->values = ARENA_NEW(&plan->arena, ValuePlan, graph->values.count);
   plan->loop_is_cut = ARENA_NEW(&plan->arena, bool, graph->loops.count);

@@ -71,7 +71,9 @@ typedef struct {
   const Graph *graph;
   const Variation *varies;
   const Roots *roots;
+  // The block's rows may be padded to whole chunks, and then only `row_threads` of each exist.
   CodeOptions options;
+  uint32_t row_threads;
   unsigned threads, chunks; // of a block, and of a group
   RunPlan *runs;
   ValuePlan *values;

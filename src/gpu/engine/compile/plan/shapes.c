@@ -23,7 +23,9 @@ bool known_bits(const Blueprint *plan, Value value, uint64_t *bits) {
   if (info->definer != DEFINED_AS_PRESET) return false;
   switch (info->preset.kind) {
   case PRESET_CONSTANT: *bits = info->preset.bits; break;
-  case PRESET_BLOCK_DIM: *bits = plan->options.block[info->preset.bits]; break;
+  case PRESET_BLOCK_DIM:
+    *bits = info->preset.bits ? plan->options.block[info->preset.bits] : plan->row_threads;
+    break;
   case PRESET_THREAD_INDEX: *bits = 0; return plan->options.block[info->preset.bits] == 1;
   default: return false;
   }

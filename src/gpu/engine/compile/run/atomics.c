@@ -13,9 +13,14 @@ static bool adds_words(const AccessDetail *how) {
 }
 
 // Returns the old value.
-static inline uint64_t perform(const AccessDetail *how, uint8_t *at, uint64_t a, uint64_t b,
-                               bool is_global) {
+__attribute__((always_inline)) static inline uint64_t
+perform(const AccessDetail *how, uint8_t *at, uint64_t a, uint64_t b, bool is_global) {
   if (adds_words(how)) return (uint32_t)((*(uint32_t *)at += (uint32_t)a) - a);
+  if (how->atomic_op == ATOMIC_ADD && how->atomic_type == PTX_F32) {
+    AtomicWord old = {*(uint32_t *)at};
+    *(uint32_t *)at = (uint32_t)add_floats(PTX_F32, old, (AtomicWord){a}, is_global);
+    return old.bits;
+  }
   uint64_t all = UINT64_MAX >> (64 - 8 * how->element_bytes), old = 0;
   access_copy_element(&old, at, how->element_bytes);
   uint64_t value = atomic_apply(how, old, a & all, b, is_global) & all;
@@ -52,6 +57,12 @@ static void perform_now(Runner *runner, const Step *step, uint8_t *bytes, const 
     FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += values->u32[lane];
     return;
   }
+  if (!step->out_count && how.atomic_op != ATOMIC_CAS) {
+    FOR_EACH_LANE (lane, lanes)
+      perform(&how, bytes + offsets[lane], group_value(values, how.element_bytes, lane), 0,
+              is_global);
+    return;
+  }
   FOR_EACH_LANE (lane, lanes) {
     uint64_t old =
         perform(&how, bytes + offsets[lane], group_value(values, how.element_bytes, lane),
@@ -77,6 +88,7 @@ bool run_atomic(MachineFrame *frame, uint32_t number) {
       defer(runner, &step->detail.access, reach->region->bytes, offsets, done);
     } else {
       runner->is_revocable = false;
+      FOR_EACH_LANE (lane, done) __builtin_prefetch(reach->region->bytes + offsets[lane], 1);
       pthread_mutex_lock(&runner->pass->atomics);
       perform_now(runner, step, reach->region->bytes, offsets, done, true);
       pthread_mutex_unlock(&runner->pass->atomics);

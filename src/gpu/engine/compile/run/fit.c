@@ -54,7 +54,7 @@ static bool admit(const Fit *fit, GroupMask lanes) {
     sweep.lanes = lanes;
     sweep.stride = stride;
     sweep.row_bits = (uint32_t)__builtin_ctz(is_one_row ? MAX_GROUP_LANES : fit->width);
-    for (unsigned u = 0; u < MAX_CHUNKS; u++) sweep.starts[u] = fit->offsets[u] + beyond;
+    for (unsigned u = 0; u < fit->chunks; u++) sweep.starts[u] = fit->offsets[u] + beyond;
     for (unsigned u = 0; !is_regular && u < fit->chunks; u++)
       for (unsigned lane = 0; lane < fit->width; lane++)
         offsets[u * fit->width + lane] = sweep.starts[u] + errand_lane_place(errand, lane);

@@ -75,7 +75,7 @@ static bool run_pause(MachineFrame *frame, uint32_t errand) {
   if (runner->pause) runner->pause(grid, NULL);
   if (grid->launch->engine->activity == ENGINE_INTERRUPTED)
     grid_fail(grid, LAUNCH_INTERRUPTED, runner->code->errands.items[errand].steps[0]->site.where,
-              runner->block, dim3_unflatten(grid->launch->block, frame->first_thread));
+              runner->block, (Dim3){0});
   bool is_stuck =
       runner->pass->version->polls_in_loop && runner->effects == runner->effects_at_pause;
   runner->effects_at_pause = runner->effects;

@@ -59,6 +59,21 @@ static void close_vote(IrWriter *w, const char *name) {
   ir_store(w, "i32", "0", place);
 }
 
+static void leave_out_padding(IrWriter *w) {
+  ValueBundle columns = {.shape.kind = SHAPE_PATTERN, .width = WIDTH_32};
+  for (unsigned lane = 0; lane < w->lanes; lane++) columns.shape.pattern[lane] = (int32_t)lane;
+  FOR_EACH_CHUNK(u, w) {
+    uint32_t padded = w->plan->options.block[0];
+    columns.part[u] = group_lanes(w) % padded
+                          ? ir(w, "urem i32 %s, %" PRIu32,
+                               ir(w, "add i32 %s, %u", w->first_thread, u * w->lanes), padded)
+                          : words(w, "%u", u * w->lanes % padded);
+    const char *exists = ir(w, "icmp ult %s %s, splat (i32 %" PRIu32 ")", vector_of(w, "i32"),
+                            bundle_vector(w, &columns, u), w->plan->row_threads);
+    w->alive.part[u] = mask_and(w, w->alive.part[u], exists);
+  }
+}
+
 // Leaves for `next_group` if the group has no lanes left.
 static void find_alive_lanes(IrWriter *w, bool is_first_stage, const char *next_group) {
   FOR_EACH_CHUNK(u, w) w->alive.part[u] = ALL_TRUE;
@@ -74,6 +89,8 @@ static void find_alive_lanes(IrWriter *w, bool is_first_stage, const char *next_
     w->alive = masks_of_bits(w, ir(w, "select i1 %s, i64 -1, i64 %" PRIu64, is_whole,
                                    (UINT64_C(1) << w->plan->threads % group_lanes(w)) - 1));
   }
+  if (w->plan->row_threads < w->plan->options.block[0] && (is_first_stage || !w->plan->is_ragged))
+    leave_out_padding(w);
   if (w->plan->is_ragged) ir_store(w, "i64", "0", alive_place(w));
 }
 

@@ -135,11 +135,29 @@ static void write_way_on(IrWriter *w) {
     branch_alike(w, condition.part[0]);
 }
 
+// A short arm of a branch is quicker run than tested, if all that it does is to feed the phis where
+// the arms meet.
+static bool runs_for_no_lanes(const IrWriter *w, const StageNode *node) {
+  enum { MOST_STEPS = 8 };
+  if (node->kind != NODE_RUNS || node->first != node->last || node->successors[1] != NO_NODE ||
+      node->successors[0] <= number_of(w, node))
+    return false;
+  const Run *run = graph_run(w->graph, node->first);
+  const StageNode *next = &w->stage->nodes.items[node->successors[0]];
+  bool is_harmless = next->kind == NODE_RUNS && w->plan->runs[next->first].mixes_lanes &&
+                     run_last_step(run)->op == OP_JUMP && !run->phis.count &&
+                     run->steps.count <= MOST_STEPS;
+  for (const Step *step = run->steps.items; is_harmless && step < run_last_step(run); step++)
+    is_harmless = op_is_lanewise(step->op) && step->site.unit != UNIT_SPECIAL &&
+                  step->site.unit != UNIT_LIBRARY && !w->plan->values[step->out[0]].leaves_stage;
+  return is_harmless;
+}
+
 // Where nobody waits, all the lanes are here.
 static void enter_node(IrWriter *w, uint32_t n) {
   const StageNode *node = w->node;
   bool is_alone = node->first_waiting == NO_NODE;
-  if (node->may_be_empty && !is_alone) {
+  if (node->may_be_empty && !is_alone && !runs_for_no_lanes(w, node)) {
     ir_do(w, "br i1 %s, label %%%s, label %%%s", masks_any(w, load_masks(w, n)),
           label_of(w, n, ".body"), label_of(w, node->first_waiting, ""));
     ir_begin(w, label_of(w, n, ".body"));

@@ -25,14 +25,14 @@ typedef struct {
   unsigned granule_bits;
   uint32_t launch;
   uint64_t granules;
-  bool uses_bits;      // in this launch, in place of the tags
-  VEC(StoreBits) bits; // by worker
+  bool uses_bits;   // in this launch, in place of the tags
+  VEC(Planes) bits; // by worker
 } RegionTags;
 
 typedef struct {
   const Region *region;
   const RegionTags *tags;
-  StoreBits *bits; // or NULL
+  Planes *bits; // or NULL
 } SiteTags;
 
 typedef struct {
@@ -46,17 +46,23 @@ typedef struct {
   uint32_t shared_floor, shared_clock, warp_ticks[MAX_BLOCK_WARPS];
 } ScreenWorker;
 
+typedef struct {
+  const uint8_t *planes; // by site
+  bool has_failed;       // so it has tags from then on
+} PlaneFacts;
+
 struct RaceScreen {
   AddressSpace *memory;
   pthread_mutex_t lock; // of the table's entries
   SideTable by_region;
   uint32_t floor, launches;
-  Map repeaters; // the kernels that have stored to a granule twice, by their sites
+  Map kernels; // PlaneFacts, by their sites
   // Of the launch:
   const Launch *launch;
   const Site *sites;
+  PlaneFacts *facts;       // NULL until a region is screened
   _Atomic bool has_missed; // an interpreted access, for lack of room
-  _Atomic bool has_repeated;
+  _Atomic bool has_broken_planes;
   VEC(RegionTags *) with_bits;
   uint32_t members, tick_ids; // the ids of a slot, and of a tick
   ScreenWorker *workers;
@@ -69,7 +75,7 @@ static void free_tags(RegionTags *tags) {
 
 static void free_entry(void *entry) {
   RegionTags *tags = entry;
-  VEC_FOR_EACH (bits, &tags->bits) bits_free(bits);
+  VEC_FOR_EACH (bits, &tags->bits) planes_free(bits);
   VEC_FREE(&tags->bits);
   free_tags(tags);
   free(tags);
@@ -84,7 +90,7 @@ RaceScreen *race_screen_create(AddressSpace *memory) {
 
 void race_screen_destroy(RaceScreen *screen) {
   side_table_detach(&screen->by_region, screen->memory);
-  map_free(&screen->repeaters);
+  map_free(&screen->kernels);
   VEC_FREE(&screen->with_bits);
   free(screen);
 }
@@ -100,9 +106,10 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
   }
   screen->launch = launch;
   screen->sites = kernel_info(launch->kernel)->sites;
+  screen->facts = NULL;
   screen->launches++;
-  screen->has_missed = screen->has_repeated = false;
-  screen->members = power_of_two_above(dim3_volume(launch->block));
+  screen->has_missed = screen->has_broken_planes = false;
+  screen->members = power_of_two_above(dim3_volume(launch->block)) * (launch->block.x % 16 ? 2 : 1);
   screen->tick_ids = screen->members * power_of_two_above(workers);
   screen->floor = (uint32_t)align_up(screen->floor, screen->tick_ids);
   screen->worker_count = workers;
@@ -110,20 +117,16 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
 }
 
 bool race_screen_settle(RaceScreen *screen) {
-  VEC_FOR_EACH (tags, &screen->with_bits) {
-    StoreBits *all = (*tags)->bits.items;
-    for (unsigned i = 1; i < screen->worker_count; i++)
-      if (bits_move(all, &all[i], (*tags)->granules)) screen->has_repeated = true;
-  }
-  return !screen->has_repeated && !screen->has_missed;
+  VEC_FOR_EACH (tags, &screen->with_bits)
+    if (planes_settle((*tags)->bits.items, screen->worker_count, (*tags)->granules))
+      screen->has_broken_planes = true;
+  return !screen->has_broken_planes && !screen->has_missed;
 }
 
 void race_screen_end_launch(RaceScreen *screen) {
   race_screen_settle(screen);
-  VEC_FOR_EACH (tags, &screen->with_bits) bits_clear((*tags)->bits.items, (*tags)->granules);
   screen->with_bits.count = 0;
-  uintptr_t key = (uintptr_t)screen->sites;
-  if (screen->has_repeated) *map_slot(&screen->repeaters, &key, sizeof key) = screen;
+  if (screen->has_broken_planes) screen->facts->has_failed = true;
   uint32_t highest = 0;
   for (ScreenWorker *own = screen->workers; own < screen->workers + screen->worker_count; own++) {
     if (own->tick > highest) highest = own->tick;
@@ -149,10 +152,16 @@ void *race_screen_open(RaceScreen *screen, unsigned worker) {
 
 static bool try_bits(RaceScreen *screen, RegionTags *tags) {
   uintptr_t key = (uintptr_t)screen->sites;
-  if (map_get(&screen->repeaters, &key, sizeof key)) return false;
-  while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (StoreBits){0});
+  PlaneFacts **facts = (PlaneFacts **)map_slot(&screen->kernels, &key, sizeof key);
+  if (!*facts) {
+    *facts = ARENA_NEW(&screen->kernels.keys, PlaneFacts, 1);
+    (*facts)->planes = planes_of_sites(&screen->kernels.keys, &screen->launch->kernel->graph);
+  }
+  if (!screen->facts) screen->facts = *facts;
+  if ((*facts)->has_failed) return false;
+  while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (Planes){0});
   VEC_FOR_EACH (bits, &tags->bits)
-    if (!bits_reserve(bits, tags->granules)) return false;
+    if (!planes_reserve(bits, tags->granules)) return false;
   VEC_PUSH(&screen->with_bits, tags);
   return true;
 }
@@ -163,6 +172,8 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
   bool is_shared = region->kind == REGION_SHARED;
   bool suits_bits =
       !is_shared && region->kind != REGION_HEAP && region->size >= LEAST_BYTES_FOR_BITS;
+  bool has_barrier = false;
+  FOR_EACH_STEP (step, &kernel->graph) has_barrier |= step->op == OP_BARRIER;
   uint64_t roots = is_shared ? 0 : launch_roots_into(screen->launch, region),
            sizes = LARGEST_GRANULE | region->address;
   FOR_EACH_STEP (step, &kernel->graph) {
@@ -172,7 +183,7 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
                   : !(roots_of_step(&kernel->roots, step) & roots))
       continue;
     sizes |= step->site.bytes;
-    suits_bits &= step->op == OP_STORE;
+    suits_bits &= step->op == OP_STORE || (step->op == OP_LOAD && !has_barrier);
   }
   tags->granule_bits = (unsigned)__builtin_ctzll(sizes);
   tags->granules = (region->size >> tags->granule_bits) + 1;
@@ -211,7 +222,7 @@ static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *r
   *visit = (Visit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
                    .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
                              region->kind != REGION_SHARED};
-  return (known->bits ? how->access == ACCESS_STORE : visit->tags != NULL) &&
+  return (known->bits ? how->access != ACCESS_ATOMIC : visit->tags != NULL) &&
          how->bytes >> visit->granule_bits;
 }
 
@@ -226,8 +237,9 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
     uint64_t offsets[WARP_SIZE];
     FOR_EACH_LANE (lane, access->actor.lanes) offsets[lane] = access_offset(access, lane);
     Sweep sweep = {.bytes = access->bytes, .lanes = access->actor.lanes, .offsets = offsets};
-    if (bits_add(own->sites[access->actor.site].bits, &sweep, visit.granule_bits))
-      screen->has_repeated = true;
+    if (planes_add(own->sites[access->actor.site].bits, screen->facts->planes[access->actor.site],
+                   &sweep, visit.granule_bits))
+      screen->has_broken_planes = true;
     return;
   }
   AccessKind kind = screen->sites[access->actor.site].access;
@@ -265,9 +277,10 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   Visit visit;
   if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
   if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
-  StoreBits *bits = own->sites[sweep->site].bits;
-  if (bits && bits_add(bits, sweep, visit.granule_bits)) screen->has_repeated = true;
-  if (bits) return screen->has_repeated ? SCREEN_DOUBTS : SCREEN_PASSED;
+  Planes *bits = own->sites[sweep->site].bits;
+  if (bits && planes_add(bits, screen->facts->planes[sweep->site], sweep, visit.granule_bits))
+    screen->has_broken_planes = true;
+  if (bits) return screen->has_broken_planes ? SCREEN_DOUBTS : SCREEN_PASSED;
   if (own->needs_tick) {
     if (own->tick + 2 * screen->tick_ids > ID_LIMIT || screen->has_missed) return SCREEN_DOUBTS;
     own->tick += screen->tick_ids;

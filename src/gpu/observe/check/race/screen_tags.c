@@ -4,41 +4,54 @@
 
 #include "gpu/engine/lanes.h"
 
+enum { ROW_LANES = 16 };
 // No id is so high.
 #define CONFLICT UINT32_MAX
 
-// Accesses of one kind do not conflict, but stores must also be `alike` in their values.
-__attribute__((always_inline)) static inline uint32_t
-next_tag(const Visit *v, uint32_t old, uint32_t own_id, uint32_t kind, bool alike) {
-  uint32_t id = old >> TAG_ID_SHIFT, claim = v->claims ? TAG_CLAIMED : 0;
-  uint32_t own = own_id << TAG_ID_SHIFT | claim, claimed = old & TAG_CLAIMED;
-  bool agrees = ((old & TAG_KIND) == kind) & alike;
-  bool is_of_team = !((id ^ own_id) & v->slot_mask) & (id >= v->team_floor);
-  uint32_t after_barrier = own | kind | (agrees ? claimed : TAG_CLAIMED);
-  uint32_t after_itself = own | (agrees ? kind | claimed : TAG_CLAIMED);
-  uint32_t beside_member = agrees ? old | claim | TAG_SEVERAL : CONFLICT;
-  uint32_t beside_team =
-      agrees & !(claimed | claim) ? v->floor << TAG_ID_SHIFT | TAG_SEVERAL | kind : CONFLICT;
-  uint32_t in_team = id < v->tick                            ? after_barrier
-                     : (id == own_id) & !(old & TAG_SEVERAL) ? after_itself
-                                                             : beside_member;
-  return id < v->floor ? own | kind : is_of_team ? in_team : beside_team;
+#define INLINE __attribute__((always_inline)) static inline
+
+// Conditions are words of all ones or none, which is how a compiler can vectorize them.
+INLINE uint32_t all_if(bool condition) { return -(uint32_t)condition; }
+INLINE uint32_t pick(uint32_t condition, uint32_t yes, uint32_t no) {
+  return (yes & condition) | (no & ~condition);
 }
 
-// Neighbouring lanes in neighbouring granules. False, with nothing changed, if any conflicts. Tags
-// that stay as they are are not stored, since other cores may be reading them.
-__attribute__((always_inline)) static inline bool visit_in_a_row(const Visit *v,
-                                                                 uint32_t *restrict tags,
-                                                                 uint32_t first_id, uint32_t count,
-                                                                 uint32_t kind) {
-  enum { CHANGES = 1, CONFLICTS = 2 };
-  uint32_t next[64], news = 0;
-  _Pragma("GCC unroll 1") for (uint32_t i = 0; i < count; i++) {
-    next[i] = next_tag(v, tags[i], first_id + i, kind, kind != ACCESS_STORE);
-    news |= (next[i] != tags[i] ? CHANGES : 0U) | (next[i] == CONFLICT ? CONFLICTS : 0U);
+// Accesses of one kind do not conflict, but stores must also be `alike` in their values.
+INLINE uint32_t next_tag(const Visit *v, uint32_t old, uint32_t own_id, uint32_t kind, bool alike) {
+  uint32_t id = old >> TAG_ID_SHIFT, claim = v->claims ? TAG_CLAIMED : 0;
+  uint32_t own = own_id << TAG_ID_SHIFT | claim, claimed = old & TAG_CLAIMED;
+  uint32_t agrees = all_if((old & TAG_KIND) == kind) & all_if(alike);
+  uint32_t after_barrier = own | kind | pick(agrees, claimed, TAG_CLAIMED);
+  uint32_t after_itself = own | pick(agrees, kind | claimed, TAG_CLAIMED);
+  uint32_t beside_member = pick(agrees, old | claim | TAG_SEVERAL, CONFLICT);
+  uint32_t beside_team = pick(agrees & all_if(!(claimed | claim)),
+                              v->floor << TAG_ID_SHIFT | TAG_SEVERAL | kind, CONFLICT);
+  uint32_t in_tick =
+      pick(all_if(id == own_id) & all_if(!(old & TAG_SEVERAL)), after_itself, beside_member);
+  uint32_t is_of_team = all_if(!((id ^ own_id) & v->slot_mask)) & all_if(id >= v->team_floor);
+  return pick(all_if(id < v->floor), own | kind,
+              pick(is_of_team, pick(all_if(id < v->tick), after_barrier, in_tick), beside_team));
+}
+
+#define FOR_ROW(i) _Pragma("GCC unroll 1") for (uint32_t i = 0; (i) < ROW_LANES; (i)++)
+
+// Up to ROW_LANES neighbouring lanes in neighbouring granules. False, with nothing changed, if any
+// conflicts. Tags that stay as they are are not stored, since other cores may be reading them.
+INLINE bool visit_in_a_row(const Visit *v, uint32_t *restrict tags, uint32_t first_id,
+                           uint32_t lanes, uint32_t kind) {
+  static const uint32_t BITS[ROW_LANES] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
+                                           0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
+                                           0x1000, 0x2000, 0x4000, 0x8000};
+  uint32_t old[ROW_LANES], next[ROW_LANES], highest = 0;
+  FOR_ROW(i) old[i] = lanes & BITS[i] ? tags[i] : 0;
+  FOR_ROW(i) {
+    next[i] =
+        next_tag(v, old[i], first_id + i, kind, kind != ACCESS_STORE) & all_if(lanes & BITS[i]);
+    highest = next[i] > highest ? next[i] : highest;
   }
-  if (news == CHANGES) memcpy(tags, next, count * sizeof *tags);
-  return !(news & CONFLICTS);
+  if (highest == CONFLICT) return false;
+  FOR_ROW(i) if (next[i] != old[i]) tags[i] = next[i];
+  return true;
 }
 
 // Whether the lane stores what is there, or what will be once the lanes before it have stored.
@@ -58,12 +71,17 @@ WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep *sweep, u
   const Visit v = *visit;
   Screening verdict = SCREEN_PASSED;
   uint32_t granules = sweep->bytes >> v.granule_bits, kind = sweep->kind;
-  if (sweep->offsets)
-    FOR_EACH_LANE (lane, lanes) __builtin_prefetch(&v.tags[sweep->offsets[lane] >> v.granule_bits]);
+  uint32_t fresh = v.first_id << TAG_ID_SHIFT | (v.claims ? TAG_CLAIMED : 0) | kind,
+           floor = v.floor << TAG_ID_SHIFT;
   FOR_EACH_LANE (lane, lanes) {
     uint32_t *tag = &v.tags[sweep_offset(sweep, lane) >> v.granule_bits];
     for (const uint32_t *end = tag + granules; tag < end; tag++) {
-      uint32_t old = *tag, next = next_tag(&v, old, v.first_id + lane, kind, kind != ACCESS_STORE);
+      uint32_t old = *tag;
+      if (old < floor) {
+        *tag = fresh + (lane << TAG_ID_SHIFT);
+        continue;
+      }
+      uint32_t next = next_tag(&v, old, v.first_id + lane, kind, kind != ACCESS_STORE);
       if (next == CONFLICT && kind == ACCESS_STORE && stores_alike(sweep, lane)) {
         next = next_tag(&v, old, v.first_id + lane, kind, true);
         verdict = SCREEN_PASSED_BY_VALUE;
@@ -79,19 +97,17 @@ WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t
   const Visit v = *visit;
   uint64_t irregular = 0;
   if (sweep->offsets) return visit_each(visit, sweep, lanes);
-  for (uint64_t left = lanes, before = lanes; left; before = left) {
-    ByteRange range = sweep_take(sweep, &left);
-    uint64_t taken = before ^ left;
-    uint32_t *tags = v.tags + (range.begin >> v.granule_bits), id = v.first_id + first_lane(taken);
-    uint32_t count = (uint32_t)((range.end - range.begin) >> v.granule_bits);
+  unsigned width = sweep->stride && sweep->row_bits > 4 ? ROW_LANES : 1U << sweep->row_bits;
+  for (uint64_t left = lanes, row; left; left ^= row) {
+    unsigned first = first_lane(left) & -width;
+    row = left & UINT64_MAX >> (64 - width) << first;
     // Two loads of one granule leave the tag that any number would.
     if (!sweep->stride && sweep->kind == ACCESS_LOAD)
-      irregular |= lane_bit(first_lane(taken)) | lane_bit(last_lane(taken));
+      irregular |= lane_bit(first_lane(row)) | lane_bit(last_lane(row));
     else if (irregular || sweep->stride != 1U << v.granule_bits ||
-             !(count == 16   ? visit_in_a_row(&v, tags, id, 16, sweep->kind)
-               : count == 32 ? visit_in_a_row(&v, tags, id, 32, sweep->kind)
-                             : visit_in_a_row(&v, tags, id, count, sweep->kind)))
-      irregular |= taken;
+             !visit_in_a_row(&v, v.tags + ((int64_t)sweep_offset(sweep, first) >> v.granule_bits),
+                             v.first_id + first, (uint32_t)(row >> first), sweep->kind))
+      irregular |= row;
   }
   return irregular ? visit_each(visit, sweep, irregular) : SCREEN_PASSED;
 }
