@@ -19,11 +19,14 @@ def numbers(variable, default):
     return range(int(bounds[0]), int(bounds[-1]) + 1)
 
 
+# The instruction set, whether kernels are compiled, and the options.
 WAYS = [
-    ("", []),
-    ("", ["--threads", 1, "--profile"]),
-    ("", ["--no-check"]),
-    ("baseline", ["--no-check", "--threads", 1]),
+    ("", "never", []),
+    ("", "never", ["--threads", 1, "--profile"]),
+    ("", "never", ["--no-check"]),
+    ("baseline", "never", ["--no-check", "--threads", 1]),
+    ("", "always", []),
+    ("avx2", "always", ["--no-check"]),
 ]
 
 
@@ -38,18 +41,20 @@ def write_program(warplab, make, seed):
 @pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))
 def test_results(warplab, seed):
     program, expected = write_program(warplab, make_kernel, seed)
-    for simd, options in WAYS:
-        result = warplab.run(*program, *options, env={"WARPLAB_SIMD": simd})
+    for simd, compiles, options in WAYS:
+        env = {"WARPLAB_SIMD": simd, "WARPLAB_COMPILE": compiles}
+        result = warplab.run(*program, *options, env=env)
         assert result.returncode == 0, result.stderr
+        assert "could not be compiled" not in result.stderr
         printed = dict(line.split(" ", 1) for line in result.stdout.splitlines())
-        assert printed == expected, (simd, options)
+        assert printed == expected, (env, options)
 
 
 @pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))
 def test_findings(warplab, seed):
     program, expected = write_program(warplab, make_hazard, seed)
-    for options in ([], ["--threads", 1]):
+    for compiles, options in (("never", []), ("never", ["--threads", 1]), ("always", [])):
         found = {name: set() for name in expected}
-        for finding in warplab.run(*program, *options).findings():
+        for finding in warplab.run(*program, *options, env={"WARPLAB_COMPILE": compiles}).findings():
             found[finding["kernel"]].add(finding["kind"])
         assert found == {name: {kind} - {None} for name, kind in expected.items()}, options

@@ -62,6 +62,8 @@ typedef struct {
   void *(*open)(void *self, unsigned worker);
   Screening (*admit)(void *state, const Sweep *sweep);
   // These may be NULL.
+  // Bytes around `offset`, where the site just was, in which it could do nothing that is news.
+  ByteRange (*known)(void *state, uint32_t site, uint64_t offset);
   void (*begin_block)(void *state);
   void (*block_barrier)(void *state);
   void (*warp_barrier)(void *state, uint32_t warp); // of the whole warp

@@ -68,7 +68,7 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   const Step *step = errand->steps[0];
   Reach *reach = &runner->reaches[number];
   if (address - reach->region->address < reach->region->size) return true;
-  Reach fresh = {.region = find_region(runner, address), .scratch = reach->scratch};
+  Reach fresh = {.region = find_region(runner, address), .patience = errand->step_count, .scratch = reach->scratch};
   if (!fresh.region || address - fresh.region->address >= fresh.region->size) return false;
   RegionKind kind = fresh.region->kind;
   if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed) {
@@ -94,15 +94,17 @@ void reach_aim(Runner *runner, uint32_t number) {
   const Region *region = reach->region;
   reach->prefix = marks_prefix(region);
   bool logs_itself = reach->is_logged && errand->can_log;
-  bool is_watched = reach->screens || reach->snapshot || reach->is_logged != logs_itself;
-  uint64_t bytes = errand->is_scattered ? region->size : is_watched ? 0 : reach->prefix;
-  uint64_t limit = bytes < errand->span ? 0 : ((bytes - errand->span) >> errand->unit_bits) + 1;
+  bool needs_engine = reach->snapshot || reach->is_logged != logs_itself;
+  ByteRange free_range = needs_engine ? (ByteRange){0} : reach->screens ? reach->known : (ByteRange){0, region->size};
+  if (free_range.end > reach->prefix) free_range.end = reach->prefix;
+  bool is_watched = free_range.begin || free_range.end < region->size;
+  ByteRange range = errand->is_scattered ? (ByteRange){0, region->size} : free_range;
+  range.begin = align_up(range.begin, (size_t)1 << errand->unit_bits);
+  uint64_t limit = range.end < range.begin + errand->span ? 0 : ((range.end - range.begin - errand->span) >> errand->unit_bits) + 1;
   uint64_t most = errand->is_scattered ? MOST_UNITS - 1 : 2 * MOST_UNITS >> errand->unit_bits;
   if (region->address % 16) limit = 0;
-  runner->frame.aims[number] =
-      (Aim){region->address - errand->steps[0]->detail.access.window, limit < most ? limit : most,
-            region->bytes, .is_watched = is_watched || reach->prefix < region->size,
-            .is_logged = logs_itself};
+  runner->frame.aims[number] = (Aim){region->address + range.begin - errand->steps[0]->detail.access.window, limit < most ? limit : most,
+                                     region->bytes + range.begin, is_watched, logs_itself};
 }
 
 void reach_forget_shared(Runner *runner) {
@@ -152,6 +154,28 @@ static bool admit_bytes(Runner *runner, Reach *reach, const Sweep *sweep) {
   return true;
 }
 
+// Finding out takes time by the byte, so after a long answer it waits longer.
+static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) {
+  enum { LEAST_PATIENCE = 64, BYTES_PER_SWEEP = 2048 };
+  const Observer *const *observers = runner->pass->grid->launch->observers;
+  uint32_t number = (uint32_t)(reach - runner->reaches);
+  const Errand *errand = &runner->code->errands.items[number];
+  int i = __builtin_ctz(reach->screens);
+  reach->sweeps = 0;
+  reach->patience = UINT64_MAX;
+  if (reach->screens != 1U << i || !observers[i]->screen->known) return;
+  reach->known = (ByteRange){0, UINT64_MAX};
+  uint64_t bytes = 0;
+  for (uint32_t k = 0; k < errand->step_count; k++) {
+    ByteRange own = observers[i]->screen->known(runner->screens[i], errand->steps[k]->number, sweep_offset(sweep, first_lane(sweep->lanes)));
+    if (own.begin > reach->known.begin) reach->known.begin = own.begin;
+    if (own.end < reach->known.end) reach->known.end = own.end;
+    if (own.end > own.begin) bytes += own.end - own.begin;
+  }
+  reach->patience = LEAST_PATIENCE * errand->step_count + bytes / BYTES_PER_SWEEP;
+  reach_aim(runner, number);
+}
+
 bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
   const Observer *const *observers = runner->pass->grid->launch->observers;
   bool is_heard = runner->is_repeating && sweep->region->kind != REGION_SHARED;
@@ -163,5 +187,6 @@ bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
         !(runner->pass->version->needs & NEEDS_VERIFYING))
       runner->pass->version->needs |= NEEDS_VERIFYING;
   }
+  if (reach->screens && !is_heard && ++reach->sweeps > reach->patience) ask_what_is_known(runner, reach, sweep);
   return admit_bytes(runner, reach, sweep);
 }

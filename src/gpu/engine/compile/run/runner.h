@@ -10,6 +10,8 @@ typedef struct {
   Region *region;
   uint64_t prefix;      // its written prefix when the aim was taken
   unsigned screens;     // a bit for each observer
+  ByteRange known;    // what the screens need not hear of
+  uint64_t sweeps, patience; // since they were asked for that, and until they are again
   Snapshot *snapshot;   // NULL if it needs none, or all is saved
   uint64_t saved_bytes; // counting those that it asked for again
   bool is_logged;

@@ -91,6 +91,18 @@ static Screening on_sweep(void *state, const Sweep *sweep) {
   return SCREEN_PASSED;
 }
 
+// It counts in the set's whole words, which other workers may be filling.
+static ByteRange known_bytes(void *state, uint32_t site, uint64_t offset) {
+  enum { WORD_BITS = 64 };
+  TouchCursor *cursor = &((TouchWorker *)state)->cursors[site];
+  end_run(cursor);
+  const uint64_t *words = cursor->touch->bytes.bits;
+  uint64_t first = offset / WORD_BITS, end = first;
+  while (end * WORD_BITS < cursor->hull.end && __atomic_load_n(&words[end], __ATOMIC_RELAXED) == UINT64_MAX) end++;
+  while (first * WORD_BITS > cursor->hull.begin && __atomic_load_n(&words[first - 1], __ATOMIC_RELAXED) == UINT64_MAX) first--;
+  return range_intersection(cursor->hull, (ByteRange){first * WORD_BITS, end * WORD_BITS});
+}
+
 static void on_access(void *state, const Access *access) {
   TouchCursor *cursor = cursor_for(state, access->actor.site, access->region);
   if (!cursor) return;
@@ -128,7 +140,7 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
   return open_worker(self, worker);
 }
 
-static const Screen SCREEN = {.open = open_worker, .admit = on_sweep};
+static const Screen SCREEN = {.open = open_worker, .admit = on_sweep, .known = known_bytes};
 
 static void end_launch(void *self, const Launch *launch) {
   (void)launch;

@@ -8,7 +8,10 @@ enum { ROW_LANES = 16 };
 // No id is so high.
 #define CONFLICT UINT32_MAX
 
-#define INLINE __attribute__((always_inline)) static inline
+// Workers share the tags without a lock, which would cost more than all the rest. So a race goes
+// unseen if its only two accesses come within the same few nanoseconds on two cores.
+#define UNLOCKED __attribute__((no_sanitize("thread")))
+#define INLINE __attribute__((always_inline)) UNLOCKED static inline
 
 // Conditions are words of all ones or none, which is how a compiler can vectorize them.
 INLINE uint32_t all_if(bool condition) { return -(uint32_t)condition; }
@@ -55,7 +58,7 @@ INLINE bool visit_in_a_row(const Visit *v, uint32_t *restrict tags, uint32_t fir
 }
 
 // Whether the lane stores what is there, or what will be once the lanes before it have stored.
-static bool stores_alike(const Sweep *sweep, unsigned lane) {
+UNLOCKED static bool stores_alike(const Sweep *sweep, unsigned lane) {
   if (!sweep->stored) return false;
   size_t size = sweep->bytes == sizeof(uint64_t) ? sizeof(uint64_t) : sizeof(uint32_t);
   const uint8_t *values = sweep->stored, *there = sweep->region->bytes + sweep_offset(sweep, lane);
@@ -67,7 +70,7 @@ static bool stores_alike(const Sweep *sweep, unsigned lane) {
   return !memcmp(there, values + lane * size, sweep->bytes);
 }
 
-WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
+UNLOCKED WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
   const Visit v = *visit;
   Screening verdict = SCREEN_PASSED;
   uint32_t granules = sweep->bytes >> v.granule_bits, kind = sweep->kind;
@@ -93,7 +96,7 @@ WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep *sweep, u
   return verdict;
 }
 
-WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
+UNLOCKED WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
   const Visit v = *visit;
   uint64_t irregular = 0;
   if (sweep->offsets) return visit_each(visit, sweep, lanes);
@@ -112,7 +115,7 @@ WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t
   return irregular ? visit_each(visit, sweep, irregular) : SCREEN_PASSED;
 }
 
-void tags_note(const Visit *visit, ByteRange range, AccessKind kind, bool differs) {
+UNLOCKED void tags_note(const Visit *visit, ByteRange range, AccessKind kind, bool differs) {
   uint32_t several = visit->floor << TAG_ID_SHIFT | TAG_SEVERAL, plain = several | kind;
   for (uint64_t i = range.begin >> visit->granule_bits; i < range.end >> visit->granule_bits; i++) {
     bool is_first = visit->tags[i] >> TAG_ID_SHIFT < visit->floor;

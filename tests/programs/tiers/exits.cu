@@ -1,0 +1,130 @@
+// Launches in which compiled code must undo some work, or leave it to the interpreter. Several are
+// wrong on purpose, in one late block. Each case prints how many results differ from plain loops.
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+const int THREADS = 128, BLOCKS = 300, N = THREADS * BLOCKS, LATE = BLOCKS - 7;
+
+#define I (int)(blockIdx.x * blockDim.x + threadIdx.x)
+
+__global__ void overrun(int *a, int *) {
+  a[I] += 1;
+  if (blockIdx.x == BLOCKS - 1) a[I] += a[I + 1 + (threadIdx.x < THREADS - 1) * THREADS] * (I < 0);
+}
+
+__global__ void prints(int *a, int *) {
+  a[I] += 1;
+  if (I % 10000 == 5) printf("thread %d has %d\n", I, a[I]);
+}
+
+__global__ void counts_and_prints(int *a, int *b) {
+  atomicAdd(&a[(I * 7) % N], 1);
+  if (I == LATE * THREADS) printf("late %d\n", b[0]);
+}
+
+__global__ void takes_tickets_and_prints(int *a, int *b) {
+  a[atomicAdd(b, 1)] += 1;
+  if (I == LATE * THREADS) printf("late\n");
+}
+
+__global__ void accumulates(int *a, int *b) {
+  for (int k = 0; k < 200; k++) a[I] += b[k] + (k == 3);
+}
+
+__global__ void counts_from_below(int *a, int *) {
+  int i = I - N / 2;
+  a[i / 4 * 4 + i % 4 + N / 2] += 1;
+}
+
+__global__ void flags(int *a, int *b) {
+  a[I] += 1;
+  if (I % 3) b[5] = 1;
+}
+
+__global__ void locks(int *a, int *b) {
+  a[I] += 1;
+  if (threadIdx.x > 1) return;
+  while (atomicCAS(b, 0, 1)) continue;
+  atomicExch(b, 0);
+}
+
+__global__ void races_between_blocks(int *a, int *b) {
+  a[I] += 1;
+  b[I == LATE * THREADS ? 3 : I] = I;
+}
+
+__global__ void reads_what_another_stores(int *a, int *b) {
+  a[I] += 1 + (I == LATE * THREADS ? b[70] > N : 0);
+  if (I % 2 == 0) b[I] = I;
+}
+
+__global__ void races_in_a_block(int *a, int *b) {
+  b[I] = I;
+  if (blockIdx.x != LATE) __syncthreads();
+  a[I] += 1 + (b[I ^ 64] < 0);
+}
+
+__global__ void races_in_shared(int *a, int *) {
+  __shared__ int tile[THREADS];
+  tile[threadIdx.x] = 1;
+  __syncthreads();
+  if (blockIdx.x == LATE) tile[threadIdx.x] = 2;
+  a[I] += tile[threadIdx.x ^ 64] > 0;
+}
+
+__global__ void reads_unwritten_shared(int *a, int *b) {
+  __shared__ int tile[THREADS];
+  if (blockIdx.x != LATE || threadIdx.x) tile[threadIdx.x] = 1;
+  __syncthreads();
+  a[I] += 1;
+  if (tile[threadIdx.x ^ 1] == 2) b[0] = 1;
+}
+
+__global__ void differs_in_shared(int *a, int *) {
+  __shared__ int tile[THREADS + 4];
+  int place = threadIdx.x + (blockIdx.x == LATE) * 4;
+  tile[place] = 1;
+  __syncthreads();
+  a[I] += tile[place ^ 1];
+}
+
+// Rows of 10 threads, with a barrier and an early exit.
+__global__ void has_short_rows(int *a, int *) {
+  __shared__ int tile[4][10];
+  int i = blockIdx.x * 40 + threadIdx.y * blockDim.x + threadIdx.x;
+  tile[threadIdx.y][threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  if (i < N) a[i] += tile[3 - threadIdx.y][9 - threadIdx.x] + threadIdx.x - 8;
+}
+
+#define CASE(name) {#name, name}
+const struct {
+  const char *name;
+  void (*kernel)(int *, int *);
+} CASES[] = {CASE(overrun), CASE(prints), CASE(counts_and_prints), CASE(takes_tickets_and_prints), CASE(accumulates),
+             CASE(counts_from_below), CASE(flags), CASE(locks), CASE(races_between_blocks), CASE(reads_what_another_stores),
+             CASE(races_in_a_block), CASE(races_in_shared), CASE(reads_unwritten_shared), CASE(differs_in_shared), CASE(has_short_rows)};
+
+// Every case adds 1 to each element of `a`.
+int main(int, char **arguments) {
+  std::vector<int> values(N);
+  for (int i = 0; i < N; i++) values[i] = i;
+  int *a, *b, wrong = 0;
+  cudaMalloc(&a, N * sizeof(int));
+  cudaMalloc(&b, N * sizeof(int));
+  cudaMemcpy(a, values.data(), N * sizeof(int), cudaMemcpyHostToDevice);
+  cudaMemset(b, 0, N * sizeof(int));
+  for (auto &one : CASES) {
+    if (strcmp(one.name, arguments[1])) continue;
+    if (one.kernel == has_short_rows)
+      one.kernel<<<N / 40, dim3(10, 4)>>>(a, b);
+    else
+      one.kernel<<<BLOCKS, THREADS>>>(a, b);
+  }
+  cudaMemcpy(values.data(), a, N * sizeof(int), cudaMemcpyDeviceToHost);
+  for (int i = 0; i < N; i++) wrong += values[i] != i + 1;
+  printf("%d wrong\n", wrong);
+  cudaFree(a);
+  cudaFree(b);
+}
