@@ -37,6 +37,7 @@ def described(result):
         ("reads_what_another_stores", "race", True),
         ("races_in_a_block", "race", True),
         ("races_in_shared", "race", False),
+        ("races_by_its_data", "race", False),
         ("reads_unwritten_shared", "uninitialized", None),
         ("differs_in_shared", None, False),
         ("has_short_rows", None, False),

@@ -89,6 +89,17 @@ __global__ void differs_in_shared(int *a, int *) {
   a[I] += tile[place ^ 1];
 }
 
+// Only the data of one block makes the stores happen, which race with the loads.
+__global__ void races_by_its_data(int *a, int *) {
+  __shared__ int tile[THREADS];
+  tile[threadIdx.x] = a[I];
+  __syncthreads();
+  int other = tile[threadIdx.x ^ 64];
+  if (tile[threadIdx.x] == LATE * THREADS) tile[threadIdx.x] = other;
+  __syncthreads();
+  a[I] += tile[threadIdx.x ^ 1] >= 0;
+}
+
 // Rows of 10 threads, with a barrier and an early exit.
 __global__ void has_short_rows(int *a, int *) {
   __shared__ int tile[4][10];
@@ -104,7 +115,7 @@ const struct {
   void (*kernel)(int *, int *);
 } CASES[] = {CASE(overrun), CASE(prints), CASE(counts_and_prints), CASE(takes_tickets_and_prints), CASE(accumulates),
              CASE(counts_from_below), CASE(flags), CASE(locks), CASE(races_between_blocks), CASE(reads_what_another_stores),
-             CASE(races_in_a_block), CASE(races_in_shared), CASE(reads_unwritten_shared), CASE(differs_in_shared), CASE(has_short_rows)};
+             CASE(races_in_a_block), CASE(races_in_shared), CASE(races_by_its_data), CASE(reads_unwritten_shared), CASE(differs_in_shared), CASE(has_short_rows)};
 
 // Every case adds 1 to each element of `a`.
 int main(int, char **arguments) {

@@ -116,6 +116,7 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
     VEC_FOR_EACH (stage, &plan->stages) learned |= plan_waits(plan, stage);
   }
   plan_nans(plan);
+  plan_covers(plan);
   size_t steps = 0;
   VEC_FOR_EACH (stage, &plan->stages)
     VEC_FOR_EACH (node, &stage->nodes)

@@ -77,6 +77,7 @@ typedef struct {
   unsigned threads, chunks; // of a block, and of a group
   RunPlan *runs;
   ValuePlan *values;
+  uint8_t *covers; // by site: see covers.c
   bool *loop_is_cut, *loop_diverges;
   VEC(Stage) stages; // a called function is one
   bool is_ragged;    // some threads may have ended while others go on to a stage
@@ -93,6 +94,9 @@ bool plan_stages(Blueprint *plan);
 unsigned live_successors(const Blueprint *plan, uint32_t run, uint32_t successors[2]);
 // waits.c. Returns whether it learned anything that shapes depend on.
 bool plan_waits(Blueprint *plan, Stage *stage);
+// covers.c
+enum { COVERS_STORE = 1, IS_COVERED };
+void plan_covers(Blueprint *plan);
 // nans.c
 void plan_nans(Blueprint *plan);
 bool step_shows_nan(const Blueprint *plan, const Step *step, unsigned operand);

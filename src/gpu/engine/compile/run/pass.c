@@ -86,6 +86,7 @@ static bool run_pause(MachineFrame *frame, uint32_t errand) {
 
 static BlockEnding attempt(Runner *runner, bool is_verifying) {
   set_verifying(runner, is_verifying);
+  runner->is_exact = runner->pass->version->needs & NEEDS_VERIFYING;
   runner->logged_bytes += (uint64_t)(runner->frame.log_next - runner->log.bytes);
   runner->frame.log_next = runner->log.bytes;
   runner->earlier_deferred = runner->deferred.count;

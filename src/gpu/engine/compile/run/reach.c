@@ -71,7 +71,7 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   Reach fresh = {.region = find_region(runner, address), .patience = errand->step_count, .scratch = reach->scratch};
   if (!fresh.region || address - fresh.region->address >= fresh.region->size) return false;
   RegionKind kind = fresh.region->kind;
-  if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed) {
+  if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed && runner->code->covers[step->number] != IS_COVERED) {
     runner->pass->version->needs |= NEEDS_VERIFYING;
     if (!runner->is_verifying) return false;
   }
@@ -176,17 +176,34 @@ static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) 
   reach_aim(runner, number);
 }
 
-bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
+static Screening screen(const Runner *runner, unsigned screens, const Sweep *sweep) {
   const Observer *const *observers = runner->pass->grid->launch->observers;
-  bool is_heard = runner->is_repeating && sweep->region->kind != REGION_SHARED;
-  for (unsigned screens = is_heard ? 0 : reach->screens; screens; screens &= screens - 1) {
+  Screening worst = SCREEN_PASSED;
+  for (; screens; screens &= screens - 1) {
     int i = __builtin_ctz(screens);
     Screening verdict = observers[i]->screen->admit(runner->screens[i], sweep);
-    if (verdict == SCREEN_DOUBTS) return false;
-    if (verdict == SCREEN_PASSED_BY_VALUE && sweep->region->kind == REGION_SHARED &&
-        !(runner->pass->version->needs & NEEDS_VERIFYING))
-      runner->pass->version->needs |= NEEDS_VERIFYING;
+    if (verdict > worst) worst = verdict;
   }
-  if (reach->screens && !is_heard && ++reach->sweeps > reach->patience) ask_what_is_known(runner, reach, sweep);
+  return worst;
+}
+
+// While the hash is in use, the verdict must hold for every block that has this one's.
+static bool screen_shared(Runner *runner, const Reach *reach, const Sweep *sweep) {
+  uint8_t cover = runner->is_exact ? 0 : runner->code->covers[sweep->site];
+  if (cover == IS_COVERED) return true;
+  Sweep as_store;
+  if (cover) as_store = *sweep, as_store.kind = ACCESS_STORE;
+  Screening verdict = screen(runner, reach->screens, cover ? &as_store : sweep);
+  if (verdict != SCREEN_PASSED && !runner->is_exact) runner->pass->version->needs |= NEEDS_VERIFYING;
+  return verdict != SCREEN_DOUBTS;
+}
+
+bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
+  if (reach->screens && sweep->region->kind == REGION_SHARED) {
+    if (!screen_shared(runner, reach, sweep)) return false;
+  } else if (reach->screens && !runner->is_repeating) {
+    if (screen(runner, reach->screens, sweep) == SCREEN_DOUBTS) return false;
+    if (++reach->sweeps > reach->patience) ask_what_is_known(runner, reach, sweep);
+  }
   return admit_bytes(runner, reach, sweep);
 }

@@ -45,6 +45,7 @@ typedef struct {
   Dim3 block;
   UndoLog log;
   size_t earlier_deferred;
+  bool is_exact; // its hash will not be learned
   bool is_repeating; // the screens have heard what it does in global memory
   bool is_revocable; // by its log
   uint32_t effects, effects_at_pause;

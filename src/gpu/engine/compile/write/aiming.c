@@ -60,13 +60,8 @@ static const char *wide_index(IrWriter *w, const Aiming *a, unsigned u) {
 }
 
 static void hash_batch(IrWriter *w, const Aiming *a) {
-  const char *all =
-      ir(w, "add i64 %s, %" PRIu64, ir(w, "shl i64 %s, 7", a->base), (uint64_t)a->number << 52);
-  for (unsigned u = 0; u < a->count; u++)
-    all = ir(w, "add i64 %s, %s", all,
-             ir(w, "mul i64 %s, %" PRIu64, wide_index(w, a, u), u ? UINT64_C(1) << 13 * u : 1));
-  hash_mix(w, all);
-  if (!mask_is_full(w->masks.part[0])) hash_mix(w, masks_bits(w, w->masks));
+  hash_add(w, a->base);
+  for (unsigned u = 0; u < a->count; u++) hash_add(w, wide_index(w, a, u));
 }
 
 static void log_spans(IrWriter *w, const Aiming *a, const char *next, const char *const *pointers) {

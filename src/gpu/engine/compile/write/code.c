@@ -243,6 +243,7 @@ void code_write(CompiledCode *code, const Blueprint *plan) {
   w.stored_at = ARENA_NEW(&w.arena, uint64_t, values);
   w.bundles = ARENA_NEW(&w.arena, ValueBundle, values);
   w.bundle_node = ARENA_NEW(&w.arena, const StageNode *, values);
+  code->covers = arena_copy(&code->arena, plan->covers, plan->graph->info->site_count);
   reserve_stacks(&w);
   write_kernel(&w);
   VEC_FOR_EACH (stage, &plan->stages)

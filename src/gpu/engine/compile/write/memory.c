@@ -17,6 +17,19 @@ void hash_mix(IrWriter *w, const char *value) {
            place);
 }
 
+// The factors are as good as random. A sum lets the compiler hoist most of its terms out of loops.
+void hash_add(IrWriter *w, const char *value) {
+  uint64_t factor = hash_bytes(0, &w->next_name, sizeof w->next_name) | 1;
+  const char *term = ir(w, "mul i64 %s, %" PRIu64, value, factor);
+  w->node_hash = ir(w, "add i64 %s, %s", w->node_hash ? w->node_hash : words(w, "%u", w->next_name), term);
+}
+
+void hash_end_node(IrWriter *w) {
+  if (!w->node_hash) return;
+  hash_mix(w, ir(w, "xor i64 %s, %s", w->node_hash, ir(w, "mul i64 %s, 6364136223846793005", masks_bits(w, w->masks))));
+  w->node_hash = NULL;
+}
+
 static unsigned element_bits(const Step *step) { return 8U * step->detail.access.element_bytes; }
 
 const char *element_type(IrWriter *w, const Step *step) {

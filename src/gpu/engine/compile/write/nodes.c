@@ -183,6 +183,7 @@ void write_nodes(IrWriter *w) {
     if (node->kind == NODE_END) return;
     enter_node(w, number_of(w, node));
     FOR_EACH_RUN_OF(run, w->plan, node) write_run(w, run);
+    hash_end_node(w);
     if (node->kind == NODE_RUNS) {
       write_way_on(w);
     } else {

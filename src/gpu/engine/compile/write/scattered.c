@@ -99,7 +99,7 @@ static void hash_index(IrWriter *w, const Scattering *s) {
     hashes = rotate_right(w, "i32", mixed, 15);
   }
   ir_store(w, vector, hashes, place);
-  hash_mix(w, ir(w, "add i64 %s, %" PRIu64, s->base.part[0], (uint64_t)s->errand << 48));
+  hash_add(w, s->base.part[0]);
 }
 
 static void leave_to_engine(IrWriter *w, const Scattering *s) {

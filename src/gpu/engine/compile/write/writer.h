@@ -51,6 +51,7 @@ typedef struct {
   const StageNode *node;
   ValueBundle *bundles; // by value; valid if `bundle_node` is the node
   const StageNode **bundle_node;
+  const char *node_hash; // or NULL
   VEC(BatchMember) batched;
 } IrWriter;
 
@@ -154,9 +155,12 @@ void write_scattered_access(IrWriter *w, const Step *step);
 void write_local_access(IrWriter *w, const Step *step);
 // Adds an i64 to the hash of what the block does in shared memory.
 void hash_mix(IrWriter *w, const char *value);
+// The same for an address of the running node, which is mixed in with its masks when it ends.
+void hash_add(IrWriter *w, const char *value);
+void hash_end_node(IrWriter *w);
 static inline bool is_hashed(const IrWriter *w, const Step *step) {
   return w->plan->options.is_checked && w->function == 0 &&
-         step->detail.access.window == SHARED_WINDOW && step->op != OP_ATOMIC;
+         step->detail.access.window == SHARED_WINDOW && step->op != OP_ATOMIC && w->plan->covers[step->number] != IS_COVERED;
 }
 // The element's type in memory, as "i8".
 const char *element_type(IrWriter *w, const Step *step);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gpu/engine/lanes.h"
+#include "gpu/ir/analysis/updates.h"
 #include "gpu/memory/backing.h"
 
 enum { PAGE_WORDS = 32, PAGE_BYTES = sizeof(uint64_t[PAGE_WORDS][PLANES]) };
@@ -85,26 +86,12 @@ WIDE_LOOPS bool planes_settle(Planes *planes, unsigned count, uint64_t granules)
   return broken;
 }
 
-// The load from the store's address that a thread has made whenever it comes to the store, or NULL.
-static const Step *load_before(const Graph *graph, const Run *run, const Step *store) {
-  for (const Step *end = store;;
-       run = graph_run(graph, run->dominators.parent), end = run_last_step(run)) {
-    for (const Step *step = run->steps.items; step < end; step++)
-      if (step->op == OP_LOAD && steps_share_address(step, store) &&
-          step->site.bytes == store->site.bytes &&
-          step->detail.access.signed_index == store->detail.access.signed_index &&
-          !step->detail.access.window)
-        return step;
-    if (run->dominators.parent == NO_RUN) return NULL;
-  }
-}
-
 const uint8_t *planes_of_sites(Arena *arena, const Graph *graph) {
   uint8_t *planes = memset(ARENA_NEW(arena, uint8_t, graph->info->site_count), 1 << PLANE_LOADED,
                            graph->info->site_count);
   FOR_EACH_STEP (step, graph) {
     if (step->op != OP_STORE || step->detail.access.window) continue;
-    const Step *load = load_before(graph, step_run, step);
+    const Step *load = load_before_store(graph, step_run, step, NULL);
     planes[step->number] = load ? 1 << PLANE_STORED : 1 << PLANE_STORED | 1 << PLANE_CLAIMED;
     if (load) planes[load->number] = 1 << PLANE_CLAIMED;
   }
