@@ -55,6 +55,8 @@ def test_findings(warplab, seed):
     program, expected = write_program(warplab, make_hazard, seed)
     for compiles, options in (("never", []), ("never", ["--threads", 1]), ("always", [])):
         found = {name: set() for name in expected}
-        for finding in warplab.run(*program, *options, env={"WARPLAB_COMPILE": compiles}).findings():
+        for finding in warplab.run(
+            *program, *options, env={"WARPLAB_COMPILE": compiles}
+        ).findings():
             found[finding["kernel"]].add(finding["kind"])
         assert found == {name: {kind} - {None} for name, kind in expected.items()}, options

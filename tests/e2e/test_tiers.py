@@ -38,6 +38,7 @@ def described(result):
         ("races_in_a_block", "race", True),
         ("races_in_shared", "race", False),
         ("races_by_its_data", "race", False),
+        ("stores_through_a_call", "race", True),
         ("reads_unwritten_shared", "uninitialized", None),
         ("differs_in_shared", None, False),
         ("has_short_rows", None, False),
@@ -46,7 +47,9 @@ def described(result):
 def test_undone_work_leaves_no_trace(warplab, case, error, falls):
     interpreted = warplab.run(EXITS, args=[case], env=INTERPRETED)
     assert interpreted.stdout.endswith("0 wrong\n")
-    assert {kind for kind in interpreted.kinds() if error and error in kind} == set(interpreted.kinds())
+    assert {kind for kind in interpreted.kinds() if error and error in kind} == set(
+        interpreted.kinds()
+    )
     assert bool(interpreted.kinds()) == bool(error)
     for simd in ("", "avx2"):
         compiled = warplab.run(EXITS, args=[case], env={**COMPILED, "WARPLAB_SIMD": simd})
@@ -76,7 +79,9 @@ def test_a_failed_compile_is_reported_and_changes_no_result(warplab):
 
 
 RECORDED = sorted(
-    path.stem for path in (ORACLE / "conformance").glob("*.cu") if not path.stem.startswith("api_") and "thrust" not in path.stem
+    path.stem
+    for path in (ORACLE / "conformance").glob("*.cu")
+    if not path.stem.startswith("api_") and "thrust" not in path.stem
 )
 
 
@@ -84,5 +89,7 @@ RECORDED = sorted(
 def test_recorded_programs_print_what_the_card_printed(warplab, name):
     source = ORACLE / f"conformance/{name}.cu"
     result = warplab.run(source, env={"WARPLAB_COMPILE": "always"})
-    assert (result.returncode, result.stdout) == (0, source.with_suffix(".expected").read_text()), result.stderr
+    assert (result.returncode, result.stdout) == (0, source.with_suffix(".expected").read_text()), (
+        result.stderr
+    )
     assert "could not be compiled" not in result.stderr

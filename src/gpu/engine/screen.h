@@ -5,7 +5,7 @@
 #include "gpu/memory/region.h"
 
 // For a function whose loops gain from wide vectors. A sanitizer starts too late for the choice.
-#if defined __x86_64__ && !defined WARPLAB_SANITIZE && !defined __SANITIZE_THREAD__
+#if defined __x86_64__ && !defined WARPLAB_SANITIZE && !defined WARPLAB_SANITIZE_THREADS
 #define WIDE_LOOPS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDE_LOOPS
@@ -61,9 +61,10 @@ typedef struct {
   // Returns the `state` of the rest, which lasts until the launch ends.
   void *(*open)(void *self, unsigned worker);
   Screening (*admit)(void *state, const Sweep *sweep);
-  // These may be NULL.
-  // Bytes around `offset`, where the site just was, in which it could do nothing that is news.
+  // Bytes around `offset`, where the site just was, of whose accesses by it the screen need not
+  // hear.
   ByteRange (*known)(void *state, uint32_t site, uint64_t offset);
+  // These may be NULL.
   void (*begin_block)(void *state);
   void (*block_barrier)(void *state);
   void (*warp_barrier)(void *state, uint32_t warp); // of the whole warp

@@ -67,6 +67,8 @@ GROUP(Predicate) {
   LOGIC("not.pred p, p;") LOGIC("mov.pred p, q;") LOGIC("mov.pred p, 0;") LOGIC("mov.pred p, -1;")
   LOGIC("xor.pred p, p, 1;") LOGIC("@q not.pred p, p;") LOGIC("@!p setp.gt.u32 p, %1, %3;")
   LOGIC("@q setp.gt.u32 p|q, %1, %3;") LOGIC("setp.gt.u32 _|q, %1, %3;")
+  LOGIC("{ .reg .pred t; and.b32 y, %4, 3; SWAP: mov.pred t, p; mov.pred p, q; mov.pred q, t; "
+        "sub.s32 y, y, 1; setp.ge.s32 t, y, 0; @t bra SWAP; }")
   GUARDED("@p mov.b32 x, 5;") GUARDED("@!p mov.b32 x, %1;") GUARDED("@p add.s32 x, x, %1;")
   GUARDED("@p div.u32 x, %1, 3; @!p popc.b32 x, x;") GUARDED("@p selp.b32 x, %1, %2, p;")
   GUARDED("selp.b32 x, 7, -1, p;") GUARDED("selp.f32 x, 0f3F800000, 0fBF800000, p;")

@@ -100,6 +100,15 @@ __global__ void races_by_its_data(int *a, int *) {
   a[I] += tile[threadIdx.x ^ 1] >= 0;
 }
 
+__device__ __noinline__ void put(int *at, int value) { *at = value; }
+
+// Nothing shows that `b` is written, until a late block stores there through a call.
+__global__ void stores_through_a_call(int *a, int *b) {
+  int own;
+  put(I == LATE * THREADS ? b + 5000 : &own, 0);
+  a[I] += 1 + (I == LATE * THREADS ? 0 : b[I] + own);
+}
+
 // Rows of 10 threads, with a barrier and an early exit.
 __global__ void has_short_rows(int *a, int *) {
   __shared__ int tile[4][10];
@@ -109,13 +118,28 @@ __global__ void has_short_rows(int *a, int *) {
   if (i < N) a[i] += tile[3 - threadIdx.y][9 - threadIdx.x] + threadIdx.x - 8;
 }
 
-#define CASE(name) {#name, name}
+#define CASE(name)                                                                                 \
+  { #name, name }
 const struct {
   const char *name;
   void (*kernel)(int *, int *);
-} CASES[] = {CASE(overrun), CASE(prints), CASE(counts_and_prints), CASE(takes_tickets_and_prints), CASE(accumulates),
-             CASE(counts_from_below), CASE(flags), CASE(locks), CASE(races_between_blocks), CASE(reads_what_another_stores),
-             CASE(races_in_a_block), CASE(races_in_shared), CASE(races_by_its_data), CASE(reads_unwritten_shared), CASE(differs_in_shared), CASE(has_short_rows)};
+} CASES[] = {CASE(overrun),
+             CASE(prints),
+             CASE(counts_and_prints),
+             CASE(takes_tickets_and_prints),
+             CASE(accumulates),
+             CASE(counts_from_below),
+             CASE(flags),
+             CASE(locks),
+             CASE(races_between_blocks),
+             CASE(reads_what_another_stores),
+             CASE(races_in_a_block),
+             CASE(races_in_shared),
+             CASE(stores_through_a_call),
+             CASE(races_by_its_data),
+             CASE(reads_unwritten_shared),
+             CASE(differs_in_shared),
+             CASE(has_short_rows)};
 
 // Every case adds 1 to each element of `a`.
 int main(int, char **arguments) {
@@ -127,7 +151,7 @@ int main(int, char **arguments) {
   cudaMemcpy(a, values.data(), N * sizeof(int), cudaMemcpyHostToDevice);
   cudaMemset(b, 0, N * sizeof(int));
   for (auto &one : CASES) {
-    if (strcmp(one.name, arguments[1])) continue;
+    if (strcmp(one.name, arguments[1]) != 0) continue;
     if (one.kernel == has_short_rows)
       one.kernel<<<N / 40, dim3(10, 4)>>>(a, b);
     else

@@ -1,5 +1,6 @@
 // The rows of ops.def, for compiled code to inline: a scalar and a vector function for each. This
 // is built to LLVM's bitcode, once for each instruction set, and is no part of the library.
+#include "gpu/engine/interpret/collective.h"
 #include "gpu/ir/nan.h"
 #include "gpu/ir/ops_helpers.h"
 
@@ -52,3 +53,18 @@ TYPE(f64, double, double, value)
   ROW_OF(8, name, type, R, A, B, C, D, expression)                                                 \
   WIDEST_ROW(name, type, R, A, B, C, D, expression)
 #include "gpu/ir/ops.def"
+
+// Of a chunk that begins at that lane of its warp: each lane's source, and whether it is in range.
+#define SHUFFLE_OF(lanes)                                                                          \
+  __attribute__((always_inline)) void shuffle##lanes(                                              \
+      uint32_t *restrict sources, uint32_t *restrict in_range, CollectiveMode mode,                \
+      unsigned first, const uint32_t *restrict operands, const uint32_t *restrict clamps) {        \
+    PRAGMA(clang loop vectorize_width(lanes) unroll(disable))                                      \
+    for (unsigned lane = 0; lane < (lanes); lane++) {                                              \
+      ShuffleSource source = shuffle_source(mode, first + lane, operands[lane], clamps[lane]);     \
+      sources[lane] = source.lane;                                                                 \
+      in_range[lane] = source.is_in_range;                                                         \
+    }                                                                                              \
+  }
+SHUFFLE_OF(8)
+SHUFFLE_OF(16)

@@ -68,10 +68,13 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   const Step *step = errand->steps[0];
   Reach *reach = &runner->reaches[number];
   if (address - reach->region->address < reach->region->size) return true;
-  Reach fresh = {.region = find_region(runner, address), .patience = errand->step_count, .scratch = reach->scratch};
+  Reach fresh = {.region = find_region(runner, address),
+                 .patience = errand->step_count,
+                 .scratch = reach->scratch};
   if (!fresh.region || address - fresh.region->address >= fresh.region->size) return false;
   RegionKind kind = fresh.region->kind;
-  if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed && runner->code->covers[step->number] != IS_COVERED) {
+  if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed &&
+      runner->code->covers[step->number] != IS_COVERED) {
     runner->pass->version->needs |= NEEDS_VERIFYING;
     if (!runner->is_verifying) return false;
   }
@@ -95,16 +98,21 @@ void reach_aim(Runner *runner, uint32_t number) {
   reach->prefix = marks_prefix(region);
   bool logs_itself = reach->is_logged && errand->can_log;
   bool needs_engine = reach->snapshot || reach->is_logged != logs_itself;
-  ByteRange free_range = needs_engine ? (ByteRange){0} : reach->screens ? reach->known : (ByteRange){0, region->size};
+  ByteRange free_range = needs_engine     ? (ByteRange){0}
+                         : reach->screens ? reach->known
+                                          : (ByteRange){0, region->size};
   if (free_range.end > reach->prefix) free_range.end = reach->prefix;
   bool is_watched = free_range.begin || free_range.end < region->size;
   ByteRange range = errand->is_scattered ? (ByteRange){0, region->size} : free_range;
   range.begin = align_up(range.begin, (size_t)1 << errand->unit_bits);
-  uint64_t limit = range.end < range.begin + errand->span ? 0 : ((range.end - range.begin - errand->span) >> errand->unit_bits) + 1;
+  uint64_t limit = range.end < range.begin + errand->span
+                       ? 0
+                       : ((range.end - range.begin - errand->span) >> errand->unit_bits) + 1;
   uint64_t most = errand->is_scattered ? MOST_UNITS - 1 : 2 * MOST_UNITS >> errand->unit_bits;
   if (region->address % 16) limit = 0;
-  runner->frame.aims[number] = (Aim){region->address + range.begin - errand->steps[0]->detail.access.window, limit < most ? limit : most,
-                                     region->bytes + range.begin, is_watched, logs_itself};
+  runner->frame.aims[number] =
+      (Aim){region->address + range.begin - errand->steps[0]->detail.access.window,
+            limit < most ? limit : most, region->bytes + range.begin, is_watched, logs_itself};
 }
 
 void reach_forget_shared(Runner *runner) {
@@ -160,18 +168,19 @@ static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) 
   const Observer *const *observers = runner->pass->grid->launch->observers;
   uint32_t number = (uint32_t)(reach - runner->reaches);
   const Errand *errand = &runner->code->errands.items[number];
-  int i = __builtin_ctz(reach->screens);
-  reach->sweeps = 0;
-  reach->patience = UINT64_MAX;
-  if (reach->screens != 1U << i || !observers[i]->screen->known) return;
+  uint64_t bytes = 0, offset = sweep_offset(sweep, first_lane(sweep->lanes));
   reach->known = (ByteRange){0, UINT64_MAX};
-  uint64_t bytes = 0;
-  for (uint32_t k = 0; k < errand->step_count; k++) {
-    ByteRange own = observers[i]->screen->known(runner->screens[i], errand->steps[k]->number, sweep_offset(sweep, first_lane(sweep->lanes)));
-    if (own.begin > reach->known.begin) reach->known.begin = own.begin;
-    if (own.end < reach->known.end) reach->known.end = own.end;
-    if (own.end > own.begin) bytes += own.end - own.begin;
+  for (unsigned screens = reach->screens; screens; screens &= screens - 1) {
+    int i = __builtin_ctz(screens);
+    for (uint32_t k = 0; k < errand->step_count; k++) {
+      ByteRange own =
+          observers[i]->screen->known(runner->screens[i], errand->steps[k]->number, offset);
+      if (own.begin > reach->known.begin) reach->known.begin = own.begin;
+      if (own.end < reach->known.end) reach->known.end = own.end;
+      if (own.end > own.begin) bytes += own.end - own.begin;
+    }
   }
+  reach->sweeps = 0;
   reach->patience = LEAST_PATIENCE * errand->step_count + bytes / BYTES_PER_SWEEP;
   reach_aim(runner, number);
 }
@@ -194,7 +203,8 @@ static bool screen_shared(Runner *runner, const Reach *reach, const Sweep *sweep
   Sweep as_store;
   if (cover) as_store = *sweep, as_store.kind = ACCESS_STORE;
   Screening verdict = screen(runner, reach->screens, cover ? &as_store : sweep);
-  if (verdict != SCREEN_PASSED && !runner->is_exact) runner->pass->version->needs |= NEEDS_VERIFYING;
+  if (verdict != SCREEN_PASSED && !runner->is_exact)
+    runner->pass->version->needs |= NEEDS_VERIFYING;
   return verdict != SCREEN_DOUBTS;
 }
 

@@ -8,12 +8,12 @@
 // The region that an errand reached last, and what its accesses there call for.
 typedef struct {
   Region *region;
-  uint64_t prefix;      // its written prefix when the aim was taken
-  unsigned screens;     // a bit for each observer
-  ByteRange known;    // what the screens need not hear of
+  uint64_t prefix;           // its written prefix when the aim was taken
+  unsigned screens;          // a bit for each observer
+  ByteRange known;           // what the screens need not hear of
   uint64_t sweeps, patience; // since they were asked for that, and until they are again
-  Snapshot *snapshot;   // NULL if it needs none, or all is saved
-  uint64_t saved_bytes; // counting those that it asked for again
+  Snapshot *snapshot;        // NULL if it needs none, or all is saved
+  uint64_t saved_bytes;      // counting those that it asked for again
   bool is_logged;
   bool is_deferred; // nothing in the launch can tell when its atomics happen
   uint8_t *scratch; // a span for each chunk, made when first needed
@@ -45,7 +45,7 @@ typedef struct {
   Dim3 block;
   UndoLog log;
   size_t earlier_deferred;
-  bool is_exact; // its hash will not be learned
+  bool is_exact;     // its hash will not be learned
   bool is_repeating; // the screens have heard what it does in global memory
   bool is_revocable; // by its log
   uint32_t effects, effects_at_pause;

@@ -7,7 +7,7 @@
 typedef struct {
   Text ir;
   VEC(Errand) errands;
-  VEC(Preset) presets; // that the code reads from its table
+  VEC(Preset) presets;   // that the code reads from its table
   const uint8_t *covers; // the blueprint's
   unsigned chunks, chunk_lanes;
   size_t storage_bytes;

@@ -21,12 +21,14 @@ void hash_mix(IrWriter *w, const char *value) {
 void hash_add(IrWriter *w, const char *value) {
   uint64_t factor = hash_bytes(0, &w->next_name, sizeof w->next_name) | 1;
   const char *term = ir(w, "mul i64 %s, %" PRIu64, value, factor);
-  w->node_hash = ir(w, "add i64 %s, %s", w->node_hash ? w->node_hash : words(w, "%u", w->next_name), term);
+  w->node_hash =
+      ir(w, "add i64 %s, %s", w->node_hash ? w->node_hash : words(w, "%u", w->next_name), term);
 }
 
 void hash_end_node(IrWriter *w) {
   if (!w->node_hash) return;
-  hash_mix(w, ir(w, "xor i64 %s, %s", w->node_hash, ir(w, "mul i64 %s, 6364136223846793005", masks_bits(w, w->masks))));
+  hash_mix(w, ir(w, "xor i64 %s, %s", w->node_hash,
+                 ir(w, "mul i64 %s, 6364136223846793005", masks_bits(w, w->masks))));
   w->node_hash = NULL;
 }
 

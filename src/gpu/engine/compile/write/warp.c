@@ -58,6 +58,30 @@ static void write_fixed_shuffle(IrWriter *w, const Step *step, const Step *colle
   results_put(w, collect, 1, &in_range);
 }
 
+static void write_any_shuffle(IrWriter *w, const Step *step, const Step *collect) {
+  ValueBundle in = value_get_bits(w, step->in[1]), operands = value_get(w, step->in[2]),
+              clamps = value_get(w, step->in[3]);
+  ValueBundle out = vector_bundle(WIDTH_32), in_range = vector_bundle(WIDTH_PREDICATE);
+  const char *vector = vector_of(w, "i32"), *slots[4];
+  for (unsigned k = 0; k < COUNT_OF(slots); k++)
+    slots[k] = ir_slot(w, vector, words(w, "shuffle.%u", k));
+  ir_declare(w, "void @shuffle%u(ptr, ptr, i32, i32, ptr, ptr)", w->lanes);
+  frame_put(w, values_offset(0), &in);
+  FOR_EACH_CHUNK(u, w) {
+    unsigned first = u * w->lanes % WARP_SIZE;
+    ir_store(w, vector, bundle_vector(w, &operands, u), slots[2]);
+    ir_store(w, vector, bundle_vector(w, &clamps, u), slots[3]);
+    ir_do(w, "call void @shuffle%u(ptr %s, ptr %s, i32 %u, i32 %u, ptr %s, ptr %s)", w->lanes,
+          slots[0], slots[1], step->detail.control.mode, first, slots[2], slots[3]);
+    const char *warp = frame_place(w, values_offset(0) + (u * w->lanes - first) * sizeof(uint32_t));
+    out.part[u] =
+        gather(w, "i32", warp, sizeof(uint32_t), ir_load(w, vector, slots[0]), w->masks.part[u]);
+    in_range.part[u] = ir(w, "icmp ne %s %s, " ZEROS, vector, ir_load(w, vector, slots[1]));
+  }
+  results_put(w, collect, 0, &out);
+  results_put(w, collect, 1, &in_range);
+}
+
 static void write_vote(IrWriter *w, const Step *step, const Step *collect) {
   ValueBundle in = value_get(w, step->in[1]);
   Masks yes = {0};
@@ -83,10 +107,11 @@ static bool write_for_whole_warps(IrWriter *w, const Step *step, const Step *col
   if (mode == MATRIX_MEET || !collect) return true;
   if (mode == VOTE_ALL || mode == VOTE_ANY || mode == VOTE_BALLOT)
     return write_vote(w, step, collect), true;
-  if (mode > SHUFFLE_IDX || !known_bits(w->plan, step->in[2], &operand) ||
-      !known_bits(w->plan, step->in[3], &clamp))
-    return false;
-  write_fixed_shuffle(w, step, collect, (uint32_t)operand, (uint32_t)clamp);
+  if (mode > SHUFFLE_IDX) return false;
+  if (known_bits(w->plan, step->in[2], &operand) && known_bits(w->plan, step->in[3], &clamp))
+    write_fixed_shuffle(w, step, collect, (uint32_t)operand, (uint32_t)clamp);
+  else
+    write_any_shuffle(w, step, collect);
   return true;
 }
 

@@ -160,7 +160,8 @@ void hash_add(IrWriter *w, const char *value);
 void hash_end_node(IrWriter *w);
 static inline bool is_hashed(const IrWriter *w, const Step *step) {
   return w->plan->options.is_checked && w->function == 0 &&
-         step->detail.access.window == SHARED_WINDOW && step->op != OP_ATOMIC && w->plan->covers[step->number] != IS_COVERED;
+         step->detail.access.window == SHARED_WINDOW && step->op != OP_ATOMIC &&
+         w->plan->covers[step->number] != IS_COVERED;
 }
 // The element's type in memory, as "i8".
 const char *element_type(IrWriter *w, const Step *step);

@@ -60,15 +60,15 @@ __attribute__((noinline)) const Insn *SIMD_NAME(merge_result)(const Warp *w, con
 }
 
 // Computes a row for all lanes of one warp.
-typedef void Lanes(Reg *to, const Reg *a, const Reg *b, const Reg *c, const Reg *d);
+typedef void RowLanes(Reg *to, const Reg *a, const Reg *b, const Reg *c, const Reg *d);
 
-ALWAYS_INLINE const Insn *compute_for_warp(Warp *w, const Insn *in, Lanes *lanes) {
+ALWAYS_INLINE const Insn *compute_for_warp(Warp *w, const Insn *in, RowLanes *lanes) {
   lanes(result_reg(w, in, 0), reg(w, in->in[0]), reg(w, in->in[1]), reg(w, in->in[2]),
         reg(w, in->in[3]));
   return finish_result(w, in, 0);
 }
 
-ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps, Lanes *lanes) {
+ALWAYS_INLINE void compute_for_gang(Block *block, const Insn *in, WarpMask warps, RowLanes *lanes) {
   if (in->is_steady && block->gang.is_in_step) {
     gang_compute_in_step(block, in, warps);
     return;

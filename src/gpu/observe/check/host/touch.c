@@ -98,8 +98,12 @@ static ByteRange known_bytes(void *state, uint32_t site, uint64_t offset) {
   end_run(cursor);
   const uint64_t *words = cursor->touch->bytes.bits;
   uint64_t first = offset / WORD_BITS, end = first;
-  while (end * WORD_BITS < cursor->hull.end && __atomic_load_n(&words[end], __ATOMIC_RELAXED) == UINT64_MAX) end++;
-  while (first * WORD_BITS > cursor->hull.begin && __atomic_load_n(&words[first - 1], __ATOMIC_RELAXED) == UINT64_MAX) first--;
+  while (end * WORD_BITS < cursor->hull.end &&
+         __atomic_load_n(&words[end], __ATOMIC_RELAXED) == UINT64_MAX)
+    end++;
+  while (first * WORD_BITS > cursor->hull.begin &&
+         __atomic_load_n(&words[first - 1], __ATOMIC_RELAXED) == UINT64_MAX)
+    first--;
   return range_intersection(cursor->hull, (ByteRange){first * WORD_BITS, end * WORD_BITS});
 }
 

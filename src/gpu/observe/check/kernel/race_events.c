@@ -182,7 +182,14 @@ static void *open_screen(void *self, unsigned worker) {
 
 static bool settle_screen(void *self) { return race_screen_settle(watch_of(self)->screen); }
 
-static const Screen SCREEN = {.open = open_screen, .admit = race_screen_admit, .begin_block = race_screen_begin_block, .block_barrier = race_screen_block_barrier, .warp_barrier = race_screen_warp_barrier, .settle = settle_screen, .spans_blocks = true};
+static const Screen SCREEN = {.open = open_screen,
+                              .admit = race_screen_admit,
+                              .known = race_screen_known,
+                              .begin_block = race_screen_begin_block,
+                              .block_barrier = race_screen_block_barrier,
+                              .warp_barrier = race_screen_warp_barrier,
+                              .settle = settle_screen,
+                              .spans_blocks = true};
 
 const Observer race_check = {.begin_launch = begin_launch,
                              .end_launch = end_launch,

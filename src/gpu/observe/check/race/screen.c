@@ -18,6 +18,10 @@ enum {
   SHARED_TICK = MAX_BLOCK_WARPS * WARP_SIZE
 };
 
+// A store through a pointer that was loaded may go anywhere, but most regions get none. So once a
+// block has ended without one, loads from there go unheard, and a store after that is a doubt.
+typedef enum { USE_UNDECIDED, USE_READ_ONLY, USE_WRITTEN } RegionUse;
+
 // Those of earlier launches are below the floor, whatever their granule was.
 typedef struct {
   uint32_t *tags; // NULL if the host has no room
@@ -25,13 +29,14 @@ typedef struct {
   unsigned granule_bits;
   uint32_t launch;
   uint64_t granules;
+  _Atomic RegionUse use;
   bool uses_bits;   // in this launch, in place of the tags
   VEC(Planes) bits; // by worker
 } RegionTags;
 
 typedef struct {
   const Region *region;
-  const RegionTags *tags;
+  RegionTags *tags;
   Planes *bits; // or NULL
 } SiteTags;
 
@@ -41,6 +46,7 @@ typedef struct {
   // In global memory. A tick is taken only when it is needed.
   uint32_t slot, tick, block_floor;
   bool starts_block, needs_tick;
+  unsigned blocks; // that it has begun, up to 2
   // In shared memory, where each barrier of the block raises the floor.
   RegionTags *shared;
   uint32_t shared_floor, shared_clock, warp_ticks[MAX_BLOCK_WARPS];
@@ -48,21 +54,21 @@ typedef struct {
 
 typedef struct {
   const uint8_t *planes; // by site
-  bool has_failed;       // so it has tags from then on
-} PlaneFacts;
+  bool has_failed;       // a bet on planes or on a region's use, so it makes no more
+} ScreenFacts;
 
 struct RaceScreen {
   AddressSpace *memory;
   pthread_mutex_t lock; // of the table's entries
   SideTable by_region;
   uint32_t floor, launches;
-  Map kernels; // PlaneFacts, by their sites
+  Map kernels; // ScreenFacts, by their sites
   // Of the launch:
   const Launch *launch;
   const Site *sites;
-  PlaneFacts *facts;       // NULL until a region is screened
-  _Atomic bool has_missed; // an interpreted access, for lack of room
-  _Atomic bool has_broken_planes;
+  ScreenFacts *facts;        // NULL until a region is screened
+  _Atomic bool has_missed;   // an interpreted access, for lack of room
+  _Atomic bool has_lost_bet; // see `has_failed`
   VEC(RegionTags *) with_bits;
   uint32_t members, tick_ids; // the ids of a slot, and of a tick
   ScreenWorker *workers;
@@ -108,7 +114,7 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
   screen->sites = kernel_info(launch->kernel)->sites;
   screen->facts = NULL;
   screen->launches++;
-  screen->has_missed = screen->has_broken_planes = false;
+  screen->has_missed = screen->has_lost_bet = false;
   screen->members = power_of_two_above(dim3_volume(launch->block)) * (launch->block.x % 16 ? 2 : 1);
   screen->tick_ids = screen->members * power_of_two_above(workers);
   screen->floor = (uint32_t)align_up(screen->floor, screen->tick_ids);
@@ -119,14 +125,14 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
 bool race_screen_settle(RaceScreen *screen) {
   VEC_FOR_EACH (tags, &screen->with_bits)
     if (planes_settle((*tags)->bits.items, screen->worker_count, (*tags)->granules))
-      screen->has_broken_planes = true;
-  return !screen->has_broken_planes && !screen->has_missed;
+      screen->has_lost_bet = true;
+  return !screen->has_lost_bet && !screen->has_missed;
 }
 
 void race_screen_end_launch(RaceScreen *screen) {
   race_screen_settle(screen);
   screen->with_bits.count = 0;
-  if (screen->has_broken_planes) screen->facts->has_failed = true;
+  if (screen->has_lost_bet) screen->facts->has_failed = true;
   uint32_t highest = 0;
   for (ScreenWorker *own = screen->workers; own < screen->workers + screen->worker_count; own++) {
     if (own->tick > highest) highest = own->tick;
@@ -150,15 +156,20 @@ void *race_screen_open(RaceScreen *screen, unsigned worker) {
   return own;
 }
 
-static bool try_bits(RaceScreen *screen, RegionTags *tags) {
+// With the lock held.
+static const ScreenFacts *facts_of(RaceScreen *screen) {
+  if (screen->facts) return screen->facts;
   uintptr_t key = (uintptr_t)screen->sites;
-  PlaneFacts **facts = (PlaneFacts **)map_slot(&screen->kernels, &key, sizeof key);
+  ScreenFacts **facts = (ScreenFacts **)map_slot(&screen->kernels, &key, sizeof key);
   if (!*facts) {
-    *facts = ARENA_NEW(&screen->kernels.keys, PlaneFacts, 1);
+    *facts = ARENA_NEW(&screen->kernels.keys, ScreenFacts, 1);
     (*facts)->planes = planes_of_sites(&screen->kernels.keys, &screen->launch->kernel->graph);
   }
-  if (!screen->facts) screen->facts = *facts;
-  if ((*facts)->has_failed) return false;
+  return screen->facts = *facts;
+}
+
+static bool try_bits(RaceScreen *screen, RegionTags *tags) {
+  if (facts_of(screen)->has_failed) return false;
   while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (Planes){0});
   VEC_FOR_EACH (bits, &tags->bits)
     if (!planes_reserve(bits, tags->granules)) return false;
@@ -188,6 +199,8 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
   tags->granule_bits = (unsigned)__builtin_ctzll(sizes);
   tags->granules = (region->size >> tags->granule_bits) + 1;
   tags->launch = screen->launches;
+  bool is_named = kernel->roots.written & roots & ~UNKNOWN_ROOT;
+  tags->use = is_shared || is_named || facts_of(screen)->has_failed ? USE_WRITTEN : USE_UNDECIDED;
   if ((tags->uses_bits = suits_bits && try_bits(screen, tags))) return;
   uint64_t bytes = tags->granules * sizeof(uint32_t);
   if (tags->tags && bytes <= tags->room_bytes) return;
@@ -195,7 +208,7 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
   tags->tags = (uint32_t *)backing_get(tags->room_bytes = bytes);
 }
 
-static const RegionTags *find_tags(ScreenWorker *own, const Region *region) {
+static RegionTags *find_tags(ScreenWorker *own, const Region *region) {
   RaceScreen *screen = own->screen;
   if (region->kind == REGION_SHARED) {
     if (!own->shared[region->number].tags) fit_tags(screen, &own->shared[region->number], region);
@@ -211,23 +224,26 @@ static const RegionTags *find_tags(ScreenWorker *own, const Region *region) {
 
 // False if the access cannot be screened.
 static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *region,
-                               Visit *visit) {
+                               TagVisit *visit) {
   SiteTags *known = &own->sites[site];
   if (known->region != region) {
-    const RegionTags *tags = find_tags(own, region);
+    RegionTags *tags = find_tags(own, region);
     *known = (SiteTags){region, tags,
                         tags->uses_bits ? &tags->bits.items[own - own->screen->workers] : NULL};
   }
   const Site *how = &own->screen->sites[site];
-  *visit = (Visit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
-                   .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
-                             region->kind != REGION_SHARED};
+  if (how->access != ACCESS_LOAD && known->tags->use != USE_WRITTEN &&
+      atomic_exchange(&known->tags->use, USE_WRITTEN) == USE_READ_ONLY)
+    own->screen->has_lost_bet = true;
+  *visit = (TagVisit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
+                      .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
+                                region->kind != REGION_SHARED};
   return (known->bits ? how->access != ACCESS_ATOMIC : visit->tags != NULL) &&
          how->bytes >> visit->granule_bits;
 }
 
 void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access) {
-  Visit visit;
+  TagVisit visit;
   ScreenWorker *own = race_screen_open(screen, worker);
   if (!start_visit(own, access->actor.site, access->region, &visit)) {
     screen->has_missed = true;
@@ -239,7 +255,7 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
     Sweep sweep = {.bytes = access->bytes, .lanes = access->actor.lanes, .offsets = offsets};
     if (planes_add(own->sites[access->actor.site].bits, screen->facts->planes[access->actor.site],
                    &sweep, visit.granule_bits))
-      screen->has_broken_planes = true;
+      screen->has_lost_bet = true;
     return;
   }
   AccessKind kind = screen->sites[access->actor.site].access;
@@ -254,7 +270,7 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
   }
 }
 
-static Screening admit_shared(ScreenWorker *own, Visit *visit, const Sweep *sweep) {
+static Screening admit_shared(ScreenWorker *own, TagVisit *visit, const Sweep *sweep) {
   Screening verdict = SCREEN_PASSED;
   visit->floor = own->shared_floor;
   visit->team_floor = own->shared_floor + SHARED_TICK;
@@ -274,13 +290,13 @@ static Screening admit_shared(ScreenWorker *own, Visit *visit, const Sweep *swee
 Screening race_screen_admit(void *state, const Sweep *sweep) {
   ScreenWorker *own = state;
   RaceScreen *screen = own->screen;
-  Visit visit;
+  TagVisit visit;
   if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
   if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
   Planes *bits = own->sites[sweep->site].bits;
   if (bits && planes_add(bits, screen->facts->planes[sweep->site], sweep, visit.granule_bits))
-    screen->has_broken_planes = true;
-  if (bits) return screen->has_broken_planes ? SCREEN_DOUBTS : SCREEN_PASSED;
+    screen->has_lost_bet = true;
+  if (bits) return screen->has_lost_bet ? SCREEN_DOUBTS : SCREEN_PASSED;
   if (own->needs_tick) {
     if (own->tick + 2 * screen->tick_ids > ID_LIMIT || screen->has_missed) return SCREEN_DOUBTS;
     own->tick += screen->tick_ids;
@@ -292,6 +308,17 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   visit.tick = own->tick;
   visit.first_id = own->tick + own->slot + sweep->first_thread;
   return tags_visit(&visit, sweep, sweep->lanes);
+}
+
+ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset) {
+  (void)offset;
+  const ScreenWorker *own = state;
+  const SiteTags *known = &own->sites[site];
+  RegionUse use = USE_UNDECIDED;
+  bool is_unheard = known->tags && known->tags->use != USE_WRITTEN && own->blocks > 1 &&
+                    (atomic_compare_exchange_strong(&known->tags->use, &use, USE_READ_ONLY) ||
+                     use == USE_READ_ONLY);
+  return (ByteRange){0, is_unheard ? known->region->size : 0};
 }
 
 void race_screen_block_barrier(void *state) {
@@ -308,7 +335,9 @@ void race_screen_block_barrier(void *state) {
 }
 
 void race_screen_begin_block(void *state) {
-  ((ScreenWorker *)state)->starts_block = true;
+  ScreenWorker *own = state;
+  own->starts_block = true;
+  own->blocks += own->blocks < 2;
   race_screen_block_barrier(state);
 }
 

@@ -16,6 +16,7 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
 // The functions of a Screen.
 void *race_screen_open(RaceScreen *screen, unsigned worker);
 Screening race_screen_admit(void *state, const Sweep *sweep);
+ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset);
 bool race_screen_settle(RaceScreen *screen);
 void race_screen_begin_block(void *state);
 void race_screen_block_barrier(void *state);

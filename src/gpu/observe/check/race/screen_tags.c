@@ -10,7 +10,11 @@ enum { ROW_LANES = 16 };
 
 // Workers share the tags without a lock, which would cost more than all the rest. So a race goes
 // unseen if its only two accesses come within the same few nanoseconds on two cores.
+#ifdef WARPLAB_SANITIZE_THREADS
 #define UNLOCKED __attribute__((no_sanitize("thread")))
+#else
+#define UNLOCKED
+#endif
 #define INLINE __attribute__((always_inline)) UNLOCKED static inline
 
 // Conditions are words of all ones or none, which is how a compiler can vectorize them.
@@ -20,7 +24,8 @@ INLINE uint32_t pick(uint32_t condition, uint32_t yes, uint32_t no) {
 }
 
 // Accesses of one kind do not conflict, but stores must also be `alike` in their values.
-INLINE uint32_t next_tag(const Visit *v, uint32_t old, uint32_t own_id, uint32_t kind, bool alike) {
+INLINE uint32_t next_tag(const TagVisit *v, uint32_t old, uint32_t own_id, uint32_t kind,
+                         bool alike) {
   uint32_t id = old >> TAG_ID_SHIFT, claim = v->claims ? TAG_CLAIMED : 0;
   uint32_t own = own_id << TAG_ID_SHIFT | claim, claimed = old & TAG_CLAIMED;
   uint32_t agrees = all_if((old & TAG_KIND) == kind) & all_if(alike);
@@ -40,7 +45,7 @@ INLINE uint32_t next_tag(const Visit *v, uint32_t old, uint32_t own_id, uint32_t
 
 // Up to ROW_LANES neighbouring lanes in neighbouring granules. False, with nothing changed, if any
 // conflicts. Tags that stay as they are are not stored, since other cores may be reading them.
-INLINE bool visit_in_a_row(const Visit *v, uint32_t *restrict tags, uint32_t first_id,
+INLINE bool visit_in_a_row(const TagVisit *v, uint32_t *restrict tags, uint32_t first_id,
                            uint32_t lanes, uint32_t kind) {
   static const uint32_t BITS[ROW_LANES] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
                                            0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
@@ -70,8 +75,9 @@ UNLOCKED static bool stores_alike(const Sweep *sweep, unsigned lane) {
   return !memcmp(there, values + lane * size, sweep->bytes);
 }
 
-UNLOCKED WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
-  const Visit v = *visit;
+UNLOCKED WIDE_LOOPS static Screening visit_each(const TagVisit *visit, const Sweep *sweep,
+                                                uint64_t lanes) {
+  const TagVisit v = *visit;
   Screening verdict = SCREEN_PASSED;
   uint32_t granules = sweep->bytes >> v.granule_bits, kind = sweep->kind;
   uint32_t fresh = v.first_id << TAG_ID_SHIFT | (v.claims ? TAG_CLAIMED : 0) | kind,
@@ -96,8 +102,9 @@ UNLOCKED WIDE_LOOPS static Screening visit_each(const Visit *visit, const Sweep 
   return verdict;
 }
 
-UNLOCKED WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t lanes) {
-  const Visit v = *visit;
+UNLOCKED WIDE_LOOPS Screening tags_visit(const TagVisit *visit, const Sweep *sweep,
+                                         uint64_t lanes) {
+  const TagVisit v = *visit;
   uint64_t irregular = 0;
   if (sweep->offsets) return visit_each(visit, sweep, lanes);
   unsigned width = sweep->stride && sweep->row_bits > 4 ? ROW_LANES : 1U << sweep->row_bits;
@@ -115,7 +122,7 @@ UNLOCKED WIDE_LOOPS Screening tags_visit(const Visit *visit, const Sweep *sweep,
   return irregular ? visit_each(visit, sweep, irregular) : SCREEN_PASSED;
 }
 
-UNLOCKED void tags_note(const Visit *visit, ByteRange range, AccessKind kind, bool differs) {
+UNLOCKED void tags_note(const TagVisit *visit, ByteRange range, AccessKind kind, bool differs) {
   uint32_t several = visit->floor << TAG_ID_SHIFT | TAG_SEVERAL, plain = several | kind;
   for (uint64_t i = range.begin >> visit->granule_bits; i < range.end >> visit->granule_bits; i++) {
     bool is_first = visit->tags[i] >> TAG_ID_SHIFT < visit->floor;

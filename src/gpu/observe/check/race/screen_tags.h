@@ -22,9 +22,9 @@ typedef struct {
   uint32_t slot_mask, tick;
   uint32_t first_id; // of lane 0
   bool claims;       // the access is atomic only for its own team
-} Visit;
+} TagVisit;
 
 // For some of its lanes, which are of one team.
-Screening tags_visit(const Visit *visit, const Sweep *sweep, uint64_t lanes);
+Screening tags_visit(const TagVisit *visit, const Sweep *sweep, uint64_t lanes);
 // For an access by no team. A store `differs` if it changes the bytes.
-void tags_note(const Visit *visit, ByteRange range, AccessKind kind, bool differs);
+void tags_note(const TagVisit *visit, ByteRange range, AccessKind kind, bool differs);
