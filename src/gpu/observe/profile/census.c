@@ -78,8 +78,10 @@ static void recall(const Count *count, const Bearing *bearing, Usage *usage) {
 static double needed_draws(const Census *census, double blocks) {
   if (!census->samples || (!census->steering.depends_on_data && census->spent < ALLOWANCE))
     return fmin(sqrt(blocks), blocks / DENSEST_FIRST);
-  double wanted = fmax(blocks / SPARSEST, pow(census->spread / WANTED_ERROR, 2));
-  return fmin(wanted, fmin(sqrt(blocks), blocks / DENSEST));
+  double most = fmin(sqrt(blocks), blocks / DENSEST);
+  // Few blocks do not show how many others share their addresses.
+  if (census->is_contended) return most;
+  return fmin(most, fmax(blocks / SPARSEST, pow(census->spread / WANTED_ERROR, 2)));
 }
 
 // What costs too little to matter: all of a small launch, and as much of a new kind of large one.
@@ -109,7 +111,8 @@ bool census_plan(Census *census, const Launch *launch, uint64_t history, Selecti
   return true;
 }
 
-void census_keep(Census *census, const Usage *usage, const Selection *selection) {
+void census_keep(Census *census, const Summary *summary, const Selection *selection) {
+  const Usage *usage = &summary->usage;
   Count *count = census->count;
   usage_copy(&count->usage, usage);
   count->region_ids.count = count->rested = 0;
@@ -118,6 +121,7 @@ void census_keep(Census *census, const Usage *usage, const Selection *selection)
   count->is_known = true;
   census->spent += usage->work * count->share;
   census->samples++;
+  census->is_contended = usage->atomics_ns > summary->estimate.ns / 4;
   // A small sample of uneven blocks can look even.
   census->spread = fmax(usage->spread, 0.75 * census->spread);
 }

@@ -10,9 +10,10 @@ typedef struct {
   Steering steering;
   Map counts; // by key
   VEC(struct Count *) owned;
-  uint64_t samples; // taken so far
-  double spent;     // warp instructions that were counted
-  double spread;    // of recent samples, as Usage has it
+  uint64_t samples;  // taken so far
+  double spent;      // warp instructions that were counted
+  double spread;     // of recent samples, as Usage has it
+  bool is_contended; // atomics took much of the last sample's time
 
   // Of the launch in progress:
   Bearing bearing;
@@ -24,4 +25,4 @@ typedef struct {
 // fails. Otherwise `usage` is filled in.
 bool census_plan(Census *census, const Launch *launch, uint64_t history, Selection *selection,
                  Usage *usage);
-void census_keep(Census *census, const Usage *usage, const Selection *selection);
+void census_keep(Census *census, const Summary *summary, const Selection *selection);

@@ -199,8 +199,6 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
     return;
   }
   if (profiler->counts) usage_measure(usage, &profiler->tallier);
-  if (profiler->counts && !profiler->profiles && !work->failed)
-    census_keep(&profiler->kernel->census, usage, &profiler->tallier.selection);
   if (!work->recording) return;
   while (profiler->kept.count <= work->recording) VEC_PUSH(&profiler->kept, (KeptUsage){0});
   profiler->kept.items[work->recording].is_known = true;
@@ -210,6 +208,8 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
 static void end_kernel(Profiler *profiler, const Work *work) {
   find_usage(profiler, work, &profiler->summary.usage);
   summary_make(&profiler->summary, profiler->device, &profiler->cache, work->launch);
+  if (profiler->counts && !profiler->profiles && !work->is_replayed && !work->failed)
+    census_keep(&profiler->kernel->census, &profiler->summary, &profiler->tallier.selection);
   const Estimate *estimate = &profiler->summary.estimate;
   schedule(profiler, work, ENGINE_COMPUTE, estimate->ns, estimate->exclusive_ns);
   if (!profiler->profiles) return;

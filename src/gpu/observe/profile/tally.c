@@ -172,13 +172,18 @@ static Tallies gather_layer(Tallier *tallier, Layer layer) {
   return sum;
 }
 
-// A spot that is hot for one half alone is that of a few blocks, which no others share.
+// In a sample, some spots are hot by chance, or because of one block. So each keeps only as much of
+// its difference from the mean as the two halves have in common. The result goes to `even`.
 static void keep_common_heat(uint64_t *even, uint64_t *odd) {
-  uint64_t all = 0;
-  for (unsigned i = 0; i < HOT_SPOTS; i++) all += even[i] + odd[i];
+  double mean = 0, sums = 0, differences = 0;
+  for (unsigned i = 0; i < HOT_SPOTS; i++) mean += (double)(even[i] + odd[i]) / HOT_SPOTS;
   for (unsigned i = 0; i < HOT_SPOTS; i++) {
-    uint64_t common = 2 * (even[i] < odd[i] ? even[i] : odd[i]);
-    even[i] = common > all / HOT_SPOTS ? common : all / HOT_SPOTS;
+    sums += pow((double)(even[i] + odd[i]) - mean, 2);
+    differences += pow((double)even[i] - (double)odd[i], 2);
+  }
+  double common = sums > differences ? 1 - differences / sums : 0;
+  for (unsigned i = 0; i < HOT_SPOTS; i++) {
+    even[i] = (uint64_t)llround(mean + common * ((double)(even[i] + odd[i]) - mean));
     odd[i] = 0;
   }
 }
