@@ -70,6 +70,14 @@ def test_a_hot_kernel_is_compiled_unasked_and_a_small_one_is_not(warplab):
     assert passes(warplab.run(PROGRAMS / "tiers/hot.cu", args=[0], env=watch)) == []
 
 
+@pytest.mark.parametrize("case", ["other_step", "other_values", "aliased"])
+def test_a_clean_launch_excuses_only_its_equals(warplab, case):
+    result = warplab.run(PROGRAMS / "tiers/again.cu", "--clock", "host", args=[case], env=COMPILED)
+    assert result.kinds() == ["race"]
+    screened = [one["screened"] for one in passes(result)]
+    assert screened == ([1, 1, 1] if case == "other_values" else [1, 0, 1])
+
+
 def test_a_failed_compile_is_reported_and_changes_no_result(warplab):
     assert warplab("exec", "--", "nvcc", EXITS, "-o", "exits").returncode == 0
     broken = {**COMPILED, "WARPLAB_CLANG": "/nonexistent/clang++"}

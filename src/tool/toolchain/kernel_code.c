@@ -19,7 +19,8 @@ typedef struct {
   Digest key;
 } KernelJob;
 
-// -O2 takes longer, and gains nothing on code that is made of vectors already.
+// -O2 takes longer, and gains nothing on code that is made of vectors already. The default way
+// of placing spills takes time that grows faster than a kernel's length.
 static bool plan_job(Arena *arena, KernelJob *job, const char *processor, int file, Diag *diag) {
   struct stat status;
   if (fstat(file, &status) != 0 ||
@@ -31,7 +32,7 @@ static bool plan_job(Arena *arena, KernelJob *job, const char *processor, int fi
       install_find(arena, arena_format(arena, "lib/warplab/rows-%s.bc", processor), diag);
   if (!clang || !rows) return false;
   STRINGS_ADD(arena, &job->command, clang, "-O1", "-w", "-fPIC", "-shared", "-nostdlib", "-Xclang",
-              "-mlink-builtin-bitcode", "-Xclang", rows);
+              "-mlink-builtin-bitcode", "-Xclang", rows, "-mllvm", "-split-spill-mode=size");
   clang_add_system_flags(arena, clang, &job->command);
   if (!strcmp(processor, "avx2")) STRINGS_ADD(arena, &job->command, "-march=x86-64-v3");
   if (!strcmp(processor, "avx512")) STRINGS_ADD(arena, &job->command, "-march=x86-64-v4");

@@ -4,7 +4,7 @@
 #include "gpu/context/repeat/launches.h"
 
 #include "gpu/memory/room.h"
-#include "gpu/observe/profile/steering.h"
+#include "gpu/observe/steering.h"
 
 enum {
   MOST_SERIES = 8192,

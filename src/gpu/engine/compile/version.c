@@ -12,6 +12,7 @@ enum {
   LOOKUP_NS = 3000000,
   COMPILE_NS = 70000000,
   COMPILE_NS_PER_BYTE = 700,
+  PATIENCE = 8, // it compiles when interpreting costs so many times less
   // A launch of so many warp steps is likely to outlast a look in the cache.
   LARGE_LAUNCH = 2000000,
   TRIPS_PER_LOOP = 16,
@@ -131,8 +132,8 @@ static void load(KernelVersion *version, bool may_compile) {
   }
 }
 
-// Compiling waits until interpreting would cost a third as much, since a program is seldom run
-// once.
+// A kernel that is not in the cache has just been built, which took longer than compiling it will,
+// and a program is seldom run once. So compiling need not pay for itself at once.
 bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns) {
   if (version->needs & NEEDS_CAUTION && !version->options.is_cautious) {
     forget_code(version);
@@ -147,7 +148,8 @@ bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t rema
   bool is_new = version->state == VERSION_COLD;
   if (is_new && (at_stake_ns >= LOOKUP_NS || steps >= LARGE_LAUNCH)) write_code(version);
   if (version->state != VERSION_WRITTEN) return false;
-  bool pays = at_stake_ns >= (COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length) / 3;
+  bool pays =
+      at_stake_ns >= (COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length) / PATIENCE;
   if (is_new || pays) load(version, pays);
   return version->state == VERSION_READY;
 }

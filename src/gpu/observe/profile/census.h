@@ -3,8 +3,8 @@
 // time or on the schedule, so the estimates are the same in every run.
 #pragma once
 #include "base/map.h"
-#include "gpu/observe/profile/steering.h"
 #include "gpu/observe/profile/summary.h"
+#include "gpu/observe/steering.h"
 
 typedef struct {
   Steering steering;

@@ -1,6 +1,7 @@
 // Feeds the race detector with a launch's accesses and with what orders them.
 #include "gpu/observe/check/kernel/races.h"
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/race/precedent.h"
 #include "gpu/observe/check/race/screen.h"
 #include "gpu/observe/check/race/shadow.h"
 
@@ -14,9 +15,11 @@ typedef struct {
 struct RaceWatch {
   Shadows shadows;
   RaceScreen *screen;
+  Precedents precedents;
   Map facts;    // RaceFacts, by the address of a KernelInfo
   uint32_t era; // what came in an earlier one races with nothing
   // Of the launch:
+  bool is_screened, has_precedent;
   Ownership ownership;
   History *history;
   RaceWorker *workers;
@@ -34,6 +37,7 @@ RaceWatch *race_watch_create(AddressSpace *memory) {
 void race_watch_destroy(RaceWatch *watch) {
   side_table_detach(&watch->shadows.by_region, watch->shadows.memory);
   race_screen_destroy(watch->screen);
+  precedents_free(&watch->precedents);
   map_free(&watch->facts);
   free(watch);
 }
@@ -53,7 +57,9 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   watch->worker_count = workers;
   watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
   race_screen_begin_launch(watch->screen, launch, workers);
-  RaceScreen *screen = launch_may_be_compiled(launch) ? watch->screen : NULL;
+  watch->is_screened = launch_may_be_compiled(launch);
+  watch->has_precedent = watch->is_screened && precedents_cover(&watch->precedents, launch);
+  RaceScreen *screen = watch->is_screened ? watch->screen : NULL;
   for (unsigned i = 0; i < workers; i++)
     watch->workers[i].screen = screen, watch->workers[i].index = i;
 }
@@ -121,7 +127,9 @@ static void end_launch(void *self, const Launch *launch) {
   RaceWatch *watch = inspection->race_watch;
   History *history = watch->history;
   inspection->seen.races = collect_races(watch);
-  race_screen_end_launch(watch->screen);
+  if (race_screen_end_launch(watch->screen) && watch->is_screened &&
+      !inspection->seen.races.count && !inspection->seen.faults.count && !watch->shadows.lacks_room)
+    precedents_add(&watch->precedents);
   races_report(self);
   if (history && history_is_full(history))
     warn_of_limit(self, "the launch passed millions of signals between threads, and its later "
@@ -141,6 +149,7 @@ static bool wants_order(void *self, uint32_t site) {
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {
+  if (watch_of(self)->has_precedent && region->kind != REGION_SHARED) return false;
   return wants_order(self, site) || race_is_possible(&watch_of(self)->ownership, site, region);
 }
 

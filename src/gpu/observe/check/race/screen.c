@@ -20,7 +20,7 @@ enum {
 
 // A store through a pointer that was loaded may go anywhere, but most regions get none. So once a
 // block has ended without one, loads from there go unheard, and a store after that is a doubt.
-typedef enum { USE_UNDECIDED, USE_READ_ONLY, USE_WRITTEN } RegionUse;
+typedef enum { USE_UNDECIDED, USE_READ_ONLY, USE_WRITTEN } PresumedUse;
 
 // Those of earlier launches are below the floor, whatever their granule was.
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
   unsigned granule_bits;
   uint32_t launch;
   uint64_t granules;
-  _Atomic RegionUse use;
+  _Atomic PresumedUse use;
   bool uses_bits;   // in this launch, in place of the tags
   VEC(Planes) bits; // by worker
 } RegionTags;
@@ -66,7 +66,9 @@ struct RaceScreen {
   // Of the launch:
   const Launch *launch;
   const Site *sites;
-  ScreenFacts *facts;        // NULL until a region is screened
+  ScreenFacts *facts; // NULL until a region is screened
+  bool has_regions;
+  _Atomic bool has_compared; // the values of two stores
   _Atomic bool has_missed;   // an interpreted access, for lack of room
   _Atomic bool has_lost_bet; // see `has_failed`
   VEC(RegionTags *) with_bits;
@@ -113,6 +115,7 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
   screen->launch = launch;
   screen->sites = kernel_info(launch->kernel)->sites;
   screen->facts = NULL;
+  screen->has_regions = screen->has_compared = false;
   screen->launches++;
   screen->has_missed = screen->has_lost_bet = false;
   screen->members = power_of_two_above(dim3_volume(launch->block)) * (launch->block.x % 16 ? 2 : 1);
@@ -129,7 +132,7 @@ bool race_screen_settle(RaceScreen *screen) {
   return !screen->has_lost_bet && !screen->has_missed;
 }
 
-void race_screen_end_launch(RaceScreen *screen) {
+bool race_screen_end_launch(RaceScreen *screen) {
   race_screen_settle(screen);
   screen->with_bits.count = 0;
   if (screen->has_lost_bet) screen->facts->has_failed = true;
@@ -143,6 +146,8 @@ void race_screen_end_launch(RaceScreen *screen) {
   }
   if (highest) screen->floor = highest + screen->tick_ids;
   free(screen->workers);
+  return screen->has_regions && !screen->has_lost_bet && !screen->has_missed &&
+         !screen->has_compared;
 }
 
 void *race_screen_open(RaceScreen *screen, unsigned worker) {
@@ -215,6 +220,7 @@ static RegionTags *find_tags(ScreenWorker *own, const Region *region) {
     return &own->shared[region->number];
   }
   pthread_mutex_lock(&screen->lock);
+  screen->has_regions = true;
   RegionTags *tags = side_table_get(&screen->by_region, region);
   if (!tags) tags = side_table_offer(&screen->by_region, region, alloc_zeroed(1, sizeof *tags));
   if (tags->launch != screen->launches) fit_tags(screen, tags, region);
@@ -264,6 +270,7 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
     uint8_t value[2 * LARGEST_GRANULE];
     bool differs = kind == ACCESS_STORE &&
                    visit.tags[offset >> visit.granule_bits] >> TAG_ID_SHIFT >= visit.floor;
+    if (differs && !screen->has_compared) screen->has_compared = true;
     if (differs) access_stored_bytes(access, lane, 1, value);
     differs = differs && memcmp(value, access->region->bytes + offset, access->bytes) != 0;
     tags_note(&visit, (ByteRange){offset, offset + access->bytes}, kind, differs);
@@ -307,14 +314,16 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   visit.slot_mask = screen->tick_ids - screen->members;
   visit.tick = own->tick;
   visit.first_id = own->tick + own->slot + sweep->first_thread;
-  return tags_visit(&visit, sweep, sweep->lanes);
+  Screening verdict = tags_visit(&visit, sweep, sweep->lanes);
+  if (verdict != SCREEN_PASSED && !screen->has_compared) screen->has_compared = true;
+  return verdict;
 }
 
 ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset) {
   (void)offset;
   const ScreenWorker *own = state;
   const SiteTags *known = &own->sites[site];
-  RegionUse use = USE_UNDECIDED;
+  PresumedUse use = USE_UNDECIDED;
   bool is_unheard = known->tags && known->tags->use != USE_WRITTEN && own->blocks > 1 &&
                     (atomic_compare_exchange_strong(&known->tags->use, &use, USE_READ_ONLY) ||
                      use == USE_READ_ONLY);

@@ -9,7 +9,8 @@ typedef struct RaceScreen RaceScreen;
 RaceScreen *race_screen_create(AddressSpace *memory);
 void race_screen_destroy(RaceScreen *screen);
 void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned workers);
-void race_screen_end_launch(RaceScreen *screen);
+// True if it screened something in global memory, and let nothing pass for the sake of its values.
+bool race_screen_end_launch(RaceScreen *screen);
 // Of an interpreted block's access to global memory, which a compiled one may yet race with.
 void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access);
 

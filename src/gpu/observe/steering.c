@@ -1,4 +1,4 @@
-#include "gpu/observe/profile/steering.h"
+#include "gpu/observe/steering.h"
 
 #include <math.h>
 
