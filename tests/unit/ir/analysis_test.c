@@ -146,9 +146,10 @@ TEST(a_form_has_the_factors_of_a_two_dimensional_index_and_its_guard) {
   assert_int_equal(form_factor(&form, THREAD_X), 4);
   assert_int_equal(form_factor(&form, BLOCK_X), 256);
   assert_int_equal(form_factor(&form, THREAD_X + 1), 4000);
-  assert_int_equal(forms_threads_along(forms, 0, 0), 192);
-  assert_int_equal(forms_threads_along(forms, run_of(graph, store), 0), 150);
-  assert_int_equal(forms_threads_along(forms, run_of(graph, store), 1), 8);
+  const Guard *guards;
+  assert_true(forms_reach(forms, run_of(graph, store), &guards));
+  assert_true(form_range(forms, &form, NULL).highest == form.constant + 4 * 191 + 3 * 4000);
+  assert_true(form_range(forms, &form, guards).highest == form.constant + 4 * 149 + 3 * 4000);
   forms_free(forms);
 }
 

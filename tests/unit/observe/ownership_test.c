@@ -6,7 +6,9 @@ enum { BUFFER_BYTES = 1 << 16 };
 
 typedef struct {
   const Region *region;
-  uint32_t owners[BUFFER_BYTES];
+  const Site *sites;
+  uint32_t owners[BUFFER_BYTES]; // UINT32_MAX for several
+  bool is_written[BUFFER_BYTES];
   bool is_shared;
 } Census;
 
@@ -21,14 +23,16 @@ static void on_access(void *self, const Access *access) {
     uint32_t thread =
         1 + (access->actor.block * MAX_BLOCK_WARPS + access->actor.warp) * WARP_SIZE + lane;
     for (uint32_t i = 0; i < access->bytes; i++) {
-      uint32_t *owner = &census->owners[access_offset(access, lane) + i];
-      census->is_shared |= *owner && *owner != thread;
-      *owner = thread;
+      uint64_t at = access_offset(access, lane) + i;
+      uint32_t *owner = &census->owners[at];
+      *owner = *owner && *owner != thread ? UINT32_MAX : thread;
+      census->is_written[at] |= census->sites[access->actor.site].access != ACCESS_LOAD;
+      census->is_shared |= *owner == UINT32_MAX && census->is_written[at];
     }
   }
 }
 
-// Fails if the proof holds and two threads reach one byte all the same. `in` points into `out`.
+// Fails if the proof holds and two threads reach one written byte all the same. `in` points into `out`.
 static bool is_proved(const char *body, Dim3 grid, Dim3 block, uint32_t n, uint32_t in_offset) {
   LaunchedKernel k;
   set_up_kernel(&k, body, BUFFER_BYTES);
@@ -43,6 +47,7 @@ static bool is_proved(const char *body, Dim3 grid, Dim3 block, uint32_t n, uint3
   if (holds) {
     Census *census = alloc_zeroed(1, sizeof *census);
     census->region = k.out;
+    census->sites = kernel_info(k.launch.kernel)->sites;
     Observer observer = {.self = census, .wants_access = wants_access, .access = on_access};
     launch_add_observer(&k.launch, &observer);
     launch_run(&k.launch);
@@ -92,6 +97,34 @@ TEST(a_row_for_each_thread_is_proved_unless_the_loop_goes_one_too_far) {
   assert_false(is_proved(LOOP("0", "1", "%n", IN_ROW), THREE, ROW_OF_40, 8, 0));
 }
 
+TEST(one_thread_of_a_block_or_of_a_warp_may_store_its_result) {
+  assert_true(is_proved("setp.ne.u32 %p1, %t, 0; @%p1 ret; mov.u32 %r1, %ctaid.x;" WRITE("%r1"),
+                        THREE, ROW_OF_40, 0, 0));
+#define OF_EIGHT(mask)                                                                             \
+  "and.b32 %r1, %t, " mask "; setp.ne.u32 %p1, %r1, 0; @%p1 ret; shr.u32 %r2, %i, 3;" WRITE("%r2")
+  assert_true(is_proved(OF_EIGHT("7"), THREE, ROW_OF_40, 0, 0));
+  assert_false(is_proved(OF_EIGHT("3"), THREE, ROW_OF_40, 0, 0));
+}
+
+TEST(a_row_for_each_block_is_proved_if_its_first_trip_is_guarded_too) {
+#define ACROSS_ROW LOOP("%t", "40", "%n", "mad.lo.u32 %r2, %ctaid.x, %n, %r1;" WRITE("%r2"))
+  assert_true(is_proved("setp.ge.s32 %p1, %t, %n; @%p1 ret;" ACROSS_ROW, THREE, ROW_OF_40, 30, 0));
+  assert_true(is_proved(ACROSS_ROW, THREE, ROW_OF_40, 100, 0));
+  assert_false(is_proved(ACROSS_ROW, THREE, ROW_OF_40, 30, 0));
+}
+
+TEST(a_quotient_and_a_remainder_name_the_thread_together) {
+#define TRANSPOSED(pitch)                                                                          \
+  "div.s32 %r1, %i, %n; rem.s32 %r2, %i, %n; mad.lo.u32 %r1, %r2, " pitch ", %r1;" WRITE("%r1")
+  assert_true(is_proved(TRANSPOSED("18"), THREE, ROW_OF_40, 7, 0));
+  assert_false(is_proved(TRANSPOSED("17"), THREE, ROW_OF_40, 7, 0));
+}
+
+TEST(two_parts_of_one_allocation_are_judged_apart) {
+  assert_true(is_proved(READ("%t") WRITE("%i"), THREE, ROW_OF_40, 0, 480));
+  assert_false(is_proved(READ("%t") WRITE("%i"), THREE, ROW_OF_40, 0, 476));
+}
+
 static unsigned random_state;
 #define PICK(...)                                                                                  \
   ((const int[]){__VA_ARGS__})[rand_r(&random_state) % COUNT_OF(((const int[]){__VA_ARGS__}))]
@@ -134,13 +167,77 @@ TEST(no_random_kernel_is_proved_wrongly) {
   assert_in_range(proved, KERNELS / 5, KERNELS * 4 / 5);
 }
 
+// Changes %r3, with %r5 and %r6 to help.
+static void add_twist(Text *body) {
+  static const char *const OTHERS[] = {"%t", "%i", "%ctaid.x", "%r1", "%r5", "%n"};
+  const char *other = OTHERS[PICK(0, 1, 2, 3, 3, 4, 4, 5)];
+  int small = PICK(1, 2, 2, 3, 4, 4, 8), factor = PICK(1, 2, 4, 8, 12, 24, 48, -1, -24);
+  switch (PICK(0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8)) {
+  case 0: text_format(body, "mad.lo.u32 %%r3, %s, %d, %%r3;", other, factor); break;
+  case 1: text_format(body, "mad.lo.u32 %%r3, %%r3, %d, %s;", small, other); break;
+  case 2:
+    text_format(body, "rem.%s %%r5, %%r3, %d; div.%s %%r3, %%r3, %d;", PICK(0, 1) ? "s32" : "u32",
+                small, PICK(0, 1) ? "s32" : "u32", small);
+    text_format(body, "mad.lo.u32 %%r3, %%r5, %d, %%r3;", factor);
+    break;
+  case 3:
+    text_format(body, "and.b32 %%r5, %%r3, %d; shr.%s %%r3, %%r3, %d;", PICK(1, 3, 3, 7, 6, 5, -4),
+                PICK(0, 1) ? "s32" : "u32", PICK(0, 1, 2, 2, 3));
+    break;
+  case 4:
+  case 5:
+    text_format(body, "setp.%s %%p1, %s, %d; @%%p1 bra done;",
+                (const char *[]){"ge.s32", "ne.u32", "lt.s32", "ge.u32", "eq.u32"}[PICK(0, 0, 1, 1, 2, 3, 4)],
+                PICK(0, 1) ? other : "%r3", small - PICK(0, 1));
+    break;
+  case 6:
+    text_format(body, "setp.lt.s32 %%p1, %s, %d; add.u32 %%r6, %%r3, %d;", other, small, factor);
+    text_format(body, "%s", PICK(0, 1) ? "selp.u32 %r3, %r3, %r6, %p1;"
+                                       : "{ @%p1 bra skip; mov.u32 %r3, %r6; skip: }");
+    break;
+  case 7: text_format(body, "and.b32 %%r3, %%r3, %d;", PICK(31, 15, -2, 255)); break;
+  default: text_format(body, "setp.ge.s32 %%p1, %%r3, %s; @%%p1 bra done;", other);
+  }
+}
+
+static void add_twisted_loop(Text *body) {
+  int stride = PICK(1, 1, 2, 8, 24), trips = PICK(1, 2, 3);
+  bool is_until = PICK(0, 1);
+  text_format(body, "{ mov.u32 %%r5, 0; mov.u32 %%r1, %s;", PICK(0, 1) ? "0" : "%t");
+  text_format(body, "add.u32 %%r7, %s, %d;", is_until || PICK(0, 1) ? "%r1" : "%n", stride * trips);
+  text_format(body, "again: mov.u32 %%r3, %s;", PICK(0, 1, 1) ? "%i" : PICK(0, 1) ? "%r1" : "%t");
+  for (int count = PICK(1, 2, 3, 4); count > 0; count--) add_twist(body);
+  text_format(body, "%s add.u32 %%r1, %%r1, %d; setp.%s.s32 %%p1, %%r1, %%r7; @%%p1 bra again;",
+              WRITE("%r3"), stride, is_until ? "ne" : "lt");
+  text_format(body, "done: }\n");
+}
+
+TEST(no_random_kernel_with_divisions_and_choices_is_proved_wrongly) {
+  enum { KERNELS = 6000 };
+  unsigned proved = 0;
+  for (unsigned seed = 0; seed < KERNELS; seed++) {
+    random_state = seed;
+    Text body = {0};
+    for (int count = PICK(1, 1, 1, 2); count > 0; count--) add_twisted_loop(&body);
+    proved += is_proved(body.bytes, (Dim3){PICK(1, 2, 3), 1, 1}, (Dim3){PICK(2, 6, 8, 8), 1, 1},
+                        PICK(0, 3, 8, 11), 0);
+    text_free(&body);
+  }
+  assert_in_range(proved, KERNELS / 5, KERNELS * 4 / 5);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_flat_index_is_proved_unless_pointers_or_rows_overlap),
       cmocka_unit_test(a_grid_stride_loop_is_proved_only_with_the_grids_stride),
       cmocka_unit_test(a_two_dimensional_index_is_proved_where_its_guard_keeps_rows_apart),
       cmocka_unit_test(a_row_for_each_thread_is_proved_unless_the_loop_goes_one_too_far),
+      cmocka_unit_test(one_thread_of_a_block_or_of_a_warp_may_store_its_result),
+      cmocka_unit_test(a_row_for_each_block_is_proved_if_its_first_trip_is_guarded_too),
+      cmocka_unit_test(a_quotient_and_a_remainder_name_the_thread_together),
+      cmocka_unit_test(two_parts_of_one_allocation_are_judged_apart),
       cmocka_unit_test(no_random_kernel_is_proved_wrongly),
+      cmocka_unit_test(no_random_kernel_with_divisions_and_choices_is_proved_wrongly),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,8 @@ typedef struct {
 bool launch_constant(const LaunchConstants *launch, Preset preset, uint64_t *bits);
 
 // What forms are sums of. Each counts from 0. FIRST_TRIP + n is how often the thread has gone back
-// to the head of loop n since it entered.
+// to the head of loop n since it entered. After the loops come unknowns that stand for values with
+// nothing but a bound, such as remainders.
 enum { THREAD_X = 0, BLOCK_X = AXES, FIRST_TRIP = 2 * AXES };
 
 typedef struct {
@@ -47,7 +48,7 @@ typedef struct {
 } AffineTerm;
 
 // The value is congruent to the sum, modulo 2 to the power of its width.
-enum { MAX_TERMS = 8 };
+enum { MAX_TERMS = 10 };
 typedef struct {
   int64_t constant;
   uint32_t term_count;
@@ -68,5 +69,38 @@ bool form_of_address(Forms *forms, const Step *access, AffineForm *form);
 int64_t form_factor(const AffineForm *form, uint32_t unknown);
 // The unknown stays below this.
 uint64_t forms_count(const Forms *forms, uint32_t unknown);
-// In the threads that reach the run, blockIdx * blockDim + threadIdx stays below this on that axis.
-uint64_t forms_threads_along(Forms *forms, uint32_t run, unsigned axis);
+// sum += more * times. False if that makes too many terms.
+bool form_add(AffineForm *sum, const AffineForm *more, int64_t times, Width width);
+// form = high * divisor + low, where `high` takes the terms that divide evenly.
+void form_split(const AffineForm *form, int64_t divisor, AffineForm *high, AffineForm *low);
+// The multiple of all the terms of `part` that `form` has, or 0. `part` has some.
+int64_t form_times_in(const AffineForm *part, const AffineForm *form);
+
+// dividend = quotient * divisor + remainder, for two unknowns.
+typedef struct {
+  AffineForm dividend;
+  int64_t divisor;
+  uint32_t quotient, remainder;
+} Division;
+typedef VEC(Division) Divisions;
+
+// Those met so far. A dividend has only the unknowns of earlier ones.
+const Divisions *forms_divisions(const Forms *forms);
+
+// A list of sums that are at most 0.
+enum { MOST_GUARDS = 16 };
+typedef struct Guard {
+  AffineForm form;
+  const struct Guard *next;
+  unsigned count; // from this one on
+} Guard;
+
+// False if no thread of the launch comes to the run. Otherwise gives what holds for those that do.
+// Asked before the forms of the run's values, it makes those sharper.
+bool forms_reach(Forms *forms, uint32_t run, const Guard **guards);
+
+typedef __int128 Int128;
+typedef struct {
+  Int128 lowest, highest;
+} SumRange;
+SumRange form_range(const Forms *forms, const AffineForm *form, const Guard *guards);

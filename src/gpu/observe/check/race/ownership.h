@@ -22,6 +22,6 @@ typedef struct {
 Ownership ownership_begin(const Launch *launch, const RaceFacts *facts);
 void ownership_end(Ownership *ownership);
 
-// False only if no two threads can race in `region`, which is not in shared memory: it is never
-// written, or only accessed atomically, or no byte of it is reached by two. Safe on any thread.
+// False only if no two threads can race in `region`, which is not in shared memory: each byte is
+// never written, or only accessed atomically, or reached by one thread. Safe on any thread.
 bool ownership_allows_race(Ownership *ownership, const Region *region);
