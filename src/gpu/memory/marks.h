@@ -16,8 +16,10 @@ enum {
 };
 
 // What a byte without a value reads as. Whole words are NaN as floats and as doubles.
+#define POISON_WORD UINT32_C(0xfff7dead)
+
 static inline uint8_t poison_byte(uint64_t offset) {
-  return (uint8_t)(UINT32_C(0xfff7dead) >> offset % 4 * 8);
+  return (uint8_t)(POISON_WORD >> offset % 4 * 8);
 }
 
 static inline uint64_t marks_prefix(const Region *region) {
@@ -75,6 +77,24 @@ static inline void marks_set_written(Region *region, uint64_t offset, uint64_t b
 static inline uint8_t marks_get(const Region *region, uint64_t offset) {
   bool has_bit = region->written_bits && marks_word(region, offset / 64) >> offset % 64 & 1;
   return has_bit ? MARK_WRITTEN : region->marks[offset];
+}
+
+// Whether all these bytes have that mark, which is not MARK_WRITTEN. The region has marks.
+static inline bool marks_are_all(const Region *region, uint64_t offset, uint64_t bytes,
+                                 uint8_t mark) {
+  uint64_t end = offset + bytes, differences = 0, word;
+  if (region->written_bits) {
+    uint64_t wanted = marks_bits_from(offset), number = offset / 64;
+    for (; number < (end - 1) / 64; number++, wanted = UINT64_MAX)
+      differences |= wanted & marks_word(region, number);
+    differences |= wanted & marks_bits_before(end) & marks_word(region, number);
+  }
+  for (; end - offset >= sizeof word; offset += sizeof word) {
+    memcpy(&word, region->marks + offset, sizeof word);
+    differences |= word ^ UINT64_MAX / 0xff * mark;
+  }
+  for (; offset < end; offset++) differences |= region->marks[offset] ^ mark;
+  return !differences;
 }
 
 // Copies out the marks of these bytes, one to a byte of `saved`. Also of a region without marks.

@@ -44,13 +44,19 @@ static inline void announce(const Warp *w, const Insn *in, Access *access, unsig
   }
 }
 
-// Returns whether all that the access reads has a value. If not, it is admitted only if `insists`.
+// Returns whether all that the access reads has a value, or undefined_admit has seen to the rest.
+// If not, it is admitted only if `insists`.
 __attribute__((always_inline)) static inline bool
 admit(const Warp *w, const Insn *in, Access *access, unsigned watchers, bool insists) {
   bool has_gaps = marks_prefix(access->region) < access->region->size;
   bool is_defined = !has_gaps || in->op == OP_STORE || reads_only_values(access);
-  if (!is_defined && !insists) return false;
-  if (has_gaps && in->op == OP_STORE) mark_written(access);
+  if (!insists &&
+      (!is_defined || (in->op == OP_STORE && w->is_tainted && undefined_is_storing(w)))) {
+    if (!w->is_tainted || !undefined_admit(w, in, access)) return false;
+    is_defined = true;
+  } else if (has_gaps && in->op == OP_STORE) {
+    mark_written(access);
+  }
   if (watchers) announce(w, in, access, watchers);
   return is_defined;
 }

@@ -17,10 +17,13 @@ static void become_tainted(Warp *w) {
       w->taint->origins[file] = alloc_aligned(bytes[file]);
     }
   }
-  for (int file = 0; file < FILE_COUNT; file++) memset(w->taint->bits[file], 0, bytes[file]);
+  for (int file = 0; file < FILE_COUNT; file++) {
+    memset(w->taint->bits[file], 0, bytes[file]);
+    memset(w->taint->origins[file], COVERS_NOTHING, bytes[file]);
+  }
   memset(w->taint->handed_in, 0, sizeof w->taint->handed_in);
   memset(w->taint->collected, 0, sizeof w->taint->collected);
-  w->taint->last_origin = 0;
+  memset(w->taint->loads, 0, sizeof w->taint->loads);
   w->is_tainted = true;
 }
 
@@ -50,22 +53,29 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
                   .thread = thread_of(w, lane)};
 }
 
-static uint8_t number_load(Warp *w, const Insn *in, unsigned lane, const Region *region,
+static uint8_t number_load(const Warp *w, const Insn *in, unsigned lane, const Region *region,
                            uint64_t offset) {
-  Taint *taint = w->taint;
+  struct NumberedLoad *last = &w->taint->loads[in->shortcuts.target % COUNT_OF(w->taint->loads)];
   bool in_flight = marks_get(region, offset) == MARK_IN_FLIGHT;
-  if (taint->last_origin && taint->last_site == in->site &&
-      taint->last_address == region->address && taint->last_in_flight == in_flight)
-    return taint->last_origin;
+  if (last->origin && last->site == in->site && last->address == region->address &&
+      last->in_flight == in_flight && last->lane <= lane)
+    return last->origin;
   Origin origin = origin_at(w, in->site, lane);
   origin.region = region_description(region);
   origin.offset = offset;
-  origin.in_flight = taint->last_in_flight = in_flight;
+  origin.in_flight = in_flight;
   origin.element_bytes = op_is_access(in->op) ? in->detail.access.element_bytes : 1;
   origin.index_scale = site_of(w, in)->index_scale;
-  taint->last_site = in->site;
-  taint->last_address = region->address;
-  return taint->last_origin = origin_number(origins_of(w), &origin);
+  *last = (struct NumberedLoad){region->address, in->site, in_flight, (uint8_t)lane,
+                                origin_number(origins_of(w), &origin)};
+  return last->origin;
+}
+
+// The origin of a byte that is not written.
+static uint8_t origin_of_byte(const Warp *w, const Insn *in, unsigned lane, const Region *region,
+                              uint64_t offset, uint8_t mark) {
+  bool is_new = mark == MARK_UNTOUCHED || mark >= MARK_IN_FLIGHT;
+  return is_new ? number_load(w, in, lane, region, offset) : mark;
 }
 
 static Shade shade_of_memory(Warp *w, const Insn *in, unsigned lane, const Region *region,
@@ -76,9 +86,7 @@ static Shade shade_of_memory(Warp *w, const Insn *in, unsigned lane, const Regio
     uint8_t mark = marks_get(region, offset + i);
     if (mark == MARK_WRITTEN) continue;
     shade.bits |= UINT64_C(0xff) << 8 * i;
-    if (shade.origin) continue;
-    bool is_new = mark == MARK_UNTOUCHED || mark >= MARK_IN_FLIGHT;
-    shade.origin = is_new ? number_load(w, in, lane, region, offset) : mark;
+    if (!shade.origin) shade.origin = origin_of_byte(w, in, lane, region, offset, mark);
   }
   return shade;
 }
@@ -118,18 +126,23 @@ static void mark_stacks(Region *local) {
   local->written_prefix = 0;
 }
 
+// The stack is where a compiler keeps registers and arguments, so a store to it is no use yet.
+// Nor is one to shared memory: a scan may run over a tile's unwritten tail and never look there.
+// A plain copy is none anywhere, unless it took the bytes before they had arrived.
+static bool store_is_use(const Warp *w, const Region *region, uint8_t origin) {
+  if (region->kind == REGION_LOCAL) return false;
+  bool is_scratch = region->kind == REGION_SHARED && region->marks;
+  return (origin & COMPUTED && !is_scratch) ||
+         origin_get(origins_of(w), origin % COMPUTED).in_flight;
+}
+
 bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region *region,
                      uint64_t offset) {
   uint32_t bytes = in->detail.access.element_bytes;
   Shade shade = taint_get(w, in->in[k], lane);
   if (!(shade.bits << (64 - 8 * bytes))) return false;
   bool is_local = region->kind == REGION_LOCAL;
-  // The stack is where a compiler keeps registers and arguments, so a store to it is no use yet.
-  // Nor is one to shared memory: a scan may run over a tile's unwritten tail and never look there.
-  // A plain copy is none anywhere, unless it took the bytes before they had arrived.
-  bool is_scratch = is_local || (region->kind == REGION_SHARED && region->marks);
-  if ((shade.origin & COMPUTED && !is_scratch) ||
-      (!is_local && origin_get(origins_of(w), shade.origin % COMPUTED).in_flight)) {
+  if (store_is_use(w, region, shade.origin)) {
     taint_announce_use(w, in, lane_bit(lane), USE_STORE, shade.origin);
     return false;
   }
@@ -142,6 +155,43 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
     marks[i] = (uint8_t)(shade.bits >> 8 * i) >= fewest_bits ? shade.origin : MARK_WRITTEN;
   marks_restore(region, offset, bytes, marks);
   return true;
+}
+
+static bool admit_load(const Warp *w, const Insn *in, const Access *access) {
+  const Region *region = access->region;
+  unsigned first = first_lane(access->actor.lanes);
+  uint8_t mark = marks_get(region, access_offset(access, first));
+  if (mark == MARK_WRITTEN || in->detail.access.element_bytes < sizeof(uint32_t)) return false;
+  if (access->pattern == PATTERN_SCATTERED) {
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      if (!marks_are_all(region, access->offsets[lane], access->bytes, mark)) return false;
+  } else {
+    FOR_EACH_SEGMENT (s)
+      if (!marks_are_all(region, access->segment_start[s], access_segment_bytes(access), mark))
+        return false;
+  }
+  w->taint->moved = origin_of_byte(w, in, first, region, access_offset(access, first), mark);
+  return true;
+}
+
+static bool admit_store(const Warp *w, const Access *access) {
+  Region *region = access->region;
+  if (!region->marks || store_is_use(w, region, w->taint->moved)) return false;
+  uint8_t marks[SEGMENT_LANES * COUNT_OF(access->stored) * sizeof(uint64_t)];
+  if (access->pattern == PATTERN_CONTIGUOUS && access->actor.lanes == ALL_LANES) {
+    memset(marks, w->taint->moved, access_segment_bytes(access));
+    FOR_EACH_SEGMENT (s)
+      marks_restore(region, access->segment_start[s], access_segment_bytes(access), marks);
+  } else {
+    memset(marks, w->taint->moved, access->bytes);
+    FOR_EACH_LANE (lane, access->actor.lanes)
+      marks_restore(region, access_offset(access, lane), access->bytes, marks);
+  }
+  return true;
+}
+
+bool undefined_admit(const Warp *w, const Insn *in, const Access *access) {
+  return in->op == OP_LOAD ? admit_load(w, in, access) : admit_store(w, access);
 }
 
 void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources) {

@@ -8,6 +8,12 @@ const Insn *undefined_step(Warp *w, const Insn *in);
 void undefined_clear(Warp *w, Slot slot, LaneMask lanes);
 void undefined_free(Warp *w);
 
+// For an access in a fast handler that moves undefined bytes, which all have one origin. Notes that
+// of a load, and marks the bytes of a store. False, with nothing done, if the access is not such.
+bool undefined_admit(const Warp *w, const Insn *in, const Access *access);
+// Whether the store that the tainted warp is executing has undefined data.
+bool undefined_is_storing(const Warp *w);
+
 // Output `k` of a load got bytes of which not all are written.
 void undefined_load(Warp *w, const Insn *in, unsigned k, unsigned lane, const Region *region,
                     uint64_t offset);

@@ -7,6 +7,8 @@
 #include "gpu/ir/matrix.h"
 
 void undefined_clear(Warp *w, Slot slot, LaneMask lanes) {
+  if (*taint_coverage(w, slot) == COVERS_NOTHING) return;
+  *taint_coverage(w, slot) = lanes == ALL_LANES ? COVERS_NOTHING : COVERS_SOME;
   Reg *bits = taint_bits(w, slot);
   if (lanes == ALL_LANES)
     memset(bits, 0, width_bytes(slot_width(slot)));
@@ -14,25 +16,24 @@ void undefined_clear(Warp *w, Slot slot, LaneMask lanes) {
     FOR_EACH_LANE (lane, lanes) reg_set_lane(bits, slot_width(slot), lane, 0);
 }
 
-static bool is_all_ones(const Reg *bits, Width width) {
-  uint64_t common = UINT64_MAX;
-  for (size_t i = 0; i < width_bytes(width) / sizeof(uint64_t); i++) common &= bits->u64[i];
-  return common == UINT64_MAX;
-}
-
-static LaneMask undefined_lanes(const Warp *w, Slot slot) {
+static LaneMask find_undefined_lanes(const Warp *w, Slot slot) {
   static const Reg none;
   const Reg *bits = taint_bits(w, slot);
   Width width = slot_width(slot);
   if (width == WIDTH_PREDICATE) return bits->mask & w->active;
   if (memcmp(bits, &none, width_bytes(width)) == 0) return 0;
-  if (is_all_ones(bits, width)) return w->active;
   LaneMask lanes = 0;
   FOR_EACH_LANE (lane, w->active) lanes |= (LaneMask)(reg_lane(bits, width, lane) != 0) << lane;
   return lanes;
 }
 
-static void use_inputs(Warp *w, const Insn *in, unsigned first, unsigned end, UseKind use) {
+static inline LaneMask undefined_lanes(const Warp *w, Slot slot) {
+  uint8_t coverage = *taint_coverage(w, slot);
+  if (coverage == COVERS_SOME) return find_undefined_lanes(w, slot);
+  return coverage == COVERS_ALL ? w->active : 0;
+}
+
+static inline void use_inputs(Warp *w, const Insn *in, unsigned first, unsigned end, UseKind use) {
   for (unsigned k = first; k < end; k++)
     for (LaneMask left = undefined_lanes(w, in->in[k]); left;) {
       const uint8_t *origins = taint_origins(w, in->in[k]);
@@ -114,19 +115,19 @@ static LaneMask undecided_lanes(const Warp *w, const Insn *in, unsigned k, LaneM
 }
 
 // A kernel that is warmed up or timed on unwritten memory does little else than this.
-static const Insn *compute_all_undefined(Warp *w, const Insn *in, Slot cause) {
+static const Insn *compute_all_undefined(Warp *w, const Insn *in, Slot cause, uint8_t added) {
   uint8_t origins[WARP_SIZE];
   memcpy(origins, taint_origins(w, cause), sizeof origins);
-  FOR_ALL_LANES (lane) origins[lane] |= COMPUTED;
+  FOR_ALL_LANES (lane) origins[lane] |= added;
   if (!in->step(w, in)) return NULL;
   for (unsigned k = 0; k < in->out_count; k++) {
-    memset(taint_bits(w, in->out[k]), 0xff, width_bytes(slot_width(in->out[k])));
+    taint_cover(w, in->out[k]);
     memcpy(taint_origins(w, in->out[k]), origins, sizeof origins);
   }
   return in + 1;
 }
 
-static const Insn *compute(Warp *w, const Insn *in) {
+static const Insn *compute_partly_undefined(Warp *w, const Insn *in) {
   LaneMask undefined[MAX_INPUTS], any = 0;
   for (unsigned k = 0; k < in->in_count; k++)
     any |= undefined[k] = undecided_lanes(w, in, k, undefined_lanes(w, in->in[k]));
@@ -134,7 +135,7 @@ static const Insn *compute(Warp *w, const Insn *in) {
   unsigned first = 0;
   while (any && !undefined[first]) first++;
   if (any && !moves_bits && undefined[first] == ALL_LANES)
-    return compute_all_undefined(w, in, in->in[first]);
+    return compute_all_undefined(w, in, in->in[first], COMPUTED);
   Shade out[WARP_SIZE];
   if (any) memset(out, 0, sizeof out);
   if (moves_bits)
@@ -150,6 +151,23 @@ static const Insn *compute(Warp *w, const Insn *in) {
     FOR_EACH_LANE (lane, any) taint_set(w, in->out[k], lane, out[lane]);
   }
   return in + 1;
+}
+
+static inline const Insn *compute(Warp *w, const Insn *in) {
+  unsigned first = 0;
+  while (first < in->in_count && *taint_coverage(w, in->in[first]) == COVERS_NOTHING) first++;
+  if (first == in->in_count) {
+    if (!in->step(w, in)) return NULL;
+    for (unsigned k = 0; k < in->out_count; k++)
+      undefined_clear(w, in->out[k], in->keeps_idle ? w->active : ALL_LANES);
+    return in + 1;
+  }
+  bool is_move = in->op == OP_mov_u32 || in->op == OP_mov_u64;
+  if (*taint_coverage(w, in->in[first]) != COVERS_ALL || w->active != ALL_LANES ||
+      !op_is_lanewise(in->op) || slot_width(in->out[0]) == WIDTH_PREDICATE ||
+      (!is_move && op_row(in->op)->flow != FLOW_COMPUTES))
+    return compute_partly_undefined(w, in);
+  return compute_all_undefined(w, in, in->in[first], is_move ? 0 : COMPUTED);
 }
 
 static const Insn *collect(Warp *w, const Insn *in) {
@@ -198,10 +216,65 @@ static void hand_in(Warp *w, const Insn *in) {
   use_inputs(w, in, 2, in->in_count, USE_ADDRESS);
 }
 
+// Gives the active lanes of a loaded register no value.
+static void spoil(Warp *w, Slot slot, unsigned bytes, uint8_t origin) {
+  uint64_t bits = UINT64_MAX >> (64 - 8 * bytes), value = POISON_WORD * (1 + (UINT64_C(1) << 32));
+  if (w->active == ALL_LANES && bytes * WARP_SIZE == width_bytes(slot_width(slot))) {
+    for (size_t i = 0; i < bytes * WARP_SIZE / sizeof value; i++) reg(w, slot)->u64[i] = value;
+    taint_cover(w, slot);
+    memset(taint_origins(w, slot), origin, WARP_SIZE);
+    return;
+  }
+  FOR_EACH_LANE (lane, w->active) {
+    lane_set(w, slot, lane, value & bits);
+    taint_set(w, slot, lane, (Shade){bits, origin});
+  }
+}
+
+static const Insn *load(Warp *w, const Insn *in) {
+  for (unsigned k = 0; k < in->out_count; k++) undefined_clear(w, in->out[k], w->active);
+  w->taint->moved = 0;
+  const Insn *next = in->step(w, in);
+  for (unsigned k = 0; w->taint->moved && k < in->out_count; k++)
+    spoil(w, in->out[k], in->detail.access.element_bytes, w->taint->moved);
+  return next;
+}
+
+// The origin of a register's active lanes, if they have only one and no defined bit. Otherwise 0.
+static uint8_t only_origin(const Warp *w, Slot slot) {
+  uint8_t origin = taint_origins(w, slot)[first_lane(w->active)];
+  uint64_t bits = slot_width(slot) == WIDTH_64 ? UINT64_MAX : UINT32_MAX;
+  FOR_EACH_LANE (lane, w->active) {
+    Shade shade = taint_get(w, slot, lane);
+    if ((shade.bits & bits) != bits || shade.origin != origin) return 0;
+  }
+  return origin;
+}
+
+bool undefined_is_storing(const Warp *w) { return w->taint->moved; }
+
+// A fast handler asks about marks only in a region that has some gaps.
+static bool will_be_admitted(const Warp *w, const Insn *in) {
+  const Region *region = w->block->targets[in->shortcuts.target].region;
+  const Region *remembered = memo_of(w, in)->region;
+  return marks_prefix(region) < region->size && (!remembered || remembered == region);
+}
+
+static const Insn *store(Warp *w, const Insn *in) {
+  LaneMask undefined = 0;
+  for (unsigned k = ACCESS_DATA; k < in->in_count; k++) undefined |= undefined_lanes(w, in->in[k]);
+  uint8_t origin = undefined && will_be_admitted(w, in) ? only_origin(w, in->in[ACCESS_DATA]) : 0;
+  for (unsigned k = ACCESS_DATA + 1; origin && k < in->in_count; k++)
+    if (only_origin(w, in->in[k]) != origin) origin = 0;
+  w->taint->moved = origin;
+  return undefined && !origin ? access_slowly(w, in) : in->step(w, in);
+}
+
 const Insn *undefined_step(Warp *w, const Insn *in) {
   if (op_is_access(in->op)) {
     use_inputs(w, in, ACCESS_INDEX, ACCESS_BASE, USE_ADDRESS);
-    if (in->op == OP_ATOMIC) use_inputs(w, in, ACCESS_DATA, in->in_count, USE_ATOMIC);
+    if (in->op != OP_ATOMIC) return in->op == OP_LOAD ? load(w, in) : store(w, in);
+    use_inputs(w, in, ACCESS_DATA, in->in_count, USE_ATOMIC);
     return access_slowly(w, in);
   }
   if (in->op == OP_COLLECT) return collect(w, in);
