@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Backwards, or the race detector could tell that it need not watch.
-__global__ void fill(int *x) { x[(gridDim.x - 1 - blockIdx.x) * blockDim.x + threadIdx.x] = 1; }
+// Without the exclusive or, the race detector could tell that it need not watch.
+__global__ void fill(int *x) { x[(blockIdx.x ^ (gridDim.x > 1)) * blockDim.x + threadIdx.x] = 1; }
 
 __device__ __noinline__ int descend(int depth) {
   volatile int frame[8] = {depth};

@@ -32,7 +32,8 @@ static void on_access(void *self, const Access *access) {
   }
 }
 
-// Fails if the proof holds and two threads reach one written byte all the same. `in` points into `out`.
+// Fails if the proof holds and two threads reach one written byte all the same. `in` points into
+// `out`.
 static bool is_proved(const char *body, Dim3 grid, Dim3 block, uint32_t n, uint32_t in_offset) {
   LaunchedKernel k;
   set_up_kernel(&k, body, BUFFER_BYTES);
@@ -187,13 +188,15 @@ static void add_twist(Text *body) {
   case 4:
   case 5:
     text_format(body, "setp.%s %%p1, %s, %d; @%%p1 bra done;",
-                (const char *[]){"ge.s32", "ne.u32", "lt.s32", "ge.u32", "eq.u32"}[PICK(0, 0, 1, 1, 2, 3, 4)],
+                (const char *[]){"ge.s32", "ne.u32", "lt.s32", "ge.u32",
+                                 "eq.u32"}[PICK(0, 0, 1, 1, 2, 3, 4)],
                 PICK(0, 1) ? other : "%r3", small - PICK(0, 1));
     break;
   case 6:
     text_format(body, "setp.lt.s32 %%p1, %s, %d; add.u32 %%r6, %%r3, %d;", other, small, factor);
-    text_format(body, "%s", PICK(0, 1) ? "selp.u32 %r3, %r3, %r6, %p1;"
-                                       : "{ @%p1 bra skip; mov.u32 %r3, %r6; skip: }");
+    text_format(body, "%s",
+                PICK(0, 1) ? "selp.u32 %r3, %r3, %r6, %p1;"
+                           : "{ @%p1 bra skip; mov.u32 %r3, %r6; skip: }");
     break;
   case 7: text_format(body, "and.b32 %%r3, %%r3, %d;", PICK(31, 15, -2, 255)); break;
   default: text_format(body, "setp.ge.s32 %%p1, %%r3, %s; @%%p1 bra done;", other);

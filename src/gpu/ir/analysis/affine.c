@@ -53,7 +53,8 @@ void form_split(const AffineForm *form, int64_t divisor, AffineForm *high, Affin
 int64_t form_times_in(const AffineForm *part, const AffineForm *form) {
   int64_t times = form_factor(form, part->terms->unknown) / part->terms->factor;
   for (uint32_t i = 0; times && i < part->term_count; i++)
-    if ((Int128)part->terms[i].factor * times != form_factor(form, part->terms[i].unknown)) return 0;
+    if ((Int128)part->terms[i].factor * times != form_factor(form, part->terms[i].unknown))
+      return 0;
   return times;
 }
 
@@ -192,7 +193,8 @@ static bool form_of_step(Forms *forms, const Step *step, Width width, AffineForm
   case OP_mul_wide_u32:
   case OP_mul_wide_s32:
     return form_exactly(forms, in[0], op == OP_mul_wide_s32, &a) &&
-           form_exactly(forms, in[1], op == OP_mul_wide_s32, &b) && add_product(form, &a, &b, width);
+           form_exactly(forms, in[1], op == OP_mul_wide_s32, &b) &&
+           add_product(form, &a, &b, width);
   case OP_shl_u32:
   case OP_shl_u64:
     return form_constant(forms, in[1], &count) && count >= 0 && count < 63 &&
@@ -237,7 +239,8 @@ bool form_of_address(Forms *forms, const Step *access, AffineForm *form) {
             : form_exactly(forms, index, detail->signed_index, &scaled)) ||
       !form_add(form, &scaled, detail->scale, WIDTH_64) ||
       !add_value(forms, form, access->in[ACCESS_BASE], 1, WIDTH_64) ||
-      !range_fits(form_plain_range(forms, form), detail->window ? WIDTH_32 : WIDTH_64, !detail->window))
+      !range_fits(form_plain_range(forms, form), detail->window ? WIDTH_32 : WIDTH_64,
+                  !detail->window))
     return false;
   form->constant += (int64_t)detail->window;
   return true;

@@ -32,8 +32,8 @@ static Int128 highest_of(const Forms *forms, const AffineForm *form, const Guard
     AffineForm rest = *form;
     form_add(&rest, &guard->form, -times, WIDTH_64);
     rest.constant = form->constant;
-    Int128 own =
-        highest_of(forms, &rest, all, guard->next, depth + 1) - (Int128)times * guard->form.constant;
+    Int128 own = highest_of(forms, &rest, all, guard->next, depth + 1) -
+                 (Int128)times * guard->form.constant;
     highest = own < highest ? own : highest;
   }
   return highest;
@@ -65,7 +65,8 @@ static bool find_difference(Forms *forms, Value low, Value high, bool is_signed,
 // The sums that the inequality keeps at or below 0. Returns how many there are.
 static unsigned find_guards(Forms *forms, const Inequality *known, AffineForm sums[2]) {
   if (known->relation == RELATION_BELOW)
-    return find_difference(forms, known->low, known->high, known->is_signed, 1 - known->slack, sums);
+    return find_difference(forms, known->low, known->high, known->is_signed, 1 - known->slack,
+                           sums);
   bool is_equality = known->relation == RELATION_EQUAL && !known->is_short &&
                      find_difference(forms, known->low, known->high, true, 0, &sums[0]) &&
                      find_difference(forms, known->high, known->low, true, 0, &sums[1]);
@@ -135,7 +136,8 @@ static const Guard *add_edge_guards(Forms *forms, uint32_t from, uint32_t to, co
   VEC_FOR_EACH (inequality, &known) {
     AffineForm sums[2];
     for (unsigned i = find_guards(forms, inequality, sums); i-- > 0;)
-      if (from < to || holds_on_each_trip(forms, graph_run(forms->graph, to)->loop, older, sums + i))
+      if (from < to ||
+          holds_on_each_trip(forms, graph_run(forms->graph, to)->loop, older, sums + i))
         guards = add_guard(forms, sums[i], guards);
   }
   VEC_FREE(&known);

@@ -5,26 +5,27 @@
 typedef struct {
   bool wants_remainder, is_signed;
   Int128 divisor; // 0 if the step is no division
-} Request;
+} DivisionRequest;
 
-static Request request_of(Op op, int64_t operand, Width width) {
+static DivisionRequest request_of(Op op, int64_t operand, Width width) {
   uint64_t all = width == WIDTH_64 ? UINT64_MAX : UINT32_MAX, bits = (uint64_t)operand & all;
   Int128 power = bits < (width == WIDTH_64 ? 64 : 32) ? (Int128)1 << bits : 0;
   Int128 positive = operand > 0 ? operand : 0;
   switch (op) {
   case OP_shr_u32:
-  case OP_shr_u64: return (Request){.divisor = power};
+  case OP_shr_u64: return (DivisionRequest){.divisor = power};
   case OP_shr_s32:
-  case OP_shr_s64: return (Request){.is_signed = true, .divisor = power};
+  case OP_shr_s64: return (DivisionRequest){.is_signed = true, .divisor = power};
   case OP_div_u32:
-  case OP_div_u64: return (Request){.divisor = positive};
+  case OP_div_u64: return (DivisionRequest){.divisor = positive};
   case OP_div_s32:
-  case OP_div_s64: return (Request){.is_signed = true, .divisor = positive};
+  case OP_div_s64: return (DivisionRequest){.is_signed = true, .divisor = positive};
   case OP_rem_u32:
-  case OP_rem_u64: return (Request){.wants_remainder = true, .divisor = positive};
+  case OP_rem_u64: return (DivisionRequest){.wants_remainder = true, .divisor = positive};
   case OP_rem_s32:
-  case OP_rem_s64: return (Request){.wants_remainder = true, .is_signed = true, .divisor = positive};
-  default: return (Request){0};
+  case OP_rem_s64:
+    return (DivisionRequest){.wants_remainder = true, .is_signed = true, .divisor = positive};
+  default: return (DivisionRequest){0};
   }
 }
 
@@ -92,7 +93,7 @@ bool form_of_division(Forms *forms, const Step *step, AffineForm *form) {
   if (!form_constant(forms, step->in[1], &operand)) return false;
   if (step->op == OP_and_u32 || step->op == OP_and_u64)
     return form_of_mask(forms, step, (uint64_t)operand, form);
-  Request request = request_of(step->op, operand, info->width);
+  DivisionRequest request = request_of(step->op, operand, info->width);
   if (!request.divisor) return false;
   AffineForm whole, quotient, remainder;
   if (form_exactly(forms, step->in[0], request.is_signed, &whole) &&

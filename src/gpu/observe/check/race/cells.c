@@ -5,11 +5,11 @@
 _Static_assert(MAX_BLOCK_WARPS <= 32, "a record has five bits for its warp");
 
 #define FOR_EACH_RECORD(record, cell, line)                                                        \
-  for (Record *record = (cell), *record##_end = record + (line)->depth;                            \
+  for (CellRecord *record = (cell), *record##_end = record + (line)->depth;                        \
        record < record##_end && record->access; record++)
 
 static size_t room_for(unsigned cell_bytes, uint32_t depth) {
-  return (size_t)LINE_BYTES / cell_bytes * depth * sizeof(Record);
+  return (size_t)LINE_BYTES / cell_bytes * depth * sizeof(CellRecord);
 }
 
 static void lay_out(Shadows *all, Line *line, unsigned cell_bytes, uint32_t depth) {
@@ -36,7 +36,7 @@ static void reshape(Shadows *all, Line *line, unsigned cell_bytes, uint32_t dept
   Line old = {.cell_bytes = line->cell_bytes, .depth = line->depth, .records = line->records};
   lay_out(all, line, cell_bytes, depth);
   for (unsigned offset = 0; offset < LINE_BYTES; offset += cell_bytes) {
-    Record *copy = cell_at(line, offset);
+    CellRecord *copy = cell_at(line, offset);
     FOR_EACH_RECORD(record, cell_at(&old, offset), &old) {
       *copy = *record;
       copy++->value =
@@ -46,14 +46,14 @@ static void reshape(Shadows *all, Line *line, unsigned cell_bytes, uint32_t dept
   free(old.records);
 }
 
-static bool is_same_act(const Record *a, const Record *b) {
+static bool is_same_act(const CellRecord *a, const CellRecord *b) {
   return a->block == b->block && a->time == b->time && a->site == b->site && a->warp == b->warp &&
          a->value == b->value && a->is_overwritten == b->is_overwritten;
 }
 
 // Drops the records without lanes, and adds `added` unless that has none.
-static void rewrite(Shadows *all, Line *line, unsigned offset, Record added) {
-  Record *cell = cell_at(line, offset);
+static void rewrite(Shadows *all, Line *line, unsigned offset, CellRecord added) {
+  CellRecord *cell = cell_at(line, offset);
   uint32_t kept = 0, count = 0;
   FOR_EACH_RECORD(record, cell, line) {
     if (added.lanes && is_same_act(record, &added))
@@ -102,7 +102,7 @@ void cells_replace_crowded_stripes(const Detector *detector, Line *line) {
     FOR_EACH_LANE (lane, stripe->lanes)
       for (unsigned done = 0; done < stripe->bytes; done += cell_bytes) {
         int offset = stripe_offset(stripe, lane) + (int)done;
-        Record record = record_of(stripe_moment(stripe, lane), stripe->site, stripe->access);
+        CellRecord record = record_of(stripe_moment(stripe, lane), stripe->site, stripe->access);
         record.is_overwritten = has_lane(stripe->overwritten, lane);
         if (stripe->access == ACCESS_STORE)
           memcpy(&record.value, stripe_value(stripe, offset), cell_bytes);
@@ -115,24 +115,24 @@ void cells_replace_crowded_stripes(const Detector *detector, Line *line) {
 typedef struct {
   Arrival *arrival;
   const Line *line;
-  Record *cell;
-  Record added;
+  CellRecord *cell;
+  CellRecord added;
   unsigned lane, lane_offset, offset;
-} Visit;
+} CellVisit;
 
-static Earlier earlier_of(const Record *record, unsigned lane) {
+static Earlier earlier_of(const CellRecord *record, unsigned lane) {
   return (Earlier){{record->block, record->time, record->warp, (uint8_t)lane}, record->site};
 }
 
 // Whether the block's last atomic in the cell is older than `old`.
-static bool follows_ticket(const Visit *visit, const Record *old) {
-  const Record *ticket = NULL;
+static bool follows_ticket(const CellVisit *visit, const CellRecord *old) {
+  const CellRecord *ticket = NULL;
   FOR_EACH_RECORD(other, visit->cell, visit->line)
   if (other->access == ACCESS_ATOMIC && other->block == visit->added.block) ticket = other;
   return ticket && ticket < old;
 }
 
-static void find_race(const Visit *visit, const Record *old) {
+static void find_race(const CellVisit *visit, const CellRecord *old) {
   Arrival *arrival = visit->arrival;
   Earlier earlier = earlier_of(old, 0);
   if (!arrival_conflicts(arrival, earlier, old->access) ||
@@ -151,7 +151,7 @@ static void find_race(const Visit *visit, const Record *old) {
 
 // The lanes of a record of the same site that do not come before the visit. Threads that wait for a
 // lock have long histories and no order, so those are not searched.
-static PackedLanes lanes_beside(const Visit *visit, const Record *old) {
+static PackedLanes lanes_beside(const CellVisit *visit, const CellRecord *old) {
   const Arrival *arrival = visit->arrival;
   bool is_atomic = site_is_atomic(&arrival->detector->sites[old->site], arrival->access->region);
   return (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes, visit->lane,
@@ -159,23 +159,23 @@ static PackedLanes lanes_beside(const Visit *visit, const Record *old) {
 }
 
 // As with stripes, the last store with another value stays.
-static void supersede(const Visit *visit, Record *old) {
+static void supersede(const CellVisit *visit, CellRecord *old) {
   PackedLanes beside = lanes_beside(visit, old);
   if (beside || old->value == visit->added.value) {
     old->lanes = beside;
     return;
   }
   old->is_overwritten = true;
-  for (Record *older = visit->cell; older < old; older++)
+  for (CellRecord *older = visit->cell; older < old; older++)
     if (older->site == old->site && older->is_overwritten)
       older->lanes = lanes_beside(visit, older);
 }
 
 // With a history, the first witnesses and the latest are kept.
-static void limit_witnesses(Visit *visit) {
+static void limit_witnesses(CellVisit *visit) {
   const Arrival *arrival = visit->arrival;
-  const Record *first = NULL;
-  Record *middle = NULL;
+  const CellRecord *first = NULL;
+  CellRecord *middle = NULL;
   unsigned count = 0;
   bool suffice = false;
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
@@ -198,7 +198,7 @@ static void limit_witnesses(Visit *visit) {
   if (arrival->detector->order.history && count >= MOST_WITNESSES) middle->lanes = 0;
 }
 
-static void visit_cell(Visit *visit) {
+static void visit_cell(CellVisit *visit) {
   unsigned peers = 0;
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
     find_race(visit, old);
@@ -218,7 +218,7 @@ void cells_meet(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {
   uint8_t stored[LINE_BYTES];
   if (arrival->kind == ACCESS_STORE) access_stored_bytes(access, lane, 1, stored);
   for (unsigned done = 0; done < access->bytes; done += line->cell_bytes) {
-    Visit visit = {
+    CellVisit visit = {
         arrival, line,         cell_at(line, offset + done), arrival_record(arrival, lane), lane,
         offset,  offset + done};
     if (arrival->kind == ACCESS_STORE) memcpy(&visit.added.value, stored + done, line->cell_bytes);

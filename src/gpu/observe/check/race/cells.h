@@ -7,7 +7,7 @@
 enum { WIDEST_CELL_BYTES = 4 };
 
 // Lanes of one warp that did the same to one cell.
-typedef struct Record {
+typedef struct CellRecord {
   uint32_t block;
   Time time;
   PackedLanes lanes;
@@ -15,25 +15,25 @@ typedef struct Record {
   uint32_t site : 24, warp : 5;
   uint32_t access : 2;         // AccessKind; ACCESS_NONE ends the cell's list
   uint32_t is_overwritten : 1; // its site has since stored another value there
-} Record;
+} CellRecord;
 
-static inline Record record_of(Moment moment, uint32_t site, AccessKind access) {
-  return (Record){.block = moment.block,
-                  .time = moment.time,
-                  .lanes = (PackedLanes)lane_bit(moment.lane),
-                  .site = site % (1 << 24),
-                  .warp = moment.warp & 0x1fU,
-                  .access = access % 4};
+static inline CellRecord record_of(Moment moment, uint32_t site, AccessKind access) {
+  return (CellRecord){.block = moment.block,
+                      .time = moment.time,
+                      .lanes = (PackedLanes)lane_bit(moment.lane),
+                      .site = site % (1 << 24),
+                      .warp = moment.warp & 0x1fU,
+                      .access = access % 4};
 }
 
-static inline Record arrival_record(const Arrival *arrival, unsigned lane) {
+static inline CellRecord arrival_record(const Arrival *arrival, unsigned lane) {
   const BlockOrder *order = &arrival->detector->order;
   const Actor *actor = &arrival->access->actor;
   return record_of((Moment){order->block, order->now, (uint8_t)actor->warp, (uint8_t)lane},
                    actor->site, arrival->kind);
 }
 
-static inline Record *cell_at(const Line *line, unsigned offset) {
+static inline CellRecord *cell_at(const Line *line, unsigned offset) {
   return line->records + (size_t)(offset >> __builtin_ctz(line->cell_bytes)) * line->depth;
 }
 
@@ -44,7 +44,7 @@ static inline void cells_prefetch(const Line *line, unsigned offset) {
                                     __atomic_load_n(&line->depth, __ATOMIC_RELAXED)
                               : 0;
   uintptr_t first = (uintptr_t)__atomic_load_n(&line->records, __ATOMIC_RELAXED);
-  __builtin_prefetch((void *)(first + records * sizeof(Record)), 1);
+  __builtin_prefetch((void *)(first + records * sizeof(CellRecord)), 1);
 }
 
 // Makes the line one of empty cells, for accesses of so many bytes.
@@ -66,7 +66,7 @@ static inline bool cells_add_alone(const Arrival *arrival, const Line *line, uns
   const Access *access = arrival->access;
   const BlockOrder *order = &arrival->detector->order;
   if (access->bytes != line->cell_bytes || access->bytes != access->element_bytes) return false;
-  Record *record = cell_at(line, offset), *end = record + line->depth, *own[2] = {NULL, NULL};
+  CellRecord *record = cell_at(line, offset), *end = record + line->depth, *own[2] = {NULL, NULL};
   for (; record < end && record->access; record++) {
     if (record->lanes != lane_bit(lane) || record->warp != access->actor.warp ||
         record->block != order->block)

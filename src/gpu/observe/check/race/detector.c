@@ -120,17 +120,18 @@ static LaneMask find_stripe(const Access *access, bool stores, LaneMask lanes, i
 // The bytes of a line that lanes span, of which the first is at `begin`.
 typedef struct {
   int begin, stride, low, high;
-} Span;
+} StripeSpan;
 
-static inline Span span_of(const Access *access, LaneMask lanes, uint64_t position, int stride) {
+static inline StripeSpan span_of(const Access *access, LaneMask lanes, uint64_t position,
+                                 int stride) {
   int begin = (int)(position % LINE_BYTES);
   int last = begin + (int)(last_lane(lanes) - first_lane(lanes)) * stride;
-  return (Span){begin, stride, stride < 0 ? last : begin,
-                (stride < 0 ? begin : last) + (int)access->bytes};
+  return (StripeSpan){begin, stride, stride < 0 ? last : begin,
+                      (stride < 0 ? begin : last) + (int)access->bytes};
 }
 
-__attribute__((always_inline)) static inline void add_to_open_line(Arrival *arrival, Line *line,
-                                                                   LaneMask lanes, Span span) {
+__attribute__((always_inline)) static inline void
+add_to_open_line(Arrival *arrival, Line *line, LaneMask lanes, StripeSpan span) {
   const Detector *detector = arrival->detector;
   const Access *access = arrival->access;
   size_t size = stripe_size_for(arrival->kind, span.high - span.low);
@@ -160,7 +161,7 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
                                                              const Access *access, AccessKind kind,
                                                              LaneMask lanes, uint64_t position,
                                                              int stride) {
-  Span span = span_of(access, lanes, position, stride);
+  StripeSpan span = span_of(access, lanes, position, stride);
   Arrival arrival = {detector, access, kind, .line_position = position - (uint64_t)span.begin};
   if (arrival_is_saturated(&arrival, (unsigned)span.low, (unsigned)span.high)) return;
   Line *line = line_of(detector, access->region, position);

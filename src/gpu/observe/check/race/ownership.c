@@ -21,10 +21,10 @@ static bool collect(const Ownership *ownership, uint64_t roots, AffineAccesses *
   for (uint32_t run = 0; run < kernel->graph.runs.count; run++)
     VEC_FOR_EACH (step, &graph_run(&kernel->graph, run)->steps) {
       if (!(roots_of_step(&kernel->roots, step) & roots)) continue;
-      AffineAccess access = {
-          .bytes = step->site.bytes,
-          .writes = step->op != OP_LOAD,
-          .is_plain = step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK};
+      AffineAccess access = {.bytes = step->site.bytes,
+                             .writes = step->op != OP_LOAD,
+                             .is_plain =
+                                 step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK};
       if (!forms_reach(ownership->forms, run, &access.guards)) continue;
       if (!form_of_address(ownership->forms, step, &access.address) ||
           !has_small_factors(&access.address))
@@ -66,8 +66,7 @@ static bool prove(Ownership *ownership, uint64_t roots) {
   if (!ownership->forms)
     ownership->forms = analyze_forms(&launch->kernel->graph, launch_constants(launch));
   AffineAccesses accesses = {0};
-  bool holds =
-      collect(ownership, roots, &accesses) && are_safe(ownership->forms, &accesses);
+  bool holds = collect(ownership, roots, &accesses) && are_safe(ownership->forms, &accesses);
   VEC_FREE(&accesses);
   VEC_PUSH(&ownership->proofs, (OwnershipProof){roots, holds});
   return holds;

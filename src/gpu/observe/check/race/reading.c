@@ -16,9 +16,9 @@ typedef struct {
   size_t count; // of accesses, and so of the parts in each list
   VEC(uint32_t) given;
   Arena arena;
-} Reader;
+} AddressReader;
 
-static bool is_listed(const Reader *reader, uint32_t unknown) {
+static bool is_listed(const AddressReader *reader, uint32_t unknown) {
   VEC_FOR_EACH (given, &reader->given)
     if (*given == unknown) return true;
   return false;
@@ -26,8 +26,8 @@ static bool is_listed(const Reader *reader, uint32_t unknown) {
 
 // Moves a multiple of the base from each low part to its high one, so that all lie in the window
 // that starts at `begin`. False if one does not fit.
-static bool fit_window(const Reader *reader, const SumRange *ranges, int64_t base, Int128 begin,
-                       Part *high, Part *low) {
+static bool fit_window(const AddressReader *reader, const SumRange *ranges, int64_t base,
+                       Int128 begin, Part *high, Part *low) {
   for (size_t i = 0; i < reader->count; i++) {
     Int128 start = ((ranges[i].lowest - begin) % base + base) % base;
     if (start + ranges[i].highest - ranges[i].lowest >= base) return false;
@@ -40,7 +40,7 @@ static bool fit_window(const Reader *reader, const SumRange *ranges, int64_t bas
   return true;
 }
 
-static bool split(const Reader *reader, const Part *parts, int64_t base, SumRange *ranges,
+static bool split(const AddressReader *reader, const Part *parts, int64_t base, SumRange *ranges,
                   Part *high, Part *low) {
   Int128 least = 0;
   for (size_t i = 0; i < reader->count; i++) {
@@ -67,7 +67,7 @@ static int64_t next_base(const AffineForm *sum, int64_t last) {
   return base;
 }
 
-static bool is_one_unknown(const Reader *reader, const Part *parts) {
+static bool is_one_unknown(const AddressReader *reader, const Part *parts) {
   const AffineForm *first = &parts->sum;
   for (const Part *part = parts; part < parts + reader->count; part++)
     if (part->spare || part->sum.term_count != 1 || part->sum.constant != first->constant ||
@@ -76,7 +76,7 @@ static bool is_one_unknown(const Reader *reader, const Part *parts) {
   return true;
 }
 
-static void read_parts(Reader *reader, const Part *parts) {
+static void read_parts(AddressReader *reader, const Part *parts) {
   if (!parts->sum.term_count) return;
   if (is_one_unknown(reader, parts)) {
     VEC_PUSH(&reader->given, parts->sum.terms->unknown);
@@ -93,7 +93,7 @@ static void read_parts(Reader *reader, const Part *parts) {
 }
 
 // Whether the address gives it, or the guards allow it only one value, as in `if (lane == 0)`.
-static bool is_given(const Reader *reader, const Part *parts, uint32_t unknown) {
+static bool is_given(const AddressReader *reader, const Part *parts, uint32_t unknown) {
   if (forms_count(reader->forms, unknown) == 1 || is_listed(reader, unknown)) return true;
   AffineForm alone = {.term_count = 1, .terms = {{unknown, 1}}};
   Int128 value = form_range(reader->forms, &alone, parts->guards).lowest;
@@ -113,13 +113,12 @@ static void substitute(AffineForm *sum, const Division *division) {
       .terms = {{division->quotient, division->divisor}, {division->remainder, 1}}};
   AffineForm changed = *sum;
   Int128 reach = (Int128)llabs(times) * (llabs(division->dividend.constant) + division->divisor);
-  if (times && !(reach >> MOST_BITS) &&
-      form_add(&changed, &division->dividend, -times, WIDTH_64) &&
+  if (times && !(reach >> MOST_BITS) && form_add(&changed, &division->dividend, -times, WIDTH_64) &&
       form_add(&changed, &digits, times, WIDTH_64))
     *sum = changed;
 }
 
-static const Guard *substitute_in_guards(Reader *reader, const Guard *guards,
+static const Guard *substitute_in_guards(AddressReader *reader, const Guard *guards,
                                          const Division *division) {
   if (!guards) return NULL;
   Guard copy = {guards->form, substitute_in_guards(reader, guards->next, division), guards->count};
@@ -127,7 +126,7 @@ static const Guard *substitute_in_guards(Reader *reader, const Guard *guards,
   return arena_copy(&reader->arena, &copy, sizeof copy);
 }
 
-static bool is_mentioned(const Reader *reader, const Part *parts, const Division *division) {
+static bool is_mentioned(const AddressReader *reader, const Part *parts, const Division *division) {
   for (const Part *part = parts; part < parts + reader->count; part++)
     if (form_factor(&part->sum, division->quotient) || form_factor(&part->sum, division->remainder))
       return true;
@@ -135,7 +134,7 @@ static bool is_mentioned(const Reader *reader, const Part *parts, const Division
 }
 
 // A quotient and a remainder together give their dividend.
-static void read_dividends(Reader *reader, const Part *parts, const AffineAccess *accesses) {
+static void read_dividends(AddressReader *reader, const Part *parts, const AffineAccess *accesses) {
   const Divisions *divisions = forms_divisions(reader->forms);
   for (size_t left = divisions->count; left-- > 0;) {
     const Division *division = &divisions->items[left];
@@ -150,7 +149,7 @@ static void read_dividends(Reader *reader, const Part *parts, const AffineAccess
 }
 
 bool have_one_reading(const Forms *forms, const AffineAccess *accesses, size_t count) {
-  Reader reader = {forms, .count = count};
+  AddressReader reader = {forms, .count = count};
   Part *parts = ARENA_NEW(&reader.arena, Part, count);
   for (size_t i = 0; i < count; i++)
     parts[i] = (Part){accesses[i].address, accesses[i].bytes - 1, accesses[i].guards};

@@ -82,7 +82,7 @@ typedef struct {
   uint32_t words;    // a bit for each word that its stripes span, or once did
   union {
     char *stripes;
-    struct Record *records;
+    struct CellRecord *records;
   };
 } Line;
 
