@@ -168,6 +168,12 @@ static bool in_family(const Child *child, pid_t pid) {
   return pid == child->pid;
 }
 
+// The end of "pid (name) S parent ...", from the bracket on. NULL if there is no such process.
+static const char *status_fields(Arena *arena, pid_t pid) {
+  const char *stat = file_read(arena, arena_format(arena, "/proc/%d/stat", pid), NULL, NULL);
+  return stat ? strrchr(stat, ')') : NULL;
+}
+
 // A child that shares our terminal shares our process group, so its descendants must be looked up.
 static void find_family(Child *child) {
   Arena arena = {0};
@@ -177,8 +183,7 @@ static void find_family(Child *child) {
     for (const char **name = names; *name; name++) {
       pid_t pid = (pid_t)strtol(*name, NULL, 10);
       if (pid <= 0 || in_family(child, pid)) continue;
-      const char *stat = file_read(&arena, arena_format(&arena, "/proc/%d/stat", pid), NULL, NULL);
-      const char *fields = stat ? strrchr(stat, ')') : NULL; // "pid (name) S parent ..."
+      const char *fields = status_fields(&arena, pid);
       if (fields && in_family(child, (pid_t)strtol(fields + strlen(") S"), NULL, 10)))
         VEC_PUSH(&child->family, pid);
     }
@@ -231,9 +236,20 @@ static void finish(Child *child) {
   result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
   result->seconds = clock_real_seconds() - child->started;
   for (int i = 0; i < STREAMS; i++) close_once(&child->streams[i]);
-  close_once(&child->exit_descriptor);
   VEC_FREE(&child->family);
   child->pid = 0;
+}
+
+// A shell that is asked to stop ends at once, while its program may still be saying where it was.
+static bool has_survivor(const Child *child) {
+  VEC_FOR_EACH (member, &child->family) {
+    Arena arena = {0};
+    const char *fields = status_fields(&arena, *member);
+    bool is_running = fields && fields[strlen(") ")] != 'Z';
+    arena_free(&arena);
+    if (is_running) return true;
+  }
+  return false;
 }
 
 static void attend(Child *child) {
@@ -242,9 +258,14 @@ static void attend(Child *child) {
   if (caught_signal) ask_to_stop(child, STOP_INTERRUPT);
   siginfo_t ended = {0}; // not reaped yet, so its number cannot pass to another process
   if (waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid) {
+    close_once(&child->exit_descriptor);
+    bool survives = has_survivor(child);
+    if (survives && now <= child->kill_at) return;
+    child->result->was_killed |= survives;
     finish(child);
   } else if (child->result->stopped && now > child->kill_at) {
     find_family(child);
+    child->result->was_killed = true;
     kill(child->pid, SIGKILL);
   } else if (limit > 0 && now - child->started > limit) {
     ask_to_stop(child, STOP_TIMEOUT);
@@ -269,6 +290,7 @@ bool process_run(const ProcessSpec *spec, ProcessResult *result, Diag *diag) {
   while (child.pid) {
     wait_for_news(&child);
     attend(&child);
+    if (spec->tick && child.pid && !result->stopped) spec->tick(spec->tick_context);
   }
   return true;
 }

@@ -16,7 +16,9 @@ typedef struct {
   Text *output, *errors;     // where to capture these streams; both may be the same
   size_t output_limit_bytes; // a process that writes more than this to them is stopped
   double timeout_seconds;
-  int kept_descriptor; // one more that the process inherits, though it is close-on-exec
+  int kept_descriptor;         // one more that the process inherits, though it is close-on-exec
+  void (*tick)(void *context); // called many times a second while it runs
+  void *tick_context;
 } ProcessSpec;
 
 typedef enum {
@@ -33,6 +35,7 @@ typedef struct {
   int status; // the exit status, or 128 + signal
   int signal; // the signal that ended it, or 0
   StopReason stopped;
+  bool was_killed; // it, or a descendant, did not stop when it was asked to
   double seconds;
   int start_error; // the errno that kept it from starting, or 0
 } ProcessResult;

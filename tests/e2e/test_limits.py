@@ -102,6 +102,53 @@ def test_hours_are_foreseen_before_a_block_ends(warplab, excess, case, number, m
     assert not mark or f"loop at excess.cu:{marked_lines(EXCESS, mark)[0]} " in said
 
 
+ENDLESS = """#include <unistd.h>
+__global__ void overrun(int *x) { x[threadIdx.x] = 1; }
+__global__ void search(unsigned *x, long trips) {
+  float value = threadIdx.x + 1;
+  for (long i = 0; i < trips && value > 0; i++) value = value * 0.5f + 1;
+  *x = value;
+}
+int main(int count, char **) {
+  int *x;
+  cudaMalloc(&x, 4);
+  if (count > 1) search<<<1, 32>>>((unsigned *)x, 1L << 60);
+  overrun<<<1, 2>>>(x);
+  cudaDeviceSynchronize();
+  pause();
+}
+"""
+
+
+@pytest.fixture
+def endless(warplab):
+    (warplab.folder / "endless.cu").write_text(ENDLESS)
+    assert warplab("exec", "--", "nvcc", "endless.cu", "-o", "endless").returncode == 0
+    return warplab.folder / "endless"
+
+
+def test_a_finding_appears_once_and_before_the_end(warplab, endless):
+    command = [WARPLAB, "exec", "--timeout", "60", "--", "sh", "-c", f"{endless} 2>/dev/null"]
+    with subprocess.Popen(command, env=warplab.env, stderr=subprocess.PIPE, text=True) as program:
+        assert "error[out-of-bounds]" in program.stderr.readline()
+        program.terminate()
+        rest = program.stderr.read()
+    assert "error[" not in rest
+    assert "warplab: 1 error\n" in rest
+    assert "interrupted in host code" in rest
+
+
+def test_the_time_limit_names_the_kernel_under_a_shell(warplab, endless):
+    result = warplab("exec", "--timeout", "2", "--", "sh", "-c", f"{endless} search; true")
+    assert "stopped the program in kernel search, at " in result.stderr
+
+
+def test_a_loop_that_may_end_early_gets_no_forecast(warplab, endless):
+    said = first_line_with("warplab:", warplab, endless, "search", 0)
+    assert "no block of `search` has finished" in said
+    assert "hours" not in said
+
+
 def test_findings_that_cannot_be_written_pass_nothing(warplab, excess):
     result = limited(warplab, "-f 8", WARPLAB, "exec", "--", excess, "overrun")
     assert result.returncode not in (0, 120)

@@ -7,12 +7,13 @@
 
 #define ERASE_LINE "\r\033[K"
 
-enum { HOUR_SECONDS = 3600, PATIENCE_SECONDS = 5 };
+enum { HOUR_SECONDS = 3600, PATIENCE_SECONDS = 5, CONVINCING_SECONDS = 3 };
 
 typedef struct {
   Launch launch; // first, since the engine hands only that back
   bool shows_line, line_is_shown, warned_of_hours, warned_of_silence;
   Progress last_advance; // when a block was last seen to have finished
+  double long_since;     // the time from which every estimate was over an hour, or 0
 } ShownLaunch;
 
 static void erase(ShownLaunch *shown) {
@@ -41,6 +42,8 @@ static void warn_of_hours(ShownLaunch *shown, const char *name, const Progress *
   if (progress->loop_seconds_left > 0 && progress->loop.file)
     fprintf(stderr, ", if the loop at %s:%u runs to its bound", path_name(progress->loop.file),
             progress->loop.line);
+  else if (!progress->finished_blocks)
+    fputs(", if every block takes as long as the first", stderr);
   fputs("; try a smaller size\n", stderr);
   shown->warned_of_hours = true;
 }
@@ -51,14 +54,18 @@ static void warn(ShownLaunch *shown, const Progress *progress) {
   double seconds = expected_seconds(launch, progress);
   if (progress->finished_blocks > shown->last_advance.finished_blocks)
     shown->last_advance = *progress;
-  if (seconds > HOUR_SECONDS) {
+  // The first blocks run before their kernel is compiled, and may have more to do than the rest.
+  if (seconds <= HOUR_SECONDS || shown->long_since == 0)
+    shown->long_since = seconds > HOUR_SECONDS ? progress->seconds : 0;
+  if (shown->long_since > 0 && progress->seconds >= shown->long_since + CONVINCING_SECONDS) {
     warn_of_hours(shown, name, progress, seconds / HOUR_SECONDS);
-  } else if (progress->loop_seconds_left == 0 && !shown->warned_of_silence &&
+  } else if (progress->loop_seconds_left == 0 && shown->long_since == 0 &&
+             !shown->warned_of_silence &&
              progress->seconds > shown->last_advance.seconds + PATIENCE_SECONDS) {
     erase(shown);
     fprintf(stderr,
-            "warplab: no block of `%s` has finished in %d s; it may need hours on the virtual GPU, "
-            "or never end. Ctrl-C shows where it is\n",
+            "warplab: no block of `%s` has finished in %d s. If it never ends, Ctrl-C shows where "
+            "it is\n",
             name, PATIENCE_SECONDS);
     shown->warned_of_silence = true;
   }

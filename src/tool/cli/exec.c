@@ -45,6 +45,7 @@ static int run_and_report(Arena *arena, const CommandLine *line, ProcessSpec pro
   RunRequest request = {
       .process = process, .settings = options_settings(line, device), .gpu = options_gpu(line)};
   request.settings.echo = is_shell;
+  request.shows_findings = !is_shell;
   bool has_terminal = tcgetpgrp(STDIN_FILENO) == getpgrp();
   process_catch_interrupts();
   ProgramRun run;

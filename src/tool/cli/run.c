@@ -48,6 +48,7 @@ static ProgramRun run_built(Arena *arena, const Strings *passed, const Build *bu
   strings_add(arena, &arguments, build->executable);
   strings_add_all(arena, &arguments, passed->items);
   request->process.arguments = arguments.items;
+  request->shows_findings = true;
   ProgramRun run;
   Diag diag;
   if (run_program(request, &run, &diag)) return run;

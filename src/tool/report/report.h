@@ -69,6 +69,9 @@ typedef struct {
   LIST(TracedCall) trace;
   SpreadFault spread; // the last word on it
   RunFacts run;
+  // For each finding, whether it was printed while the program ran; or NULL.
+  bool *was_shown;
+  size_t withdrawn_count; // of those printed so, that a later finding explained
 } Report;
 
 // Merges the files of every process in the order that they began. `channel` may be NULL, and what

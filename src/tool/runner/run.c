@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "channel/journal.h"
+#include "tool/runner/live.h"
 
 static bool shows(const void *sandbox, const char *path) { return sandbox_shows(sandbox, path); }
 
@@ -58,6 +59,9 @@ bool run_program(const RunRequest *request, ProgramRun *run, Diag *diag) {
     strings_add_all(&arena, &environment, settings_environment(&arena, &settings));
     process.environment = environment.items;
     const Sandbox *sandbox = sandbox_for(&arena, request, settings.channel);
+    LiveFindings live = live_begin(settings.channel, request->sources);
+    process.tick = request->shows_findings && !sandbox ? live_tick : NULL;
+    process.tick_context = &live;
     started = sandbox_run(sandbox, &process, &run->process, diag);
     // A report with holes could pass a program that has a bug.
     if (started && !run->process.stopped && journal_has_loss(settings.channel))
@@ -71,6 +75,7 @@ bool run_program(const RunRequest *request, ProgramRun *run, Diag *diag) {
       run->started = true;
       add_facts(request, run);
     }
+    live_end(&live, started ? &run->report : NULL);
     folder_remove(settings.channel);
   }
   arena_free(&arena);
@@ -117,7 +122,7 @@ static void describe_stop(Text *out, const RunRequest *request, const ProgramRun
   const Finding *place = run->report.interrupted.count ? run->report.interrupted.items : NULL;
   if (place && place->kernel)
     text_format(out, " in kernel %s", place->kernel);
-  else if (!place && request->gpu == GPU_VIRTUAL)
+  else if (!place && request->gpu == GPU_VIRTUAL && !run->process.was_killed)
     text_format(out, " in host code, with no kernel running");
   if (place && place->location_count)
     text_format(out, ", at %s:%u", place->locations->source.file, place->locations->source.line);

@@ -14,6 +14,7 @@ typedef struct {
   // The program then runs in it, and may also read itself and its `sources`. The report names no
   // file that the sandbox cannot read.
   const Sandbox *sandbox;
+  bool shows_findings; // on standard error, during a long run outside a sandbox
 } RunRequest;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
   bool started; // so that `status` may be the program's own
 } ProgramRun;
 
-// Prints nothing. Returns false, with nothing to free, if the program could not start.
+// Prints nothing unasked. Returns false, with nothing to free, if the program could not start.
 bool run_program(const RunRequest *request, ProgramRun *run, Diag *diag);
 
 // The outcome for a program that never started, with an empty report.

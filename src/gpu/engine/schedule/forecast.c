@@ -24,10 +24,12 @@ static bool has_one_meaning(const Insn *code, LoopCode loop, Slot slot) {
   return writers <= 1;
 }
 
-// The comparison of integers by which the instruction at `pc` leaves the loop, or NULL.
+static bool leaves(const Insn *in, LoopCode loop) {
+  return in->op == OP_BRANCH && !(holds(loop, in->route.taken) && holds(loop, in->route.next));
+}
+
+// The comparison of integers that decides the branch at `pc`, or NULL.
 static const Insn *exit_test(const Insn *code, LoopCode loop, uint32_t pc) {
-  const Route *to = &code[pc].route;
-  if (code[pc].op != OP_BRANCH || (holds(loop, to->taken) && holds(loop, to->next))) return NULL;
   Slot predicate = code[pc].in[0];
   while (pc-- > loop.first) {
     const Insn *in = code + pc;
@@ -71,17 +73,24 @@ static double follow(LoopCounter *counter, const Warp *w, unsigned lane, double 
   return counter->seconds_left;
 }
 
+// A loop ends at the first of its exits, so one that cannot be foreseen leaves all open.
 static void watch_loop(const Warp *w, LoopCode loop, double seconds) {
   Grid *grid = w->block->grid;
+  const Insn *soonest = NULL;
+  double least = 0;
   for (uint32_t pc = loop.first; pc <= loop.last; pc++) {
+    if (!leaves(w->code + pc, loop)) continue;
     const Insn *test = exit_test(w->code, loop, pc);
-    if (!test) continue;
+    if (!test) return;
     double left =
         follow(counter_of(&grid->counters, test), w, first_lane(w->paths[0].lanes), seconds);
-    if (left <= grid->progress.loop_seconds_left) continue;
-    grid->progress.loop_seconds_left = left;
-    grid->progress.loop = site_of(w, test)->where;
+    if (soonest && left >= least) continue;
+    soonest = test;
+    least = left;
   }
+  if (least <= grid->progress.loop_seconds_left) return;
+  grid->progress.loop_seconds_left = least;
+  grid->progress.loop = site_of(w, soonest)->where;
 }
 
 void forecast_watch(const Block *block, double seconds) {
