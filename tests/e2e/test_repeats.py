@@ -81,6 +81,16 @@ def test_a_change_in_the_last_turn_is_noticed(warplab, case, kinds, output):
     assert replayed(result)[-2:] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("case", "output"),
+    [("changes_output", "1\n2\n3\n4\n5\n6\n7\n"), ("changes_among_many", "42\n")],
+)
+def test_no_write_goes_unseen(warplab, case, output):
+    result = run(warplab, case)
+    assert (result.returncode, result.stdout) == (0, output), result.stderr
+    assert any(replayed(result))
+
+
 @pytest.mark.parametrize("case", ["host_races", "streams_race"])
 def test_a_replayed_launch_still_races_with_what_does_not_wait_for_it(warplab, case):
     result, once = run(warplab, case), run(warplab, case, turns=1)
@@ -95,6 +105,7 @@ def test_a_replayed_launch_still_races_with_what_does_not_wait_for_it(warplab, c
         ("overruns", "out-of-bounds", True),
         ("reads_unwritten", "uninitialized-read", False),
         ("races", "race", False),
+        ("races_quietly", "race", False),
     ],
 )
 def test_a_finding_counts_in_every_turn(warplab, case, kind, is_replayed):

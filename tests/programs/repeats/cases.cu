@@ -38,6 +38,13 @@ __global__ void pass_on(const int *from, int *to) { to[OWN] = from[OWN]; }
 __global__ void point_to_heap(int **pointer) { *pointer = (int *)malloc(4 * N); }
 __global__ void set_all(int **pointer, int value) { (*pointer)[OWN] = value; }
 __global__ void fetch_all(int **pointer, int *to) { to[OWN] = (*pointer)[OWN]; }
+__global__ void peek(int *flags, int *to) { flags[OWN] = 1, to[OWN] = flags[(OWN + 256) % N]; }
+__global__ void choose(const int *from, int *one, int *other, int value) {
+  (from[12345] ? other : one)[OWN] = value;
+}
+__global__ void set_firsts(int **arrays, int count, int value) {
+  for (int i = 0; i < count; i++) arrays[i][0] = value;
+}
 
 void show(const int *array, int index) {
   int value;
@@ -140,6 +147,31 @@ void on_heap() {
   show(b, 21);
 }
 
+// In one of these loops, the launch turns to another output just as it is being recorded.
+void changes_output() {
+  for (int change = 1; change < 8; change++) {
+    cudaMemset(a, 0, 4 * N), cudaMemset(b, 0, 4 * N), cudaMemset(c, 0, 4 * N);
+    LOOP {
+      cudaMemset(a + 12345, turn >= change, 1);
+      if (turn == turns - 1) cudaMemset(c, 0, 4 * N);
+      LAUNCH(choose, a, b, c, change);
+    }
+    show(c, 21);
+  }
+}
+
+// Another kernel writes to more allocations than are kept track of, and to the input last.
+void changes_among_many() {
+  std::vector<int *> arrays(100, a);
+  for (int i = 0; i < 99; i++) cudaMalloc(&arrays[i], 4);
+  cudaMemcpy(c, arrays.data(), 100 * sizeof(int *), cudaMemcpyHostToDevice);
+  LOOP {
+    if (turn == turns - 1) set_firsts<<<1, 1>>>((int **)c, 100, 21);
+    LAUNCH(twice, a, b);
+  }
+  show(b, 0);
+}
+
 // Only the last turn forgets to wait.
 void host_races() {
   int *out;
@@ -175,6 +207,10 @@ void changes_stream() {
 void overruns() { LOOP LAUNCH(overrun, a, b); }
 void reads_unwritten() { LOOP LAUNCH(test_sign, c, b); }
 void races() { LOOP cudaMemset(b, 0, 4), LAUNCH(increment, b); }
+void races_quietly() {
+  cudaMemset(c, 0, 4 * N);
+  LOOP LAUNCH(peek, c, b);
+}
 void sums_floats() { LOOP cudaMemset(b, 0, 4), LAUNCH(add_floats, a, (float *)b); }
 void draws_tickets() { LOOP cudaMemset(c, 0, 4), LAUNCH(take_tickets, c, b); }
 void reads_clock() { LOOP LAUNCH(read_clock, b); }
@@ -191,13 +227,32 @@ int main(int, char **argv) {
   LAUNCH(number, a);
 #define CASE(name)                                                                                 \
   { #name, name }
-  const std::map<std::string, void (*)()> cases = {
-      CASE(plain),        CASE(pipeline),       CASE(fill_and_count), CASE(round_trip),
-      CASE(graph),        CASE(counts_on),      CASE(reallocates),    CASE(frees_input),
-      CASE(spoils_input), CASE(heals_input),    CASE(on_heap),        CASE(host_races),
-      CASE(streams_race), CASE(changes_stream), CASE(overruns),       CASE(reads_unwritten),
-      CASE(races),        CASE(sums_floats),    CASE(draws_tickets),  CASE(reads_clock),
-      CASE(polls),        CASE(prints),         CASE(allocates)};
+  const std::map<std::string, void (*)()> cases = {CASE(plain),
+                                                   CASE(pipeline),
+                                                   CASE(fill_and_count),
+                                                   CASE(round_trip),
+                                                   CASE(graph),
+                                                   CASE(counts_on),
+                                                   CASE(reallocates),
+                                                   CASE(frees_input),
+                                                   CASE(spoils_input),
+                                                   CASE(heals_input),
+                                                   CASE(on_heap),
+                                                   CASE(changes_output),
+                                                   CASE(changes_among_many),
+                                                   CASE(host_races),
+                                                   CASE(streams_race),
+                                                   CASE(changes_stream),
+                                                   CASE(overruns),
+                                                   CASE(reads_unwritten),
+                                                   CASE(races),
+                                                   CASE(races_quietly),
+                                                   CASE(sums_floats),
+                                                   CASE(draws_tickets),
+                                                   CASE(reads_clock),
+                                                   CASE(polls),
+                                                   CASE(prints),
+                                                   CASE(allocates)};
   cases.at(argv[1])();
   cudaDeviceSynchronize();
   cudaDeviceReset();

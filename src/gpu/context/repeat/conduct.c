@@ -26,9 +26,13 @@ static Temper step_temper(const Step *step) {
 
 Temper kernel_temper(const Kernel *kernel) {
   Temper temper = TEMPER_STEADY;
-  FOR_EACH_STEP (step, &kernel->graph)
+  unsigned atomic_ops = 0;
+  FOR_EACH_STEP (step, &kernel->graph) {
     if (step_temper(step) > temper) temper = step_temper(step);
-  return temper;
+    if (step->op == OP_ATOMIC) atomic_ops |= 1U << step->detail.access.atomic_op;
+  }
+  // A sum and a maximum do not commute with each other, should they meet at one address.
+  return temper == TEMPER_STEADY && atomic_ops & (atomic_ops - 1) ? TEMPER_VOLATILE : temper;
 }
 
 static void set_bit(_Atomic uint64_t *bits, unsigned place) {
