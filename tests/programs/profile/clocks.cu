@@ -16,15 +16,16 @@
 using namespace std::chrono;
 
 // With many threads it is long for the emulator and short on a card; with one, the reverse.
-__global__ void chain(float *out, int steps) {
-  float x = (float)threadIdx.x;
+__global__ void chain(float *out, int steps, float first) {
+  float x = first + (float)threadIdx.x;
   for (int i = 0; i < steps; i++) x = sinf(x) + 1;
   out[blockIdx.x * blockDim.x + threadIdx.x] = x;
 }
 
 static float *out;
-static void wide() { chain<<<1024, 256>>>(out, 64); }
-static void narrow() { chain<<<1, 1>>>(out, 400000); }
+static float launches; // sets each apart, so that none is replayed
+static void wide() { chain<<<1024, 256>>>(out, 64, launches++); }
+static void narrow() { chain<<<1, 1>>>(out, 400000, launches++); }
 
 template <class Clock> static double chrono_ms() {
   return duration<double, std::milli>(Clock::now().time_since_epoch()).count();

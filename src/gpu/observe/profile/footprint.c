@@ -122,14 +122,14 @@ static uint64_t touched_bytes(const RegionFootprint *region, int side, const Sel
   return PIECE_BYTES * (uint64_t)fmin(scaled, pieces_spanned(region, side, used, selection->draws));
 }
 
-void footprint_finish(Footprint *footprint, RegionUses *uses) {
+void footprint_finish(Footprint *footprint, RegionVolumes *uses) {
   const Selection *selection = footprint->selection;
   uses->count = 0;
   VEC_FOR_EACH (each, &footprint->regions) {
     RegionFootprint *region = *each;
-    RegionUse use = {.id = region->id,
-                     .read_bytes = touched_bytes(region, READ, selection),
-                     .written_bytes = touched_bytes(region, WRITTEN, selection)};
+    RegionVolume use = {.id = region->id,
+                        .read_bytes = touched_bytes(region, READ, selection),
+                        .written_bytes = touched_bytes(region, WRITTEN, selection)};
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
       use.stored_bytes += selection_scale(selection, layer, region->stored_bytes[layer]);
       free(region->words[layer][READ]);
@@ -166,11 +166,11 @@ static void make_latest(L2Contents *cache, const Device *device, uint64_t id, ui
   cache->regions.count = count;
 }
 
-static uint64_t used_bytes(const RegionUse *use) {
+static uint64_t used_bytes(const RegionVolume *use) {
   return larger(use->read_bytes, use->written_bytes);
 }
 
-static Traffic measure_traffic(const RegionUses *uses, const L2Contents *cache, uint64_t room) {
+static Traffic measure_traffic(const RegionVolumes *uses, const L2Contents *cache, uint64_t room) {
   uint64_t touched = 0;
   VEC_FOR_EACH (use, uses) touched += used_bytes(use);
   Traffic traffic = {0};
@@ -192,14 +192,14 @@ static Traffic measure_traffic(const RegionUses *uses, const L2Contents *cache, 
 }
 
 static int compare_ids(const void *left, const void *right) {
-  uint64_t a = ((const RegionUse *)left)->id, b = ((const RegionUse *)right)->id;
+  uint64_t a = ((const RegionVolume *)left)->id, b = ((const RegionVolume *)right)->id;
   return (a > b) - (a < b);
 }
 
-Traffic l2_settle(L2Contents *cache, const Device *device, RegionUses *uses) {
+Traffic l2_settle(L2Contents *cache, const Device *device, RegionVolumes *uses) {
   Traffic traffic = measure_traffic(uses, cache, capacity(device));
   // Workers found the regions in any order, and estimates must repeat.
-  if (uses->count) qsort(uses->items, uses->count, sizeof(RegionUse), compare_ids);
+  if (uses->count) qsort(uses->items, uses->count, sizeof(RegionVolume), compare_ids);
   VEC_FOR_EACH (use, uses) make_latest(cache, device, use->id, used_bytes(use));
   return traffic;
 }

@@ -49,12 +49,12 @@ typedef struct {
   uint64_t id;
   uint64_t read_bytes, written_bytes; // in whole pieces, each once
   uint64_t stored_bytes;
-} RegionUse;
+} RegionVolume;
 
-typedef VEC(RegionUse) RegionUses;
+typedef VEC(RegionVolume) RegionVolumes;
 
 // After a launch, whose cursors were all moved to NULL. It empties the footprint.
-void footprint_finish(Footprint *footprint, RegionUses *uses);
+void footprint_finish(Footprint *footprint, RegionVolumes *uses);
 
 // The regions whose bytes the L2 cache holds, the latest first. A zeroed one is empty.
 typedef struct {
@@ -69,7 +69,7 @@ typedef struct {
 } Traffic;
 
 // Accounts for a launch, and sorts its uses.
-Traffic l2_settle(L2Contents *cache, const Device *device, RegionUses *uses);
+Traffic l2_settle(L2Contents *cache, const Device *device, RegionVolumes *uses);
 // Accounts for one side of a copy or fill. Returns the bytes that go to or from DRAM.
 uint64_t l2_stream_through(L2Contents *cache, const Device *device, const Region *region,
                            uint64_t bytes);

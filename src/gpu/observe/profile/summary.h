@@ -18,7 +18,7 @@ typedef struct {
   Parts demand; // of all sites
   double misses, random_pieces, atomics_ns;
   WarpTime all_blocks, longest_block;
-  RegionUses regions;
+  RegionVolumes regions;
   double work;   // about how many warp instructions
   double spread; // the standard deviation of the inner blocks' times, over their mean
 } Usage;
