@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The JSON of `warplab bench --gpu real` comes in; a Markdown table and an SVG chart go out.
 
-They are those of docs/performance.md: each step's speed over that of the vendor's library.
+They are those of docs/measurements.md: each step's speed over that of the vendor's library.
 """
 
 import argparse
