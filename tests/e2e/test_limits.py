@@ -58,8 +58,10 @@ def test_allocations_stop_short_of_the_hosts_limit(warplab, excess, flag):
 
 
 def test_race_checking_gives_way_before_memory_runs_out(warplab, excess):
-    result = limited(warplab, f"-d {240 << 10}", excess, "fill", 60, env={"WARPLAB_THREADS": 128})
-    assert result.returncode == 0, result.stderr
+    for tier in ("always", "never"):  # compiled code needs too little to run short
+        env = {"WARPLAB_THREADS": 128, "WARPLAB_COMPILE": tier}
+        result = limited(warplab, f"-d {240 << 10}", excess, "fill", 60, env=env)
+        assert result.returncode == 0, result.stderr
     assert "warning[check-limit]: this computer's memory ran short" in result.stderr
 
 

@@ -1,5 +1,6 @@
 #include "gpu/memory/room.h"
 
+#include "gpu/memory/backing.h"
 #include "gpu/memory/space.h"
 
 enum {
@@ -49,4 +50,8 @@ bool room_to_grow(AddressSpace *memory, uint64_t bytes) {
 
 Headroom room_left(AddressSpace *memory) {
   return measure(memory, UINT64_MAX, ALLOCATION_RESERVE_BYTES);
+}
+
+uint8_t *room_take(AddressSpace *memory, uint64_t bytes) {
+  return room_to_grow(memory, bytes) ? backing_get(bytes) : NULL;
 }

@@ -8,5 +8,7 @@
 bool room_to_allocate(AddressSpace *memory, uint64_t bytes);
 // For what grows during a launch, from any thread. Nearly every call costs only an addition.
 bool room_to_grow(AddressSpace *memory, uint64_t bytes);
+// The same, and then backing_get. NULL if either refuses.
+uint8_t *room_take(AddressSpace *memory, uint64_t bytes);
 // What an allocation could take now.
 Headroom room_left(AddressSpace *memory);

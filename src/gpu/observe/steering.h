@@ -1,6 +1,5 @@
 // What steers a kernel, by deciding its branches and addresses, and so all that is counted of it.
-// Its graph comes in. What tells one launch's counts from another's goes out, and a guess at how
-// long a launch is.
+// Its graph comes in. What tells one launch's counts from another's goes out.
 #pragma once
 #include "gpu/engine/launch.h"
 #include "gpu/ir/graph.h"
@@ -20,6 +19,3 @@ typedef struct {
 // Launches with one key have the same counts, unless those depend on data. They may differ in their
 // regions, which then correspond in order. `bearing` is zeroed or was used before.
 void bearing_take(Bearing *bearing, const Steering *steering, const Launch *launch);
-
-// Roughly how many warp instructions a block executes; more often too many than too few.
-double steering_guess_work(const Launch *launch);

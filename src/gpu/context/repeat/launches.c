@@ -3,6 +3,7 @@
 // never depends on real time.
 #include "gpu/context/repeat/launches.h"
 
+#include "gpu/engine/guess.h"
 #include "gpu/memory/room.h"
 #include "gpu/observe/steering.h"
 
@@ -101,7 +102,7 @@ static LaunchSeries *series_of(RepeatedLaunches *launches, const Work *work) {
 }
 
 static void appraise(LaunchSeries *series, const Launch *launch) {
-  double work = steering_guess_work(launch) * (double)dim3_volume(launch->grid);
+  double work = launch_guess_work(launch) * (double)dim3_volume(launch->grid);
   series->temper = kernel_temper(launch->kernel);
   series->is_hopeless = series->temper == TEMPER_UNSTEADY || work < SMALLEST_WORK;
   series->worth_bytes =

@@ -6,6 +6,7 @@
 #include "base/processor.h"
 #include "gpu/engine/compile/loader.h"
 #include "gpu/engine/compile/run/undo.h"
+#include "gpu/engine/guess.h"
 
 enum {
   // What a look in the cache takes, and a compiler: at least, and for each byte of IR.
@@ -15,8 +16,12 @@ enum {
   PATIENCE = 8, // it compiles when interpreting costs so many times less
   // A launch of so many warp steps is likely to outlast a look in the cache.
   LARGE_LAUNCH = 2000000,
-  TRIPS_PER_LOOP = 16,
+  // A block of so many is too long to be interpreted just to see how long it takes.
+  LONG_BLOCK = 50000000,
 };
+
+// A block of so many is begun by the interpreter, which can forecast when its loops will end.
+#define ENDLESS_BLOCK 1e11
 
 typedef enum { COMPILE_IF_IT_PAYS, COMPILE_ALWAYS, COMPILE_NEVER } Policy;
 
@@ -48,6 +53,7 @@ static void forget_code(KernelVersion *version) {
 void code_store_destroy(CodeStore *store) {
   VEC_FOR_EACH (version, &store->owned) {
     forget_code(*version);
+    VEC_FREE(&(*version)->troubled);
     free(*version);
   }
   VEC_FREE(&store->owned);
@@ -57,12 +63,7 @@ void code_store_destroy(CodeStore *store) {
 }
 
 static void survey_step(KernelVersion *version, const Run *run, const Step *step) {
-  const Graph *graph = &version->kernel->graph;
-  uint64_t roots = roots_of_step(&version->kernel->roots, step), weight = 1;
-  for (uint32_t loop = run->loop; loop != NO_LOOP && weight < LARGE_LAUNCH;
-       loop = graph->loops.items[loop].parent)
-    weight *= TRIPS_PER_LOOP;
-  version->weight += weight;
+  uint64_t roots = roots_of_step(&version->kernel->roots, step);
   version->polls_in_loop |= step->polls && (run->loop != NO_LOOP || run->function);
   version->has_global_atomics |= step->op == OP_ATOMIC && roots;
   if (step->op != OP_STORE) version->read_roots |= roots;
@@ -84,6 +85,8 @@ static KernelVersion *create(const Launch *launch) {
   KernelVersion *version = alloc_zeroed(1, sizeof *version);
   version->kernel = launch->kernel;
   version->options = options_for(launch);
+  double steps = launch_guess_work(launch);
+  version->block_steps = steps < ENDLESS_BLOCK ? steps : 0;
   FOR_EACH_STEP (step, &launch->kernel->graph) survey_step(version, step_run, step);
   if (kernel_info(launch->kernel)->has_fine_ordering || !processor_find()->vector_lanes ||
       policy() == COMPILE_NEVER)
@@ -142,9 +145,8 @@ bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t rema
   }
   if (version->state >= VERSION_READY) return version->state == VERSION_READY;
   uint64_t at_stake_ns = version->interpreted_ns + remaining_ns;
-  if (policy() == COMPILE_ALWAYS) at_stake_ns = UINT64_MAX;
-  double steps =
-      (double)dim3_volume(launch->grid) * warps_in(launch->block) * (double)version->weight;
+  if (policy() == COMPILE_ALWAYS || version->block_steps >= LONG_BLOCK) at_stake_ns = UINT64_MAX;
+  double steps = (double)dim3_volume(launch->grid) * version->block_steps;
   bool is_new = version->state == VERSION_COLD;
   if (is_new && (at_stake_ns >= LOOKUP_NS || steps >= LARGE_LAUNCH)) write_code(version);
   if (version->state != VERSION_WRITTEN) return false;

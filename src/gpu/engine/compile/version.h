@@ -40,7 +40,8 @@ typedef struct KernelVersion {
   void *library;
   BlockRunner *run;
   uint64_t interpreted_ns;
-  uint64_t weight;         // a guess at a thread's steps
+  double block_steps;      // a guess, at its first launch
+  VEC(uint64_t) troubled;  // blocks that felled a pass, and are interpreted first
   unsigned setbacks, rest; // after a setback, so many launches are interpreted
   bool polls_in_loop;      // so a block may wait for another
   bool has_global_atomics;

@@ -179,6 +179,8 @@ LaunchResult launch_run(const Launch *launch) {
       launch->observers[i]->end_launch(launch->observers[i]->self, launch);
   order_prints(&grid);
   VEC_FREE(&grid.prints);
+  VEC_FREE(&grid.queue.listed);
+  free(grid.queue.has_run);
   VEC_FREE(&grid.counters);
   VEC_FREE(&grid.barrier.example);
   return grid.result;

@@ -36,7 +36,7 @@ bool queue_take(BlockQueue *queue, const Launch *launch, unsigned workers, Batch
     uint64_t place = batch->next++;
     if (place < queue->listed.count) return *block = queue->listed.items[place], true;
     *block = queue->first + place - queue->listed.count;
-    if (!queue->skips_sample || !block_is_sampled(launch, *block)) return true;
+    if (!queue->has_run || !queue->has_run[*block]) return true;
   }
   return false;
 }

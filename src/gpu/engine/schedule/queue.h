@@ -9,7 +9,7 @@ typedef VEC(uint64_t) BlockList;
 typedef struct {
   BlockList listed;       // these come first
   uint64_t first, end;    // and then these
-  bool skips_sample;      // in that range, since it has run
+  bool *has_run;          // NULL, or by block: those of that range that went ahead
   uint64_t closes_at_ns;  // or 0. The launching thread sees to it
   _Atomic bool is_closed; // workers end the pass after the batch that they have
   _Alignas(CACHE_LINE_BYTES) _Atomic uint64_t taken;

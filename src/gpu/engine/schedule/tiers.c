@@ -25,16 +25,26 @@ static uint64_t warm_up(Grid *grid, KernelVersion *version, PassRunner *run_pass
   return left < before ? spent / (before - left) * left : 0;
 }
 
-// False if it cannot go first.
-static bool interpret_sample(Grid *grid, const KernelVersion *version, PassRunner *run_pass) {
+static void put_ahead(BlockQueue *queue, uint64_t block) {
+  if (block < queue->first || block >= queue->end) return;
+  if (!queue->has_run) queue->has_run = alloc_zeroed(queue->end, sizeof(bool));
+  if (!queue->has_run[block]) VEC_PUSH(&queue->listed, block);
+  queue->has_run[block] = true;
+}
+
+// Interprets the blocks that cannot follow the pass. False if they cannot go first either.
+static bool interpret_ahead(Grid *grid, const CompiledPass *pass, PassRunner *run_pass) {
   BlockQueue *queue = &grid->queue;
-  for (uint64_t block = queue->first; block < queue->end; block++) {
+  bool may_wait = pass->version->polls_in_loop;
+  for (uint64_t block = queue->first; pass->is_screened && pass->has_sample && block < queue->end;
+       block++) {
     if (!block_is_sampled(grid->launch, block)) continue;
-    if (version->polls_in_loop) return false;
-    VEC_PUSH(&queue->listed, block);
+    if (may_wait) return false;
+    put_ahead(queue, block);
   }
+  if (may_wait) return true;
+  VEC_FOR_EACH (block, &pass->version->troubled) put_ahead(queue, *block);
   uint64_t end = queue->end;
-  queue->skips_sample = queue->listed.count;
   queue->end = queue->first;
   interpret(grid, run_pass);
   queue->end = end;
@@ -46,7 +56,8 @@ static bool interpret_sample(Grid *grid, const KernelVersion *version, PassRunne
 static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pass) {
   CompiledPass pass;
   pass_begin(&pass, grid, version);
-  if (pass.is_screened && !interpret_sample(grid, version, run_pass)) return false;
+  if ((pass.is_screened || version->troubled.count) && !interpret_ahead(grid, &pass, run_pass))
+    return false;
   grid->compiled = &pass;
   if (has_work(grid)) run_pass(grid);
   grid->compiled = NULL;

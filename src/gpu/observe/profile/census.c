@@ -2,6 +2,8 @@
 // the aim is to count a few blocks in a thousand.
 #include "gpu/observe/profile/census.h"
 
+#include "gpu/engine/guess.h"
+
 #include <math.h>
 
 enum {
@@ -89,7 +91,7 @@ static double free_draws(const Census *census, const Launch *launch, double bloc
   const Count *count = census->count;
   if (census->spent >= ALLOWANCE || blocks <= SURE_BLOCKS) return 0;
   if (count->is_known) return count->usage.work <= SMALL_LAUNCH ? blocks : 0;
-  return fmin(blocks, SMALL_LAUNCH / fmax(steering_guess_work(launch), 1));
+  return fmin(blocks, SMALL_LAUNCH / fmax(launch_guess_work(launch), 1));
 }
 
 static Selection select_blocks(const Census *census, const Launch *launch) {

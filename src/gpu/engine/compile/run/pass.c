@@ -79,7 +79,7 @@ static bool run_pause(MachineFrame *frame, uint32_t errand) {
   bool is_stuck =
       runner->pass->version->polls_in_loop && runner->effects == runner->effects_at_pause;
   runner->effects_at_pause = runner->effects;
-  return !is_stuck && !grid->stops && !runner->pass->has_fallen;
+  return !is_stuck && !grid->stops && !(runner->pass->has_fallen && grid->queue.is_closed);
 }
 
 // ---- Blocks ----
@@ -129,12 +129,18 @@ static bool run_block(Runner *runner) {
 static void abandon_block(Runner *runner, uint64_t block, BlockList *left) {
   CompiledPass *pass = runner->pass;
   BlockQueue *queue = &pass->grid->queue;
-  if (pass->is_screened || !revoke(runner)) pass->has_fallen = true;
-  VEC_PUSH(left, block);
+  bool fells = pass->is_screened || !revoke(runner);
+  bool has_learned = pass->version->needs & ~pass->needs & ~(unsigned)NEEDS_VERIFYING;
   uint64_t abandoned = ++pass->abandoned_blocks;
-  if (pass->has_fallen || (pass->version->needs & ~pass->needs & ~(unsigned)NEEDS_VERIFYING) ||
+  VEC_PUSH(left, block);
+  if (has_learned || pass->is_hopeless || (fells && pass->version->polls_in_loop) ||
       (abandoned > TOLERATED_BLOCKS && 8 * abandoned > queue->taken))
     queue->is_closed = true;
+  if (!fells) return;
+  pass->has_fallen = true;
+  pthread_mutex_lock(&pass->grid->lock);
+  VEC_PUSH(&pass->troubled, block);
+  pthread_mutex_unlock(&pass->grid->lock);
 }
 
 static void set_presets(Runner *runner, uint64_t block, bool is_first) {
@@ -206,9 +212,8 @@ void pass_work(CompiledPass *pass, Worker *worker, Pause *pause) {
   BlockList left = {0};
   Batch batch = {0};
   uint64_t finished = 0;
-  for (uint64_t block, count = 0;
-       !pass->has_fallen && !grid->stops &&
-       queue_take(&grid->queue, grid->launch, grid->worker_count, &batch, &block);) {
+  for (uint64_t block, count = 0; !grid->stops && queue_take(&grid->queue, grid->launch,
+                                                             grid->worker_count, &batch, &block);) {
     if (grid->queue.is_closed || (pass->has_sample && block_is_sampled(grid->launch, block))) {
       VEC_PUSH(&left, block);
       continue;
@@ -310,12 +315,19 @@ PassOutcome pass_end(CompiledPass *pass) {
     VEC_FOR_EACH (snapshot, &pass->snapshots) snapshot_restore(*snapshot, pass->number);
     pass->grid->workers[0].finished_blocks -= pass->finished_blocks;
     pass->left.count = queue->taken = 0;
+    if (was_cut_short || 8 * pass->version->troubled.count > pass->grid->block_count)
+      pass->version->troubled.count = 0;
+    for (size_t i = 0; !was_cut_short && i < pass->troubled.count; i++)
+      VEC_PUSH(&pass->version->troubled, pass->troubled.items[i]);
   }
   queue_settle(queue);
   VEC_FOR_EACH (block, &pass->left) VEC_PUSH(&queue->listed, *block);
   if (pass->left.count) qsort(queue->listed.items, queue->listed.count, sizeof(uint64_t), by_index);
   VEC_FREE(&pass->left);
+  VEC_FREE(&pass->troubled);
   VEC_FREE(&pass->snapshots);
   if (was_cut_short && has_learned) return PASS_LEARNED;
-  return was_cut_short || pass->abandoned_blocks > pass->finished_blocks ? PASS_FAILED : PASS_DONE;
+  return was_cut_short || pass->has_fallen || pass->abandoned_blocks > pass->finished_blocks
+             ? PASS_FAILED
+             : PASS_DONE;
 }

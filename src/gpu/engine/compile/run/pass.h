@@ -14,11 +14,13 @@ typedef struct CompiledPass {
   bool keeps_snapshots; // so that it can fall
   bool keeps_logs;
   bool has_sample;
-  bool verifies; // it is checked, and has shared memory
-  _Atomic bool has_fallen;
+  bool verifies;           // it is checked, and has shared memory
+  _Atomic bool has_fallen; // it may still go on, to find the other blocks that would fell it
+  _Atomic bool is_hopeless;
   _Atomic uint64_t abandoned_blocks;
   _Alignas(CACHE_LINE_BYTES) pthread_mutex_t atomics;
   // Under the grid's lock:
+  BlockList troubled;
   BlockList left; // for the interpreter
   VEC(Snapshot *) snapshots;
   uint64_t finished_blocks;

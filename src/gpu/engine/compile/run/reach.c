@@ -36,7 +36,8 @@ static Snapshot *find_snapshot(CompiledPass *pass, Region *region) {
     side_table_remove(all, region);
     snapshot = NULL;
   }
-  if (!snapshot && (snapshot = snapshot_create(region))) side_table_offer(all, region, snapshot);
+  if (!snapshot && (snapshot = snapshot_create(pass->grid->launch->memory, region)))
+    side_table_offer(all, region, snapshot);
   if (snapshot && snapshot->listed_pass != pass->number) {
     snapshot->listed_pass = pass->number;
     VEC_PUSH(&pass->snapshots, snapshot);
@@ -212,7 +213,10 @@ bool reach_admit(Runner *runner, Reach *reach, const Sweep *sweep) {
   if (reach->screens && sweep->region->kind == REGION_SHARED) {
     if (!screen_shared(runner, reach, sweep)) return false;
   } else if (reach->screens && !runner->is_repeating) {
-    if (screen(runner, reach->screens, sweep) == SCREEN_DOUBTS) return false;
+    if (screen(runner, reach->screens, sweep) == SCREEN_DOUBTS) {
+      runner->pass->is_hopeless = true;
+      return false;
+    }
     if (++reach->sweeps > reach->patience) ask_what_is_known(runner, reach, sweep);
   }
   return admit_bytes(runner, reach, sweep);

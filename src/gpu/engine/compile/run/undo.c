@@ -4,6 +4,7 @@
 
 #include "gpu/memory/backing.h"
 #include "gpu/memory/marks.h"
+#include "gpu/memory/room.h"
 
 void undo_log_add(UndoLog *log, MachineFrame *frame, uint8_t *at, size_t bytes) {
   LogEntry entry = {at, NO_ERRAND, (uint32_t)bytes};
@@ -40,9 +41,9 @@ static uint64_t backing_bytes(const Snapshot *snapshot) {
   return page_count(snapshot) * (2 * SNAPSHOT_PAGE_BYTES + sizeof(uint32_t));
 }
 
-Snapshot *snapshot_create(Region *region) {
+Snapshot *snapshot_create(AddressSpace *memory, Region *region) {
   Snapshot snapshot = {.region = region, .size = region->size};
-  if (!(snapshot.bytes = backing_get(backing_bytes(&snapshot)))) return NULL;
+  if (!(snapshot.bytes = room_take(memory, backing_bytes(&snapshot)))) return NULL;
   snapshot.marks = snapshot.bytes + page_count(&snapshot) * SNAPSHOT_PAGE_BYTES;
   snapshot.pages =
       (_Atomic uint32_t *)(snapshot.marks + page_count(&snapshot) * SNAPSHOT_PAGE_BYTES);

@@ -2,7 +2,7 @@
 // *snapshot* keeps each page of a region as it was when the pass began, and undoes all blocks.
 #pragma once
 #include "gpu/engine/compile/write/code.h"
-#include "gpu/memory/region.h"
+#include "gpu/memory/memory.h"
 
 // It ends at the frame's `log_next`. Marks need no undoing: the block will store to the same bytes
 // again. A zeroed one is empty.
@@ -27,7 +27,7 @@ typedef struct {
 } Snapshot;
 
 // NULL if the host has no room.
-Snapshot *snapshot_create(Region *region);
+Snapshot *snapshot_create(AddressSpace *memory, Region *region);
 void snapshot_free(void *snapshot);
 void snapshot_save_page(Snapshot *snapshot, uint32_t pass, uint64_t page);
 // Nothing may be running.

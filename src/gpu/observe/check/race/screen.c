@@ -7,6 +7,7 @@
 #include "gpu/engine/roots.h"
 #include "gpu/ir/windows.h"
 #include "gpu/memory/backing.h"
+#include "gpu/memory/room.h"
 #include "gpu/memory/side_table.h"
 #include "gpu/observe/check/race/screen_bits.h"
 #include "gpu/observe/check/race/screen_tags.h"
@@ -176,8 +177,6 @@ static const ScreenFacts *facts_of(RaceScreen *screen) {
 static bool try_bits(RaceScreen *screen, RegionTags *tags) {
   if (facts_of(screen)->has_failed) return false;
   while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (Planes){0});
-  VEC_FOR_EACH (bits, &tags->bits)
-    if (!planes_reserve(bits, tags->granules)) return false;
   VEC_PUSH(&screen->with_bits, tags);
   return true;
 }
@@ -210,7 +209,7 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
   uint64_t bytes = tags->granules * sizeof(uint32_t);
   if (tags->tags && bytes <= tags->room_bytes) return;
   free_tags(tags);
-  tags->tags = (uint32_t *)backing_get(tags->room_bytes = bytes);
+  tags->tags = (uint32_t *)room_take(screen->memory, tags->room_bytes = bytes);
 }
 
 static RegionTags *find_tags(ScreenWorker *own, const Region *region) {
@@ -236,6 +235,8 @@ static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *r
     RegionTags *tags = find_tags(own, region);
     *known = (SiteTags){region, tags,
                         tags->uses_bits ? &tags->bits.items[own - own->screen->workers] : NULL};
+    if (known->bits && !planes_reserve(known->bits, own->screen->memory, tags->granules))
+      known->bits = NULL;
   }
   const Site *how = &own->screen->sites[site];
   if (how->access != ACCESS_LOAD && known->tags->use != USE_WRITTEN &&
@@ -244,7 +245,7 @@ static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *r
   *visit = (TagVisit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
                       .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
                                 region->kind != REGION_SHARED};
-  return (known->bits ? how->access != ACCESS_ATOMIC : visit->tags != NULL) &&
+  return (known->bits ? how->access != ACCESS_ATOMIC : visit->tags && !known->tags->uses_bits) &&
          how->bytes >> visit->granule_bits;
 }
 

@@ -5,6 +5,7 @@
 #include "gpu/engine/lanes.h"
 #include "gpu/ir/analysis/updates.h"
 #include "gpu/memory/backing.h"
+#include "gpu/memory/room.h"
 
 enum { PAGE_WORDS = 32, PAGE_BYTES = sizeof(uint64_t[PAGE_WORDS][PLANES]) };
 
@@ -15,11 +16,11 @@ void planes_free(Planes *planes) {
   if (planes->words) backing_put((uint8_t *)planes->words, planes->pages * (PAGE_BYTES + 1));
 }
 
-bool planes_reserve(Planes *planes, uint64_t granules) {
+bool planes_reserve(Planes *planes, AddressSpace *memory, uint64_t granules) {
   uint64_t pages = pages_for(granules);
   if (pages <= planes->pages) return true;
   planes_free(planes);
-  uint8_t *bytes = backing_get(pages * (PAGE_BYTES + 1));
+  uint8_t *bytes = room_take(memory, pages * (PAGE_BYTES + 1));
   *planes = bytes ? (Planes){(void *)bytes, bytes + pages * PAGE_BYTES, pages} : (Planes){0};
   return bytes;
 }
@@ -69,7 +70,7 @@ WIDE_LOOPS bool planes_settle(Planes *planes, unsigned count, uint64_t granules)
   for (uint64_t page = 0; page < pages_for(granules); page++) {
     uint64_t(*all)[PLANES] = NULL;
     for (Planes *own = planes; own < planes + count; own++) {
-      if (!own->is_used[page]) continue;
+      if (page >= own->pages || !own->is_used[page]) continue;
       own->is_used[page] = false;
       uint64_t(*more)[PLANES] = own->words + page * PAGE_WORDS;
       for (unsigned i = 0; all && i < PAGE_WORDS; i++) {

@@ -4,6 +4,7 @@
 #pragma once
 #include "gpu/engine/screen.h"
 #include "gpu/ir/graph.h"
+#include "gpu/memory/memory.h"
 
 // A thread claims a granule once: by storing to it, or by a load of what it may then store to. No
 // other load may read what anyone stores.
@@ -19,7 +20,7 @@ typedef struct {
 // By site, a bit for each plane that it adds to.
 const uint8_t *planes_of_sites(Arena *arena, const Graph *graph);
 // False if the host has no room.
-bool planes_reserve(Planes *planes, uint64_t granules);
+bool planes_reserve(Planes *planes, AddressSpace *memory, uint64_t granules);
 void planes_free(Planes *planes);
 // These return whether a rule is broken. `which` has a bit for each plane.
 bool planes_add(Planes *planes, unsigned which, const Sweep *sweep, unsigned granule_bits);

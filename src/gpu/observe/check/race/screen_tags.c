@@ -41,15 +41,15 @@ INLINE uint32_t next_tag(const TagVisit *v, uint32_t old, uint32_t own_id, uint3
               pick(is_of_team, pick(all_if(id < v->tick), after_barrier, in_tick), beside_team));
 }
 
+static const uint32_t BITS[ROW_LANES] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
+                                         0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
+                                         0x1000, 0x2000, 0x4000, 0x8000};
 #define FOR_ROW(i) _Pragma("GCC unroll 1") for (uint32_t i = 0; (i) < ROW_LANES; (i)++)
 
 // Up to ROW_LANES neighbouring lanes in neighbouring granules. False, with nothing changed, if any
 // conflicts. Tags that stay as they are are not stored, since other cores may be reading them.
 INLINE bool visit_in_a_row(const TagVisit *v, uint32_t *restrict tags, uint32_t first_id,
                            uint32_t lanes, uint32_t kind) {
-  static const uint32_t BITS[ROW_LANES] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
-                                           0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
-                                           0x1000, 0x2000, 0x4000, 0x8000};
   uint32_t old[ROW_LANES], next[ROW_LANES], highest = 0;
   FOR_ROW(i) old[i] = lanes & BITS[i] ? tags[i] : 0;
   FOR_ROW(i) {
@@ -102,13 +102,41 @@ UNLOCKED WIDE_LOOPS static Screening visit_each(const TagVisit *visit, const Swe
   return verdict;
 }
 
+// Lanes of one granule each, anywhere. Returns those that must be visited one by one: they
+// conflict, or an earlier lane has changed their tag.
+INLINE uint64_t visit_scattered(const TagVisit *v, const Sweep *sweep, uint64_t lanes) {
+  uint64_t left = 0;
+  uint32_t kind = sweep->kind;
+  for (unsigned first = 0; first < 64; first += ROW_LANES) {
+    uint64_t row = lanes >> first & (lane_bit(ROW_LANES) - 1);
+    if (!row) continue;
+    const uint64_t *offsets = sweep->offsets + first;
+    uint32_t old[ROW_LANES], next[ROW_LANES];
+    FOR_ROW(i) old[i] = v->tags[offsets[row >> i & 1 ? i : first_lane(row)] >> v->granule_bits];
+    FOR_ROW(i) next[i] = next_tag(v, old[i], v->first_id + first + i, kind, kind != ACCESS_STORE);
+    uint32_t changing = 0;
+    FOR_ROW(i) changing |= BITS[i] & all_if(next[i] != old[i]);
+    FOR_EACH_LANE (i, row & changing) {
+      uint32_t *tag = &v->tags[offsets[i] >> v->granule_bits];
+      if (*tag == old[i] && next[i] != CONFLICT)
+        *tag = next[i];
+      else
+        left |= lane_bit(first + i);
+    }
+  }
+  return left;
+}
+
 UNLOCKED WIDE_LOOPS Screening tags_visit(const TagVisit *visit, const Sweep *sweep,
                                          uint64_t lanes) {
   const TagVisit v = *visit;
   uint64_t irregular = 0;
-  if (sweep->offsets) return visit_each(visit, sweep, lanes);
-  unsigned width = sweep->stride && sweep->row_bits > 4 ? ROW_LANES : 1U << sweep->row_bits;
+  if (sweep->offsets) {
+    irregular = sweep->bytes == 1U << v.granule_bits ? visit_scattered(&v, sweep, lanes) : lanes;
+    lanes = 0;
+  }
   for (uint64_t left = lanes, row; left; left ^= row) {
+    unsigned width = sweep->stride && sweep->row_bits > 4 ? ROW_LANES : 1U << sweep->row_bits;
     unsigned first = first_lane(left) & -width;
     row = left & UINT64_MAX >> (64 - width) << first;
     // Two loads of one granule leave the tag that any number would.
