@@ -13,6 +13,7 @@ enum {
   // About so many bytes are compared or copied in the time that a warp instruction takes.
   BYTES_PER_INSTRUCTION = 12,
   BYTES_PER_CHECKED_INSTRUCTION = 48,
+  BYTES_PER_FOLLOWED_INSTRUCTION = 192, // the checks note each byte that the host can reach
   // Agreements that stand in for a proof that the schedule does not matter.
   AGREEMENTS_WITHOUT_PROOF = 3,
   LONGEST_REST = 1024,
@@ -37,7 +38,7 @@ typedef struct LaunchSeries {
 
 typedef struct RegionVisit {
   uint64_t address, id;
-  bool is_read, is_written;
+  bool is_read, is_written, is_host_visible;
 } RegionVisit;
 
 static void take_free(Take *take) {
@@ -105,8 +106,10 @@ static void appraise(LaunchSeries *series, const Launch *launch) {
   double work = launch_guess_work(launch) * (double)dim3_volume(launch->grid);
   series->temper = kernel_temper(launch->kernel);
   series->is_hopeless = series->temper == TEMPER_UNSTEADY || work < SMALLEST_WORK;
-  series->worth_bytes =
-      work * (launch->checked ? BYTES_PER_CHECKED_INSTRUCTION : BYTES_PER_INSTRUCTION);
+  double rate = launch->checked ? BYTES_PER_CHECKED_INSTRUCTION : BYTES_PER_INSTRUCTION;
+  VEC_FOR_EACH (visit, &series->visits)
+    if (launch->checked && visit->is_host_visible) rate = BYTES_PER_FOLLOWED_INSTRUCTION;
+  series->worth_bytes = work * rate;
 }
 
 // Lists the last run's regions. False if one is gone.
@@ -239,7 +242,7 @@ static void note_conduct(RepeatedLaunches *launches, LaunchSeries *series) {
   for (unsigned i = 0; i < conduct_region_count(conduct); i++) {
     const Region *region = conduct->regions[i];
     RegionVisit visit = {region->address, region->id, conduct->read >> i & 1,
-                         conduct->written >> i & 1};
+                         conduct->written >> i & 1, region_is_host_visible(region)};
     changes_follow(launches->changes, region);
     if (visit.is_written) changes_note(launches->changes, region, (ByteRange){0, region->size});
     // Workers came to the regions in any order, and fingerprints must not depend on it.
