@@ -6,6 +6,12 @@
 // After libcu++, which declares some of its classes.
 #include <cooperative_groups.h>
 
+// The linter's clang refuses a shared variable with a constructor, which the toolchain repairs.
+#ifdef __clang_analyzer__
+#undef __shared__
+#define __shared__
+#endif
+
 __global__ void reverse(int *numbers) {
   auto block = cooperative_groups::this_thread_block();
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
