@@ -207,10 +207,12 @@ TEST(two_images_in_one_space_have_variables_of_their_own) {
 TEST(another_width_is_refused_by_name) {
   Arena arena = {0};
   Diag diag = {0};
-  Image *image = image_create(NULL, &arena, 48);
+  AddressSpace *memory = memory_create(false);
+  Image *image = image_create(memory, &arena, 48);
   assert_null(load_kernel(image, &arena, "", &diag));
   assert_string_equal(diag.message, "the virtual GPU does not support warps of 48 lanes");
   image_destroy(image);
+  memory_destroy(memory);
   arena_free(&arena);
 }
 
