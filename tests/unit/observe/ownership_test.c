@@ -121,6 +121,16 @@ TEST(a_quotient_and_a_remainder_name_the_thread_together) {
   assert_false(is_proved(TRANSPOSED("17"), THREE, ROW_OF_40, 7, 0));
 }
 
+TEST(the_trips_of_an_unrolled_loop_are_proved_unless_they_overlap) {
+#define TWICE(gap) WRITE("%i") "add.u32 %r1, %i, " gap ";" WRITE("%r1")
+  assert_true(is_proved(TWICE("120"), THREE, ROW_OF_40, 0, 0));
+  assert_false(is_proved(TWICE("80"), THREE, ROW_OF_40, 0, 0));
+#define TILED(gap)                                                                                 \
+  "mad.lo.u32 %r1, %ctaid.x, 80, %t;" WRITE("%r1") "add.u32 %r1, %r1, " gap ";" WRITE("%r1")
+  assert_true(is_proved(TILED("40"), THREE, ROW_OF_40, 0, 0));
+  assert_false(is_proved(TILED("39"), THREE, ROW_OF_40, 0, 0));
+}
+
 TEST(two_parts_of_one_allocation_are_judged_apart) {
   assert_true(is_proved(READ("%t") WRITE("%i"), THREE, ROW_OF_40, 0, 480));
   assert_false(is_proved(READ("%t") WRITE("%i"), THREE, ROW_OF_40, 0, 476));
@@ -238,6 +248,7 @@ int main(void) {
       cmocka_unit_test(one_thread_of_a_block_or_of_a_warp_may_store_its_result),
       cmocka_unit_test(a_row_for_each_block_is_proved_if_its_first_trip_is_guarded_too),
       cmocka_unit_test(a_quotient_and_a_remainder_name_the_thread_together),
+      cmocka_unit_test(the_trips_of_an_unrolled_loop_are_proved_unless_they_overlap),
       cmocka_unit_test(two_parts_of_one_allocation_are_judged_apart),
       cmocka_unit_test(no_random_kernel_is_proved_wrongly),
       cmocka_unit_test(no_random_kernel_with_divisions_and_choices_is_proved_wrongly),

@@ -76,6 +76,15 @@ void form_split(const AffineForm *form, int64_t divisor, AffineForm *high, Affin
 // The multiple of all the terms of `part` that `form` has, or 0. `part` has some.
 int64_t form_times_in(const AffineForm *part, const AffineForm *form);
 
+// The greatest, where that of 0 and b is b.
+static inline uint64_t common_divisor(uint64_t a, int64_t signed_b) {
+  for (uint64_t b = signed_b < 0 ? -(uint64_t)signed_b : (uint64_t)signed_b, rest; b; b = rest) {
+    rest = a % b;
+    a = b;
+  }
+  return a;
+}
+
 // dividend = quotient * divisor + remainder, for two unknowns.
 typedef struct {
   AffineForm dividend;

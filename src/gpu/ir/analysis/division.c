@@ -34,6 +34,16 @@ static bool is_same_form(const AffineForm *a, const AffineForm *b) {
   return form_add(&difference, b, -1, WIDTH_64) && !difference.term_count && !difference.constant;
 }
 
+static bool is_quotient(const Forms *forms, const AffineForm *form, Division *of) {
+  VEC_FOR_EACH (known, &forms->divisions) {
+    if (form->constant || form->term_count != 1 || form_factor(form, known->quotient) != 1) continue;
+    *of = *known;
+    return true;
+  }
+  return false;
+}
+
+// Compilers spell one quotient in many ways, and each should get the same unknown.
 static Division find_division(Forms *forms, const AffineForm *dividend, int64_t divisor) {
   VEC_FOR_EACH (known, &forms->divisions)
     if (known->divisor == divisor && is_same_form(&known->dividend, dividend)) return *known;
@@ -43,8 +53,11 @@ static Division find_division(Forms *forms, const AffineForm *dividend, int64_t 
     run = own > run ? own : run;
   }
   uint64_t highest = (uint64_t)(form_plain_range(forms, dividend).highest / divisor);
-  Division made = {*dividend, divisor, form_of_new_unknown(forms, highest + 1, run).terms->unknown,
-                   form_of_new_unknown(forms, (uint64_t)divisor, run).terms->unknown};
+  Division made = {*dividend, .divisor = divisor}, inner;
+  made.quotient = is_quotient(forms, dividend, &inner)
+                      ? find_division(forms, &inner.dividend, inner.divisor * divisor).quotient
+                      : form_of_new_unknown(forms, highest + 1, run).terms->unknown;
+  made.remainder = form_of_new_unknown(forms, (uint64_t)divisor, run).terms->unknown;
   VEC_PUSH(&forms->divisions, made);
   return made;
 }
@@ -64,10 +77,16 @@ static bool divide(Forms *forms, const AffineForm *whole, Int128 divisor, Affine
   remainder->constant -= (int64_t)(carry * divisor);
   Int128 highest = form_plain_range(forms, remainder).highest;
   if (highest < divisor) return true;
-  if (highest >= MAX_COUNT || forms->divisions.count == MOST_DIVISIONS) return false;
-  Division division = find_division(forms, remainder, (int64_t)divisor);
+  if (highest >= MAX_COUNT || forms->divisions.count >= MOST_DIVISIONS) return false;
+  uint64_t unit = common_divisor((uint64_t)divisor, remainder->constant);
+  for (uint32_t i = 0; i < remainder->term_count; i++)
+    unit = common_divisor(unit, remainder->terms[i].factor);
+  AffineForm reduced, constant;
+  form_split(remainder, (int64_t)unit, &reduced, &constant);
+  reduced.constant = constant.constant / (int64_t)unit;
+  Division division = find_division(forms, &reduced, (int64_t)(divisor / unit));
   AffineForm more = form_of_unknown(forms, division.quotient);
-  *remainder = form_of_unknown(forms, division.remainder);
+  *remainder = (AffineForm){.term_count = 1, .terms = {{division.remainder, (int64_t)unit}}};
   return form_add(quotient, &more, 1, WIDTH_64);
 }
 

@@ -40,14 +40,6 @@ static inline bool range_fits(SumRange range, Width width, bool is_signed) {
   return range.lowest >= lowest && range.highest < lowest + count;
 }
 
-static inline uint64_t common_divisor(uint64_t a, int64_t signed_b) {
-  for (uint64_t b = signed_b < 0 ? -(uint64_t)signed_b : (uint64_t)signed_b, rest; b; b = rest) {
-    rest = a % b;
-    a = b;
-  }
-  return a;
-}
-
 // Without regard to guards.
 SumRange form_plain_range(const Forms *forms, const AffineForm *form);
 AffineForm form_of_unknown(const Forms *forms, uint32_t unknown);

@@ -90,6 +90,14 @@ static void read_parts(AddressReader *reader, const Part *parts) {
     read_parts(reader, low);
     return;
   }
+  // An unrolled loop leaves its digit in the constants.
+  uint64_t gap = 0;
+  for (size_t i = 0; i < reader->count; i++)
+    gap = common_divisor(gap, parts[i].sum.constant - parts->sum.constant);
+  if (gap < 2 || !split(reader, parts, (int64_t)gap, ranges, high, low)) return;
+  for (size_t i = 0; i < reader->count; i++)
+    if (low[i].sum.constant != low->sum.constant) return;
+  read_parts(reader, low);
 }
 
 // Whether the address gives it, or the guards allow it only one value, as in `if (lane == 0)`.
