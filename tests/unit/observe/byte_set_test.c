@@ -21,7 +21,10 @@ static Sample random_sample(unsigned *seed, uint64_t base) {
     byte_set_add(&sample.set, (ByteRange){base + begin, base + end});
     hull = range_hull(hull, (ByteRange){base + begin, base + end});
   }
-  byte_set_finish(&sample.set, hull);
+  ByteSet room = sample.set;
+  sample.set = byte_set_take(&room, hull);
+  assert_true(range_is_empty(byte_set_first_common(&room, &room)));
+  byte_set_free(&room);
   return sample;
 }
 
@@ -54,8 +57,9 @@ TEST(a_set_without_holes_needs_no_bits) {
   ByteSet set = byte_set_create((ByteRange){0, 1000});
   byte_set_add(&set, (ByteRange){70, 500});
   byte_set_add(&set, (ByteRange){3, 70});
-  byte_set_finish(&set, (ByteRange){3, 500});
-  assert_int_equal(byte_set_heap_bytes(&set), 0);
+  ByteSet taken = byte_set_take(&set, (ByteRange){3, 500});
+  assert_int_equal(byte_set_heap_bytes(&taken), 0);
+  byte_set_free(&set);
 }
 
 int main(void) {

@@ -36,7 +36,8 @@ static bool is_same_form(const AffineForm *a, const AffineForm *b) {
 
 static bool is_quotient(const Forms *forms, const AffineForm *form, Division *of) {
   VEC_FOR_EACH (known, &forms->divisions) {
-    if (form->constant || form->term_count != 1 || form_factor(form, known->quotient) != 1) continue;
+    if (form->constant || form->term_count != 1 || form_factor(form, known->quotient) != 1)
+      continue;
     *of = *known;
     return true;
   }

@@ -54,11 +54,12 @@ static ByteSet copy_bits(const ByteSet *set, ByteRange hull) {
   return copy;
 }
 
-void byte_set_finish(ByteSet *set, ByteRange hull) {
-  ByteSet finished = {hull, NULL};
-  if (!byte_set_covers(set, &finished)) finished = copy_bits(set, hull);
-  byte_set_free(set);
-  *set = finished;
+ByteSet byte_set_take(ByteSet *set, ByteRange hull) {
+  ByteSet taken = {hull, NULL};
+  if (!byte_set_covers(set, &taken)) taken = copy_bits(set, hull);
+  for (uint64_t word = first_word(hull); word < end_word(hull); word++)
+    if (word_of(set, word)) set->bits[word - first_word(set->hull)] = 0;
+  return taken;
 }
 
 ByteSet byte_set_copy(const ByteSet *set) { return set->bits ? copy_bits(set, set->hull) : *set; }

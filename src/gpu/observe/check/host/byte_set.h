@@ -11,8 +11,9 @@ typedef struct {
 ByteSet byte_set_create(ByteRange room);
 // Several threads may add at once.
 void byte_set_add(ByteSet *set, ByteRange range);
-// Ends the adding, and gives back the room outside `hull`, which must hold all that was added.
-void byte_set_finish(ByteSet *set, ByteRange hull);
+// Moves all that was added into a set of its own, which has no room outside `hull`. That must hold
+// all of it. The old set is left empty.
+ByteSet byte_set_take(ByteSet *set, ByteRange hull);
 ByteSet byte_set_copy(const ByteSet *set);
 void byte_set_free(ByteSet *set);
 

@@ -30,12 +30,35 @@ static TouchMode mode_of(Gathering *gathering, const Site *site) {
   return site->access == ACCESS_LOAD ? TOUCH_POLL : TOUCH_SIGNAL;
 }
 
+static ByteSet take_room(Gathering *gathering, const Region *region) {
+  for (size_t i = 0; i < COUNT_OF(gathering->spares); i++) {
+    ByteSet spare = gathering->spares[i];
+    if (!spare.bits || spare.hull.end < region->size) continue;
+    gathering->spares[i] = (ByteSet){0};
+    return spare;
+  }
+  return byte_set_create((ByteRange){0, region->size});
+}
+
+// Mapping the bits of a large region takes longer than a small launch does.
+static void return_room(Gathering *gathering, ByteSet room, ByteRange used) {
+  enum { SMALL_LAUNCH_BYTES = 1 << 20 };
+  ByteSet *smallest = gathering->spares;
+  for (size_t i = 1; i < COUNT_OF(gathering->spares); i++)
+    if (gathering->spares[i].hull.end < smallest->hull.end) smallest = &gathering->spares[i];
+  if (used.end - used.begin > SMALL_LAUNCH_BYTES) {
+    byte_set_free(&room);
+    return;
+  }
+  byte_set_free(smallest);
+  *smallest = room;
+}
+
 static Touch *shared_touch(Gathering *gathering, Region *region, TouchMode mode) {
   VEC_FOR_EACH (each, &gathering->touches)
     if ((*each)->region == region && (*each)->mode == mode) return *each;
   Touch *touch = alloc_zeroed(1, sizeof *touch);
-  *touch = (Touch){
-      .region = region, .mode = mode, .bytes = byte_set_create((ByteRange){0, region->size})};
+  *touch = (Touch){.region = region, .mode = mode, .bytes = take_room(gathering, region)};
   VEC_PUSH(&gathering->touches, touch);
   return touch;
 }
@@ -209,7 +232,9 @@ static void append_gathered(Gathering *gathering, Touches *touches) {
   VEC_FOR_EACH (each, &gathering->touches) {
     ByteRange hull = {0};
     VEC_FOR_EACH (site, &(*each)->sites) hull = range_hull(hull, site->hull);
-    byte_set_finish(&(*each)->bytes, hull);
+    ByteSet room = (*each)->bytes;
+    (*each)->bytes = byte_set_take(&room, hull);
+    return_room(gathering, room, hull);
     append(touches, **each);
     free(*each);
   }

@@ -55,6 +55,7 @@ typedef struct {
   struct TouchWorker **workers;
   pthread_mutex_t lock;
   VEC(Touch *) touches;
+  ByteSet spares[4]; // empty ones, with room from byte 0 on
 } Gathering;
 
 // Call it before the work runs. Unless `in_all_regions`, only memory that the host can reach

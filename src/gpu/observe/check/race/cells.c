@@ -172,42 +172,52 @@ static void supersede(const CellVisit *visit, CellRecord *old) {
 }
 
 // With a history, the first witnesses and the latest are kept.
-static void limit_witnesses(CellVisit *visit) {
+static void drop_middle_witness(const CellVisit *visit) {
+  unsigned count = 0;
+  FOR_EACH_RECORD(old, visit->cell, visit->line) {
+    if (old->site != visit->added.site || !old->lanes || count++ < MOST_WITNESSES / 2) continue;
+    old->lanes = 0;
+    return;
+  }
+}
+
+static void skip_if_witnessed(CellVisit *visit) {
   const Arrival *arrival = visit->arrival;
   const CellRecord *first = NULL;
-  CellRecord *middle = NULL;
-  unsigned count = 0;
-  bool suffice = false;
+  bool suffice = false, between_blocks = false;
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
     if (old->site != visit->added.site || !old->lanes) continue;
     if (!first) first = old;
-    if (count++ == MOST_WITNESSES / 2) middle = old;
-    if (arrival->detector->order.history ||
-        !witnesses_suffice(arrival, earlier_of(first, 0).moment, earlier_of(old, 0).moment))
-      continue;
-    suffice = true;
-    if (first->block == old->block) continue;
-    visit->added.lanes = 0;
-    if (arrival->access->bytes == visit->line->cell_bytes)
-      arrival_note_redundant(arrival, lane_bit(visit->lane), true);
-    return;
+    suffice |= witnesses_suffice(arrival, earlier_of(first, 0).moment, earlier_of(old, 0).moment);
+    between_blocks |= first->block != old->block;
   }
-  if (suffice) visit->added.lanes = 0;
-  if (suffice && arrival->access->bytes == visit->line->cell_bytes)
-    arrival_note_redundant(arrival, lane_bit(visit->lane), false);
-  if (arrival->detector->order.history && count >= MOST_WITNESSES) middle->lanes = 0;
+  if (!suffice) return;
+  visit->added.lanes = 0;
+  if (arrival->access->bytes == visit->line->cell_bytes)
+    arrival_note_redundant(arrival, lane_bit(visit->lane), between_blocks);
 }
 
+// A busy lock has dozens of records from other warps, which are passed with a few comparisons.
 static void visit_cell(CellVisit *visit) {
-  unsigned peers = 0;
+  const Arrival *arrival = visit->arrival;
+  const BlockOrder *order = &arrival->detector->order;
+  const Site *sites = arrival->detector->sites;
+  uint32_t site = visit->added.site, warp = visit->added.warp, peers = 0;
+  bool is_atomic = site_is_atomic(&sites[site], arrival->access->region);
+  bool is_device_atomic = is_atomic && sites[site].scope == SCOPE_DEVICE;
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    find_race(visit, old);
-    if (old->site != visit->added.site) continue;
-    if (!old->is_overwritten) supersede(visit, old);
+    if (!is_device_atomic || sites[old->site].order < ORDER_RELAXED ||
+        sites[old->site].scope != SCOPE_DEVICE)
+      find_race(visit, old);
+    if (old->site != site) continue;
+    bool may_precede =
+        (order->history && !is_atomic) ||
+        (old->block == order->block && (old->warp == warp || old->time < order->barrier));
+    if (may_precede && !old->is_overwritten) supersede(visit, old);
     peers += old->lanes != 0;
   }
-  if (peers >= (visit->arrival->detector->order.history ? MOST_WITNESSES : 2))
-    limit_witnesses(visit);
+  if (order->history && peers >= MOST_WITNESSES) drop_middle_witness(visit);
+  if (!order->history && peers >= 2) skip_if_witnessed(visit);
 }
 
 void cells_meet(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {

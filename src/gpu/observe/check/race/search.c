@@ -4,7 +4,7 @@
 #include "gpu/observe/check/race/history.h"
 
 enum {
-  STEPS_BEFORE_LOOKING_UP = 6,
+  STEPS_BEFORE_LOOKING_UP = 12,
   BRIEF_STEPS = 48,
   MOST_WAYS = 4,
   MOST_MILESTONES_PASSED = 4 * WARP_SIZE
