@@ -71,6 +71,8 @@ static void survey_step(KernelVersion *version, const Run *run, const Step *step
   // Compiled atomics exclude each other by a lock, which the host's threads know nothing of.
   if (step->op == OP_ATOMIC && strstr(step->site.spelling, ".sys"))
     version->state = VERSION_IMPOSSIBLE;
+  // A screen takes a region to keep its size throughout a launch.
+  if (step->op == OP_MALLOC || step->op == OP_FREE) version->state = VERSION_IMPOSSIBLE;
 }
 
 static CodeOptions options_for(const Launch *launch) {

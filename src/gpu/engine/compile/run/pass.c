@@ -306,8 +306,10 @@ PassOutcome pass_end(CompiledPass *pass) {
   for (size_t i = 0; pass->is_screened && i < launch->observer_count; i++) {
     const Observer *observer = launch->observers[i];
     if (observer->screen && observer->screen->settle && !observer->screen->settle(observer->self))
-      pass->has_fallen = queue->is_closed = true;
+      queue->is_closed = true;
   }
+  // The interpreter cannot take over from blocks that only the screen has seen.
+  if (pass->is_screened && queue->is_closed) pass->has_fallen = true;
   dump_pass(pass);
   bool was_cut_short = queue->is_closed, has_learned = pass->version->needs != pass->needs;
   pass->version->needs &= ~(pass->needs & NEEDS_LESSON);
