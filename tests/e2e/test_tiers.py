@@ -39,6 +39,8 @@ def described(result):
         ("races_in_shared", "race", False),
         ("races_by_its_data", "race", False),
         ("stores_through_a_call", "race", True),
+        ("syncs_tiles", None, False),
+        ("races_between_tiles", "race", False),
         ("reads_unwritten_shared", "uninitialized", None),
         ("differs_in_shared", None, False),
         ("has_short_rows", None, False),
@@ -57,6 +59,7 @@ def test_undone_work_leaves_no_trace(warplab, case, error, falls):
         assert described(compiled) == described(interpreted)
         first = passes(compiled)[0]
         assert falls in (None, first["fell"])
+        assert falls is not False or sum(one["finished"] for one in passes(compiled)) > 250
     unchecked = warplab.run(EXITS, "--no-check", args=[case], env=COMPILED)
     assert passes(unchecked)
     assert unchecked.stdout == interpreted.stdout

@@ -67,8 +67,9 @@ typedef struct {
   // These may be NULL.
   void (*begin_block)(void *state);
   void (*block_barrier)(void *state);
-  void (*warp_barrier)(void *state, uint32_t warp); // of the whole warp
-  bool (*settle)(void *self);                       // at the end of a pass. False is a doubt
+  // Of a warp, or a *tile*: a half of one, a quarter, and so on.
+  void (*warp_barrier)(void *state, uint32_t first_thread, uint32_t threads);
+  bool (*settle)(void *self); // at the end of a pass. False is a doubt
   // Its doubts about global memory concern other blocks too, so all compiled ones must be undone.
   // It then hears of no interpreted block: the observer tells it of those, and they come first.
   bool spans_blocks;

@@ -109,6 +109,19 @@ __global__ void stores_through_a_call(int *a, int *b) {
   a[I] += 1 + (I == LATE * THREADS ? 0 : b[I] + own);
 }
 
+__device__ int swap_in_tiles(int distance) {
+  __shared__ int tile[THREADS];
+  tile[threadIdx.x] = 1;
+  __syncwarp(0xffffU << (threadIdx.x & 16));
+  return tile[threadIdx.x ^ distance] != 0;
+}
+__global__ void syncs_tiles(int *a, int *) { a[I] += swap_in_tiles(8); }
+__global__ void races_between_tiles(int *a, int *) {
+  swap_in_tiles(8);
+  __syncthreads();
+  a[I] += swap_in_tiles(blockIdx.x == LATE ? 17 : 8);
+}
+
 // Rows of 10 threads, with a barrier and an early exit.
 __global__ void has_short_rows(int *a, int *) {
   __shared__ int tile[4][10];
@@ -135,6 +148,8 @@ const struct {
              CASE(reads_what_another_stores),
              CASE(races_in_a_block),
              CASE(races_in_shared),
+             CASE(syncs_tiles),
+             CASE(races_between_tiles),
              CASE(stores_through_a_call),
              CASE(races_by_its_data),
              CASE(reads_unwritten_shared),

@@ -1,6 +1,7 @@
 #include "gpu/engine/compile/version.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "base/processor.h"
@@ -9,15 +10,15 @@
 #include "gpu/engine/guess.h"
 
 enum {
-  // What a look in the cache takes, and a compiler: at least, and for each byte of IR.
+  // What a look in the cache takes, for which the IR must be written, and what a compiler does.
   LOOKUP_NS = 3000000,
+  LOOKUP_NS_PER_SITE = 5000,
   COMPILE_NS = 70000000,
   COMPILE_NS_PER_BYTE = 700,
-  PATIENCE = 8, // it compiles when interpreting costs so many times less
-  // A launch of so many warp steps is likely to outlast a look in the cache.
-  LARGE_LAUNCH = 2000000,
-  // A block of so many is too long to be interpreted just to see how long it takes.
+  MOST_IR_BYTES = 8 << 20,
+  // A block of so many warp steps is too long to be interpreted just to see how long it takes.
   LONG_BLOCK = 50000000,
+  NS_PER_STEP = 2,
 };
 
 // A block of so many is begun by the interpreter, which can forecast when its loops will end.
@@ -114,6 +115,10 @@ static void write_code(KernelVersion *version) {
   bool is_possible = blueprint_draw(&plan, version->kernel, version->options);
   if (is_possible) code_write(&version->code, &plan);
   blueprint_free(&plan);
+  if (version->code.ir.length > MOST_IR_BYTES) {
+    is_possible = false;
+    forget_code(version);
+  }
   version->state = is_possible ? VERSION_WRITTEN : VERSION_IMPOSSIBLE;
   Dump dump = version->kernel->store->dump;
   if (is_possible && dump_begin(dump, &version->kernel->graph, "llvm"))
@@ -137,8 +142,15 @@ static void load(KernelVersion *version, bool may_compile) {
   }
 }
 
-// A kernel that is not in the cache has just been built, which took longer than compiling it will,
-// and a program is seldom run once. So compiling need not pay for itself at once.
+// A kernel that is not in the cache has just been built, and a program is seldom run once. So a
+// short wait for the compiler need not pay for itself at once.
+static bool compiling_pays(const KernelVersion *version, double at_stake_ns) {
+  enum { PATIENCE = 8, SHORT_WAIT_NS = 1000000000, BYTES_THAT_DOUBLE = 4 << 20 };
+  double bytes = (double)version->code.ir.length;
+  double cost_ns = COMPILE_NS + COMPILE_NS_PER_BYTE * bytes * (1 + bytes / BYTES_THAT_DOUBLE);
+  return at_stake_ns >= cost_ns / PATIENCE && at_stake_ns >= cost_ns - SHORT_WAIT_NS;
+}
+
 bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns) {
   if (version->needs & NEEDS_CAUTION && !version->options.is_cautious) {
     forget_code(version);
@@ -146,14 +158,16 @@ bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t rema
     version->state = VERSION_COLD;
   }
   if (version->state >= VERSION_READY) return version->state == VERSION_READY;
-  uint64_t at_stake_ns = version->interpreted_ns + remaining_ns;
-  if (policy() == COMPILE_ALWAYS || version->block_steps >= LONG_BLOCK) at_stake_ns = UINT64_MAX;
-  double steps = (double)dim3_volume(launch->grid) * version->block_steps;
+  double guessed_ns = (double)dim3_volume(launch->grid) * version->block_steps * NS_PER_STEP;
+  double lookup_ns =
+      LOOKUP_NS + (double)LOOKUP_NS_PER_SITE * kernel_info(launch->kernel)->site_count;
+  double at_stake_ns = (double)(version->interpreted_ns + remaining_ns);
+  if (version->block_steps >= LONG_BLOCK) at_stake_ns += version->block_steps * NS_PER_STEP;
+  if (policy() == COMPILE_ALWAYS) at_stake_ns = INFINITY;
   bool is_new = version->state == VERSION_COLD;
-  if (is_new && (at_stake_ns >= LOOKUP_NS || steps >= LARGE_LAUNCH)) write_code(version);
+  if (is_new && fmax(at_stake_ns, guessed_ns) >= lookup_ns) write_code(version);
   if (version->state != VERSION_WRITTEN) return false;
-  bool pays =
-      at_stake_ns >= (COMPILE_NS + COMPILE_NS_PER_BYTE * version->code.ir.length) / PATIENCE;
+  bool pays = compiling_pays(version, at_stake_ns);
   if (is_new || pays) load(version, pays);
   return version->state == VERSION_READY;
 }

@@ -27,15 +27,18 @@ bool run_math(MachineFrame *frame, uint32_t errand) {
   return true;
 }
 
-static void tell_of_warp_barrier(Runner *runner, unsigned first) {
-  if (runner->frame.hears_barriers)
-    TELL_SCREENS(runner, warp_barrier, (runner->frame.first_thread + first) / WARP_SIZE);
+// Any mask but a tile's orders nothing for a screen.
+static void tell_of_warp_barrier(Runner *runner, unsigned first, LaneMask mask) {
+  unsigned lane = first_lane(mask), count = count_lanes(mask);
+  if (runner->frame.hears_barriers && mask == first_lanes(count) << lane &&
+      !(count & (count - 1)) && lane % count == 0)
+    TELL_SCREENS(runner, warp_barrier, runner->frame.first_thread + first + lane, count);
 }
 
 bool run_warp_barrier(MachineFrame *frame, uint32_t errand) {
   (void)errand;
   Runner *runner = runner_of(frame);
-  FOR_EACH_ACTIVE_WARP(first, runner) tell_of_warp_barrier(runner, first);
+  FOR_EACH_ACTIVE_WARP(first, runner) tell_of_warp_barrier(runner, first, ALL_LANES);
   return true;
 }
 
@@ -60,7 +63,7 @@ static bool exchange_in_warp(Runner *runner, const Step *step, unsigned first, G
     uint8_t sources[WARP_SIZE];
     if (collective_compute(&x, how, group, sources) & ~group && runner->pass->grid->launch->checked)
       return false;
-    if (how->mode == WARP_SYNC && mask == UINT32_MAX) tell_of_warp_barrier(runner, first);
+    if (how->mode == WARP_SYNC) tell_of_warp_barrier(runner, first, mask);
   }
   memcpy(&frame->index.u32[first], x.result, sizeof x.result);
   *holds |= x.predicate << first;

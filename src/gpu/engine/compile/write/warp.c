@@ -151,6 +151,12 @@ static void write_collective(IrWriter *w, const Step *step, Masks live) {
   ir_begin(w, whole);
   ir_do(w, "br label %%%s", write_for_whole_warps(w, step, collect) ? after : otherwise);
   ir_begin(w, otherwise);
+  // The many shuffles that make up a tile's load would each double in size, for a case that is a
+  // bug.
+  if (text_starts_with(step->site.spelling, "wmma.") && step->detail.control.mode != WARP_SYNC) {
+    ir_do(w, "br label %%ending%d", BLOCK_ABANDONED);
+    return ir_begin(w, after);
+  }
   leave_to_engine(w, step, collect, live);
   ir_go_on(w, after);
 }

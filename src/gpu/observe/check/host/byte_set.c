@@ -35,10 +35,12 @@ ByteSet byte_set_create(ByteRange room) {
   abort();
 }
 
+// A long range is mostly new, and reading a fresh page of bits first would fault twice.
 void byte_set_add(ByteSet *set, ByteRange range) {
+  bool is_long = word_count(range) > 2;
   for (uint64_t word = first_word(range); word < end_word(range); word++) {
     uint64_t *bits = &set->bits[word - first_word(set->hull)], mask = mask_of(range, word);
-    if ((__atomic_load_n(bits, __ATOMIC_RELAXED) & mask) == mask) continue;
+    if (!is_long && (__atomic_load_n(bits, __ATOMIC_RELAXED) & mask) == mask) continue;
     if (mask == UINT64_MAX)
       __atomic_store_n(bits, mask, __ATOMIC_RELAXED);
     else

@@ -50,12 +50,14 @@ typedef struct {
   unsigned blocks; // that it has begun, up to 2
   // In shared memory, where each barrier of the block raises the floor.
   RegionTags *shared;
-  uint32_t shared_floor, shared_clock, warp_ticks[MAX_BLOCK_WARPS];
+  uint32_t shared_floor, shared_clock, team_size;
+  uint32_t *team_ticks; // by first thread
 } ScreenWorker;
 
 typedef struct {
-  const uint8_t *planes; // by site
-  bool has_failed;       // a bet on planes or on a region's use, so it makes no more
+  const uint8_t *planes;       // by site
+  bool has_failed;             // a bet on planes or on a region's use, so it makes no more
+  _Atomic uint32_t least_tile; // of those that have had a barrier
 } ScreenFacts;
 
 struct RaceScreen {
@@ -63,11 +65,11 @@ struct RaceScreen {
   pthread_mutex_t lock; // of the table's entries
   SideTable by_region;
   uint32_t floor, launches;
-  Map kernels; // ScreenFacts, by their sites
+  Map kernels; // ScreenFacts, by the address of a KernelInfo
   // Of the launch:
   const Launch *launch;
   const Site *sites;
-  ScreenFacts *facts; // NULL until a region is screened
+  ScreenFacts *facts;
   bool has_regions;
   _Atomic bool has_compared; // the values of two stores
   _Atomic bool has_missed;   // an interpreted access, for lack of room
@@ -108,6 +110,16 @@ static uint32_t power_of_two_above(uint64_t count) {
   return count > 1 ? UINT32_C(2) << (63 - __builtin_clzll(count - 1)) : 1;
 }
 
+static ScreenFacts *find_facts(Map *kernels, const Graph *graph) {
+  uintptr_t key = (uintptr_t)graph->info;
+  ScreenFacts **facts = (ScreenFacts **)map_slot(kernels, &key, sizeof key);
+  if (*facts) return *facts;
+  *facts = ARENA_NEW(&kernels->keys, ScreenFacts, 1);
+  (*facts)->planes = planes_of_sites(&kernels->keys, graph);
+  (*facts)->least_tile = WARP_SIZE;
+  return *facts;
+}
+
 void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned workers) {
   if (screen->floor > ID_LIMIT / 4) {
     side_table_clear(&screen->by_region);
@@ -115,7 +127,7 @@ void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned
   }
   screen->launch = launch;
   screen->sites = kernel_info(launch->kernel)->sites;
-  screen->facts = NULL;
+  screen->facts = find_facts(&screen->kernels, &launch->kernel->graph);
   screen->has_regions = screen->has_compared = false;
   screen->launches++;
   screen->has_missed = screen->has_lost_bet = false;
@@ -144,6 +156,7 @@ bool race_screen_end_launch(RaceScreen *screen) {
       free_tags(&own->shared[i]);
     free(own->shared);
     free(own->sites);
+    free(own->team_ticks);
   }
   if (highest) screen->floor = highest + screen->tick_ids;
   free(screen->workers);
@@ -157,25 +170,14 @@ void *race_screen_open(RaceScreen *screen, unsigned worker) {
   own->screen = screen;
   own->sites = alloc_zeroed(kernel_info(screen->launch->kernel)->site_count, sizeof(SiteTags));
   own->shared = alloc_zeroed(screen->launch->kernel->graph.shared.count, sizeof(RegionTags));
+  own->team_ticks = alloc_zeroed(screen->members, sizeof(uint32_t));
   own->slot = worker * screen->members;
   own->tick = screen->floor;
   return own;
 }
 
-// With the lock held.
-static const ScreenFacts *facts_of(RaceScreen *screen) {
-  if (screen->facts) return screen->facts;
-  uintptr_t key = (uintptr_t)screen->sites;
-  ScreenFacts **facts = (ScreenFacts **)map_slot(&screen->kernels, &key, sizeof key);
-  if (!*facts) {
-    *facts = ARENA_NEW(&screen->kernels.keys, ScreenFacts, 1);
-    (*facts)->planes = planes_of_sites(&screen->kernels.keys, &screen->launch->kernel->graph);
-  }
-  return screen->facts = *facts;
-}
-
 static bool try_bits(RaceScreen *screen, RegionTags *tags) {
-  if (facts_of(screen)->has_failed) return false;
+  if (screen->facts->has_failed) return false;
   while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (Planes){0});
   VEC_PUSH(&screen->with_bits, tags);
   return true;
@@ -204,7 +206,7 @@ static void fit_tags(RaceScreen *screen, RegionTags *tags, const Region *region)
   tags->granules = (region->size >> tags->granule_bits) + 1;
   tags->launch = screen->launches;
   bool is_named = kernel->roots.written & roots & ~UNKNOWN_ROOT;
-  tags->use = is_shared || is_named || facts_of(screen)->has_failed ? USE_WRITTEN : USE_UNDECIDED;
+  tags->use = is_shared || is_named || screen->facts->has_failed ? USE_WRITTEN : USE_UNDECIDED;
   if ((tags->uses_bits = suits_bits && try_bits(screen, tags))) return;
   uint64_t bytes = tags->granules * sizeof(uint32_t);
   if (tags->tags && bytes <= tags->room_bytes) return;
@@ -282,11 +284,12 @@ static Screening admit_shared(ScreenWorker *own, TagVisit *visit, const Sweep *s
   Screening verdict = SCREEN_PASSED;
   visit->floor = own->shared_floor;
   visit->team_floor = own->shared_floor + SHARED_TICK;
-  visit->slot_mask = SHARED_TICK - WARP_SIZE;
+  visit->slot_mask = SHARED_TICK - own->team_size;
   for (uint64_t left = sweep->lanes, lanes; left && verdict != SCREEN_DOUBTS; left &= ~lanes) {
     uint32_t thread = sweep->first_thread + first_lane(left);
-    lanes = left & ALL_LANES >> thread % WARP_SIZE << first_lane(left);
-    visit->tick = own->warp_ticks[thread / WARP_SIZE];
+    lanes = left & first_lanes(own->team_size - (thread & (own->team_size - 1)))
+                       << first_lane(left);
+    visit->tick = own->team_ticks[thread & -own->team_size];
     if (visit->tick < visit->team_floor) visit->tick = visit->team_floor;
     visit->first_id = visit->tick + sweep->first_thread;
     Screening own_verdict = tags_visit(visit, sweep, lanes);
@@ -337,7 +340,7 @@ void race_screen_block_barrier(void *state) {
   if (own->shared_clock > ID_LIMIT / 2) {
     for (size_t i = 0; i < own->screen->launch->kernel->graph.shared.count; i++)
       if (own->shared[i].tags) memset(own->shared[i].tags, 0, own->shared[i].room_bytes);
-    memset(own->warp_ticks, 0, sizeof own->warp_ticks);
+    memset(own->team_ticks, 0, own->screen->members * sizeof(uint32_t));
     own->shared_clock = 0;
   }
   own->shared_floor = own->shared_clock + SHARED_TICK;
@@ -347,13 +350,19 @@ void race_screen_block_barrier(void *state) {
 void race_screen_begin_block(void *state) {
   ScreenWorker *own = state;
   own->starts_block = true;
+  own->team_size = own->screen->facts->least_tile;
   own->blocks += own->blocks < 2;
   race_screen_block_barrier(state);
 }
 
-// Once the ticks are used up it orders nothing, which can only raise doubts.
-void race_screen_warp_barrier(void *state, uint32_t warp) {
+// It orders nothing for less than a team, or once the ticks are used up. That can only raise
+// doubts.
+void race_screen_warp_barrier(void *state, uint32_t first_thread, uint32_t threads) {
   ScreenWorker *own = state;
-  if (own->shared_clock + 2 * SHARED_TICK < ID_LIMIT)
-    own->warp_ticks[warp] = own->shared_clock += SHARED_TICK;
+  if (threads < own->screen->facts->least_tile) own->screen->facts->least_tile = threads;
+  if (threads < own->team_size || own->shared_clock + 2 * SHARED_TICK >= ID_LIMIT) return;
+  own->shared_clock += SHARED_TICK;
+  for (uint32_t at = first_thread; at < first_thread + threads && at < own->screen->members;
+       at += own->team_size)
+    own->team_ticks[at] = own->shared_clock;
 }

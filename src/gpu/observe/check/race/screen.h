@@ -21,4 +21,4 @@ ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset);
 bool race_screen_settle(RaceScreen *screen);
 void race_screen_begin_block(void *state);
 void race_screen_block_barrier(void *state);
-void race_screen_warp_barrier(void *state, uint32_t warp);
+void race_screen_warp_barrier(void *state, uint32_t first_thread, uint32_t threads);

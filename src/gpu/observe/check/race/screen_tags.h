@@ -1,8 +1,8 @@
 // A sweep meets the tags of its granules, and leaves new ones.
 //
-// Threads form *teams*, whose barriers order their members: blocks in global memory, and warps in
-// shared memory. An *id* is a tick, a team's slot and a member, from the highest bits down. A team
-// takes a later tick at each barrier.
+// Threads form *teams*, whose barriers order their members: blocks in global memory, and warps or
+// their tiles in shared memory. An *id* is a tick, a team's slot and a member, from the highest
+// bits down. A team takes a later tick at each barrier.
 #pragma once
 #include "gpu/engine/screen.h"
 
