@@ -21,7 +21,7 @@ static void lay_out(Shadows *all, Line *line, unsigned cell_bytes, uint32_t dept
 }
 
 void cells_begin(Shadows *all, Line *line, unsigned bytes) {
-  enum { USUAL_DEPTH = 4 };
+  enum { USUAL_DEPTH = 8 };
   unsigned cell_bytes = bytes < WIDEST_CELL_BYTES ? bytes : WIDEST_CELL_BYTES;
   if (line->cell_bytes == cell_bytes && line->depth <= USUAL_DEPTH) {
     memset(line->records, 0, line->capacity);

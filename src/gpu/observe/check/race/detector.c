@@ -39,9 +39,12 @@ __attribute__((noinline)) static void renew_for_scattered(const Arrival *arrival
     line->used = line->words = 0;
 }
 
-// Locks the line, and empties it if it is of an earlier era.
+typedef enum { SPREAD_DENSE, SPREAD_STRIDED, SPREAD_SCATTERED } LaneSpread;
+
+// Locks the line, and empties it if it is of an earlier era. Strided accesses that crowded it then,
+// as to the fields of structs, are likely to do so again.
 __attribute__((always_inline)) static inline void open_line(const Arrival *arrival, Line *line,
-                                                            bool is_scattered) {
+                                                            LaneSpread spread) {
   const Region *region = arrival->access->region;
   while (region->kind != REGION_SHARED &&
          atomic_exchange_explicit(&line->locked, true, memory_order_acquire))
@@ -49,7 +52,7 @@ __attribute__((always_inline)) static inline void open_line(const Arrival *arriv
   uint32_t era = detector_era(arrival->detector, region);
   if (line->era == era) return;
   line->era = era;
-  if (is_scattered)
+  if (spread == SPREAD_SCATTERED || (spread == SPREAD_STRIDED && line->cell_bytes))
     renew_for_scattered(arrival, line);
   else if (line->cell_bytes)
     line_release(line);
@@ -165,7 +168,7 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
   Arrival arrival = {detector, access, kind, .line_position = position - (uint64_t)span.begin};
   if (arrival_is_saturated(&arrival, (unsigned)span.low, (unsigned)span.high)) return;
   Line *line = line_of(detector, access->region, position);
-  open_line(&arrival, line, false);
+  open_line(&arrival, line, abs(stride) > (int)access->bytes ? SPREAD_STRIDED : SPREAD_DENSE);
   add_to_open_line(&arrival, line, lanes, span);
   close_line(line);
 }
@@ -209,7 +212,7 @@ __attribute__((noinline)) static void add_scattered(Detector *detector, const Ac
     unsigned offset = position % LINE_BYTES;
     arrival.line_position = position - offset;
     if (arrival_is_saturated(&arrival, offset, offset + access->bytes)) continue;
-    open_line(&arrival, lines[lane], true);
+    open_line(&arrival, lines[lane], SPREAD_SCATTERED);
     if (lines[lane]->cell_bytes)
       cells_add(&arrival, lines[lane], lane, offset);
     else
