@@ -217,15 +217,18 @@ def test_races_and_clocks_repeat_exactly(warplab, made):
 ECHO = """
 #include <stdio.h>
 #include <stdlib.h>
-__global__ void touch(int *x) { *x = 1; }
+__global__ void decode(int *x, int code) { *x = code / 1000; }
 int main(int argc, char **argv) {
   int *x;
   cudaMalloc(&x, sizeof *x);
-  if (!getenv("IDLE")) touch<<<1, 1>>>(x);
-  cudaFree(x);
   FILE *in = argc > 1 ? fopen(argv[1], "r") : stdin, *out = argc > 2 ? fopen(argv[2], "w") : stdout;
   if (!in) return 3;
-  for (int c; (c = getc(in)) != EOF;) putc(c, out);
+  for (int c; (c = getc(in)) != EOF; putc(c, out)) {
+    if (getenv("IDLE")) continue;
+    decode<<<1, 1>>>(x, 1000 * c + 7);
+    cudaMemcpy(&c, x, sizeof c, cudaMemcpyDeviceToHost);
+  }
+  cudaFree(x);
 }
 """
 

@@ -16,7 +16,8 @@ HOSTILE = "</script><!--<script>\"'&amp;<img src=x onerror=alert(1)>"
 
 def write_page(warplab, *arguments, status=0, args=()):
     page = warplab.folder / f"page-{len(list(warplab.folder.glob('*.html')))}.html"
-    result = warplab.run(*arguments, "--html", page, args=args)
+    # Or a busy machine's pauses would squeeze the timeline's bars until they overlap.
+    result = warplab.run(*arguments, "--html", page, args=args, env={"WARPLAB_STEADY_CLOCK": 1})
     assert result.returncode == status, result.stderr
     assert page.stat().st_size < LARGEST_BYTES
     page.read_text(encoding="utf-8")

@@ -76,8 +76,28 @@ def test_timeout_names_the_kernel_and_line(warplab):
 def test_timeout_kills_what_ignores_it_and_its_children(warplab):
     result = warplab.run(HOST, "--timeout", 1, args=["stubborn"])
     assert result.returncode == 124
-    assert "in host code" in result.stderr
+    # It had to be killed, so it could not say where it was.
+    assert result.stderr == "warplab: the time limit of 1 s stopped the program\n"
     assert is_gone(int(result.stdout))
+
+
+def test_a_crash_is_told_beside_the_findings(warplab):
+    source = warplab.folder / "both.cu"
+    source.write_text(
+        """
+        #include <csignal>
+        __global__ void overrun(int *p) { p[1] = 1; }
+        int main() {
+          int *p;
+          cudaMalloc(&p, sizeof *p);
+          overrun<<<1, 1>>>(p);
+          raise(SIGKILL);
+        }
+        """
+    )
+    result = warplab.run(source)
+    assert (result.returncode, result.kinds()) == (120, ["out-of-bounds"])
+    assert "the program ended with signal 9" in result.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -133,8 +133,9 @@ void run_describe_ending(Text *out, const RunRequest *request, const ProgramRun 
   int signal = run->process.signal;
   if (run->process.stopped) {
     describe_stop(out, request, run);
-  } else if (signal && signal != SIGPIPE && run->status == run->process.status) {
-    const char *advice = crash_advice(signal);
+  } else if (signal && signal != SIGPIPE) {
+    // An error that was reported may be the better explanation.
+    const char *advice = run->status == run->process.status ? crash_advice(signal) : NULL;
     text_format(out, "warplab: the program ended with signal %d (%s)%s%s\n", signal,
                 strsignal(signal), advice ? ": " : "", advice ? advice : "");
   }

@@ -274,7 +274,12 @@ static void compile_to_ptx(BuildStep *step) {
 // for files would clash with those of the compiler that takes it in.
 static void compile_to_assembly(BuildStep *step) {
   const char *ptx = compile_device(step), *path = step_path(step, "embedded.ptx");
-  if (ptx && step_write(step, path, ptx))
+  Diag diag;
+  if (!ptx) return;
+  // Clang embeds the file as it is, so the file must hold the end of the string too.
+  if (!file_write(path, ptx, strlen(ptx) + 1, &diag))
+    step_fail(step, STATUS_FAILED, "%s", diag.message);
+  else
     run_pass(step, PASS_HOST,
              STRINGS("-Xclang", "-fcuda-include-gpubinary", "-Xclang", path, "-S", "-g0", "-w",
                      "-fno-integrated-as", "-o", step_object_path(step)));
