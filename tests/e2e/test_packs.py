@@ -254,7 +254,7 @@ COMPARISONS = [
     ("", "from data", "args = 'a b.txt' result\noutput_file = result", True),
     ("", "from data", "args = 'a b.txt'\noutput_file = result", False),
     ("", "", "args = absent", False),
-    ("", "", "args = absent\nstatus = 3", True),
+    ("", "", "args = absent\nstatus = 3\nneeds_kernel = no", True),
 ]
 
 

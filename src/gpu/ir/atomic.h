@@ -62,3 +62,12 @@ static inline uint64_t atomic_apply(const AccessDetail *how, uint64_t old, uint6
   }
   return old == a ? b : old;
 }
+
+// The two commonest, for memory that no other core is changing.
+static inline bool atomic_adds_words(const AccessDetail *how) {
+  return how->atomic_op == ATOMIC_ADD &&
+         (how->atomic_type == PTX_U32 || how->atomic_type == PTX_S32);
+}
+static inline void atomic_add_float(uint32_t *at, uint32_t amount, bool global) {
+  *at = (uint32_t)add_floats(PTX_F32, (AtomicWord){*at}, (AtomicWord){amount}, global);
+}

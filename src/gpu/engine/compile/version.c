@@ -68,8 +68,9 @@ static void survey_step(KernelVersion *version, const Run *run, const Step *step
   version->polls_in_loop |= step->polls && (run->loop != NO_LOOP || run->function);
   version->has_global_atomics |= step->op == OP_ATOMIC && roots;
   if (step->op != OP_STORE) version->read_roots |= roots;
-  if (step->op != OP_ATOMIC || step->out_count) version->observed_roots |= roots;
-  // Compiled atomics exclude each other by a lock, which the host's threads know nothing of.
+  if (step->op != OP_ATOMIC || step->out_count || step->detail.access.atomic_op == ATOMIC_CAS)
+    version->observed_roots |= roots;
+  // Deferred atomics exclude each other by a lock, which the host's threads know nothing of.
   if (step->op == OP_ATOMIC && strstr(step->site.spelling, ".sys"))
     version->state = VERSION_IMPOSSIBLE;
   // A screen takes a region to keep its size throughout a launch.

@@ -45,7 +45,7 @@ typedef struct KernelVersion {
   unsigned setbacks, rest; // after a setback, so many launches are interpreted
   bool polls_in_loop;      // so a block may wait for another
   bool has_global_atomics;
-  uint64_t read_roots, observed_roots; // the second: of all but atomics without a result
+  uint64_t read_roots, observed_roots; // the second: of all but atomics that can be deferred
   _Atomic unsigned needs;
   // The hashes of the blocks whose shared memory was verified. 0 is a free slot.
   _Atomic uint64_t *known_hashes;

@@ -54,6 +54,19 @@ bool access_admit_regular(const Warp *w, const Insn *in, const Place *at);
 bool access_admit_scattered(const Warp *w, const Insn *in, const Target *target,
                             const uint64_t *offsets);
 
+// An atomic's first and last operands, by lane: in 64 bits if it has 8 bytes, and else in 32.
+typedef struct {
+  const AccessDetail *how;
+  const void *first, *last;
+  bool is_global;
+} AtomicLanes;
+
+// Gives each lane's old value, and returns how many places changed.
+uint32_t atomic_perform_lanes(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
+                              LaneMask lanes, uint64_t *seen);
+// Quicker, in shared memory and without the old values.
+void atomic_perform_alone(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
+                          LaneMask lanes);
 // Executes an atomic for the lanes of a valid access.
 void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
                     LaneMask lanes);

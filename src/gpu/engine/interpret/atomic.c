@@ -22,49 +22,64 @@ static bool replace(void *at, uint32_t bytes, uint64_t old, uint64_t value, bool
   return __sync_bool_compare_and_swap((uint16_t *)at, (uint16_t)old, (uint16_t)value);
 }
 
-static void perform_at(Warp *w, const Insn *in, void *at, LaneMask lanes, bool global,
-                       uint64_t *seen) {
-  const AccessDetail *how = &in->detail.access;
-  uint64_t all = UINT64_MAX >> (64 - 8 * how->element_bytes), old, value;
+static uint64_t operand(const AccessDetail *how, const void *lanes, unsigned lane) {
+  return how->element_bytes == 8 ? ((const uint64_t *)lanes)[lane]
+                                 : ((const uint32_t *)lanes)[lane];
+}
+
+// Returns whether it changed the bytes.
+static bool perform_at(const AtomicLanes *all, void *at, LaneMask lanes, uint64_t *seen) {
+  const AccessDetail *how = all->how;
+  uint64_t bits = UINT64_MAX >> (64 - 8 * how->element_bytes), old, value;
   do {
     value = old = load(at, how->element_bytes);
     FOR_EACH_LANE (lane, lanes) {
       seen[lane] = value;
-      uint64_t a = lane_get(w, in->in[ACCESS_DATA], lane) & all;
-      value =
-          atomic_apply(how, value, a, lane_get(w, in->in[in->in_count - 1], lane), global) & all;
+      value = atomic_apply(how, value, operand(how, all->first, lane) & bits,
+                           operand(how, all->last, lane), all->is_global) &
+              bits;
     }
-  } while (value != old && !replace(at, how->element_bytes, old, value, global));
-  w->effects += value != old;
+  } while (value != old && !replace(at, how->element_bytes, old, value, all->is_global));
+  return value != old;
 }
 
-// Histograms in shared memory.
-static void count_in_shared(Warp *w, const Insn *in, uint8_t *bytes, const uint64_t *offsets,
-                            LaneMask lanes) {
-  const uint32_t *amounts = reg(w, in->in[ACCESS_DATA])->u32;
-  if (lanes == ALL_LANES)
-    FOR_ALL_LANES (lane) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
-  else
-    FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
-  w->effects++;
-}
-
-void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
-                    LaneMask lanes) {
-  const AccessDetail *how = &in->detail.access;
-  bool global = region->kind < REGION_SHARED;
-  if (!global && !in->out_count && how->atomic_op == ATOMIC_ADD &&
-      (how->atomic_type == PTX_U32 || how->atomic_type == PTX_S32)) {
-    count_in_shared(w, in, region->bytes, offsets, lanes);
-    return;
-  }
-  uint64_t seen[WARP_SIZE];
+uint32_t atomic_perform_lanes(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
+                              LaneMask lanes, uint64_t *seen) {
+  uint32_t changes = 0;
   for (LaneMask left = lanes; left;) {
     uint64_t offset = offsets[first_lane(left)];
     LaneMask before = left;
     while (left && offsets[first_lane(left)] == offset) left &= left - 1;
-    perform_at(w, in, region->bytes + offset, before & ~left, global, seen);
+    changes += perform_at(all, bytes + offset, before & ~left, seen);
   }
+  return changes;
+}
+
+void atomic_perform_alone(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
+                          LaneMask lanes) {
+  const AccessDetail how = *all->how;
+  const uint32_t *amounts = all->first;
+  uint64_t seen[MAX_WARP_SIZE];
+  if (atomic_adds_words(&how))
+    FOR_EACH_LANE (lane, lanes) *(uint32_t *)(bytes + offsets[lane]) += amounts[lane];
+  else if (how.atomic_op == ATOMIC_ADD && how.atomic_type == PTX_F32)
+    FOR_EACH_LANE (lane, lanes)
+      atomic_add_float((uint32_t *)(bytes + offsets[lane]), amounts[lane], false);
+  else
+    atomic_perform_lanes(all, bytes, offsets, lanes, seen);
+}
+
+void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
+                    LaneMask lanes) {
+  AtomicLanes all = {&in->detail.access, reg(w, in->in[ACCESS_DATA]),
+                     reg(w, in->in[in->in_count - 1]), region->kind < REGION_SHARED};
+  if (!all.is_global && !in->out_count && all.how->atomic_op == ATOMIC_ADD) {
+    atomic_perform_alone(&all, region->bytes, offsets, lanes);
+    w->effects++;
+    return;
+  }
+  uint64_t seen[WARP_SIZE];
+  w->effects += atomic_perform_lanes(&all, region->bytes, offsets, lanes, seen);
   if (in->out_count)
     FOR_EACH_LANE (lane, lanes) lane_set(w, in->out[0], lane, seen[lane]);
 }

@@ -51,8 +51,7 @@ static bool prepare_to_write(Runner *runner, Reach *reach, const Step *step) {
   CompiledPass *pass = runner->pass;
   Region *region = reach->region;
   uint64_t roots = launch_roots_into(pass->grid->launch, region);
-  reach->is_deferred = step->op == OP_ATOMIC && !(roots & pass->version->observed_roots) &&
-                       step->detail.access.atomic_op != ATOMIC_CAS;
+  reach->is_deferred = step->op == OP_ATOMIC && !(roots & pass->version->observed_roots);
   bool is_read = roots & pass->version->read_roots;
   reach->is_logged = step->op == OP_STORE && is_read && pass->keeps_logs;
   if (reach->is_logged && 3 * region->size > runner->log_budget)
