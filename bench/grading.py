@@ -21,7 +21,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 LABS = ["vector_add", "reduce_two_pass", "matmul_tiled"]
 MIX = {"right": 60, "wrong": 26, "starter": 4, "typo": 5, "missing": 4, "endless": 1}
-TARGET_STUDENTS, TARGET_MINUTES, TARGET_JOBS = 300, 25, 2
+TARGET_STUDENTS, TARGET_MINUTES, TARGET_JOBS = 300, 10, 2
 TARGET_GROWTH_MB = 16  # of the grader's peak, from the first tenth of the class to the end
 HEADERS = ["assert.h", "math.h", "stdlib.h", "algorithm", "iostream", "vector"]
 SAMPLE_SECONDS = 0.25

@@ -28,9 +28,13 @@ static void find_forms(Arena *arena, const Graph *graph) {
   Forms *forms = analyze_forms(graph, launch);
   AffineForm form;
   FOR_EACH_STEP (step, graph) {
-    if (op_is_access(step->op)) form_of_address(forms, step, &form);
+    const Guard *guards;
+    if (op_is_access(step->op) &&
+        forms_reach(forms, (uint32_t)(step_run - graph->runs.items), &guards) &&
+        form_of_address(forms, step, &form))
+      form_range(forms, &form, guards);
   }
-  assert(forms_threads_along(forms, (uint32_t)graph->runs.count - 1, 0) > 0);
+  assert(forms_count(forms, THREAD_X) == WARP_SIZE);
   forms_free(forms);
 }
 

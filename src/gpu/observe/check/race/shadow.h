@@ -110,7 +110,7 @@ static inline void line_prefetch_later(const Line *line) {
 }
 
 #define FOR_EACH_STRIPE(stripe, line)                                                              \
-  for (Stripe *stripe = line_at(line, 0); stripe < line_at(line, (line)->used);                    \
+  for (Stripe *stripe = (Stripe *)(line)->stripes; stripe && stripe < line_at(line, (line)->used); \
        stripe = stripe_after(stripe))
 
 // Lines are aligned in the address space, so a region may start inside its first.
