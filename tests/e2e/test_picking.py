@@ -7,6 +7,8 @@ import zipfile
 
 import pytest
 
+from harness import LABS
+
 SCALE = "pack/1_labs/01_scale"
 
 
@@ -74,6 +76,14 @@ def test_versions_and_other_names(warplab, made):
     }
     assert "scale (1).cu" in told["plain"] and "scale-1.cu" in told["older"]
     assert {name for name in told if not told[name]} == {"copies"}
+
+
+def test_another_labs_own_file_is_no_candidate(warplab):
+    starters = [LABS[lab] / f"{lab}.cu" for lab in ("matmul_tiled", "vector_add")]
+    both = "".join(path.read_text() for path in starters)  # so that it resembles either
+    write(warplab.folder, {"class/ann/matmul_tiled.cu": both})
+    done = warplab("grade", "class", "--labs", "vector_add", "--out", "out")
+    assert (done.returncode, "may be meant" in done.stderr) == (0, False), done.stderr
 
 
 def test_versions_of_a_folder(warplab, made):

@@ -120,7 +120,8 @@ void pick_file_versions(Picking *picking) {
       bool fits =
           (is_free && named && lab->kind == LAB_PROGRAM) || resembles_starter(&scratch, lab, file);
       if (fits && is_free) add_misnamed(picking, file, named ? FIT_PART_OF_NAME : FIT_CONTENT);
-      if (fits && !is_free) picking->passed_over = file->name;
+      if (fits && !is_free && !resembles_starter(&scratch, named, file))
+        picking->passed_over = file->name;
       if (!fits && is_free && !strays++) stray = file;
     }
     arena_free(&scratch);
