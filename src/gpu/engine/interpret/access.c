@@ -134,9 +134,7 @@ static unsigned aim(Warp *w, const Insn *in, Region *region) {
   unsigned watchers = watchers_of(block, in->site, region);
   if (region->kind < REGION_SHARED) launch_announce_reach(block->grid->launch, in->site, region);
   if (region->kind == REGION_HEAP) return watchers; // another thread may free it at any time
-  if (region->kind < REGION_SHARED && marks_prefix(region) < region->size &&
-      !atomic_exchange(&region->prefix_is_stale, true))
-    VEC_PUSH(&block->worker->touched, region);
+  if (region->kind < REGION_SHARED) worker_may_fill(block->worker, region);
   if (!needs_ordering(w, in, region)) *target = (Target){region, watchers, PATTERN_SCATTERED};
   return watchers;
 }

@@ -45,6 +45,12 @@ static inline uint64_t stack_start(const Warp *w, unsigned lane) {
 // Executes any load, store or atomic. Returns the next instruction, without running it.
 const Insn *access_slowly(Warp *w, const Insn *in);
 
+// Has the region's written prefix extended when the launch ends.
+static inline void worker_may_fill(Worker *worker, Region *region) {
+  if (marks_prefix(region) < region->size && !atomic_exchange(&region->prefix_is_stale, true))
+    VEC_PUSH(&worker->touched, region);
+}
+
 // False if admitting an access to the region would do nothing.
 static inline bool access_needs_admitting(const Region *region, unsigned watchers) {
   return watchers || marks_prefix(region) < region->size;

@@ -56,8 +56,7 @@ static bool prepare_to_write(Runner *runner, Reach *reach, const Step *step) {
   reach->is_logged = step->op == OP_STORE && is_read && pass->keeps_logs;
   if (reach->is_logged && 3 * region->size > runner->log_budget)
     runner->log_budget = 3 * region->size;
-  if (marks_prefix(region) < region->size && !atomic_exchange(&region->prefix_is_stale, true))
-    VEC_PUSH(&runner->worker->touched, region);
+  worker_may_fill(runner->worker, region);
   // Only with the results of atomics may a second try store to other places.
   bool is_saved = pass->keeps_snapshots && (is_read || kernel_info(pass->version->kernel)->polls);
   return !is_saved || (reach->snapshot = find_snapshot(pass, region));
@@ -175,9 +174,8 @@ static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) 
     for (uint32_t k = 0; k < errand->step_count; k++) {
       ByteRange own =
           observers[i]->screen->known(runner->screens[i], errand->steps[k]->number, offset);
-      if (own.begin > reach->known.begin) reach->known.begin = own.begin;
-      if (own.end < reach->known.end) reach->known.end = own.end;
-      if (own.end > own.begin) bytes += own.end - own.begin;
+      reach->known = range_intersection(reach->known, own);
+      if (!range_is_empty(own)) bytes += own.end - own.begin;
     }
   }
   reach->sweeps = 0;
