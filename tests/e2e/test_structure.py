@@ -27,6 +27,7 @@ PROCESS_WIDE = {
     # CUDA's calls name no context, and signals come to the process.
     "gpu/api/cudart/state.c": {"runtime", "runtime_thread"},
     "gpu/observe/check/host/host_fault.c": {"fault_handlers", "fault_step"},
+    "gpu/api/libraries/share_out.c": {"helpers"},
     # The C library's clocks, whose calls are intercepted.
     "gpu/observe/profile/host_clock.c": {"host_clock", "thread_floor"},
     "gpu/observe/profile/program_clocks.c": {"leads", "once"},

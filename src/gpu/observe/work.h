@@ -36,6 +36,7 @@ typedef enum {
   WORK_ALLOCATE, // cudaMallocAsync, which writes its whole region
   WORK_FREE,     // cudaFreeAsync, likewise
   WORK_PREFETCH, // reads one of managed memory, but in no way that can race
+  WORK_LIBRARY,  // a call of cuBLAS or the like, with any ranges; none if it has `failed`
 } WorkKind;
 
 // The size of a range. A plain one has a single row.
@@ -61,7 +62,8 @@ typedef struct {
   StreamId stream;
   Call call; // in a graph, the one that described the node
   GraphLaunch graph;
-  Launch *launch; // WORK_KERNEL: `begin_work` may add an Observer to it
+  Launch *launch;                    // WORK_KERNEL: `begin_work` may add an Observer to it
+  const struct LibraryWork *library; // WORK_LIBRARY: see library_work.h
   WorkRanges reads, writes;
   bool failed; // at `end_work`: the kernel ended abnormally
   // These two are decided after `begin_work`. Work that is replayed has all its effect on memory,
@@ -112,7 +114,7 @@ typedef struct {
 // A call returned an error of its own: not cudaErrorNotReady, nor a kernel's sticky error.
 typedef struct {
   Call call;
-  int code;
+  int code; // of a library, the negative of its status
   const char *code_name;
   const char *reason, *help; // as "2048 threads in a block; at most 1024"; `help` may be NULL
   const Launch *launch;      // a launch that was refused, or NULL

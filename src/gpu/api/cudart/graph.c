@@ -43,7 +43,9 @@ static void **copy_arguments(const cudaKernelNodeParams *kernel) {
 
 static NodeOperation operation_copy(const NodeOperation *operation) {
   NodeOperation copy = *operation;
-  if (copy.type == cudaGraphNodeTypeKernel)
+  if (copy.task.function)
+    copy.task = task_copy(&operation->task);
+  else if (copy.type == cudaGraphNodeTypeKernel)
     copy.kernel.kernelParams = copy_arguments(&operation->kernel);
   if (copy.type == cudaGraphNodeTypeGraph) {
     copy.child = graph_clone(operation->child);
@@ -53,6 +55,7 @@ static NodeOperation operation_copy(const NodeOperation *operation) {
 }
 
 static void operation_free(NodeOperation *operation) {
+  free(operation->task.arguments);
   if (operation->type == cudaGraphNodeTypeKernel) free(operation->kernel.kernelParams);
   if (operation->type == cudaGraphNodeTypeGraph) graph_destroy(operation->child);
 }

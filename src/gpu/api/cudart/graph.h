@@ -1,6 +1,7 @@
 // Graphs as the program builds them: nodes, each with an operation and the nodes that it follows.
 #pragma once
 #include "gpu/api/cudart/runtime.h"
+#include "gpu/context/task.h"
 
 typedef struct {
   int is_cooperative, priority;
@@ -28,6 +29,7 @@ typedef struct {
     void *freed;
   };
   KernelAttributes attributes;
+  Task task; // of a kernel node that is a library's call; `kernel` is then zero
 } NodeOperation;
 
 typedef struct CUgraph_st CudaGraph;

@@ -30,7 +30,10 @@ static void write_graph(Text *text, const CudaGraph *graph, const char *prefix) 
     const NodeOperation *operation = &(*node)->operation;
     const char *name = arena_format(&arena, "%s_%zu", prefix, (*node)->index);
     text_format(text, "  %s [label=\"%s", name, operation_noun(operation->type));
-    if (operation->type == cudaGraphNodeTypeKernel) write_kernel(text, &operation->kernel);
+    if (operation->task.function)
+      text_format(text, "\\n%s", operation->call.name);
+    else if (operation->type == cudaGraphNodeTypeKernel)
+      write_kernel(text, &operation->kernel);
     if (bytes_of(operation)) text_format(text, "\\n%zu bytes", bytes_of(operation));
     text_format(text, "\"];\n");
     if (operation->type == cudaGraphNodeTypeGraph) {

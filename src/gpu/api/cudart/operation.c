@@ -55,6 +55,7 @@ static cudaError_t check_copy(const cudaMemcpy3DParms *copy) {
 }
 
 cudaError_t operation_check(const NodeOperation *operation) {
+  if (operation->task.function) return cudaSuccess; // its arrays are checked when it runs
   switch (operation->type) {
   case cudaGraphNodeTypeKernel: return launch_check_node(operation);
   case cudaGraphNodeTypeMemcpy: return check_copy(&operation->copy);
@@ -74,6 +75,10 @@ cudaError_t operation_run(const NodeOperation *operation, Stream *stream) {
   Transfer how = {.stream = (cudaStream_t)stream, .mode = TRANSFER_IN_GRAPH};
   const cudaMemAllocNodeParams *allocation = &operation->allocation;
   Event *event = NULL;
+  if (operation->task.function) {
+    stream_task(stream, &operation->task);
+    return cudaSuccess;
+  }
   switch (operation->type) {
   case cudaGraphNodeTypeKernel: return launch_node(operation, stream);
   case cudaGraphNodeTypeMemcpy: return copy_box(how, &operation->copy);

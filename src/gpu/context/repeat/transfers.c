@@ -2,7 +2,7 @@
 
 #include "gpu/memory/marks.h"
 
-enum { SMALLEST_BYTES = 4096, MOST_KEYS = 4096 };
+enum { SMALLEST_BYTES = 4096, MOST_KEYS = 4096, MOST_TASK_RANGES = 64 };
 
 // From its first byte to its last, in its region.
 static ByteRange hull_of(const WorkRange *range) {
@@ -34,17 +34,25 @@ static bool is_untouched(const Changes *changes, const WorkRange *range, ChangeT
       range_intersection(hull_of(range), changes_since(changes, range->region, time)));
 }
 
-static void **last_run(RepeatedTransfers *transfers, const WorkRange *to, const WorkRange *from,
-                       uint64_t pattern) {
+static void **entry_for(RepeatedTransfers *transfers, const void *key, size_t key_bytes) {
   if (transfers->last_runs.count == MOST_KEYS) {
     map_free(&transfers->last_runs);
     transfers->last_runs = (Map){0};
   }
+  return map_slot(&transfers->last_runs, key, key_bytes);
+}
+
+static bool overlap(const WorkRange *a, const WorkRange *b) {
+  return a->region == b->region && !range_is_empty(range_intersection(hull_of(a), hull_of(b)));
+}
+
+static void **last_run(RepeatedTransfers *transfers, const WorkRange *to, const WorkRange *from,
+                       uint64_t pattern) {
   const uint64_t key[] = {pattern,           to->extent.row_bytes, to->extent.rows,
                           to->extent.slices, to->region->id,       to->address,
                           to->row_pitch,     to->slice_pitch,      from->region->id,
                           from->address,     from->row_pitch,      from->slice_pitch};
-  return map_slot(&transfers->last_runs, key, sizeof key);
+  return entry_for(transfers, key, sizeof key);
 }
 
 // Nobody notes what kernels write there.
@@ -62,14 +70,44 @@ void transfers_begin(RepeatedTransfers *transfers, Work *work, uint64_t pattern)
     return;
   }
   // A copy onto its own source gives other bytes each time.
-  if (work->reads.count && from->region == to->region &&
-      !range_is_empty(range_intersection(hull_of(to), hull_of(from))))
-    return;
+  if (work->reads.count && overlap(to, from)) return;
   changes_follow(changes, to->region);
   changes_follow(changes, from->region);
   transfers->current = last_run(transfers, to, from, pattern);
   ChangeTime time = (uintptr_t)*transfers->current;
   work->is_replayed = time && is_untouched(changes, to, time) && is_untouched(changes, from, time);
+}
+
+static bool is_worth_following(const Work *work) {
+  if (work->reads.count + work->writes.count > MOST_TASK_RANGES) return false;
+  uint64_t bytes = 0;
+  for (int writes = 0; writes <= 1; writes++) {
+    VEC_FOR_EACH (range, writes ? &work->writes : &work->reads) {
+      if (range_is_host_visible(range) || is_on_heap(range)) return false;
+      bytes += extent_bytes(range->extent);
+    }
+  }
+  VEC_FOR_EACH (to, &work->writes)
+    VEC_FOR_EACH (from, &work->reads)
+      if (overlap(to, from)) return false;
+  return bytes >= SMALLEST_BYTES;
+}
+
+// A region that takes the address of another has been followed only since then, so it is touched.
+void transfers_begin_task(RepeatedTransfers *transfers, Work *work, uintptr_t function,
+                          const void *arguments, size_t argument_bytes) {
+  if (!is_worth_following(work)) return;
+  uint8_t *key = VEC_RESERVE(&transfers->key, sizeof function + argument_bytes);
+  memcpy(mempcpy(key, &function, sizeof function), arguments, argument_bytes);
+  transfers->current = entry_for(transfers, key, sizeof function + argument_bytes);
+  ChangeTime time = (uintptr_t)*transfers->current;
+  work->is_replayed = time;
+  for (int writes = 0; writes <= 1; writes++) {
+    VEC_FOR_EACH (range, writes ? &work->writes : &work->reads) {
+      changes_follow(transfers->changes, range->region);
+      work->is_replayed &= is_untouched(transfers->changes, range, time);
+    }
+  }
 }
 
 void transfers_end(RepeatedTransfers *transfers, const Work *work) {

@@ -7,6 +7,7 @@
 #include "channel/channel.h"
 #include "gpu/observe/profile/census.h"
 #include "gpu/observe/profile/host_clock.h"
+#include "gpu/observe/profile/library_model.h"
 #include "gpu/observe/profile/program_clocks.h"
 #include "gpu/observe/profile/timeline.h"
 #include "gpu/observe/profile/totals.h"
@@ -236,6 +237,22 @@ static void end_device_copy(Profiler *profiler, const Work *work) {
   schedule(profiler, work, ENGINE_COMPUTE, ns, ns - profiler->device->speed.start_ns);
 }
 
+static uint64_t device_bytes(const WorkRanges *ranges) {
+  uint64_t bytes = 0;
+  VEC_FOR_EACH (range, ranges) bytes += range->region ? extent_bytes(range->extent) : 0;
+  return bytes;
+}
+
+static void end_library_call(Profiler *profiler, const Work *work) {
+  const Device *device = profiler->device;
+  uint64_t missed = stream_through_cache(profiler, &work->reads);
+  missed += stream_through_cache(profiler, &work->writes);
+  double copy_ns =
+      model_device_copy_ns(device, device_bytes(&work->reads), device_bytes(&work->writes), missed);
+  double ns = model_library_ns(device, &work->library->cost, copy_ns);
+  schedule(profiler, work, ENGINE_COMPUTE, ns, ns - device->speed.start_ns);
+}
+
 // The host itself copies pageable memory, piece by piece, so it waits even in cudaMemcpyAsync.
 static void end_bus_copy(Profiler *profiler, const Work *work) {
   uint64_t bytes = work_bytes(work);
@@ -263,12 +280,14 @@ static void end_work(void *self, const Work *work) {
   if (!profiler->is_needed) return;
   if (work->kind == WORK_KERNEL) end_kernel(profiler, work);
   if (work->kind == WORK_CALLBACK) end_callback(profiler, work);
-  if (work->kind != WORK_COPY && work->kind != WORK_FILL) return;
+  if (work->kind != WORK_COPY && work->kind != WORK_FILL && !work->library) return;
   // What it wrote is not known, so no two are equal.
-  if (work->writes.items->region && work_bytes(work) > TRIFLING_BYTES)
+  if (device_bytes(&work->writes) > TRIFLING_BYTES)
     profiler->history += hash_bytes(0, &profiler->history, sizeof profiler->history);
-  if (range_is_on_host(work->writes.items) ||
-      (work->reads.count && range_is_on_host(work->reads.items)))
+  if (work->library)
+    end_library_call(profiler, work);
+  else if (range_is_on_host(work->writes.items) ||
+           (work->reads.count && range_is_on_host(work->reads.items)))
     end_bus_copy(profiler, work);
   else
     end_device_copy(profiler, work);

@@ -15,6 +15,8 @@ void work_log_add(WorkLog *log, const Work *work, int64_t start, int64_t end) {
       .stream = work->stream, .start_ms = (double)start / 1e6, .end_ms = (double)end / 1e6};
   if (work->kind == WORK_KERNEL) {
     entry.kernel = kernel_info(work->launch->kernel)->name;
+  } else if (work->kind == WORK_LIBRARY) {
+    entry.kernel = work->call.name;
   } else {
     entry.transfer = transfer_of(work, end - start);
     transfers_add(&log->arena, &log->transfers, entry.transfer);

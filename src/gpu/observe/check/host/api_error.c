@@ -38,9 +38,11 @@ static Finding describe(Arena *arena, const FailedCall *failure) {
   return finding;
 }
 
-static Finding as_error(Finding finding) {
+static Finding as_error(const Unasked *unasked) {
+  Finding finding = unasked->finding;
   finding.notes[finding.note_count++] =
-      finding.kernel
+      unasked->code < 0 ? "the call did nothing; check the status that each call returns"
+      : finding.kernel
           ? "the program never asked for this error; `cudaGetLastError()` after a launch "
             "returns it"
           : "the program never asked for this error; check what each call returns, and "
@@ -96,7 +98,7 @@ static void call_failed(void *self, const FailedCall *failure) {
   if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten);
   if (is_consequence(checks, failure)) return;
   // What is printed cannot be withdrawn, so there it is held back.
-  Finding once = as_error(count_failure(checks, failure)->finding);
+  Finding once = as_error(count_failure(checks, failure));
   once.count = 1;
   if (!channel_prints_findings()) channel_finding(&once);
 }
@@ -110,7 +112,7 @@ static void error_asked(void *self, int code, bool is_last_error) {
       checks->unasked.items[kept++] = *each;
       continue;
     }
-    Finding error = as_error(each->finding);
+    Finding error = as_error(each);
     if (!channel_prints_findings()) channel_withdraw(&error);
     each->finding.only_warns = true;
     channel_finding(&each->finding);
@@ -121,7 +123,7 @@ static void error_asked(void *self, int code, bool is_last_error) {
 
 void api_errors_flush(HostChecks *checks) {
   VEC_FOR_EACH (each, &checks->unasked) {
-    Finding error = as_error(each->finding);
+    Finding error = as_error(each);
     if (channel_prints_findings()) channel_finding(&error);
     arena_free(&each->arena);
   }

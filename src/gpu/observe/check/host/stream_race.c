@@ -67,8 +67,10 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
       region_phrase(&arena, later->region));
   channel_finding(&finding);
   // The reader ran first here, and so found nothing written yet.
-  if (earlier->issue.kernel && earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
-    channel_withdraw_errors(FINDING_UNINITIALIZED_READ, earlier->issue.kernel->name);
+  if (earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
+    channel_withdraw_errors(FINDING_UNINITIALIZED_READ, earlier->issue.kernel
+                                                            ? earlier->issue.kernel->name
+                                                            : earlier->issue.call.name);
   arena_free(&arena);
 }
 

@@ -1,0 +1,54 @@
+#include "gpu/api/libraries/library.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "gpu/api/cudart/capture.h"
+#include "gpu/api/cudart/resolve.h"
+
+unsigned library_fail(LibraryStatus status, const char *help, const char *format, ...) {
+  char reason[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  NOTIFY(runtime.platform, call_failed,
+         &(FailedCall){runtime.platform->call, -status.code, status.name, reason, .help = help});
+  return (unsigned)status.code;
+}
+
+void library_status_asked(int code) {
+  if (code) NOTIFY(runtime.platform, error_asked, -code, false);
+}
+
+bool library_check_handle(const HandleTable *table, const void *pointer, LibraryStatus status) {
+  const Handle *handle = handle_find(table, pointer);
+  if (handle && handle->is_live) return true;
+  library_fail(status, handle ? "destroy it after its last use" : "create it first",
+               "the %s was %s", table->noun, handle ? "already destroyed" : "never created");
+  return false;
+}
+
+static cudaError_t find_stream(cudaStream_t handle, Stream **stream) {
+  TRY(runtime_admit());
+  return stream_resolve_for_work(handle, stream);
+}
+
+cudaError_t library_submit(cudaStream_t stream, Task task) {
+  Stream *found = NULL;
+  TRY(find_stream(stream, &found));
+  if (capture_includes(found))
+    capture_add(found, (NodeOperation){.type = cudaGraphNodeTypeKernel, .task = task});
+  else
+    stream_task(found, &task);
+  return cudaSuccess;
+}
+
+cudaError_t library_submit_and_wait(cudaStream_t stream, Task task) {
+  Stream *found = NULL;
+  TRY(find_stream(stream, &found));
+  TRY(capture_forbid_in(found,
+                        "this call waits for its result: have that stored in device memory"));
+  stream_task(found, &task);
+  return runtime_wait(WAIT_FOR_STREAM, stream_advance(found));
+}
