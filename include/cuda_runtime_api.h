@@ -49,6 +49,8 @@ WARPLAB_API cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config);
 WARPLAB_API cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config);
 WARPLAB_API cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config);
 WARPLAB_API cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer);
+WARPLAB_API cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attr, int from,
+                                                  int to);
 WARPLAB_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 WARPLAB_API cudaError_t cudaDeviceDisablePeerAccess(int peer);
 WARPLAB_API cudaError_t cudaCtxResetPersistingL2Cache(void);
@@ -118,6 +120,8 @@ WARPLAB_API cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *p);
 WARPLAB_API cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, WARPLAB_STREAM);
 WARPLAB_API cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice,
                                        size_t count);
+WARPLAB_API cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *p);
+WARPLAB_API cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *p, WARPLAB_STREAM);
 WARPLAB_API cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src,
                                             int srcDevice, size_t count, WARPLAB_STREAM);
 WARPLAB_API cudaError_t cudaMemset(void *devPtr, int value, size_t count);

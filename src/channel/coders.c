@@ -143,6 +143,10 @@ void code_occupancy(Codec *codec, void *value) {
   codec_real(codec, "waves", &occupancy->waves);
 }
 
+static void code_card(Codec *codec, uint32_t *card) {
+  if (codec_has(codec, "card", &(bool){*card != 0})) codec_u32(codec, "card", card);
+}
+
 void code_launch(Codec *codec, void *value) {
   LaunchRecord *launch = value;
   codec_text(codec, "kernel", &launch->kernel);
@@ -150,6 +154,7 @@ void code_launch(Codec *codec, void *value) {
   codec_triple(codec, "block", launch->block);
   codec_u64(codec, "shared_bytes", &launch->shared_bytes);
   codec_u64(codec, "stream", &launch->stream);
+  code_card(codec, &launch->card);
   codec_real(codec, "estimated_ms", &launch->estimated_ms);
   if (codec_has(codec, "replayed", &launch->is_replayed))
     codec_flag(codec, "replayed", &launch->is_replayed);
@@ -219,6 +224,7 @@ void code_work(Codec *codec, void *value) {
   unsigned kind = work->kernel ? KERNEL : work->transfer.kind == TRANSFER_FILL ? FILL : COPY;
   CODEC_NAME(codec, "kind", &kind, kinds);
   codec_u64(codec, "stream", &work->stream);
+  code_card(codec, &work->card);
   codec_real(codec, "start_ms", &work->start_ms);
   codec_real(codec, "end_ms", &work->end_ms);
   if (kind == KERNEL)

@@ -26,7 +26,8 @@ typedef struct {
   const char *kernel; // demangled, without parameters
   uint32_t grid[3], block[3];
   uint64_t shared_bytes;
-  uint64_t stream;     // a small number; 0 for the default stream
+  uint64_t stream; // a small number; 0 for the default stream
+  uint32_t card;
   double estimated_ms; // 0 if no estimate was made
   bool is_replayed;    // from an equal launch, without running
   bool is_profiled;    // or else the rest is zero
@@ -108,6 +109,7 @@ typedef struct {
   const char *kernel; // or NULL for a transfer
   Transfers transfer;
   uint64_t stream;
+  uint32_t card;
   uint32_t process; // the command fills it in
   double start_ms, end_ms;
 } WorkRecord;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "device/cards.h"
 #include "device/device.h"
 
 // SETTING(field, variable)
@@ -24,6 +25,7 @@
   SETTING(progress, "WARPLAB_PROGRESS")                                                            \
   SETTING(echo, "WARPLAB_ECHO")                                                                    \
   SETTING(threads, "WARPLAB_THREADS")                                                              \
+  SETTING(gpus, "WARPLAB_GPUS")                                                                    \
   SETTING(work_limit, "WARPLAB_WORK_LIMIT")                                                        \
   SETTING(is_lab, "WARPLAB_LAB")                                                                   \
   SETTING(audit, "WARPLAB_AUDIT")                                                                  \
@@ -79,6 +81,12 @@ Settings settings_read(void) {
 #undef NUMBER
 #undef STRING
   return settings;
+}
+
+unsigned settings_card_count(const Settings *settings) {
+  uint64_t count = settings->gpus;
+  if (!count) count = read_number("OMPI_COMM_WORLD_LOCAL_SIZE", read_number("MPI_LOCALNRANKS", 1));
+  return count > MOST_CARDS ? MOST_CARDS : count ? (unsigned)count : 1;
 }
 
 static Settings current;

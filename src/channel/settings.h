@@ -27,6 +27,7 @@ typedef struct {
   const char *device;  // "h100"
   const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
   unsigned threads;    // 0 for one per core
+  unsigned gpus;       // --gpus, or 0: see settings_card_count
   uint64_t seed;
   bool is_lab; // a lab is being judged: see gpu/observe/lab
   AuditKind audit;
@@ -43,6 +44,10 @@ const char **settings_environment(Arena *arena, const Settings *settings);
 // The settings in this process's environment, with defaults for those missing or malformed.
 // The strings point into the environment.
 Settings settings_read(void);
+
+// How many cards this process has: as --gpus says, or else one for each of MPI's ranks on this
+// computer, or else one.
+unsigned settings_card_count(const Settings *settings);
 
 // settings_read, done once. Safe from any thread.
 const Settings *settings_current(void);

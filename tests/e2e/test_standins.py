@@ -253,20 +253,22 @@ def test_a_second_gpu_is_refused_unless_the_program_does_without(warplab):
     assert sh(warplab, "gcc a.c -lcudart; ./a.out").returncode == 0
     assert "names no device" in warplab.start("./a.out", env={"WARPLAB_DEVICE": "h10"}).stderr
     result = warplab("exec", "--", "./a.out", "needed")
-    assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
+    assert (result.returncode, "`--gpus 2`" in result.stderr) == (122, True)
+    assert warplab("exec", "--gpus", "2", "--", "./a.out", "needed").returncode == 0
 
 
-def test_a_program_for_peers_that_gives_up_at_once_is_refused(warplab):
+def test_a_program_that_counts_the_gpus_and_gives_up_is_told_the_flag(warplab):
     main = """int main(int n, char **v) {
       int count;
+      void *p;
       cudaGetDeviceCount(&count);
-      if (count > 1) return cudaDeviceEnablePeerAccess(1, 0);
-      return n > 1 ? cudaDeviceSynchronize() : cudaGetLastError();
+      return n > 1 ? cudaMalloc(&p, 4) + cudaFree(p) : 2;
     }"""
     write(warplab, {"a.c": "#include <cuda_runtime_api.h>\n" + main})
-    assert sh(warplab, "gcc a.c -lcudart; ./a.out goes-on").returncode == 0
+    result = sh(warplab, "gcc a.c -lcudart; ./a.out goes-on")
+    assert (result.returncode, "--gpus" in result.stderr) == (0, False)
     result = warplab("exec", "--", "./a.out")
-    assert (result.returncode, "several GPUs" in result.stderr) == (122, True)
+    assert (result.returncode, "`--gpus 2`" in result.stderr) == (2, True)
 
 
 def test_a_program_that_loads_the_driver_is_refused_if_it_needs_it(warplab):

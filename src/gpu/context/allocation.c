@@ -8,7 +8,8 @@
 enum { DRIVER_BYTES = 512 << 20 };
 
 uint64_t allocation_free_bytes(const Context *context) {
-  return context->device->memory_bytes - DRIVER_BYTES - context->allocated_bytes;
+  return context->device->memory_bytes - DRIVER_BYTES -
+         context->platform->cards[context->card].allocated_bytes;
 }
 
 Allocation *allocation_of(const Platform *platform, const Region *region) {
@@ -20,11 +21,29 @@ const Region *allocation_freed_at(const Platform *platform, uint64_t address) {
   return region && region->freed && address - region->address < region->size ? region : NULL;
 }
 
+void allocation_place(const Platform *platform, Region *region, unsigned card) {
+  const Allocation *allocation = allocation_of(platform, region);
+  CardSet peers =
+      allocation && allocation->pool ? allocation->pool->peers : platform->cards[card].peers;
+  region->card = (uint8_t)card;
+  region->barred_cards = (CardSet) ~(peers | card_bit(card));
+}
+
+void allocation_update_peers(Platform *platform) {
+  for (Region *region = memory_next(platform->memory, 0); region;
+       region = memory_next(platform->memory, region->address + 1))
+    if (allocation_of(platform, region) ? region->kind == REGION_DEVICE : region->barred_cards)
+      allocation_place(platform, region, region->card);
+  if (platform->repeats) launches_forget(&platform->repeats->launches);
+}
+
 static Allocation *add(Allocation allocation) {
   Platform *platform = allocation.context->platform;
   Allocation *kept = alloc_zeroed(1, sizeof *kept);
   *kept = allocation;
   *map_slot(&platform->allocations, &kept->region, sizeof(Region *)) = kept;
+  if (kept->region->kind == REGION_DEVICE)
+    allocation_place(platform, kept->region, kept->context->card);
   kept->region->allocated_by = platform->call.caller;
   NOTIFY(platform, allocated, kept->region, platform->call);
   return kept;
@@ -56,7 +75,7 @@ Allocation *allocation_on_device(Context *context, DeviceRequest request, Failur
   Region *region = memory_allocate_at(platform->memory, REGION_DEVICE, request.address, bytes,
                                       platform->call.name);
   if (!region) return fail_on_host(platform, bytes, failure);
-  context->allocated_bytes += bytes;
+  platform->cards[context->card].allocated_bytes += bytes;
   if (request.pool) pool_take(request.pool, bytes);
   region->pitch = request.pitch;
   return add((Allocation){context, region, .pool = request.pool});
@@ -83,7 +102,7 @@ void allocation_release(Allocation *allocation) {
   Platform *platform = allocation->context->platform;
   Region *region = allocation->region;
   NOTIFY(platform, freeing, region, platform->call);
-  if (region->kind == REGION_DEVICE) allocation->context->allocated_bytes -= region->size;
+  if (region->kind == REGION_DEVICE) platform->cards[region->card].allocated_bytes -= region->size;
   if (allocation->pool) pool_return(allocation->pool, region->size);
   region->freed_by = platform->call.caller;
   *map_slot(&platform->allocations, &region, sizeof(Region *)) = NULL;

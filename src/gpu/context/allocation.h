@@ -27,6 +27,11 @@ Allocation *allocation_on_host(Context *context, RegionKind kind, size_t bytes, 
 Allocation *allocation_register(Context *context, void *pointer, size_t bytes);
 void allocation_release(Allocation *allocation);
 
+// The region lies on that card, and only it and its peers may reach it.
+void allocation_place(const Platform *platform, Region *region, unsigned card);
+// After the peers of a card or of a pool have changed.
+void allocation_update_peers(Platform *platform);
+
 // NULL for a variable, and for memory that a kernel allocated.
 Allocation *allocation_of(const Platform *platform, const Region *region);
 // The freed region that held `address`, or NULL.

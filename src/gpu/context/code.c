@@ -1,6 +1,7 @@
 #include "gpu/context/code.h"
 
 #include "base/demangle.h"
+#include "gpu/context/allocation.h"
 
 // How the image that nvcc puts in place of the PTX text begins.
 #define NVCC_IMAGE_MAGIC "\x50\xed\x55\xba"
@@ -55,13 +56,18 @@ Region *code_variable(CodeFile *file, const char *symbol, Failure *failure) {
   Diag diag = {0};
   Region *region = image_variable(file->module, symbol, &diag);
   if (!region) refuse(failure, &diag);
+  // Only here does the host learn the address, and so can pass it to another card.
+  else if (!region_is_host_visible(region))
+    allocation_place(file->context->platform, region, file->context->card);
   return region;
 }
 
-bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, Failure *failure) {
+bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, bool initializes,
+                        Failure *failure) {
   Diag diag = {0};
   return load(file, failure) &&
-         (image_bind_variable(file->module, symbol, region, &diag) || refuse(failure, &diag));
+         (image_bind_variable(file->module, symbol, region, initializes, &diag) ||
+          refuse(failure, &diag));
 }
 
 KernelFunction *code_function(CodeFile *file, const char *symbol) {

@@ -29,8 +29,9 @@ void code_reset(Context *context);
 
 // The memory of a __device__ or __constant__ variable. NULL on failure.
 Region *code_variable(CodeFile *file, const char *symbol, Failure *failure);
-// Makes a __managed__ variable live in `region`, with its first value.
-bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, Failure *failure);
+// Makes a __managed__ variable live in `region`, which gets its first value if `initializes`.
+bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, bool initializes,
+                        Failure *failure);
 
 // Only names it, which costs nearly nothing. `symbol` is not copied.
 KernelFunction *code_function(CodeFile *file, const char *symbol);

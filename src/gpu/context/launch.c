@@ -29,6 +29,7 @@ bool launch_prepare(const LaunchRequest *request, Launch *launch, Failure *failu
       .dynamic_shared_bytes = (uint32_t)request->shared_bytes,
       .parameters = pack_parameters(context, kernel_info(function->kernel), request->arguments),
       .is_cooperative = request->is_cooperative,
+      .card = context->card,
       .multiprocessors = context->device->multiprocessors,
       .heap_bytes = context->limits.heap_bytes,
       .stack_bytes = context->limits.stack_bytes,
@@ -73,7 +74,8 @@ static void list_launch(Platform *platform, const Work *work) {
                          .grid = {grid.x, grid.y, grid.z},
                          .block = {block.x, block.y, block.z},
                          .shared_bytes = info->static_shared_bytes + launch->dynamic_shared_bytes,
-                         .stream = work->stream,
+                         .stream = work->is_in_default_stream ? 0 : work->stream,
+                         .card = work->card,
                          .is_replayed = work->is_replayed};
   profiler_describe_launch(platform->profiler, &record);
   trace_add_launch(platform->trace, &record);

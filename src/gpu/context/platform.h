@@ -1,5 +1,5 @@
 // What all the devices of a host share: its address space, the observers of its work, what its
-// kernels print, and the call that it is in. Each device has a Context (context.h) on a platform.
+// kernels print, and the call that it is in. A program uses a card through a Context (context.h).
 //
 // Nothing in this folder knows an API, keeps state outside these two objects, or ends the process.
 // Callers serialize all use of a platform and of its contexts.
@@ -15,9 +15,17 @@
 #include "gpu/observe/lab/trace.h"
 #include "gpu/observe/profile/profile.h"
 
+// What the contexts on one card share.
+typedef struct {
+  uint64_t allocated_bytes;
+  CardSet peers; // whose kernels may reach its memory
+} CardState;
+
 typedef struct {
   const Settings *settings;
   const Device *device; // what each of its devices stands for
+  CardState cards[MOST_CARDS];
+  unsigned context_count;
   AddressSpace *memory;
   Engine *engine;
   Mapper mapper;

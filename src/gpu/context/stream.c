@@ -1,9 +1,17 @@
 #include "gpu/context/stream.h"
 
+static bool has_had(const Context *context, StreamId id) {
+  VEC_FOR_EACH (known, &context->stream_ids)
+    if (*known == id) return true;
+  return false;
+}
+
 static Stream *new_stream(Context *context, bool is_blocking) {
   Stream *stream = handle_create(&context->platform->streams, sizeof *stream);
   // An object that is used again is still in its context's list, and keeps its branches.
   if (stream->context != context) {
+    if (!stream->context || !has_had(context, stream->handle.id))
+      VEC_PUSH(&context->stream_ids, stream->handle.id);
     stream->is_ahead_of_legacy = false;
     stream->branches.count = 0;
   }
@@ -20,6 +28,9 @@ Stream *stream_legacy(Context *context) {
   if (!context->legacy) {
     context->legacy = new_stream(context, true);
     context->legacy->is_implicit = true;
+    // To the streams of other contexts, it is one that waits for none of them.
+    StreamId id = context->legacy->handle.id;
+    if (id) NOTIFY(context->platform, stream_created, id, true, context->platform->call);
   }
   return context->legacy;
 }
@@ -69,6 +80,8 @@ bool stream_begin_work(Stream *stream, Work *work) {
   Platform *platform = stream->context->platform;
   if (stream->context->fault != LAUNCH_DONE) return false;
   work->stream = stream_advance(stream);
+  work->card = work->launch ? work->launch->card : stream->context->card;
+  work->is_in_default_stream = stream_is_legacy(stream);
   work->call = platform->call;
   work->graph = platform->graph;
   NOTIFY(platform, begin_work, work);

@@ -67,6 +67,7 @@ typedef enum {
   FAULT_FREED,
   FAULT_MISALIGNED,
   FAULT_READ_ONLY,
+  FAULT_OTHER_CARD,
   FAULT_UNMAPPED,       // no region is anywhere near: a null, host or garbage pointer
   FAULT_BAD_FREE,       // free() of something that malloc() did not return, or twice
   FAULT_STACK_OVERFLOW, // calls nest too deeply

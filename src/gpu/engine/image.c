@@ -126,13 +126,15 @@ Region *image_variable(Module *module, const char *symbol, Diag *diag) {
   return variable ? place_variable(module->image, module->linked, variable, diag) : NULL;
 }
 
-bool image_bind_variable(Module *module, const char *symbol, Region *region, Diag *diag) {
+bool image_bind_variable(Module *module, const char *symbol, Region *region, bool initializes,
+                         Diag *diag) {
   const PtxVariable *variable = named_variable(module, symbol, diag);
   if (!variable) return false;
   LinkedVariable linked = link_variable(module->linked, variable);
   if (!linked.variable || linked.variable->bytes > region->size)
     return diag_error(diag, "the managed variable `%s` differs between host and device", symbol);
   *slot_by_address(&module->image->regions, linked.variable) = region;
+  if (!initializes) return true;
   memset(region->bytes, 0, region->size);
   return initialize(module->image, linked, region, diag);
 }

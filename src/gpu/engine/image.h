@@ -21,8 +21,10 @@ void image_destroy(Image *image);
 Module *image_add_module(Image *image, const char *ptx, size_t length, Diag *diag);
 // What it was compiled for, as 80 for sm_80.
 unsigned image_module_target(const Module *module);
-// Makes a __managed__ variable live in `region`, with its first value. Call it before any use.
-bool image_bind_variable(Module *module, const char *symbol, Region *region, Diag *diag);
+// Makes a __managed__ variable live in `region`, which gets its first value if `initializes`. Call
+// it before any use.
+bool image_bind_variable(Module *module, const char *symbol, Region *region, bool initializes,
+                         Diag *diag);
 // A __device__ or __constant__ variable, allocated and initialized at its first use.
 Region *image_variable(Module *module, const char *symbol, Diag *diag);
 // A kernel, decoded at the first request. NULL if it is missing or needs something unsupported,

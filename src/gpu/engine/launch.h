@@ -22,6 +22,7 @@ struct Launch {
   const void *parameters; // laid out as KernelInfo says
   bool is_cooperative;    // all its blocks are resident, so they may wait for each other
   // Of the device:
+  unsigned card;
   uint32_t multiprocessors;
   uint32_t resident_blocks;           // how many blocks of this kernel can run at once
   uint64_t heap_bytes;                // cudaLimitMallocHeapSize
@@ -67,6 +68,11 @@ typedef struct {
 } LaunchResult;
 
 void launch_add_observer(Launch *launch, const Observer *observer);
+
+// Whatever runs blocks must ask this of each region that an address leads to.
+static inline bool launch_is_barred_from(const Launch *launch, const Region *region) {
+  return region->barred_cards & card_bit(launch->card);
+}
 
 // For whatever runs blocks: see `reaches` in events.h.
 static inline void launch_announce_reach(const Launch *launch, uint32_t site, Region *region) {

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/diag.h"
+#include "device/cards.h"
 
 typedef enum {
   REGION_DEVICE,   // cudaMalloc and its relatives
@@ -29,7 +30,9 @@ typedef struct Region {
   _Atomic uint64_t *written_bits;  // of REGION_DEVICE: a bit per byte, which overrides its mark
   _Atomic uint64_t written_prefix; // so many leading bytes are known to be written
   RegionKind kind;
-  bool is_dynamic; // of REGION_SHARED: its size is given at the launch
+  bool is_dynamic;      // of REGION_SHARED: its size is given at the launch
+  uint8_t card;         // that holds it, unless the host can reach it
+  CardSet barred_cards; // whose kernels cannot reach it
   _Atomic bool freed;
   _Atomic bool prefix_is_stale; // the running launch may have written past `written_prefix`
   uint64_t id;                  // never reused
@@ -58,6 +61,7 @@ static inline Region region_description(const Region *region) {
                   .size = region->size,
                   .kind = region->kind,
                   .is_dynamic = region->is_dynamic,
+                  .card = region->card,
                   .freed = region->freed,
                   .name = region->name,
                   .pitch = region->pitch,

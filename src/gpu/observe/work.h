@@ -11,7 +11,8 @@
 #include "channel/record.h"
 #include "gpu/engine/launch.h"
 
-// Small numbers, which are used again after a destroy. Stream 0 is the legacy default stream.
+// Small numbers, which are used again after a destroy. Stream 0 is the legacy default stream;
+// with several cards, stream i is card i's.
 typedef uint32_t StreamId;
 typedef uint32_t EventId;
 
@@ -60,7 +61,9 @@ typedef struct {
 typedef struct {
   WorkKind kind;
   StreamId stream;
-  Call call; // in a graph, the one that described the node
+  unsigned card;
+  bool is_in_default_stream; // the legacy one of its context
+  Call call;                 // in a graph, the one that described the node
   GraphLaunch graph;
   Launch *launch;                    // WORK_KERNEL: `begin_work` may add an Observer to it
   const struct LibraryWork *library; // WORK_LIBRARY: see library_work.h
@@ -101,6 +104,7 @@ bool work_is_pinned(const Work *work);
 // What it writes or, if it writes nothing, what it reads.
 uint64_t work_bytes(const Work *work);
 
+// WAIT_FOR_DEVICE is for all work so far. With several contexts, a wait for one is told by streams.
 typedef enum { WAIT_FOR_DEVICE, WAIT_FOR_STREAM, WAIT_FOR_EVENT } HostWaitKind;
 
 // The host goes on only after this work. It comes from a synchronize, a query that succeeded, a

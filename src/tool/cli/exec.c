@@ -15,8 +15,8 @@
 #define EXEC_OPTIONS                                                                               \
   OPTIONS(&option_include, &option_define, &option_undefine, &option_optimize, &option_standard,   \
           &option_warning, &option_library, &option_library_folder, &option_gpu, &option_device,   \
-          &option_no_check, &option_profile, &option_json, &option_html, &option_threads,          \
-          &option_seed, &option_clock, &option_timeout)
+          &option_gpus, &option_no_check, &option_profile, &option_json, &option_html,             \
+          &option_threads, &option_seed, &option_clock, &option_timeout)
 
 // The command may change its folder before it compiles.
 static Strings compiler_flags(Arena *arena, const CommandLine *line) {

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "device/cards.h"
 #include "tool/course/files.h"
 #include "tool/page/page.h"
 #include "tool/report/report.h"
@@ -41,6 +42,12 @@ const Option option_device = {.name = "--device",
                               .kind = OPTION_TEXT,
                               .value = "NAME",
                               .help = "the card that the virtual GPU stands for (default h100)"};
+const Option option_gpus = {.name = "--gpus",
+                            .kind = OPTION_NUMBER,
+                            .value = "N",
+                            .help = "how many such cards there are (default 1)",
+                            .least = 1,
+                            .most = MOST_CARDS};
 const Option option_json = {
     .name = "--json", .kind = OPTION_TEXT, .value = "FILE", .help = "write the result as JSON"};
 const Option option_html = {
@@ -95,6 +102,7 @@ Settings options_settings(const CommandLine *line, const Device *device) {
   settings.page = option_given(line, &option_html);
   settings.host_clock = option_is(line, &option_clock, "host");
   settings.threads = (unsigned)option_number(line, &option_threads, settings.threads);
+  settings.gpus = (unsigned)option_number(line, &option_gpus, settings.gpus);
   settings.seed = option_number(line, &option_seed, settings.seed);
   return settings;
 }
@@ -123,7 +131,8 @@ int options_check_outputs(Arena *arena, const CommandLine *line) {
 }
 
 int options_check_run(Arena *arena, const CommandLine *line) {
-  const Option *const virtual_only[] = {&option_device, &option_profile, &option_threads};
+  const Option *const virtual_only[] = {&option_device, &option_gpus, &option_profile,
+                                        &option_threads};
   for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
     if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
       return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",

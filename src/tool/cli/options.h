@@ -7,7 +7,7 @@
 
 extern const Option option_gpu, option_device, option_json, option_html, option_solution;
 extern const Option option_no_check, option_profile, option_threads, option_seed, option_clock;
-extern const Option option_timeout;
+extern const Option option_timeout, option_gpus;
 extern const Option option_include, option_define, option_undefine, option_optimize;
 extern const Option option_standard, option_warning, option_relaxed, option_library,
     option_library_folder;

@@ -153,8 +153,8 @@ const Command command_run = {
     .passes_arguments = true,
     .options = OPTIONS(&option_include, &option_define, &option_undefine, &option_optimize,
                        &option_standard, &option_warning, &option_relaxed, &option_library,
-                       &option_library_folder, &option_gpu, &option_device, &option_no_check,
-                       &option_profile, &option_json, &option_html, &option_threads, &option_seed,
-                       &option_clock, &option_timeout, &option_solution, &option_file,
-                       &option_dialect, &option_pack),
+                       &option_library_folder, &option_gpu, &option_device, &option_gpus,
+                       &option_no_check, &option_profile, &option_json, &option_html,
+                       &option_threads, &option_seed, &option_clock, &option_timeout,
+                       &option_solution, &option_file, &option_dialect, &option_pack),
     .run = run_files};

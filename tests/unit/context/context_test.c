@@ -18,7 +18,7 @@ static const char PTX[] = ".version 7.0\n.target sm_80\n.address_size 64\n"
 static VEC(Context *) contexts;
 
 static Context *context_on(Platform *platform) {
-  VEC_PUSH(&contexts, context_create(platform));
+  VEC_PUSH(&contexts, context_create(platform, platform->context_count));
   return VEC_LAST(&contexts);
 }
 
@@ -68,7 +68,7 @@ TEST(two_contexts_have_their_own_variables_memory_and_faults) {
   context_reset(first);
   assert_int_equal(total_in(one), 5);
   assert_int_equal(total_in(other), 7);
-  assert_int_equal(first->allocated_bytes, 0);
+  assert_int_equal(platform->cards[0].allocated_bytes, 0);
   assert_false(kept.region->freed);
 }
 

@@ -23,7 +23,7 @@ static int destroy(void **state) {
 }
 
 static int64_t start(Timeline *timeline, StreamId stream, CardEngine engine, int64_t ns) {
-  return timeline_schedule(timeline, stream, engine, 0, ns, ns).start;
+  return timeline_schedule(timeline, stream, 0, engine, 0, ns, ns).start;
 }
 
 static void only_different_streams_and_engines_overlap(void **state) {
@@ -42,8 +42,8 @@ static void later_work_takes_a_gap_that_is_long_enough(void **state) {
 }
 
 static void small_kernels_share_the_card(void **state) {
-  timeline_schedule(*state, 1, ENGINE_COMPUTE, 0, 1000, 10);
-  assert_int_equal(timeline_schedule(*state, 2, ENGINE_COMPUTE, 0, 1000, 10).end, 1010);
+  timeline_schedule(*state, 1, 0, ENGINE_COMPUTE, 0, 1000, 10);
+  assert_int_equal(timeline_schedule(*state, 2, 0, ENGINE_COMPUTE, 0, 1000, 10).end, 1010);
 }
 
 static void an_event_waits_for_its_stream_and_for_the_host(void **state) {

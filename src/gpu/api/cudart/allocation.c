@@ -94,7 +94,7 @@ cudaError_t cudaFree(void *devPtr) {
   if (!devPtr) return cudaSuccess;
   Allocation *allocation = NULL;
   TRY(allocation_to_free(devPtr, 1U << REGION_DEVICE | 1U << REGION_MANAGED, &allocation));
-  if (!allocation->pool) TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
+  if (!allocation->pool) TRY(runtime_wait_for_users(allocation->region));
   allocation_release(allocation);
   return cudaSuccess;
 }
@@ -112,14 +112,18 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
   if (!attributes) return fail_null("result");
   void *pointer = (void *)ptr;
   const Region *region = memory_find(runtime.platform->memory, (uintptr_t)ptr);
+  const Allocation *allocation = region ? allocation_of(runtime.platform, region) : NULL;
+  int card = allocation ? (int)allocation->context->card : region ? region->card : 0;
   if (!region)
     *attributes =
         (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL, pointer};
   else if (region->kind == REGION_MANAGED)
-    *attributes = (cudaPointerAttributes){cudaMemoryTypeManaged, 0, pointer, pointer};
+    *attributes = (cudaPointerAttributes){cudaMemoryTypeManaged, card, pointer, pointer};
   else if (region_is_host_visible(region))
-    *attributes = (cudaPointerAttributes){cudaMemoryTypeHost, 0, pointer, pointer};
+    *attributes = (cudaPointerAttributes){cudaMemoryTypeHost, card, pointer, pointer};
   else
-    *attributes = (cudaPointerAttributes){cudaMemoryTypeDevice, 0, pointer, NULL};
+    *attributes = (cudaPointerAttributes){
+        cudaMemoryTypeDevice, card,
+        region->barred_cards & card_bit(runtime.context->card) ? NULL : pointer, NULL};
   return cudaSuccess;
 }

@@ -39,6 +39,7 @@ void capture_add(const Stream *stream, NodeOperation operation) {
   Membership in = capture_find(stream);
   GraphNodes *last = &in.member->last;
   operation.call = runtime.platform->call;
+  operation.context = runtime.context;
   GraphNode *node = graph_add(in.capture->graph, last->items, last->count, &operation);
   last->count = 0;
   VEC_PUSH(last, node);

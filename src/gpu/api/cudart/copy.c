@@ -43,14 +43,16 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, cudaMemcpy
 
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count) {
   API_CALL;
-  TRY(check_device(dstDevice ? dstDevice : srcDevice));
+  TRY(check_device(dstDevice));
+  TRY(check_device(srcDevice));
   return copy(blocking, dst, src, count, cudaMemcpyDeviceToDevice);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
                                 size_t count, cudaStream_t stream) {
   API_CALL;
-  TRY(check_device(dstDevice ? dstDevice : srcDevice));
+  TRY(check_device(dstDevice));
+  TRY(check_device(srcDevice));
   return copy(in_stream(stream), dst, src, count, cudaMemcpyDeviceToDevice);
 }
 
@@ -126,6 +128,25 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *p) {
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, cudaStream_t stream) {
   API_CALL;
   return copy_box(in_stream(stream), p);
+}
+
+static cudaError_t copy_peer_box(Transfer how, const cudaMemcpy3DPeerParms *p) {
+  if (!p) return fail_null("parameters");
+  TRY(check_device(p->dstDevice));
+  TRY(check_device(p->srcDevice));
+  return copy_box(how,
+                  &(cudaMemcpy3DParms){p->srcArray, p->srcPos, p->srcPtr, p->dstArray, p->dstPos,
+                                       p->dstPtr, p->extent, cudaMemcpyDeviceToDevice});
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *p) {
+  API_CALL;
+  return copy_peer_box(blocking, p);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *p, cudaStream_t stream) {
+  API_CALL;
+  return copy_peer_box(in_stream(stream), p);
 }
 
 // Fills

@@ -1,10 +1,15 @@
-// The one device: its flags and limits, waiting for it, and resetting it.
+// Choosing a device, its flags and limits, waiting for it, and resetting it.
 #include "gpu/api/cudart/capture.h"
 #include "gpu/api/cudart/graph_exec.h"
+#include "gpu/api/cudart/peers.h"
 #include "gpu/api/cudart/registry.h"
 #include "gpu/context/reset.h"
 
 enum { MAX_STACK_BYTES = 512 * 1024, STACK_GRANULE = 16, MAX_FETCH_BYTES = 128 };
+
+static Preferences *preferences(void) {
+  return &context_state(runtime.context->number)->preferences;
+}
 
 // NULL for a limit that changes no result.
 static uint64_t *limit_in_context(cudaLimit limit) {
@@ -16,7 +21,7 @@ static uint64_t *limit_in_context(cudaLimit limit) {
 
 static size_t get_limit(cudaLimit limit) {
   if (limit_in_context(limit)) return *limit_in_context(limit);
-  if (runtime.preferences.has_limit[limit]) return runtime.preferences.limits[limit];
+  if (preferences()->has_limit[limit]) return preferences()->limits[limit];
   switch (limit) {
   case cudaLimitDevRuntimePendingLaunchCount: return 2048;
   case cudaLimitMaxL2FetchGranularity: return 64;
@@ -29,8 +34,8 @@ static void set_limit(cudaLimit limit, size_t value) {
   if (in_context) {
     *in_context = value;
   } else {
-    runtime.preferences.has_limit[limit] = true;
-    runtime.preferences.limits[limit] = value;
+    preferences()->has_limit[limit] = true;
+    preferences()->limits[limit] = value;
   }
 }
 
@@ -88,12 +93,15 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 
 cudaError_t cudaGetDeviceCount(int *count) {
   API_QUERY;
-  return give(count, 1);
+  TRY(give(count, (int)cards_visible()));
+  runtime.needs.has_counted = true;
+  return check_any_device();
 }
 
 cudaError_t cudaGetDevice(int *device) {
   API_QUERY;
-  return give(device, 0);
+  TRY(check_any_device());
+  return give(device, (int)runtime.context->card);
 }
 
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
@@ -103,7 +111,9 @@ cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
 
 cudaError_t cudaSetDevice(int device) {
   API_QUERY;
-  return check_device(device);
+  TRY(check_device(device));
+  runtime_thread.current = context_state((unsigned)device);
+  return cudaSuccess;
 }
 
 cudaError_t cudaSetValidDevices(int *devices, int count) {
@@ -111,6 +121,7 @@ cudaError_t cudaSetValidDevices(int *devices, int count) {
   if (count < 0 || (count && !devices))
     return fail(cudaErrorInvalidValue, "there is no list of %d devices", count);
   for (int i = 0; i < count; i++) TRY(check_device(devices[i]));
+  if (count && !runtime_thread.current) runtime_thread.current = context_state((unsigned)*devices);
   return cudaSuccess;
 }
 
@@ -118,7 +129,7 @@ static cudaError_t set_flags(unsigned flags) {
   TRY(check_flags(flags, cudaDeviceMask));
   if (__builtin_popcount(flags & cudaDeviceScheduleMask) > 1)
     return fail(cudaErrorInvalidValue, "the flags name more than one way of scheduling");
-  runtime.preferences.flags = flags;
+  preferences()->flags = flags;
   return cudaSuccess;
 }
 
@@ -126,6 +137,7 @@ cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
   API_QUERY;
   TRY(check_device(device));
   TRY(check_flags(flags, cudaInitDeviceFlagsAreValid));
+  runtime.context = context_state((unsigned)device)->context;
   return flags ? set_flags(deviceFlags) : cudaSuccess;
 }
 
@@ -136,20 +148,20 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
   API_QUERY;
-  return give((int *)flags, (int)(runtime.preferences.flags | cudaDeviceMapHost));
+  return give((int *)flags, (int)(preferences()->flags | cudaDeviceMapHost));
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
   API_CALL;
   if ((unsigned)config > cudaFuncCachePreferEqual)
     return fail(cudaErrorInvalidValue, "there is no configuration %d", (int)config);
-  runtime.preferences.cache = config;
+  preferences()->cache = config;
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
   API_CALL;
-  return give((int *)config, (int)runtime.preferences.cache);
+  return give((int *)config, (int)preferences()->cache);
 }
 
 // Banks have been four bytes wide, whatever is asked for, on every card in the table.
@@ -162,25 +174,6 @@ cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
   API_CALL;
   return give((int *)config, cudaSharedMemBankSizeFourByte);
-}
-
-cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer) {
-  API_QUERY;
-  TRY(check_device(device ? device : peer));
-  return give(canAccess, 0);
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  API_CALL;
-  TRY(check_device(peer));
-  TRY(check_flags(flags, 0));
-  return fail(cudaErrorPeerAccessUnsupported, "a device is not its own peer");
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  API_CALL;
-  TRY(check_device(peer));
-  return fail(cudaErrorPeerAccessNotEnabled, "a device is not its own peer");
 }
 
 cudaError_t cudaCtxResetPersistingL2Cache(void) {
@@ -204,11 +197,15 @@ cudaError_t cudaDeviceReset(void) {
   runtime.context->host_knows_fault = false;
   TRY(runtime_admit());
   TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
-  captures_reset();
-  graph_execs_reset();
-  graphs_reset();
+  // A graph may hold the work of any context, so it lasts while there are others.
+  if (runtime.platform->context_count == 1) {
+    captures_reset();
+    graph_execs_reset();
+    graphs_reset();
+  }
+  peers_reset(runtime.context->card);
   context_reset(runtime.context);
   registry_reset();
-  runtime.preferences = (Preferences){0};
+  *preferences() = (Preferences){0};
   return cudaSuccess;
 }

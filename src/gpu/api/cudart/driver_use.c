@@ -4,11 +4,11 @@
 
 #include "channel/channel.h"
 #include "gpu/api/cudart/runtime.h"
-#include "gpu/api/cudart/several_gpus.h"
 
 static void end_call(void *self, Call call) {
   (void)self;
-  runtime.needs.went_on_after_driver |= call_uses_gpu(call);
+  runtime.needs.went_on_after_driver |=
+      text_starts_with(call.name, "cuda") && !strstr(call.name, "Error");
 }
 
 static void process_exits(void *self, int status, uint64_t unprinted_bytes) {

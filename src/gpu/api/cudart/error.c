@@ -6,7 +6,6 @@
 
 #include "base/status.h"
 #include "channel/channel.h"
-#include "gpu/api/cudart/several_gpus.h"
 
 static const ErrorText error_texts[] = {
 #define WARPLAB_ERROR(name, code, message) {name, #name, message},
@@ -67,12 +66,6 @@ cudaError_t fail_for(const Failure *failure) {
                    .launch = failure->launch,
                    .is_machines_fault = kind == FAILURE_COMPUTER_FULL},
       "%s", failure->reason.message);
-}
-
-cudaError_t check_device(int device) {
-  if (device == 0) return cudaSuccess;
-  if (device == 1) several_gpus_note_second(runtime.platform->call);
-  return fail(cudaErrorInvalidDevice, "there is no device %d; the virtual GPU is device 0", device);
 }
 
 cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaError_t code) {

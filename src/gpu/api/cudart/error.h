@@ -31,8 +31,6 @@ static inline cudaError_t check_flags(unsigned flags, unsigned known) {
   return fail(cudaErrorInvalidValue, "it has no flag 0x%x", flags & ~known);
 }
 
-// That it is 0, the only one.
-cudaError_t check_device(int device);
 // That `pointer` is a live object of the table; it fails with `code`.
 cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaError_t code);
 

@@ -43,6 +43,7 @@ static cudaError_t record(cudaEvent_t event, cudaStream_t stream, unsigned flags
   TRY(event_resolve(event, &marker));
   Stream *resolved = NULL;
   TRY(stream_resolve_for_work(stream, &resolved));
+  TRY(check_same_context(marker->context, "event", resolved->context, "the stream"));
   if (flags) return add_node(cudaGraphNodeTypeEventRecord, event, resolved);
   if (capture_includes(resolved))
     capture_mark(resolved, marker);
@@ -111,6 +112,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
   Event *first = NULL, *second = NULL;
   TRY(resolve_timed(start, "first", &first));
   TRY(resolve_timed(end, "second", &second));
+  TRY(check_same_context(first->context, "first event", second->context, "the second"));
   *ms = event_elapsed_ms(first, second);
   return cudaSuccess;
 }

@@ -17,7 +17,8 @@ typedef struct {
 // other borrows them.
 typedef struct {
   cudaGraphNodeType type;
-  Call call; // that described it, which is where findings point
+  Call call;        // that described it, which is where findings point
+  Context *context; // that was current then
   union {
     cudaKernelNodeParams kernel;
     cudaMemcpy3DParms copy;

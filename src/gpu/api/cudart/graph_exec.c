@@ -121,6 +121,7 @@ static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream)
   if (step->node && !step->node->is_disabled) {
     Call launch = runtime.platform->call;
     runtime.platform->call = step->node->operation.call;
+    runtime.context = step->node->operation.context;
     error = operation_run(&step->node->operation, stream);
     runtime.platform->call = launch;
   }

@@ -44,6 +44,7 @@ static cudaError_t check_readable(const GraphNode *node, cudaGraphNodeType type,
 
 static cudaError_t put(NodeTarget target, NodeOperation operation) {
   operation.call = runtime.platform->call;
+  operation.context = runtime.context;
   TRY(operation_check(&operation));
   if (target.kind == NEW_NODE) {
     if (!target.added) return fail_null("new node");

@@ -43,7 +43,7 @@ cudaError_t cudaMallocManaged(void **ptr, size_t size, unsigned flags) {
 static cudaError_t release(const void *pointer, RegionKind kind) {
   Allocation *allocation = NULL;
   TRY(allocation_to_free(pointer, 1U << kind, &allocation));
-  TRY(runtime_wait(WAIT_FOR_DEVICE, 0));
+  TRY(runtime_wait_for_users(allocation->region));
   allocation_release(allocation);
   return cudaSuccess;
 }

@@ -78,6 +78,8 @@ _Noreturn static void end_at_work_limit(const KernelInfo *kernel) {
 static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
   Stream *stream = NULL;
   TRY(stream_resolve_for_work(configuration.stream, &stream));
+  if (!runtime.platform->graph.serial)
+    TRY(check_same_context(stream->context, "stream", runtime.context, "the launch"));
   Launch launch;
   cudaError_t error = prepare(stub, configuration, arguments, &launch);
   if (error) return capture_spoil(stream, error);

@@ -7,31 +7,33 @@
 
 typedef struct CUmemPoolHandle_st {
   Handle handle;
+  unsigned card;
   PoolAccount account;
   int policies[cudaMemPoolAttrReleaseThreshold]; // by cudaMemPoolAttr; they change no result
 } MemoryPool;
 
-static MemoryPool *create(void) {
+static MemoryPool *create(unsigned card) {
   MemoryPool *pool = handle_create(&runtime.pools.all, sizeof *pool);
-  *pool = (MemoryPool){pool->handle, .policies = {[cudaMemPoolReuseFollowEventDependencies] = 1,
-                                                  [cudaMemPoolReuseAllowOpportunistic] = 1,
-                                                  [cudaMemPoolReuseAllowInternalDependencies] = 1}};
+  *pool = (MemoryPool){pool->handle, card,
+                       .policies = {[cudaMemPoolReuseFollowEventDependencies] = 1,
+                                    [cudaMemPoolReuseAllowOpportunistic] = 1,
+                                    [cudaMemPoolReuseAllowInternalDependencies] = 1}};
   return pool;
 }
 
-static MemoryPool *default_pool(void) {
-  if (!runtime.pools.by_default) runtime.pools.by_default = create();
-  return runtime.pools.by_default;
+static MemoryPool *default_pool(unsigned card) {
+  if (!runtime.pools.by_default[card]) runtime.pools.by_default[card] = create(card);
+  return runtime.pools.by_default[card];
 }
 
 MemoryPool *pool_of_graphs(void) {
   if (!runtime.pools.of_graphs)
-    (runtime.pools.of_graphs = create())->account.release_threshold = UINT64_MAX;
+    (runtime.pools.of_graphs = create(0))->account.release_threshold = UINT64_MAX;
   return runtime.pools.of_graphs;
 }
 
-static MemoryPool *current_pool(void) {
-  return runtime.pools.chosen ? runtime.pools.chosen : default_pool();
+static MemoryPool *current_pool(unsigned card) {
+  return runtime.pools.chosen[card] ? runtime.pools.chosen[card] : default_pool(card);
 }
 
 static void submit(Stream *stream, WorkKind kind, Region *region) {
@@ -43,7 +45,9 @@ cudaError_t pool_allocate_in(MemoryPool *pool, Stream *stream, uint64_t address,
                              void **pointer) {
   Failure failure;
   DeviceRequest request = {bytes, .address = address, .pool = &pool->account};
-  const Allocation *allocation = allocation_on_device(stream->context, request, &failure);
+  bool is_elsewhere = pool != runtime.pools.of_graphs && pool->card != stream->context->card;
+  Context *owner = is_elsewhere ? context_state(pool->card)->context : stream->context;
+  const Allocation *allocation = allocation_on_device(owner, request, &failure);
   if (!allocation) return fail_for(&failure);
   submit(stream, WORK_ALLOCATE, allocation->region);
   *pointer = (void *)(uintptr_t)allocation->region->address;
@@ -59,9 +63,10 @@ cudaError_t pool_free_in(Stream *stream, const void *pointer) {
 }
 
 static cudaError_t capture_allocation(const Stream *stream, size_t bytes, void **pointer) {
-  cudaMemAllocNodeParams allocation = {.poolProps = {.allocType = cudaMemAllocationTypePinned,
-                                                     .location = {cudaMemLocationTypeDevice, 0}},
-                                       .bytesize = bytes};
+  cudaMemAllocNodeParams allocation = {
+      .poolProps = {.allocType = cudaMemAllocationTypePinned,
+                    .location = {cudaMemLocationTypeDevice, (int)stream->context->card}},
+      .bytesize = bytes};
   TRY(graph_memory_reserve(&allocation));
   capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeMemAlloc, .allocation = allocation});
   *pointer = allocation.dptr;
@@ -82,7 +87,9 @@ static cudaError_t allocate(void **pointer, size_t bytes, MemoryPool *pool, cuda
 
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t stream) {
   API_CALL;
-  return allocate(devPtr, size, current_pool(), stream);
+  Stream *resolved = NULL;
+  TRY(stream_resolve(stream, &resolved));
+  return allocate(devPtr, size, current_pool(resolved->context->card), stream);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **devPtr, size_t size, cudaMemPool_t pool,
@@ -105,28 +112,30 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
   return cudaSuccess;
 }
 
-static cudaError_t give_pool(cudaMemPool_t *out, MemoryPool *pool, int device) {
+static cudaError_t give_pool(cudaMemPool_t *out, MemoryPool *find(unsigned card), int device) {
   if (!out) return fail_null("result");
   TRY(check_device(device));
-  *out = pool;
+  *out = find((unsigned)device);
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
   API_CALL;
-  return give_pool(pool, default_pool(), device);
+  return give_pool(pool, default_pool, device);
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
   API_CALL;
-  return give_pool(pool, current_pool(), device);
+  return give_pool(pool, current_pool, device);
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   API_CALL;
   TRY(check_device(device));
   TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
-  runtime.pools.chosen = pool;
+  if (pool->card != (unsigned)device)
+    return fail(cudaErrorInvalidValue, "the pool belongs to device %u", pool->card);
+  runtime.pools.chosen[device] = pool;
   return cudaSuccess;
 }
 
@@ -144,16 +153,16 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props
   API_CALL;
   if (!pool || !props) return fail_null(pool ? "properties" : "new pool");
   TRY(pool_check_properties(props));
-  *pool = create();
+  *pool = create((unsigned)props->location.id);
   return cudaSuccess;
 }
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   API_CALL;
   TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
-  if (pool == default_pool())
+  if (pool == default_pool(pool->card))
     return fail(cudaErrorInvalidValue, "the default pool cannot be destroyed");
-  if (pool == runtime.pools.chosen) runtime.pools.chosen = NULL;
+  if (pool == runtime.pools.chosen[pool->card]) runtime.pools.chosen[pool->card] = NULL;
   handle_destroy(&runtime.pools.all, &pool->handle);
   return cudaSuccess;
 }
@@ -211,16 +220,19 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
   return pool_get(pool, attr, value);
 }
 
-// The one device always has full access to its pools.
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *list, size_t count) {
   API_CALL;
   TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (count && !list) return fail_null("list");
   for (size_t i = 0; i < count; i++) {
     TRY(check_device(list[i].location.id));
-    if (list[i].flags != cudaMemAccessFlagsProtReadWrite)
+    unsigned card = (unsigned)list[i].location.id;
+    if (card == pool->card && list[i].flags != cudaMemAccessFlagsProtReadWrite)
       return fail(cudaErrorInvalidDevice, "a device cannot lose access to its own pool");
+    pool->account.peers &= (CardSet)~card_bit(card);
+    if (list[i].flags) pool->account.peers |= card_bit(card);
   }
+  allocation_update_peers(runtime.platform);
   return cudaSuccess;
 }
 
@@ -229,8 +241,10 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
   API_CALL;
   TRY(check_handle(&runtime.pools.all, pool, cudaErrorInvalidValue));
   if (!flags || !location) return fail_null(flags ? "location" : "result");
-  *flags = cudaMemAccessFlagsProtReadWrite;
-  return check_device(location->id);
+  TRY(check_device(location->id));
+  bool has_access = (pool->account.peers | card_bit(pool->card)) & card_bit((unsigned)location->id);
+  *flags = has_access ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
+  return cudaSuccess;
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep) {

@@ -40,7 +40,7 @@ __attribute__((constructor)) static void start(void) {
   const Settings *settings = settings_current();
   runtime.owner = getpid();
   runtime.platform = platform_create(settings, chosen_device(settings->device));
-  runtime.context = context_create(runtime.platform);
+  cards_install();
   // After the checks, because at exit it asks whether they found an error.
   VEC_PUSH(&runtime.platform->observers, several_gpus_observer);
   signals_install();

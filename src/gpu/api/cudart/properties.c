@@ -13,8 +13,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
   TRY(check_device(ordinal));
   const Device *device = runtime.context->device;
   const SmLimits *sm = device->sm;
+  CardIdentity identity = cards_identity((unsigned)ordinal);
   *prop = (cudaDeviceProp){
-      .uuid = {"warplab virtual"},
       .totalGlobalMem = device->memory_bytes,
       .unifiedFunctionPointers = device->major >= 9,
 #define PROPERTY(attribute, field, value) .field = (__typeof__(prop->field))(value),
@@ -23,6 +23,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
 #undef ATTRIBUTE
 #undef PROPERTY
   };
+  memcpy(prop->uuid.bytes, identity.uuid, sizeof identity.uuid);
   snprintf(prop->name, sizeof prop->name, "%s", device->product);
   return cudaSuccess;
 }
@@ -33,6 +34,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal)
   TRY(check_device(ordinal));
   const Device *device = runtime.context->device;
   const SmLimits *sm = device->sm;
+  CardIdentity identity = cards_identity((unsigned)ordinal);
   const struct {
     bool exists;
     int value;
@@ -53,7 +55,7 @@ cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device) {
   API_QUERY;
   if (!busId || length <= 0) return fail_null("result");
   TRY(check_device(device));
-  snprintf(busId, (size_t)length, "0000:01:00.0");
+  snprintf(busId, (size_t)length, "%s", cards_identity((unsigned)device).bus_text);
   return cudaSuccess;
 }
 
@@ -71,8 +73,10 @@ cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *busId) {
   } while (++count < 3 && *rest == ':');
   if (count < 2 || (*rest && *rest != '.'))
     return fail(cudaErrorInvalidValue, "this is no address like 0000:01:00.0");
-  if (parts[0] != 0 || parts[1] != 1 || parts[2] != 0)
-    return fail(cudaErrorInvalidDevice, "no device has this address");
-  *device = 0;
-  return cudaSuccess;
+  for (unsigned card = 0; card < cards_visible(); card++) {
+    if (parts[0] != 0 || parts[1] != cards_identity(card).bus || parts[2] != 0) continue;
+    *device = (int)card;
+    return cudaSuccess;
+  }
+  return fail(cudaErrorInvalidDevice, "no device has this address");
 }

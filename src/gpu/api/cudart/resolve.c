@@ -2,22 +2,33 @@
 
 #include "gpu/api/cudart/capture.h"
 
-static void destroy_at_thread_exit(void *stream) {
+// A thread's own, by the number of their context; NULL until one is needed.
+typedef VEC(Stream *) ThreadStreams;
+
+static void destroy_at_thread_exit(void *value) {
   API_QUERY;
-  capture_forget(stream);
-  stream_destroy(stream);
+  ThreadStreams *streams = value;
+  VEC_FOR_EACH (stream, streams) {
+    if (!*stream) continue;
+    capture_forget(*stream);
+    stream_destroy(*stream);
+  }
+  VEC_FREE(streams);
+  free(streams);
 }
 
 static Stream *thread_stream(void) {
   if (!runtime.has_stream_key)
     runtime.has_stream_key = pthread_key_create(&runtime.stream_key, destroy_at_thread_exit) == 0;
-  Stream *stream = pthread_getspecific(runtime.stream_key);
-  if (!stream) {
-    stream = stream_create(runtime.context, true);
-    stream->is_implicit = true;
-    pthread_setspecific(runtime.stream_key, stream);
+  ThreadStreams *streams = pthread_getspecific(runtime.stream_key);
+  if (!streams) pthread_setspecific(runtime.stream_key, streams = alloc_zeroed(1, sizeof *streams));
+  while (streams->count <= runtime.context->number) VEC_PUSH(streams, NULL);
+  Stream **stream = &streams->items[runtime.context->number];
+  if (!*stream) {
+    *stream = stream_create(runtime.context, true);
+    (*stream)->is_implicit = true;
   }
-  return stream;
+  return *stream;
 }
 
 cudaError_t stream_resolve(cudaStream_t handle, Stream **stream) {

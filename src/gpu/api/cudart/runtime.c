@@ -5,6 +5,7 @@
 Call runtime_enter(Call call) {
   pthread_mutex_lock(&runtime.lock);
   if (!runtime.owner) runtime.owner = getpid();
+  runtime.context = (runtime_thread.current ? runtime_thread.current : context_state(0))->context;
   return platform_begin_call(runtime.platform, call);
 }
 
@@ -27,15 +28,37 @@ cudaError_t runtime_sticky_error(void) {
   }
 }
 
-cudaError_t runtime_admit(void) {
-  if (runtime.in_callback)
-    return fail(cudaErrorNotPermitted, "a stream's callback may not call the runtime");
+static cudaError_t known_fault(void) {
   return runtime.context->host_knows_fault ? fail_quietly(runtime_sticky_error()) : cudaSuccess;
 }
 
+cudaError_t runtime_admit(void) {
+  if (runtime.in_callback)
+    return fail(cudaErrorNotPermitted, "a stream's callback may not call the runtime");
+  TRY(check_any_device());
+  runtime_thread.current = context_state(runtime.context->number);
+  return known_fault();
+}
+
 cudaError_t runtime_wait_quietly(HostWaitKind kind, uint32_t id) {
+  Context *current = runtime.context;
+  const Platform *platform = runtime.platform;
+  if (kind == WAIT_FOR_STREAM)
+    runtime.context = ((Stream *)platform->streams.objects.items[id])->context;
+  if (kind == WAIT_FOR_EVENT)
+    runtime.context = ((Event *)platform->events.objects.items[id])->context;
   context_wait(runtime.context, kind, id);
-  return runtime_admit();
+  cudaError_t error = known_fault();
+  runtime.context = current;
+  return error;
+}
+
+cudaError_t runtime_wait_for_users(const Region *region) {
+  FOR_EACH_LIVE (ContextState, other, &runtime.cards.contexts)
+    if (other->context != runtime.context &&
+        !(region->barred_cards & card_bit(other->context->card)))
+      context_wait(other->context, WAIT_FOR_DEVICE, 0);
+  return runtime_wait(WAIT_FOR_DEVICE, 0);
 }
 
 cudaError_t runtime_wait(HostWaitKind kind, uint32_t id) {

@@ -7,7 +7,7 @@
 //
 // Every function in src/gpu/api/cudart that is not an entry point expects the lock to be held.
 #pragma once
-#include "gpu/api/cudart/error.h"
+#include "gpu/api/cudart/cards.h"
 
 // Holds the lock until the entry point returns. For calls that work even after a kernel failed.
 #define API_QUERY                                                                                  \
@@ -27,5 +27,7 @@ cudaError_t runtime_sticky_error(void);
 
 // The host waits: kernels' text appears, and their failure is returned.
 cudaError_t runtime_wait(HostWaitKind kind, uint32_t id);
-// The same without the text.
+// For all the contexts that can reach the region, as before it is freed.
+cudaError_t runtime_wait_for_users(const Region *region);
+// As runtime_wait, without the text.
 cudaError_t runtime_wait_quietly(HostWaitKind kind, uint32_t id);

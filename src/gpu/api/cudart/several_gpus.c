@@ -1,55 +1,50 @@
 #include "gpu/api/cudart/several_gpus.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #include "channel/channel.h"
 #include "gpu/api/cudart/state.h"
-#include "gpu/observe/imports.h"
 
-#define REFUSAL "the virtual GPU does not support several GPUs, and this program "
-
-bool call_uses_gpu(Call call) {
-  return text_starts_with(call.name, "cuda") && !strstr(call.name, "Error");
+static void begin_work(void *self, const Work *work) {
+  (void)self, (void)work;
+  runtime.needs.has_used_card = true;
 }
 
-void several_gpus_note_second(Call call) {
-  if (!runtime.needs.used_second_at &&
-      (strstr(call.name, "SetDevice") || strstr(call.name, "Peer")))
-    runtime.needs.used_second_at = call.caller;
+static void allocated(void *self, Region *region, Call call) {
+  (void)self, (void)region, (void)call;
+  runtime.needs.has_used_card = true;
 }
 
-static void end_call(void *self, Call call) {
-  (void)self;
-  if (runtime.needs.has_made_other_calls || !call_uses_gpu(call)) return;
-  if (strstr(call.name, "DeviceCount"))
-    runtime.needs.counted_at = call.caller;
-  else
-    runtime.needs.has_made_other_calls = true;
+static void refuse(const UnmetNeeds *needs) {
+  char message[160];
+  snprintf(message, sizeof message,
+           "this program needs several GPUs, at least %u, and has %u: give warplab `--gpus %u`",
+           needs->missed_card + 1, runtime.cards.installed, needs->missed_card + 1);
+  channel_refused(message, NULL, (Location){.host_return = needs->missed_at});
 }
 
-static AnyFunction note_peer_call(const char *name, void *found) {
-  *(bool *)found |=
-      text_starts_with(name, "cuda") && strstr(name, "Peer") && !strstr(name, "CanAccess");
-  return NULL;
-}
-
-// A program that was written to move data between GPUs, and left on hearing that there is one.
-static bool gave_up_at_count(void) {
-  bool has_peer_calls = false;
-  if (runtime.needs.counted_at && !runtime.needs.has_made_other_calls)
-    imports_visit(note_peer_call, &has_peer_calls, false);
-  return has_peer_calls;
-}
-
+// A program that knows the count and still names a missing card has a bug, and a finding for it.
+// One that left on learning the count may have had other reasons, so it keeps its status.
 static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
-  (void)self;
-  (void)unprinted_bytes;
-  if (runtime.needs.used_second_at && (status || channel_has_errors()))
-    channel_refused(REFUSAL "needs device 1", NULL,
-                    (Location){.host_return = runtime.needs.used_second_at});
-  if (gave_up_at_count())
-    channel_refused(REFUSAL "ended on finding only one", NULL,
-                    (Location){.host_return = runtime.needs.counted_at});
+  (void)self, (void)unprinted_bytes;
+  const UnmetNeeds *needs = &runtime.needs;
+  const Settings *settings = runtime.platform->settings;
+  unsigned cards = runtime.cards.installed;
+  bool is_explained = needs->has_counted && settings->check;
+  if (needs->missed_at && !is_explained && (status || channel_has_errors()))
+    refuse(needs);
+  else if (needs->has_counted && !needs->has_used_card && (status || !needs->has_named_card) &&
+           cards < MOST_CARDS && !settings->is_lab) {
+    fflush(stdout);
+    fprintf(stderr,
+            "warplab: the program counted %u GPU%s and ended without using any; if it needs "
+            "more, give warplab `--gpus %u`\n",
+            cards, cards == 1 ? "" : "s",
+            cards == 1  ? 2
+            : cards < 4 ? 4
+                        : MOST_CARDS);
+  }
 }
 
-const WorkObserver several_gpus_observer = {.end_call = end_call, .process_exits = process_exits};
+const WorkObserver several_gpus_observer = {
+    .begin_work = begin_work, .allocated = allocated, .process_exits = process_exits};

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
   HandleTable all;
-  cudaMemPool_t chosen, by_default, of_graphs; // each NULL until it is needed
+  cudaMemPool_t chosen[MOST_CARDS], by_default[MOST_CARDS], of_graphs; // NULL until needed
 } PoolTables;
 
 // device.c: what the program may set and read back, though it changes no result. A reset zeroes it.
@@ -39,10 +39,27 @@ typedef struct {
   size_t limits[cudaLimitPersistingL2CacheSize + 1];
 } Preferences;
 
-// several_gpus.c and driver_use.c: signs that the program needs what is not supported.
+// A context with what the API keeps of it. It is the driver's CUcontext.
+typedef struct CUctx_st {
+  Handle handle; // its id is the context's number
+  Context *context;
+  Preferences preferences;
+  VEC(struct CodeFile *) files; // registry.c: one for each binary that it has been given
+} ContextState;
+
+// cards.c. The first contexts are the cards' primary ones, in order.
 typedef struct {
-  const void *used_second_at, *counted_at; // in the program's code, or NULL
-  bool has_made_other_calls;               // than the count, and those about errors
+  unsigned installed;
+  bool has_read_list; // CUDA_VISIBLE_DEVICES, which sets the next two
+  unsigned visible, slots[MOST_CARDS];
+  HandleTable contexts;
+} Cards;
+
+// several_gpus.c and driver_use.c: signs that the program needs more than it has.
+typedef struct {
+  const void *missed_at; // the first call that named a card which --gpus could give, or NULL
+  unsigned missed_card;
+  bool has_counted, has_named_card, has_used_card;
   bool went_on_after_driver;
 } UnmetNeeds;
 
@@ -51,15 +68,15 @@ typedef struct {
   pid_t owner;          // the process whose work this is
   volatile sig_atomic_t signal; // that asked it to end, or 0
   Platform *platform;
-  Context *context; // the current device's
+  Context *context; // of the call in progress: its thread's current one
+  Cards cards;
   bool hip_names, per_thread_streams, in_callback;
   bool has_stream_key;
-  pthread_key_t stream_key;             // to each thread's own stream
+  pthread_key_t stream_key;             // to each thread's own streams
   VEC(struct StreamHints) stream_hints; // by StreamId
   Registry registry;
   GraphTables graphs;
   PoolTables pools;
-  Preferences preferences;
   UnmetNeeds needs;
 } Runtime;
 
@@ -77,6 +94,7 @@ enum { MAX_NESTED_LAUNCHES = 16 };
 
 typedef struct {
   cudaError_t last_error;
+  ContextState *current; // or NULL, which to the runtime means the first card's
   Configuration pushed[MAX_NESTED_LAUNCHES];
   unsigned pushed_count;
   const void *popped_caller;
@@ -86,3 +104,7 @@ typedef struct {
 
 extern Runtime runtime;
 extern _Thread_local RuntimeThread runtime_thread;
+
+static inline ContextState *context_state(unsigned number) {
+  return (ContextState *)runtime.cards.contexts.objects.items[number];
+}

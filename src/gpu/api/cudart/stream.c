@@ -113,7 +113,7 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
   API_CALL;
   Stream *resolved = NULL;
   TRY(resolve_for_query(stream, &resolved, device));
-  *device = 0;
+  *device = (int)resolved->context->card;
   return cudaSuccess;
 }
 

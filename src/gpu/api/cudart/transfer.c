@@ -8,6 +8,7 @@
 
 #include "gpu/api/cudart/capture.h"
 #include "gpu/api/cudart/graph_memory.h"
+#include "gpu/api/cudart/peers.h"
 #include "gpu/api/cudart/registry.h"
 #include "gpu/api/cudart/resolve.h"
 #include "gpu/context/allocation.h"
@@ -172,7 +173,9 @@ cudaError_t transfer_copy(Transfer copy, cudaMemcpyKind kind) {
   TRY(check_ends(&copy, kind));
   if (!stream) return cudaSuccess;
   if (capture_includes(stream)) return capture_copy(stream, &copy, kind);
+  if (copy.mode == TRANSFER_BLOCKING) peers_hold(stream, &copy.to, &copy.from);
   stream_copy(stream, &copy.to, &copy.from);
+  if (copy.mode == TRANSFER_BLOCKING) peers_release(stream, &copy.to, &copy.from);
 
   if (copy.mode == TRANSFER_IN_GRAPH) return cudaSuccess;
   if (copy.mode == TRANSFER_BLOCKING &&
@@ -192,7 +195,9 @@ cudaError_t transfer_fill(Transfer fill, FillPattern pattern) {
   if (!fill.to.region) return fail_not_device(&fill, &fill.to);
   if (!stream) return cudaSuccess;
   if (capture_includes(stream)) return capture_fill(stream, &fill, pattern);
+  if (fill.mode == TRANSFER_BLOCKING) peers_hold(stream, &fill.to, &fill.to);
   stream_fill(stream, &fill.to, pattern);
+  if (fill.mode == TRANSFER_BLOCKING) peers_release(stream, &fill.to, &fill.to);
   if (fill.mode != TRANSFER_BLOCKING || !range_is_host_visible(&fill.to)) return cudaSuccess;
   return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));
 }

@@ -74,6 +74,8 @@ Region *access_resolve(Warp *w, const Insn *in, unsigned lane, uint64_t address,
   } else if (region->freed || at >= size || size - at < bytes) {
     fault.kind = region->freed ? FAULT_FREED : FAULT_OUT_OF_BOUNDS;
     fault.ends_kernel = at + near_miss_bytes(region) >= size + 2 * near_miss_bytes(region);
+  } else if (launch_is_barred_from(w->block->grid->launch, region)) {
+    fault.kind = FAULT_OTHER_CARD;
   } else if (writes && (region->kind == REGION_CONSTANT || region->kind == REGION_PARAMETERS)) {
     fault.kind = FAULT_READ_ONLY;
   } else {

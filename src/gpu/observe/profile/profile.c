@@ -44,7 +44,7 @@ struct Profiler {
   Summary summary;
   uint64_t history;    // see census.h
   VEC(KeptUsage) kept; // by Work.recording
-  L2Contents cache;
+  L2Contents caches[MOST_CARDS];
   Timeline timeline;
   WorkLog log;
 
@@ -177,8 +177,8 @@ static Interval schedule(Profiler *profiler, const Work *work, CardEngine engine
   if (profiler->is_in_graph)
     ns -= profiler->device->speed.start_ns - profiler->device->speed.node_start_ns;
   if (exclusive_ns > ns) exclusive_ns = ns;
-  Interval when = timeline_schedule(&profiler->timeline, work->stream, engine, issued, (int64_t)ns,
-                                    (int64_t)exclusive_ns);
+  Interval when = timeline_schedule(&profiler->timeline, work->stream, work->card, engine, issued,
+                                    (int64_t)ns, (int64_t)exclusive_ns);
   if (profiler->profiles) {
     work_log_add(&profiler->log, work, when.start - profiler->first_work_at,
                  when.end - profiler->first_work_at);
@@ -208,7 +208,7 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
 
 static void end_kernel(Profiler *profiler, const Work *work) {
   find_usage(profiler, work, &profiler->summary.usage);
-  summary_make(&profiler->summary, profiler->device, &profiler->cache, work->launch);
+  summary_make(&profiler->summary, profiler->device, &profiler->caches[work->card], work->launch);
   if (profiler->counts && !profiler->profiles && !work->is_replayed && !work->failed)
     census_keep(&profiler->kernel->census, &profiler->summary, &profiler->tallier.selection);
   const Estimate *estimate = &profiler->summary.estimate;
@@ -224,8 +224,8 @@ static uint64_t stream_through_cache(Profiler *profiler, const WorkRanges *range
   uint64_t missed = 0;
   VEC_FOR_EACH (range, ranges)
     if (!range_is_on_host(range))
-      missed += l2_stream_through(&profiler->cache, profiler->device, range->region,
-                                  extent_bytes(range->extent));
+      missed += l2_stream_through(&profiler->caches[range->region->card], profiler->device,
+                                  range->region, extent_bytes(range->extent));
   return missed;
 }
 
@@ -253,6 +253,22 @@ static void end_library_call(Profiler *profiler, const Work *work) {
   schedule(profiler, work, ENGINE_COMPUTE, ns, ns - device->speed.start_ns);
 }
 
+static bool is_peer_copy(const Work *work) {
+  const WorkRange *from = work->reads.items, *to = work->writes.items;
+  return work->kind == WORK_COPY && !range_is_host_visible(from) && !range_is_host_visible(to) &&
+         from->region->card != to->region->card;
+}
+
+// Cards are taken to be joined by the bus alone. Without peer access, the data stops at the host.
+static void end_peer_copy(Profiler *profiler, const Work *work) {
+  const Region *from = work->reads.items->region, *to = work->writes.items->region;
+  bool is_direct =
+      !(from->barred_cards & card_bit(to->card)) || !(to->barred_cards & card_bit(from->card));
+  stream_through_cache(profiler, &work->writes);
+  double ns = model_bus_copy_ns(profiler->device, work_bytes(work), true) * (is_direct ? 1 : 2);
+  schedule(profiler, work, work->card == to->card ? ENGINE_UPLOAD : ENGINE_DOWNLOAD, ns, ns);
+}
+
 // The host itself copies pageable memory, piece by piece, so it waits even in cudaMemcpyAsync.
 static void end_bus_copy(Profiler *profiler, const Work *work) {
   uint64_t bytes = work_bytes(work);
@@ -271,7 +287,7 @@ static void end_bus_copy(Profiler *profiler, const Work *work) {
 static void end_callback(Profiler *profiler, const Work *work) {
   host_clock_stop();
   int64_t began = profiler->callback_began_at;
-  timeline_schedule(&profiler->timeline, work->stream, ENGINE_NONE, began,
+  timeline_schedule(&profiler->timeline, work->stream, work->card, ENGINE_NONE, began,
                     host_clock_stopped_at() - began, 0);
 }
 
@@ -289,6 +305,8 @@ static void end_work(void *self, const Work *work) {
   else if (range_is_on_host(work->writes.items) ||
            (work->reads.count && range_is_on_host(work->reads.items)))
     end_bus_copy(profiler, work);
+  else if (is_peer_copy(work))
+    end_peer_copy(profiler, work);
   else
     end_device_copy(profiler, work);
 }

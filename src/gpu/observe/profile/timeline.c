@@ -18,8 +18,9 @@ static void set(Times *times, size_t index, int64_t time) {
   times->items[index] = time;
 }
 
-static int64_t reserve(Timeline *timeline, CardEngine engine, int64_t start, int64_t ns) {
-  __typeof__(&timeline->busy[0]) busy = &timeline->busy[engine];
+static int64_t reserve(Timeline *timeline, unsigned card, CardEngine engine, int64_t start,
+                       int64_t ns) {
+  __typeof__(&timeline->busy[0][0]) busy = &timeline->busy[card][engine];
   size_t at = busy->count;
   while (at && busy->items[at - 1].end > start) at--;
   for (; at < busy->count && busy->items[at].start < start + ns; at++) start = busy->items[at].end;
@@ -34,10 +35,10 @@ static int64_t reserve(Timeline *timeline, CardEngine engine, int64_t start, int
   return start;
 }
 
-Interval timeline_schedule(Timeline *timeline, StreamId stream, CardEngine engine, int64_t issued,
-                           int64_t ns, int64_t exclusive_ns) {
+Interval timeline_schedule(Timeline *timeline, StreamId stream, unsigned card, CardEngine engine,
+                           int64_t issued, int64_t ns, int64_t exclusive_ns) {
   int64_t start = later(issued, timeline_stream_done(timeline, stream));
-  if (engine != ENGINE_NONE) start = reserve(timeline, engine, start, exclusive_ns);
+  if (engine != ENGINE_NONE) start = reserve(timeline, card, engine, start, exclusive_ns);
   timeline_delay(timeline, stream, start + ns);
   return (Interval){start, start + ns};
 }

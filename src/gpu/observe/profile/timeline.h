@@ -18,12 +18,12 @@ typedef struct {
   Times streams; // when each has finished its work so far
   Times events;
   int64_t all_done;
-  VEC(Interval) busy[ENGINE_NONE]; // in order
+  VEC(Interval) busy[MOST_CARDS][ENGINE_NONE]; // in order
 } Timeline;
 
 // The work takes `ns`, and keeps its engine from other work for the first `exclusive_ns` of them.
-Interval timeline_schedule(Timeline *timeline, StreamId stream, CardEngine engine, int64_t issued,
-                           int64_t ns, int64_t exclusive_ns);
+Interval timeline_schedule(Timeline *timeline, StreamId stream, unsigned card, CardEngine engine,
+                           int64_t issued, int64_t ns, int64_t exclusive_ns);
 // Further work of the stream starts no earlier than `time`.
 void timeline_delay(Timeline *timeline, StreamId stream, int64_t time);
 // The number now stands for a new stream.

@@ -11,8 +11,10 @@ static Transfers transfer_of(const Work *work, int64_t ns) {
 }
 
 void work_log_add(WorkLog *log, const Work *work, int64_t start, int64_t end) {
-  WorkRecord entry = {
-      .stream = work->stream, .start_ms = (double)start / 1e6, .end_ms = (double)end / 1e6};
+  WorkRecord entry = {.stream = work->is_in_default_stream ? 0 : work->stream,
+                      .card = work->card,
+                      .start_ms = (double)start / 1e6,
+                      .end_ms = (double)end / 1e6};
   if (work->kind == WORK_KERNEL) {
     entry.kernel = kernel_info(work->launch->kernel)->name;
   } else if (work->kind == WORK_LIBRARY) {

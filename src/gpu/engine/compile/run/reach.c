@@ -11,7 +11,10 @@ enum { LEAST_LOG_BUDGET = 1 << 20, LARGEST_LOG_BYTES = 64 << 20 };
 static Region *find_region(Runner *runner, uint64_t address) {
   Grid *grid = runner->pass->grid;
   if (in_window(address, PARAMETER_WINDOW)) return &grid->parameters;
-  if (!in_window(address, SHARED_WINDOW)) return memory_find(grid->launch->memory, address);
+  if (!in_window(address, SHARED_WINDOW)) {
+    Region *region = memory_find(grid->launch->memory, address);
+    return region && !launch_is_barred_from(grid->launch, region) ? region : NULL;
+  }
   uint64_t variable = (address - SHARED_WINDOW) / SHARED_SPACING - 1;
   return variable < grid->launch->kernel->graph.shared.count ? &runner->shared[variable] : NULL;
 }

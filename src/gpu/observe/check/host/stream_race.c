@@ -2,6 +2,7 @@
 // nothing orders them.
 #include <string.h>
 
+#include "channel/settings.h"
 #include "gpu/observe/check/host/stream_order.h"
 
 static const char *verb_of(const Touch *touch) {
@@ -20,6 +21,9 @@ static const char *advise(Arena *arena, const Touch *earlier, const Touch *later
   if (share_graph(&earlier->issue, &later->issue))
     return "make one node depend on the other: list it among the dependencies, or in a capture "
            "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
+  if (settings_card_count(settings_current()) > 1)
+    return arena_format(arena, "the streams of different devices do not wait for each other; %s",
+                        WAIT);
   if (!issue_stream(&earlier->issue) || !issue_stream(&later->issue))
     return arena_format(
         arena, "a cudaStreamNonBlocking stream and the default one do not wait for each other; %s",

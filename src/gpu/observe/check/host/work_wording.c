@@ -1,5 +1,7 @@
 #include "gpu/observe/check/host/work_wording.h"
 
+#include "channel/settings.h"
+
 const char *issue_phrase(Arena *arena, const Issue *issue) {
   if (issue->kernel) return arena_format(arena, "kernel `%s`", issue->kernel->name);
   return arena_format(arena, "`%s`", issue->call.name);
@@ -14,6 +16,9 @@ StreamId issue_stream(const Issue *issue) {
 }
 
 const char *stream_phrase(Arena *arena, StreamId stream) {
+  unsigned cards = settings_card_count(settings_current());
+  if (cards > 1 && stream < cards)
+    return arena_format(arena, "the default stream of device %u", stream);
   return stream ? arena_format(arena, "stream %u", stream) : "the default stream";
 }
 

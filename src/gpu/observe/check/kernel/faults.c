@@ -212,6 +212,18 @@ static void describe_access(Inspection *inspection, const FaultSighting *sightin
     finding->message = SAY(inspection, "%s is used after its memory was freed", name);
     finding->help = "free memory only after its last use, and update every copy of a pointer when "
                     "its memory is replaced";
+  } else if (sighting->fault.kind == FAULT_OTHER_CARD) {
+    unsigned card = inspection->launch->card;
+    finding->kind = FINDING_WRONG_CARD;
+    finding->message = SAY(inspection, "a kernel on device %u uses %s, which is on device %u", card,
+                           name, region->card);
+    finding->help = SAY(inspection,
+                        "memory belongs to the device that was current when it was allocated: call "
+                        "`cudaSetDevice(%u)` before the launch, copy the data to device %u, or "
+                        "let it in with `cudaDeviceEnablePeerAccess` (`cudaMemPoolSetAccess` for "
+                        "a pool's memory)",
+                        region->card, card);
+    add_launch(inspection, finding, SAY(inspection, "launched on device %u", card));
   } else if (sighting->fault.kind == FAULT_MISALIGNED) {
     finding->kind = FINDING_MISALIGNED;
     finding->message = SAY(inspection, "%s of %u bytes at an address that is not a multiple of %u",
@@ -305,6 +317,7 @@ static void end_launch(void *self, const Launch *launch) {
     case FAULT_OUT_OF_BOUNDS: describe_overrun(inspection, sighting, &finding); break;
     case FAULT_UNMAPPED: describe_unmapped(inspection, sighting, &finding); break;
     case FAULT_FREED:
+    case FAULT_OTHER_CARD:
     case FAULT_MISALIGNED:
     case FAULT_READ_ONLY: describe_access(inspection, sighting, &finding); break;
     default: describe_call(inspection, sighting, &finding); break;
