@@ -163,7 +163,7 @@ def documented_examples():
 @pytest.mark.parametrize(("kind", "code"), documented_examples())
 def test_documented_example_gets_its_kind(warplab, kind, code):
     (warplab.folder / "example.cu").write_text(code)
-    result = warplab.run("example.cu")
+    result = warplab.run("example.cu", *re.findall(r"--gpus|(?<=--gpus )\d", code))
     assert (result.kinds() or result.kinds("warning")) == [kind], result.stderr
 
 

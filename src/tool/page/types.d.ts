@@ -64,6 +64,7 @@ interface Work {
   kind: string;
   name: string;
   stream: number;
+  card?: number;
   process: number;
   start_ms: number;
   end_ms: number;

@@ -1,5 +1,5 @@
 // The stand-in for nvidia-smi: a plain call, -L or --query-gpu comes in, and facts about the
-// virtual device go out.
+// virtual cards go out.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,6 +7,8 @@
 #include "base/alloc.h"
 #include "base/pattern.h"
 #include "base/status.h"
+#include "channel/settings.h"
+#include "device/cards.h"
 #include "tool/standin/standin.h"
 
 #define CUDA_VERSION STANDIN_CUDA_MAJOR "." STANDIN_CUDA_MINOR
@@ -16,8 +18,9 @@ typedef struct {
 } Field;
 
 // Its value is NULL if there is no such field.
-static Field find_field(Arena *arena, const char *name) {
+static Field find_field(Arena *arena, unsigned card, const char *name) {
   const Device *device = standin_device();
+  CardIdentity identity = card_identity(card);
   const Field fields[] = {
       {"name gpu_name", arena_format(arena, "%s (warplab virtual GPU)", device->product), NULL},
       {"compute_cap", arena_format(arena, "%d.%d", device->major, device->minor), NULL},
@@ -26,20 +29,23 @@ static Field find_field(Arena *arena, const char *name) {
       {"memory.used", "0", "MiB"},
       {"utilization.gpu utilization.memory", "0", "%"},
       {"clocks.max.sm", arena_format(arena, "%u", device->clock_khz / 1000), "MHz"},
-      {"index", "0", NULL},
-      {"count", "1", NULL},
-      {"driver_version uuid gpu_uuid", "virtual", NULL}};
+      {"index", arena_format(arena, "%u", card), NULL},
+      {"count", arena_format(arena, "%u", settings_card_count(settings_current())), NULL},
+      {"uuid gpu_uuid", arena_format(arena, "%s", identity.uuid_text), NULL},
+      {"pci.bus_id gpu_bus_id", arena_format(arena, "%s", identity.bus_text), NULL},
+      {"driver_version", "virtual", NULL}};
   for (size_t i = 0; i < COUNT_OF(fields); i++)
     if (pattern_matches(fields[i].names, name)) return fields[i];
   return (Field){0};
 }
 
-static int answer_query(Arena *arena, const char *query, const char *format) {
+static int answer_query(Arena *arena, unsigned card, const char *query, const char *format,
+                        bool is_first) {
   Strings names = {0};
   strings_split_words(arena, &names, query, ",");
   const char *header = "", *row = "";
   for (size_t i = 0; i < names.count; i++) {
-    Field field = find_field(arena, names.items[i]);
+    Field field = find_field(arena, card, names.items[i]);
     if (!field.value)
       return standin_fail("nvidia-smi", "the virtual GPU has no field '%s'", names.items[i]);
     const char *comma = i ? ", " : "";
@@ -49,13 +55,21 @@ static int answer_query(Arena *arena, const char *query, const char *format) {
     row = arena_format(arena, "%s%s%s%s%s", row, comma, field.value, shows_unit ? " " : "",
                        shows_unit ? field.unit : "");
   }
-  if (!strstr(format, "noheader")) puts(header);
+  if (is_first && !strstr(format, "noheader")) puts(header);
   puts(row);
   return STATUS_OK;
 }
 
+static void describe(Arena *arena, unsigned card, bool is_brief) {
+  printf("GPU %u: %s\n", card, find_field(arena, card, "name").value);
+  if (!is_brief)
+    printf("  Compute capability: %s\n  Memory: %s MiB\n",
+           find_field(arena, card, "compute_cap").value,
+           find_field(arena, card, "memory.total").value);
+}
+
 int standin_nvidia_smi(Arena *arena, const char *const *arguments) {
-  const char *query = NULL, *format = "", *name = find_field(arena, "name").value;
+  const char *query = NULL, *format = "", *chosen = "0,1,2,3,4,5,6,7";
   bool lists = false;
   for (; *arguments; arguments++) {
     const char *argument = *arguments, *value = strchr(argument, '=');
@@ -67,19 +81,25 @@ int standin_nvidia_smi(Arena *arena, const char *const *arguments) {
       query = value;
     else if (value && pattern_matches("--format*", argument))
       format = value;
+    else if (value && pattern_matches("-i -i=* --id*", argument))
+      chosen = value;
     else if (pattern_matches("-L --list-gpus", argument))
       lists = true;
-    else if (!pattern_matches("-i --id* -q --query -a -h --help --version", argument))
+    else if (!pattern_matches("-q --query -a -h --help --version", argument))
       return standin_fail("nvidia-smi", "the virtual GPU answers -L and --query-gpu, but not '%s'",
                           argument);
   }
-  if (query) return answer_query(arena, query, format);
-  if (!lists)
+  unsigned cards[MOST_CARDS];
+  unsigned count = cards_listed(chosen, settings_card_count(settings_current()), cards);
+  if (!count) return standin_fail("nvidia-smi", "there is no GPU '%s'", chosen);
+  if (!lists && !query)
     puts("This is warplab's virtual GPU: there is no card and no driver.\n"
          "CUDA Version: " CUDA_VERSION "\n");
-  printf("GPU 0: %s\n", name);
-  if (!lists)
-    printf("  Compute capability: %s\n  Memory: %s MiB\n", find_field(arena, "compute_cap").value,
-           find_field(arena, "memory.total").value);
-  return STATUS_OK;
+  int status = STATUS_OK;
+  for (unsigned i = 0; i < count && !status; i++)
+    if (query)
+      status = answer_query(arena, cards[i], query, format, i == 0);
+    else
+      describe(arena, cards[i], lists);
+  return status;
 }

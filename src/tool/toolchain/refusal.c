@@ -52,8 +52,7 @@ static const struct {
      "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode* "
      "hipDeviceAttributeImageSupport"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
-    {"several GPUs", "",
-     "cuda*P2P* hip*P2P* cudaDevP2P* cudaMemcpy3DPeer* *MultiDevice* *multi_grid*"},
+    {"one launch that spans several GPUs", "", "*MultiDevice* *multi_grid*"},
     {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
     {"this part of the runtime API", "",
      "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "

@@ -17,7 +17,7 @@ static int destroy(void **state) {
   Timeline *timeline = *state;
   VEC_FREE(&timeline->streams);
   VEC_FREE(&timeline->events);
-  for (CardEngine engine = 0; engine < ENGINE_NONE; engine++) VEC_FREE(&timeline->busy[engine]);
+  for (CardEngine engine = 0; engine < ENGINE_NONE; engine++) VEC_FREE(&timeline->busy[0][engine]);
   free(timeline);
   return 0;
 }

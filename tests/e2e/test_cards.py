@@ -1,0 +1,72 @@
+"""Several cards: --gpus, peers, and what is used on the wrong one."""
+
+import pytest
+
+from harness import PROGRAMS, marked_lines
+
+CARDS = PROGRAMS / "cards/cards.cu"
+
+
+def run(warplab, case, *options, cards=2, **more):
+    return warplab.run(CARDS, "--gpus", cards, *options, args=[case], **more)
+
+
+@pytest.mark.parametrize("tier", ["never", "always"])
+def test_two_cards_used_rightly_have_no_finding(warplab, tier):
+    result = run(warplab, "right", env={"WARPLAB_COMPILE": tier})
+    assert (result.returncode, result.report["findings"]) == (0, []), result.stderr
+    assert {launch.get("card", 0) for launch in result.report["launches"]} == {0, 1}
+
+
+@pytest.mark.parametrize("case", ["memory", "revoked"])
+@pytest.mark.parametrize("tier", ["never", "always"])
+def test_another_cards_memory_is_explained_at_the_access(warplab, case, tier):
+    result = run(warplab, case, env={"WARPLAB_COMPILE": tier})
+    (finding,) = result.findings()
+    assert finding["kind"] == "wrong-card"
+    assert finding["message"] == "a kernel on device 1 uses `from`, which is on device 0"
+    assert [finding["locations"][0]["line"]] == marked_lines(CARDS, "// reaches")
+    assert "Assertion" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "kind", "words"),
+    [
+        ("stream", "api-error", "the stream belongs to device 0, but the launch is on device 1"),
+        ("event", "api-error", "the event belongs to device 0, but the stream is on device 1"),
+        ("unordered", "stream-race", "the default stream of device 1"),
+    ],
+)
+def test_a_mistake_between_cards_is_explained(warplab, case, kind, words):
+    result = run(warplab, case)
+    assert (result.kinds(), words in result.stderr) == ([kind], True), result.stderr
+
+
+def test_the_cards_work_at_the_same_time(warplab):
+    report = run(warplab, "overlap", "--profile").report
+    first, second = [work for work in report["timeline"] if work["bytes"] == 64 << 20]
+    assert (first.get("card", 0), second["card"], second["stream"]) == (0, 1, 0)
+    assert first["start_ms"] < second["start_ms"] < first["end_ms"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "visible", "expected"),
+    [
+        (3, "2,0", "cudaSuccess 0000:03:00.0 0000:01:00.0"),
+        (3, "1,7,0", "cudaSuccess 0000:02:00.0"),
+        (3, "GPU-3277", "cudaSuccess 0000:03:00.0"),
+        (2, "", "cudaErrorNoDevice"),
+        (1, "5", "cudaSuccess 0000:01:00.0"),
+    ],
+)
+def test_the_visible_devices_choose_among_several_cards(warplab, cards, visible, expected):
+    result = run(warplab, "list", cards=cards, env={"CUDA_VISIBLE_DEVICES": visible})
+    assert result.stdout == expected
+
+
+def test_nvidia_smi_lists_every_card(warplab):
+    query = ["nvidia-smi", "--query-gpu=index,count,pci.bus_id", "--format=csv,noheader"]
+    result = warplab("exec", "--gpus", 2, "--", *query)
+    assert result.stdout == "0, 2, 0000:01:00.0\n1, 2, 0000:02:00.0\n"
+    assert warplab("exec", "--gpus", 2, "--", *query, "-i", 1).stdout == "1, 2, 0000:02:00.0\n"
+    assert len(warplab("exec", "--gpus", 8, "--", "nvidia-smi", "-L").stdout.splitlines()) == 8
