@@ -21,7 +21,10 @@ static bool begin(Stream *stream, Work *work, FillPattern pattern) {
   return true;
 }
 
-void stream_copy(Stream *stream, const WorkRange *to, const WorkRange *from) {
+void stream_copy(Stream *stream, const WorkRange *asked_to, const WorkRange *asked_from) {
+  Platform *platform = stream->context->platform;
+  WorkRange ends[] = {*asked_to, *asked_from}, *to = ends, *from = ends + 1;
+  NOTIFY(platform, vet_copy, to, from, platform->call);
   Work work = {WORK_COPY, .reads = {from, 1}, .writes = {to, 1}};
   if (!begin(stream, &work, (FillPattern){0})) return;
   for (uint64_t row = 0; !work.is_replayed && row < range_row_count(to); row++)

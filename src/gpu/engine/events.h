@@ -99,6 +99,7 @@ typedef struct {
   Dim3 grid_size, block_size, block, thread;
   bool from_shuffle;
   bool in_flight;       // of a load: an asynchronous copy was still filling the bytes
+  bool is_blank;        // of a load: see mark_is_blank
   uint32_t source_lane; // of a shuffle
   LaneMask shuffle_mask;
   Region region; // of a load: a copy of what describes the region, without its contents

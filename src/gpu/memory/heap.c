@@ -62,7 +62,17 @@ bool heap_free(AddressSpace *memory, Region *piece, SourceLoc where) {
     piece->freed = true;
     heap->live_bytes -= piece->size;
     VEC_PUSH(&heap->quarantines[class_of(piece->size)].pieces, piece);
+    if (piece->id <= heap->last_old_id) VEC_PUSH(&heap->freed, piece);
   }
   pthread_mutex_unlock(&heap->lock);
   return was_live;
+}
+
+void heap_take_freed(AddressSpace *memory, void (*visit)(void *context, Region *piece),
+                     void *context) {
+  KernelHeap *heap = &memory->heap;
+  VEC_FOR_EACH (piece, &heap->freed)
+    if ((*piece)->id <= heap->last_old_id) visit(context, *piece);
+  heap->freed.count = 0;
+  heap->last_old_id = memory->last_id;
 }

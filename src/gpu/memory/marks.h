@@ -10,6 +10,7 @@
 
 enum {
   MARK_UNTOUCHED = 0,
+  MARK_BLANK = 0x7f,     // a transfer copied a blank byte here
   MARK_IN_FLIGHT = 0xfd, // nobody has waited for the asynchronous copy that fills it
   MARK_COPIED = 0xfe,    // a transfer copied an untouched byte here
   MARK_WRITTEN = 0xff,
@@ -20,6 +21,18 @@ enum {
 
 static inline uint8_t poison_byte(uint64_t offset) {
   return (uint8_t)(POISON_WORD >> offset % 4 * 8);
+}
+
+// A *blank* byte is one of pinned or managed memory that nothing wrote, or a copy of one. A card
+// promises nothing there, but in practice gives 0, and so does the virtual GPU.
+static inline bool mark_is_blank(const Region *region, uint8_t mark) {
+  return mark == MARK_BLANK || (mark == MARK_UNTOUCHED && region_is_host_visible(region));
+}
+
+// A byte with an origin's number holds what was stored, which is poison if that was loaded.
+static inline bool mark_reads_as_poison(const Region *region, uint8_t mark) {
+  return mark == MARK_IN_FLIGHT || mark == MARK_COPIED ||
+         (mark == MARK_UNTOUCHED && !region_is_host_visible(region));
 }
 
 static inline uint64_t marks_prefix(const Region *region) {

@@ -35,13 +35,12 @@ AddressSpace *memory_create(bool tracks_writes) {
 
 // The bits lie behind the marks, in one backing.
 static uint64_t marks_room(RegionKind kind, uint64_t size) {
-  return kind == REGION_DEVICE ? align_up(size, 64) / 8 * 9 : size;
+  return kind != REGION_HEAP ? align_up(size, 64) / 8 * 9 : size;
 }
 
 static void free_backing(Region *region) {
-  if (region_is_host_visible(region)) return;
   uint64_t size = region->kind == REGION_HEAP ? heap_piece_room(region->size) : region->size;
-  backing_put(region->bytes, size);
+  if (!region_is_host_visible(region)) backing_put(region->bytes, size);
   backing_put(region->marks, marks_room(region->kind, size));
 }
 
@@ -54,6 +53,7 @@ void memory_destroy(AddressSpace *memory) {
   }
   VEC_FOR_EACH (each, &memory->released) free(*each);
   for (size_t i = 0; i < HEAP_CLASSES; i++) VEC_FREE(&memory->heap.quarantines[i].pieces);
+  VEC_FREE(&memory->heap.freed);
   VEC_FREE(&memory->table);
   VEC_FREE(&memory->released);
   VEC_FREE(&memory->spare_numbers);
@@ -192,6 +192,13 @@ Region *memory_adopt(AddressSpace *memory, RegionKind kind, uint64_t address, vo
   region->written_prefix = size;
   pthread_rwlock_unlock(&memory->lock);
   return region;
+}
+
+bool memory_give_marks(AddressSpace *memory, Region *region) {
+  if (!(region->marks = room_take(memory, marks_room(region->kind, region->size)))) return false;
+  region->written_bits = (void *)(region->marks + align_up(region->size, 64));
+  region->written_prefix = 0;
+  return true;
 }
 
 void memory_resize(AddressSpace *memory, Region *piece, uint64_t size) {

@@ -25,6 +25,9 @@ Region *memory_allocate_at(AddressSpace *memory, RegionKind kind, uint64_t addre
 // address itself. The caller keeps owning both.
 Region *memory_adopt(AddressSpace *memory, RegionKind kind, uint64_t address, void *view,
                      uint64_t size, const char *name);
+// From now on, the bytes of a region that was just adopted are unwritten. False if there is no
+// room.
+bool memory_give_marks(AddressSpace *memory, Region *region);
 // The region stays in the table, marked as freed, so that a stale pointer can be explained. It
 // is forgotten, and the pointer to it dies, once many thousands of others have been released.
 void memory_release(AddressSpace *memory, Region *region);

@@ -27,7 +27,7 @@ typedef struct Region {
   uint64_t address, size;
   uint8_t *bytes; // the virtual GPU's own view of the contents
   uint8_t *marks; // a mark per byte (marks.h), or NULL if every byte counts as written
-  _Atomic uint64_t *written_bits;  // of REGION_DEVICE: a bit per byte, which overrides its mark
+  _Atomic uint64_t *written_bits;  // of an allocation: a bit per byte, which overrides its mark
   _Atomic uint64_t written_prefix; // so many leading bytes are known to be written
   RegionKind kind;
   bool is_dynamic;      // of REGION_SHARED: its size is given at the launch
@@ -44,6 +44,10 @@ typedef struct Region {
   uint64_t pitch;                      // bytes per row, or 0
   const void *allocated_by, *freed_by; // return addresses in the user's host code
   SourceLoc allocated_at, freed_at;    // the same for REGION_HEAP
+  // For explaining a read of unwritten bytes: the copy or fill that went furthest, and its end.
+  const void *filled_by;
+  uint64_t filled_end;
+  _Atomic uint32_t blank_loads; // see memory_count_blank_load
 } Region;
 
 static inline bool region_is_host_visible(const Region *region) {
@@ -68,11 +72,13 @@ static inline Region region_description(const Region *region) {
                   .allocated_by = region->allocated_by,
                   .freed_by = region->freed_by,
                   .allocated_at = region->allocated_at,
-                  .freed_at = region->freed_at};
+                  .freed_at = region->freed_at,
+                  .filled_by = region->filled_by,
+                  .filled_end = region->filled_end};
 }
 
-// Transfers. The caller has checked the ranges. Unwritten bytes read as poison, and copies carry
-// their marks along.
+// Transfers. The caller has checked the ranges. Unwritten bytes read as poison unless they are
+// blank (marks.h), and copies carry their marks along.
 void memory_write(Region *to, uint64_t offset, const void *from, uint64_t bytes);
 void memory_read(void *to, const Region *from, uint64_t offset, uint64_t bytes);
 void memory_copy(Region *to, uint64_t to_offset, const Region *from, uint64_t from_offset,
@@ -96,3 +102,8 @@ static inline ByteRange range_hull(ByteRange a, ByteRange b) {
 // The first run of bytes inside `range` that nothing ever stored to; empty if there is none.
 // A byte that received a copy of an unwritten one was stored to.
 ByteRange memory_first_untouched(const Region *region, ByteRange range);
+// Its untouched bytes keep their poison, but count as written from now on.
+void memory_excuse(Region *region);
+// A warp has loaded a blank byte. Following such values is slow, and a program may rely on them,
+// so after enough loads for a warning all of the region's count as written. Safe from any thread.
+void memory_count_blank_load(Region *region);

@@ -22,6 +22,8 @@ typedef struct {
   pthread_mutex_t lock;
   Quarantine quarantines[HEAP_CLASSES];
   uint64_t live_bytes;
+  uint64_t last_old_id; // see heap_take_freed
+  VEC(Region *) freed;
 } KernelHeap;
 
 struct AddressSpace {
@@ -40,7 +42,5 @@ struct AddressSpace {
 
 // For a piece of the heap, within its backing, while other workers may be searching the table.
 void memory_resize(AddressSpace *memory, Region *piece, uint64_t size);
-// The backing of a piece of the heap of that size.
-uint64_t heap_piece_room(uint64_t size);
 // The host memory behind the regions and their marks, or the part that Linux has yet to provide.
 uint64_t memory_backing_bytes(AddressSpace *memory, bool untouched_only);

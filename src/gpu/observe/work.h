@@ -136,6 +136,11 @@ typedef struct {
   void (*begin_call)(void *self, Call call);
   void (*end_call)(void *self, Call call);
 
+  // Before a copy is issued, on the thread that asked for it. It may shorten both ranges alike.
+  void (*vet_copy)(void *self, WorkRange *to, WorkRange *from, Call call);
+  // After the program has asked for a fill of bytes, with the whole `int` that it passed.
+  void (*fill_asked)(void *self, const WorkRange *to, int value, Call call);
+
   // Around the work's execution.
   void (*begin_work)(void *self, const Work *work);
   void (*end_work)(void *self, const Work *work);

@@ -154,7 +154,10 @@ cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *p, cudaStream_t s
 static cudaError_t fill(Transfer how, cudaPitchedPtr to, int value, cudaExtent box) {
   TRY(place_box(to, (cudaPos){0}, box, "destination", cudaErrorInvalidValue, &how.to));
   how.to.extent = (Extent){box.width, box.height, box.depth};
-  return transfer_fill(how, (FillPattern){(uint8_t)value, 1});
+  TRY(transfer_fill(how, (FillPattern){(uint8_t)value, 1}));
+  how.to.region = memory_find(runtime.platform->memory, how.to.address);
+  if (how.to.region) NOTIFY(runtime.platform, fill_asked, &how.to, value, runtime.platform->call);
+  return cudaSuccess;
 }
 
 static cudaError_t fill_rows(Transfer how, void *to, size_t pitch, int value, size_t width,

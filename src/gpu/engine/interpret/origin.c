@@ -4,7 +4,7 @@ static bool is_same(const Origin *a, const Origin *b) {
   return a->where.line == b->where.line && a->where.column == b->where.column &&
          a->where.file == b->where.file && a->kernel == b->kernel &&
          a->from_shuffle == b->from_shuffle && a->in_flight == b->in_flight &&
-         a->region.address == b->region.address;
+         a->is_blank == b->is_blank && a->region.address == b->region.address;
 }
 
 uint8_t origin_number(Origins *origins, const Origin *origin) {

@@ -89,8 +89,10 @@ Region *access_resolve(Warp *w, const Insn *in, unsigned lane, uint64_t address,
 bool access_read(Warp *w, const Insn *in, unsigned lane, uint64_t address, void *out,
                  uint32_t bytes) {
   uint64_t offset;
-  const Region *region = access_resolve(w, in, lane, address, bytes, &offset);
+  Region *region = access_resolve(w, in, lane, address, bytes, &offset);
   if (!region) return false;
+  if (region_is_host_visible(region))
+    launch_announce_reach(w->block->grid->launch, in->site, region);
   memory_read(out, region, offset, bytes);
   if (!marks_all_written(region, offset, bytes))
     undefined_use_memory(w, in, lane, region, offset, bytes, USE_PRINTF);

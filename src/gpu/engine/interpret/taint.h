@@ -6,7 +6,8 @@
 
 // Added to an origin's number once the value is no longer a plain copy.
 enum { COMPUTED = 0x80 };
-_Static_assert(MAX_ORIGIN + COMPUTED < MARK_IN_FLIGHT, "a mark can hold any origin");
+_Static_assert(MARK_BLANK - MAX_ORIGIN > 0 && MAX_ORIGIN + COMPUTED < MARK_IN_FLIGHT,
+               "a mark can hold any origin");
 
 // One lane of a value: which bits are undefined and, if any are, why.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct Taint {
   } loads[32];
   // Of the load or store in a fast handler: the origin of all that it moves, or 0 if it has values.
   uint8_t moved;
+  bool moves_poison; // the load gives that, in place of the bytes
 } Taint;
 
 static inline Reg *taint_bits(const Warp *w, Slot slot) {

@@ -54,9 +54,10 @@ static Origin origin_at(const Warp *w, uint32_t site, unsigned lane) {
 }
 
 static uint8_t number_load(const Warp *w, const Insn *in, unsigned lane, const Region *region,
-                           uint64_t offset) {
+                           uint64_t offset, uint8_t mark) {
   struct NumberedLoad *last = &w->taint->loads[in->shortcuts.target % COUNT_OF(w->taint->loads)];
-  bool in_flight = marks_get(region, offset) == MARK_IN_FLIGHT;
+  bool in_flight = mark == MARK_IN_FLIGHT, is_blank = mark_is_blank(region, mark);
+  if (is_blank && lane == first_lane(w->active)) memory_count_blank_load((Region *)region);
   if (last->origin && last->site == in->site && last->address == region->address &&
       last->in_flight == in_flight && last->lane <= lane)
     return last->origin;
@@ -64,6 +65,7 @@ static uint8_t number_load(const Warp *w, const Insn *in, unsigned lane, const R
   origin.region = region_description(region);
   origin.offset = offset;
   origin.in_flight = in_flight;
+  origin.is_blank = is_blank;
   origin.element_bytes = op_is_access(in->op) ? in->detail.access.element_bytes : 1;
   origin.index_scale = site_of(w, in)->index_scale;
   *last = (struct NumberedLoad){region->address, in->site, in_flight, (uint8_t)lane,
@@ -74,8 +76,8 @@ static uint8_t number_load(const Warp *w, const Insn *in, unsigned lane, const R
 // The origin of a byte that is not written.
 static uint8_t origin_of_byte(const Warp *w, const Insn *in, unsigned lane, const Region *region,
                               uint64_t offset, uint8_t mark) {
-  bool is_new = mark == MARK_UNTOUCHED || mark >= MARK_IN_FLIGHT;
-  return is_new ? number_load(w, in, lane, region, offset) : mark;
+  bool is_new = mark == MARK_UNTOUCHED || mark == MARK_BLANK || mark >= MARK_IN_FLIGHT;
+  return is_new ? number_load(w, in, lane, region, offset, mark) : mark;
 }
 
 static Shade shade_of_memory(Warp *w, const Insn *in, unsigned lane, const Region *region,
@@ -170,6 +172,7 @@ static bool admit_load(const Warp *w, const Insn *in, const Access *access) {
       if (!marks_are_all(region, access->segment_start[s], access_segment_bytes(access), mark))
         return false;
   }
+  w->taint->moves_poison = mark_reads_as_poison(region, mark);
   w->taint->moved = origin_of_byte(w, in, first, region, access_offset(access, first), mark);
   return true;
 }

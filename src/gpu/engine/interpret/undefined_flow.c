@@ -220,13 +220,14 @@ static void hand_in(Warp *w, const Insn *in) {
 static void spoil(Warp *w, Slot slot, unsigned bytes, uint8_t origin) {
   uint64_t bits = UINT64_MAX >> (64 - 8 * bytes), value = POISON_WORD * (1 + (UINT64_C(1) << 32));
   if (w->active == ALL_LANES && bytes * WARP_SIZE == width_bytes(slot_width(slot))) {
-    for (size_t i = 0; i < bytes * WARP_SIZE / sizeof value; i++) reg(w, slot)->u64[i] = value;
+    for (size_t i = 0; w->taint->moves_poison && i < bytes * WARP_SIZE / sizeof value; i++)
+      reg(w, slot)->u64[i] = value;
     taint_cover(w, slot);
     memset(taint_origins(w, slot), origin, WARP_SIZE);
     return;
   }
   FOR_EACH_LANE (lane, w->active) {
-    lane_set(w, slot, lane, value & bits);
+    if (w->taint->moves_poison) lane_set(w, slot, lane, value & bits);
     taint_set(w, slot, lane, (Shade){bits, origin});
   }
 }

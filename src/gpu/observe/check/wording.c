@@ -32,3 +32,35 @@ void add_region_locations(Arena *arena, Finding *finding, const Region *region) 
   add_host_location(finding, region->allocated_by,
                     arena_format(arena, "%" PRIu64 " bytes %s here", region->size, verb));
 }
+
+static void explain_blank(Finding *finding, const Region *region) {
+  finding->only_warns = true;
+  finding->notes[finding->note_count++] =
+      "fresh pinned and managed memory is usually 0, as it is here; but a card promises nothing, "
+      "and memory that it hands out again keeps its old values";
+  finding->help = "check that the host's loop, `memset` or read fills every element; and set a "
+                  "total to 0 before adding to it";
+  if (!region_is_host_visible(region))
+    add_host_location(finding, region->filled_by, "this copies bytes that the host never wrote");
+}
+
+void explain_unwritten(Arena *arena, Finding *finding, const Region *region, uint64_t offset,
+                       uint32_t element_bytes, bool is_blank) {
+  if (is_blank) explain_blank(finding, region);
+  uint64_t filled = region->filled_end;
+  if (!region->filled_by || offset < filled) return;
+  add_host_location(finding, region->filled_by,
+                    arena_format(arena, "this stops after %" PRIu64 " of the %" PRIu64 " bytes",
+                                 filled, region->size));
+  if (element_bytes > 1 && filled * element_bytes == region->size)
+    finding->help = arena_format(arena,
+                                 "that call was given the number of elements, but its size is in "
+                                 "bytes: pass `%" PRIu64 " * sizeof(element)`",
+                                 filled);
+  else if (filled == sizeof(void *))
+    finding->help = "`sizeof` a pointer is 8, whatever it points to: give that call "
+                    "`count * sizeof(element)`";
+  else
+    finding->help = "make that call cover all that is read; its size is in bytes, "
+                    "`count * sizeof(element)`";
+}

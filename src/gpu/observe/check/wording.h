@@ -15,3 +15,7 @@ const char *region_release_call(const Region *region);
 void add_host_location(Finding *finding, const void *host_return, const char *label);
 // The lines that allocated the region and, if they did, freed it.
 void add_region_locations(Arena *arena, Finding *finding, const Region *region);
+// Fits a finding about a read of the unwritten byte at `offset` to the copy or fill that stopped
+// short of it, or to its being blank (memory/marks.h), which makes it a warning.
+void explain_unwritten(Arena *arena, Finding *finding, const Region *region, uint64_t offset,
+                       uint32_t element_bytes, bool is_blank);

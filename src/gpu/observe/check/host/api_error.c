@@ -50,24 +50,10 @@ static Finding as_error(const Unasked *unasked) {
   return finding;
 }
 
-// What the failed call would have written keeps its poison, but counts as written from now on, so
-// that reading it is not reported as a second mistake.
-static void excuse(Region *region) {
-  uint8_t bytes[1 << 14];
-  ByteRange gap = {0};
-  while (gap = memory_first_untouched(region, (ByteRange){gap.end, region->size}),
-         gap.begin < gap.end) {
-    for (uint64_t at = gap.begin; at < gap.end; at += sizeof bytes) {
-      uint64_t count = gap.end - at < sizeof bytes ? gap.end - at : sizeof bytes;
-      memory_read(bytes, region, at, count);
-      memory_write(region, at, bytes, count);
-    }
-  }
-}
-
+// Reading what the failed call would have written is not reported as a second mistake.
 static void excuse_output(Region *region, uint64_t offset, void *context) {
   (void)offset, (void)context;
-  excuse(region);
+  memory_excuse(region);
 }
 
 // After an allocation failed unnoticed, its null pointer makes other calls fail.
@@ -95,7 +81,7 @@ static Unasked *count_failure(HostChecks *checks, const FailedCall *failure) {
 static void call_failed(void *self, const FailedCall *failure) {
   HostChecks *checks = self;
   if (failure->launch) for_each_output(failure->launch, excuse_output, NULL);
-  if (failure->unwritten && failure->unwritten->marks) excuse(failure->unwritten);
+  if (failure->unwritten && failure->unwritten->marks) memory_excuse(failure->unwritten);
   if (is_consequence(checks, failure)) return;
   // What is printed cannot be withdrawn, so there it is held back.
   Finding once = as_error(count_failure(checks, failure));

@@ -187,7 +187,17 @@ static void report(HostChecks *checks, Call call, const WorkRange *source, Gaps 
   arena_free(&arena);
 }
 
+static void note_filler(const Work *work) {
+  const WorkRange *to = work->writes.items;
+  if (!to->region || range_row_count(to) > 1) return;
+  uint64_t end = to->address - to->region->address + to->extent.row_bytes;
+  if (end < to->region->filled_end) return;
+  to->region->filled_by = work->call.caller;
+  to->region->filled_end = end;
+}
+
 static void end_work(void *self, const Work *work) {
+  if (work->kind == WORK_COPY || work->kind == WORK_FILL) note_filler(work);
   if (work->kind == WORK_KERNEL)
     for_each_output(work->launch, note_writer, &(EndedKernel){self, work});
   if (work->kind != WORK_COPY || !range_is_on_host(work->writes.items)) return;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/wording.h"
 
 typedef struct UseSighting {
   Sighting seen; // of the use
@@ -124,6 +125,9 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
   SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;
   if (!is_same_line(used, origin->where))
     add_location(&finding, used, SAY(inspection, "the value %s here", verbs[sighting->use]));
+  if (!origin->from_shuffle && !origin->in_flight)
+    explain_unwritten(&inspection->arena, &finding, &origin->region, origin->offset,
+                      origin->element_bytes, origin->is_blank);
   if (!origin->from_shuffle) add_region(inspection, &finding, &origin->region);
   channel_finding(&finding);
 }
