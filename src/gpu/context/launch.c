@@ -31,6 +31,7 @@ bool launch_prepare(const LaunchRequest *request, Launch *launch, Failure *failu
       .is_cooperative = request->is_cooperative,
       .card = context->card,
       .multiprocessors = context->device->multiprocessors,
+      .clock_khz = context->device->clock_khz,
       .heap_bytes = context->limits.heap_bytes,
       .stack_bytes = context->limits.stack_bytes,
       .printf_bytes = context->limits.printf_bytes,

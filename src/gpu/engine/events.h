@@ -152,6 +152,9 @@ typedef struct {
 // Every function may be NULL. `state` is what `begin_block` returned, or `self` without one.
 typedef struct {
   void *self;
+  // Its state is this launch's own, should the launch step aside and others run meanwhile. If not,
+  // it hears then that the blocks and the launch have ended.
+  bool can_wait;
   // Before any block starts; `workers` bounds the worker indices of this launch.
   void (*begin_launch)(void *self, const Launch *launch, unsigned workers);
   void (*end_launch)(void *self, const Launch *launch);
@@ -172,6 +175,9 @@ typedef struct {
   void (*access)(void *state, const Access *access);
   // The actor reached its site, the last of a run. `taken` are the lanes that branch away there.
   void (*ran)(void *state, const Actor *actor, LaneMask taken);
+  // The actor's warp idles for so many cycles. Returns the cycles since its block began, which the
+  // kernel's clocks show. Of all observers, only this function changes a result.
+  uint64_t (*idles)(void *state, const Actor *actor, uint64_t cycles);
   // With `access` or `ran`, the blocks that it wants are interpreted, unless it has this and
   // `wants_access`. Compiled blocks have no events.
   const Screen *screen;

@@ -24,9 +24,16 @@ struct Launch {
   // Of the device:
   unsigned card;
   uint32_t multiprocessors;
-  uint32_t resident_blocks;           // how many blocks of this kernel can run at once
+  uint32_t resident_blocks; // how many blocks of this kernel can run at once
+  uint32_t clock_khz;
   uint64_t heap_bytes;                // cudaLimitMallocHeapSize
   uint64_t stack_bytes, printf_bytes; // the other two limits, which can only raise warplab's own
+
+  uint64_t start_ns;                    // on the device's clocks
+  struct DeviceRuntime *device_runtime; // engine/device_runtime.h; for a kernel that calls it
+  // For the finding, if the host gives the launch up as deadlocked:
+  const void *awaited_by; // the return address of a call that waits for it, or NULL
+  bool polls_host_memory;
 
   uint64_t printed_bytes; // by earlier launches, which count towards the limit
   unsigned threads;       // at most so many workers; 0 for one per core
@@ -54,6 +61,7 @@ typedef enum {
   LAUNCH_NOT_COOPERATIVE, // at the grid's barrier
   LAUNCH_INTERRUPTED,
   LAUNCH_OUT_OF_WORK,
+  LAUNCH_WAITS, // it has stepped aside
 } LaunchStatus;
 
 typedef struct {
@@ -65,6 +73,9 @@ typedef struct {
   Text assertions;         // the messages of failed assertions, for standard error
   uint64_t dropped_prints; // calls of printf that found the buffer full
   uint64_t work;           // warp instructions, if there was a limit
+  // With LAUNCH_WAITS, these two alone are set:
+  struct Grid *rest;
+  bool has_moved; // its threads did more than repeat themselves
 } LaunchResult;
 
 void launch_add_observer(Launch *launch, const Observer *observer);

@@ -21,4 +21,9 @@ typedef struct {
   // It has a fence, an access that acquires or releases, or a barrier for part of a block.
   bool has_fine_ordering;
   bool polls; // its threads can observe each other's progress
+  // A loop of it may go on until the host or another kernel changes memory; and one of those loads
+  // the same address each time.
+  bool may_wait, watches_address;
+  bool times_itself; // it reads a clock, and not only to pace its polling
+  bool launches;     // it calls the device's runtime
 } KernelInfo;

@@ -14,6 +14,7 @@
   SPECIAL(ASSERT_FAIL, assert_fail)                                                                \
   SPECIAL(MALLOC, malloc)                                                                          \
   SPECIAL(FREE, free)                                                                              \
+  SPECIAL(DEVICE_CALL, device_call) /* of the device's runtime */                                  \
   SPECIAL(BAD_INDEX, bad_index)                                                                    \
   SPECIAL(MATRIX_ORDER, matrix_order) /* the whole warp must be here */                            \
   SPECIAL(MATRIX_TILE, matrix_tile)   /* checks in: address, stride */                             \

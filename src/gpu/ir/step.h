@@ -88,7 +88,15 @@ typedef struct {
   uint32_t least_age; // a wait ends the copies after which the thread committed so many groups
 } CopyDetail;
 
+// A clock with an output is read. One with an input sleeps for so many nanoseconds.
+typedef struct {
+  bool is_timer;   // it counts nanoseconds, and not cycles
+  bool is_delay;   // a loop that polls no memory ends by this reading
+  bool is_backoff; // a sleep in a loop that polls memory
+} ClockDetail;
+
 typedef union {
+  ClockDetail clock;
   AccessDetail access;
   MatrixDetail matrix;
   TileDetail tile;

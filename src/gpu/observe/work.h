@@ -75,6 +75,9 @@ typedef struct {
   // replayed.
   bool is_replayed;
   uint32_t recording;
+  bool is_late;    // it had to queue, so the program has gone on since it issued this
+  bool has_waited; // at `end_work`: it stepped aside
+  unsigned depth;  // of a launch from a kernel: how many kernels lie above it
 } Work;
 
 static inline uint64_t extent_bytes(Extent extent) {
@@ -105,7 +108,13 @@ bool work_is_pinned(const Work *work);
 uint64_t work_bytes(const Work *work);
 
 // WAIT_FOR_DEVICE is for all work so far. With several contexts, a wait for one is told by streams.
-typedef enum { WAIT_FOR_DEVICE, WAIT_FOR_STREAM, WAIT_FOR_EVENT } HostWaitKind;
+typedef enum {
+  WAIT_FOR_DEVICE,
+  WAIT_FOR_STREAM,
+  WAIT_FOR_EVENT,
+  WAIT_FOR_STAGING, // for a stream, whose last copy may still be on its way from the driver's
+                    // buffer
+} HostWaitKind;
 
 // The host goes on only after this work. It comes from a synchronize, a query that succeeded, a
 // free, or a copy or fill that blocks; for those two it follows their `end_work`.
@@ -144,6 +153,9 @@ typedef struct {
   // Around the work's execution.
   void (*begin_work)(void *self, const Work *work);
   void (*end_work)(void *self, const Work *work);
+  // Between the two, of a kernel or callback that can go no further by itself. Other work may then
+  // begin and end before this does. `work` keeps its address.
+  void (*steps_aside)(void *self, const Work *work);
   // Between the two, of a launch that is about to be replayed. If false, it runs.
   bool (*can_replay)(void *self, const Work *work);
 

@@ -92,8 +92,10 @@ static KernelVersion *create(const Launch *launch) {
   double steps = launch_guess_work(launch);
   version->block_steps = steps < ENDLESS_BLOCK ? steps : 0;
   FOR_EACH_STEP (step, &launch->kernel->graph) survey_step(version, step_run, step);
-  if (kernel_info(launch->kernel)->has_fine_ordering || !processor_find()->vector_lanes ||
-      policy() == COMPILE_NEVER)
+  // Only interpreted blocks can step aside, and what launched another kernel cannot be undone.
+  const KernelInfo *info = kernel_info(launch->kernel);
+  if (info->has_fine_ordering || info->watches_address || info->launches ||
+      !processor_find()->vector_lanes || policy() == COMPILE_NEVER)
     version->state = VERSION_IMPOSSIBLE;
   VEC_PUSH(&launch->kernel->store->owned, version);
   return version;

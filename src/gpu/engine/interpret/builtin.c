@@ -1,7 +1,6 @@
 // The functions that the virtual GPU answers itself, and the instructions that ask the host.
 #include <fenv.h>
 
-#include "base/clock.h"
 #include "gpu/engine/interpret/access.h"
 #include "gpu/engine/interpret/format.h"
 #include "gpu/memory/heap.h"
@@ -13,13 +12,6 @@ static const Insn *go_on(Warp *w, const Insn *in) { return w->block->grid->stops
 const Insn *exec_set_rounding(Warp *w, const Insn *in) {
   (void)w;
   fesetround(in->detail.rounding);
-  return in + 1;
-}
-
-// Both a card's cycle counter and its timer are read from the host, in nanoseconds.
-const Insn *exec_clock(Warp *w, const Insn *in) {
-  uint64_t now = clock_real_ns();
-  FOR_EACH_LANE (lane, w->active) lane_set(w, in->out[0], lane, now);
   return in + 1;
 }
 

@@ -47,6 +47,13 @@ typedef struct {
 typedef VEC(uint64_t) CallStack;
 typedef VEC(Waiter) Waiters;
 
+// See engine/interpret/clock.c.
+typedef struct {
+  uint64_t block; // 1 + the index of the one that the rest is of
+  uint64_t cycles, delay_began;
+  bool is_delaying;
+} WarpTimer;
+
 struct Warp {
   char *files[SLOT_TAGS]; // by tag, which saves every handler some masking
   LaneMask active;        // the lanes that are executing
@@ -67,6 +74,7 @@ struct Warp {
   Path paths[WARP_SIZE]; // all lanes but the active ones
   uint32_t stack_top[WARP_SIZE];
   Exchange exchange;
+  WarpTimer timer;
   Reg spare; // a result on its way to the active lanes of its register
 
   // Made when first needed:
@@ -107,6 +115,7 @@ typedef struct {
   uint32_t stores_left; // until the next
   VEC(Region *) touched;
   _Atomic uint64_t finished_blocks;
+  struct Shift *parked; // its blocks, while the launch has stepped aside
   // For the verdict on a deadlock, under the grid's lock:
   bool is_stuck;
   Waiters spinners;
@@ -153,6 +162,8 @@ struct Block {
   bool waits_for_grid;
   uint64_t pending_barriers; // a bit for each that someone has reached
   bool out_of_fuel, polled;  // in this turn
+  uint64_t backoff_ns;       // that a polling thread asked to sleep in this turn
+  uint64_t wakes_at_ns;      // or 0
   Warp *warps;
   Region *shared;
   Region local; // the stacks of all its threads
@@ -187,7 +198,12 @@ struct Grid {
   Region parameters;
   Region nowhere; // every access starts out aimed here, where no address fits
   _Atomic bool stops;
-  struct CompiledPass *compiled; // NULL in a pass that interprets
+  _Atomic bool steps_aside; // workers park their blocks, and end the pass
+  bool is_restless;         // some of those still moved, when the launch's patience ran out
+  uint64_t patience_ns;
+  uint64_t aside_ns, parked_at_ns; // how long it has been aside, and since when
+  unsigned first_worker;           // the launching thread's
+  struct CompiledPass *compiled;   // NULL in a pass that interprets
   BlockQueue queue;
   _Atomic uint64_t resident_blocks;
   _Atomic uint64_t work;

@@ -52,8 +52,10 @@ static void lower_return(Lowering *l) {
 
 static void lower_trap(Lowering *l) { end_run(l, OP_TRAP, NO_RUN); }
 
-// A sleep may be as short as no time at all.
-static void lower_sleep(Lowering *l) { source(l, 0, PTX_U32); }
+static void lower_sleep(Lowering *l) {
+  Value nanoseconds = source(l, 0, PTX_U32);
+  add_input(add_step(l, OP_CLOCK), nanoseconds);
+}
 
 // A launch starts only when the one before it has ended, so there is nothing to wait for or signal.
 static void lower_grid_dependency(Lowering *l) {

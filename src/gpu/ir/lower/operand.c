@@ -28,9 +28,9 @@ static Value lane_mask(Lowering *l, const char *relation) {
   return NO_VALUE;
 }
 
-static Value read_clock(Lowering *l) {
+static Value read_clock(Lowering *l, const char *name) {
   Step *step = add_step(l, OP_CLOCK);
-  step->polls = true;
+  step->detail.clock.is_timer = text_starts_with(name, "%globaltimer");
   return add_output(l, step, WIDTH_64);
 }
 
@@ -61,9 +61,9 @@ Value special_register(Lowering *l, const char *name) {
       return preset(l, SPECIAL_PRESETS[i].kind, SPECIAL_PRESETS[i].bits);
   static const char *const clocks[] = {"%clock", "%clock64", "%globaltimer", "%globaltimer_lo"};
   for (size_t i = 0; i < COUNT_OF(clocks); i++)
-    if (strcmp(name, clocks[i]) == 0) return read_clock(l);
+    if (strcmp(name, clocks[i]) == 0) return read_clock(l, name);
   if (strcmp(name, "%clock_hi") == 0 || strcmp(name, "%globaltimer_hi") == 0)
-    return COMPUTE(l, OP_high_u64, read_clock(l));
+    return COMPUTE(l, OP_high_u64, read_clock(l, name));
   static const char prefix[] = "%lanemask_";
   Value mask = text_starts_with(name, prefix) ? lane_mask(l, name + strlen(prefix)) : NO_VALUE;
   if (!mask) refuse(l, "the virtual GPU does not support the special register `%s`", name);

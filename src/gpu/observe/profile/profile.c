@@ -7,6 +7,7 @@
 #include "channel/channel.h"
 #include "gpu/observe/profile/census.h"
 #include "gpu/observe/profile/host_clock.h"
+#include "gpu/observe/profile/kernel_clock.h"
 #include "gpu/observe/profile/library_model.h"
 #include "gpu/observe/profile/program_clocks.h"
 #include "gpu/observe/profile/timeline.h"
@@ -53,10 +54,9 @@ struct Profiler {
   VEC(KernelTotals *) totals;
 };
 
-void profiler_reconsider(Profiler *profiler) {
+static void start_model(Profiler *profiler) {
   const Settings *settings = profiler->settings;
-  profiler->models_clocks = !settings->host_clock && program_clocks_install();
-  if (profiler->is_needed || (!profiler->models_clocks && !profiler->profiles)) return;
+  if (profiler->is_needed) return;
   profiler->is_needed = true;
   profiler->process = getpid();
   profiler->tallier = (Tallier){
@@ -64,8 +64,14 @@ void profiler_reconsider(Profiler *profiler) {
       .detailed = profiler->profiles,
       .footprint = {.lock = PTHREAD_MUTEX_INITIALIZER, .selection = &profiler->tallier.selection}};
   profiler->observer = tally_observer(&profiler->tallier);
+  profiler->observer.idles = kernel_clock_idles;
   if (settings->steady_clock) host_clock_hold_steady();
   host_clock_stop();
+}
+
+void profiler_reconsider(Profiler *profiler) {
+  profiler->models_clocks = !profiler->settings->host_clock && program_clocks_install();
+  if (profiler->models_clocks || profiler->profiles) start_model(profiler);
 }
 
 static void note_estimates(Profiler *profiler) {
@@ -140,20 +146,25 @@ static void begin_kernel(Profiler *profiler, Launch *launch) {
   tallier->sites = info->sites;
   tallier->plan = &kernel->plan;
   tallier->selection = (Selection){.blocks = dim3_volume(launch->grid)};
-  profiler->counts =
-      profiler->profiles || census_plan(&kernel->census, launch, profiler->history,
-                                        &tallier->selection, &profiler->summary.usage);
+  profiler->counts = profiler->profiles || info->times_itself ||
+                     census_plan(&kernel->census, launch, profiler->history, &tallier->selection,
+                                 &profiler->summary.usage);
   if (profiler->counts) launch_add_observer(launch, &profiler->observer);
 }
 
 static void begin_work(void *self, const Work *work) {
   Profiler *profiler = self;
+  if (work->launch && kernel_info(work->launch->kernel)->times_itself) start_model(profiler);
   if (!profiler->is_needed) return;
   if (work->kind == WORK_CALLBACK) {
     profiler->callback_began_at = host_clock_stopped_at();
     host_clock_resume();
   }
-  if (work->kind == WORK_KERNEL) begin_kernel(profiler, work->launch);
+  if (work->kind != WORK_KERNEL) return;
+  int64_t now = host_clock_stopped_at(),
+          ready = timeline_stream_done(&profiler->timeline, work->stream);
+  work->launch->start_ns = (uint64_t)(now > ready ? now : ready);
+  begin_kernel(profiler, work->launch);
 }
 
 // Totals go out as they grow, so that a crash loses few launches and a long run writes few records.
@@ -209,7 +220,8 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
 static void end_kernel(Profiler *profiler, const Work *work) {
   find_usage(profiler, work, &profiler->summary.usage);
   summary_make(&profiler->summary, profiler->device, &profiler->caches[work->card], work->launch);
-  if (profiler->counts && !profiler->profiles && !work->is_replayed && !work->failed)
+  if (profiler->counts && !profiler->profiles && !work->is_replayed && !work->failed &&
+      !kernel_info(work->launch->kernel)->times_itself)
     census_keep(&profiler->kernel->census, &profiler->summary, &profiler->tallier.selection);
   const Estimate *estimate = &profiler->summary.estimate;
   schedule(profiler, work, ENGINE_COMPUTE, estimate->ns, estimate->exclusive_ns);
