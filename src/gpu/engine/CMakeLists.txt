@@ -12,7 +12,8 @@ if(WARPLAB_SANITIZE)
 endif()
 target_compile_options(warplab_engine PRIVATE ${arithmetic})
 if(NOT sanitized)
-  set_source_files_properties(compile/run/lanes.c PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties(compile/run/lanes.c compile/run/stack.c interpret/atomic.c
+                              PROPERTIES COMPILE_OPTIONS -O3)
   # A vector load of words that were just stored one by one stalls.
   set_source_files_properties(compile/run/fit.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 endif()

@@ -60,14 +60,27 @@ static bool compile(Arena *arena, KernelJob *job, const char *folder, CacheEntry
   return has_run && (!result.status || diag_error(diag, "clang failed: %s", complaint));
 }
 
+// An empty product keeps the question in mind. Returns whether it was there already.
+static bool note_question(Arena *arena, const KernelJob *job, const Cache *cache,
+                          const char *scratch, struct timespec began, Diag *diag) {
+  Digest key = job->key;
+  digest_strings(&key, STRINGS("wanted"));
+  CacheEntry entry = {.path = path_join(arena, scratch, "wanted"), .messages = ""};
+  if (cache_find(arena, cache, key, &entry)) return true;
+  if (file_write(entry.path, "", 0, diag)) cache_keep(arena, cache, key, &entry, began, diag);
+  return false;
+}
+
 static bool answer(Arena *arena, KernelJob *job, const Cache *cache, bool may_compile, Diag *diag) {
   CacheEntry entry;
   if (!cache_find(arena, cache, job->key, &entry)) {
-    if (!may_compile) return diag_error(diag, "it is not in the cache");
     struct timespec began;
     clock_gettime(CLOCK_REALTIME, &began);
     const char *scratch = cache_make_scratch(arena, cache, diag);
-    bool is_kept = scratch && compile(arena, job, scratch, &entry, diag) &&
+    if (scratch && !may_compile)
+      diag_error(diag, note_question(arena, job, cache, scratch, began, diag) ? "wanted again"
+                                                                              : "wanted");
+    bool is_kept = scratch && may_compile && compile(arena, job, scratch, &entry, diag) &&
                    cache_keep(arena, cache, job->key, &entry, began, diag);
     if (scratch) folder_remove(scratch);
     if (!is_kept) return false;

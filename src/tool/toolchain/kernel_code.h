@@ -5,5 +5,5 @@
 
 // The arguments are "find" or "compile", the processor's name, and a descriptor that holds the IR.
 // Prints "kept PATH", "temporary PATH" if the caller must remove the file's folder, or a reason.
-// Returns the exit status.
+// That of "find" is "wanted", or "wanted again" if it was asked before. Returns the exit status.
 int kernel_code_run(Arena *arena, const char *const *arguments);

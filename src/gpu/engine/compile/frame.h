@@ -2,9 +2,13 @@
 // as a few *chunks* that each fill a vector register. What it does not do itself is an *errand*: it
 // puts the operands into the frame, and calls the engine with the errand's number.
 #pragma once
+#include "gpu/engine/ledger.h"
 #include "gpu/ir/graph.h"
 
 enum { MAX_CHUNKS = 4, MAX_CHUNK_LANES = 16, MAX_GROUP_LANES = MAX_CHUNKS * MAX_CHUNK_LANES };
+
+// What one errand can give or take.
+enum { MAX_ERRAND_VALUES = 8 };
 
 typedef uint64_t GroupMask; // bit i stands for lane i of the group
 
@@ -38,15 +42,17 @@ typedef struct {
   uint32_t step_count;
   // Of an access: an aim counts in units of 1 << unit_bits bytes, and `span` bytes must fit.
   uint32_t unit_bits, span;
-  // Of a batch: each lane's index beyond the chunk's, the range of those, and the least offset.
+  uint64_t least_offset; // of its steps
+  // With a pattern: each lane's index beyond the chunk's, and the range of those.
   int32_t pattern[MAX_CHUNK_LANES], least_index, most_index;
-  uint64_t least_offset;
+  // Without one: where in a lane's span each element of each step lies.
+  uint32_t element_places[MAX_ERRAND_VALUES], element_count;
   bool has_wide_index;
-  bool can_log;       // see Aim
-  bool is_common;     // all chunks have the same index
-  bool is_contiguous; // each lane's bytes follow those of the lane before
-  bool is_hashed;     // its addresses and lanes go into `MachineFrame.hash`
-  bool is_scattered;  // it has no pattern
+  bool can_log, can_keep_ledgers; // see Aim
+  bool is_common;                 // all chunks have the same index
+  bool is_contiguous;             // each lane's bytes follow those of the lane before
+  bool is_hashed;                 // its addresses and lanes go into `MachineFrame.hash`
+  bool is_scattered;              // it has no pattern
 } Errand;
 
 // Of a batch: how far into a chunk's span the lane begins.
@@ -60,6 +66,7 @@ typedef struct {
   uint64_t start; // its address, less the access's window
   uint64_t limit; // the units at which the access may begin; 0 makes the code ask
   uint8_t *host;
+  const Ledger *ledgers; // or NULL. By step: the code adds each access there
   bool is_watched;
   bool is_logged; // the code adds each chunk's span to the log before it stores there
 } Aim;
@@ -81,12 +88,17 @@ static inline int64_t access_constant_offset(const AccessDetail *detail) {
   return detail->window ? (int32_t)detail->offset : (int64_t)detail->offset;
 }
 
+// How far beyond the least offset the step's is.
+static inline uint64_t errand_step_place(const Errand *errand, const Step *step) {
+  return (uint64_t)access_constant_offset(&step->detail.access) - errand->least_offset;
+}
+
 typedef struct MachineFrame MachineFrame;
 // False abandons the block.
 typedef bool ErrandRunner(MachineFrame *frame, uint32_t errand);
 
 struct MachineFrame {
-  GroupValues index, values[MAX_INPUTS];
+  GroupValues index, values[MAX_ERRAND_VALUES];
   uint8_t *pointers[MAX_CHUNKS];
   uint8_t *log_next, *log_limit; // beyond the second, a store asks for room
   uint64_t base;

@@ -50,7 +50,7 @@ static void *open_answer(Arena *arena, const char *answer, Diag *diag) {
   return library;
 }
 
-void *loader_get(const Text *ir, bool may_compile, Diag *diag) {
+void *loader_get(const Text *ir, bool may_compile, bool *is_wanted_again, Diag *diag) {
   Arena arena = {0};
   void *library = NULL;
   int file = memfd_create("kernel.ll", MFD_CLOEXEC);
@@ -59,6 +59,7 @@ void *loader_get(const Text *ir, bool may_compile, Diag *diag) {
   } else {
     const char *answer = ask(&arena, file, may_compile, diag);
     if (answer) library = open_answer(&arena, answer, diag);
+    *is_wanted_again = answer && text_starts_with(answer, "wanted again");
   }
   if (file >= 0) close(file);
   arena_free(&arena);

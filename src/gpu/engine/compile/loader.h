@@ -5,4 +5,5 @@
 #include "base/text.h"
 
 // A handle for dlsym, or NULL. Unless it `may_compile`, only the cache is asked.
-void *loader_get(const Text *ir, bool may_compile, Diag *diag);
+// It `is_wanted_again` if an earlier run has looked for it in vain too.
+void *loader_get(const Text *ir, bool may_compile, bool *is_wanted_again, Diag *diag);

@@ -130,7 +130,7 @@ static void write_code(KernelVersion *version) {
 
 static void load(KernelVersion *version, bool may_compile) {
   Diag diag = {0};
-  version->library = loader_get(&version->code.ir, may_compile, &diag);
+  version->library = loader_get(&version->code.ir, may_compile, &version->is_wanted_again, &diag);
   version->run =
       version->library ? (BlockRunner *)dlsym(version->library, BLOCK_RUNNER_NAME) : NULL;
   if (version->run) {
@@ -146,12 +146,19 @@ static void load(KernelVersion *version, bool may_compile) {
 }
 
 // A kernel that is not in the cache has just been built, and a program is seldom run once. So a
-// short wait for the compiler need not pay for itself at once.
+// short wait for the compiler need not pay for itself at once, least of all if this is a rerun.
 static bool compiling_pays(const KernelVersion *version, double at_stake_ns) {
-  enum { PATIENCE = 8, SHORT_WAIT_NS = 1000000000, BYTES_THAT_DOUBLE = 4 << 20 };
+  enum {
+    PATIENCE = 8,
+    LEAST_FOR_RERUN_NS = 10000000,
+    SHORT_WAIT_NS = 1000000000,
+    BYTES_THAT_DOUBLE = 4 << 20
+  };
   double bytes = (double)version->code.ir.length;
   double cost_ns = COMPILE_NS + COMPILE_NS_PER_BYTE * bytes * (1 + bytes / BYTES_THAT_DOUBLE);
-  return at_stake_ns >= cost_ns / PATIENCE && at_stake_ns >= cost_ns - SHORT_WAIT_NS;
+  double least_ns =
+      fmin(cost_ns / PATIENCE, version->is_wanted_again ? LEAST_FOR_RERUN_NS : INFINITY);
+  return at_stake_ns >= least_ns && at_stake_ns >= cost_ns - SHORT_WAIT_NS;
 }
 
 bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns) {

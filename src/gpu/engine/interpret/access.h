@@ -67,12 +67,9 @@ typedef struct {
   bool is_global;
 } AtomicLanes;
 
-// Gives each lane's old value, and returns how many places changed.
+// Gives each lane's old value, unless `seen` is NULL. Returns 0 if it has changed nothing.
 uint32_t atomic_perform_lanes(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
                               LaneMask lanes, uint64_t *seen);
-// Quicker, in shared memory and without the old values.
-void atomic_perform_alone(const AtomicLanes *all, uint8_t *bytes, const uint64_t *offsets,
-                          LaneMask lanes);
 // Executes an atomic for the lanes of a valid access.
 void atomic_perform(Warp *w, const Insn *in, Region *region, const uint64_t *offsets,
                     LaneMask lanes);

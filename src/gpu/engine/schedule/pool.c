@@ -2,17 +2,32 @@
 
 #include <limits.h>
 #include <malloc.h>
+#include <sched.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/headroom.h"
 
+// Waking a thread takes longer than many a launch, so it first stays up for the next. Yielding lets
+// anything else have the core. The pool is locked before and after.
+static void linger(ThreadPool *pool, bool (*is_over)(const ThreadPool *)) {
+  enum { LINGER_NS = 50000 };
+  if (is_over(pool)) return;
+  pthread_mutex_unlock(&pool->lock);
+  for (uint64_t until = clock_real_ns() + LINGER_NS; !is_over(pool) && clock_real_ns() < until;)
+    sched_yield();
+  pthread_mutex_lock(&pool->lock);
+}
+
+static bool has_offer(const ThreadPool *pool) { return pool->next_worker < pool->worker_limit; }
+static bool is_idle(const ThreadPool *pool) { return !pool->busy; }
+
 static void *serve(void *self) {
   ThreadPool *pool = self;
   pthread_mutex_lock(&pool->lock);
   while (!pool->is_dismissed) {
-    if (pool->next_worker >= pool->worker_limit) {
+    if (!has_offer(pool)) {
       pthread_cond_wait(&pool->offered, &pool->lock);
       continue;
     }
@@ -22,6 +37,7 @@ static void *serve(void *self) {
     pool->job(pool->context, worker);
     pthread_mutex_lock(&pool->lock);
     if (--pool->busy == 0) pthread_cond_signal(&pool->finished);
+    linger(pool, has_offer);
   }
   if (--pool->threads == 0) pthread_cond_signal(&pool->finished);
   pthread_mutex_unlock(&pool->lock);
@@ -58,7 +74,7 @@ static void add_threads(ThreadPool *pool, unsigned wanted) {
 
 void pool_offer(ThreadPool *pool, PoolJob *job, void *context, unsigned count) {
   if (pool->owner != getpid()) { // the first time, or after a fork
-    pthread_mutex_init(&pool->lock, NULL);
+    pool->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_cond_init(&pool->offered, NULL);
     pthread_cond_init(&pool->finished, NULL);
     pool->threads = pool->busy = 0;
@@ -80,6 +96,7 @@ bool pool_wait(ThreadPool *pool, double seconds) {
   struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
   pthread_mutex_lock(&pool->lock);
   pool->worker_limit = 0;
+  linger(pool, is_idle);
   while (pool->busy &&
          pthread_cond_clockwait(&pool->finished, &pool->lock, CLOCK_MONOTONIC, &deadline) == 0)
     continue;

@@ -11,8 +11,8 @@ typedef struct {
   pthread_cond_t offered, finished;
   PoolJob *job;
   void *context;
-  unsigned next_worker, worker_limit;
-  unsigned threads, most_threads, busy;
+  _Atomic unsigned next_worker, worker_limit, busy; // they change under the lock
+  unsigned threads, most_threads;
   bool is_dismissed;
   pid_t owner;
 } ThreadPool;

@@ -122,6 +122,9 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
     VEC_FOR_EACH (node, &stage->nodes)
       FOR_EACH_RUN_OF(run, plan, node) steps += note_uses(plan, stage, run);
   plan->chunks = choose_chunks(plan, steps);
+  FOR_EACH_STEP (step, graph)
+    if (step->op == OP_LOAD && steps < PLENTY_OF_CODE / MAX_CHUNKS)
+      plan->updated_roots |= roots_of_step(plan->roots, step) & plan->roots->written;
   return plan->chunks * steps <= MOST_CODE;
 }
 

@@ -71,6 +71,7 @@ typedef struct {
   const Graph *graph;
   const Variation *varies;
   const Roots *roots;
+  uint64_t updated_roots; // those both read and written, in a kernel that is short
   // The block's rows may be padded to whole chunks, and then only `row_threads` of each exist.
   CodeOptions options;
   uint32_t row_threads;

@@ -1,5 +1,6 @@
 // The rows of ops.def, for compiled code to inline: a scalar and a vector function for each. This
 // is built to LLVM's bitcode, once for each instruction set, and is no part of the library.
+#include "gpu/engine/compile/frame.h"
 #include "gpu/engine/interpret/collective.h"
 #include "gpu/ir/nan.h"
 #include "gpu/ir/ops_helpers.h"
@@ -68,3 +69,17 @@ TYPE(f64, double, double, value)
   }
 SHUFFLE_OF(8)
 SHUFFLE_OF(16)
+
+// Of an access whose chunks begin `beyond` their `firsts`.
+__attribute__((always_inline)) void
+ledger_add_chunks(const Ledger *restrict own, const uint64_t *restrict firsts, uint64_t beyond,
+                  unsigned step, uint64_t lanes, unsigned chunks, unsigned width) {
+  const Ledger ledger = *own;
+  uint64_t repeats = 0;
+  PRAGMA(clang loop unroll(full))
+  for (unsigned u = 0; u < MAX_CHUNKS; u++)
+    if (u < chunks)
+      repeats |= ledger_add_row(ledger, firsts[u] + beyond, step,
+                                lanes >> u * width & (lane_bit(width) - 1));
+  ledger_close(ledger, repeats);
+}

@@ -46,14 +46,13 @@ static void perform_now(Runner *runner, const Step *step, const Region *region,
   GroupValues *values = runner->frame.values;
   AtomicLanes all = {&step->detail.access, values, &values[step->in_count - 1 - ACCESS_DATA],
                      region->kind != REGION_SHARED};
-  if (!all.is_global && !step->out_count)
-    return atomic_perform_alone(&all, region->bytes, offsets, lanes);
   if (all.is_global) {
     runner->is_revocable = false;
     FOR_EACH_LANE (lane, lanes) __builtin_prefetch(region->bytes + offsets[lane], 1);
   }
   uint64_t seen[MAX_GROUP_LANES];
-  uint32_t changes = atomic_perform_lanes(&all, region->bytes, offsets, lanes, seen);
+  uint32_t changes =
+      atomic_perform_lanes(&all, region->bytes, offsets, lanes, step->out_count ? seen : NULL);
   if (!step->out_count) return;
   runner->effects += changes;
   FOR_EACH_LANE (lane, lanes) group_set_value(values, all.how->element_bytes, lane, seen[lane]);
@@ -61,10 +60,11 @@ static void perform_now(Runner *runner, const Step *step, const Region *region,
 
 bool run_atomic(MachineFrame *frame, uint32_t number) {
   Runner *runner = runner_of(frame);
-  const Step *step = runner->code->errands.items[number].steps[0];
+  const Errand *errand = &runner->code->errands.items[number];
+  const Step *step = errand->steps[0];
   const Reach *reach = &runner->reaches[number];
   uint64_t addresses[MAX_GROUP_LANES], offsets[MAX_GROUP_LANES];
-  lanes_find_addresses(runner, step, addresses);
+  lanes_find_addresses(runner, errand, addresses);
   for (GroupMask left = frame->lanes, done; left; left &= ~done) {
     if (!(done = lanes_admit(runner, number, addresses, offsets, left))) return false;
     if (reach->is_deferred)

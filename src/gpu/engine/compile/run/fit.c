@@ -1,7 +1,6 @@
 // The errand of a batch whose lanes lie in a pattern: finds where each chunk's span lies, and
 // admits the accesses. The code moves the bytes.
 #include "gpu/engine/compile/run/runner.h"
-#include "gpu/memory/marks.h"
 
 // Reading the marks of a longer span would take longer than asking lane by lane.
 enum { SHORT_SPAN = 512 };
@@ -16,15 +15,16 @@ typedef struct {
   uint64_t offsets[MAX_CHUNKS]; // of the chunks' spans in the region
 } Fit;
 
-// Of the lowest byte of the chunk's span, if no index wraps.
-static uint64_t lowest_address(const Fit *fit, unsigned u) {
+// Of the lowest byte of the chunk's span, if no index wraps between there and the lane that has
+// this entry of the pattern.
+static uint64_t lowest_address(const Fit *fit, unsigned u, int32_t entry) {
   const MachineFrame *frame = &fit->runner->frame;
-  uint64_t index =
-      frame->index.u64[fit->errand->is_common ? 0 : u] + (uint64_t)fit->errand->least_index;
-  if (!fit->errand->has_wide_index)
+  const Errand *errand = fit->errand;
+  uint64_t index = frame->index.u64[errand->is_common ? 0 : u] + (uint64_t)entry;
+  if (!errand->has_wide_index)
     index = fit->detail->signed_index ? (uint64_t)(int32_t)index : (uint32_t)index;
-  return access_address(fit->detail, frame->base + fit->errand->least_offset - fit->detail->offset,
-                        index);
+  return access_address(fit->detail, frame->base + errand->least_offset - fit->detail->offset,
+                        index - (uint64_t)(entry - errand->least_index));
 }
 
 // Whether the marks alone show that nothing needs doing, for spans that lie inside the region.
@@ -47,8 +47,7 @@ static bool admit(const Fit *fit, GroupMask lanes) {
     is_one_row &= fit->offsets[u] == fit->offsets[0] + (uint64_t)u * fit->width * stride;
   uint64_t offsets[MAX_GROUP_LANES];
   for (uint32_t k = 0; lanes && k < errand->step_count; k++) {
-    uint64_t beyond =
-        (uint64_t)access_constant_offset(&errand->steps[k]->detail.access) - errand->least_offset;
+    uint64_t beyond = errand_step_place(errand, errand->steps[k]);
     Sweep sweep;
     reach_sweep(fit->runner, fit->reach, errand->steps[k], &sweep);
     sweep.lanes = lanes;
@@ -70,41 +69,39 @@ static uint8_t *scratch_of(const Fit *fit, unsigned u) {
   return fit->reach->scratch + (size_t)u * fit->errand->span;
 }
 
-// The part of the span that these lanes reach.
-static ByteRange hull_of(const Fit *fit, GroupMask lanes) {
-  const Errand *errand = fit->errand;
-  ByteRange hull = {UINT64_MAX, 0};
-  uint64_t lane_bytes =
-      errand->span - (uint64_t)(errand->most_index - errand->least_index) * fit->detail->scale;
-  FOR_EACH_LANE (lane, lanes) {
-    uint64_t place = errand_lane_place(errand, lane);
-    if (place < hull.begin) hull.begin = place;
-    if (place + lane_bytes > hull.end) hull.end = place + lane_bytes;
-  }
-  return hull;
-}
+// The part of a chunk's span that some of its lanes reach.
+typedef struct {
+  uint64_t lowest; // the span's address
+  ByteRange bytes;
+  bool wraps; // their indices do, so they lie in no one span
+} Hull;
 
-// The span is formed on the assumption that all lanes' indices lie on one side of the wrap.
-static bool index_wraps(const Fit *fit, unsigned u, uint64_t *lowest) {
+static Hull hull_of(const Fit *fit, unsigned u, GroupMask lanes) {
   const Errand *errand = fit->errand;
-  uint32_t bias = fit->detail->signed_index ? UINT32_C(1) << 31 : 0;
-  uint32_t least = (uint32_t)fit->runner->frame.index.u64[errand->is_common ? 0 : u] +
-                   (uint32_t)errand->least_index + bias;
-  if (fit->detail->window) *lowest = fit->detail->window + (uint64_t)(int32_t)*lowest;
-  return !errand->has_wide_index && !fit->detail->window &&
-         least + (uint32_t)(errand->most_index - errand->least_index) < least;
+  int32_t least = INT32_MAX, most = INT32_MIN;
+  FOR_EACH_LANE (lane, lanes) {
+    if (errand->pattern[lane] < least) least = errand->pattern[lane];
+    if (errand->pattern[lane] > most) most = errand->pattern[lane];
+  }
+  uint64_t scale = fit->detail->scale, window = fit->detail->window;
+  Hull hull = {lowest_address(fit, u, least),
+               {(uint64_t)(least - errand->least_index) * scale,
+                errand->span - (uint64_t)(errand->most_index - most) * scale},
+               false};
+  uint32_t first = (uint32_t)fit->runner->frame.index.u64[errand->is_common ? 0 : u] +
+                   (uint32_t)least + (fit->detail->signed_index ? UINT32_C(1) << 31 : 0);
+  if (window) hull.lowest = window + (uint64_t)(int32_t)hull.lowest;
+  hull.wraps = !errand->has_wide_index && !window && first + (uint32_t)(most - least) < first;
+  return hull;
 }
 
 // At the edge of a region, idle lanes may lie outside. A load then gets a copy of the rest.
 static uint8_t *locate(const Fit *fit, unsigned u, GroupMask lanes, uint64_t *offset) {
-  uint64_t lowest = lowest_address(fit, u), span = fit->errand->span;
   if (!lanes) return scratch_of(fit, u);
-  if (index_wraps(fit, u, &lowest)) {
-    fit->runner->pass->version->needs |= NEEDS_CAUTION;
-    return NULL;
-  }
-  ByteRange hull = hull_of(fit, lanes);
-  if (lowest % (1U << fit->errand->unit_bits) ||
+  Hull reached = hull_of(fit, u, lanes);
+  uint64_t lowest = reached.lowest, span = fit->errand->span;
+  ByteRange hull = reached.bytes;
+  if (reached.wraps || lowest % (1U << fit->errand->unit_bits) ||
       !reach_address(fit->runner, fit->number, lowest + hull.begin))
     return NULL;
   const Region *region = fit->reach->region;
@@ -135,8 +132,8 @@ static bool fit_each_chunk(Fit *fit) {
   for (unsigned u = 0; u < fit->chunks; u++) {
     GroupMask lanes = frame->lanes >> u * fit->width & one_chunk;
     const Region *region = fit->reach->region;
-    if (lanes &&
-        lowest_address(fit, u) + hull_of(fit, lanes).begin - region->address >= region->size) {
+    Hull hull = lanes ? hull_of(fit, u, lanes) : (Hull){0};
+    if (lanes && hull.lowest + hull.bytes.begin - region->address >= region->size) {
       if (!admit(fit, located)) return false;
       located = 0;
     }
@@ -160,7 +157,8 @@ bool run_fit(MachineFrame *frame, uint32_t number) {
   const Region *region = fit.reach->region;
   if (fit.reach->prefix != marks_prefix(region)) reach_aim(runner, number);
   for (unsigned u = 0; u < fit.chunks; u++) {
-    uint64_t lowest = lowest_address(&fit, u), offset = fit.offsets[u] = lowest - region->address;
+    uint64_t lowest = lowest_address(&fit, u, errand->least_index),
+             offset = fit.offsets[u] = lowest - region->address;
     if (offset >= INT32_MAX || offset + errand->span > region->size ||
         lowest & ((1U << errand->unit_bits) - 1))
       return fit_each_chunk(&fit);

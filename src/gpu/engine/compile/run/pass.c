@@ -196,7 +196,11 @@ static Runner *runner_create(CompiledPass *pass, Worker *worker, Pause *pause) {
 }
 
 static void runner_destroy(Runner *runner) {
-  for (size_t i = 0; i < runner->code->errands.count; i++) free(runner->reaches[i].scratch);
+  for (size_t i = 0; i < runner->code->errands.count; i++) {
+    free(runner->reaches[i].ledgers);
+    free(runner->reaches[i].scratch);
+  }
+  free(runner->haunts);
   shared_variables_destroy(runner->shared, runner->pass->grid->launch);
   free(runner->reaches);
   free(runner->presets);

@@ -2,9 +2,10 @@
 // what must be done at each access that it may not make by itself.
 #include "gpu/engine/compile/run/runner.h"
 #include "gpu/engine/roots.h"
-#include "gpu/memory/marks.h"
 
-enum { LEAST_LOG_BUDGET = 1 << 20, LARGEST_LOG_BYTES = 64 << 20 };
+enum { LEAST_LOG_BUDGET = 1 << 20, LARGEST_LOG_BYTES = 64 << 20, CHANGES_BEFORE_HAUNTS = 64 };
+// In bytes that could be copied in the time.
+enum { COST_OF_ASKING = 256 };
 // Places have 30 bits, and an index of 32 bits must not wrap within an aim.
 #define MOST_UNITS (UINT64_C(1) << 30)
 
@@ -65,16 +66,17 @@ static bool prepare_to_write(Runner *runner, Reach *reach, const Step *step) {
   return !is_saved || (reach->snapshot = find_snapshot(pass, region));
 }
 
-bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
-  const Errand *errand = &runner->code->errands.items[number];
+void reach_remember(Runner *runner, uint32_t number, uint64_t address) {
+  const Reach *reach = &runner->reaches[number];
+  if (runner->haunts && reach->region->size && reach->region->kind < REGION_SHARED &&
+      !reach->is_logged && !reach->is_deferred && !runner->frame.aims[number].is_watched)
+    *haunt_place(runner, number, address) = (Haunt){reach->region, number};
+}
+
+// False if the errand may not go to the region.
+static bool prepare_reach(Runner *runner, const Errand *errand, Reach *reach) {
   const Step *step = errand->steps[0];
-  Reach *reach = &runner->reaches[number];
-  if (address - reach->region->address < reach->region->size) return true;
-  Reach fresh = {.region = find_region(runner, address),
-                 .patience = errand->step_count,
-                 .scratch = reach->scratch};
-  if (!fresh.region || address - fresh.region->address >= fresh.region->size) return false;
-  RegionKind kind = fresh.region->kind;
+  RegionKind kind = reach->region->kind;
   if (kind == REGION_SHARED && runner->pass->verifies && !errand->is_hashed &&
       runner->code->covers[step->number] != IS_COVERED) {
     runner->pass->version->needs |= NEEDS_VERIFYING;
@@ -82,12 +84,33 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   }
   if (step->op != OP_LOAD && kind != REGION_SHARED &&
       (kind == REGION_CONSTANT || kind == REGION_PARAMETERS ||
-       !prepare_to_write(runner, &fresh, step)))
+       !prepare_to_write(runner, reach, step)))
     return false;
   for (uint32_t k = 0; kind < REGION_SHARED && k < errand->step_count; k++)
-    launch_announce_reach(runner->pass->grid->launch, errand->steps[k]->number, fresh.region);
+    launch_announce_reach(runner->pass->grid->launch, errand->steps[k]->number, reach->region);
   if (kind != REGION_SHARED || runner->is_verifying)
-    fresh.screens = screens_of(runner, errand, fresh.region);
+    reach->screens = screens_of(runner, errand, reach->region);
+  return true;
+}
+
+bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
+  const Errand *errand = &runner->code->errands.items[number];
+  Reach *reach = &runner->reaches[number];
+  if (address - reach->region->address < reach->region->size) return true;
+  if (reach->region->size && ++runner->region_changes == CHANGES_BEFORE_HAUNTS)
+    runner->haunts = alloc_zeroed(1 << HAUNT_BITS, sizeof(Haunt));
+  reach_remember(runner, number, reach->found_at);
+  Reach fresh = {.region = haunt_find(runner, number, address),
+                 .found_at = address,
+                 .patience = errand->step_count - 1,
+                 .ledgers = reach->ledgers,
+                 .scratch = reach->scratch};
+  if (!fresh.region) {
+    fresh.region = find_region(runner, address);
+    if (!fresh.region || address - fresh.region->address >= fresh.region->size ||
+        !prepare_reach(runner, errand, &fresh))
+      return false;
+  }
   *reach = fresh;
   reach_aim(runner, number);
   return true;
@@ -100,11 +123,13 @@ void reach_aim(Runner *runner, uint32_t number) {
   reach->prefix = marks_prefix(region);
   bool logs_itself = reach->is_logged && errand->can_log;
   bool needs_engine = reach->snapshot || reach->is_logged != logs_itself;
-  ByteRange free_range = needs_engine     ? (ByteRange){0}
-                         : reach->screens ? reach->known
-                                          : (ByteRange){0, region->size};
+  bool has_ledgers = reach->has_ledgers && !needs_engine;
+  bool keeps_ledgers = has_ledgers && errand->can_keep_ledgers;
+  ByteRange free_range = needs_engine                       ? (ByteRange){0}
+                         : reach->screens && !keeps_ledgers ? reach->known
+                                                            : (ByteRange){0, region->size};
   if (free_range.end > reach->prefix) free_range.end = reach->prefix;
-  bool is_watched = free_range.begin || free_range.end < region->size;
+  bool is_watched = keeps_ledgers || free_range.begin || free_range.end < region->size;
   ByteRange range = errand->is_scattered ? (ByteRange){0, region->size} : free_range;
   range.begin = align_up(range.begin, (size_t)1 << errand->unit_bits);
   uint64_t limit = range.end < range.begin + errand->span
@@ -114,7 +139,11 @@ void reach_aim(Runner *runner, uint32_t number) {
   if (region->address % 16) limit = 0;
   runner->frame.aims[number] =
       (Aim){region->address + range.begin - errand->steps[0]->detail.access.window,
-            limit < most ? limit : most, region->bytes + range.begin, is_watched, logs_itself};
+            limit < most ? limit : most,
+            region->bytes + range.begin,
+            has_ledgers ? reach->ledgers : NULL,
+            is_watched,
+            logs_itself};
 }
 
 void reach_forget_shared(Runner *runner) {
@@ -135,7 +164,6 @@ bool reach_overspends(Runner *runner) {
 
 // Once asking page by page has cost as much as saving all, it does that, and need not ask again.
 static void save_pages(Runner *runner, Reach *reach, ByteRange range) {
-  enum { COST_OF_ASKING = 64 };
   reach->saved_bytes += COST_OF_ASKING + range.end - range.begin;
   bool saves_all = reach->saved_bytes > reach->region->size;
   snapshot_save(reach->snapshot, runner->pass->number,
@@ -153,8 +181,10 @@ static bool admit_bytes(Runner *runner, Reach *reach, const Sweep *sweep) {
     ByteRange range = sweep_take(sweep, &left);
     uint64_t bytes = range.end - range.begin;
     if (reach->snapshot) save_pages(runner, reach, range);
-    if (reach->is_logged)
+    if (reach->is_logged) {
       undo_log_add(&runner->log, &runner->frame, region->bytes + range.begin, bytes);
+      runner->logged_bytes += COST_OF_ASKING;
+    }
     if (!has_gaps) continue;
     if (sweep->kind == ACCESS_STORE)
       marks_set_written(region, range.begin, bytes);
@@ -162,6 +192,20 @@ static bool admit_bytes(Runner *runner, Reach *reach, const Sweep *sweep) {
       return false;
   }
   return true;
+}
+
+static void ask_for_ledgers(Runner *runner, const Errand *errand, Reach *reach) {
+  int i = __builtin_ctz(reach->screens);
+  const Screen *only = runner->pass->grid->launch->observers[i]->screen;
+  // A block that may run twice must not add to them twice.
+  if (reach->screens != 1U << i || !only->ledger || runner->pass->keeps_logs) return;
+  for (uint32_t k = 0; k < errand->step_count; k++) {
+    const Ledger *ledger = only->ledger(runner->screens[i], errand->steps[k]->number);
+    if (!ledger) return;
+    if (!reach->ledgers) reach->ledgers = alloc_zeroed(errand->step_count, sizeof(Ledger));
+    reach->ledgers[k] = *ledger;
+  }
+  reach->has_ledgers = true;
 }
 
 // Finding out takes time by the byte, so after a long answer it waits longer.
@@ -181,6 +225,7 @@ static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) 
       if (!range_is_empty(own)) bytes += own.end - own.begin;
     }
   }
+  ask_for_ledgers(runner, errand, reach);
   reach->sweeps = 0;
   reach->patience = LEAST_PATIENCE * errand->step_count + bytes / BYTES_PER_SWEEP;
   reach_aim(runner, number);

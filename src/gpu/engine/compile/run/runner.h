@@ -4,10 +4,13 @@
 #include "gpu/engine/interpret/access.h"
 #include "gpu/engine/interpret/tensor.h"
 #include "gpu/ir/windows.h"
+#include "gpu/memory/address.h"
+#include "gpu/memory/marks.h"
 
 // The region that an errand reached last, and what its accesses there call for.
 typedef struct {
   Region *region;
+  uint64_t found_at;         // an address in it
   uint64_t prefix;           // its written prefix when the aim was taken
   unsigned screens;          // a bit for each observer
   ByteRange known;           // what the screens need not hear of
@@ -16,8 +19,19 @@ typedef struct {
   uint64_t saved_bytes;      // counting those that it asked for again
   bool is_logged;
   bool is_deferred; // nothing in the launch can tell when its atomics happen
-  uint8_t *scratch; // a span for each chunk, made when first needed
+  bool has_ledgers;
+  // These are made when first needed, and outlast the region.
+  Ledger *ledgers;  // by step
+  uint8_t *scratch; // a span for each chunk
 } Reach;
+
+// A region in which an errand has needed nothing done. Code that follows pointers goes back and
+// forth between many.
+typedef struct {
+  Region *region;
+  uint32_t errand;
+} Haunt;
+enum { HAUNT_BITS = 13 };
 
 typedef struct {
   uint8_t *at;
@@ -31,6 +45,8 @@ typedef struct {
   Pause *pause;
   const CompiledCode *code;
   Reach *reaches; // by errand
+  Haunt *haunts;  // NULL until errands often change their regions
+  uint64_t region_changes;
   Region *shared;
   void *screens[MAX_OBSERVERS]; // their states
   uint64_t *presets;
@@ -83,10 +99,27 @@ static inline unsigned runner_value_bytes(const Runner *runner, Value value) {
   } while (0)
 
 // ---- reach.c ----
+static inline Haunt *haunt_place(const Runner *runner, uint32_t errand, uint64_t address) {
+  enum { HEAP_SPACING_BITS = 16, SPACING_BITS = 22 };
+  uint64_t key = address >> (address - HEAP_BEGIN < DEVICE_END - HEAP_BEGIN ? HEAP_SPACING_BITS
+                                                                            : SPACING_BITS);
+  return &runner->haunts[(key ^ (uint64_t)errand << 40) * UINT64_C(0x9e3779b97f4a7c15) >>
+                         (64 - HAUNT_BITS)];
+}
+// The errand's haunt that holds the address, or NULL.
+static inline Region *haunt_find(const Runner *runner, uint32_t errand, uint64_t address) {
+  const Haunt *haunt = runner->haunts ? haunt_place(runner, errand, address) : NULL;
+  return haunt && haunt->errand == errand && haunt->region &&
+                 address - haunt->region->address < haunt->region->size
+             ? haunt->region
+             : NULL;
+}
 // Aims the errand at the region that holds `address`. False if it may not go there.
 bool reach_address(Runner *runner, uint32_t errand, uint64_t address);
 // Makes the errand's aim fit its region's written prefix again.
 void reach_aim(Runner *runner, uint32_t errand);
+// Notes the errand's region as a haunt, if it is one.
+void reach_remember(Runner *runner, uint32_t errand, uint64_t address);
 // Makes every errand that reached shared memory ask again.
 void reach_forget_shared(Runner *runner);
 // Starts a sweep for one of the errand's steps. The caller says where its lanes are.
@@ -110,14 +143,19 @@ static inline bool reach_is_watched(const Reach *reach) {
 // Whether the logs so far have cost more than snapshots would. If so, the version needs those.
 bool reach_overspends(Runner *runner);
 
-// ---- fit.c, lanes.c, atomics.c, warps.c ----
+// ---- fit.c, lanes.c, stack.c, atomics.c, warps.c ----
 ErrandRunner run_fit, run_access, run_watch, run_atomic;
 ErrandRunner run_math, run_collective, run_matrix, run_warp_barrier;
-// Each lane's address, for an errand that got an index for each.
-void lanes_find_addresses(const Runner *runner, const Step *step, uint64_t *addresses);
+// Where each lane's span begins, for an errand that got an index for each.
+void lanes_find_addresses(const Runner *runner, const Errand *errand, uint64_t *addresses);
 // Admits the first of `left` and all others in its region, and finds their offsets. Returns
 // those lanes, or 0 to abandon the block.
 GroupMask lanes_admit(Runner *runner, uint32_t errand, const uint64_t *addresses, uint64_t *offsets,
                       GroupMask left);
+// Moves the values of the lanes of `left` that reach their stacks, and returns those lanes.
+GroupMask stack_move(Runner *runner, const Errand *errand, const uint64_t *addresses,
+                     GroupMask left);
+// The same if all active lanes have this address. False leaves it to the other.
+bool stack_move_alike(Runner *runner, const Errand *errand, uint64_t address);
 // Does the deferred atomics if there are enough, or if the caller `insists`.
 void atomics_flush(Runner *runner, bool insists);

@@ -2,7 +2,8 @@
 // each chunk, or else wherever the engine says.
 #include "gpu/engine/compile/write/writer.h"
 
-enum { PREFETCH_BYTES = 1024 };
+// How far ahead it fetches, for a block of one row and for one of several.
+enum { PREFETCH_BYTES = 1024, TILE_PREFETCH_BYTES = 256 };
 
 typedef struct {
   uint32_t number;
@@ -10,7 +11,8 @@ typedef struct {
   const AccessDetail *detail;
   const ValueBundle *index;
   const char *base;
-  unsigned count; // of different chunks
+  unsigned count;                // of different chunks
+  const char *units[MAX_CHUNKS]; // where each begins in the aim, as an address is wide
 } Aiming;
 
 // In the width of an address.
@@ -25,7 +27,7 @@ static const char *lowest_index(IrWriter *w, const Aiming *a, unsigned u) {
 }
 
 // Puts where each chunk begins into `pointers`, and returns whether any misses the aim.
-static const char *try_aim(IrWriter *w, const Aiming *a, const char **pointers) {
+static const char *try_aim(IrWriter *w, Aiming *a, const char **pointers) {
   unsigned bits = a->detail->window ? 32 : 64, unit_bits = a->errand->unit_bits;
   // Unless the index counts whole units, each chunk's alignment is tested.
   unsigned shift = a->detail->scale % (1U << unit_bits) ? 0 : unit_bits;
@@ -49,6 +51,7 @@ static const char *try_aim(IrWriter *w, const Aiming *a, const char **pointers) 
                  place, type, unit_bits);
     }
     misses = ir(w, "or i1 %s, %s", misses, ir(w, "icmp uge %s %s, %s", type, units, limit));
+    a->units[u] = units;
     pointers[u] = ir(w, "getelementptr [%u x i8], ptr %s, i64 %s", 1U << shift, host,
                      ir_resize(w, place, bits, 64, false));
   }
@@ -87,6 +90,24 @@ static void log_spans(IrWriter *w, const Aiming *a, const char *next, const char
   ir_go_on(w, after);
 }
 
+static void keep_ledgers(IrWriter *w, const Aiming *a) {
+  const char *ledgers = aim_field(w, a->number, "ptr", offsetof(Aim, ledgers)),
+             *after = ir_if_rare(w, ir(w, "icmp ne ptr %s, null", ledgers)),
+             *firsts = ir_slot(w, words(w, "[%d x i64]", MAX_CHUNKS), "ledger_firsts");
+  ir_declare(w, "void @ledger_add_chunks(ptr, ptr, i64, i32, i64, i32, i32)");
+  FOR_EACH_CHUNK(u, w)
+  ir_store(w, "i64", a->units[u < a->count ? u : 0],
+           ir_offset(w, firsts, words(w, "%zu", u * sizeof(uint64_t))));
+  for (uint32_t k = 0; k < a->errand->step_count; k++)
+    ir_do(w,
+          "call void @ledger_add_chunks(ptr %s, ptr %s, i64 %" PRIu64
+          ", i32 %d, i64 %s, i32 %u, i32 %u)",
+          ir_offset(w, ledgers, words(w, "%zu", k * sizeof(Ledger))), firsts,
+          errand_step_place(a->errand, a->errand->steps[k]) >> a->errand->unit_bits,
+          a->errand->is_contiguous, masks_bits(w, w->masks), w->chunks, w->lanes);
+  ir_go_on(w, after);
+}
+
 static void ask_engine(IrWriter *w, const Aiming *a, const char *const *slots) {
   const Step *step = a->errand->steps[0];
   for (unsigned u = 0; u < a->count; u++)
@@ -107,10 +128,12 @@ static void ask_engine(IrWriter *w, const Aiming *a, const char *const *slots) {
 // processor can follow.
 static void prefetch(IrWriter *w, const Aiming *a, const char *pointer) {
   if (a->detail->window || !a->errand->is_contiguous || a->errand->is_common) return;
+  unsigned ahead =
+      w->plan->threads == w->plan->options.block[0] ? PREFETCH_BYTES : TILE_PREFETCH_BYTES;
   ir_declare(w, "void @llvm.prefetch.p0(ptr, i32, i32, i32)");
   for (unsigned at = 0; at < w->lanes << a->errand->unit_bits; at += CACHE_LINE_BYTES)
     ir_do(w, "call void @llvm.prefetch.p0(ptr %s, i32 0, i32 3, i32 1)",
-          ir_offset(w, pointer, words(w, "%u", PREFETCH_BYTES + at)));
+          ir_offset(w, pointer, words(w, "%u", ahead + at)));
 }
 
 const char *const *aim_batch(IrWriter *w, uint32_t number, const ValueBundle *index) {
@@ -121,7 +144,8 @@ const char *const *aim_batch(IrWriter *w, uint32_t number, const ValueBundle *in
               &step->detail.access,
               index,
               value_get(w, step->in[ACCESS_BASE]).part[0],
-              index->shape.is_common ? 1 : w->chunks};
+              index->shape.is_common ? 1 : w->chunks,
+              {0}};
   const char **pointers = ARENA_NEW(&w->arena, const char *, MAX_CHUNKS), *slots[MAX_CHUNKS] = {0};
   if (errand->is_hashed) hash_batch(w, &a);
   const char *misses = try_aim(w, &a, pointers), *log_next = NULL, *after = ir_new_label(w);
@@ -140,6 +164,7 @@ const char *const *aim_batch(IrWriter *w, uint32_t number, const ValueBundle *in
   ir_do(w, "br label %%%s", after);
   ir_begin(w, within);
   if (log_next) log_spans(w, &a, log_next, pointers);
+  if (errand->can_keep_ledgers) keep_ledgers(w, &a);
   ir_go_on(w, after);
   FOR_EACH_CHUNK(u, w) {
     pointers[u] = u < a.count ? ir_load(w, "ptr", slots[u]) : pointers[0];

@@ -1,8 +1,18 @@
 // What all accesses share: their elements, LLVM's masked accesses, and the hash.
 #include "gpu/engine/compile/write/writer.h"
 
+// A generic address may be known to come from there.
+static bool is_on_stack(const IrWriter *w, const Step *step) {
+  const Roots *all = w->plan->roots;
+  uint64_t roots = roots_of_step(all, step), on_stack = 0;
+  for (unsigned i = 0; i < all->count; i++)
+    if (all->presets[i].kind == PRESET_CONSTANT && in_window(all->presets[i].bits, LOCAL_WINDOW))
+      on_stack |= UINT64_C(1) << i;
+  return roots ? !(roots & ~on_stack) : step->detail.access.window == LOCAL_WINDOW;
+}
+
 void write_access(IrWriter *w, const Step *step) {
-  if (step->detail.access.window == LOCAL_WINDOW && step->op != OP_ATOMIC)
+  if (is_on_stack(w, step) && step->op != OP_ATOMIC)
     write_local_access(w, step);
   else if (!write_patterned_access(w, step))
     write_scattered_access(w, step);

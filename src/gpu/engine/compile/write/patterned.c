@@ -2,56 +2,13 @@
 // them. They are then made of a few whole vectors, *pieces*, and shuffles.
 #include "gpu/engine/compile/write/writer.h"
 
-enum { LONGEST_SPAN = 8192, MOST_PIECES = 4, LONGEST_BATCH = 256 };
-
-typedef struct {
-  int64_t least, most;
-} Offsets;
-
-static int64_t offset_of(const Step *step) { return access_constant_offset(&step->detail.access); }
-
-static bool may_join(const Step *first, const Step *other) {
-  const AccessDetail *a = &first->detail.access, *b = &other->detail.access;
-  return other->op == OP_LOAD && other->site.order == first->site.order && a->window == b->window &&
-         a->scale == b->scale && first->in[ACCESS_INDEX] == other->in[ACCESS_INDEX] &&
-         a->signed_index == b->signed_index && first->in[ACCESS_BASE] == other->in[ACCESS_BASE] &&
-         a->elements == b->elements && a->element_bytes == b->element_bytes &&
-         (uint64_t)(offset_of(other) - offset_of(first)) % first->site.bytes == 0;
-}
-
-static bool ends_batch(const Step *step) {
-  if (op_is_access(step->op))
-    return step->op != OP_LOAD && step->detail.access.window != LOCAL_WINDOW;
-  return !op_is_lanewise(step->op) && step->op != OP_BRANCH && step->op != OP_JUMP &&
-         step->op != OP_MATH;
-}
-
-// The loads that follow in the node, until something may change what they read.
-static void gather_batch(IrWriter *w, Errand *errand, int64_t room, Offsets *offsets) {
-  const Step *first = errand->steps[0],
-             **steps = ARENA_NEW(&w->code->arena, const Step *, LONGEST_BATCH);
-  steps[0] = first;
-  errand->steps = steps;
-  FOR_EACH_RUN_OF(r, w->plan, w->node) {
-    VEC_FOR_EACH (step, &graph_run(w->graph, r)->steps) {
-      if (r < w->run || (r == w->run && step <= first)) continue;
-      if (ends_batch(step) || errand->step_count == LONGEST_BATCH) return;
-      if (!may_join(first, step)) continue;
-      int64_t offset = offset_of(step);
-      if (offset < offsets->most - room || offset > offsets->least + room) continue;
-      if (offset < offsets->least) offsets->least = offset;
-      if (offset > offsets->most) offsets->most = offset;
-      steps[errand->step_count++] = step;
-    }
-  }
-}
+enum { MOST_PIECES = 4, LONGEST_BATCH = 256, MOST_LEDGERS = 3 };
 
 static uint32_t add_batch(IrWriter *w, const Step *step, const LaneShape *index,
                           int64_t lane_span) {
-  uint32_t number = errand_add(w, step), bytes = step->site.bytes;
+  uint32_t number = batch_add(w, step, (uint32_t)lane_span, LONGEST_BATCH),
+           bytes = step->site.bytes;
   Errand *errand = &w->code->errands.items[number];
-  Offsets offsets = {offset_of(step), offset_of(step)};
-  if (step->op == OP_LOAD) gather_batch(w, errand, LONGEST_SPAN - lane_span, &offsets);
   memcpy(errand->pattern, index->pattern, sizeof errand->pattern);
   errand->least_index = INT32_MAX;
   errand->most_index = INT32_MIN;
@@ -65,10 +22,9 @@ static uint32_t add_batch(IrWriter *w, const Step *step, const LaneShape *index,
         (int64_t)(index->pattern[lane] - index->pattern[0]) * step->detail.access.scale ==
         lane * bytes;
   }
-  errand->least_offset = (uint64_t)offsets.least;
-  errand->span = (uint32_t)(lane_span + offsets.most - offsets.least);
-  errand->unit_bits = (uint32_t)__builtin_ctz(bytes);
-  errand->is_hashed = is_hashed(w, step);
+  errand->can_keep_ledgers = w->plan->options.is_checked && errand->step_count <= MOST_LEDGERS &&
+                             roots_of_step(w->plan->roots, step) & w->plan->updated_roots &&
+                             (errand->is_contiguous || errand->least_index == errand->most_index);
   errand->can_log =
       step->op == OP_STORE && !step->detail.access.window && errand->span <= LONGEST_LOGGED_SPAN;
   return number;
@@ -80,7 +36,7 @@ static void place_lanes(const IrWriter *w, const Errand *errand, const Step *ste
   const AccessDetail *detail = &step->detail.access;
   for (unsigned lane = 0; lane < w->lanes; lane++) {
     int64_t bytes = (int64_t)(errand->pattern[lane] - errand->least_index) * detail->scale +
-                    offset_of(step) - (int64_t)errand->least_offset;
+                    (int64_t)errand_step_place(errand, step);
     places[lane] = (int32_t)(bytes / detail->element_bytes + k);
   }
 }
@@ -265,15 +221,11 @@ bool write_patterned_access(IrWriter *w, const Step *step) {
   int64_t lane_span = shape.kind == SHAPE_PATTERN ? span_of_lanes(w, step, &shape) : 0;
   if (!lane_span || !access_has_one_place(w->plan, step)) return false;
   ValueBundle index = value_get(w, step->in[ACCESS_INDEX]);
-  BatchMember own = {0};
-  VEC_FOR_EACH (member, &w->batched)
-    if (member->step == step) own = *member;
+  BatchMember own = batch_of(w, step);
   if (!own.step) {
     own.errand = add_batch(w, step, &shape, lane_span);
     own.pointers = aim_batch(w, own.errand, &index);
-    const Errand *errand = &w->code->errands.items[own.errand];
-    for (uint32_t i = 1; i < errand->step_count; i++)
-      VEC_PUSH(&w->batched, (BatchMember){errand->steps[i], own.errand, own.pointers});
+    batch_keep(w, own.errand, own.pointers);
   }
   const Errand *errand = &w->code->errands.items[own.errand];
   if (step->op == OP_LOAD)

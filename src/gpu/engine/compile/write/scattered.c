@@ -6,8 +6,9 @@
 enum { PLACE_BITS = 30 };
 
 typedef struct {
-  const Step *step;
+  const Step *step; // the first of its batch
   uint32_t errand;
+  Errand batch;
   unsigned unit_bits;
   ValueBundle index, base, places;
   Masks strays; // lanes whose place means nothing
@@ -74,7 +75,8 @@ static void place_by_index(IrWriter *w, Scattering *s, const char *beyond_start,
 
 static void find_places(IrWriter *w, Scattering *s) {
   const AccessDetail *detail = &s->step->detail.access;
-  const char *address = ir(w, "add i64 %s, %" PRId64, s->base.part[0], (int64_t)detail->offset);
+  const char *address =
+      ir(w, "add i64 %s, %" PRId64, s->base.part[0], (int64_t)s->batch.least_offset);
   const char *beyond_start =
       ir(w, "sub i64 %s, %s", address, aim_field(w, s->errand, "i64", offsetof(Aim, start)));
   bool counts_units =
@@ -102,15 +104,24 @@ static void hash_index(IrWriter *w, const Scattering *s) {
   hash_add(w, s->base.part[0]);
 }
 
+// The step that gives the batch's `k`th value, which is that step's `k % out_count`th.
+static const Step *loader_of(const Scattering *s, unsigned k) {
+  return s->batch.steps[k / s->step->out_count];
+}
+
+static ValueBundle loaded_bundle(const IrWriter *w, const Scattering *s, unsigned k) {
+  return vector_bundle(graph_value(w->graph, loader_of(s, k)->out[k % s->step->out_count])->width);
+}
+
 static void leave_to_engine(IrWriter *w, const Scattering *s) {
   const Step *step = s->step;
   frame_put(w, offsetof(MachineFrame, index), &s->index);
   ir_store(w, "i64", s->base.part[0], FRAME_FIELD(w, base));
   frame_put_operands(w, step, ACCESS_DATA);
   errand_run(w, step->op == OP_ATOMIC ? ERRAND_ATOMIC : ERRAND_ACCESS, s->errand);
-  for (unsigned k = 0; k < step->out_count; k++) {
-    ValueBundle out = frame_take(w, values_offset(k), graph_value(w->graph, step->out[k])->width);
-    results_put(w, step, k, &out);
+  for (unsigned k = 0; k < s->batch.step_count * step->out_count; k++) {
+    ValueBundle out = frame_take(w, values_offset(k), loaded_bundle(w, s, k).width);
+    results_put(w, loader_of(s, k), k % step->out_count, &out);
   }
 }
 
@@ -138,9 +149,12 @@ static const char *host_place(IrWriter *w, const Scattering *s, const char *host
 }
 
 // No processor gathers bytes, so this gathers the words that hold them. An aim's host is aligned.
-static const char *gather_small(IrWriter *w, const Scattering *s, const char *host, unsigned u) {
+static const char *gather_small(IrWriter *w, const Scattering *s, const char *host, uint32_t beyond,
+                                unsigned u) {
   const char *vector = vector_of(w, "i32");
-  const char *bytes = ir(w, "shl %s %s, splat (i32 %u)", vector, s->places.part[u], s->unit_bits);
+  const char *bytes =
+      ir(w, "add %s %s, splat (i32 %" PRIu32 ")", vector,
+         ir(w, "shl %s %s, splat (i32 %u)", vector, s->places.part[u], s->unit_bits), beyond);
   const char *word = gather(w, "i32", host, 1, ir(w, "and %s %s, splat (i32 -4)", vector, bytes),
                             w->masks.part[u]);
   const char *shift =
@@ -151,12 +165,13 @@ static const char *gather_small(IrWriter *w, const Scattering *s, const char *ho
 typedef enum { LANES_ANYWHERE, LANES_IN_A_ROW, LANES_AT_ONE_PLACE } LaneOrder;
 
 static const char *load_chunk(IrWriter *w, const Scattering *s, LaneOrder order, const char *host,
-                              unsigned u) {
+                              uint32_t beyond, unsigned u) {
   const char *type = element_type(w, s->step), *mask = w->masks.part[u];
+  if (order == LANES_ANYWHERE && s->step->site.bytes < sizeof(uint32_t) && s->step->out_count == 1)
+    return gather_small(w, s, host, beyond, u);
+  host = ir_offset(w, host, words(w, "%" PRIu32, beyond));
   if (order == LANES_IN_A_ROW)
     return masked_load(w, type, host_place(w, s, host, first_place(w, s, u)), mask);
-  if (order == LANES_ANYWHERE && s->step->site.bytes < sizeof(uint32_t) && s->step->out_count == 1)
-    return gather_small(w, s, host, u);
   if (order == LANES_ANYWHERE)
     return gather(w, type, host, 1U << s->unit_bits, s->places.part[u], mask);
   const char *place = ir(w, "select i1 %s, i32 %s, i32 0", mask_any(w, mask), first_place(w, s, u));
@@ -166,15 +181,16 @@ static const char *load_chunk(IrWriter *w, const Scattering *s, LaneOrder order,
 static void move_elements(IrWriter *w, const Scattering *s, LaneOrder order, const char *host) {
   const Step *step = s->step;
   const char *type = element_type(w, step);
-  for (unsigned k = 0; k < step->detail.access.elements; k++) {
-    const char *own = ir_offset(w, host, words(w, "%u", k * step->detail.access.element_bytes));
+  for (unsigned k = 0; k < s->batch.element_count; k++) {
+    uint32_t beyond = s->batch.element_places[k];
     if (step->op == OP_LOAD) {
-      ValueBundle out = vector_bundle(graph_value(w->graph, step->out[k])->width);
+      ValueBundle out = loaded_bundle(w, s, k);
       FOR_EACH_CHUNK(u, w)
-      out.part[u] = element_loaded(w, step, load_chunk(w, s, order, own, u), true);
-      results_put(w, step, k, &out);
+      out.part[u] = element_loaded(w, step, load_chunk(w, s, order, host, beyond, u), true);
+      results_put(w, loader_of(s, k), k % step->out_count, &out);
       continue;
     }
+    const char *own = ir_offset(w, host, words(w, "%" PRIu32, beyond));
     ValueBundle in = value_get_bits(w, step->in[ACCESS_DATA + k]);
     FOR_EACH_CHUNK(u, w) {
       const char *values = element_to_store(w, step, &in, u);
@@ -215,20 +231,34 @@ static void access_within_aim(IrWriter *w, const Scattering *s, const char *afte
   move_elements(w, s, LANES_ANYWHERE, host);
 }
 
+static uint32_t add_batch(IrWriter *w, const Step *step, bool may_grow) {
+  const AccessDetail *detail = &step->detail.access;
+  uint32_t number =
+      batch_add(w, step, step->site.bytes, may_grow ? MAX_ERRAND_VALUES / detail->elements : 1);
+  Errand *errand = &w->code->errands.items[number];
+  errand->is_scattered = true;
+  errand->element_count = errand->step_count * detail->elements;
+  for (uint32_t k = 0; k < errand->element_count; k++)
+    errand->element_places[k] =
+        (uint32_t)errand_step_place(errand, errand->steps[k / detail->elements]) +
+        k % detail->elements * detail->element_bytes;
+  batch_keep(w, number, NULL);
+  return number;
+}
+
 void write_scattered_access(IrWriter *w, const Step *step) {
+  if (batch_of(w, step).step) return results_take(w, step);
+  // The compiler would move or merge an access that others must see when it happens.
+  bool is_seen =
+      step->op == OP_ATOMIC || (step->site.order != ORDER_WEAK && !step->detail.access.window);
   Scattering s = {.step = step,
-                  .errand = errand_add(w, step),
+                  .errand = add_batch(w, step, !is_seen),
                   .unit_bits = (unsigned)__builtin_ctz(step->site.bytes),
                   .index = value_get(w, step->in[ACCESS_INDEX]),
                   .base = value_get(w, step->in[ACCESS_BASE])};
-  Errand *errand = &w->code->errands.items[s.errand];
-  errand->unit_bits = s.unit_bits;
-  errand->span = step->site.bytes;
-  errand->is_scattered = true;
-  errand->is_hashed = is_hashed(w, step);
-  if (errand->is_hashed) hash_index(w, &s);
-  // The compiler would move or merge an access that others must see when it happens.
-  if (step->op == OP_ATOMIC || (step->site.order != ORDER_WEAK && !step->detail.access.window)) {
+  s.batch = w->code->errands.items[s.errand];
+  if (s.batch.is_hashed) hash_index(w, &s);
+  if (is_seen) {
     leave_to_engine(w, &s);
   } else {
     find_places(w, &s);

@@ -136,6 +136,15 @@ static inline size_t values_offset(unsigned k) {
 void results_put(IrWriter *w, const Step *step, unsigned k, const ValueBundle *bundle);
 void results_take(IrWriter *w, const Step *step);
 
+// ---- batches.c ----
+enum { LONGEST_SPAN = 8192 };
+// The errand of an access that spans so many bytes by itself, and of the loads that join it.
+uint32_t batch_add(IrWriter *w, const Step *step, uint32_t step_span, uint32_t most_steps);
+// Lets the errand's later steps find their batch.
+void batch_keep(IrWriter *w, uint32_t errand, const char *const *pointers);
+// Its `step` is NULL if it has joined none.
+BatchMember batch_of(const IrWriter *w, const Step *step);
+
 // ---- The steps ----
 void write_lanewise(IrWriter *w, const Step *step);
 // Abandons the block if an active lane has `condition` as `is_bad`.

@@ -194,6 +194,7 @@ static bool settle_screen(void *self) { return race_screen_settle(watch_of(self)
 static const Screen SCREEN = {.open = open_screen,
                               .admit = race_screen_admit,
                               .known = race_screen_known,
+                              .ledger = race_screen_ledger,
                               .begin_block = race_screen_begin_block,
                               .block_barrier = race_screen_block_barrier,
                               .warp_barrier = race_screen_warp_barrier,

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
   const Region *region;
   RegionTags *tags;
-  Planes *bits; // or NULL
+  const Ledger *plane; // or NULL
 } SiteTags;
 
 typedef struct {
@@ -51,7 +51,8 @@ typedef struct {
   // In shared memory, where each barrier of the block raises the floor.
   RegionTags *shared;
   uint32_t shared_floor, shared_clock, team_size;
-  uint32_t *team_ticks; // by first thread
+  uint32_t *team_ticks;   // by first thread
+  bool has_warp_barriers; // since the block's last barrier
 } ScreenWorker;
 
 typedef struct {
@@ -179,6 +180,7 @@ void *race_screen_open(RaceScreen *screen, unsigned worker) {
 static bool try_bits(RaceScreen *screen, RegionTags *tags) {
   if (screen->facts->has_failed) return false;
   while (tags->bits.count < screen->worker_count) VEC_PUSH(&tags->bits, (Planes){0});
+  VEC_FOR_EACH (bits, &tags->bits) bits->opened = 0;
   VEC_PUSH(&screen->with_bits, tags);
   return true;
 }
@@ -235,10 +237,11 @@ static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *r
   SiteTags *known = &own->sites[site];
   if (known->region != region) {
     RegionTags *tags = find_tags(own, region);
-    *known = (SiteTags){region, tags,
-                        tags->uses_bits ? &tags->bits.items[own - own->screen->workers] : NULL};
-    if (known->bits && !planes_reserve(known->bits, own->screen->memory, tags->granules))
-      known->bits = NULL;
+    *known = (SiteTags){region, tags, NULL};
+    if (tags->uses_bits)
+      known->plane =
+          planes_open(&tags->bits.items[own - own->screen->workers],
+                      own->screen->facts->planes[site], own->screen->memory, tags->granules);
   }
   const Site *how = &own->screen->sites[site];
   if (how->access != ACCESS_LOAD && known->tags->use != USE_WRITTEN &&
@@ -247,7 +250,7 @@ static inline bool start_visit(ScreenWorker *own, uint32_t site, const Region *r
   *visit = (TagVisit){known->tags->tags, known->tags->granule_bits, own->screen->floor,
                       .claims = how->access == ACCESS_ATOMIC && how->scope == SCOPE_BLOCK &&
                                 region->kind != REGION_SHARED};
-  return (known->bits ? how->access != ACCESS_ATOMIC : visit->tags && !known->tags->uses_bits) &&
+  return (known->plane ? how->access != ACCESS_ATOMIC : visit->tags && !known->tags->uses_bits) &&
          how->bytes >> visit->granule_bits;
 }
 
@@ -258,12 +261,11 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
     screen->has_missed = true;
     return;
   }
-  if (own->sites[access->actor.site].bits) {
+  if (own->sites[access->actor.site].plane) {
     uint64_t offsets[WARP_SIZE];
     FOR_EACH_LANE (lane, access->actor.lanes) offsets[lane] = access_offset(access, lane);
     Sweep sweep = {.bytes = access->bytes, .lanes = access->actor.lanes, .offsets = offsets};
-    if (planes_add(own->sites[access->actor.site].bits, screen->facts->planes[access->actor.site],
-                   &sweep, visit.granule_bits))
+    if (plane_add(own->sites[access->actor.site].plane, &sweep, visit.granule_bits))
       screen->has_lost_bet = true;
     return;
   }
@@ -285,6 +287,11 @@ static Screening admit_shared(ScreenWorker *own, TagVisit *visit, const Sweep *s
   visit->floor = own->shared_floor;
   visit->team_floor = own->shared_floor + SHARED_TICK;
   visit->slot_mask = SHARED_TICK - own->team_size;
+  if (!own->has_warp_barriers) {
+    visit->tick = visit->team_floor;
+    visit->first_id = visit->tick + sweep->first_thread;
+    return tags_visit(visit, sweep, sweep->lanes);
+  }
   for (uint64_t left = sweep->lanes, lanes; left && verdict != SCREEN_DOUBTS; left &= ~lanes) {
     uint32_t thread = sweep->first_thread + first_lane(left);
     lanes = left & first_lanes(own->team_size - (thread & (own->team_size - 1)))
@@ -304,10 +311,9 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   TagVisit visit;
   if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
   if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
-  Planes *bits = own->sites[sweep->site].bits;
-  if (bits && planes_add(bits, screen->facts->planes[sweep->site], sweep, visit.granule_bits))
-    screen->has_lost_bet = true;
-  if (bits) return screen->has_lost_bet ? SCREEN_DOUBTS : SCREEN_PASSED;
+  const Ledger *plane = own->sites[sweep->site].plane;
+  if (plane && plane_add(plane, sweep, visit.granule_bits)) screen->has_lost_bet = true;
+  if (plane) return screen->has_lost_bet ? SCREEN_DOUBTS : SCREEN_PASSED;
   if (own->needs_tick) {
     if (own->tick + 2 * screen->tick_ids > ID_LIMIT || screen->has_missed) return SCREEN_DOUBTS;
     own->tick += screen->tick_ids;
@@ -317,6 +323,7 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   visit.team_floor = own->block_floor;
   visit.slot_mask = screen->tick_ids - screen->members;
   visit.tick = own->tick;
+  visit.has_other_workers = true;
   visit.first_id = own->tick + own->slot + sweep->first_thread;
   Screening verdict = tags_visit(&visit, sweep, sweep->lanes);
   if (verdict != SCREEN_PASSED && !screen->has_compared) screen->has_compared = true;
@@ -334,9 +341,18 @@ ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset) {
   return (ByteRange){0, is_unheard ? known->region->size : 0};
 }
 
+const Ledger *race_screen_ledger(void *state, uint32_t site) {
+  const ScreenWorker *own = state;
+  const SiteTags *known = &own->sites[site];
+  bool fits = known->plane && known->tags->use == USE_WRITTEN &&
+              own->screen->sites[site].bytes == 1U << known->tags->granule_bits;
+  return fits ? known->plane : NULL;
+}
+
 void race_screen_block_barrier(void *state) {
   ScreenWorker *own = state;
   own->needs_tick = true;
+  own->has_warp_barriers = false;
   if (own->shared_clock > ID_LIMIT / 2) {
     for (size_t i = 0; i < own->screen->launch->kernel->graph.shared.count; i++)
       if (own->shared[i].tags) memset(own->shared[i].tags, 0, own->shared[i].room_bytes);
@@ -362,6 +378,7 @@ void race_screen_warp_barrier(void *state, uint32_t first_thread, uint32_t threa
   if (threads < own->screen->facts->least_tile) own->screen->facts->least_tile = threads;
   if (threads < own->team_size || own->shared_clock + 2 * SHARED_TICK >= ID_LIMIT) return;
   own->shared_clock += SHARED_TICK;
+  own->has_warp_barriers = true;
   for (uint32_t at = first_thread; at < first_thread + threads && at < own->screen->members;
        at += own->team_size)
     own->team_ticks[at] = own->shared_clock;

@@ -1,7 +1,9 @@
 #include "gpu/observe/check/race/screen_tags.h"
 
+#include <sched.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "gpu/engine/lanes.h"
 
 enum { ROW_LANES = 16 };
@@ -75,6 +77,20 @@ UNLOCKED static bool stores_alike(const Sweep *sweep, unsigned lane) {
   return !memcmp(there, values + lane * size, sweep->bytes);
 }
 
+// Another worker's store comes a little after its tag.
+UNLOCKED static bool comes_to_store_alike(const TagVisit *v, const Sweep *sweep, unsigned lane,
+                                          uint32_t old) {
+  enum { LONGEST_WAIT_NS = 10000000 };
+  if (stores_alike(sweep, lane)) return true;
+  if (!sweep->stored || !v->has_other_workers ||
+      (old & (TAG_KIND | TAG_SEVERAL | TAG_CLAIMED)) != ACCESS_STORE ||
+      !((old >> TAG_ID_SHIFT ^ v->first_id) & v->slot_mask))
+    return false;
+  for (uint64_t until = clock_real_ns() + LONGEST_WAIT_NS; clock_real_ns() < until; sched_yield())
+    if (stores_alike(sweep, lane)) return true;
+  return false;
+}
+
 UNLOCKED WIDE_LOOPS static Screening visit_each(const TagVisit *visit, const Sweep *sweep,
                                                 uint64_t lanes) {
   const TagVisit v = *visit;
@@ -91,8 +107,8 @@ UNLOCKED WIDE_LOOPS static Screening visit_each(const TagVisit *visit, const Swe
         continue;
       }
       uint32_t next = next_tag(&v, old, v.first_id + lane, kind, kind != ACCESS_STORE);
-      if (next == CONFLICT && kind == ACCESS_STORE && stores_alike(sweep, lane)) {
-        next = next_tag(&v, old, v.first_id + lane, kind, true);
+      if (next == CONFLICT && kind == ACCESS_STORE && comes_to_store_alike(&v, sweep, lane, old)) {
+        next = next_tag(&v, old = *tag, v.first_id + lane, kind, true);
         verdict = SCREEN_PASSED_BY_VALUE;
       }
       if (next == CONFLICT) return SCREEN_DOUBTS;
@@ -129,6 +145,7 @@ INLINE uint64_t visit_scattered(const TagVisit *v, const Sweep *sweep, uint64_t 
 
 UNLOCKED WIDE_LOOPS Screening tags_visit(const TagVisit *visit, const Sweep *sweep,
                                          uint64_t lanes) {
+  if (!(lanes & (lanes - 1))) return visit_each(visit, sweep, lanes);
   const TagVisit v = *visit;
   uint64_t irregular = 0;
   if (sweep->offsets) {

@@ -22,9 +22,10 @@ typedef struct {
   uint32_t slot_mask, tick;
   uint32_t first_id; // of lane 0
   bool claims;       // the access is atomic only for its own team
+  bool has_other_workers;
 } TagVisit;
 
-// For some of its lanes, which are of one team.
+// For some of its lanes, whose teams have one tick.
 Screening tags_visit(const TagVisit *visit, const Sweep *sweep, uint64_t lanes);
 // For an access by no team. A store `differs` if it changes the bytes.
 void tags_note(const TagVisit *visit, ByteRange range, AccessKind kind, bool differs);
