@@ -16,7 +16,7 @@ static const struct {
     {"narrow", narrow_addresses},
     {"copies-again", propagate_copies},
     {"bounds-tests", disown_bounds_tests},
-    {"first-guesses", relax_first_guesses},
+    {"signals", find_signals},
     {"sites", number_sites},
 };
 

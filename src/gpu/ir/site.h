@@ -48,4 +48,5 @@ typedef struct {
   uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
   uint32_t index_scale;         // the bytes by which a step of its index moves the address, or 1
   bool uses_result;             // it is an atomic whose old value the program looks at
+  bool is_atomic;               // or meant as one, as a flag or a guess is (pass/signals.c)
 } Site;

@@ -134,11 +134,11 @@ TEST(bounds_tests_stand_for_no_instruction) {
 
 TEST(first_guesses_are_only_the_loads_that_a_swap_verifies) {
   Graph *graph =
-      graph_after("first-guesses", "ld.global.u32 %r1, [%out]; ld.global.u32 %r3, [%out];"
-                                   "again: atom.global.cas.b32 %r2, [%out], %r1, %r3;"
-                                   "setp.ne.u32 %p1, %r2, %r1; mov.u32 %r1, %r2; @%p1 bra again;");
-  assert_int_equal(nth_step(graph, OP_LOAD, 0)->site.order, ORDER_RELAXED);
-  assert_int_equal(nth_step(graph, OP_LOAD, 1)->site.order, ORDER_WEAK);
+      graph_after("signals", "ld.global.u32 %r1, [%out]; ld.global.u32 %r3, [%out];"
+                             "again: atom.global.cas.b32 %r2, [%out], %r1, %r3;"
+                             "setp.ne.u32 %p1, %r2, %r1; mov.u32 %r1, %r2; @%p1 bra again;");
+  assert_true(nth_step(graph, OP_LOAD, 0)->site.is_atomic);
+  assert_false(nth_step(graph, OP_LOAD, 1)->site.is_atomic);
 }
 
 TEST(sites_number_the_steps_and_sum_them_up) {

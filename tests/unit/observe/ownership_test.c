@@ -43,7 +43,7 @@ static bool is_proved(const char *body, Dim3 grid, Dim3 block, uint32_t n, uint3
   k.arguments.out += BUFFER_BYTES / 4; // leaves room for a negative index
   k.arguments.in = k.arguments.out + in_offset;
   Ownership ownership = ownership_begin(&k.launch, race_facts_find(&k.lasting, k.launch.kernel));
-  bool holds = !ownership_allows_race(&ownership, k.out);
+  bool holds = !ownership_allows_race(&ownership, 0, k.out);
   ownership_end(&ownership);
   if (holds) {
     Census *census = alloc_zeroed(1, sizeof *census);

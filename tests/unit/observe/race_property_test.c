@@ -216,16 +216,12 @@ static void on_fence(void *state, const Actor *actor) {
   }
 }
 
-static bool is_atomic(const Touch *touch) {
-  return touch->site->order > (touch->is_shared ? ORDER_VOLATILE : ORDER_WEAK);
-}
-
 static bool conflict(const Touch *a, const Touch *b) {
   bool same_block = a->thread / MAX_THREADS == b->thread / MAX_THREADS;
   if ((a->is_shared && !same_block) ||
       (a->site->access == ACCESS_LOAD && b->site->access == ACCESS_LOAD))
     return false;
-  if (is_atomic(a) && is_atomic(b) &&
+  if (a->site->is_atomic && b->site->is_atomic &&
       (same_block || (a->site->scope == SCOPE_DEVICE && b->site->scope == SCOPE_DEVICE)))
     return false;
   bool both_store = a->site->access == ACCESS_STORE && b->site->access == ACCESS_STORE;
@@ -236,10 +232,17 @@ static bool conflict(const Touch *a, const Touch *b) {
   return false;
 }
 
+// A volatile or atomic access needs no fence after the signal.
+static bool follows(const Touch *touch, const Touch *old) {
+  int last = touch->site->order == ORDER_WEAK ? KNOWN : SEEN + SCOPE_DEVICE;
+  for (int k = KNOWN; k <= last; k++)
+    if (old->time <= plain.clocks[touch->thread][k].of[old->thread]) return true;
+  return false;
+}
+
 static void compare_with_all(const Touch *touch) {
   VEC_FOR_EACH (old, &plain.touches) {
-    if (old->time <= plain.clocks[touch->thread][KNOWN].of[old->thread] || !conflict(old, touch))
-      continue;
+    if (follows(touch, old) || !conflict(old, touch)) continue;
     uint32_t a = old->site->where.line, b = touch->site->where.line;
     plain.has_race = plain.races[a][b] = plain.races[b][a] = true;
   }
@@ -259,13 +262,13 @@ static void on_access(void *state, const Access *access) {
     Clock *signal = plain.signals[is_flag ? touch.offset / 4 : SIGNALS + touch.offset];
     Clock *carried[] = {&signal[access->actor.block], &signal[MAX_BLOCKS]};
     if (site->access == ACCESS_STORE) access_stored_bytes(access, lane, 1, touch.value);
-    if (!is_flag) compare_with_all(&touch);
     if (site->order == ORDER_RELEASE) release(thread, widest);
     for (unsigned scope = 0; site->order != ORDER_WEAK && scope <= widest; scope++) {
-      if (site->access != ACCESS_STORE)
+      if (site->access == ACCESS_LOAD)
         join(&own[site->order == ORDER_ACQUIRE ? KNOWN : SEEN + scope], carried[scope]);
       if (site->access != ACCESS_LOAD) join(carried[scope], &own[FENCED + scope]);
     }
+    if (!is_flag) compare_with_all(&touch);
   }
 }
 

@@ -11,5 +11,5 @@ void fuse_addresses(Graph *graph);
 void remove_dead_code(Graph *graph);
 void narrow_addresses(Graph *graph);
 void disown_bounds_tests(Graph *graph);
-void relax_first_guesses(Graph *graph);
+void find_signals(Graph *graph);
 void number_sites(Graph *graph);

@@ -26,7 +26,8 @@ static TouchMode mode_of(Gathering *gathering, const Site *site) {
     bool includes_host = strstr(site->spelling, ".sys");
     return includes_host || gathering->kernel->has_fine_ordering ? TOUCH_SIGNAL : TOUCH_ATOMIC;
   }
-  if (site->order == ORDER_WEAK) return site->access == ACCESS_LOAD ? TOUCH_READ : TOUCH_WRITE;
+  if (site->order == ORDER_WEAK && !site->is_atomic)
+    return site->access == ACCESS_LOAD ? TOUCH_READ : TOUCH_WRITE;
   return site->access == ACCESS_LOAD ? TOUCH_POLL : TOUCH_SIGNAL;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   RaceLog log;
   VEC(Detector *) spare;
+  RaceWatch *watch;
   RaceScreen *screen; // NULL if no block will be compiled
   unsigned index;
 } RaceWorker;
@@ -22,6 +23,7 @@ struct RaceWatch {
   bool is_screened, has_precedent;
   Ownership ownership;
   History *history;
+  _Atomic bool grid_waits; // its next barrier is the second half of a split one
   RaceWorker *workers;
   unsigned worker_count;
 };
@@ -54,6 +56,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   watch->ownership = ownership_begin(launch, *facts);
   watch->history = kernel_info(launch->kernel)->has_fine_ordering ? history_create() : NULL;
   watch->era++;
+  watch->grid_waits = false;
   watch->worker_count = workers;
   watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
   race_screen_begin_launch(watch->screen, launch, workers);
@@ -61,7 +64,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   watch->has_precedent = watch->is_screened && precedents_cover(&watch->precedents, launch);
   RaceScreen *screen = watch->is_screened ? watch->screen : NULL;
   for (unsigned i = 0; i < workers; i++)
-    watch->workers[i].screen = screen, watch->workers[i].index = i;
+    watch->workers[i] = (RaceWorker){.watch = watch, .screen = screen, .index = i};
 }
 
 static Detector *new_detector(const Inspection *inspection, RaceLog *log) {
@@ -69,7 +72,7 @@ static Detector *new_detector(const Inspection *inspection, RaceLog *log) {
   detector->ownership = &inspection->race_watch->ownership;
   detector->sites = inspection->kernel->sites;
   detector->log = log;
-  detector->order.narrowest_scope = detector->ownership->facts->narrowest_scope;
+  detector->order.facts = detector->ownership->facts;
   detector->shadows = &inspection->race_watch->shadows;
   detector->shared_shadows = shadow_table();
   detector->current_era = &inspection->race_watch->era;
@@ -83,7 +86,7 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
   Detector *detector =
       own->spare.count ? own->spare.items[--own->spare.count] : new_detector(inspection, &own->log);
   detector->launch_era = watch->era;
-  detector->last_signalled = NULL;
+  if (watch->history) memset(detector->signalled, 0, sizeof detector->signalled);
   race_forget_shared(detector);
   order_begin(&detector->order, watch->history, (uint32_t)block,
               warps_in(inspection->launch->block));
@@ -163,12 +166,15 @@ static void on_access(void *state, const Access *access) {
 
 static BlockOrder *order_of(void *state) { return &((Detector *)state)->order; }
 
-static void on_grid_barrier(void *self) { watch_of(self)->era++; }
+static void on_grid_barrier(void *self) {
+  RaceWatch *watch = watch_of(self);
+  if (!atomic_exchange(&watch->grid_waits, false)) watch->era++;
+}
 
 static void on_block_barrier(void *state) {
   Detector *detector = state;
   detector->launch_era = *detector->current_era;
-  race_forget_shared(state);
+  if (!detector->order.is_waiting) race_forget_shared(state);
   order_on_barrier(order_of(state));
 }
 
@@ -182,7 +188,11 @@ static void on_warp_barrier(void *state, uint32_t warp, LaneMask lanes) {
 
 static void on_fence(void *state, const Actor *actor) {
   Detector *detector = state;
-  order_on_fence(&detector->order, actor, detector->sites[actor->site].scope);
+  const Site *site = &detector->sites[actor->site];
+  if (!site_splits_barrier(site)) return order_on_fence(&detector->order, actor, site->scope);
+  if (site->order == ORDER_RELEASE) return order_on_arrival(&detector->order, actor);
+  order_on_wait(&detector->order, site->scope);
+  if (site->scope == SCOPE_DEVICE) ((RaceWorker *)detector->log)->watch->grid_waits = true;
 }
 
 static void *open_screen(void *self, unsigned worker) {

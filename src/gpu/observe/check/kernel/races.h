@@ -11,3 +11,10 @@ void race_watch_destroy(RaceWatch *watch);
 const RaceFacts *race_watch_facts(const RaceWatch *watch);
 
 void races_report(Inspection *inspection);
+
+// race_advice.c. A finding leads with the first: a read if there is one, else the later line.
+typedef struct {
+  const Site *first, *second;
+} RacingSites;
+const char *race_headline(Inspection *inspection, const Race *race, RacingSites sites);
+const char *race_help(Inspection *inspection, const Race *race, RacingSites sites);

@@ -118,44 +118,36 @@ typedef struct {
   CellRecord *cell;
   CellRecord added;
   unsigned lane, lane_offset, offset;
+  bool follows_all; // the cell's records
 } CellVisit;
 
 static Earlier earlier_of(const CellRecord *record, unsigned lane) {
   return (Earlier){{record->block, record->time, record->warp, (uint8_t)lane}, record->site};
 }
 
-// Whether the block's last atomic in the cell is older than `old`.
-static bool follows_ticket(const CellVisit *visit, const CellRecord *old) {
-  const CellRecord *ticket = NULL;
-  FOR_EACH_RECORD(other, visit->cell, visit->line)
-  if (other->access == ACCESS_ATOMIC && other->block == visit->added.block) ticket = other;
-  return ticket && ticket < old;
-}
-
 static void find_race(const CellVisit *visit, const CellRecord *old) {
-  Arrival *arrival = visit->arrival;
+  const Arrival *arrival = visit->arrival;
   Earlier earlier = earlier_of(old, 0);
   if (!arrival_conflicts(arrival, earlier, old->access) ||
       (old->access == ACCESS_STORE && arrival->kind == ACCESS_STORE &&
-       old->value == visit->added.value))
-    return;
-  LaneMask racing = arrival_unordered(arrival, earlier.moment, old->lanes, visit->lane,
-                                      arrival_doubt(arrival, old->site));
-  if (!racing ||
-      (arrival_may_have_observed(arrival, earlier, visit->lane) && !follows_ticket(visit, old)))
+       old->value == visit->added.value) ||
+      !arrival_unordered(arrival, earlier.moment, old->lanes, visit->lane, DOUBT_NEVER_SEARCH))
     return;
   unsigned old_offset = visit->offset & -(unsigned)arrival->detector->sites[old->site].bytes;
-  arrival_report(arrival, earlier_of(old, first_lane(racing)), lane_bit(visit->lane),
-                 (int)(old_offset > visit->lane_offset ? old_offset : visit->lane_offset));
+  int offset = (int)(old_offset > visit->lane_offset ? old_offset : visit->lane_offset);
+  const Race *known = arrival_known_race(arrival, old->site);
+  if (!arrival_may_outdo(arrival, known, earlier.moment, offset)) return;
+  LaneMask racing = arrival_racing(arrival, earlier, old->lanes, visit->lane, known);
+  if (racing) arrival_report(arrival, earlier_of(old, first_lane(racing)), visit->lane, offset);
 }
 
-// The lanes of a record of the same site that do not come before the visit. Threads that wait for a
-// lock have long histories and no order, so those are not searched.
+// The lanes of a record of the same site that do not come before the visit.
 static PackedLanes lanes_beside(const CellVisit *visit, const CellRecord *old) {
   const Arrival *arrival = visit->arrival;
-  bool is_atomic = site_is_atomic(&arrival->detector->sites[old->site], arrival->access->region);
-  return (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes, visit->lane,
-                                        is_atomic ? DOUBT_IGNORE_SIGNALS : DOUBT_SAY_NO);
+  return visit->follows_all
+             ? 0
+             : (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes,
+                                              visit->lane, arrival_doubt_of_peers(arrival));
 }
 
 // As with stripes, the last store with another value stays.
@@ -171,53 +163,52 @@ static void supersede(const CellVisit *visit, CellRecord *old) {
       older->lanes = lanes_beside(visit, older);
 }
 
-// With a history, the first witnesses and the latest are kept.
-static void drop_middle_witness(const CellVisit *visit) {
-  unsigned count = 0;
-  FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    if (old->site != visit->added.site || !old->lanes || count++ < MOST_WITNESSES / 2) continue;
-    old->lanes = 0;
-    return;
-  }
-}
-
 static void skip_if_witnessed(CellVisit *visit) {
   const Arrival *arrival = visit->arrival;
-  const CellRecord *first = NULL;
-  bool suffice = false, between_blocks = false;
+  Witnesses for_own = {0}, for_any = {0};
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    if (old->site != visit->added.site || !old->lanes) continue;
-    if (!first) first = old;
-    suffice |= witnesses_suffice(arrival, earlier_of(first, 0).moment, earlier_of(old, 0).moment);
-    between_blocks |= first->block != old->block;
+    Moment moment = earlier_of(old, 0).moment;
+    if (old->site != visit->added.site || !old->lanes || !is_witness(arrival, moment)) continue;
+    witnesses_add(&for_own, arrival, moment, old->value, old->value == visit->added.value);
+    witnesses_add(&for_any, arrival, moment, old->value, arrival->kind != ACCESS_STORE);
+    if (witnesses_suffice(&for_any)) break;
   }
-  if (!suffice) return;
-  visit->added.lanes = 0;
-  if (arrival->access->bytes == visit->line->cell_bytes)
-    arrival_note_redundant(arrival, lane_bit(visit->lane), between_blocks);
+  if (witnesses_suffice(&for_own)) visit->added.lanes = 0;
+  if (witnesses_suffice(&for_any) && arrival->access->bytes == visit->line->cell_bytes)
+    arrival_saturate(arrival, lane_bit(visit->lane), for_any.is_near);
 }
 
-// A busy lock has dozens of records from other warps, which are passed with a few comparisons.
-static void visit_cell(CellVisit *visit) {
-  const Arrival *arrival = visit->arrival;
-  const BlockOrder *order = &arrival->detector->order;
-  const Site *sites = arrival->detector->sites;
-  uint32_t site = visit->added.site, warp = visit->added.warp, peers = 0;
-  bool is_atomic = site_is_atomic(&sites[site], arrival->access->region);
-  bool is_device_atomic = is_atomic && sites[site].scope == SCOPE_DEVICE;
+// The usual case under a lock, where no search is needed for the last holder's records. One that
+// was overwritten comes before some other, unless that went to a crowd.
+static bool plainly_follows_all(const CellVisit *visit) {
+  if (visit->line->crowds) return false;
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    if (!is_device_atomic || sites[old->site].order < ORDER_RELAXED ||
-        sites[old->site].scope != SCOPE_DEVICE)
-      find_race(visit, old);
-    if (old->site != site) continue;
-    bool may_precede =
-        (order->history && !is_atomic) ||
-        (old->block == order->block && (old->warp == warp || old->time < order->barrier));
-    if (may_precede && !old->is_overwritten) supersede(visit, old);
-    peers += old->lanes != 0;
+    if (!old->is_overwritten && arrival_unordered(visit->arrival, earlier_of(old, 0).moment,
+                                                  old->lanes, visit->lane, DOUBT_NEVER_SEARCH))
+      return false;
   }
-  if (order->history && peers >= MOST_WITNESSES) drop_middle_witness(visit);
+  return true;
+}
+
+static void visit_cell(CellVisit *visit) {
+  Arrival *arrival = visit->arrival;
+  const BlockOrder *order = &arrival->detector->order;
+  uint32_t site = visit->added.site, warp = visit->added.warp, peers = 0;
+  visit->follows_all = order->history && plainly_follows_all(visit);
+  FOR_EACH_RECORD(old, visit->cell, visit->line) {
+    if (!visit->follows_all) find_race(visit, old);
+    if (old->site != site) continue;
+    bool may_precede = order->history || (old->block == order->block &&
+                                          (old->warp == warp || old->time < order->barrier));
+    if (may_precede && !old->is_overwritten) supersede(visit, old);
+    peers +=
+        old->lanes && !(order->history && old->is_overwritten) && !is_same_act(old, &visit->added);
+  }
   if (!order->history && peers >= 2) skip_if_witnessed(visit);
+  if (order->history && peers >= MOST_PEERS) {
+    arrival->crowded |= visit->added.lanes;
+    visit->added.lanes = 0;
+  }
 }
 
 void cells_meet(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {
@@ -228,9 +219,14 @@ void cells_meet(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {
   uint8_t stored[LINE_BYTES];
   if (arrival->kind == ACCESS_STORE) access_stored_bytes(access, lane, 1, stored);
   for (unsigned done = 0; done < access->bytes; done += line->cell_bytes) {
-    CellVisit visit = {
-        arrival, line,         cell_at(line, offset + done), arrival_record(arrival, lane), lane,
-        offset,  offset + done};
+    CellVisit visit = {arrival,
+                       line,
+                       cell_at(line, offset + done),
+                       arrival_record(arrival, lane),
+                       lane,
+                       offset,
+                       offset + done,
+                       false};
     if (arrival->kind == ACCESS_STORE) memcpy(&visit.added.value, stored + done, line->cell_bytes);
     visit_cell(&visit);
     rewrite(detector->shadows, line, offset + done, visit.added);

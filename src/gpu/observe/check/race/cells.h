@@ -27,10 +27,7 @@ static inline CellRecord record_of(Moment moment, uint32_t site, AccessKind acce
 }
 
 static inline CellRecord arrival_record(const Arrival *arrival, unsigned lane) {
-  const BlockOrder *order = &arrival->detector->order;
-  const Actor *actor = &arrival->access->actor;
-  return record_of((Moment){order->block, order->now, (uint8_t)actor->warp, (uint8_t)lane},
-                   actor->site, arrival->kind);
+  return record_of(arrival_moment(arrival, lane), arrival->access->actor.site, arrival->kind);
 }
 
 static inline CellRecord *cell_at(const Line *line, unsigned offset) {
@@ -85,7 +82,7 @@ static inline bool cells_add_alone(const Arrival *arrival, const Line *line, uns
     own[1]->time = own[0]->time;
     own[1]->value = own[0]->value;
   }
-  own[0]->time = order->now;
+  own[0]->time = order->warps[access->actor.warp].now;
   own[0]->value = value;
   return true;
 }

@@ -6,11 +6,12 @@
 #include <string.h>
 
 #include "gpu/observe/check/race/cells.h"
+#include "gpu/observe/check/race/crowds.h"
 #include "gpu/observe/check/race/stripes.h"
 
 bool race_is_possible(Ownership *ownership, uint32_t site, const Region *region) {
   return region->kind == REGION_SHARED ? !ownership->facts->sites[site].alone_in_shared
-                                       : ownership_allows_race(ownership, region);
+                                       : ownership_allows_race(ownership, site, region);
 }
 
 static inline void put_values(const Access *access, const Stripe *stripe, LaneMask lanes,
@@ -52,6 +53,7 @@ __attribute__((always_inline)) static inline void open_line(const Arrival *arriv
   uint32_t era = detector_era(arrival->detector, region);
   if (line->era == era) return;
   line->era = era;
+  if (line->crowds) crowds_release(line);
   if (spread == SPREAD_SCATTERED || (spread == SPREAD_STRIDED && line->cell_bytes))
     renew_for_scattered(arrival, line);
   else if (line->cell_bytes)
@@ -133,30 +135,46 @@ static inline StripeSpan span_of(const Access *access, LaneMask lanes, uint64_t 
                       (stride < 0 ? begin : last) + (int)access->bytes};
 }
 
+// `stripe` has room for its values.
+__attribute__((always_inline)) static inline void
+build_stripe(Stripe *stripe, const Arrival *arrival, LaneMask lanes, StripeSpan span) {
+  const Access *access = arrival->access;
+  Moment moment = arrival_moment(arrival, 0);
+  *stripe = (Stripe){.block = moment.block,
+                     .time = moment.time,
+                     .site = access->actor.site,
+                     .lanes = (PackedLanes)lanes,
+                     .origin = (int16_t)(span.begin - (int)first_lane(lanes) * span.stride),
+                     .stride = (int8_t)span.stride,
+                     .bytes = (uint8_t)access->bytes,
+                     .begin = (uint8_t)span.low,
+                     .end = (uint8_t)span.high,
+                     .warp = moment.warp,
+                     .access = (uint8_t)arrival->kind};
+  if (arrival->kind == ACCESS_STORE) put_values(access, stripe, lanes, span.stride);
+}
+
+__attribute__((noinline)) static void visit_crowds(Arrival *arrival, Line *line, LaneMask lanes,
+                                                   StripeSpan span) {
+  StripeRoom room;
+  build_stripe(&room.stripe, arrival, lanes, span);
+  if (line->crowds) crowds_meet(arrival, line, &room.stripe);
+  if (arrival->crowded) crowds_add(arrival, line, &room.stripe);
+  arrival->crowded = 0;
+}
+
 __attribute__((always_inline)) static inline void
 add_to_open_line(Arrival *arrival, Line *line, LaneMask lanes, StripeSpan span) {
-  const Detector *detector = arrival->detector;
-  const Access *access = arrival->access;
   size_t size = stripe_size_for(arrival->kind, span.high - span.low);
-  if (line->cell_bytes || (line->used + size > line->capacity && !make_room(detector, line))) {
+  if (line->cell_bytes ||
+      (line->used + size > line->capacity && !make_room(arrival->detector, line))) {
     add_lanes_to_cells(arrival, line, lanes);
-    return;
+  } else {
+    if (arrival->access->region->kind != REGION_SHARED && !line->used) line_prefetch_later(line);
+    build_stripe(line_at(line, line->used), arrival, lanes, span);
+    admit(arrival, line, size, words_between((unsigned)span.low, (unsigned)span.high));
   }
-  if (access->region->kind != REGION_SHARED && !line->used) line_prefetch_later(line);
-  Stripe *added = line_at(line, line->used);
-  *added = (Stripe){.block = detector->order.block,
-                    .time = detector->order.now,
-                    .site = access->actor.site,
-                    .lanes = (PackedLanes)lanes,
-                    .origin = (int16_t)(span.begin - (int)first_lane(lanes) * span.stride),
-                    .stride = (int8_t)span.stride,
-                    .bytes = (uint8_t)access->bytes,
-                    .begin = (uint8_t)span.low,
-                    .end = (uint8_t)span.high,
-                    .warp = (uint8_t)access->actor.warp,
-                    .access = (uint8_t)arrival->kind};
-  if (arrival->kind == ACCESS_STORE) put_values(access, added, lanes, span.stride);
-  admit(arrival, line, size, words_between((unsigned)span.low, (unsigned)span.high));
+  if (line->crowds || arrival->crowded) visit_crowds(arrival, line, lanes, span);
 }
 
 // `position` is that of the first of `lanes`.
@@ -213,7 +231,7 @@ __attribute__((noinline)) static void add_scattered(Detector *detector, const Ac
     arrival.line_position = position - offset;
     if (arrival_is_saturated(&arrival, offset, offset + access->bytes)) continue;
     open_line(&arrival, lines[lane], SPREAD_SCATTERED);
-    if (lines[lane]->cell_bytes)
+    if (lines[lane]->cell_bytes && !detector->order.history)
       cells_add(&arrival, lines[lane], lane, offset);
     else
       add_lone_stripe(&arrival, lines[lane], lane, position);
@@ -263,8 +281,7 @@ __attribute__((noinline)) static void add_contiguous(Detector *detector, const A
 }
 
 static inline void check_access(Detector *detector, const Access *access, AccessKind kind) {
-  RaceLog *log = detector->log;
-  LaneMask lanes = log->hot_spots ? race_log_count_hot_spots(log, access) : access->actor.lanes;
+  LaneMask lanes = access->actor.lanes;
   if (access->pattern == PATTERN_SCATTERED && is_scattered(access, lanes))
     add_scattered(detector, access, kind, lanes);
   else if (access->pattern != PATTERN_CONTIGUOUS)
@@ -280,11 +297,10 @@ static inline void check_access(Detector *detector, const Access *access, Access
 
 // Asking the launch takes a lock, and a thread that polls comes back to one region.
 static bool signal_can_race(Detector *detector, uint32_t site, const Region *region) {
-  if (region != detector->last_signalled || region->kind == REGION_SHARED) {
-    detector->last_signalled = region;
-    detector->may_race_there = race_is_possible(detector->ownership, site, region);
-  }
-  return detector->may_race_there;
+  struct Signalled *last = &detector->signalled[site % COUNT_OF(detector->signalled)];
+  if (last->region != region || last->site != site || region->kind == REGION_SHARED)
+    *last = (struct Signalled){region, site, race_is_possible(detector->ownership, site, region)};
+  return last->may_race;
 }
 
 __attribute__((noinline)) static void on_signal(Detector *detector, const Access *access,

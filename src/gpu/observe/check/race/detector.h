@@ -11,12 +11,15 @@ typedef struct {
   const Site *sites;
   RaceLog *log;
   Shadows *shadows;
-  SideTable shared_shadows;     // of its block's variables
-  const uint32_t *current_era;  // what `launch_era` becomes at the next barrier
-  uint32_t launch_era;          // differs from launch to launch, and after each barrier of the grid
-  uint32_t shared_era;          // differs after each barrier
-  const Region *last_signalled; // or NULL
-  bool may_race_there;
+  SideTable shared_shadows;    // of its block's variables
+  const uint32_t *current_era; // what `launch_era` becomes at the next barrier
+  uint32_t launch_era;         // differs from launch to launch, and after each barrier of the grid
+  uint32_t shared_era;         // differs after each barrier
+  struct Signalled {
+    const Region *region; // or NULL
+    uint32_t site;
+    bool may_race;
+  } signalled[16]; // by site: where it last went, in a kernel with fences
   BlockOrder order;
 } Detector;
 

@@ -19,6 +19,14 @@ static bool is_block_barrier(const Graph *graph, const Step *step) {
          graph_equals(graph, step->in[BARRIER_THREADS], 0);
 }
 
+// Stores conflict with each other. Loads do not, nor does whatever is atomic.
+enum { PLAIN_LOADS = 1, PLAIN_STORES = 2, ATOMIC_WRITES = 4 };
+
+static unsigned kind_of(const Step *step) {
+  if (step->site.is_atomic) return step->op == OP_LOAD ? 0 : ATOMIC_WRITES;
+  return step->op == OP_LOAD ? PLAIN_LOADS : PLAIN_STORES;
+}
+
 // An interval is what threads can execute from the start, or from a barrier, to their next barrier.
 // Returns for each run the kinds of access to shared memory in the intervals that it is part of.
 static uint64_t *find_kinds_between_barriers(const Graph *graph) {
@@ -27,8 +35,7 @@ static uint64_t *find_kinds_between_barriers(const Graph *graph) {
   Edges forward = {0}, backward = {0};
   for (uint32_t r = 0; r < count; r++) {
     const Run *run = graph_run(graph, r);
-    VEC_FOR_EACH (step, &run->steps)
-      ahead[r] |= may_reach_shared(step) ? 1U << step->site.access : 0;
+    VEC_FOR_EACH (step, &run->steps) ahead[r] |= may_reach_shared(step) ? kind_of(step) : 0;
     if (is_block_barrier(graph, run_last_step(run))) continue;
     uint32_t successors[2];
     for (unsigned k = run_successors(run, successors); k-- > 0;) {
@@ -52,13 +59,57 @@ static uint64_t *find_kinds_between_barriers(const Graph *graph) {
 
 static void find_lone_shared_accesses(const Graph *graph, SiteFacts *sites) {
   if (graph->functions.count > 1) return;
+  FOR_EACH_STEP (step, graph)
+    if (site_splits_barrier(&step->site)) return;
   uint64_t *kinds = find_kinds_between_barriers(graph);
   for (uint32_t r = 0; r < graph->runs.count; r++)
     VEC_FOR_EACH (step, &graph_run(graph, r)->steps) {
       sites[step->number].alone_in_shared =
-          may_reach_shared(step) && step->op != OP_STORE && kinds[r] == 1U << step->site.access;
+          may_reach_shared(step) &&
+          (kinds[r] == PLAIN_LOADS || !(kinds[r] & ~(uint64_t)ATOMIC_WRITES));
     }
   free(kinds);
+}
+
+// A swap that expects a constant takes a lock, where one that expects a guess updates a value.
+static void describe_atomic(const Graph *graph, const Run *run, const Step *step, SiteFacts *own) {
+  AtomicOp op = step->detail.access.atomic_op;
+  own->is_swap = op == ATOMIC_CAS;
+  own->takes_lock = step->out_count && run->loop != NO_LOOP &&
+                    (own->is_swap || op == ATOMIC_EXCH) &&
+                    graph_is_constant(graph, step->in[ACCESS_DATA]);
+  own->draws_count = step->out_count && (op == ATOMIC_ADD || op == ATOMIC_INC || op == ATOMIC_DEC);
+  own->is_ticket = own->draws_count && run->loop == NO_LOOP;
+}
+
+// Functions lie apart from their calls, so with any the order of the sites says nothing.
+static void find_locked_accesses(const Graph *graph, SiteFacts *sites) {
+  uint32_t first = UINT32_MAX, end = 0;
+  FOR_EACH_STEP (step, graph) {
+    if (sites[step->number].takes_lock && step->number < first) first = step->number;
+    if (step->site.is_atomic && !step->out_count &&
+        graph_is_constant(graph, step->in[step->in_count - 1]))
+      end = step->number;
+  }
+  if (first == UINT32_MAX || !end) return;
+  FOR_EACH_STEP (step, graph) {
+    sites[step->number].is_under_lock =
+        !step->site.is_atomic &&
+        (graph->functions.count > 1 || (first < step->number && step->number < end));
+  }
+}
+
+static void sum_up(RaceFacts *facts, const Step *step) {
+  const Site *site = &step->site;
+  if (site->order != ORDER_WEAK && site->scope == SCOPE_BLOCK && !site_splits_barrier(site))
+    facts->narrowest_scope = SCOPE_BLOCK;
+  facts->draws_counts |= facts->sites[step->number].draws_count;
+  facts->fences[site->scope] += site->unit == UNIT_FENCE;
+  facts->listens |= site->is_atomic && step->out_count;
+  facts->raises_flag |= site->is_atomic && step->op == OP_STORE && site->order == ORDER_VOLATILE;
+  facts->splits_barrier |=
+      site_splits_barrier(site) ||
+      (step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_MBARRIER);
 }
 
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
@@ -70,11 +121,12 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
   VEC_FOR_EACH (run, &graph->runs) {
     VEC_FOR_EACH (step, &run->steps) {
       if (step->op == OP_STORE) find_write_back(run, step, facts->sites);
-      if (step->site.order != ORDER_WEAK && step->site.scope == SCOPE_BLOCK)
-        facts->narrowest_scope = SCOPE_BLOCK;
-      if (step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK)
+      if (step->op == OP_ATOMIC) describe_atomic(graph, run, step, &facts->sites[step->number]);
+      sum_up(facts, step);
+      if (!step->site.is_atomic || step->site.scope == SCOPE_BLOCK)
         facts->plain_roots |= roots_of_step(&kernel->roots, step);
     }
   }
+  find_locked_accesses(graph, facts->sites);
   return facts;
 }

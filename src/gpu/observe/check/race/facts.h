@@ -7,12 +7,31 @@ typedef struct {
   SourceLoc written_back_at;
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
+  bool is_swap, takes_lock;
+  bool is_under_lock; // it lies between the taking of one and a release
+  bool draws_count;   // it is an atomic that adds, increments or decrements, for its result
+  // It does so once, as to find the last block. Each thread has fenced its own accesses by then,
+  // which also empties its cache, so no fence need follow.
+  bool is_ticket;
 } SiteFacts;
 
 typedef struct {
   SiteFacts *sites;
-  uint64_t plain_roots;        // of the accesses that are not atomic for the whole device
-  MemoryScope narrowest_scope; // of any fence or atomic
+  uint64_t plain_roots; // of the accesses that are not atomic for the whole device
+  // Of any fence or atomic. With SCOPE_DEVICE, what is sent to global memory needs no second copy
+  // for the block.
+  MemoryScope narrowest_scope;
+  bool draws_counts;
+  // For advice:
+  unsigned fences[2]; // by MemoryScope
+  bool listens;       // to a flag, or to the result of an atomic
+  bool raises_flag;   // with a volatile store
+  bool splits_barrier;
 } RaceFacts;
+
+// The two halves of a barrier of cooperative groups come as fences that stand for no instruction.
+static inline bool site_splits_barrier(const Site *site) {
+  return site->unit == UNIT_NONE && site->order >= ORDER_ACQUIRE && !site->access;
+}
 
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel);

@@ -7,7 +7,7 @@
 #include "base/vec.h"
 #include "gpu/observe/check/race/knowledge.h"
 
-enum { CHUNK_NODES = 1024, WINDOW_NODES = 1 << 22 };
+enum { CHUNK_NODES = 1024, WINDOW_NODES = 1 << 22, RECENT_CARRIERS = 1 << 12 };
 
 // A Knowledge is the number of a node, in order of creation. It knows its own release, if it has
 // one, and all that its parts know.
@@ -22,6 +22,9 @@ typedef struct {
 
 // What a signal carries. Each node that was sent to it knows all the earlier ones.
 typedef struct {
+  Signal signal;
+  Release last;
+  uint64_t updates;
   Knowledge carried;
   Knowledge reached; // the youngest of those nodes, by the search with this number:
   uint64_t search;
@@ -66,11 +69,11 @@ struct History {
   Knowledge youngest;
   Map carrier_numbers; // from a Signal to a Node's `carrier`
   VEC(Carrier) carriers;
-  Signal last_signal; // that has a carrier, and its number
-  uint32_t last_carrier;
+  uint32_t recent_carriers[RECENT_CARRIERS]; // their numbers, by a hash of the signal
   Map blocks_by_number;
   VEC(BlockPast *) blocks;
   BlockPast *last_block; // that was asked for
+  WarpPast *last_warp;   // that released
   size_t warp_count;
   // The search goes from young to old, and is kept for the next question about the same knowledge.
   Knowledge root;

@@ -76,43 +76,34 @@ static void add_milestone(const History *history, Milestones *list, Milestone ne
   VEC_PUSH(list, next);
 }
 
-Knowledge history_release(History *history, const Release *release, Knowledge known) {
-  if (history->is_full) return known;
+static WarpPast *releasing_warp(History *history, const Release *release) {
+  WarpPast *warp = history->last_warp;
+  if (warp && warp->number == release->warp && warp->block->number == release->block) return warp;
   BlockPast *block = history_block(history, release->block);
   if (!block) block = add_block(history, release->block);
-  WarpPast *warp = history_warp(history, block, release->warp);
-  Node node = {.warp = warp,
+  return history->last_warp = history_warp(history, block, release->warp);
+}
+
+static Knowledge add_release(History *history, const Release *release, uint32_t carrier,
+                             Knowledge a, Knowledge b) {
+  WarpPast *warp = releasing_warp(history, release);
+  BlockPast *block = warp->block;
+  Node node = {.carrier = carrier,
+               .warp = warp,
                .block_before = release->block_before,
                .warp_before = release->warp_before,
                .time = release->time,
                .lanes = release->lanes};
-  Knowledge own = add_node(history, node, known, 0);
+  Knowledge own = add_node(history, node, a, b);
   if (node.block_before > block->released_before) block->released_before = node.block_before;
   if (node.time > warp->released_before) warp->released_before = node.time;
-  add_milestone(history, &block->releases, (Milestone){own, node.time, node.lanes});
+  if (!block->releases.count || node.time > VEC_LAST(&block->releases).time)
+    add_milestone(history, &block->releases, (Milestone){own, node.time, node.lanes});
   return own;
 }
 
-// Whether it is a node of history_release or history_restrict.
-static bool is_release(const History *history, Knowledge knowledge) {
-  if (!history_keeps(history, knowledge)) return false;
-  const Node *node = history_node(history, knowledge);
-  return node->warp && !node->carrier;
-}
-
-static Knowledge copy_release(History *history, Knowledge release, LaneMask lanes, uint32_t carrier,
-                              Knowledge also) {
-  Node node = *history_node(history, release);
-  node.lanes &= (PackedLanes)lanes;
-  node.search = 0;
-  node.carrier = carrier;
-  return add_node(history, node, node_part(&node, release, 0), also);
-}
-
-Knowledge history_restrict(History *history, Knowledge release, LaneMask lanes) {
-  if (!is_release(history, release) || !(history_node(history, release)->lanes & ~lanes))
-    return release;
-  return copy_release(history, release, lanes, 0, 0);
+Knowledge history_release(History *history, const Release *release, Knowledge known) {
+  return history->is_full ? known : add_release(history, release, 0, known, 0);
 }
 
 static bool plainly_includes(const History *history, Knowledge a, Knowledge b) {
@@ -128,42 +119,71 @@ Knowledge history_join(History *history, Knowledge a, Knowledge b) {
   return plainly_includes(history, b, a) ? b : add_node(history, (Node){0}, a, b);
 }
 
-// 0 if nothing was sent to the signal.
-static uint32_t carrier_of(History *history, Signal signal) {
-  if (memcmp(&signal, &history->last_signal, sizeof signal) != 0) {
-    history->last_signal = signal;
-    history->last_carrier =
-        (uint32_t)(uintptr_t)map_get(&history->carrier_numbers, &signal, sizeof signal);
+// NULL if the signal has none, unless the caller `adds` it.
+static Carrier *carrier_of(History *history, Signal signal, bool adds) {
+  uint64_t place =
+      signal.address / 4 + (signal.address / 4 / RECENT_CARRIERS + signal.audience) * 0x9e37;
+  uint32_t *recent = &history->recent_carriers[place % RECENT_CARRIERS];
+  Carrier *carrier = *recent ? &history->carriers.items[*recent - 1] : NULL;
+  if (carrier && carrier->signal.address == signal.address &&
+      carrier->signal.audience == signal.audience)
+    return carrier;
+  size_t number = (uintptr_t)map_get(&history->carrier_numbers, &signal, sizeof signal);
+  if (!number && !adds) return NULL;
+  if (!number) {
+    number = 1 + VEC_PUSH(&history->carriers, (Carrier){.signal = signal});
+    if (number == MOST_CARRIERS) history->is_full = true;
+    *map_slot(&history->carrier_numbers, &signal, sizeof signal) = (void *)number;
   }
-  return history->last_carrier;
+  *recent = (uint32_t)number;
+  return &history->carriers.items[number - 1];
 }
 
-static uint32_t add_carrier(History *history, Signal signal) {
-  VEC_PUSH(&history->carriers, (Carrier){0});
-  if (history->carriers.count == MOST_CARRIERS) history->is_full = true;
-  *map_slot(&history->carrier_numbers, &signal, sizeof signal) = (void *)history->carriers.count;
-  return history->last_carrier = (uint32_t)history->carriers.count;
+static uint32_t number_of(const History *history, const Carrier *carrier) {
+  return (uint32_t)(carrier - history->carriers.items) + 1;
 }
 
-void history_send(History *history, Signal signal, Knowledge released, LaneMask lanes) {
+void history_send(History *history, Signal signal, const Release *release, Knowledge known) {
+  if (history->is_full) return;
+  Carrier *carrier = carrier_of(history, signal, true);
+  Knowledge sent =
+      add_release(history, release, number_of(history, carrier), known, carrier->carried);
+  carrier->carried = sent;
+  carrier->last = *release;
+  WarpPast *warp = history->last_warp;
+  add_milestone(history, &warp->sends, (Milestone){sent, release->time, release->lanes});
+  if (release->block_before)
+    add_milestone(history, &warp->block->sends,
+                  (Milestone){sent, release->block_before, (PackedLanes)ALL_LANES});
+}
+
+// A release is sent as such, since a search knows short cuts to those.
+void history_pass_on(History *history, Signal signal, Knowledge released) {
   if (!history_keeps(history, released) || history->is_full) return;
-  uint32_t number = carrier_of(history, signal);
-  if (!number) number = add_carrier(history, signal);
-  Knowledge *carried = &history->carriers.items[number - 1].carried;
-  if (!is_release(history, released)) {
-    if (!plainly_includes(history, *carried, released))
-      *carried = add_node(history, (Node){.carrier = number}, released, *carried);
-    return;
+  const Node *node = history_node(history, released);
+  if (node->warp && !node->carrier) {
+    Release release = node_release(node);
+    return history_send(history, signal, &release, node_part(node, released, 0));
   }
-  *carried = copy_release(history, released, lanes, number, *carried);
-  const Node *node = history_node(history, *carried);
-  add_milestone(history, &node->warp->sends, (Milestone){*carried, node->time, node->lanes});
-  if (node->block_before)
-    add_milestone(history, &node->warp->block->sends,
-                  (Milestone){*carried, node->block_before, (PackedLanes)ALL_LANES});
+  Carrier *carrier = carrier_of(history, signal, true);
+  if (!plainly_includes(history, carrier->carried, released))
+    carrier->carried = add_node(history, (Node){.carrier = number_of(history, carrier)}, released,
+                                carrier->carried);
 }
 
-Knowledge history_receive(History *history, Signal signal) {
-  uint32_t number = carrier_of(history, signal);
-  return number ? history->carriers.items[number - 1].carried : 0;
+Knowledge history_receive(History *history, Signal signal, Release *last) {
+  const Carrier *carrier = carrier_of(history, signal, false);
+  if (!carrier || !carrier->carried) return 0;
+  if (last) *last = carrier->last;
+  return carrier->carried;
+}
+
+uint64_t history_count(History *history, Signal signal, bool begins) {
+  Carrier *carrier = carrier_of(history, signal, begins && !history->is_full);
+  return carrier ? ++carrier->updates : 0;
+}
+
+uint64_t history_counted(History *history, Signal signal) {
+  const Carrier *carrier = carrier_of(history, signal, false);
+  return carrier ? carrier->updates : 0;
 }

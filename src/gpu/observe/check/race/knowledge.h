@@ -4,7 +4,8 @@
 #pragma once
 #include "gpu/engine/lanes.h"
 
-// A block's clock advances at each of its synchronizations. Accesses carry its reading.
+// A warp's clock advances at each of its synchronizations, and a barrier brings those of a block
+// together. Accesses carry its reading.
 typedef uint32_t Time;
 
 // One thread at one time.
@@ -23,12 +24,17 @@ typedef struct {
   Time time;         // before this time.
 } Release;
 
+// The lanes of the moment's warp whose accesses at its time the release includes.
+static inline LaneMask release_lanes(const Release *release, Moment moment) {
+  if (moment.block != release->block) return 0;
+  if (moment.time < release->block_before) return ALL_LANES;
+  if (moment.warp != release->warp) return 0;
+  if (moment.time < release->warp_before) return ALL_LANES;
+  return moment.time < release->time ? release->lanes : 0;
+}
+
 static inline bool release_covers(const Release *release, Moment moment) {
-  if (moment.block != release->block) return false;
-  if (moment.time < release->block_before) return true;
-  return moment.warp == release->warp &&
-         (moment.time < release->warp_before ||
-          (has_lane(release->lanes, moment.lane) && moment.time < release->time));
+  return has_lane(release_lanes(release, moment), moment.lane);
 }
 
 typedef uint64_t Knowledge;     // 0 knows nothing
@@ -45,8 +51,6 @@ void history_lock(History *history);
 void history_unlock(History *history);
 
 Knowledge history_release(History *history, const Release *release, Knowledge known);
-// A release that several lanes made together, for only some of them.
-Knowledge history_restrict(History *history, Knowledge release, LaneMask lanes);
 Knowledge history_join(History *history, Knowledge a, Knowledge b);
 
 // A word of memory through which threads signal carries all that was released to it. `audience`
@@ -54,9 +58,15 @@ Knowledge history_join(History *history, Knowledge a, Knowledge b);
 typedef struct {
   uint64_t address, audience;
 } Signal;
-// `released` is restricted to `lanes` on the way.
-void history_send(History *history, Signal signal, Knowledge released, LaneMask lanes);
-Knowledge history_receive(History *history, Signal signal);
+// Sends a new release, which comes with what its threads knew.
+void history_send(History *history, Signal signal, const Release *release, Knowledge known);
+void history_pass_on(History *history, Signal signal, Knowledge released);
+// If the signal carries anything, `last` gets the last release that was sent, unless it is NULL.
+Knowledge history_receive(History *history, Signal signal, Release *last);
+// Counts an update of the word, if one has been counted there or this one `begins`. Both return how
+// many there have been.
+uint64_t history_count(History *history, Signal signal, bool begins);
+uint64_t history_counted(History *history, Signal signal);
 
 // False if no release so far includes that time of any lane of the moment's warp.
 bool history_may_cover(History *history, Moment moment);

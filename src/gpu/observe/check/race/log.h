@@ -1,20 +1,40 @@
-// Sightings of races come in, and are kept as one entry for each pair of sites.
+// Sightings of races come in, and are kept as one entry for each pair of sites. Its example is the
+// first in an order that does not depend on the schedule.
 #pragma once
 #include "base/map.h"
 #include "base/vec.h"
 #include "gpu/engine/events.h"
+#include "gpu/observe/check/race/knowledge.h"
 
 // Who races, from the nearest to the farthest.
 typedef enum { BETWEEN_LANES, BETWEEN_WARPS, BETWEEN_BLOCKS } Distance;
 
-// Two sites that race, with an example of the farthest kind.
+static inline Distance distance_between(Moment a, Moment b) {
+  return a.block != b.block ? BETWEEN_BLOCKS : a.warp != b.warp ? BETWEEN_WARPS : BETWEEN_LANES;
+}
+
+// Of two accesses by one site, the one that makes the example. A later time goes first, because the
+// detector forgets an access for a later one that it comes before.
+static inline bool moment_is_preferred(Moment a, Moment b) {
+  if (a.block != b.block) return a.block < b.block;
+  if (a.time != b.time) return a.time > b.time;
+  return a.warp != b.warp ? a.warp < b.warp : a.lane < b.lane;
+}
+
+// An access in the shadow. The moment's lane is set only where one lane is meant.
 typedef struct {
-  Actor ends[2]; // one lane each; the lower site first
+  Moment moment;
+  uint32_t site;
+} Earlier;
+
+// Two sites that race, with an example: of the farthest kind, at the lowest address, and by the
+// preferred threads.
+typedef struct {
+  Earlier ends[2]; // the lower site first, or else the preferred thread
   Distance distance;
   bool lacks_acquire; // a fence before the later access would have ordered them
+  uint64_t address;
   Region region;
-  uint64_t offset;
-  uint64_t count;
 } Race;
 
 typedef VEC(Race) Races;
@@ -26,17 +46,14 @@ typedef struct {
 
 typedef unsigned __int128 ByteMask; // a bit for each byte of a line
 
-// A site and an address that are known to race, so that more such accesses need only be counted.
-typedef struct {
-  uint64_t address;
-  uint32_t site, race;
-} HotSpot;
-
-// Bytes of a line that a site has loaded from so many threads that its further loads add nothing.
+// Bytes of a line that a site has accessed from so many threads that others add nothing, unless
+// they are preferred.
 typedef struct {
   uint64_t line_address;
-  uint32_t site, race_count; // it lapses when the log gains a race
-  uint32_t era, shared_era;  // of `by_blocks`, and of `by_warps`
+  uint32_t site;
+  uint32_t era, shared_era; // of `by_blocks`, and of `by_warps`
+  uint32_t first_block;     // for which `by_blocks` holds
+  Moment first_moment;      // the same for `by_warps`
   ByteMask by_blocks, by_warps;
 } Saturation;
 
@@ -45,25 +62,23 @@ enum { SATURATION_BITS = 9 };
 // What one worker has found in a launch.
 typedef struct {
   _Alignas(64) RaceList found;
-  HotSpot *hot_spots;      // a small cache, or NULL
-  Saturation *saturations; // the same
+  Saturation *saturations; // a small cache, or NULL
   uint32_t shared_eras;
 } RaceLog;
 
 void race_log_free(RaceLog *log);
 // The entry for two sites, the lower first, or NULL.
 Race *races_find(const RaceList *list, uint32_t first_site, uint32_t second_site);
-// Whether a sighting makes a better example than the one that is known.
-static inline bool race_is_outdone(const Race *known, Distance distance, uint64_t offset) {
-  return distance != known->distance ? distance > known->distance : offset < known->offset;
+// False if no sighting there makes a better example than the one that is known.
+static inline bool race_may_be_outdone(const Race *known, Distance distance, uint64_t address) {
+  return distance != known->distance ? distance > known->distance : address <= known->address;
 }
-// Adds a sighting to the entry for its two sites, and returns that entry.
-Race *races_add(RaceList *list, const Race *race);
+// Whether a sighting of the same two sites does. It need not have its region yet.
+bool race_is_outdone(const Race *known, const Race *other);
+// Adds a sighting to the entry for its two sites.
+void races_add(RaceList *list, const Race *race);
 
-static inline uint64_t race_log_hash(uint32_t site, uint64_t address, unsigned bits) {
-  return (address + ((uint64_t)site << 32)) * 0x9e3779b97f4a7c15U >> (64 - bits);
+static inline Saturation *race_log_saturation(const RaceLog *log, uint32_t site, uint64_t address) {
+  uint64_t hash = (address + ((uint64_t)site << 32)) * 0x9e3779b97f4a7c15U;
+  return &log->saturations[hash >> (64 - SATURATION_BITS)];
 }
-// From now on, what this site does at the lane's address counts towards entry `race`.
-void race_log_add_hot_spot(RaceLog *log, const Access *access, unsigned lane, size_t race);
-// For a log that has hot spots. Returns the lanes that are at none.
-LaneMask race_log_count_hot_spots(RaceLog *log, const Access *access);

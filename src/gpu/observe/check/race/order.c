@@ -1,21 +1,22 @@
-#include "gpu/observe/check/race/order.h"
-
+// Barriers and fences come in, and change what a block's threads know and would release.
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
+#include "gpu/observe/check/race/views.h"
 
 void order_begin(BlockOrder *order, History *history, uint32_t block, uint32_t warp_count) {
   order->history = history;
   order->block = block;
   order->warp_count = warp_count;
-  order->now = order->barrier = 0;
-  order->shared = (Views){0};
+  order->barrier = order->grid_waits = 0;
+  order->shared = order->arrived = (Outlook){0};
+  order->is_waiting = false;
   order->joined[0] = order->joined[1] = order->finds[0].known = order->finds[1].known = 0;
   for (WarpOrder *warp = order->warps; warp < order->warps + warp_count; warp++) {
-    warp->synced = 0;
-    warp->busy = 0;
-    warp->has_partial = warp->has_views = false;
+    warp->now = warp->synced = 0;
+    warp->busy = warp->viewing = 0;
+    warp->has_partial = false;
   }
 }
 
@@ -26,7 +27,7 @@ void order_free(BlockOrder *order) {
   }
 }
 
-static Knowledge join(BlockOrder *order, Knowledge a, Knowledge b) {
+Knowledge order_join(BlockOrder *order, Knowledge a, Knowledge b) {
   if (!a || !b) return a ? a : b;
   if (a != order->joined[0] || b != order->joined[1]) {
     order->joined[0] = a;
@@ -36,112 +37,32 @@ static Knowledge join(BlockOrder *order, Knowledge a, Knowledge b) {
   return order->joined[2];
 }
 
-static Views *views_of(BlockOrder *order, uint32_t index) {
+Views *views_of(BlockOrder *order, uint32_t index, LaneMask lanes) {
+  static const Views none;
   WarpOrder *warp = &order->warps[index];
-  if (!warp->views) warp->views = alloc_zeroed(WARP_SIZE, sizeof(Views));
-  if (!warp->has_views) memset(warp->views, 0, WARP_SIZE * sizeof(Views));
-  warp->has_views = true;
+  if (!warp->views) warp->views = alloc_resize(NULL, WARP_SIZE, sizeof(Views));
+  FOR_EACH_LANE (lane, lanes & ~warp->viewing) warp->views[lane] = none;
+  warp->viewing |= lanes;
   return warp->views;
 }
 
-static void stop_polling(BlockOrder *order, Views *views) {
+void views_stop_polling(BlockOrder *order, Views *views) {
   for (int scope = 0; scope < 2; scope++) {
-    views->seen[scope] = join(order, views->seen[scope], views->polled[scope]);
+    if (!views->polled[scope]) continue;
+    views->outlook.seen[scope] =
+        order_join(order, views->outlook.seen[scope], views->polled[scope]);
     views->polled[scope] = 0;
   }
 }
 
-// Narrows the joint releases of `lanes` to what those lanes did.
-static void claim_own(BlockOrder *order, Views *views, LaneMask lanes) {
-  Knowledge joint = 0, own = 0;
-  FOR_EACH_LANE (lane, lanes) {
-    for (int scope = 0; scope < 2; scope++) {
-      if (!views[lane].is_joint[scope]) continue;
-      if (views[lane].fenced[scope] != joint) {
-        joint = views[lane].fenced[scope];
-        own = history_restrict(order->history, joint, lanes);
-      }
-      views[lane].fenced[scope] = own;
-      views[lane].is_joint[scope] = lanes != lane_bit(lane);
-    }
-  }
+void order_learn(BlockOrder *order, uint32_t warp, unsigned lane, Knowledge news) {
+  Outlook *own = &order->warps[warp].views[lane].outlook;
+  Knowledge known = order_join(order, own->known, news);
+  if (known != own->known) order->warps[warp].busy |= lane_bit(lane);
+  own->known = known;
 }
 
-static void pool_views(BlockOrder *order, Views *into, uint32_t warp, LaneMask lanes) {
-  claim_own(order, order->warps[warp].views, lanes);
-  FOR_EACH_LANE (lane, lanes) {
-    Views *own = &order->warps[warp].views[lane];
-    stop_polling(order, own);
-    into->known = join(order, into->known, own->known);
-    if (own->ticket_address) into->ticket_address = own->ticket_address;
-    for (int scope = 0; scope < 2; scope++) {
-      into->seen[scope] = join(order, into->seen[scope], own->seen[scope]);
-      into->fenced[scope] = join(order, into->fenced[scope], own->fenced[scope]);
-    }
-  }
-}
-
-static void give_views(BlockOrder *order, const Views *pooled, uint32_t warp, LaneMask lanes) {
-  Views *views = views_of(order, warp);
-  FOR_EACH_LANE (lane, lanes) views[lane] = *pooled;
-}
-
-void order_on_barrier(BlockOrder *order) {
-  order->barrier = ++order->now;
-  for (uint32_t i = 0; i < order->warp_count; i++) {
-    if (order->warps[i].has_views) {
-      history_lock(order->history);
-      pool_views(order, &order->shared, i, ALL_LANES);
-      history_unlock(order->history);
-    }
-    order->warps[i].has_partial = order->warps[i].has_views = false;
-    order->warps[i].busy = ALL_LANES;
-  }
-}
-
-static void sync_some_lanes(WarpOrder *warp, LaneMask lanes, Time now) {
-  if (!warp->lane_synced) warp->lane_synced = alloc_zeroed(WARP_SIZE, sizeof *warp->lane_synced);
-  if (!warp->has_partial) memset(warp->lane_synced, 0, WARP_SIZE * sizeof *warp->lane_synced);
-  warp->has_partial = true;
-  Time merged[WARP_SIZE] = {0};
-  FOR_EACH_LANE (lane, lanes) {
-    const Time *own = warp->lane_synced[lane];
-    FOR_ALL_LANES (other) merged[other] = own[other] > merged[other] ? own[other] : merged[other];
-  }
-  FOR_EACH_LANE (lane, lanes) merged[lane] = now;
-  FOR_EACH_LANE (lane, lanes) memcpy(warp->lane_synced[lane], merged, sizeof merged);
-}
-
-void order_on_warp_barrier(BlockOrder *order, uint32_t index, LaneMask lanes) {
-  WarpOrder *warp = &order->warps[index];
-  order->now++;
-  warp->busy |= lanes;
-  if (lanes == ALL_LANES) {
-    warp->synced = order->now;
-    warp->has_partial = false;
-  } else {
-    sync_some_lanes(warp, lanes, order->now);
-  }
-  if (!warp->has_views) return;
-  Views pooled = {0};
-  history_lock(order->history);
-  pool_views(order, &pooled, index, lanes);
-  history_unlock(order->history);
-  give_views(order, &pooled, index, lanes);
-}
-
-// The lanes that stand in the same place as the first of `lanes`, and so can share a release.
-static LaneMask alike(const WarpOrder *warp, LaneMask lanes) {
-  unsigned first = first_lane(lanes);
-  LaneMask same = 0;
-  FOR_EACH_LANE (lane, lanes) {
-    if (warp->views[lane].known == warp->views[first].known &&
-        (!warp->has_partial ||
-         memcmp(warp->lane_synced[lane], warp->lane_synced[first], sizeof *warp->lane_synced) == 0))
-      same |= lane_bit(lane);
-  }
-  return same;
-}
+// ---- Fences ----
 
 // What a lane knows of the others through barriers of part of its warp: a release for each time.
 static Knowledge release_lane_times(BlockOrder *order, uint32_t index, const Time *times,
@@ -156,222 +77,221 @@ static Knowledge release_lane_times(BlockOrder *order, uint32_t index, const Tim
   return known;
 }
 
-static Knowledge release(BlockOrder *order, uint32_t index, LaneMask lanes) {
+// The caller has advanced the warp's clock.
+static Fence fence_now(BlockOrder *order, uint32_t index, unsigned lane, Knowledge known) {
   const WarpOrder *warp = &order->warps[index];
-  unsigned first = first_lane(lanes);
-  Knowledge known = join(order, warp->views[first].known, order->shared.known);
-  if (warp->has_partial) known = release_lane_times(order, index, warp->lane_synced[first], known);
-  Release made = {.block = order->block,
-                  .warp = index,
-                  .block_before = order->barrier,
-                  .warp_before = warp->synced,
-                  .lanes = (PackedLanes)lanes,
-                  .time = ++order->now};
-  return history_release(order->history, &made, known);
+  known = order_join(order, known, order->shared.known);
+  if (warp->has_partial) known = release_lane_times(order, index, warp->lane_synced[lane], known);
+  return (Fence){known, order->barrier, warp->synced, warp->now};
 }
 
-void order_on_partial_barrier(BlockOrder *order, const LaneMask *arrived, const LaneMask *waited) {
-  Views pooled = {0};
-  history_lock(order->history);
-  for (uint32_t i = 0; i < order->warp_count; i++) {
-    if (!arrived[i]) continue;
-    views_of(order, i);
-    pool_views(order, &pooled, i, arrived[i]);
-    pooled.known = join(order, pooled.known, release(order, i, arrived[i]));
-  }
-  history_unlock(order->history);
-  for (uint32_t i = 0; i < order->warp_count; i++) {
-    if (waited[i]) give_views(order, &pooled, i, waited[i]);
-    order->warps[i].busy |= waited[i];
-  }
+static bool stand_alike(const WarpOrder *warp, unsigned a, unsigned b) {
+  return warp->views[a].outlook.known == warp->views[b].outlook.known &&
+         (!warp->has_partial ||
+          !memcmp(warp->lane_synced[a], warp->lane_synced[b], sizeof *warp->lane_synced));
 }
 
-// Lanes that fence together share one release until one of them sends it.
-static void prepare_release(BlockOrder *order, const Actor *actor, MemoryScope scope) {
+// A thread's own fence covers whatever those that it has met had fenced.
+void order_prepare_release(BlockOrder *order, const Actor *actor, MemoryScope scope) {
   WarpOrder *warp = &order->warps[actor->warp];
-  Views *views = views_of(order, actor->warp);
-  for (LaneMask left = actor->lanes & warp->busy, same; left; left &= ~same) {
-    same = alike(warp, left);
-    Knowledge released = release(order, actor->warp, same);
-    FOR_EACH_LANE (lane, same) {
-      views[lane].fenced[SCOPE_BLOCK] = released;
-      views[lane].is_joint[SCOPE_BLOCK] = true;
-    }
+  Views *views = views_of(order, actor->warp, actor->lanes);
+  LaneMask busy = actor->lanes & warp->busy;
+  warp->now += busy != 0;
+  warp->busy &= ~busy;
+  unsigned last = WARP_SIZE;
+  FOR_EACH_LANE (lane, busy) {
+    Views *own = &views[lane];
+    own->fences[SCOPE_BLOCK] = last < WARP_SIZE && stand_alike(warp, last, lane)
+                                   ? views[last].fences[SCOPE_BLOCK]
+                                   : fence_now(order, actor->warp, lane, own->outlook.known);
+    own->outlook.passed[SCOPE_BLOCK] = own->sent_address = 0;
+    last = lane;
   }
-  warp->busy &= ~actor->lanes;
-  if (scope == SCOPE_DEVICE)
-    FOR_EACH_LANE (lane, actor->lanes) {
-      views[lane].fenced[SCOPE_DEVICE] = views[lane].fenced[SCOPE_BLOCK];
-      views[lane].is_joint[SCOPE_DEVICE] = views[lane].is_joint[SCOPE_BLOCK];
-    }
-}
-
-static void learn(BlockOrder *order, uint32_t warp, unsigned lane, Knowledge news) {
-  Views *own = &order->warps[warp].views[lane];
-  Knowledge known = join(order, own->known, news);
-  if (known != own->known) order->warps[warp].busy |= lane_bit(lane);
-  own->known = known;
+  FOR_EACH_LANE (lane, scope == SCOPE_DEVICE ? actor->lanes : 0) {
+    Views *own = &views[lane];
+    if (own->fences[SCOPE_DEVICE].time == own->fences[SCOPE_BLOCK].time) continue;
+    own->fences[SCOPE_DEVICE] = own->fences[SCOPE_BLOCK];
+    own->outlook.passed[SCOPE_DEVICE] = own->sent_address = 0;
+  }
 }
 
 void order_on_fence(BlockOrder *order, const Actor *actor, MemoryScope scope) {
-  Views *views = views_of(order, actor->warp);
+  Views *views = views_of(order, actor->warp, actor->lanes);
   history_lock(order->history);
-  FOR_EACH_LANE (lane, actor->lanes) stop_polling(order, &views[lane]);
-  for (unsigned reach = 0; reach <= scope; reach++) {
-    FOR_EACH_LANE (lane, actor->lanes) learn(order, actor->warp, lane, order->shared.seen[reach]);
-    FOR_EACH_LANE (lane, actor->lanes) {
-      learn(order, actor->warp, lane, views[lane].seen[reach]);
-      views[lane].seen[reach] = 0;
+  for (unsigned reach = 0; reach <= scope; reach++)
+    FOR_EACH_LANE (lane, order->shared.seen[reach] ? actor->lanes : 0)
+      order_learn(order, actor->warp, lane, order->shared.seen[reach]);
+  FOR_EACH_LANE (lane, actor->lanes) {
+    Views *own = &views[lane];
+    views_stop_polling(order, own);
+    for (unsigned reach = 0; reach <= scope; reach++) {
+      if (!own->outlook.seen[reach]) continue;
+      order_learn(order, actor->warp, lane, own->outlook.seen[reach]);
+      own->outlook.seen[reach] = 0;
+      if (own->heard_scope == reach) own->latest = own->heard;
     }
   }
-  prepare_release(order, actor, scope);
+  order_prepare_release(order, actor, scope);
   history_unlock(order->history);
 }
 
-static Signal signal_at(const BlockOrder *order, uint64_t address, unsigned scope) {
-  return (Signal){address, scope == SCOPE_BLOCK ? order->block : UINT64_MAX};
-}
+// ---- Barriers ----
 
-// The scopes through which a signal goes.
-typedef struct {
-  unsigned narrowest, widest;
-} Scopes;
-
-static Scopes scopes_of(const BlockOrder *order, const Access *access, const Site *site) {
-  return access->region->kind == REGION_SHARED ? (Scopes){SCOPE_BLOCK, SCOPE_BLOCK}
-                                               : (Scopes){order->narrowest_scope, site->scope};
-}
-
-static void receive(BlockOrder *order, const Access *access, const Site *site, unsigned lane,
-                    Scopes scopes) {
-  uint64_t address = access->region->address + access_offset(access, lane);
-  Views *own = &views_of(order, access->actor.warp)[lane];
-  if (own->polled_address != address) stop_polling(order, own);
-  own->polled_address = address;
-  if (site->uses_result && site->scope == SCOPE_DEVICE) own->ticket_address = address;
-  for (unsigned scope = scopes.narrowest; scope <= scopes.widest; scope++) {
-    Knowledge carried = history_receive(order->history, signal_at(order, address, scope));
-    if (site->order == ORDER_ACQUIRE || site->order == ORDER_ACQ_REL)
-      learn(order, access->actor.warp, lane, carried);
-    else
-      own->polled[scope] = carried;
+static void pool(BlockOrder *order, Outlook *into, const Outlook *other) {
+  into->known = order_join(order, into->known, other->known);
+  if (other->ticket > (other->ticket_address == into->ticket_address ? into->ticket : 0)) {
+    into->ticket_address = other->ticket_address;
+    into->ticket = other->ticket;
+  }
+  for (int scope = 0; scope < 2; scope++) {
+    into->seen[scope] = order_join(order, into->seen[scope], other->seen[scope]);
+    into->passed[scope] = order_join(order, into->passed[scope], other->passed[scope]);
   }
 }
 
-// False if there was nothing new to send.
-static bool send(BlockOrder *order, const Access *access, unsigned lane, Scopes scopes) {
-  uint64_t address = access->region->address + access_offset(access, lane);
-  Views *own = &views_of(order, access->actor.warp)[lane];
-  Knowledge mark =
-      own->fenced[SCOPE_BLOCK] ? own->fenced[SCOPE_BLOCK] : order->shared.fenced[SCOPE_BLOCK];
-  if (own->sent_address == address && own->sent == mark) return false;
-  own->sent_address = address;
-  own->sent = mark;
-  for (unsigned scope = scopes.narrowest; scope <= scopes.widest; scope++) {
-    Signal signal = signal_at(order, address, scope);
-    history_send(order->history, signal, order->shared.fenced[scope], ALL_LANES);
-    history_send(order->history, signal, own->fenced[scope],
-                 own->is_joint[scope] ? lane_bit(lane) : ALL_LANES);
-  }
-  return mark != 0;
-}
-
-void order_before_signal(BlockOrder *order, const Access *access, const Site *site) {
-  if (site->access == ACCESS_STORE) return;
-  history_lock(order->history);
-  FOR_EACH_LANE (lane, access->actor.lanes)
-    receive(order, access, site, lane, scopes_of(order, access, site));
-  history_unlock(order->history);
-}
-
-// The lanes of one atomic take effect in order, so each also loads what the earlier ones released.
-void order_after_signal(BlockOrder *order, const Access *access, const Site *site) {
-  if (site->access == ACCESS_LOAD) return;
-  history_lock(order->history);
-  if (site->order >= ORDER_RELEASE) prepare_release(order, &access->actor, site->scope);
-  Scopes scopes = scopes_of(order, access, site);
-  bool has_sent = false;
-  FOR_EACH_LANE (lane, access->actor.lanes) {
-    if (site->access == ACCESS_ATOMIC && has_sent) receive(order, access, site, lane, scopes);
-    has_sent |= send(order, access, lane, scopes);
-  }
-  history_unlock(order->history);
-}
-
-static bool was_found(const BlockOrder *order, Knowledge known, Moment moment) {
-  for (size_t i = 0; known && i < COUNT_OF(order->finds); i++)
-    if (order->finds[i].known == known && release_covers(&order->finds[i].release, moment))
-      return true;
-  return false;
-}
-
-static Answer includes(BlockOrder *order, Knowledge known, Moment moment, bool is_brief) {
-  if (!known) return ANSWER_NO;
-  if (was_found(order, known, moment)) return ANSWER_YES;
-  Release found;
-  Answer answer = history_find(order->history, known, moment, is_brief, &found);
-  if (answer != ANSWER_YES) return answer;
-  order->finds[1] = order->finds[0];
-  order->finds[0] = (struct Find){known, found};
-  return answer;
-}
-
-static Moment of_lane(Moment moment, unsigned lane) {
-  moment.lane = (uint8_t)lane;
-  return moment;
-}
-
-// The lanes that `known` leaves out.
-static LaneMask unknown_to(BlockOrder *order, Knowledge known, Moment earlier, LaneMask lanes,
-                           Doubt doubt) {
-  if (!known) return lanes;
-  FOR_EACH_LANE (lane, lanes)
-    if (was_found(order, known, of_lane(earlier, lane))) lanes ^= lane_bit(lane);
-  if (!lanes) return 0;
-  history_lock(order->history);
-  bool is_one = !(lanes & (lanes - 1));
-  if (is_one || history_may_cover(order->history, earlier))
-    FOR_EACH_LANE (lane, lanes) {
-      Answer answer = includes(order, known, of_lane(earlier, lane), doubt != DOUBT_SEARCH);
-      if (answer == ANSWER_YES || (answer == ANSWER_UNSURE && doubt != DOUBT_SAY_NO))
-        lanes ^= lane_bit(lane);
+// Lanes that fenced together share one release.
+static void pool_fences(BlockOrder *order, Outlook *into, uint32_t warp, LaneMask lanes) {
+  const Views *views = order->warps[warp].views;
+  Release last = {0};
+  Knowledge released = 0;
+  for (int scope = 0; scope < 2; scope++)
+    for (LaneMask left = lanes, same; left; left &= ~same) {
+      const Fence *fence = &views[first_lane(left)].fences[scope];
+      same = 0;
+      FOR_EACH_LANE (lane, left)
+        same |= (LaneMask)fences_are_alike(&views[lane].fences[scope], fence) << lane;
+      if (!fence->time) continue;
+      if (fence->time != last.time || same != last.lanes) {
+        last = fence_release(order, fence, warp, same);
+        released = history_release(order->history, &last, fence->known);
+      }
+      into->passed[scope] = order_join(order, into->passed[scope], released);
     }
-  history_unlock(order->history);
-  return lanes;
 }
 
-LaneMask order_find_unordered(BlockOrder *order, Moment earlier, LaneMask lanes, uint32_t index,
-                              unsigned lane, Doubt doubt) {
-  const WarpOrder *warp = &order->warps[index];
-  if (warp->has_partial && earlier.block == order->block && earlier.warp == index)
-    FOR_EACH_LANE (other, lanes)
-      if (earlier.time < warp->lane_synced[lane][other]) lanes ^= lane_bit(other);
-  if (doubt == DOUBT_IGNORE_SIGNALS) return lanes;
-  // One question about the union keeps one search going, where two would restart each other.
-  Knowledge known = warp->has_views ? warp->views[lane].known : 0, shared = order->shared.known;
-  if (known && shared && (known != order->joined[0] || shared != order->joined[1])) {
+static void pool_views(BlockOrder *order, Outlook *into, uint32_t index, LaneMask lanes) {
+  WarpOrder *warp = &order->warps[index];
+  const Outlook *last = NULL;
+  FOR_EACH_LANE (lane, lanes & warp->viewing) {
+    Views *own = &warp->views[lane];
+    views_stop_polling(order, own);
+    if (!last || memcmp(last, &own->outlook, sizeof *last) != 0) pool(order, into, &own->outlook);
+    last = &own->outlook;
+  }
+  pool_fences(order, into, index, lanes & warp->viewing);
+}
+
+// For a barrier that the others' accesses need not come before.
+static void pool_and_release(BlockOrder *order, Outlook *into, uint32_t index, LaneMask lanes) {
+  WarpOrder *warp = &order->warps[index];
+  pool_views(order, into, index, lanes);
+  warp->now++;
+  for (LaneMask left = lanes, same; left; left &= ~same) {
+    unsigned first = first_lane(left);
+    same = left;
+    FOR_EACH_LANE (lane, warp->has_partial ? left : 0)
+      if (memcmp(warp->lane_synced[lane], warp->lane_synced[first], sizeof *warp->lane_synced) != 0)
+        same ^= lane_bit(lane);
+    Fence fence = fence_now(order, index, first, into->known);
+    Release made = fence_release(order, &fence, index, same);
+    into->known = history_release(order->history, &made, fence.known);
+  }
+}
+
+static void give_outlook(BlockOrder *order, const Outlook *pooled, uint32_t warp, LaneMask lanes) {
+  Views *views = views_of(order, warp, lanes);
+  FOR_EACH_LANE (lane, lanes) views[lane] = (Views){.outlook = *pooled};
+  order->warps[warp].busy |= lanes;
+}
+
+void order_on_arrival(BlockOrder *order, const Actor *actor) {
+  history_lock(order->history);
+  pool_and_release(order, &order->arrived, actor->warp, actor->lanes);
+  history_unlock(order->history);
+}
+
+// No address is so low. A block is never two waits ahead of another.
+static Signal signal_of_grid(const BlockOrder *order) {
+  return (Signal){1 + order->grid_waits % 2, UINT64_MAX};
+}
+
+void order_on_wait(BlockOrder *order, MemoryScope scope) {
+  order->is_waiting = true;
+  order->wait_scope = scope;
+  if (scope == SCOPE_BLOCK) return;
+  history_lock(order->history);
+  history_pass_on(order->history, signal_of_grid(order), order->arrived.known);
+  history_unlock(order->history);
+}
+
+static void end_wait(BlockOrder *order) {
+  history_lock(order->history);
+  if (order->wait_scope == SCOPE_DEVICE) {
+    order->arrived.known = history_receive(order->history, signal_of_grid(order), NULL);
+    order->grid_waits++;
+  }
+  pool(order, &order->shared, &order->arrived);
+  history_unlock(order->history);
+  order->arrived = (Outlook){0};
+  order->is_waiting = false;
+  for (uint32_t i = 0; i < order->warp_count; i++) order->warps[i].busy = ALL_LANES;
+}
+
+void order_on_barrier(BlockOrder *order) {
+  if (order->is_waiting) return end_wait(order);
+  WarpOrder *end = order->warps + order->warp_count;
+  for (WarpOrder *warp = order->warps; warp < end; warp++) {
+    if (warp->now >= order->barrier) order->barrier = warp->now + 1;
+    if (!warp->viewing) continue;
     history_lock(order->history);
-    join(order, known, shared);
+    pool_views(order, &order->shared, (uint32_t)(warp - order->warps), ALL_LANES);
     history_unlock(order->history);
   }
-  return unknown_to(order, join(order, known, shared), earlier, lanes, doubt);
-}
-
-bool order_holds_ticket(const BlockOrder *order, uint64_t address, uint32_t index, unsigned lane) {
-  const WarpOrder *warp = &order->warps[index];
-  return order->shared.ticket_address == address ||
-         (warp->has_views && warp->views[lane].ticket_address == address);
-}
-
-bool order_lacks_acquire(BlockOrder *order, Moment earlier, uint32_t index, unsigned lane) {
-  const WarpOrder *warp = &order->warps[index];
-  LaneMask unknown = lane_bit(earlier.lane);
-  for (int scope = 0; scope < 2; scope++) {
-    Knowledge loaded[] = {order->shared.seen[scope],
-                          warp->has_views ? warp->views[lane].seen[scope] : 0,
-                          warp->has_views ? warp->views[lane].polled[scope] : 0};
-    for (size_t i = 0; i < COUNT_OF(loaded); i++)
-      unknown = unknown_to(order, loaded[i], earlier, unknown, DOUBT_SEARCH);
+  for (WarpOrder *warp = order->warps; warp < end; warp++) {
+    warp->now = order->barrier;
+    warp->has_partial = false;
+    warp->viewing = 0;
+    warp->busy = ALL_LANES;
   }
-  return !unknown;
+}
+
+static void sync_some_lanes(WarpOrder *warp, LaneMask lanes) {
+  if (!warp->lane_synced) warp->lane_synced = alloc_zeroed(WARP_SIZE, sizeof *warp->lane_synced);
+  if (!warp->has_partial) memset(warp->lane_synced, 0, WARP_SIZE * sizeof *warp->lane_synced);
+  warp->has_partial = true;
+  Time merged[WARP_SIZE] = {0};
+  FOR_EACH_LANE (lane, lanes) {
+    const Time *own = warp->lane_synced[lane];
+    FOR_ALL_LANES (other) merged[other] = own[other] > merged[other] ? own[other] : merged[other];
+  }
+  FOR_EACH_LANE (lane, lanes) merged[lane] = warp->now;
+  FOR_EACH_LANE (lane, lanes) memcpy(warp->lane_synced[lane], merged, sizeof merged);
+}
+
+void order_on_warp_barrier(BlockOrder *order, uint32_t index, LaneMask lanes) {
+  WarpOrder *warp = &order->warps[index];
+  warp->now++;
+  warp->busy |= lanes;
+  if (lanes == ALL_LANES) {
+    warp->synced = warp->now;
+    warp->has_partial = false;
+  } else {
+    sync_some_lanes(warp, lanes);
+  }
+  if (!(warp->viewing & lanes)) return;
+  Outlook pooled = {0};
+  history_lock(order->history);
+  pool_views(order, &pooled, index, lanes);
+  history_unlock(order->history);
+  give_outlook(order, &pooled, index, lanes);
+}
+
+void order_on_partial_barrier(BlockOrder *order, const LaneMask *arrived, const LaneMask *waited) {
+  Outlook pooled = {0};
+  history_lock(order->history);
+  for (uint32_t i = 0; i < order->warp_count; i++)
+    if (arrived[i]) pool_and_release(order, &pooled, i, arrived[i]);
+  history_unlock(order->history);
+  for (uint32_t i = 0; i < order->warp_count; i++)
+    if (waited[i]) give_outlook(order, &pooled, i, waited[i]);
 }

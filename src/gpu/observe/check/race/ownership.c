@@ -21,10 +21,10 @@ static bool collect(const Ownership *ownership, uint64_t roots, AffineAccesses *
   for (uint32_t run = 0; run < kernel->graph.runs.count; run++)
     VEC_FOR_EACH (step, &graph_run(&kernel->graph, run)->steps) {
       if (!(roots_of_step(&kernel->roots, step) & roots)) continue;
-      AffineAccess access = {.bytes = step->site.bytes,
+      AffineAccess access = {.site = step->number,
+                             .bytes = step->site.bytes,
                              .writes = step->op != OP_LOAD,
-                             .is_plain =
-                                 step->site.order == ORDER_WEAK || step->site.scope == SCOPE_BLOCK};
+                             .is_plain = !step->site.is_atomic || step->site.scope == SCOPE_BLOCK};
       if (!forms_reach(ownership->forms, run, &access.guards)) continue;
       if (!form_of_address(ownership->forms, step, &access.address) ||
           !has_small_factors(&access.address))
@@ -42,46 +42,71 @@ static int by_start(const void *left, const void *right) {
   return (a->range.lowest > b->range.lowest) - (a->range.lowest < b->range.lowest);
 }
 
-static bool are_safe(const Forms *forms, AffineAccesses *accesses) {
-  if (accesses->count > 1) qsort(accesses->items, accesses->count, sizeof(AffineAccess), by_start);
-  const AffineAccess *all = accesses->items;
-  for (size_t first = 0, end = 0; first < accesses->count; first = end) {
+// Gives the accesses their ranges within an element, such as a struct, by whose size they all move.
+// False if there is none.
+static bool find_fields(AffineAccess *group, size_t count) {
+  uint64_t size = 0;
+  for (const AffineAccess *access = group; access < group + count; access++)
+    for (uint32_t i = 0; i < access->address.term_count; i++)
+      size = common_divisor(size, access->address.terms[i].factor);
+  for (AffineAccess *access = group; size && access < group + count; access++) {
+    Int128 start = (access->address.constant % (Int128)size + size) % size;
+    access->range = (SumRange){start, start + access->bytes - 1};
+    if (access->range.highest >= size) return false;
+  }
+  return size;
+}
+
+// Marks the sites of the safe groups, and returns whether all are.
+static bool are_safe(const Forms *forms, AffineAccess *all, size_t count, bool *is_safe,
+                     bool are_fields) {
+  if (count > 1) qsort(all, count, sizeof *all, by_start);
+  bool holds = true;
+  for (size_t first = 0, end = 0; first < count; first = end) {
     bool writes = false, is_plain = false;
-    for (Int128 last = all[first].range.highest;
-         end < accesses->count && all[end].range.lowest <= last; end++) {
+    for (Int128 last = all[first].range.highest; end < count && all[end].range.lowest <= last;
+         end++) {
       last = all[end].range.highest > last ? all[end].range.highest : last;
       writes |= all[end].writes;
       is_plain |= all[end].is_plain;
     }
-    if (writes && is_plain && !have_one_reading(forms, all + first, end - first)) return false;
+    if (!writes || !is_plain || have_one_reading(forms, all + first, end - first))
+      for (size_t i = first; i < end; i++) is_safe[all[i].site] = true;
+    else
+      holds &= !are_fields && find_fields(all + first, end - first) &&
+               are_safe(forms, all + first, end - first, is_safe, true);
   }
-  return true;
+  return holds;
 }
 
-static bool prove(Ownership *ownership, uint64_t roots) {
+static OwnershipProof prove(Ownership *ownership, uint64_t roots) {
   VEC_FOR_EACH (known, &ownership->proofs) {
-    if (known->roots == roots) return known->holds;
+    if (known->roots == roots) return *known;
   }
   const Launch *launch = ownership->launch;
   if (!ownership->forms)
     ownership->forms = analyze_forms(&launch->kernel->graph, launch_constants(launch));
   AffineAccesses accesses = {0};
-  bool holds = collect(ownership, roots, &accesses) && are_safe(ownership->forms, &accesses);
+  OwnershipProof proof = {.roots = roots};
+  if (collect(ownership, roots, &accesses)) {
+    proof.is_safe = alloc_zeroed(kernel_info(launch->kernel)->site_count, sizeof(bool));
+    proof.holds = are_safe(ownership->forms, accesses.items, accesses.count, proof.is_safe, false);
+  }
   VEC_FREE(&accesses);
-  VEC_PUSH(&ownership->proofs, (OwnershipProof){roots, holds});
-  return holds;
+  VEC_PUSH(&ownership->proofs, proof);
+  return proof;
 }
 
-bool ownership_allows_race(Ownership *ownership, const Region *region) {
+bool ownership_allows_race(Ownership *ownership, uint32_t site, const Region *region) {
   if (region->kind >= REGION_LOCAL || region->kind == REGION_CONSTANT) return false;
+  const Kernel *kernel = ownership->launch->kernel;
   uint64_t roots = launch_roots_into(ownership->launch, region);
-  if (!(roots & ownership->launch->kernel->roots.written) ||
-      !(roots & ownership->facts->plain_roots))
-    return false;
+  if (!(roots & kernel->roots.written) || !(roots & ownership->facts->plain_roots)) return false;
   pthread_mutex_lock(&ownership->lock);
-  bool is_owned = prove(ownership, roots);
+  OwnershipProof proof = prove(ownership, roots);
   pthread_mutex_unlock(&ownership->lock);
-  return !is_owned;
+  return !proof.holds &&
+         !(kernel_info(kernel)->has_fine_ordering && proof.is_safe && proof.is_safe[site]);
 }
 
 Ownership ownership_begin(const Launch *launch, const RaceFacts *facts) {
@@ -90,5 +115,6 @@ Ownership ownership_begin(const Launch *launch, const RaceFacts *facts) {
 
 void ownership_end(Ownership *ownership) {
   if (ownership->forms) forms_free(ownership->forms);
+  VEC_FOR_EACH (proof, &ownership->proofs) free(proof->is_safe);
   VEC_FREE(&ownership->proofs);
 }

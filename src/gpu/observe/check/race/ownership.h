@@ -8,6 +8,7 @@
 typedef struct {
   uint64_t roots;
   bool holds;
+  bool *is_safe; // by site, or NULL
 } OwnershipProof;
 
 // Of one launch.
@@ -22,6 +23,7 @@ typedef struct {
 Ownership ownership_begin(const Launch *launch, const RaceFacts *facts);
 void ownership_end(Ownership *ownership);
 
-// False only if no two threads can race in `region`, which is not in shared memory: each byte is
-// never written, or only accessed atomically, or reached by one thread. Safe on any thread.
-bool ownership_allows_race(Ownership *ownership, const Region *region);
+// False only if the site cannot race in `region`, which is not in shared memory: each byte that it
+// reaches is never written, or only accessed atomically, or reached by one thread. In a kernel that
+// may be compiled, the answer is the same for all sites. Safe on any thread.
+bool ownership_allows_race(Ownership *ownership, uint32_t site, const Region *region);

@@ -4,7 +4,7 @@
 
 typedef struct {
   AffineForm address;
-  uint32_t bytes;
+  uint32_t site, bytes;
   const Guard *guards;
   bool writes, is_plain; // as opposed to atomic for the whole device
   SumRange range;        // of the bytes that it may reach

@@ -1,76 +1,97 @@
 #include "gpu/observe/check/race/rules.h"
 
-bool arrival_may_have_observed(const Arrival *arrival, Earlier old, unsigned lane) {
-  const BlockOrder *order = &arrival->detector->order;
+static bool follows_by_ticket(const Arrival *arrival, uint32_t old_site, unsigned lane) {
   const Access *access = arrival->access;
-  const Site *site = &arrival->detector->sites[old.site];
-  return order->history && site->access == ACCESS_ATOMIC && old.moment.block != order->block &&
-         site->scope == SCOPE_DEVICE && arrival->kind != ACCESS_ATOMIC &&
-         site->bytes == access->bytes &&
-         order_holds_ticket(order, access->region->address + access_offset(access, lane),
-                            access->actor.warp, lane);
+  const Site *site = &arrival->detector->sites[old_site];
+  return site->access == ACCESS_ATOMIC && site->scope == SCOPE_DEVICE &&
+         arrival->kind != ACCESS_ATOMIC && site->bytes == access->bytes &&
+         order_holds_last_ticket(&arrival->detector->order,
+                                 access->region->address + access_offset(access, lane),
+                                 access->actor.warp, lane);
 }
 
-static Race *add_example(const Arrival *arrival, Earlier old, unsigned lane, Race race) {
+// The fence after a signal is there to keep later accesses from an old copy in a cache. Volatile
+// and atomic ones never use that, so they need none.
+LaneMask arrival_racing(const Arrival *arrival, Earlier old, LaneMask lanes, unsigned lane,
+                        bool is_known) {
   BlockOrder *order = &arrival->detector->order;
   const Actor *actor = &arrival->access->actor;
-  race.lacks_acquire = order->history && order_lacks_acquire(order, old.moment, actor->warp, lane);
-  race.region = region_description(arrival->access->region);
-  bool swaps = old.site > actor->site;
-  race.ends[swaps] =
-      (Actor){old.moment.block, old.moment.warp, lane_bit(old.moment.lane), old.site};
-  race.ends[!swaps] = (Actor){order->block, actor->warp, lane_bit(lane), actor->site};
-  return races_add(&arrival->detector->log->found, &race);
+  Doubt doubt = is_known ? DOUBT_SAY_YES : DOUBT_SEARCH;
+  lanes = arrival_unordered(arrival, old.moment, lanes, lane, doubt);
+  if (!lanes || !order->history) return lanes;
+  if (follows_by_ticket(arrival, old.site, lane)) return 0;
+  if (arrival->detector->sites[actor->site].order == ORDER_WEAK) return lanes;
+  return order_unheard(order, old.moment, lanes, actor->warp, lane, doubt);
 }
 
-void arrival_report(Arrival *arrival, Earlier old, LaneMask racers, int offset) {
-  const BlockOrder *order = &arrival->detector->order;
-  const Access *access = arrival->access;
+void arrival_report(const Arrival *arrival, Earlier old, unsigned lane, int offset) {
+  BlockOrder *order = &arrival->detector->order;
+  const Actor *actor = &arrival->access->actor;
   if (order->history && history_is_full(order->history)) return;
-  Distance distance = old.moment.block != order->block        ? BETWEEN_BLOCKS
-                      : old.moment.warp != access->actor.warp ? BETWEEN_WARPS
-                                                              : BETWEEN_LANES;
-  uint64_t at = arrival->line_position + (uint64_t)offset - shadow_position(access->region, 0);
-  Race *race = arrival_known_race(arrival, old.site);
-  if (!race || race_is_outdone(race, distance, at))
-    race =
-        add_example(arrival, old, first_lane(racers), (Race){.distance = distance, .offset = at});
-  race->count += count_lanes(racers & ~arrival->counted);
-  arrival->race = (size_t)(race - arrival->detector->log->found.races.items);
-  arrival->counted |= racers;
-  if (arrival->kind != ACCESS_STORE || old.site == access->actor.site)
-    arrival->racing_alike |= racers;
+  Earlier own = {arrival_moment(arrival, lane), actor->site};
+  bool swaps =
+      old.site != own.site ? old.site > own.site : moment_is_preferred(own.moment, old.moment);
+  Race race;
+  race.ends[swaps] = old;
+  race.ends[!swaps] = own;
+  race.distance = distance_between(old.moment, own.moment);
+  race.address = arrival_line_address(arrival) + (uint64_t)offset;
+  const Race *known = arrival_known_race(arrival, old.site);
+  if (known && !race_is_outdone(known, &race)) return;
+  race.region = region_description(arrival->access->region);
+  race.lacks_acquire =
+      order->history &&
+      !order_unheard(order, old.moment, lane_bit(old.moment.lane), actor->warp, lane, DOUBT_SEARCH);
+  races_add(&arrival->detector->log->found, &race);
 }
 
-static void saturate(const Arrival *arrival, LaneMask lanes, bool between_blocks) {
+void witnesses_add(Witnesses *all, const Arrival *arrival, Moment moment, uint64_t value,
+                   bool is_harmless) {
+  uint64_t place = place_of_witness(arrival, moment);
+  all->is_near |= moment.block == arrival->detector->order.block;
+  if (!all->count++) {
+    all->place = place;
+    all->value = value;
+    all->value_fails = is_harmless;
+  }
+  if (place != all->place) {
+    all->place_fails |= is_harmless || (all->has_other_value && value != all->other_value);
+    all->other_value = value;
+    all->has_other_value = true;
+  }
+  if (value != all->value) {
+    all->value_fails |= all->has_other_place && place != all->other_place;
+    all->other_place = place;
+    all->has_other_place = true;
+  }
+}
+
+void arrival_saturate(const Arrival *arrival, LaneMask lanes, bool is_near) {
   const Detector *detector = arrival->detector;
   const Access *access = arrival->access;
   RaceLog *log = detector->log;
   if (!log->saturations) log->saturations = alloc_zeroed(1 << SATURATION_BITS, sizeof(Saturation));
-  Saturation now = {.line_address = arrival_line_address(arrival),
-                    .site = access->actor.site,
-                    .race_count = (uint32_t)log->found.races.count,
-                    .era = detector_era(detector, access->region),
-                    .shared_era = detector->shared_era};
-  Saturation *known = &log->saturations[race_log_hash(now.site, now.line_address, SATURATION_BITS)];
-  if (known->line_address == now.line_address && known->site == now.site && known->era == now.era &&
-      known->race_count == now.race_count) {
-    now.by_blocks = known->by_blocks;
-    now.by_warps = known->shared_era == now.shared_era ? known->by_warps : known->by_blocks;
-  }
+  Saturation fresh = {arrival_line_address(arrival), access->actor.site,
+                      .era = detector_era(detector, access->region)};
+  Saturation *known = race_log_saturation(log, fresh.site, fresh.line_address);
+  if (known->line_address != fresh.line_address || known->site != fresh.site ||
+      known->era != fresh.era)
+    *known = fresh;
+  ByteMask bytes = 0;
   FOR_EACH_LANE (lane, lanes) {
     unsigned begin = shadow_position(access->region, access_offset(access, lane)) % LINE_BYTES;
-    ByteMask bytes = bytes_between(begin, begin + access->bytes);
-    now.by_warps |= bytes;
-    now.by_blocks |= between_blocks ? bytes : 0;
+    bytes |= bytes_between(begin, begin + access->bytes);
   }
-  *known = now;
-}
-
-void arrival_note_redundant(const Arrival *arrival, LaneMask lanes, bool between_blocks) {
-  if (between_blocks)
-    FOR_EACH_LANE (lane, lanes & arrival->racing_alike)
-      race_log_add_hot_spot(arrival->detector->log, arrival->access, lane, arrival->race);
-  if (arrival->kind == ACCESS_LOAD && lanes & ~arrival->counted)
-    saturate(arrival, lanes & ~arrival->counted, between_blocks);
+  // What held from an earlier place in the order holds from this one too.
+  Moment own = arrival_moment(arrival, 0);
+  if (is_near) {
+    bool holds =
+        known->shared_era == detector->shared_era && !moment_is_preferred(own, known->first_moment);
+    known->by_warps = (holds ? known->by_warps : 0) | bytes;
+    known->first_moment = own;
+    known->shared_era = detector->shared_era;
+  } else {
+    known->by_blocks = (own.block >= known->first_block ? known->by_blocks : 0) | bytes;
+    known->first_block = own.block;
+  }
 }

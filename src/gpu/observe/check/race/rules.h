@@ -1,11 +1,13 @@
 // What stripes and cells have in common: when two accesses conflict, how a race is logged, and when
 // an access need not be kept. One is forgotten only in favour of others from the same site that
-// race with all that it would, so which sites are found to race does not depend on the schedule.
+// race with all that it would, and make better examples. So neither the sites that are found to
+// race nor their examples depend on the schedule.
 #pragma once
 #include "gpu/observe/check/race/detector.h"
 
-// With fences, no number of concurrent accesses can stand for all others; this many are kept.
-enum { MOST_WITNESSES = 32 };
+// With fences, no number of concurrent accesses can stand for all others. A line's lists keep this
+// many of a site's accesses to a byte, and the rest go to its crowds (crowds.h).
+enum { MOST_PEERS = 4 };
 
 // An access that is being added to one line.
 typedef struct {
@@ -13,29 +15,23 @@ typedef struct {
   const Access *access;
   AccessKind kind;
   uint64_t line_position;
-  LaneMask counted; // its lanes that were found to race
-  // Those that can stand for all of their site: a store must race with itself.
-  LaneMask racing_alike;
-  size_t race; // the last that it was in
+  LaneMask crowded; // its lanes for which the line's lists had no room
 } Arrival;
 
-// An access in the shadow. The moment's lane is set only where one lane is meant.
-typedef struct {
-  Moment moment;
-  uint32_t site;
-} Earlier;
+static inline Moment arrival_moment(const Arrival *arrival, unsigned lane) {
+  return order_moment(&arrival->detector->order, arrival->access->actor.warp, lane);
+}
 
-static inline bool site_is_atomic(const Site *site, const Region *region) {
-  return site->order > (region->kind == REGION_SHARED ? ORDER_VOLATILE : ORDER_WEAK);
+static inline uint64_t arrival_line_address(const Arrival *arrival) {
+  return arrival->access->region->address / LINE_BYTES * LINE_BYTES + arrival->line_position;
 }
 
 // Whether the two race if they overlap, and neither order nor equal values excuse them.
 static inline bool arrival_conflicts(const Arrival *arrival, Earlier old, AccessKind old_kind) {
   if (old_kind == ACCESS_LOAD && arrival->kind == ACCESS_LOAD) return false;
   const Detector *detector = arrival->detector;
-  const Region *region = arrival->access->region;
   const Site *a = &detector->sites[old.site], *b = &detector->sites[arrival->access->actor.site];
-  return !site_is_atomic(b, region) || !site_is_atomic(a, region) ||
+  return !b->is_atomic || !a->is_atomic ||
          (old.moment.block != detector->order.block &&
           (a->scope == SCOPE_BLOCK || b->scope == SCOPE_BLOCK));
 }
@@ -47,35 +43,70 @@ static inline LaneMask arrival_unordered(const Arrival *arrival, Moment old, Lan
                          doubt);
 }
 
-static inline Race *arrival_known_race(const Arrival *arrival, uint32_t old_site) {
+// How hard to ask whether an access of the arrival's own site comes before it. Threads that wait
+// for a lock have long histories and no order.
+static inline Doubt arrival_doubt_of_peers(const Arrival *arrival) {
+  return arrival->detector->sites[arrival->access->actor.site].is_atomic ? DOUBT_NEVER_SEARCH
+                                                                         : DOUBT_SAY_NO;
+}
+
+static inline const Race *arrival_known_race(const Arrival *arrival, uint32_t old_site) {
   const RaceList *found = &arrival->detector->log->found;
   uint32_t site = arrival->access->actor.site;
   if (!found->races.count) return NULL;
   return races_find(found, site < old_site ? site : old_site, site < old_site ? old_site : site);
 }
 
-// How hard to try before calling the two a race. Sites that are known to race are only counted.
-static inline Doubt arrival_doubt(const Arrival *arrival, uint32_t old_site) {
-  bool is_known = arrival->detector->order.history && arrival_known_race(arrival, old_site);
-  return is_known ? DOUBT_SAY_YES : DOUBT_SEARCH;
+// Whether a race with `old` at `offset` in the line could be news, given the `known` one or NULL.
+static inline bool arrival_may_outdo(const Arrival *arrival, const Race *known, Moment old,
+                                     int offset) {
+  return !known || race_may_be_outdone(known, distance_between(old, arrival_moment(arrival, 0)),
+                                       arrival_line_address(arrival) + (uint64_t)offset);
 }
 
-// Whether `old` is another block's atomic, whose update may be in a ticket that `lane` holds. It
-// is, unless the last atomic of the lane's own block on that word is older.
-bool arrival_may_have_observed(const Arrival *arrival, Earlier old, unsigned lane);
+// Those among `lanes` of `old`, which conflict with `lane` of the arrival, that race with it. Where
+// their sites are known to race, a long search is not worth a better example.
+LaneMask arrival_racing(const Arrival *arrival, Earlier old, LaneMask lanes, unsigned lane,
+                        bool is_known);
+// Logs that `lane` races with that one lane, at `offset` in the line.
+void arrival_report(const Arrival *arrival, Earlier old, unsigned lane, int offset);
 
-// Logs that `racers` race with that access. The example is the first of them, at `offset` in the
-// line.
-void arrival_report(Arrival *arrival, Earlier old, LaneMask racers, int offset);
+// ---- Witnesses ----
+// Without a history, a *witness* is a kept access of the arrival's site to the same bytes, from
+// another warp and preferred to it. Whoever races with the arrival races with a witness too, unless
+// it is in the witness's *place* or stores its value. A place is a block, or a warp of the
+// arrival's own block.
 
-// Whoever races with an access also races with one of two like it from different blocks, or from
-// different warps of its own block since the last barrier. That holds only without a history.
-static inline bool witnesses_suffice(const Arrival *arrival, Moment a, Moment b) {
-  return a.block != b.block || (a.block == arrival->detector->order.block && a.warp != b.warp);
+static inline bool is_witness(const Arrival *arrival, Moment old) {
+  Moment own = arrival_moment(arrival, 0);
+  return distance_between(old, own) != BETWEEN_LANES && moment_is_preferred(old, own);
 }
 
-// These lanes are not kept, because two witnesses suffice. Spares their successors the effort.
-void arrival_note_redundant(const Arrival *arrival, LaneMask lanes, bool between_blocks);
+static inline uint64_t place_of_witness(const Arrival *arrival, Moment old) {
+  bool is_near = old.block == arrival->detector->order.block;
+  return (uint64_t)old.block << 8 | (is_near ? old.warp : 0);
+}
+
+// Could one place and one value account for all the witnesses so far? The first has one of the two.
+// A zeroed one has seen none.
+typedef struct {
+  unsigned count;
+  uint64_t place, value;             // of the first
+  uint64_t other_value, other_place; // of those from other places, and of those with other values
+  bool has_other_value, has_other_place;
+  bool place_fails, value_fails;
+  bool is_near; // some are of the arrival's block
+} Witnesses;
+
+// `is_harmless` if nobody who stores that value would race with the arrival either.
+void witnesses_add(Witnesses *all, const Arrival *arrival, Moment moment, uint64_t value,
+                   bool is_harmless);
+static inline bool witnesses_suffice(const Witnesses *all) {
+  return all->place_fails && all->value_fails;
+}
+
+// The witnesses of these lanes suffice for any value. Spares their successors the effort.
+void arrival_saturate(const Arrival *arrival, LaneMask lanes, bool is_near);
 
 // The era of the region's lines. A piece of the heap that is used again has a new id, and no past.
 static inline uint32_t detector_era(const Detector *detector, const Region *region) {
@@ -87,22 +118,19 @@ static inline ByteMask bytes_between(unsigned begin, unsigned end) {
   return ~(ByteMask)0 >> (LINE_BYTES - (end - begin)) << begin;
 }
 
-static inline uint64_t arrival_line_address(const Arrival *arrival) {
-  return arrival->access->region->address / LINE_BYTES * LINE_BYTES + arrival->line_position;
-}
-
-// Whether the arrival is a load, and loads like it were found redundant on all these bytes.
+// Whether accesses like the arrival were found redundant on all these bytes.
 static inline bool arrival_is_saturated(const Arrival *arrival, unsigned begin, unsigned end) {
   const Detector *detector = arrival->detector;
-  const RaceLog *log = detector->log;
-  if (arrival->kind != ACCESS_LOAD || !log->saturations) return false;
+  if (!detector->log->saturations) return false;
   uint32_t site = arrival->access->actor.site;
   uint64_t address = arrival_line_address(arrival);
-  const Saturation *known = &log->saturations[race_log_hash(site, address, SATURATION_BITS)];
+  const Saturation *known = race_log_saturation(detector->log, site, address);
   if (known->line_address != address || known->site != site ||
-      known->era != detector_era(detector, arrival->access->region) ||
-      known->race_count != log->found.races.count)
+      known->era != detector_era(detector, arrival->access->region))
     return false;
-  ByteMask full = known->shared_era == detector->shared_era ? known->by_warps : known->by_blocks;
+  ByteMask full = detector->order.block >= known->first_block ? known->by_blocks : 0;
+  if (known->shared_era == detector->shared_era &&
+      !moment_is_preferred(arrival_moment(arrival, 0), known->first_moment))
+    full |= known->by_warps;
   return !(bytes_between(begin, end) & ~full);
 }

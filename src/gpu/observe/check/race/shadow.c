@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gpu/memory/room.h"
+#include "gpu/observe/check/race/crowds.h"
 
 // What is being asked for still comes out of the reserve.
 void shadows_note_growth(Shadows *all, size_t bytes) {
@@ -14,7 +15,10 @@ static void free_shadow(void *memory) {
   Shadow *shadow = memory;
   for (size_t i = 0; i < shadow->page_count; i++) {
     Line *page = shadow->pages[i];
-    for (size_t k = 0; page && k < shadow->page_lines; k++) line_release(&page[k]);
+    for (size_t k = 0; page && k < shadow->page_lines; k++) {
+      line_release(&page[k]);
+      if (page[k].crowds) crowds_release(&page[k]);
+    }
     free(page);
   }
   free(shadow);

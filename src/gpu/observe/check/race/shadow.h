@@ -24,6 +24,12 @@ typedef struct {
   uint8_t access; // AccessKind
 } Stripe;
 
+// For a stripe outside its line.
+typedef struct {
+  Stripe stripe;
+  uint8_t values[LINE_BYTES];
+} StripeRoom;
+
 static inline int stripe_stride(const Stripe *stripe) { return (int)stripe->stride; }
 
 static inline int stripe_offset(const Stripe *stripe, unsigned lane) {
@@ -84,6 +90,7 @@ typedef struct {
     char *stripes;
     struct CellRecord *records;
   };
+  struct Crowds *crowds; // or NULL
 } Line;
 
 static inline Stripe *line_at(const Line *line, size_t offset) {

@@ -85,51 +85,41 @@ static LaneMask changed_lanes(const Stripe *stripe, const Stripe *old, LaneMask 
   return changed;
 }
 
-// Whether the block's last atomic on the word at `offset` is older than `old`.
-static bool follows_ticket(const Line *line, uint32_t block, const Stripe *old, int offset) {
-  const Stripe *ticket = NULL;
-  FOR_EACH_STRIPE (other, line) {
-    if (other->access == ACCESS_ATOMIC && other->block == block &&
-        lanes_between(other, offset, offset))
-      ticket = other;
-  }
-  return ticket && ticket < old;
+LaneMask stripes_conflicting_lanes(const Stripe *stripe, const Stripe *old) {
+  LaneMask lanes = lanes_meeting(stripe, old, old->lanes);
+  bool both_store = old->access == ACCESS_STORE && stripe->access == ACCESS_STORE;
+  return both_store && old->bytes == stripe->bytes ? changed_lanes(stripe, old, lanes) : lanes;
 }
 
-// The lanes of `old` that race with one lane of the new stripe.
-static LaneMask racing_with(const Arrival *arrival, const Line *line, const Stripe *stripe,
-                            unsigned lane, const Stripe *old) {
+// False if there is none.
+static bool find_lanes_race(const Arrival *arrival, const Stripe *stripe, unsigned lane,
+                            const Stripe *old, bool is_known) {
   int offset = stripe_offset(stripe, lane);
-  Earlier earlier = earlier_of(old, 0);
   LaneMask racing = lanes_touching(old, offset, stripe->bytes);
   if (old->access == ACCESS_STORE && stripe->access == ACCESS_STORE)
     racing = storing_otherwise(stripe, lane, old, racing);
-  racing =
-      arrival_unordered(arrival, earlier.moment, racing, lane, arrival_doubt(arrival, old->site));
-  bool was_observed = racing && arrival_may_have_observed(arrival, earlier, lane) &&
-                      !follows_ticket(line, stripe->block, old, offset);
-  return was_observed ? 0 : racing;
+  racing = arrival_racing(arrival, earlier_of(old, 0), racing, lane, is_known);
+  if (!racing) return false;
+  unsigned lowest = old->stride < 0 ? last_lane(racing) : first_lane(racing);
+  int old_offset = stripe_offset(old, lowest);
+  arrival_report(arrival, earlier_of(old, lowest), lane, offset > old_offset ? offset : old_offset);
+  return true;
 }
 
-static void find_races(Arrival *arrival, const Line *line, const Stripe *stripe,
-                       const Stripe *old) {
-  LaneMask racers = lanes_meeting(stripe, old, old->lanes);
-  bool both_store = old->access == ACCESS_STORE && stripe->access == ACCESS_STORE;
-  if (both_store && old->bytes == stripe->bytes) racers = changed_lanes(stripe, old, racers);
-  bool all_race = are_strangers(arrival, stripe, old) && !arrival->detector->order.history &&
-                  (!both_store || old->bytes == stripe->bytes);
-  LaneMask examples = 0;
-  FOR_EACH_LANE (lane, racers) {
-    if (examples && all_race) break;
-    LaneMask racing = racing_with(arrival, line, stripe, lane, old);
-    if (!racing) racers ^= lane_bit(lane);
-    if (!examples) examples = racing;
+void stripes_find_races(const Arrival *arrival, const Stripe *stripe, const Stripe *old) {
+  if (!arrival_conflicts(arrival, earlier_of(old, 0), old->access) ||
+      is_settled(arrival, stripe, old) || is_repeat_of(stripe, old))
+    return;
+  const Race *known = arrival_known_race(arrival, old->site);
+  Moment moment = stripe_moment(old, 0);
+  if (!arrival_may_outdo(arrival, known, moment, stripe->begin)) return;
+  FOR_EACH_LANE (lane, stripes_conflicting_lanes(stripe, old)) {
+    if (!arrival_may_outdo(arrival, known, moment, stripe_offset(stripe, lane)) ||
+        !find_lanes_race(arrival, stripe, lane, old, known))
+      continue;
+    if (stripe->stride >= 0 && !is_same_warp(old, stripe)) return; // the rest are no better
+    known = arrival_known_race(arrival, old->site);
   }
-  if (!racers) return;
-  int offset = stripe_offset(stripe, first_lane(racers)),
-      old_offset = stripe_offset(old, first_lane(examples));
-  arrival_report(arrival, earlier_of(old, first_lane(examples)), racers,
-                 offset > old_offset ? offset : old_offset);
 }
 
 // Those among `lanes` of a stripe of the same site that come before one of the `new_lanes`, at its
@@ -140,13 +130,19 @@ static LaneMask preceding(const Arrival *arrival, const Stripe *stripe, LaneMask
   if (is_settled(arrival, stripe, old)) return lanes & lanes_meeting(old, stripe, new_lanes);
   if (are_strangers(arrival, stripe, old)) return 0;
   LaneMask found = 0;
-  if (is_same_warp(old, stripe) && !old->stride && !stripe->stride) found = lanes & new_lanes;
+  if (is_same_warp(old, stripe) && !old->stride && !stripe->stride && old->origin == stripe->origin)
+    found = lanes & new_lanes;
   FOR_EACH_LANE (lane, lanes_meeting(stripe, old, lanes & ~found) & new_lanes) {
     int offset = stripe_offset(stripe, lane);
     LaneMask there = lanes & ~found & lanes_between(old, offset, offset);
-    found |= there & ~arrival_unordered(arrival, stripe_moment(old, 0), there, lane, DOUBT_SAY_NO);
+    found |= there & ~arrival_unordered(arrival, stripe_moment(old, 0), there, lane,
+                                        arrival_doubt_of_peers(arrival));
   }
   return found;
+}
+
+LaneMask stripes_preceding_lanes(const Arrival *arrival, const Stripe *stripe, const Stripe *old) {
+  return preceding(arrival, stripe, stripe->lanes, old, old->lanes);
 }
 
 // Drops the lanes that the new stripe stands in for. Of a site's stores to one place, the last with
@@ -170,40 +166,67 @@ static bool is_peer(const Stripe *stripe, const Stripe *old) {
   return old->site == stripe->site && overlap(old, stripe);
 }
 
-static LaneMask lanes_with_most_witnesses(const Line *line, const Stripe *stripe) {
-  LaneMask full = 0;
-  uint8_t witnesses[WARP_SIZE] = {0};
-  FOR_EACH_STRIPE (old, line)
-    if (is_peer(stripe, old))
-      FOR_EACH_LANE (lane, lanes_meeting(stripe, old, old->lanes) & ~full)
-        if (++witnesses[lane] == MOST_WITNESSES) full |= lane_bit(lane);
-  return full;
+static LaneMask lanes_with_most_peers(const Line *line, const Stripe *stripe) {
+  LaneMask with[MOST_PEERS] = {0}; // more than so many
+  FOR_EACH_STRIPE (old, line) {
+    if (!is_peer(stripe, old)) continue;
+    LaneMask lanes = lanes_meeting(stripe, old, old->lanes & ~old->overwritten);
+    for (int i = MOST_PEERS; i-- > 0;) with[i] |= lanes & (i ? with[i - 1] : ALL_LANES);
+  }
+  return with[MOST_PEERS - 1];
 }
 
-static LaneMask lanes_with_two_witnesses(const Arrival *arrival, const Line *line,
-                                         const Stripe *stripe) {
+// Without values to tell apart, witnesses from two places suffice.
+static LaneMask witnessed_reads(const Arrival *arrival, const Line *line, const Stripe *stripe) {
   struct {
     Moment moment;
     LaneMask lanes;
   } firsts[WARP_SIZE];
   unsigned count = 0;
-  LaneMask seen = 0, redundant[2] = {0}; // between warps, and between blocks
+  LaneMask seen = 0, redundant[2] = {0}; // by whether a witness is near
   FOR_EACH_STRIPE (old, line) {
-    if (!is_peer(stripe, old)) continue;
-    LaneMask lanes = lanes_meeting(stripe, old, old->lanes);
     Moment moment = stripe_moment(old, 0);
+    if (!is_peer(stripe, old) || !is_witness(arrival, moment)) continue;
+    LaneMask lanes = lanes_meeting(stripe, old, old->lanes);
     for (unsigned i = 0; i < count; i++)
-      if (witnesses_suffice(arrival, firsts[i].moment, moment))
-        redundant[firsts[i].moment.block != moment.block] |= firsts[i].lanes & lanes;
+      if (place_of_witness(arrival, firsts[i].moment) != place_of_witness(arrival, moment))
+        redundant[firsts[i].moment.block == stripe->block || moment.block == stripe->block] |=
+            firsts[i].lanes & lanes;
     if (!(lanes & ~seen)) continue;
     firsts[count].moment = moment;
     firsts[count++].lanes = lanes & ~seen;
     seen |= lanes;
   }
-  if (redundant[1]) arrival_note_redundant(arrival, redundant[1], true);
-  if (redundant[0] & ~redundant[1])
-    arrival_note_redundant(arrival, redundant[0] & ~redundant[1], false);
-  return redundant[0] | redundant[1];
+  if (redundant[false]) arrival_saturate(arrival, redundant[false], false);
+  if (redundant[true] & ~redundant[false])
+    arrival_saturate(arrival, redundant[true] & ~redundant[false], true);
+  return redundant[false] | redundant[true];
+}
+
+static uint64_t value_at(const Stripe *stripe, int offset) {
+  return hash_bytes(0, stripe_value(stripe, offset), stripe->bytes);
+}
+
+static LaneMask witnessed_stores(const Arrival *arrival, const Line *line, const Stripe *stripe) {
+  LaneMask redundant = 0;
+  FOR_EACH_LANE (lane, stripe->stride ? stripe->lanes : lane_bit(first_lane(stripe->lanes))) {
+    int offset = stripe_offset(stripe, lane);
+    uint64_t own = value_at(stripe, offset);
+    Witnesses for_own = {0}, for_any = {0};
+    FOR_EACH_STRIPE (old, line) {
+      Moment moment = stripe_moment(old, 0);
+      if (old->site != stripe->site || offset < old->begin || offset >= old->end ||
+          !is_witness(arrival, moment) || !lanes_between(old, offset, offset))
+        continue;
+      uint64_t value = value_at(old, offset);
+      witnesses_add(&for_own, arrival, moment, value, value == own);
+      witnesses_add(&for_any, arrival, moment, value, false);
+      if (witnesses_suffice(&for_any)) break;
+    }
+    if (witnesses_suffice(&for_any)) arrival_saturate(arrival, lane_bit(lane), for_any.is_near);
+    if (witnesses_suffice(&for_own)) redundant |= stripe->stride ? lane_bit(lane) : stripe->lanes;
+  }
+  return redundant;
 }
 
 LaneMask stripes_meet(Arrival *arrival, Line *line, const Stripe *stripe) {
@@ -211,16 +234,18 @@ LaneMask stripes_meet(Arrival *arrival, Line *line, const Stripe *stripe) {
   bool has_empty = false;
   FOR_EACH_STRIPE (old, line) {
     if (!overlap(old, stripe)) continue;
-    if (arrival_conflicts(arrival, earlier_of(old, 0), old->access) &&
-        !is_settled(arrival, stripe, old) && !is_repeat_of(stripe, old))
-      find_races(arrival, line, stripe, old);
+    stripes_find_races(arrival, stripe, old);
     if (old->site != stripe->site) continue;
     supersede(arrival, line, stripe, old);
     has_empty |= !old->lanes || old->overwritten;
     peers += old->lanes && !is_repeat_of(stripe, old);
   }
   if (has_empty) line_compact(line);
-  if (arrival->detector->order.history)
-    return stripe->lanes & ~(peers >= MOST_WITNESSES ? lanes_with_most_witnesses(line, stripe) : 0);
-  return stripe->lanes & ~(peers ? lanes_with_two_witnesses(arrival, line, stripe) : 0);
+  if (arrival->detector->order.history) {
+    arrival->crowded = peers >= MOST_PEERS ? lanes_with_most_peers(line, stripe) : 0;
+    return stripe->lanes & ~arrival->crowded;
+  }
+  if (peers < 2) return stripe->lanes;
+  return stripe->lanes & ~(stripe->access == ACCESS_STORE ? witnessed_stores(arrival, line, stripe)
+                                                          : witnessed_reads(arrival, line, stripe));
 }
