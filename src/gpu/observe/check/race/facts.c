@@ -94,7 +94,7 @@ static void find_locked_accesses(const Graph *graph, SiteFacts *sites) {
   if (first == UINT32_MAX || !end) return;
   FOR_EACH_STEP (step, graph) {
     sites[step->number].is_under_lock =
-        !step->site.is_atomic &&
+        step->op != OP_ATOMIC &&
         (graph->functions.count > 1 || (first < step->number && step->number < end));
   }
 }
