@@ -60,7 +60,7 @@ static bool is_proved(const char *body, Dim3 grid, Dim3 block, uint32_t n, uint3
 }
 
 #define AT(pointer, index) "mul.wide.s32 %d1, " index ", 4; add.u64 %d1, " pointer ", %d1;"
-#define WRITE(index) AT("%out", index) "st.global.u32 [%d1], 0;"
+#define WRITE(index) AT("%out", index) "st.global.u32 [%d1], %t;"
 #define READ(index) AT("%in", index) "ld.global.u32 %r9, [%d1];"
 #define ROW "mad.lo.u32 %r2, %ctaid.y, %ntid.y, %tid.y;"
 #define LOOP(start, stride, bound, body)                                                           \
@@ -129,6 +129,33 @@ TEST(the_trips_of_an_unrolled_loop_are_proved_unless_they_overlap) {
   "mad.lo.u32 %r1, %ctaid.x, 80, %t;" WRITE("%r1") "add.u32 %r1, %r1, " gap ";" WRITE("%r1")
   assert_true(is_proved(TILED("40"), THREE, ROW_OF_40, 0, 0));
   assert_false(is_proved(TILED("39"), THREE, ROW_OF_40, 0, 0));
+}
+
+TEST(two_fields_or_diagonals_are_judged_apart) {
+#define SPREAD(pitch, gap)                                                                         \
+  "mul.lo.u32 %r1, %i, " pitch ";" WRITE("%r1") "add.u32 %r1, %r1, " gap ";" READ("%r1")
+  assert_true(is_proved(SPREAD("3", "4"), THREE, ROW_OF_40, 0, 0));
+  assert_false(is_proved(SPREAD("3", "6"), THREE, ROW_OF_40, 0, 0));
+}
+
+// The census knows nothing of values, so it is not asked.
+static bool stores_are_proved(const char *body) {
+  LaunchedKernel k;
+  set_up_kernel(&k, body, BUFFER_BYTES);
+  k.launch.grid = THREE;
+  k.launch.block = ROW_OF_40;
+  Ownership ownership = ownership_begin(&k.launch, race_facts_find(&k.lasting, k.launch.kernel));
+  bool holds = !ownership_allows_race(&ownership, 0, k.out);
+  ownership_end(&ownership);
+  tear_down_kernel(&k);
+  return holds;
+}
+
+TEST(stores_of_one_value_are_proved_wherever_they_go) {
+  assert_true(stores_are_proved("st.global.u32 [%out], %n; st.global.u32 [%out + 4], %n;"));
+  assert_false(stores_are_proved("st.global.u32 [%out], %n; st.global.u32 [%out], 1;"));
+  assert_false(stores_are_proved("st.global.u32 [%out], %t;"));
+  assert_false(stores_are_proved("st.global.u32 [%out], %n; st.global.u16 [%out + 2], %n;"));
 }
 
 TEST(two_parts_of_one_allocation_are_judged_apart) {
@@ -249,6 +276,8 @@ int main(void) {
       cmocka_unit_test(a_row_for_each_block_is_proved_if_its_first_trip_is_guarded_too),
       cmocka_unit_test(a_quotient_and_a_remainder_name_the_thread_together),
       cmocka_unit_test(the_trips_of_an_unrolled_loop_are_proved_unless_they_overlap),
+      cmocka_unit_test(two_fields_or_diagonals_are_judged_apart),
+      cmocka_unit_test(stores_of_one_value_are_proved_wherever_they_go),
       cmocka_unit_test(two_parts_of_one_allocation_are_judged_apart),
       cmocka_unit_test(no_random_kernel_is_proved_wrongly),
       cmocka_unit_test(no_random_kernel_with_divisions_and_choices_is_proved_wrongly),

@@ -2,6 +2,8 @@
 // undefined values, and accesses that order others.
 #include "gpu/engine/interpret/access.h"
 
+#include <time.h>
+
 #include "gpu/engine/interpret/undefined.h"
 
 // For a regular access this takes in the bytes of idle lanes.
@@ -162,6 +164,13 @@ static void store_lane(Warp *w, const Insn *in, Region *region, uint64_t at, uns
   }
 }
 
+// Workers that do little but signal cannot run side by side anyway. Handing the lock back and forth
+// would cost more than all their work, so one that keeps finding it taken stays away for a while.
+static void take_turn(pthread_mutex_t *lock) {
+  enum { PAUSE_NS = 100000 };
+  while (pthread_mutex_trylock(lock)) nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+}
+
 static void perform(Warp *w, const Insn *in, Access *access) {
   Region *region = access->region;
   Grid *grid = w->block->grid;
@@ -169,7 +178,7 @@ static void perform(Warp *w, const Insn *in, Access *access) {
   // The first atomic on unwritten memory changes its bytes and its marks as one.
   bool locks = needs_ordering(w, in, region) ||
                (in->op == OP_ATOMIC && region->marks && region->kind < REGION_SHARED);
-  if (locks) pthread_mutex_lock(&grid->ordering);
+  if (locks) take_turn(&grid->ordering);
   bool is_defined = admit(w, in, access, watchers, true);
   FOR_EACH_LANE (lane, access->actor.lanes) {
     uint64_t at = access->offsets[lane];

@@ -118,7 +118,6 @@ typedef struct {
   CellRecord *cell;
   CellRecord added;
   unsigned lane, lane_offset, offset;
-  bool follows_all; // the cell's records
 } CellVisit;
 
 static Earlier earlier_of(const CellRecord *record, unsigned lane) {
@@ -144,10 +143,8 @@ static void find_race(const CellVisit *visit, const CellRecord *old) {
 // The lanes of a record of the same site that do not come before the visit.
 static PackedLanes lanes_beside(const CellVisit *visit, const CellRecord *old) {
   const Arrival *arrival = visit->arrival;
-  return visit->follows_all
-             ? 0
-             : (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes,
-                                              visit->lane, arrival_doubt_of_peers(arrival));
+  return (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes, visit->lane,
+                                        arrival_doubt_of_peers(arrival));
 }
 
 // As with stripes, the last store with another value stays.
@@ -178,25 +175,12 @@ static void skip_if_witnessed(CellVisit *visit) {
     arrival_saturate(arrival, lane_bit(visit->lane), for_any.is_near);
 }
 
-// The usual case under a lock, where no search is needed for the last holder's records. One that
-// was overwritten comes before some other, unless that went to a crowd.
-static bool plainly_follows_all(const CellVisit *visit) {
-  if (visit->line->crowds) return false;
-  FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    if (!old->is_overwritten && arrival_unordered(visit->arrival, earlier_of(old, 0).moment,
-                                                  old->lanes, visit->lane, DOUBT_NEVER_SEARCH))
-      return false;
-  }
-  return true;
-}
-
 static void visit_cell(CellVisit *visit) {
   Arrival *arrival = visit->arrival;
   const BlockOrder *order = &arrival->detector->order;
   uint32_t site = visit->added.site, warp = visit->added.warp, peers = 0;
-  visit->follows_all = order->history && plainly_follows_all(visit);
   FOR_EACH_RECORD(old, visit->cell, visit->line) {
-    if (!visit->follows_all) find_race(visit, old);
+    find_race(visit, old);
     if (old->site != site) continue;
     bool may_precede = order->history || (old->block == order->block &&
                                           (old->warp == warp || old->time < order->barrier));
@@ -219,14 +203,9 @@ void cells_meet(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {
   uint8_t stored[LINE_BYTES];
   if (arrival->kind == ACCESS_STORE) access_stored_bytes(access, lane, 1, stored);
   for (unsigned done = 0; done < access->bytes; done += line->cell_bytes) {
-    CellVisit visit = {arrival,
-                       line,
-                       cell_at(line, offset + done),
-                       arrival_record(arrival, lane),
-                       lane,
-                       offset,
-                       offset + done,
-                       false};
+    CellVisit visit = {
+        arrival, line,         cell_at(line, offset + done), arrival_record(arrival, lane), lane,
+        offset,  offset + done};
     if (arrival->kind == ACCESS_STORE) memcpy(&visit.added.value, stored + done, line->cell_bytes);
     visit_cell(&visit);
     rewrite(detector->shadows, line, offset + done, visit.added);

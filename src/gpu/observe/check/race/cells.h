@@ -56,19 +56,27 @@ static inline uint32_t cells_narrow_value(const Access *access, unsigned lane) {
   return ((const uint32_t *)access->stored[0])[lane] & UINT32_MAX >> (32 - 8 * access->bytes);
 }
 
-// The case of a cell that only this thread has touched, and that has room. False, with nothing
-// done, in any other.
-static inline bool cells_add_alone(const Arrival *arrival, const Line *line, unsigned lane,
-                                   unsigned offset) {
+// Whether the record comes before the lane, as far as shows without a search. With a history, one
+// that was overwritten comes before some other of its cell, unless that went to a crowd.
+static inline bool record_plainly_precedes(const Arrival *arrival, const Line *line,
+                                           const CellRecord *record, unsigned lane) {
+  Moment moment = {record->block, record->time, record->warp, 0};
+  return (record->is_overwritten && arrival->detector->order.history && !line->crowds) ||
+         !arrival_unordered(arrival, moment, record->lanes, lane, DOUBT_NEVER_SEARCH);
+}
+
+// The case of a cell that has room, and whose records all come before this lane, as its own do and
+// those of a lock's last holder. False, with nothing done, in any other.
+static inline bool cells_add_in_turn(const Arrival *arrival, const Line *line, unsigned lane,
+                                     unsigned offset) {
   const Access *access = arrival->access;
-  const BlockOrder *order = &arrival->detector->order;
   if (access->bytes != line->cell_bytes || access->bytes != access->element_bytes) return false;
   CellRecord *record = cell_at(line, offset), *end = record + line->depth, *own[2] = {NULL, NULL};
   for (; record < end && record->access; record++) {
-    if (record->lanes != lane_bit(lane) || record->warp != access->actor.warp ||
-        record->block != order->block)
-      return false;
-    if (record->site == access->actor.site) own[record->is_overwritten] = record;
+    if (!record_plainly_precedes(arrival, line, record, lane)) return false;
+    if (record->site != access->actor.site) continue;
+    if (own[record->is_overwritten]) return false;
+    own[record->is_overwritten] = record;
   }
   uint32_t value = arrival->kind == ACCESS_STORE ? cells_narrow_value(access, lane) : 0;
   if (!own[0]) {
@@ -79,15 +87,15 @@ static inline bool cells_add_alone(const Arrival *arrival, const Line *line, uns
   }
   if (own[0]->value != value) {
     if (!own[1]) return false;
-    own[1]->time = own[0]->time;
-    own[1]->value = own[0]->value;
+    *own[1] = *own[0];
+    own[1]->is_overwritten = true;
   }
-  own[0]->time = order->warps[access->actor.warp].now;
+  *own[0] = arrival_record(arrival, lane);
   own[0]->value = value;
   return true;
 }
 
 // Checks and records one lane of the arrival, which is at `offset` in the line.
 static inline void cells_add(Arrival *arrival, Line *line, unsigned lane, unsigned offset) {
-  if (!cells_add_alone(arrival, line, lane, offset)) cells_meet(arrival, line, lane, offset);
+  if (!cells_add_in_turn(arrival, line, lane, offset)) cells_meet(arrival, line, lane, offset);
 }

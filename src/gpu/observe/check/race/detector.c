@@ -191,18 +191,19 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
   close_line(line);
 }
 
-// Whether many lanes are active, and few share a line with their neighbour.
-static bool is_scattered(const Access *access, LaneMask lanes) {
+// Whether few lanes share a line with their neighbour. Without a history there must be many, since
+// cells take more room than stripes; but under a lock, cells are much quicker.
+static bool is_scattered(const Detector *detector, const Access *access, LaneMask lanes) {
   enum { FEWEST_LANES = 8 };
   unsigned count = 0, leaps = 0;
   uint64_t last = UINT64_MAX;
   FOR_EACH_LANE (lane, lanes) {
-    uint64_t number = shadow_position(access->region, access->offsets[lane]) / LINE_BYTES;
+    uint64_t number = shadow_position(access->region, access_offset(access, lane)) / LINE_BYTES;
     leaps += number != last;
     last = number;
     if (++count == FEWEST_LANES) return leaps >= FEWEST_LANES - 2;
   }
-  return false;
+  return detector->order.history && leaps == count;
 }
 
 __attribute__((noinline)) static void add_lone_stripe(Arrival *arrival, Line *line, unsigned lane,
@@ -217,25 +218,30 @@ __attribute__((noinline)) static void add_scattered(Detector *detector, const Ac
                                                     AccessKind kind, LaneMask lanes) {
   const Region *region = access->region;
   Line *lines[WARP_SIZE];
+  uint64_t positions[WARP_SIZE];
   FOR_EACH_LANE (lane, lanes) {
-    lines[lane] = line_of(detector, region, shadow_position(region, access->offsets[lane]));
+    positions[lane] = shadow_position(region, access_offset(access, lane));
+    lines[lane] = line_of(detector, region, positions[lane]);
     __builtin_prefetch(lines[lane], 1);
   }
   if (region->kind != REGION_SHARED)
-    FOR_EACH_LANE (lane, lanes)
-      cells_prefetch(lines[lane], shadow_position(region, access->offsets[lane]) % LINE_BYTES);
+    FOR_EACH_LANE (lane, lanes) cells_prefetch(lines[lane], positions[lane] % LINE_BYTES);
   Arrival arrival = {detector, access, .kind = kind};
   FOR_EACH_LANE (lane, lanes) {
-    uint64_t position = shadow_position(region, access->offsets[lane]);
-    unsigned offset = position % LINE_BYTES;
-    arrival.line_position = position - offset;
+    Line *line = lines[lane];
+    unsigned offset = positions[lane] % LINE_BYTES;
+    arrival.line_position = positions[lane] - offset;
     if (arrival_is_saturated(&arrival, offset, offset + access->bytes)) continue;
-    open_line(&arrival, lines[lane], SPREAD_SCATTERED);
-    if (lines[lane]->cell_bytes && !detector->order.history)
-      cells_add(&arrival, lines[lane], lane, offset);
-    else
-      add_lone_stripe(&arrival, lines[lane], lane, position);
-    close_line(lines[lane]);
+    open_line(&arrival, line, SPREAD_SCATTERED);
+    if (!line->cell_bytes) {
+      add_lone_stripe(&arrival, line, lane, positions[lane]);
+    } else {
+      cells_add(&arrival, line, lane, offset);
+      if (line->crowds || arrival.crowded)
+        visit_crowds(&arrival, line, lane_bit(lane),
+                     span_of(access, lane_bit(lane), positions[lane], (int)access->bytes));
+    }
+    close_line(line);
   }
 }
 
@@ -282,7 +288,8 @@ __attribute__((noinline)) static void add_contiguous(Detector *detector, const A
 
 static inline void check_access(Detector *detector, const Access *access, AccessKind kind) {
   LaneMask lanes = access->actor.lanes;
-  if (access->pattern == PATTERN_SCATTERED && is_scattered(access, lanes))
+  if ((access->pattern == PATTERN_SCATTERED || detector->order.history) &&
+      is_scattered(detector, access, lanes))
     add_scattered(detector, access, kind, lanes);
   else if (access->pattern != PATTERN_CONTIGUOUS)
     add_any(detector, access, kind, lanes);

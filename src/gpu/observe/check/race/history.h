@@ -7,7 +7,12 @@
 #include "base/vec.h"
 #include "gpu/observe/check/race/knowledge.h"
 
-enum { CHUNK_NODES = 1024, WINDOW_NODES = 1 << 22, RECENT_CARRIERS = 1 << 12 };
+enum {
+  CHUNK_NODES = 1024,
+  WINDOW_NODES = 1 << 22,
+  RECENT_CARRIERS = 1 << 12,
+  PAGE_BLOCKS = 1 << 9
+};
 
 // A Knowledge is the number of a node, in order of creation. It knows its own release, if it has
 // one, and all that its parts know.
@@ -70,10 +75,9 @@ struct History {
   Map carrier_numbers; // from a Signal to a Node's `carrier`
   VEC(Carrier) carriers;
   uint32_t recent_carriers[RECENT_CARRIERS]; // their numbers, by a hash of the signal
-  Map blocks_by_number;
+  VEC(BlockPast **) block_pages; // each NULL, or PAGE_BLOCKS pointers by the blocks' numbers
   VEC(BlockPast *) blocks;
-  BlockPast *last_block; // that was asked for
-  WarpPast *last_warp;   // that released
+  WarpPast *last_warp; // that released
   size_t warp_count;
   // The search goes from young to old, and is kept for the next question about the same knowledge.
   Knowledge root;

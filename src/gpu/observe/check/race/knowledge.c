@@ -20,7 +20,7 @@ void history_destroy(History *history) {
   VEC_FREE(&history->carriers);
   VEC_FREE(&history->frontier);
   map_free(&history->carrier_numbers);
-  map_free(&history->blocks_by_number);
+  VEC_FREE(&history->block_pages);
   arena_free(&history->arena);
   free(history);
 }
@@ -30,15 +30,18 @@ void history_lock(History *history) { pthread_mutex_lock(&history->lock); }
 void history_unlock(History *history) { pthread_mutex_unlock(&history->lock); }
 
 BlockPast *history_block(History *history, uint32_t number) {
-  if (!history->last_block || history->last_block->number != number)
-    history->last_block = map_get(&history->blocks_by_number, &number, sizeof number);
-  return history->last_block;
+  size_t page = number / PAGE_BLOCKS;
+  BlockPast **blocks = page < history->block_pages.count ? history->block_pages.items[page] : NULL;
+  return blocks ? blocks[number % PAGE_BLOCKS] : NULL;
 }
 
 static BlockPast *add_block(History *history, uint32_t number) {
   BlockPast *block = ARENA_NEW(&history->arena, BlockPast, 1);
   block->number = number;
-  *map_slot(&history->blocks_by_number, &number, sizeof number) = block;
+  while (history->block_pages.count <= number / PAGE_BLOCKS) VEC_PUSH(&history->block_pages, NULL);
+  BlockPast ***page = &history->block_pages.items[number / PAGE_BLOCKS];
+  if (!*page) *page = ARENA_NEW(&history->arena, BlockPast *, PAGE_BLOCKS);
+  (*page)[number % PAGE_BLOCKS] = block;
   VEC_PUSH(&history->blocks, block);
   return block;
 }
@@ -52,15 +55,20 @@ WarpPast *history_warp(History *history, BlockPast *block, uint32_t number) {
   return block->warps = warp;
 }
 
-// `node` has all but its parts.
-static Knowledge add_node(History *history, Node node, Knowledge a, Knowledge b) {
+// The new node is the youngest. It has no release yet.
+static inline Node *add_node(History *history, uint32_t carrier, Knowledge a, Knowledge b) {
+  enum { NODES_AHEAD = 16 };
   Knowledge own = ++history->youngest;
   if (own % WINDOW_NODES / CHUNK_NODES == history->chunks.count)
     VEC_PUSH(&history->chunks, alloc_resize(NULL, CHUNK_NODES, sizeof(Node)));
-  node.parts_back[0] = history_keeps(history, a) ? (uint32_t)(own - a) : 0;
-  node.parts_back[1] = history_keeps(history, b) ? (uint32_t)(own - b) : 0;
-  *history_node(history, own) = node;
-  return own;
+  Node *node = history_node(history, own);
+  __builtin_prefetch((void *)((uintptr_t)node + NODES_AHEAD * sizeof *node), 1);
+  node->parts_back[0] = history_keeps(history, a) ? (uint32_t)(own - a) : 0;
+  node->parts_back[1] = history_keeps(history, b) ? (uint32_t)(own - b) : 0;
+  node->search = 0;
+  node->carrier = carrier;
+  node->warp = NULL;
+  return node;
 }
 
 // Where a list would have to grow, its forgotten nodes become one entry instead.
@@ -88,17 +96,17 @@ static Knowledge add_release(History *history, const Release *release, uint32_t 
                              Knowledge a, Knowledge b) {
   WarpPast *warp = releasing_warp(history, release);
   BlockPast *block = warp->block;
-  Node node = {.carrier = carrier,
-               .warp = warp,
-               .block_before = release->block_before,
-               .warp_before = release->warp_before,
-               .time = release->time,
-               .lanes = release->lanes};
-  Knowledge own = add_node(history, node, a, b);
-  if (node.block_before > block->released_before) block->released_before = node.block_before;
-  if (node.time > warp->released_before) warp->released_before = node.time;
-  if (!block->releases.count || node.time > VEC_LAST(&block->releases).time)
-    add_milestone(history, &block->releases, (Milestone){own, node.time, node.lanes});
+  Node *node = add_node(history, carrier, a, b);
+  Knowledge own = history->youngest;
+  node->warp = warp;
+  node->block_before = release->block_before;
+  node->warp_before = release->warp_before;
+  node->time = release->time;
+  node->lanes = release->lanes;
+  if (node->block_before > block->released_before) block->released_before = node->block_before;
+  if (node->time > warp->released_before) warp->released_before = node->time;
+  if (!block->releases.count || node->time > VEC_LAST(&block->releases).time)
+    add_milestone(history, &block->releases, (Milestone){own, node->time, node->lanes});
   return own;
 }
 
@@ -116,7 +124,9 @@ static bool plainly_includes(const History *history, Knowledge a, Knowledge b) {
 
 Knowledge history_join(History *history, Knowledge a, Knowledge b) {
   if (plainly_includes(history, a, b)) return a;
-  return plainly_includes(history, b, a) ? b : add_node(history, (Node){0}, a, b);
+  if (plainly_includes(history, b, a)) return b;
+  add_node(history, 0, a, b);
+  return history->youngest;
 }
 
 // NULL if the signal has none, unless the caller `adds` it.
@@ -166,9 +176,9 @@ void history_pass_on(History *history, Signal signal, Knowledge released) {
     return history_send(history, signal, &release, node_part(node, released, 0));
   }
   Carrier *carrier = carrier_of(history, signal, true);
-  if (!plainly_includes(history, carrier->carried, released))
-    carrier->carried = add_node(history, (Node){.carrier = number_of(history, carrier)}, released,
-                                carrier->carried);
+  if (plainly_includes(history, carrier->carried, released)) return;
+  add_node(history, number_of(history, carrier), released, carrier->carried);
+  carrier->carried = history->youngest;
 }
 
 Knowledge history_receive(History *history, Signal signal, Release *last) {

@@ -42,41 +42,67 @@ static int by_start(const void *left, const void *right) {
   return (a->range.lowest > b->range.lowest) - (a->range.lowest < b->range.lowest);
 }
 
-// Gives the accesses their ranges within an element, such as a struct, by whose size they all move.
-// False if there is none.
-static bool find_fields(AffineAccess *group, size_t count) {
-  uint64_t size = 0;
-  for (const AffineAccess *access = group; access < group + count; access++)
-    for (uint32_t i = 0; i < access->address.term_count; i++)
-      size = common_divisor(size, access->address.terms[i].factor);
-  for (AffineAccess *access = group; size && access < group + count; access++) {
-    Int128 start = (access->address.constant % (Int128)size + size) % size;
-    access->range = (SumRange){start, start + access->bytes - 1};
-    if (access->range.highest >= size) return false;
+// Marks its sites if it is safe.
+static bool judge(const Forms *forms, const AffineAccess *group, size_t count, bool *is_safe) {
+  bool writes = false, is_plain = false;
+  for (const AffineAccess *access = group; access < group + count; access++) {
+    writes |= access->writes;
+    is_plain |= access->is_plain;
   }
-  return size;
+  if (writes && is_plain && !have_one_reading(forms, group, count)) return false;
+  for (size_t i = 0; i < count; i++) is_safe[group[i].site] = true;
+  return true;
 }
 
-// Marks the sites of the safe groups, and returns whether all are.
-static bool are_safe(const Forms *forms, AffineAccess *all, size_t count, bool *is_safe,
-                     bool are_fields) {
+static bool may_conflict(const Forms *forms, const AffineAccess *a, const AffineAccess *b) {
+  return (a->writes || b->writes) && (a->is_plain || b->is_plain) &&
+         !have_no_common_byte(forms, a, b);
+}
+
+// Accesses whose ranges overlap may still keep to different fields of a struct, or columns of a
+// matrix. This gathers those that may conflict with the first, or with each other, and goes on.
+static bool judge_apart(const Forms *forms, AffineAccess *group, size_t count, bool *is_safe) {
+  enum { MOST_ACCESSES = 64 };
+  if (count > MOST_ACCESSES) return false;
+  bool holds = true;
+  for (size_t first = 0, end = 1; first < count; first = end++) {
+    for (size_t member = first; member < end; member++)
+      for (size_t other = end; other < count; other++) {
+        if (!may_conflict(forms, &group[member], &group[other])) continue;
+        AffineAccess joining = group[other];
+        group[other] = group[end];
+        group[end++] = joining;
+      }
+    holds &= end - first < count && judge(forms, group + first, end - first, is_safe);
+  }
+  return holds;
+}
+
+static bool are_safe(const Forms *forms, AffineAccess *all, size_t count, bool *is_safe) {
   if (count > 1) qsort(all, count, sizeof *all, by_start);
   bool holds = true;
   for (size_t first = 0, end = 0; first < count; first = end) {
-    bool writes = false, is_plain = false;
     for (Int128 last = all[first].range.highest; end < count && all[end].range.lowest <= last;
-         end++) {
+         end++)
       last = all[end].range.highest > last ? all[end].range.highest : last;
-      writes |= all[end].writes;
-      is_plain |= all[end].is_plain;
-    }
-    if (!writes || !is_plain || have_one_reading(forms, all + first, end - first))
-      for (size_t i = first; i < end; i++) is_safe[all[i].site] = true;
-    else
-      holds &= !are_fields && find_fields(all + first, end - first) &&
-               are_safe(forms, all + first, end - first, is_safe, true);
+    holds &= judge(forms, all + first, end - first, is_safe) ||
+             judge_apart(forms, all + first, end - first, is_safe);
   }
   return holds;
+}
+
+// As with `is_marked[edges[e]] = 1`, whatever the addresses.
+static bool only_stores_one_value(const Kernel *kernel, uint64_t roots) {
+  const Step *first = NULL;
+  FOR_EACH_STEP (step, &kernel->graph) {
+    if (!(roots_of_step(&kernel->roots, step) & roots)) continue;
+    if (!first) first = step;
+    if (step->op != OP_STORE || step->detail.access.elements != 1 ||
+        step->site.bytes != first->site.bytes || step->in[ACCESS_DATA] != first->in[ACCESS_DATA] ||
+        kernel->varies[step->in[ACCESS_DATA]])
+      return false;
+  }
+  return true;
 }
 
 static OwnershipProof prove(Ownership *ownership, uint64_t roots) {
@@ -87,10 +113,10 @@ static OwnershipProof prove(Ownership *ownership, uint64_t roots) {
   if (!ownership->forms)
     ownership->forms = analyze_forms(&launch->kernel->graph, launch_constants(launch));
   AffineAccesses accesses = {0};
-  OwnershipProof proof = {.roots = roots};
-  if (collect(ownership, roots, &accesses)) {
+  OwnershipProof proof = {roots, only_stores_one_value(launch->kernel, roots), NULL};
+  if (!proof.holds && collect(ownership, roots, &accesses)) {
     proof.is_safe = alloc_zeroed(kernel_info(launch->kernel)->site_count, sizeof(bool));
-    proof.holds = are_safe(ownership->forms, accesses.items, accesses.count, proof.is_safe, false);
+    proof.holds = are_safe(ownership->forms, accesses.items, accesses.count, proof.is_safe);
   }
   VEC_FREE(&accesses);
   VEC_PUSH(&ownership->proofs, proof);

@@ -24,6 +24,7 @@ Ownership ownership_begin(const Launch *launch, const RaceFacts *facts);
 void ownership_end(Ownership *ownership);
 
 // False only if the site cannot race in `region`, which is not in shared memory: each byte that it
-// reaches is never written, or only accessed atomically, or reached by one thread. In a kernel that
-// may be compiled, the answer is the same for all sites. Safe on any thread.
+// reaches is never written, or only accessed atomically, or only given one value, or reached by one
+// thread. In a kernel that may be compiled, the answer is the same for all sites. Safe on any
+// thread.
 bool ownership_allows_race(Ownership *ownership, uint32_t site, const Region *region);

@@ -176,3 +176,23 @@ bool have_one_reading(const Forms *forms, const AffineAccess *accesses, size_t c
   arena_free(&reader.arena);
   return unknown == FIRST_TRIP;
 }
+
+static bool parts_are_apart(AddressReader *reader, const Part *parts) {
+  SumRange ranges[2];
+  for (size_t i = 0; i < 2; i++) {
+    ranges[i] = form_range(reader->forms, &parts[i].sum, parts[i].guards);
+    ranges[i].highest += parts[i].spare;
+  }
+  if (ranges[0].highest < ranges[1].lowest || ranges[1].highest < ranges[0].lowest) return true;
+  Part high[2], low[2];
+  for (int64_t base = 1; (base = next_base(&parts->sum, base));)
+    if (split(reader, parts, base, ranges, high, low))
+      return parts_are_apart(reader, low) || parts_are_apart(reader, high);
+  return false;
+}
+
+bool have_no_common_byte(const Forms *forms, const AffineAccess *a, const AffineAccess *b) {
+  AddressReader reader = {forms, .count = 2};
+  Part parts[] = {{a->address, a->bytes - 1, a->guards}, {b->address, b->bytes - 1, b->guards}};
+  return parts_are_apart(&reader, parts) || parts_are_apart(&reader, (Part[]){parts[1], parts[0]});
+}

@@ -12,3 +12,5 @@ typedef struct {
 
 // Whether no two threads reach one byte with these accesses.
 bool have_one_reading(const Forms *forms, const AffineAccess *accesses, size_t count);
+// Whether no byte is reached by both, as with two columns of a matrix or two of its diagonals.
+bool have_no_common_byte(const Forms *forms, const AffineAccess *a, const AffineAccess *b);
