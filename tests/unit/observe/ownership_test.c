@@ -181,7 +181,7 @@ static void add_access(Text *body, int x_step, int y_step, int threads) {
       PICK(1, 1, 2, threads, threads * abs(x_step), threads - 1, abs(y_step) + 1) + (threads == 1);
   text_format(body,
               "again: mad.lo.u32 %%r3, %%i, %d, %%r1; mad.lo.u32 %%r3, %%r2, %d, %%r3;"
-              "mul.wide.s32 %%d1, %%r3, 4; add.u64 %%d1, %%out, %%d1; st.global.%s [%%d1], 0;"
+              "mul.wide.s32 %%d1, %%r3, 4; add.u64 %%d1, %%out, %%d1; st.global.%s [%%d1], %%t;"
               "add.u32 %%r1, %%r1, %d; setp.%s.s32 %%p1, %%r1, %d; @%%p1 bra again; done: }\n",
               x_step, y_step, PICK(0, 1) ? "u32" : "u8", stride, PICK(0, 1) ? "lt" : "le",
               stride * PICK(0, 0, 1, 2, 3));
