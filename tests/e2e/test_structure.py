@@ -30,6 +30,7 @@ PROCESS_WIDE = {
     "gpu/api/libraries/share_out.c": {"helpers"},
     # The C library's clocks, whose calls are intercepted.
     "gpu/observe/profile/host_clock.c": {"host_clock", "thread_floor"},
+    "gpu/observe/profile/clock_readings.c": {"readings"},
     "gpu/observe/profile/program_clocks.c": {"leads", "once"},
     # A process has one environment and one journal.
     "channel/settings.c": {"current", "once"},

@@ -28,6 +28,3 @@ typedef struct {
 
 Context *context_create(Platform *platform, unsigned card);
 DeviceLimits context_default_limits(const Context *context);
-
-// The host goes on only after this work, and learns of a fault.
-void context_wait(Context *context, HostWaitKind kind, uint32_t id);

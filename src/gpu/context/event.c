@@ -14,26 +14,58 @@ Event *event_create_private(Context *context) {
   return event;
 }
 
+static void release_if_unused(Event *event) {
+  if (!event->handle.is_live && !event->jobs)
+    handle_destroy(&event->context->platform->events, &event->handle);
+}
+
 void event_destroy(Event *event) {
-  handle_destroy(&event->context->platform->events, &event->handle);
+  if (event->stand_in) event_destroy(event->stand_in);
+  event->handle.is_live = false;
+  release_if_unused(event);
+}
+
+static void record(Stream *stream, void *data) {
+  Platform *platform = stream->context->platform;
+  Event *mark = *(Event **)data;
+  StreamId id = stream_advance(stream);
+  NOTIFY(platform, event_recorded, mark->handle.id, id, platform->call);
+  mark->recorded_ms = (double)clock_real_ns() / 1e6;
+  mark->jobs--;
+  release_if_unused(mark);
 }
 
 void event_record(Event *event, Stream *stream) {
-  Platform *platform = stream->context->platform;
-  StreamId id = stream_advance(stream);
-  NOTIFY(platform, event_recorded, event->handle.id, id, platform->call);
-  event->was_recorded = true;
+  if (event_mark(event)->jobs) {
+    if (event->stand_in) event_destroy(event->stand_in);
+    event->stand_in = event_create_private(event->context);
+  }
+  Event *mark = event_mark(event);
+  mark->jobs++;
+  stream_issue_step(stream, (Ticket){0}, record, &mark, sizeof(Event *));
+  mark->recorded = line_ticket(&stream->line);
+  mark->was_recorded = event->was_recorded = true;
   event->version++;
-  event->recorded_ms = (double)clock_real_ns() / 1e6;
+}
+
+static void await(Stream *stream, void *data) {
+  Platform *platform = stream->context->platform;
+  Event *mark = *(Event **)data;
+  StreamId id = stream_advance(stream);
+  if (mark->was_recorded) NOTIFY(platform, stream_waits, id, mark->handle.id, platform->call);
+  mark->jobs--;
+  release_if_unused(mark);
 }
 
 void event_await(const Event *event, Stream *stream) {
-  Platform *platform = stream->context->platform;
-  StreamId id = stream_advance(stream);
-  if (event->was_recorded) NOTIFY(platform, stream_waits, id, event->handle.id, platform->call);
+  Event *mark = event_mark(event);
+  mark->jobs++;
+  stream_issue_step(stream, mark->recorded, await, &mark, sizeof(Event *));
 }
 
 float event_elapsed_ms(const Event *start, const Event *end) {
+  start = event_mark(start);
+  end = event_mark(end);
   Platform *platform = end->context->platform;
   NOTIFY(platform, event_timed, end->handle.id, platform->call);
   float ms = 0;

@@ -89,38 +89,137 @@ static uint64_t work_left(const Platform *platform) {
   return !limit ? 0 : platform->spent_work < limit ? limit - platform->spent_work : 1;
 }
 
-static LaunchResult run(Platform *platform, Launch *launch) {
+// A launch from its issue to its end.
+typedef struct {
+  Holder holder; // first, since the backlog hands only that back
+  ShownLaunch shown;
+  Work work;
+  Stream *stream;
+  StopHandler *on_stop;
+  struct Grid *rest; // while it is aside
+  Observer lookout;  // of what it polls then
+  max_align_t parameters[];
+} Flight;
+
+// Frees the flight.
+static void conclude(Flight *flight, LaunchResult *result) {
+  Context *context = flight->stream->context;
+  Platform *platform = context->platform;
+  Work *work = &flight->work;
+  if (audit_drops_text(platform->audit)) text_free(&result->printed);
+  output_collect(&platform->output, result);
+  platform->spent_work += result->work;
+  if (result->status == LAUNCH_INTERRUPTED || result->status == LAUNCH_OUT_OF_WORK) {
+    flight->on_stop(work->launch, result->status, result->where);
+  } else {
+    work->failed = result->status != LAUNCH_DONE;
+    if (context->fault == LAUNCH_DONE) context->fault = result->status;
+    if (work->failed) explain_fault(work->launch, result);
+    stream_end_work(flight->stream, work);
+    list_launch(platform, work);
+  }
+  free(flight);
+}
+
+static void conclude_late(Flight *flight, LaunchResult *result) {
+  Platform *platform = flight->stream->context->platform;
+  platform->kernel_checks =
+      shelf_take(&platform->waiting_checks, &flight->work, platform->kernel_checks);
+  platform_begin_late_work(platform);
+  conclude(flight, result);
+  platform_end_late_work(platform);
+}
+
+// When one kernel fails, a card ends them all.
+static HolderState go_on(Holder *holder, Urge urge) {
+  Flight *flight = (Flight *)holder;
+  Context *context = flight->stream->context;
+  if (urge == URGE_FOLLOWER) return HOLDER_STILL;
+  flight->shown.launch.polls_host_memory = false;
+  LaunchResult result = context->fault == LAUNCH_DONE ? launch_resume(flight->rest)
+                                                      : launch_give_up(flight->rest, false);
+  progress_erase(&flight->shown);
+  bool waits = result.status == LAUNCH_WAITS;
+  if (waits && !result.has_moved) return HOLDER_STILL;
+  if (context->platform->repeats) changes_note_all(&context->platform->repeats->changes);
+  if (!waits) conclude_late(flight, &result);
+  return waits ? HOLDER_MOVED : HOLDER_DONE;
+}
+
+static void give_up(Holder *holder, bool is_deadlock, const void *awaited_by) {
+  Flight *flight = (Flight *)holder;
+  flight->shown.launch.awaited_by = awaited_by;
+  LaunchResult result = launch_give_up(flight->rest, is_deadlock);
+  conclude_late(flight, &result);
+}
+
+static void note_reach(void *self, uint32_t site, Region *region) {
+  (void)site;
+  if (region_is_host_visible(region))
+    __atomic_store_n(&((Launch *)self)->polls_host_memory, true, __ATOMIC_RELAXED);
+}
+
+static void step_aside(Flight *flight, struct Grid *rest) {
+  Platform *platform = flight->stream->context->platform;
+  Launch *launch = flight->work.launch;
+  flight->rest = rest;
+  flight->holder = (Holder){kernel_info(launch->kernel)->name, go_on, give_up};
+  flight->lookout = (Observer){.self = launch, .can_wait = true, .reaches = note_reach};
+  launch_add_observer(launch, &flight->lookout);
+  platform->kernel_checks =
+      shelf_put(&platform->waiting_checks, &flight->work, platform->kernel_checks);
+  if (!platform->kernel_checks) platform->kernel_checks = kernel_checks_create(platform->memory);
+  stream_step_aside(flight->stream, &flight->work, &flight->holder);
+}
+
+static LaunchResult run(Platform *platform, Flight *flight) {
+  Launch *launch = flight->work.launch;
   if (launch->checked) kernel_checks_attach(platform->kernel_checks, launch, platform->call.caller);
   launch->printed_bytes = platform->output.printed_bytes;
   launch->work_limit = work_left(platform);
-  LaunchResult result = progress_run(launch, platform->settings->progress);
-  if (audit_drops_text(platform->audit)) text_free(&result.printed);
-  output_collect(&platform->output, &result);
-  platform->spent_work += result.work;
+  progress_watch(&flight->shown, platform->settings->progress);
+  LaunchResult result = launch_run(launch);
+  progress_erase(&flight->shown);
   return result;
 }
 
-static LaunchResult run_or_replay(Platform *platform, Work *work) {
+// To the replays, a launch that steps aside is one that failed.
+static LaunchResult run_or_replay(Platform *platform, Flight *flight) {
+  Work *work = &flight->work;
   if (platform->repeats) launches_begin(&platform->repeats->launches, work);
   if (work->is_replayed) return (LaunchResult){.status = LAUNCH_DONE};
-  LaunchResult result = run(platform, work->launch);
+  LaunchResult result = run(platform, flight);
   work->failed = result.status != LAUNCH_DONE;
   if (platform->repeats) launches_end(&platform->repeats->launches, work);
+  if (result.status == LAUNCH_WAITS) work->recording = 0;
   return result;
 }
 
-LaunchStop launch_submit(Stream *stream, Launch *launch) {
+static void take_off(Stream *stream, void *data) {
+  Flight *flight = *(Flight **)data;
   Platform *platform = stream->context->platform;
-  launch->seed = platform->settings->seed + platform->launch_count++;
-  Work work = {.kind = WORK_KERNEL, .launch = launch};
-  if (!stream_begin_work(stream, &work)) return (LaunchStop){0};
+  if (!stream_begin_work(stream, &flight->work)) {
+    free(flight);
+    return;
+  }
   output_flush_overdue(&platform->output);
-  LaunchResult result = run_or_replay(platform, &work);
-  if (result.status == LAUNCH_INTERRUPTED || result.status == LAUNCH_OUT_OF_WORK)
-    return (LaunchStop){result.status, result.where};
-  stream->context->fault = result.status;
-  if (work.failed) explain_fault(launch, &result);
-  stream_end_work(stream, &work);
-  list_launch(platform, &work);
-  return (LaunchStop){0};
+  LaunchResult result = run_or_replay(platform, flight);
+  if (result.status == LAUNCH_WAITS)
+    step_aside(flight, result.rest);
+  else
+    conclude(flight, &result);
+}
+
+void launch_submit(Stream *stream, const Launch *launch, StopHandler *on_stop) {
+  Platform *platform = stream->context->platform;
+  size_t bytes = kernel_info(launch->kernel)->parameter_bytes;
+  Flight *flight = alloc_zeroed(1, sizeof *flight + bytes);
+  Launch *own = &flight->shown.launch;
+  *own = *launch;
+  own->parameters = memcpy(flight->parameters, launch->parameters, bytes);
+  own->seed = platform->settings->seed + platform->launch_count++;
+  flight->work = (Work){WORK_KERNEL, .launch = own};
+  flight->stream = stream;
+  flight->on_stop = on_stop;
+  stream_issue(stream, take_off, &flight, sizeof(Flight *));
 }

@@ -15,11 +15,9 @@ typedef struct {
 // The launch has a copy of the arguments, which lasts until the context prepares another.
 bool launch_prepare(const LaunchRequest *request, Launch *launch, Failure *failure);
 
-typedef struct {
-  // A kernel's own failure becomes its context's fault. Only LAUNCH_INTERRUPTED and
-  // LAUNCH_OUT_OF_WORK are told here: the work is then left unfinished, and no more may be issued.
-  LaunchStatus stopped;
-  SourceLoc where; // of a thread that was running then
-} LaunchStop;
+// A kernel's own failure becomes its context's fault. Only LAUNCH_INTERRUPTED and
+// LAUNCH_OUT_OF_WORK are told to such a function, on any thread: the work is left unfinished, and
+// no more may be issued. `where` is the place of a thread that was running then.
+typedef void StopHandler(const Launch *launch, LaunchStatus status, SourceLoc where);
 
-LaunchStop launch_submit(Stream *stream, Launch *launch);
+void launch_submit(Stream *stream, const Launch *launch, StopHandler *on_stop);

@@ -18,7 +18,8 @@ static void attach_observers(Platform *platform) {
 Platform *platform_create(const Settings *settings, const Device *device) {
   Platform *platform = alloc_zeroed(1, sizeof *platform);
   AddressSpace *memory = memory_create(settings->check);
-  *platform = (Platform){.settings = settings,
+  *platform = (Platform){.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                         .settings = settings,
                          .device = device,
                          .memory = memory,
                          .engine = engine_create(),
@@ -50,6 +51,14 @@ void platform_end_call(Platform *platform, Call outer_call) {
     profiler_leave_runtime(platform->profiler);
   }
   platform->call = outer_call;
+}
+
+void platform_begin_late_work(Platform *platform) {
+  if (!platform->late_depth++) profiler_begin_late_work(platform->profiler);
+}
+
+void platform_end_late_work(Platform *platform) {
+  if (!--platform->late_depth) profiler_end_late_work(platform->profiler);
 }
 
 void platform_exit(Platform *platform, int status) {

@@ -9,14 +9,7 @@
 
 enum { HOUR_SECONDS = 3600, PATIENCE_SECONDS = 5, CONVINCING_SECONDS = 3 };
 
-typedef struct {
-  Launch launch; // first, since the engine hands only that back
-  bool shows_line, line_is_shown, warned_of_hours, warned_of_silence;
-  Progress last_advance; // when a block was last seen to have finished
-  double long_since;     // the time from which every estimate was over an hour, or 0
-} ShownLaunch;
-
-static void erase(ShownLaunch *shown) {
+void progress_erase(ShownLaunch *shown) {
   if (shown->line_is_shown) fputs(ERASE_LINE, stderr);
   shown->line_is_shown = false;
 }
@@ -36,7 +29,7 @@ static double expected_seconds(const Launch *launch, const Progress *progress) {
 static void warn_of_hours(ShownLaunch *shown, const char *name, const Progress *progress,
                           double hours) {
   bool is_least = !progress->finished_blocks && progress->loop_seconds_left == 0;
-  erase(shown);
+  progress_erase(shown);
   fprintf(stderr, "warplab: at this rate `%s` needs %s %.*f hours on the virtual GPU", name,
           is_least ? "over" : "about", hours < 100, hours);
   if (progress->loop_seconds_left > 0 && progress->loop.file)
@@ -62,7 +55,7 @@ static void warn(ShownLaunch *shown, const Progress *progress) {
   } else if (progress->loop_seconds_left == 0 && shown->long_since == 0 &&
              !shown->warned_of_silence &&
              progress->seconds > shown->last_advance.seconds + PATIENCE_SECONDS) {
-    erase(shown);
+    progress_erase(shown);
     fprintf(stderr,
             "warplab: no block of `%s` has finished in %d s. If it never ends, Ctrl-C shows where "
             "it is\n",
@@ -82,10 +75,7 @@ static void show(const Launch *launch, const Progress *progress) {
   shown->line_is_shown = true;
 }
 
-LaunchResult progress_run(const Launch *launch, bool shows_line) {
-  ShownLaunch shown = {.launch = *launch, .shows_line = shows_line};
-  shown.launch.progress = show;
-  LaunchResult result = launch_run(&shown.launch);
-  erase(&shown);
-  return result;
+void progress_watch(ShownLaunch *shown, bool shows_line) {
+  shown->shows_line = shows_line;
+  shown->launch.progress = show;
 }

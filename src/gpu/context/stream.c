@@ -20,7 +20,9 @@ static Stream *new_stream(Context *context, bool is_blocking) {
                      .serial = ++context->platform->last_serial,
                      .is_blocking = is_blocking,
                      .is_ahead_of_legacy = stream->is_ahead_of_legacy,
-                     .branches = stream->branches};
+                     .branches = stream->branches,
+                     .line = stream->line};
+  stream->line.stream = stream;
   return stream;
 }
 
@@ -43,8 +45,60 @@ Stream *stream_create(Context *context, bool is_blocking) {
   return stream;
 }
 
-void stream_destroy(Stream *stream) {
+static Tickets list_predecessors(const Stream *stream, Ticket after) {
+  const Context *context = stream->context;
+  Tickets tickets = {0};
+  if (!ticket_is_served(after)) VEC_PUSH(&tickets, after);
+  if (stream_is_legacy(stream)) {
+    VEC_FOR_EACH (line, &context->platform->backlog->lines)
+      if ((*line)->stream->context == context && (*line)->stream->is_blocking &&
+          !ticket_is_served(line_ticket(*line)))
+        VEC_PUSH(&tickets, line_ticket(*line));
+  } else if (stream->is_blocking && !ticket_is_served(line_ticket(&context->legacy->line))) {
+    VEC_PUSH(&tickets, line_ticket(&context->legacy->line));
+  }
+  return tickets;
+}
+
+bool stream_is_held(const Stream *stream) {
+  if (backlog_is_empty(stream->context->platform)) return false;
+  Tickets tickets = list_predecessors(stream, line_ticket(&stream->line));
+  bool is_held = tickets.count;
+  VEC_FREE(&tickets);
+  return is_held;
+}
+
+void stream_issue_step(Stream *stream, Ticket after, JobFunction *function, void *data,
+                       size_t bytes) {
+  if (ticket_is_served(after) && !stream_is_held(stream))
+    function(stream, data);
+  else
+    backlog_add(stream->context->platform, &stream->line, list_predecessors(stream, after),
+                function, data, bytes);
+}
+
+// The checks see the most of work that runs when it is issued, so no callback is put off for
+// longer.
+void stream_issue(Stream *stream, JobFunction *function, void *data, size_t bytes) {
+  Platform *platform = stream->context->platform;
+  if (stream_is_held(stream)) backlog_advance(platform, URGE_FOLLOWER);
+  platform->last_issuer = pthread_self();
+  platform->has_new_work = true;
+  stream_issue_step(stream, (Ticket){0}, function, data, bytes);
+}
+
+static void release(Stream *stream, void *unused) {
+  (void)unused;
   handle_destroy(&stream->context->platform->streams, &stream->handle);
+}
+
+// Its work goes on, and keeps the object from being used again.
+void stream_destroy(Stream *stream) {
+  stream->handle.is_live = false;
+  if (ticket_is_served(line_ticket(&stream->line)))
+    release(stream, NULL);
+  else
+    stream_issue_step(stream, (Ticket){0}, release, NULL, 0);
 }
 
 Stream *stream_branch(Stream *stream, unsigned index) {
@@ -84,14 +138,36 @@ bool stream_begin_work(Stream *stream, Work *work) {
   work->is_in_default_stream = stream_is_legacy(stream);
   work->call = platform->call;
   work->graph = platform->graph;
+  work->is_late = platform->late_depth;
   NOTIFY(platform, begin_work, work);
   return true;
 }
 
 void stream_end_work(Stream *stream, const Work *work) {
   NOTIFY(stream->context->platform, end_work, work);
+  // Those that have followed the stream meanwhile did not learn when this work ends.
+  if (work->has_waited) stream_advance(stream);
+}
+
+void stream_step_aside(Stream *stream, Work *work, Holder *holder) {
+  work->has_waited = true;
+  NOTIFY(stream->context->platform, steps_aside, work);
+  if (holder) backlog_hold(stream->context->platform, &stream->line, holder);
+}
+
+typedef struct {
+  Work work;
+  WorkRange range;
+} NotedWork;
+
+static void note(Stream *stream, void *data) {
+  NotedWork *noted = data;
+  Work *work = &noted->work;
+  work->reads.items = work->writes.items = &noted->range;
+  if (!noted->range.region->freed && stream_begin_work(stream, work)) stream_end_work(stream, work);
 }
 
 void stream_note_work(Stream *stream, Work work) {
-  if (stream_begin_work(stream, &work)) stream_end_work(stream, &work);
+  NotedWork noted = {work, *(work.writes.count ? work.writes.items : work.reads.items)};
+  stream_issue(stream, note, &noted, sizeof noted);
 }

@@ -1,6 +1,8 @@
 // Streams, and the rule that a context's default stream, the "legacy" one, and its blocking streams
-// wait for each other. All work passes between stream_begin_work and stream_end_work.
+// wait for each other. All work is issued with stream_issue, and when its turn comes it passes
+// between stream_begin_work and stream_end_work.
 #pragma once
+#include "gpu/context/backlog.h"
 #include "gpu/context/context.h"
 
 typedef struct Stream {
@@ -13,6 +15,7 @@ typedef struct Stream {
   bool is_ahead_of_legacy;
   uint64_t legacy_steps_seen;
   VEC(struct Stream *) branches;
+  WorkLine line;
 } Stream;
 
 Stream *stream_create(Context *context, bool is_blocking);
@@ -24,6 +27,15 @@ static inline bool stream_is_legacy(const Stream *stream) {
 // A hidden stream, for a branch of the graphs that are launched into `stream`.
 Stream *stream_branch(Stream *stream, unsigned index);
 
+// Whether what is issued to it now must queue.
+bool stream_is_held(const Stream *stream);
+// Calls the function when the stream's turn has come: at once, or later with a copy of the data, on
+// any thread. So whatever the data points to must last.
+void stream_issue(Stream *stream, JobFunction *function, void *data, size_t bytes);
+// The same for what only marks or orders work, and here also comes after `after`.
+void stream_issue_step(Stream *stream, Ticket after, JobFunction *function, void *data,
+                       size_t bytes);
+
 // Announces what the legacy stream's rule puts before the stream's next step.
 StreamId stream_advance(Stream *stream);
 
@@ -31,5 +43,8 @@ StreamId stream_advance(Stream *stream);
 // nothing announced, if a kernel has failed and so no work may run.
 bool stream_begin_work(Stream *stream, Work *work);
 void stream_end_work(Stream *stream, const Work *work);
-// Both, for work that only takes its place in the stream's order.
+// Between the two: the work holds up the stream until the holder is done. That is NULL if the work
+// holds it already.
+void stream_step_aside(Stream *stream, Work *work, Holder *holder);
+// Issues work that only takes its place in the stream's order, and has one range.
 void stream_note_work(Stream *stream, Work work);

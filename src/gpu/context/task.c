@@ -125,7 +125,8 @@ static void mark_results(TaskRun *run) {
   }
 }
 
-void stream_task(Stream *stream, const Task *task) {
+static void run_task(Stream *stream, void *data) {
+  const Task *task = data;
   TaskRun run = {.task = task, .stream = stream, .platform = stream->context->platform};
   task->function(&run, task->arguments);
   if (run.has_fault && !run.work.library) task_begin(&run, (LibraryCost){0});
@@ -140,4 +141,15 @@ void stream_task(Stream *stream, const Task *task) {
   VEC_FREE(&run.reads);
   VEC_FREE(&run.writes);
   arena_free(&run.arena);
+}
+
+static void run_copy_of_task(Stream *stream, void *data) {
+  run_task(stream, data);
+  free(((Task *)data)->arguments);
+}
+
+void stream_task(Stream *stream, const Task *task) {
+  bool may_queue = stream_is_held(stream);
+  Task own = may_queue ? task_copy(task) : *task;
+  stream_issue(stream, may_queue ? run_copy_of_task : run_task, &own, sizeof own);
 }

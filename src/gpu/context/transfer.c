@@ -21,16 +21,49 @@ static bool begin(Stream *stream, Work *work, FillPattern pattern) {
   return true;
 }
 
-void stream_copy(Stream *stream, const WorkRange *asked_to, const WorkRange *asked_from) {
-  Platform *platform = stream->context->platform;
-  WorkRange ends[] = {*asked_to, *asked_from}, *to = ends, *from = ends + 1;
-  NOTIFY(platform, vet_copy, to, from, platform->call);
+typedef struct {
+  WorkRange to, from;
+  void *staged; // a copy of a pageable source, or NULL
+} CopyJob;
+
+// Only a race with a free in another stream takes a queued transfer's memory away.
+static bool is_gone(const WorkRange *range) { return range->region && range->region->freed; }
+
+static void copy(Stream *stream, const WorkRange *to, const WorkRange *from) {
+  if (is_gone(to) || is_gone(from)) return;
   Work work = {WORK_COPY, .reads = {from, 1}, .writes = {to, 1}};
   if (!begin(stream, &work, (FillPattern){0})) return;
   for (uint64_t row = 0; !work.is_replayed && row < range_row_count(to); row++)
     copy_row(to->region, range_row_address(to, row), from->region, range_row_address(from, row),
              to->extent.row_bytes);
   stream_end_work(stream, &work);
+}
+
+static void run_copy(Stream *stream, void *data) {
+  CopyJob *job = data;
+  copy(stream, &job->to, &job->from);
+  free(job->staged);
+}
+
+// The program may reuse pageable memory as soon as the call returns. A graph reads it when it runs.
+static void stage(CopyJob *job) {
+  WorkRange *from = &job->from;
+  Extent extent = from->extent;
+  uint8_t *staged = job->staged = alloc_zeroed(extent_bytes(extent), 1);
+  for (uint64_t row = 0; row < range_row_count(from); row++)
+    copy_row(NULL, (uintptr_t)staged + row * extent.row_bytes, NULL, range_row_address(from, row),
+             extent.row_bytes);
+  *from = (WorkRange){(uintptr_t)staged, extent.row_bytes, extent.row_bytes * extent.rows, extent,
+                      NULL};
+}
+
+void stream_copy(Stream *stream, const WorkRange *to, const WorkRange *from) {
+  Platform *platform = stream->context->platform;
+  CopyJob job = {*to, *from, NULL};
+  NOTIFY(platform, vet_copy, &job.to, &job.from, platform->call);
+  bool blocks = range_is_on_host(to) && range_is_on_host(from);
+  if (!from->region && !blocks && !platform->graph.serial && stream_is_held(stream)) stage(&job);
+  stream_issue(stream, run_copy, &job, sizeof job);
 }
 
 static void fill_row(Region *region, uint64_t offset, uint64_t bytes, FillPattern pattern) {
@@ -46,11 +79,22 @@ static void fill_row(Region *region, uint64_t offset, uint64_t bytes, FillPatter
                  bytes - done < sizeof chunk ? bytes - done : sizeof chunk);
 }
 
-void stream_fill(Stream *stream, const WorkRange *to, FillPattern pattern) {
+typedef struct {
+  WorkRange to;
+  FillPattern pattern;
+} FillJob;
+
+static void run_fill(Stream *stream, void *data) {
+  const WorkRange *to = &((FillJob *)data)->to;
+  FillPattern pattern = ((FillJob *)data)->pattern;
   Work work = {WORK_FILL, .writes = {to, 1}};
-  if (!begin(stream, &work, pattern)) return;
+  if (is_gone(to) || !begin(stream, &work, pattern)) return;
   for (uint64_t row = 0; !work.is_replayed && row < range_row_count(to); row++)
     fill_row(to->region, range_row_address(to, row) - to->region->address, to->extent.row_bytes,
              pattern);
   stream_end_work(stream, &work);
+}
+
+void stream_fill(Stream *stream, const WorkRange *to, FillPattern pattern) {
+  stream_issue(stream, run_fill, &(FillJob){*to, pattern}, sizeof(FillJob));
 }

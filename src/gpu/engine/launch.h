@@ -1,4 +1,4 @@
-// Runs one kernel to its end, on all cores. Callers serialize an engine's launches.
+// Runs one kernel on all cores, until it ends or waits. Callers serialize an engine's launches.
 #pragma once
 #include "base/text.h"
 #include "gpu/engine/engine.h"
@@ -41,8 +41,7 @@ struct Launch {
   // If it is not 0, the launch ends at so many warp instructions. Waiting is not counted, so the
   // count does not depend on the machine's load.
   uint64_t work_limit;
-  // Follow undefined values through registers, and end a launch whose threads all spin for good.
-  bool checked;
+  bool checked; // follow undefined values through registers
   const Observer *observers[MAX_OBSERVERS];
   size_t observer_count;
   // Called on the launching thread a few times a second, once the launch has lasted a second.
@@ -95,5 +94,10 @@ static inline void launch_announce_reach(const Launch *launch, uint32_t site, Re
 // Whether some of its blocks may run as machine code.
 bool launch_may_be_compiled(const Launch *launch);
 
-// The caller frees the result's two texts.
-LaunchResult launch_run(const Launch *launch);
+// The caller frees the result's two texts. A launch whose threads all wait for memory to change
+// steps aside, and must then keep its address until one of the next two has ended it.
+LaunchResult launch_run(Launch *launch);
+// Runs it until it ends or waits again.
+LaunchResult launch_resume(struct Grid *rest);
+// Ends it where it stands: as LAUNCH_DEADLOCKED, or else as if it were done.
+LaunchResult launch_give_up(struct Grid *rest, bool is_deadlock);

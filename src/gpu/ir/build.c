@@ -17,6 +17,7 @@ static const struct {
     {"copies-again", propagate_copies},
     {"bounds-tests", disown_bounds_tests},
     {"signals", find_signals},
+    {"waits", classify_waits},
     {"sites", number_sites},
 };
 

@@ -1,10 +1,10 @@
 // The seam between the runtime and those who watch the host's side of a program: the work that it
 // issues to streams, what orders that work, and its allocations and failed calls.
 //
-// Work runs when it is issued, so order is only bookkeeping. A piece of work comes after the
-// earlier work of its stream, after whatever that stream was told to wait for, and after everything
-// that the host has waited for. The runtime spells the default stream's rules out as
-// `stream_follows` events.
+// Observers hear of work when it runs: when it is issued, unless it queues behind work that waits.
+// A piece of work comes after the earlier work of its stream, after whatever that stream was told
+// to wait for, and after everything that the host has waited for. The runtime spells the default
+// stream's rules out as `stream_follows` events.
 //
 // Events come one at a time, under the runtime's lock. Pointers in one last only for the call.
 #pragma once

@@ -22,6 +22,7 @@ CASE(endless) {
   printf("host\n");
   greet<<<1, 1>>>();
   spin<<<1, 1>>>(zeroed_on_device());
+  cudaDeviceSynchronize();
 }
 
 CASE(recovers_after_reset) {

@@ -7,6 +7,7 @@
 #include "gpu/context/launch.h"
 #include "gpu/context/reset.h"
 #include "gpu/context/transfer.h"
+#include "gpu/context/wait.h"
 
 static const char PTX[] = ".version 7.0\n.target sm_80\n.address_size 64\n"
                           ".visible .global .u32 total = 5;\n"
@@ -35,7 +36,8 @@ static bool launch(CodeFile *file, const char *symbol, uint32_t threads, Failure
   Launch prepared;
   if (!function_load(function, failure) || !launch_prepare(&request, &prepared, failure))
     return false;
-  return launch_submit(stream_legacy(file->context), &prepared).stopped == LAUNCH_DONE;
+  launch_submit(stream_legacy(file->context), &prepared, NULL);
+  return true;
 }
 
 static uint32_t total_in(CodeFile *file) {

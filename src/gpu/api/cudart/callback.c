@@ -2,22 +2,28 @@
 
 #include "gpu/api/cudart/capture.h"
 #include "gpu/api/cudart/resolve.h"
+#include "gpu/context/callback.h"
 
-static void enter_callback(void) {
-  output_flush(&runtime.platform->output);
-  runtime.in_callback = true;
+static void call_function(const Callback *callback, LaunchStatus fault) {
+  (void)fault;
+  runtime_thread.in_callback = true;
+  ((cudaHostFn_t)callback->function)(callback->data);
+  runtime_thread.in_callback = false;
+}
+
+static void call_with_status(const Callback *callback, LaunchStatus fault) {
+  runtime_thread.in_callback = true;
+  ((cudaStreamCallback_t)callback->function)(callback->handle, runtime_error_of(fault),
+                                             callback->data);
+  runtime_thread.in_callback = false;
 }
 
 cudaError_t callback_submit(Stream *stream, cudaHostNodeParams function) {
-  Work work = {.kind = WORK_CALLBACK};
-  if (capture_includes(stream)) {
+  if (capture_includes(stream))
     capture_add(stream, (NodeOperation){.type = cudaGraphNodeTypeHost, .host = function});
-  } else if (stream_begin_work(stream, &work)) {
-    enter_callback();
-    function.fn(function.userData);
-    runtime.in_callback = false;
-    stream_end_work(stream, &work);
-  }
+  else
+    stream_callback(
+        stream, (Callback){call_function, (void (*)(void))function.fn, .data = function.userData});
   return cudaSuccess;
 }
 
@@ -30,12 +36,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   TRY(stream_resolve_for_work(stream, &resolved));
   TRY(capture_forbid_in(resolved, "use `cudaLaunchHostFunc`, which becomes a node of the graph"));
   // This older kind of callback runs even after a kernel failed, and is told so.
-  Work work = {.kind = WORK_CALLBACK};
-  bool is_work = stream_begin_work(resolved, &work);
-  enter_callback();
-  callback(stream, runtime_sticky_error(), userData);
-  runtime.in_callback = false;
-  if (is_work) stream_end_work(resolved, &work);
+  stream_callback(resolved,
+                  (Callback){call_with_status, (void (*)(void))callback, userData, stream, true});
   return cudaSuccess;
 }
 

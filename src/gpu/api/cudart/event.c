@@ -76,22 +76,23 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return cudaSuccess;
 }
 
-static cudaError_t wait_for(cudaEvent_t event) {
+static cudaError_t wait_for(cudaEvent_t event, bool only_asks) {
   Event *marker = NULL;
   TRY(event_resolve(event, &marker));
   TRY(capture_forbid_event(marker, true));
   TRY(capture_forbid_unsafe());
-  return marker->was_recorded ? runtime_wait(WAIT_FOR_EVENT, marker->handle.id) : cudaSuccess;
+  if (!marker->was_recorded) return cudaSuccess;
+  return (only_asks ? runtime_query : runtime_wait)(WAIT_FOR_EVENT, marker->handle.id);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   API_CALL;
-  return wait_for(event);
+  return wait_for(event, false);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   API_CALL;
-  return wait_for(event);
+  return wait_for(event, true);
 }
 
 static cudaError_t resolve_timed(cudaEvent_t event, const char *which, Event **marker) {
@@ -113,6 +114,9 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
   TRY(resolve_timed(start, "first", &first));
   TRY(resolve_timed(end, "second", &second));
   TRY(check_same_context(first->context, "first event", second->context, "the second"));
+  if (!ticket_is_served(event_mark(first)->recorded) ||
+      !ticket_is_served(event_mark(second)->recorded))
+    return cudaErrorNotReady;
   *ms = event_elapsed_ms(first, second);
   return cudaSuccess;
 }

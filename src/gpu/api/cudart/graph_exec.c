@@ -131,15 +131,16 @@ static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream)
 
 // A node that fails is left out, so that the branches still join.
 static cudaError_t run(const Exec *exec, Stream *stream) {
-  Stream *branches[MAX_BRANCHES] = {stream};
-  for (unsigned i = 1; i < exec->plan.branch_count; i++) branches[i] = stream_branch(stream, i - 1);
+  if (exec->plan.branch_count > 1) stream_branch(stream, exec->plan.branch_count - 2);
   runtime.platform->graph = (GraphLaunch){++runtime.graphs.launch_count, stream_advance(stream),
                                           runtime.platform->call.caller};
   NOTIFY(runtime.platform, begin_graph, &runtime.platform->graph);
   event_await(exec->finished, stream);
   cudaError_t first_error = cudaSuccess;
   for (size_t i = 0; i < exec->plan.steps.count; i++) {
-    cudaError_t error = run_step(&exec->plan, i, branches[exec->plan.steps.items[i].branch]);
+    unsigned branch = exec->plan.steps.items[i].branch;
+    cudaError_t error =
+        run_step(&exec->plan, i, branch ? stream_branch(stream, branch - 1) : stream);
     if (!first_error) first_error = error;
   }
   event_record(exec->finished, stream);

@@ -32,30 +32,47 @@ static GraphNode *flatten(const CudaGraph *graph, GraphPlan *plan) {
   return on_cycle;
 }
 
-// For each branch, one more than the index of its latest step that is known to come first.
+// Only so many branches are used again by steps that do not follow them directly.
+enum { REUSED_BRANCHES = 64 };
+
+// For each of those, one more than the index of its latest step that is known to come first.
 typedef struct {
-  size_t of[MAX_BRANCHES];
+  size_t of[REUSED_BRANCHES];
 } BranchReach;
 
 static void extend(BranchReach *reach, const BranchReach *other) {
-  for (unsigned branch = 0; branch < MAX_BRANCHES; branch++)
+  for (unsigned branch = 0; branch < REUSED_BRANCHES; branch++)
     if (reach->of[branch] < other->of[branch]) reach->of[branch] = other->of[branch];
 }
 
-// A step takes the first branch whose steps so far all precede it anyway.
+// The first branch whose steps so far all precede this one anyway, or else a new one. `ends` has
+// one more than the index of each branch's last step.
+static unsigned choose_branch(const GraphPlan *plan, const PlanStep *step, const BranchReach *reach,
+                              const StepIndices *ends) {
+  for (unsigned branch = 0; branch < ends->count && branch < REUSED_BRANCHES; branch++)
+    if (reach->of[branch] == ends->items[branch]) return branch;
+  VEC_FOR_EACH (earlier, &step->after) {
+    unsigned branch = plan->steps.items[*earlier].branch;
+    if (ends->items[branch] == *earlier + 1) return branch;
+  }
+  return (unsigned)ends->count;
+}
+
 static void assign_branches(GraphPlan *plan) {
-  BranchReach ends = {0}, *reaches = alloc_zeroed(plan->steps.count, sizeof(BranchReach));
+  BranchReach *reaches = alloc_zeroed(plan->steps.count, sizeof(BranchReach));
+  StepIndices ends = {0};
   for (size_t i = 0; i < plan->steps.count; i++) {
     PlanStep *step = &plan->steps.items[i];
     VEC_FOR_EACH (earlier, &step->after) extend(&reaches[i], &reaches[*earlier]);
-    unsigned branch = 0;
-    while (branch < MAX_BRANCHES && reaches[i].of[branch] != ends.of[branch]) branch++;
-    step->branch = branch < MAX_BRANCHES ? branch : (unsigned)(i % MAX_BRANCHES);
-    reaches[i].of[step->branch] = ends.of[step->branch] = i + 1;
-    if (step->branch >= plan->branch_count) plan->branch_count = step->branch + 1;
+    step->branch = choose_branch(plan, step, &reaches[i], &ends);
+    if (step->branch == ends.count) VEC_PUSH(&ends, 0);
+    ends.items[step->branch] = i + 1;
+    if (step->branch < REUSED_BRANCHES) reaches[i].of[step->branch] = i + 1;
     VEC_FOR_EACH (earlier, &step->after)
       plan->steps.items[*earlier].is_awaited |= plan->steps.items[*earlier].branch != step->branch;
   }
+  plan->branch_count = (unsigned)ends.count;
+  VEC_FREE(&ends);
   free(reaches);
 }
 

@@ -3,9 +3,6 @@
 #pragma once
 #include "gpu/api/cudart/graph.h"
 
-// A wider graph shares branches, which adds order and so can only hide a race.
-enum { MAX_BRANCHES = 64 };
-
 typedef VEC(size_t) StepIndices;
 
 typedef struct {

@@ -12,6 +12,7 @@
 #include "gpu/api/cudart/registry.h"
 #include "gpu/api/cudart/resolve.h"
 #include "gpu/api/cudart/signals.h"
+#include "gpu/context/launch.h"
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedMem, cudaStream_t stream) {
   runtime_thread.pushed[runtime_thread.pushed_count++ % MAX_NESTED_LAUNCHES] =
@@ -75,6 +76,11 @@ _Noreturn static void end_at_work_limit(const KernelInfo *kernel) {
   _exit(STATUS_FINDING);
 }
 
+static void stop(const Launch *launch, LaunchStatus status, SourceLoc where) {
+  if (status == LAUNCH_INTERRUPTED) signals_end(kernel_info(launch->kernel)->name, where);
+  end_at_work_limit(kernel_info(launch->kernel));
+}
+
 static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
   Stream *stream = NULL;
   TRY(stream_resolve_for_work(configuration.stream, &stream));
@@ -84,9 +90,7 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
   cudaError_t error = prepare(stub, configuration, arguments, &launch);
   if (error) return capture_spoil(stream, error);
   if (capture_includes(stream)) return capture_kernel(stream, stub, configuration, arguments);
-  LaunchStop stop = launch_submit(stream, &launch);
-  signals_check(&launch, stop);
-  if (stop.stopped == LAUNCH_OUT_OF_WORK) end_at_work_limit(kernel_info(launch.kernel));
+  launch_submit(stream, &launch, stop);
   return cudaSuccess;
 }
 

@@ -54,11 +54,17 @@ cudaError_t pool_allocate_in(MemoryPool *pool, Stream *stream, uint64_t address,
   return cudaSuccess;
 }
 
+// If it had to queue, the program may have freed the memory a second time.
+static void release(Stream *stream, void *region) {
+  Allocation *allocation = allocation_of(stream->context->platform, *(Region **)region);
+  if (allocation) allocation_release(allocation);
+}
+
 cudaError_t pool_free_in(Stream *stream, const void *pointer) {
   Allocation *allocation = NULL;
   TRY(allocation_to_free(pointer, 1U << REGION_DEVICE, &allocation));
   submit(stream, WORK_FREE, allocation->region);
-  allocation_release(allocation);
+  stream_issue_step(stream, (Ticket){0}, release, &allocation->region, sizeof(Region *));
   return cudaSuccess;
 }
 

@@ -19,11 +19,13 @@ static void finish(int status, void *unused) {
   (void)unused;
   API_QUERY;
   // A forked child leaves its parent's work to the parent.
-  if (runtime.owner == getpid()) platform_exit(runtime.platform, status);
+  if (runtime.owner != getpid()) return;
+  backlog_close(runtime.platform);
+  platform_exit(runtime.platform, status);
 }
 
 static void free_lock_in_child(void) {
-  runtime.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  runtime.platform->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   if (!memory_next(runtime.platform->memory, 0)) runtime.owner = 0;
 }
 

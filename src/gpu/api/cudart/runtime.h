@@ -23,7 +23,7 @@ void runtime_leave(const Call *outer_call);
 // The reason why no call can succeed now, if there is one.
 cudaError_t runtime_admit(void);
 // What the failure of a kernel makes later calls return, or cudaSuccess.
-cudaError_t runtime_sticky_error(void);
+cudaError_t runtime_error_of(LaunchStatus fault);
 
 // The host waits: kernels' text appears, and their failure is returned.
 cudaError_t runtime_wait(HostWaitKind kind, uint32_t id);
@@ -31,3 +31,5 @@ cudaError_t runtime_wait(HostWaitKind kind, uint32_t id);
 cudaError_t runtime_wait_for_users(const Region *region);
 // As runtime_wait, without the text.
 cudaError_t runtime_wait_quietly(HostWaitKind kind, uint32_t id);
+// runtime_wait if the work is done, and otherwise cudaErrorNotReady.
+cudaError_t runtime_query(HostWaitKind kind, uint32_t id);

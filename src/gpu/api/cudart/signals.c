@@ -31,9 +31,7 @@ void signals_install(void) {
   }
 }
 
-void signals_check(const Launch *launch, LaunchStop stop) {
-  if (!runtime.signal) return;
-  if (stop.stopped == LAUNCH_INTERRUPTED)
-    channel_interrupted(kernel_info(launch->kernel)->name, stop.where);
+void signals_end(const char *kernel, SourceLoc where) {
+  channel_interrupted(kernel, where);
   die_by(runtime.signal);
 }

@@ -1,11 +1,11 @@
 // All that CUDA's runtime API keeps for its process, and for each thread. Its calls name no context
-// and no table, so this much cannot be passed. The lock guards all but `signal`.
+// and no table, so this much cannot be passed. The platform's lock guards all but `signal`.
 #pragma once
 #include <cuda_runtime_api.h>
 #include <pthread.h>
 #include <signal.h>
 
-#include "gpu/context/event.h"
+#include "gpu/context/wait.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -64,13 +64,12 @@ typedef struct {
 } UnmetNeeds;
 
 typedef struct {
-  pthread_mutex_t lock; // recursive: a callback or an exit handler may call in while it is held
-  pid_t owner;          // the process whose work this is
+  pid_t owner;                  // the process whose work this is
   volatile sig_atomic_t signal; // that asked it to end, or 0
   Platform *platform;
   Context *context; // of the call in progress: its thread's current one
   Cards cards;
-  bool hip_names, per_thread_streams, in_callback;
+  bool hip_names, per_thread_streams;
   bool has_stream_key;
   pthread_key_t stream_key;             // to each thread's own streams
   VEC(struct StreamHints) stream_hints; // by StreamId
@@ -94,6 +93,7 @@ enum { MAX_NESTED_LAUNCHES = 16 };
 
 typedef struct {
   cudaError_t last_error;
+  bool in_callback;
   ContextState *current; // or NULL, which to the runtime means the first card's
   Configuration pushed[MAX_NESTED_LAUNCHES];
   unsigned pushed_count;

@@ -61,23 +61,21 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return cudaSuccess;
 }
 
-// On a card, waiting for the legacy stream waits for the blocking ones too, but not the reverse.
-static cudaError_t wait_for(cudaStream_t stream) {
+static cudaError_t wait_for(cudaStream_t stream, bool only_asks) {
   Stream *resolved = NULL;
   TRY(stream_resolve(stream, &resolved));
   TRY(capture_forbid_waiting(resolved));
-  if (stream_is_legacy(resolved)) stream_advance(resolved);
-  return runtime_wait(WAIT_FOR_STREAM, resolved->handle.id);
+  return (only_asks ? runtime_query : runtime_wait)(WAIT_FOR_STREAM, resolved->handle.id);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   API_CALL;
-  return wait_for(stream);
+  return wait_for(stream, false);
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   API_CALL;
-  return wait_for(stream);
+  return wait_for(stream, true);
 }
 
 static cudaError_t resolve_for_query(cudaStream_t handle, Stream **stream, const void *result) {

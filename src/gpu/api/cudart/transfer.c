@@ -178,6 +178,9 @@ cudaError_t transfer_copy(Transfer copy, cudaMemcpyKind kind) {
   if (copy.mode == TRANSFER_BLOCKING) peers_release(stream, &copy.to, &copy.from);
 
   if (copy.mode == TRANSFER_IN_GRAPH) return cudaSuccess;
+  // An upload from pageable memory returns once the driver has the data.
+  if (copy.mode == TRANSFER_BLOCKING && !copy.from.region && !range_is_host_visible(&copy.to))
+    return runtime_wait(WAIT_FOR_STAGING, stream->handle.id);
   if (copy.mode == TRANSFER_BLOCKING &&
       (range_is_host_visible(&copy.to) || range_is_host_visible(&copy.from)))
     return runtime_wait(WAIT_FOR_STREAM, stream_advance(stream));

@@ -62,7 +62,7 @@ static void set_up(Warp *w, SetupLevel level) {
   for (const Insn *in = setup->code; in < setup->code + setup->code_count; in++) in->step(w, in);
 }
 
-static void forget_targets(Block *block) {
+void block_forget_targets(Block *block) {
   const Program *program = block->program;
   memset(block->memos, 0, (program->last_memo + 1) * (size_t)block->warp_count * sizeof(Place));
   for (uint32_t i = 0; i < program->access_count; i++)
@@ -108,7 +108,7 @@ static void create_memory(Block *block) {
                           .kind = REGION_LOCAL};
   block->memos = alloc_zeroed((program->last_memo + 1) * (size_t)block->warp_count, sizeof(Place));
   block->targets = alloc_zeroed(program->access_count, sizeof(Target));
-  forget_targets(block);
+  block_forget_targets(block);
 }
 
 // One allocation holds the block's file, and then each warp's two. All warps keep their predicates
@@ -230,7 +230,7 @@ static void gather_audience(Block *block) {
             ? observer->begin_block(observer->self, block->worker->index, block->index)
             : observer->self;
   }
-  if (audience != block->audience) forget_targets(block); // they remember who watches
+  if (audience != block->audience) block_forget_targets(block); // they remember who watches
   block->audience = audience;
 }
 

@@ -15,6 +15,8 @@ Block *block_create(Worker *worker);
 void block_destroy(Block *block);
 void block_start(Block *block, uint64_t index);
 void block_finish(Block *block);
+// Its accesses look up their regions and their observers anew.
+void block_forget_targets(Block *block);
 
 typedef enum {
   TURN_FINISHED,

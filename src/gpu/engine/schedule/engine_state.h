@@ -8,7 +8,8 @@ typedef enum { ENGINE_IDLE, ENGINE_RUNNING, ENGINE_INTERRUPTED } EngineActivity;
 
 struct Engine {
   _Atomic EngineActivity activity;
-  unsigned cores; // that the process may use
+  unsigned waiting_launches; // these keep it running
+  unsigned cores;            // that the process may use
   ThreadPool pool;
   Origins origins;
 };

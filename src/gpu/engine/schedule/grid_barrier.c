@@ -79,7 +79,7 @@ void grid_barrier_sleep(const Block *block) {
   pthread_mutex_lock(&grid->lock);
   bool is_closed = barrier->phase == block->grid_phase;
   bool is_hopeless = is_closed && is_abandoned(grid);
-  if (is_closed && !is_hopeless) {
+  if (is_closed && !is_hopeless && !grid->steps_aside) {
     grid->busy_workers--;
     barrier->sleeping_workers++;
     struct timespec until = waking_time();

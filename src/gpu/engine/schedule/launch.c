@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/map.h"
 #include "gpu/engine/compile/run/pass.h"
+#include "gpu/engine/schedule/block.h"
 #include "gpu/engine/schedule/engine_state.h"
 #include "gpu/engine/schedule/forecast.h"
 #include "gpu/engine/schedule/tiers.h"
@@ -18,6 +19,13 @@ enum {
   PROGRESS_AFTER_NS = 1000000000,
   PROGRESS_EVERY_NS = 200000000,
   MAX_WORKERS = 1024,
+  // How long threads that may be waiting for the host can poll and store, before their launch steps
+  // aside: at first, and each time that it is resumed.
+  FIRST_PATIENCE_NS = 100000000,
+  LATER_PATIENCE_NS = 500000,
+  ALONE_NS = 100000, // a resumed launch has the other workers' help after so long
+  // A longer absence is mostly the time that other work takes here, and would not take on a card.
+  LONGEST_ABSENCE_NS = 10000000,
 };
 
 void grid_fail(Grid *grid, LaunchStatus status, SourceLoc where, Dim3 block, Dim3 thread) {
@@ -47,6 +55,7 @@ void launch_add_observer(Launch *launch, const Observer *observer) {
 // Kernels compute in the default floating-point environment, whatever the program has set.
 static void work(Grid *grid, unsigned index, Pause *pause) {
   fenv_t programs;
+  index = (index + grid->first_worker) % grid->worker_count;
   fegetenv(&programs);
   fesetenv(FE_DFL_ENV);
   if (grid->compiled)
@@ -76,13 +85,21 @@ static void look_up(Grid *grid, const Block *block) {
   uint64_t now = clock_real_ns();
   if (grid->queue.closes_at_ns && now > grid->queue.closes_at_ns) grid->queue.is_closed = true;
   if (!grid->has_help && grid->worker_count > 1 && now - grid->started_ns > HELP_AFTER_NS &&
-      queue_has_more(&grid->queue)) {
+      (queue_has_more(&grid->queue) || grid->resident_blocks > 1)) {
     grid->has_help = true;
     pool_offer(&grid->launch->engine->pool, help, grid, grid->worker_count);
   }
   show_progress(grid, block, now);
 }
 
+static bool has_parked_blocks(Grid *grid) {
+  for (grid->first_worker = 0; grid->first_worker < grid->worker_count; grid->first_worker++)
+    if (grid->workers[grid->first_worker].parked) return true;
+  grid->first_worker = 0;
+  return false;
+}
+
+// One that leaves blocks parked stops the launch for the time being.
 static void run_pass(Grid *grid) {
   grid->has_help = false;
   grid->pauses = 0;
@@ -90,6 +107,7 @@ static void run_pass(Grid *grid) {
   work(grid, 0, look_up);
   while (grid->has_help && !pool_wait(&grid->launch->engine->pool, PROGRESS_EVERY_NS / 1e9))
     show_progress(grid, NULL, clock_real_ns());
+  if (atomic_exchange(&grid->steps_aside, false)) grid->stops = true;
 }
 
 static int by_thread_order(const void *left, const void *right) {
@@ -130,58 +148,158 @@ static void hire_workers(Grid *grid) {
   }
 }
 
-static void dismiss_workers(Grid *grid) {
+static void extend_prefixes(Grid *grid) {
   for (unsigned i = 0; i < grid->worker_count; i++) {
     VEC_FOR_EACH (region, &grid->workers[i].touched) {
       marks_extend_prefix(*region);
       (*region)->prefix_is_stale = false;
     }
     VEC_FREE(&grid->workers[i].touched);
-    VEC_FREE(&grid->workers[i].spinners);
   }
-  free(grid->workers);
 }
 
-LaunchResult launch_run(const Launch *launch) {
-  uint32_t parameter_bytes = kernel_info(launch->kernel)->parameter_bytes;
-  Grid grid = {.launch = launch,
-               .constants = launch_constants(launch),
-               .block_count = dim3_volume(launch->grid),
-               .queue.end = dim3_volume(launch->grid),
-               .parameters = {.address = PARAMETER_WINDOW + PARAMETER_BASE,
-                              .size = parameter_bytes,
-                              .bytes = (uint8_t *)launch->parameters,
-                              .written_prefix = parameter_bytes,
-                              .kind = REGION_PARAMETERS},
-               .ordering = PTHREAD_MUTEX_INITIALIZER,
-               .mishaps = PTHREAD_MUTEX_INITIALIZER,
-               .lock = PTHREAD_MUTEX_INITIALIZER,
-               .barrier.opened = PTHREAD_COND_INITIALIZER,
-               .started_ns = clock_real_ns()};
-  grid.progress_due_ns = grid.started_ns + PROGRESS_AFTER_NS;
-  hire_workers(&grid);
-  for (size_t i = 0; i < launch->observer_count; i++)
-    if (launch->observers[i]->begin_launch)
-      launch->observers[i]->begin_launch(launch->observers[i]->self, launch, grid.worker_count);
+static void bid_farewell(Block *block) {
+  const Launch *launch = block->grid->launch;
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    if (observer->can_wait || !(block->audience >> i & 1)) continue;
+    if (observer->end_block) observer->end_block(block->observed[i]);
+    block->run_watchers &= ~(1U << i);
+  }
+}
 
-  launch->engine->activity = ENGINE_RUNNING;
-  tiers_run(&grid, run_pass);
-  if (atomic_exchange(&launch->engine->activity, ENGINE_IDLE) == ENGINE_INTERRUPTED &&
-      grid.result.status == LAUNCH_DONE) {
-    grid.result.status = LAUNCH_INTERRUPTED; // just as it ended
-    grid.result.where = kernel_info(launch->kernel)->where;
+static void release_observers(Grid *grid) {
+  static const Observer DEAF = {.can_wait = true};
+  Launch *launch = grid->launch;
+  workers_visit_parked(grid, bid_farewell);
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    if (observer->can_wait) continue;
+    if (observer->end_launch) observer->end_launch(observer->self, launch);
+    launch->observers[i] = &DEAF;
+  }
+}
+
+// Regions may come and go while it is aside.
+static LaunchResult step_aside(Grid *grid, bool has_moved) {
+  if (!grid->parked_at_ns) {
+    release_observers(grid);
+    grid->launch->engine->waiting_launches++;
+  }
+  workers_visit_parked(grid, block_forget_targets);
+  extend_prefixes(grid);
+  grid->parked_at_ns = clock_real_ns();
+  grid->patience_ns = LATER_PATIENCE_NS;
+  return (LaunchResult){LAUNCH_WAITS, .rest = grid, .has_moved = has_moved};
+}
+
+static LaunchResult finish(Grid *grid) {
+  const Launch *launch = grid->launch;
+  Engine *engine = launch->engine;
+  engine->waiting_launches -= grid->parked_at_ns != 0;
+  if (atomic_exchange(&engine->activity, engine->waiting_launches ? ENGINE_RUNNING : ENGINE_IDLE) ==
+          ENGINE_INTERRUPTED &&
+      grid->result.status == LAUNCH_DONE) {
+    grid->result.status = LAUNCH_INTERRUPTED; // just as it ended
+    grid->result.where = kernel_info(launch->kernel)->where;
   }
 
-  grid.result.work = grid.work;
-  dismiss_workers(&grid);
+  grid->result.work = grid->work;
+  for (unsigned i = 0; i < grid->worker_count; i++) worker_drop_blocks(&grid->workers[i]);
+  extend_prefixes(grid);
+  free(grid->workers);
   for (size_t i = 0; i < launch->observer_count; i++)
     if (launch->observers[i]->end_launch)
       launch->observers[i]->end_launch(launch->observers[i]->self, launch);
-  order_prints(&grid);
-  VEC_FREE(&grid.prints);
-  VEC_FREE(&grid.queue.listed);
-  free(grid.queue.has_run);
-  VEC_FREE(&grid.counters);
-  VEC_FREE(&grid.barrier.example);
-  return grid.result;
+  order_prints(grid);
+  VEC_FREE(&grid->prints);
+  VEC_FREE(&grid->queue.listed);
+  free(grid->queue.has_run);
+  VEC_FREE(&grid->counters);
+  VEC_FREE(&grid->barrier.example);
+  LaunchResult result = grid->result;
+  free(grid);
+  return result;
+}
+
+// Workers that are stuck at different times prove nothing, so one thread tries all the blocks. That
+// is also the quickest way to serve a small request.
+static ParkedState try_alone(Grid *grid, bool *has_moved) {
+  enum { CONVINCING_ROUNDS = 2 };
+  fenv_t programs;
+  fegetenv(&programs);
+  fesetenv(FE_DFL_ENV);
+  uint64_t until = clock_real_ns() + ALONE_NS;
+  ParkedState state = PARKED_STILL;
+  for (unsigned still = 0; still < CONVINCING_ROUNDS && state != PARKED_FREED;) {
+    state = workers_try_parked(grid);
+    still = state == PARKED_STILL ? still + 1 : 0;
+    *has_moved |= !still;
+    if (!still && clock_real_ns() > until) break;
+  }
+  fesetenv(&programs);
+  return state;
+}
+
+// After a pass, or a time aside.
+static LaunchResult go_on(Grid *grid) {
+  bool has_moved = false;
+  while (grid->result.status == LAUNCH_DONE &&
+         (has_parked_blocks(grid) || queue_length(&grid->queue))) {
+    grid->stops = false;
+    if (grid->launch->engine->activity == ENGINE_INTERRUPTED) {
+      workers_fail_parked(grid, LAUNCH_INTERRUPTED);
+      break;
+    }
+    if (grid->is_restless && has_parked_blocks(grid)) return step_aside(grid, true);
+    if (try_alone(grid, &has_moved) == PARKED_STILL) return step_aside(grid, has_moved);
+    has_parked_blocks(grid); // the launching thread takes a worker that has some
+    run_pass(grid);
+    queue_settle(&grid->queue);
+  }
+  return finish(grid);
+}
+
+LaunchResult launch_resume(Grid *grid) {
+  uint64_t absence = clock_real_ns() - grid->parked_at_ns;
+  grid->started_ns += absence;
+  grid->progress_due_ns += absence;
+  grid->aside_ns += absence < LONGEST_ABSENCE_NS ? absence : LONGEST_ABSENCE_NS;
+  grid->is_restless = false;
+  return go_on(grid);
+}
+
+LaunchResult launch_give_up(Grid *grid, bool is_deadlock) {
+  if (is_deadlock) workers_fail_parked(grid, LAUNCH_DEADLOCKED);
+  return finish(grid);
+}
+
+LaunchResult launch_run(Launch *launch) {
+  uint32_t parameter_bytes = kernel_info(launch->kernel)->parameter_bytes;
+  Grid *grid = alloc_aligned(sizeof *grid);
+  *grid = (Grid){.launch = launch,
+                 .constants = launch_constants(launch),
+                 .block_count = dim3_volume(launch->grid),
+                 .queue.end = dim3_volume(launch->grid),
+                 .parameters = {.address = PARAMETER_WINDOW + PARAMETER_BASE,
+                                .size = parameter_bytes,
+                                .bytes = (uint8_t *)launch->parameters,
+                                .written_prefix = parameter_bytes,
+                                .kind = REGION_PARAMETERS},
+                 .ordering = PTHREAD_MUTEX_INITIALIZER,
+                 .mishaps = PTHREAD_MUTEX_INITIALIZER,
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .barrier.opened = PTHREAD_COND_INITIALIZER,
+                 .patience_ns = FIRST_PATIENCE_NS,
+                 .started_ns = clock_real_ns()};
+  grid->progress_due_ns = grid->started_ns + PROGRESS_AFTER_NS;
+  hire_workers(grid);
+  for (size_t i = 0; i < launch->observer_count; i++)
+    if (launch->observers[i]->begin_launch)
+      launch->observers[i]->begin_launch(launch->observers[i]->self, launch, grid->worker_count);
+
+  atomic_compare_exchange_strong(&launch->engine->activity, &(EngineActivity){ENGINE_IDLE},
+                                 ENGINE_RUNNING);
+  tiers_run(grid, run_pass);
+  return go_on(grid);
 }

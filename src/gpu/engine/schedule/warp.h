@@ -116,9 +116,7 @@ typedef struct {
   VEC(Region *) touched;
   _Atomic uint64_t finished_blocks;
   struct Shift *parked; // its blocks, while the launch has stepped aside
-  // For the verdict on a deadlock, under the grid's lock:
-  bool is_stuck;
-  Waiters spinners;
+  bool is_stuck;        // under the grid's lock
 } Worker;
 
 typedef struct {
@@ -192,7 +190,7 @@ typedef struct {
 typedef VEC(LoopCounter) LoopCounters;
 
 struct Grid {
-  const Launch *launch;
+  Launch *launch;
   LaunchConstants constants;
   uint64_t block_count;
   Region parameters;

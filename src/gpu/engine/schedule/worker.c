@@ -1,5 +1,6 @@
 // A worker takes blocks in index order and runs one at a time. If that one keeps polling, it may
 // be waiting for a block that a card would be running by now, so the worker takes that on as well.
+// If all workers keep polling, they wait for something outside the launch, and park their blocks.
 #include "gpu/engine/schedule/worker.h"
 
 #include <sched.h>
@@ -12,18 +13,20 @@
 
 enum {
   POLLS_BEFORE_ADMITTING = 32,
-  IDLE_ROUNDS_BEFORE_SLEEPING = 256,
-  // A host thread could still end the wait, through mapped memory, so a deadlock takes this long.
-  DEADLOCK_SECONDS = 4,
+  IDLE_ROUNDS_BEFORE_SLEEPING = 64,
+  // A loop that stores nothing, but counts or searches, may still end by itself.
+  IDLE_PATIENCE_NS = 2000000,
+  SHORTEST_BACKOFF_NS = 10000, // a shorter one is over by the next turn
 };
 
-typedef struct {
+typedef struct Shift {
   Worker *worker;
   VEC(Block *) blocks; // the first `running` have threads; the rest are spare
   size_t running;
   Batch batch;
   unsigned polls, idle_rounds;
-  uint64_t fingerprint, unchanged_since_ns;
+  uint64_t fingerprint;
+  uint64_t polling_since_ns; // or 0. A block that begins or ends starts it afresh
 } Shift;
 
 static bool admit(Shift *shift) {
@@ -33,6 +36,7 @@ static bool admit(Shift *shift) {
     return false;
   if (shift->running == shift->blocks.count) VEC_PUSH(&shift->blocks, block_create(shift->worker));
   block_start(shift->blocks.items[shift->running++], index);
+  shift->polling_since_ns = 0;
   return true;
 }
 
@@ -52,6 +56,7 @@ static void retire(Shift *shift, size_t place) {
   if (shift->running) shift->worker->grid->resident_blocks--;
   worker_count_block(shift->worker);
   shift->polls = 0;
+  shift->polling_since_ns = 0;
 }
 
 static void fail_at(const Block *block, const Waiters *waiters, LaunchStatus status) {
@@ -83,51 +88,51 @@ static void end_deadlocked_block(const Block *block) {
   VEC_FREE(&waiters);
 }
 
-// The launch is deadlocked once every worker that still has blocks says that it is stuck.
-static void declare_stuck(Shift *shift, bool is_stuck) {
+// The pass ends once every worker that still has blocks says that it is stuck.
+static void declare_stuck(Shift *shift, bool is_stuck, bool is_restless) {
   Worker *worker = shift->worker;
   Grid *grid = worker->grid;
   if (!is_stuck && !worker->is_stuck) return;
-  Waiters all = {0};
   unsigned stuck = 0;
   pthread_mutex_lock(&grid->lock);
   worker->is_stuck = is_stuck;
-  worker->spinners.count = 0;
-  for (size_t i = 0; is_stuck && i < shift->running; i++)
-    block_list_waiters(shift->blocks.items[i], &worker->spinners, ANY_WAIT);
-  for (unsigned i = 0; i < grid->worker_count; i++) {
-    stuck += grid->workers[i].is_stuck;
-    VEC_FOR_EACH (waiter, &grid->workers[i].spinners) VEC_PUSH(&all, *waiter);
+  for (unsigned i = 0; i < grid->worker_count; i++) stuck += grid->workers[i].is_stuck;
+  if (is_stuck && stuck == grid->busy_workers) {
+    grid->steps_aside = true;
+    grid->is_restless |= is_restless;
+    pthread_cond_broadcast(&grid->barrier.opened);
   }
-  bool is_deadlock =
-      is_stuck && stuck == grid->busy_workers && !atomic_exchange(&grid->stops, true);
   pthread_mutex_unlock(&grid->lock);
-  if (is_deadlock) {
-    NOTIFY_MISHAP(shift->blocks.items[0], deadlock, all.items, all.count);
-    end_in(shift->blocks.items[0], LAUNCH_DEADLOCKED);
-  }
-  VEC_FREE(&all);
 }
 
-// After a round in which every block polled and nothing was stored.
-static void wait_for_others(Shift *shift) {
-  if (++shift->idle_rounds < IDLE_ROUNDS_BEFORE_SLEEPING) {
-    sched_yield();
-    return;
-  }
-  uint64_t fingerprint = 0, now = clock_real_ns();
+static bool repeats_itself(Shift *shift) {
+  uint64_t before = shift->fingerprint;
+  shift->fingerprint = 0;
   for (size_t i = 0; i < shift->running; i++)
-    fingerprint += block_fingerprint(shift->blocks.items[i]);
-  if (fingerprint != shift->fingerprint) {
-    shift->fingerprint = fingerprint;
-    shift->unchanged_since_ns = now;
-    declare_stuck(shift, false);
+    shift->fingerprint += block_fingerprint(shift->blocks.items[i]);
+  return shift->fingerprint == before;
+}
+
+// After a round in which a block polled. In an idle one, all did, and nothing was stored.
+static void wait_for_others(Shift *shift, bool is_idle) {
+  const Grid *grid = shift->worker->grid;
+  shift->idle_rounds = is_idle ? shift->idle_rounds + 1 : 0;
+  bool is_long_idle = shift->idle_rounds >= IDLE_ROUNDS_BEFORE_SLEEPING;
+  if (is_long_idle && repeats_itself(shift)) {
+    declare_stuck(shift, true, false);
+    if (!grid->steps_aside) nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
     return;
   }
-  nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-  if (shift->worker->grid->launch->checked &&
-      now - shift->unchanged_since_ns > DEADLOCK_SECONDS * UINT64_C(1000000000))
-    declare_stuck(shift, true);
+  if (is_idle && !is_long_idle && grid->worker_count > 1) sched_yield();
+  if (!kernel_info(grid->launch->kernel)->may_wait) {
+    declare_stuck(shift, false, false);
+    return;
+  }
+  uint64_t now = clock_real_ns();
+  if (!shift->polling_since_ns) shift->polling_since_ns = now;
+  uint64_t polled_ns = now - shift->polling_since_ns;
+  declare_stuck(
+      shift, polled_ns > grid->patience_ns || (is_long_idle && polled_ns > IDLE_PATIENCE_NS), true);
 }
 
 // Whether the launch has done more work than it may, counting the block's latest turn.
@@ -139,19 +144,35 @@ static bool is_over_limit(Block *block) {
 
 // All its blocks wait at the grid's barrier.
 static void wait_for_grid(Shift *shift) {
-  declare_stuck(shift, false);
+  declare_stuck(shift, false, false);
   if (!admit_another(shift)) grid_barrier_sleep(shift->blocks.items[0]);
 }
 
-static void run_round(Shift *shift) {
-  bool is_idle = true, waits_for_grid = true;
+// A block whose threads only polled, and asked to sleep, is left alone for that long. So a count of
+// sleeps is the timeout that it is on a card.
+static Turn take_turn(Block *block, bool *is_idle) {
+  if (block->wakes_at_ns && clock_real_ns() < block->wakes_at_ns) return TURN_YIELDED;
+  uint32_t effects = block->info->polls ? block_effects(block) : 0;
+  block->backoff_ns = block->wakes_at_ns = 0;
+  Turn turn = block_take_turn(block);
+  bool only_polled = turn == TURN_YIELDED && block->polled && block_effects(block) == effects;
+  if (only_polled && block->backoff_ns >= SHORTEST_BACKOFF_NS)
+    block->wakes_at_ns = clock_real_ns() + block->backoff_ns;
+  *is_idle &= only_polled || turn == TURN_WAITS_FOR_GRID;
+  return turn;
+}
+
+typedef struct {
+  bool is_idle, has_polled, waits_for_grid;
+} Round;
+
+static Round take_turns(Shift *shift) {
+  Round round = {.is_idle = true, .waits_for_grid = true};
   for (size_t i = 0; i < shift->running;) {
     Block *block = shift->blocks.items[i];
-    uint32_t effects = block->info->polls ? block_effects(block) : 0;
-    Turn turn = block_take_turn(block);
-    waits_for_grid &= turn == TURN_WAITS_FOR_GRID;
-    is_idle &= turn == TURN_WAITS_FOR_GRID ||
-               (turn == TURN_YIELDED && block->polled && block_effects(block) == effects);
+    Turn turn = take_turn(block, &round.is_idle);
+    round.waits_for_grid &= turn == TURN_WAITS_FOR_GRID;
+    round.has_polled |= block->polled;
     shift->polls += block->polled;
     if (turn == TURN_DEADLOCKED) end_deadlocked_block(block);
     if (is_over_limit(block)) end_in(block, LAUNCH_OUT_OF_WORK);
@@ -159,52 +180,108 @@ static void run_round(Shift *shift) {
       retire(shift, i);
     else
       i++;
-    if (block->grid->stops) return;
+    if (block->grid->stops) break;
     if (turn == TURN_YIELDED && block->waits_for_grid) admit_another(shift);
   }
-  if (waits_for_grid) {
+  return round;
+}
+
+static void run_round(Shift *shift) {
+  Round round = take_turns(shift);
+  if (shift->worker->grid->stops) return;
+  if (round.waits_for_grid) {
     wait_for_grid(shift);
     return;
   }
   if (shift->polls >= POLLS_BEFORE_ADMITTING) {
     shift->polls = 0;
-    is_idle &= !admit_another(shift);
+    round.is_idle &= !admit_another(shift);
   }
-  if (is_idle) {
-    wait_for_others(shift);
+  if (round.has_polled) {
+    wait_for_others(shift, round.is_idle);
   } else {
     shift->idle_rounds = 0;
-    shift->fingerprint = 0;
-    declare_stuck(shift, false);
+    declare_stuck(shift, false, false);
   }
 }
 
 static void count_busy(Grid *grid, bool is_busy) {
   pthread_mutex_lock(&grid->lock);
-  if (is_busy) {
-    grid->busy_workers++;
-    grid->resident_blocks++;
-  } else {
-    grid->busy_workers--;
-    grid->resident_blocks--;
-  }
+  grid->busy_workers = is_busy ? grid->busy_workers + 1 : grid->busy_workers - 1;
   pthread_mutex_unlock(&grid->lock);
+}
+
+void worker_drop_blocks(Worker *worker) {
+  Shift *shift = worker->parked;
+  if (!shift) return;
+  while (shift->running) retire(shift, 0);
+  worker->grid->resident_blocks--;
+  VEC_FOR_EACH (block, &shift->blocks) block_destroy(*block);
+  VEC_FREE(&shift->blocks);
+  free(shift);
+  worker->parked = NULL;
 }
 
 void worker_run(Worker *worker, Pause *pause) {
   Grid *grid = worker->grid;
-  Shift shift = {.worker = worker};
-  count_busy(grid, true);
-  while (!grid->stops && (shift.running || admit(&shift))) {
-    if (grid->launch->engine->activity == ENGINE_INTERRUPTED)
-      end_in(shift.blocks.items[0], LAUNCH_INTERRUPTED);
-    else
-      run_round(&shift);
-    if (pause) pause(grid, shift.running ? shift.blocks.items[0] : NULL);
+  if (!worker->parked) {
+    worker->parked = alloc_zeroed(1, sizeof(Shift));
+    worker->parked->worker = worker;
+    grid->resident_blocks++;
   }
-  while (shift.running) retire(&shift, 0);
-  declare_stuck(&shift, false);
+  Shift *shift = worker->parked;
+  shift->idle_rounds = 0;
+  shift->polling_since_ns = 0;
+  count_busy(grid, true);
+  while (!grid->stops && !grid->steps_aside && (shift->running || admit(shift))) {
+    if (grid->launch->engine->activity == ENGINE_INTERRUPTED)
+      end_in(shift->blocks.items[0], LAUNCH_INTERRUPTED);
+    else
+      run_round(shift);
+    if (pause) pause(grid, shift->running ? shift->blocks.items[0] : NULL);
+  }
+  declare_stuck(shift, false, false);
   count_busy(grid, false);
-  VEC_FOR_EACH (block, &shift.blocks) block_destroy(*block);
-  VEC_FREE(&shift.blocks);
+  if (!shift->running) worker_drop_blocks(worker);
+}
+
+#define FOR_EACH_PARKED(worker, grid)                                                              \
+  for (Worker * (worker) = (grid)->workers; (worker) < (grid)->workers + (grid)->worker_count;     \
+       (worker)++)                                                                                 \
+    if ((worker)->parked)
+
+ParkedState workers_try_parked(Grid *grid) {
+  bool is_freed = false, has_polled = false, has_stirred = false;
+  FOR_EACH_PARKED(worker, grid) {
+    Shift *shift = worker->parked;
+    size_t before = shift->running;
+    Round round = take_turns(shift);
+    has_polled |= round.has_polled;
+    is_freed |= shift->running != before || !(round.has_polled || round.waits_for_grid);
+    has_stirred |= !round.is_idle || !repeats_itself(shift);
+    if (!shift->running) worker_drop_blocks(worker);
+    if (grid->stops) return PARKED_FREED;
+  }
+  // Threads that all wait at the grid's barrier are the passes' to judge.
+  return is_freed || !has_polled ? PARKED_FREED : has_stirred ? PARKED_STIRRED : PARKED_STILL;
+}
+
+void workers_visit_parked(Grid *grid, void (*visit)(Block *block)) {
+  FOR_EACH_PARKED(worker, grid)
+  for (size_t i = 0; i < worker->parked->running; i++) visit(worker->parked->blocks.items[i]);
+}
+
+void workers_fail_parked(Grid *grid, LaunchStatus status) {
+  Waiters all = {0};
+  const Block *first = NULL;
+  FOR_EACH_PARKED(worker, grid)
+  for (size_t i = 0; i < worker->parked->running; i++) {
+    const Block *block = worker->parked->blocks.items[i];
+    if (block->waits_for_grid) continue;
+    block_list_waiters(block, &all, ANY_WAIT);
+    if (!first || block->index < first->index) first = block;
+  }
+  if (first && status == LAUNCH_DEADLOCKED) NOTIFY_MISHAP(first, deadlock, all.items, all.count);
+  if (first) end_in(first, status);
+  VEC_FREE(&all);
 }

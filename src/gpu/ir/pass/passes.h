@@ -12,4 +12,5 @@ void remove_dead_code(Graph *graph);
 void narrow_addresses(Graph *graph);
 void disown_bounds_tests(Graph *graph);
 void find_signals(Graph *graph);
+void classify_waits(Graph *graph);
 void number_sites(Graph *graph);

@@ -31,6 +31,7 @@ KernelChecks *kernel_checks_create(AddressSpace *memory) {
   for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
     checks->observers[i] = *CHECKS[i];
     checks->observers[i].self = &checks->inspection;
+    checks->observers[i].can_wait = true;
   }
   return checks;
 }

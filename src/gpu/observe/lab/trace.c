@@ -88,7 +88,8 @@ static void stream_waits(void *self, StreamId stream, EventId event, Call call) 
 }
 
 static void host_waits(void *self, const HostWait *wait) {
-  if (wait->kind == WAIT_FOR_STREAM) call_of(self)->stream = wait->id;
+  if (wait->kind == WAIT_FOR_STREAM || wait->kind == WAIT_FOR_STAGING)
+    call_of(self)->stream = wait->id;
   if (wait->kind == WAIT_FOR_EVENT) call_of(self)->event = wait->id + 1;
 }
 

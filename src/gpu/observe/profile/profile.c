@@ -2,6 +2,7 @@
 // as a card would.
 #include "gpu/observe/profile/profile.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "channel/channel.h"
@@ -13,6 +14,7 @@
 #include "gpu/observe/profile/timeline.h"
 #include "gpu/observe/profile/totals.h"
 #include "gpu/observe/profile/work_log.h"
+#include "gpu/observe/shelf.h"
 
 // The driver takes a small pageable upload into a buffer of its own, and returns at once.
 enum { STAGED_BYTES = 64 * 1024 };
@@ -30,19 +32,27 @@ typedef struct {
   Usage usage;
 } KeptUsage;
 
+// What follows one piece of work: the last, or one that waits.
+typedef struct {
+  Tallier tallier;
+  Observer observer;
+  KnownKernel *kernel;
+  bool counts;
+  Summary summary;
+  int64_t began_at;
+} Meter;
+
 struct Profiler {
   const Settings *settings;
   const Device *device;
   bool is_needed, profiles, models_clocks;
   pid_t process;
   bool is_exiting, noted_estimates, is_in_graph;
-  int64_t first_work_at, callback_began_at;
+  bool is_in_call, is_late;
+  int64_t first_work_at, polled_ns; // the second since a poll last succeeded
 
-  Tallier tallier;
-  Observer observer;
-  KnownKernel *kernel; // these three are of the last launch
-  bool counts;
-  Summary summary;
+  Meter *meter;
+  Shelf waiting;
   uint64_t history;    // see census.h
   VEC(KeptUsage) kept; // by Work.recording
   L2Contents caches[MOST_CARDS];
@@ -54,24 +64,31 @@ struct Profiler {
   VEC(KernelTotals *) totals;
 };
 
+static Meter *meter_create(const Profiler *profiler) {
+  Meter *meter = alloc_aligned(sizeof *meter);
+  meter->tallier = (Tallier){
+      .device = profiler->device,
+      .detailed = profiler->profiles,
+      .footprint = {.lock = PTHREAD_MUTEX_INITIALIZER, .selection = &meter->tallier.selection}};
+  meter->observer = tally_observer(&meter->tallier);
+  meter->observer.can_wait = true;
+  meter->observer.idles = kernel_clock_idles;
+  return meter;
+}
+
 static void start_model(Profiler *profiler) {
   const Settings *settings = profiler->settings;
   if (profiler->is_needed) return;
   profiler->is_needed = true;
   profiler->process = getpid();
-  profiler->tallier = (Tallier){
-      .device = profiler->device,
-      .detailed = profiler->profiles,
-      .footprint = {.lock = PTHREAD_MUTEX_INITIALIZER, .selection = &profiler->tallier.selection}};
-  profiler->observer = tally_observer(&profiler->tallier);
-  profiler->observer.idles = kernel_clock_idles;
+  profiler->meter = meter_create(profiler);
   if (settings->steady_clock) host_clock_hold_steady();
   host_clock_stop();
 }
 
 void profiler_reconsider(Profiler *profiler) {
   profiler->models_clocks = !profiler->settings->host_clock && program_clocks_install();
-  if (profiler->models_clocks || profiler->profiles) start_model(profiler);
+  if (profiler->models_clocks || profiler->profiles || program_polls_work()) start_model(profiler);
 }
 
 static void note_estimates(Profiler *profiler) {
@@ -88,13 +105,25 @@ static void note_if_timed(Profiler *profiler) {
 }
 
 void profiler_enter_runtime(Profiler *profiler) {
+  profiler->is_in_call = true;
   if (profiler->is_needed) host_clock_stop();
 }
 
 void profiler_leave_runtime(Profiler *profiler) {
+  profiler->is_in_call = false;
   if (!profiler->is_needed) return;
   note_if_timed(profiler);
   host_clock_resume();
+}
+
+void profiler_begin_late_work(Profiler *profiler) {
+  profiler->is_late = true;
+  if (profiler->is_needed && !profiler->is_in_call) host_clock_stop();
+}
+
+void profiler_end_late_work(Profiler *profiler) {
+  profiler->is_late = false;
+  if (profiler->is_needed && !profiler->is_in_call) host_clock_resume();
 }
 
 Profiler *profiler_create(const Settings *settings, const Device *device) {
@@ -107,9 +136,10 @@ Profiler *profiler_create(const Settings *settings, const Device *device) {
   return profiler;
 }
 
-// Returns the time after it. The nodes of a graph cost the host nothing.
+// Returns the time after it. The nodes of a graph cost the host nothing, nor does work that queued.
 static int64_t spend(Profiler *profiler, double ns) {
-  if (!profiler->is_in_graph) host_clock_skip_to(host_clock_stopped_at() + (int64_t)ns);
+  if (!profiler->is_in_graph && !profiler->is_late)
+    host_clock_skip_to(host_clock_stopped_at() + (int64_t)ns);
   return host_clock_stopped_at();
 }
 
@@ -139,32 +169,38 @@ static KnownKernel *known_kernel(Profiler *profiler, const Launch *launch) {
 
 // Whatever shows counts gets them from every block.
 static void begin_kernel(Profiler *profiler, Launch *launch) {
-  Tallier *tallier = &profiler->tallier;
-  KnownKernel *kernel = profiler->kernel = known_kernel(profiler, launch);
+  Tallier *tallier = &profiler->meter->tallier;
+  KnownKernel *kernel = profiler->meter->kernel = known_kernel(profiler, launch);
   const KernelInfo *info = kernel_info(launch->kernel);
   profiler->history += hash_bytes((uintptr_t)kernel, launch->parameters, info->parameter_bytes);
   tallier->sites = info->sites;
   tallier->plan = &kernel->plan;
   tallier->selection = (Selection){.blocks = dim3_volume(launch->grid)};
-  profiler->counts = profiler->profiles || info->times_itself ||
-                     census_plan(&kernel->census, launch, profiler->history, &tallier->selection,
-                                 &profiler->summary.usage);
-  if (profiler->counts) launch_add_observer(launch, &profiler->observer);
+  profiler->meter->counts = profiler->profiles || info->times_itself ||
+                            census_plan(&kernel->census, launch, profiler->history,
+                                        &tallier->selection, &profiler->meter->summary.usage);
+  if (profiler->meter->counts) launch_add_observer(launch, &profiler->meter->observer);
 }
 
 static void begin_work(void *self, const Work *work) {
   Profiler *profiler = self;
   if (work->launch && kernel_info(work->launch->kernel)->times_itself) start_model(profiler);
   if (!profiler->is_needed) return;
-  if (work->kind == WORK_CALLBACK) {
-    profiler->callback_began_at = host_clock_stopped_at();
-    host_clock_resume();
-  }
+  profiler->meter->began_at = host_clock_stopped_at();
+  if (work->kind == WORK_CALLBACK) host_clock_resume();
   if (work->kind != WORK_KERNEL) return;
   int64_t now = host_clock_stopped_at(),
           ready = timeline_stream_done(&profiler->timeline, work->stream);
   work->launch->start_ns = (uint64_t)(now > ready ? now : ready);
   begin_kernel(profiler, work->launch);
+}
+
+static void steps_aside(void *self, const Work *work) {
+  Profiler *profiler = self;
+  if (!profiler->is_needed) return;
+  if (work->kind == WORK_CALLBACK) host_clock_stop();
+  profiler->meter = shelf_put(&profiler->waiting, work, profiler->meter);
+  if (!profiler->meter) profiler->meter = meter_create(profiler);
 }
 
 // Totals go out as they grow, so that a crash loses few launches and a long run writes few records.
@@ -184,8 +220,15 @@ static void send_log(Profiler *profiler) {
 static Interval schedule(Profiler *profiler, const Work *work, CardEngine engine, double ns,
                          double exclusive_ns) {
   int64_t issued = spend(profiler, profiler->device->speed.issue_ns);
+  if (work->has_waited) {
+    // It cannot have ended before now, nor before the work that may have released it.
+    int64_t end = issued > profiler->timeline.all_done ? issued : profiler->timeline.all_done;
+    issued = (int64_t)work->launch->start_ns;
+    ns = fmax(ns, (double)(end - issued) + profiler->device->speed.start_ns);
+    exclusive_ns = 0;
+  }
   if (!profiler->first_work_at) profiler->first_work_at = issued;
-  if (profiler->is_in_graph)
+  if (work->graph.serial)
     ns -= profiler->device->speed.start_ns - profiler->device->speed.node_start_ns;
   if (exclusive_ns > ns) exclusive_ns = ns;
   Interval when = timeline_schedule(&profiler->timeline, work->stream, work->card, engine, issued,
@@ -210,7 +253,7 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
     usage_copy(usage, &profiler->kept.items[work->recording].usage);
     return;
   }
-  if (profiler->counts) usage_measure(usage, &profiler->tallier);
+  if (profiler->meter->counts) usage_measure(usage, &profiler->meter->tallier);
   if (!work->recording) return;
   while (profiler->kept.count <= work->recording) VEC_PUSH(&profiler->kept, (KeptUsage){0});
   profiler->kept.items[work->recording].is_known = true;
@@ -218,16 +261,18 @@ static void find_usage(Profiler *profiler, const Work *work, Usage *usage) {
 }
 
 static void end_kernel(Profiler *profiler, const Work *work) {
-  find_usage(profiler, work, &profiler->summary.usage);
-  summary_make(&profiler->summary, profiler->device, &profiler->caches[work->card], work->launch);
-  if (profiler->counts && !profiler->profiles && !work->is_replayed && !work->failed &&
-      !kernel_info(work->launch->kernel)->times_itself)
-    census_keep(&profiler->kernel->census, &profiler->summary, &profiler->tallier.selection);
-  const Estimate *estimate = &profiler->summary.estimate;
+  find_usage(profiler, work, &profiler->meter->summary.usage);
+  summary_make(&profiler->meter->summary, profiler->device, &profiler->caches[work->card],
+               work->launch);
+  if (profiler->meter->counts && !profiler->profiles && !work->is_replayed && !work->failed &&
+      !work->has_waited && !kernel_info(work->launch->kernel)->times_itself)
+    census_keep(&profiler->meter->kernel->census, &profiler->meter->summary,
+                &profiler->meter->tallier.selection);
+  const Estimate *estimate = &profiler->meter->summary.estimate;
   schedule(profiler, work, ENGINE_COMPUTE, estimate->ns, estimate->exclusive_ns);
   if (!profiler->profiles) return;
-  KernelTotals *totals = profiler->kernel->totals;
-  totals_add(totals, work->launch, &profiler->summary, profiler->device);
+  KernelTotals *totals = profiler->meter->kernel->totals;
+  totals_add(totals, work->launch, &profiler->meter->summary, profiler->device);
   send_totals(profiler, totals);
 }
 
@@ -292,13 +337,14 @@ static void end_bus_copy(Profiler *profiler, const Work *work) {
   CardEngine engine = is_upload ? ENGINE_UPLOAD : is_download ? ENGINE_DOWNLOAD : ENGINE_NONE;
   Interval when = schedule(profiler, work, engine, ns, ns);
   bool is_staged = is_upload && bytes <= STAGED_BYTES;
-  if (!is_pinned && !is_staged && !profiler->is_in_graph) host_clock_skip_to(when.end);
+  if (!is_pinned && !is_staged && !work->graph.serial && !work->is_late)
+    host_clock_skip_to(when.end);
 }
 
 // A callback is the program's own code, and holds up its stream for as long as it ran.
 static void end_callback(Profiler *profiler, const Work *work) {
   host_clock_stop();
-  int64_t began = profiler->callback_began_at;
+  int64_t began = profiler->meter->began_at;
   timeline_schedule(&profiler->timeline, work->stream, work->card, ENGINE_NONE, began,
                     host_clock_stopped_at() - began, 0);
 }
@@ -306,6 +352,11 @@ static void end_callback(Profiler *profiler, const Work *work) {
 static void end_work(void *self, const Work *work) {
   Profiler *profiler = self;
   if (!profiler->is_needed) return;
+  if (work->has_waited) {
+    Meter *current = profiler->meter;
+    profiler->meter = shelf_take(&profiler->waiting, work, current);
+    if (profiler->meter == current) return; // it began before the model was needed
+  }
   if (work->kind == WORK_KERNEL) end_kernel(profiler, work);
   if (work->kind == WORK_CALLBACK) end_callback(profiler, work);
   if (work->kind != WORK_COPY && work->kind != WORK_FILL && !work->library) return;
@@ -361,12 +412,17 @@ static void stream_waits(void *self, StreamId stream, EventId event, Call call) 
   timeline_delay(&profiler->timeline, stream, timeline_event_time(&profiler->timeline, event));
 }
 
+static int64_t done_at(const Profiler *profiler, const HostWait *wait) {
+  const Timeline *timeline = &profiler->timeline;
+  if (wait->kind == WAIT_FOR_DEVICE) return timeline->all_done;
+  return wait->kind == WAIT_FOR_EVENT ? timeline_event_time(timeline, wait->id)
+                                      : timeline_stream_done(timeline, wait->id);
+}
+
 static void host_waits(void *self, const HostWait *wait) {
   Profiler *profiler = self;
   if (!profiler->is_needed) return;
-  int64_t done = profiler->timeline.all_done;
-  if (wait->kind == WAIT_FOR_STREAM) done = timeline_stream_done(&profiler->timeline, wait->id);
-  if (wait->kind == WAIT_FOR_EVENT) done = timeline_event_time(&profiler->timeline, wait->id);
+  int64_t done = done_at(profiler, wait);
   if (done > spend(profiler, profiler->device->speed.call_ns))
     host_clock_skip_to(done + (int64_t)profiler->device->speed.wake_ns);
 }
@@ -394,6 +450,7 @@ WorkObserver profiler_observer(Profiler *profiler) {
   return (WorkObserver){
       .self = profiler,
       .begin_work = begin_work,
+      .steps_aside = steps_aside,
       .end_work = end_work,
       .can_replay = can_replay,
       .begin_graph = begin_graph,
@@ -409,10 +466,31 @@ WorkObserver profiler_observer(Profiler *profiler) {
   };
 }
 
+void profiler_catch_up(Profiler *profiler, StreamId stream) {
+  if (profiler->is_needed) host_clock_skip_to(timeline_stream_done(&profiler->timeline, stream));
+}
+
+// Polls take longer as they go on, so that waiting for an hour's work takes a moment.
+bool profiler_poll(Profiler *profiler, const HostWait *wait) {
+  enum { EVEN_POLLS = 16384 };
+  if (!profiler->is_needed) return true;
+  int64_t left = done_at(profiler, wait) - host_clock_stopped_at();
+  if (left <= 0) {
+    profiler->polled_ns = 0;
+    return true;
+  }
+  double ns = fmax(profiler->device->speed.call_ns,
+                   fmin((double)left, (double)profiler->polled_ns / EVEN_POLLS));
+  profiler->polled_ns += (int64_t)ns;
+  spend(profiler, ns);
+  return false;
+}
+
 void profiler_describe_launch(Profiler *profiler, LaunchRecord *record) {
   if (!profiler->is_needed) return;
-  record->estimated_ms = profiler->summary.estimate.ns / 1e6;
-  if (profiler->profiles) totals_describe_launch(record, &profiler->summary, profiler->device);
+  record->estimated_ms = profiler->meter->summary.estimate.ns / 1e6;
+  if (profiler->profiles)
+    totals_describe_launch(record, &profiler->meter->summary, profiler->device);
 }
 
 bool profiler_elapsed_ms(Profiler *profiler, EventId start, EventId stop, float *ms) {

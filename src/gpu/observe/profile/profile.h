@@ -16,6 +16,13 @@ void profiler_reconsider(Profiler *profiler);
 // Around each call of the API: the time between the two is the emulator's, not the program's.
 void profiler_enter_runtime(Profiler *profiler);
 void profiler_leave_runtime(Profiler *profiler);
+// The same around work that had to queue, which may run within a call or between two.
+void profiler_begin_late_work(Profiler *profiler);
+void profiler_end_late_work(Profiler *profiler);
+// Moves the program's clock on to when the stream's work so far is done.
+void profiler_catch_up(Profiler *profiler, StreamId stream);
+// Whether a card would have done the work by now. If not, the question has taken some time.
+bool profiler_poll(Profiler *profiler, const HostWait *wait);
 
 // Fills in the estimate and the profile of the launch that has just ended.
 void profiler_describe_launch(Profiler *profiler, LaunchRecord *record);

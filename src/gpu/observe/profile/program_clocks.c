@@ -17,6 +17,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "gpu/observe/imports.h"
+#include "gpu/observe/profile/clock_readings.h"
 #include "gpu/observe/profile/host_clock.h"
 
 typedef struct timespec Timespec;
@@ -41,16 +42,22 @@ static struct timeval to_timeval(int64_t ns) {
   return (struct timeval){ns / SECOND, ns % SECOND / 1000};
 }
 
-static int64_t steady_now(void) { return host_clock_read(); }
-static int64_t system_now(void) { return host_clock_read() + leads[CLOCK_REALTIME]; }
-static double seconds_now(void) { return (double)host_clock_read() / (double)SECOND; }
-static clock_t model_clock(void) { return host_clock_read_cpu() / (SECOND / CLOCKS_PER_SEC); }
+// For the stand-ins themselves.
+#define NOTED(time) clock_readings_note(time, __builtin_return_address(0))
+
+static int64_t system_time(void) { return host_clock_read() + leads[CLOCK_REALTIME]; }
+static int64_t steady_now(void) { return NOTED(host_clock_read()); }
+static int64_t system_now(void) { return NOTED(system_time()); }
+static double seconds_now(void) { return (double)NOTED(host_clock_read()) / (double)SECOND; }
+static clock_t model_clock(void) {
+  return NOTED(host_clock_read_cpu()) / (SECOND / CLOCKS_PER_SEC);
+}
 
 static int model_clock_gettime(clockid_t clock, Timespec *out) {
   if (clock == CLOCK_PROCESS_CPUTIME_ID)
-    *out = to_time(host_clock_read_cpu());
+    *out = to_time(NOTED(host_clock_read_cpu()));
   else if (is_wall_clock(clock))
-    *out = to_time(host_clock_read() + leads[clock]);
+    *out = to_time(NOTED(host_clock_read() + leads[clock]));
   else
     return clock_gettime(clock, out);
   return 0;
@@ -58,19 +65,19 @@ static int model_clock_gettime(clockid_t clock, Timespec *out) {
 
 static int model_gettimeofday(struct timeval *out, void *zone) {
   struct timeval unused;
-  if (out) *out = to_timeval(system_now());
+  if (out) *out = to_timeval(NOTED(system_time()));
   return zone ? gettimeofday(&unused, zone) : 0;
 }
 
 static time_t model_time(time_t *out) {
-  time_t now = system_now() / SECOND;
+  time_t now = system_time() / SECOND;
   if (out) *out = now;
   return now;
 }
 
 static int model_timespec_get(Timespec *out, int base) {
   if (base != TIME_UTC) return timespec_get(out, base);
-  *out = to_time(system_now());
+  *out = to_time(NOTED(system_time()));
   return base;
 }
 
@@ -241,4 +248,17 @@ bool program_clocks_install(void) {
   search.replaces = true;
   imports_visit(visit, &search, false);
   return true;
+}
+
+static AnyFunction note_query(const char *name, void *found) {
+  static const char *const queries[] = {"cudaStreamQuery", "cudaEventQuery", "cuStreamQuery",
+                                        "cuEventQuery"};
+  for (size_t i = 0; i < COUNT_OF(queries); i++) *(bool *)found |= strcmp(name, queries[i]) == 0;
+  return NULL;
+}
+
+bool program_polls_work(void) {
+  bool found = false;
+  imports_visit(note_query, &found, false);
+  return found;
 }

@@ -18,8 +18,7 @@ void host_checks_attach(WorkObservers *observers, AddressSpace *memory) {
   HostChecks *checks = alloc_zeroed(1, sizeof *checks);
   *checks = (HostChecks){.memory = memory,
                          .pending.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
-                         .protection = {.memory = memory, .pending = &checks->pending},
-                         .gathering.lock = PTHREAD_MUTEX_INITIALIZER};
+                         .protection = {.memory = memory, .pending = &checks->pending}};
   for (size_t i = 0; i < COUNT_OF(all_checks); i++) {
     VEC_PUSH(observers, *all_checks[i]);
     VEC_LAST(observers).self = checks;

@@ -4,6 +4,7 @@
 #include "gpu/observe/check/host/kept_touches.h"
 #include "gpu/observe/check/host/protection.h"
 #include "gpu/observe/check/wording.h"
+#include "gpu/observe/shelf.h"
 #include "gpu/observe/work.h"
 
 // All that the checks remember. It is each one's `self`.
@@ -19,14 +20,15 @@ typedef struct {
   WorkOrder order;
   Pending pending;
   Protection protection;
-  Gathering gathering;
-  Issue issue; // of the work in progress
-  bool gathers, has_read_imports, has_non_blocking_streams, has_host_visible_memory;
+  struct FollowedWork *followed; // the work in progress, or the last
+  Shelf waiting;
+  bool has_read_imports, has_non_blocking_streams, has_host_visible_memory;
   Touches touches; // of the work that has just ended
   KeptTouches kept;
   uint64_t wait_count;
   const void *last_waiter;
   VEC(Issue) last_in_stream; // missing_sync.c
+  struct TimerWatch *timer;  // early_timer.c
 } HostChecks;
 
 #define CHECK(name) extern const WorkObserver name##_check;

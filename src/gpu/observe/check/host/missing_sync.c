@@ -3,7 +3,7 @@
 #include "gpu/observe/check/host/stream_order.h"
 
 void missing_sync_note(HostChecks *checks, const Work *work, Issue issue) {
-  if (work->kind != WORK_KERNEL && work->kind != WORK_LIBRARY &&
+  if (work->kind != WORK_KERNEL && work->kind != WORK_LIBRARY && work->kind != WORK_CALLBACK &&
       (work->kind != WORK_COPY || !range_is_on_host(work->writes.items)))
     return;
   while (checks->last_in_stream.count <= work->stream)

@@ -5,14 +5,25 @@ static VectorClock *clock_at(VectorClocks *clocks, uint32_t id) {
   return &clocks->items[id];
 }
 
+static Epoch latest(const WorkOrder *order, StreamId stream) {
+  return (Epoch){stream, vector_clock_get(order->issued, stream)};
+}
+
+// A stream's own tick is not in its clock, which it can then share with the streams beside it.
+static void join_stream(WorkOrder *order, VectorClock *into, StreamId stream) {
+  vector_clock_join(into, *clock_at(&order->streams, stream));
+  vector_clock_raise(into, latest(order, stream));
+}
+
 Epoch order_issue(WorkOrder *order, StreamId stream) {
-  Epoch epoch = {stream, vector_clock_get(order->issued, stream) + 1};
-  vector_clock_set(clock_at(&order->streams, stream), epoch);
+  Epoch epoch = {stream, latest(order, stream).tick + 1};
   vector_clock_set(&order->issued, epoch);
   return epoch;
 }
 
+// The earlier clock takes in its own tick, so that all who follow it share one copy.
 void order_streams(WorkOrder *order, StreamId later, StreamId earlier) {
+  vector_clock_raise(clock_at(&order->streams, earlier), latest(order, earlier));
   VectorClock before = *clock_at(&order->streams, earlier); // finding the other may move it
   vector_clock_join(clock_at(&order->streams, later), before);
 }
@@ -20,7 +31,7 @@ void order_streams(WorkOrder *order, StreamId later, StreamId earlier) {
 void order_record(WorkOrder *order, EventId event, StreamId stream) {
   VectorClock *clock = clock_at(&order->events, event);
   vector_clock_free(clock);
-  vector_clock_join(clock, *clock_at(&order->streams, stream));
+  join_stream(order, clock, stream);
 }
 
 void order_stream_after_event(WorkOrder *order, StreamId stream, EventId event) {
@@ -28,8 +39,14 @@ void order_stream_after_event(WorkOrder *order, StreamId stream, EventId event) 
 }
 
 void order_host_after(WorkOrder *order, HostWaitKind kind, uint32_t id) {
-  VectorClocks *clocks = kind == WAIT_FOR_STREAM ? &order->streams : &order->events;
-  vector_clock_join(&order->host, kind == WAIT_FOR_DEVICE ? order->issued : *clock_at(clocks, id));
+  switch (kind) {
+  case WAIT_FOR_DEVICE: vector_clock_join(&order->host, order->issued); break;
+  case WAIT_FOR_STREAM: join_stream(order, &order->host, id); break;
+  case WAIT_FOR_EVENT: vector_clock_join(&order->host, *clock_at(&order->events, id)); break;
+  case WAIT_FOR_STAGING:
+    if (latest(order, id).tick)
+      order_assume_host_waited(order, (Epoch){id, latest(order, id).tick - 1});
+  }
 }
 
 bool order_precedes_host(WorkOrder *order, Epoch work) {

@@ -5,6 +5,12 @@
 #include "base/text.h"
 #include "gpu/observe/imports.h"
 
+typedef struct FollowedWork {
+  Issue issue;
+  bool gathers;
+  Gathering gathering;
+} FollowedWork;
+
 const void *stream_order_wait_since(HostChecks *checks, const Issue *work) {
   return checks->wait_count > work->host_waits ? checks->last_waiter : NULL;
 }
@@ -24,27 +30,57 @@ static bool may_race_with_streams(HostChecks *checks, const Work *work) {
   return work->stream != 0 || checks->has_non_blocking_streams;
 }
 
+static void assume_host_waited(HostChecks *checks) {
+  order_assume_host_waited(&checks->order, checks->followed->issue.epoch);
+  protection_retire(&checks->protection, &checks->order);
+}
+
+// The host may learn from a flag how far such a kernel has come, if it runs beside the kernel.
+static bool may_signal_host(const HostChecks *checks, const Work *work) {
+  const KernelInfo *kernel = checks->followed->issue.kernel;
+  if (!kernel || !(work->is_late || work->has_waited) || !checks->has_host_visible_memory)
+    return false;
+  for (const Site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++)
+    if (site->access == ACCESS_STORE
+            ? site->order != ORDER_WEAK
+            : site->access == ACCESS_ATOMIC && strstr(site->spelling, ".sys"))
+      return true;
+  return kernel->has_fine_ordering;
+}
+
 static void begin_work(void *self, const Work *work) {
   HostChecks *checks = self;
-  pending_lock(&checks->pending);
-  checks->issue = (Issue){.epoch = order_issue(&checks->order, work->stream),
-                          .kind = work->kind,
-                          .call = work->call,
-                          .graph = work->graph,
-                          .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
-                          .host_waits = checks->wait_count};
-  // A callback is host code that runs after its stream's work, and may pass that on to any thread.
-  if (work->kind == WORK_CALLBACK) {
-    order_host_after(&checks->order, WAIT_FOR_STREAM, work->stream);
-    protection_retire(&checks->protection, &checks->order);
+  if (!checks->followed) {
+    checks->followed = alloc_zeroed(1, sizeof *checks->followed);
+    pthread_mutex_init(&checks->followed->gathering.lock, NULL);
   }
+  pending_lock(&checks->pending);
+  checks->followed->issue =
+      (Issue){.epoch = order_issue(&checks->order, work->stream),
+              .kind = work->kind,
+              .call = work->call,
+              .graph = work->graph,
+              .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
+              .host_waits = checks->wait_count};
+  // A callback is host code that runs after its stream's work, and may pass that on to any thread.
+  if (work->kind == WORK_CALLBACK ? !work->failed : may_signal_host(checks, work))
+    assume_host_waited(checks);
   bool in_all_regions = may_race_with_streams(checks, work);
-  checks->gathers =
+  checks->followed->gathers =
       work->kind != WORK_CALLBACK && (in_all_regions || checks->has_host_visible_memory);
-  if (checks->gathers) {
-    touches_begin(&checks->gathering, work, in_all_regions);
+  if (checks->followed->gathers) {
+    touches_begin(&checks->followed->gathering, work, in_all_regions);
+    checks->followed->gathering.observer.can_wait = true;
     protection_admit_device(&checks->protection, true);
   }
+  pending_unlock(&checks->pending);
+}
+
+static void steps_aside(void *self, const Work *work) {
+  HostChecks *checks = self;
+  pending_lock(&checks->pending);
+  if (may_signal_host(checks, work)) assume_host_waited(checks);
+  checks->followed = shelf_put(&checks->waiting, work, checks->followed);
   pending_unlock(&checks->pending);
 }
 
@@ -60,24 +96,27 @@ static void collect_touches(HostChecks *checks, const Work *work) {
     kept_touches_get(&checks->kept, work->recording, &checks->touches);
     return;
   }
-  if (checks->gathers) touches_end(&checks->gathering, work, &checks->touches);
+  if (checks->followed->gathers) touches_end(&checks->followed->gathering, work, &checks->touches);
   if (work->recording)
     kept_touches_put(&checks->kept, work->recording, &checks->touches,
-                     checks->gathers && checks->gathering.in_all_regions);
+                     checks->followed->gathers && checks->followed->gathering.in_all_regions);
 }
 
 static void end_work(void *self, const Work *work) {
   HostChecks *checks = self;
   pending_lock(&checks->pending);
-  missing_sync_note(checks, work, checks->issue);
+  if (work->has_waited) checks->followed = shelf_take(&checks->waiting, work, checks->followed);
+  missing_sync_note(checks, work, checks->followed->issue);
   collect_touches(checks, work);
-  if (checks->gathers) {
-    VEC_FOR_EACH (touch, &checks->touches) touch->issue = checks->issue;
+  if (checks->followed->gathers) {
+    VEC_FOR_EACH (touch, &checks->touches) touch->issue = checks->followed->issue;
     stream_race_check(checks, &checks->touches);
     VEC_FOR_EACH (touch, &checks->touches) pending_add(&checks->pending, *touch);
-    protection_admit_device(&checks->protection, false);
+    protection_admit_device(&checks->protection, checks->waiting.waiting.count);
     VEC_FOR_EACH (touch, &checks->touches)
       protection_update(&checks->protection, touch->region, touch->bytes.hull);
+    if (order_precedes_host(&checks->order, checks->followed->issue.epoch))
+      protection_retire(&checks->protection, &checks->order);
   }
   pending_unlock(&checks->pending);
 }
@@ -154,6 +193,7 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
 
 const WorkObserver stream_order_check = {.begin_work = begin_work,
                                          .can_replay = can_replay,
+                                         .steps_aside = steps_aside,
                                          .end_work = end_work,
                                          .stream_created = stream_created,
                                          .stream_follows = stream_follows,

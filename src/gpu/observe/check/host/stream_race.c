@@ -69,6 +69,10 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
   finding.notes[finding.note_count++] = arena_format(
       &arena, "both touch %s of %s", range_phrase(&arena, common, site ? site->element_bytes : 0),
       region_phrase(&arena, later->region));
+  const Issue *first = &earlier->issue;
+  if (first->kind == WORK_COPY && !first->graph.serial && !strstr(first->call.name, "Async"))
+    finding.notes[finding.note_count++] =
+        "a copy to the device may return before its data has arrived";
   channel_finding(&finding);
   // The reader ran first here, and so found nothing written yet.
   if (earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)
@@ -86,16 +90,25 @@ static bool store_same_value(const Touch *a, const Touch *b) {
          hull.end - hull.begin <= sizeof a->value && !memcmp(a->value, b->value, sizeof a->value);
 }
 
+// A small copy or fill sets or reads a flag of a kernel that waits on flags.
+static bool passes_flag(const Touch *transfer, const Touch *flag) {
+  enum { FLAG_BYTES = 64 };
+  return (transfer->issue.kind == WORK_COPY || transfer->issue.kind == WORK_FILL) &&
+         transfer->bytes.hull.end - transfer->bytes.hull.begin <= FLAG_BYTES &&
+         mode_is_strong(flag->mode) && flag->issue.kernel->may_wait;
+}
+
 static bool conflict(const Touch *earlier, const Touch *later) {
   return (mode_writes(earlier->mode) || mode_writes(later->mode)) &&
          !(mode_is_strong(earlier->mode) && mode_is_strong(later->mode)) &&
-         !store_same_value(earlier, later);
+         !store_same_value(earlier, later) && !passes_flag(later, earlier);
 }
 
 // Two kernels with fences may order themselves through a flag in memory.
 static bool hands_over(const Touch *earlier, const Touch *later) {
-  return earlier->mode == TOUCH_SIGNAL && earlier->issue.kernel->has_fine_ordering &&
-         mode_is_strong(later->mode);
+  return passes_flag(earlier, later) ||
+         (earlier->mode == TOUCH_SIGNAL && earlier->issue.kernel->has_fine_ordering &&
+          mode_is_strong(later->mode));
 }
 
 // Either way the later stream counts as having waited, so one missing wait gives one finding. The

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/wording.h"
 
 typedef struct MaskSighting {
   Sighting seen;
@@ -145,8 +146,16 @@ static void report_deadlock(Inspection *inspection) {
               "only %u of the %" PRIu64 " blocks fit on the device at once, and the rest "
               "start when those end: to wait for all blocks, end the kernel and launch another",
               launch->resident_blocks, dim3_volume(launch->grid));
-    add_note(&finding, "the virtual GPU runs a kernel to its end when it is launched, so neither "
-                       "later host code nor a later kernel can end the wait");
+    if (launch->polls_host_memory) {
+      finding.message = "the kernel waits for the host, and the host waits for the kernel";
+      finding.help =
+          "set the flag before the call that waits; `cudaMemcpy` and `cudaFree` wait for "
+          "the kernel too";
+    } else {
+      add_note(&finding, "work in the same stream, or in the default stream, starts only when this "
+                         "kernel has ended, and so cannot end its wait");
+    }
+    add_host_location(&finding, launch->awaited_by, "the host waits here for the kernel to end");
   } else if (kind == WAIT_GRID && !launch->is_cooperative) {
     finding.kind = FINDING_API_ERROR;
     finding.message = "the kernel synchronizes its grid, but was not launched cooperatively";
