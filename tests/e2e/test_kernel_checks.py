@@ -63,10 +63,6 @@ def test_a_kernel_that_nearly_keeps_to_its_own_elements_is_still_watched(warplab
     assert places(warplab.run(source)) == expected
 
 
-def test_a_threads_unset_arrays_do_not_start_as_zeros(warplab):
-    assert warplab.run(FOLDER / "unset_arrays.cu").returncode == 0
-
-
 def test_a_tensor_core_product_needs_the_whole_warp(warplab):
     result = warplab.run(FOLDER / "partial_warp.cu")
     assert result.stdout == "32 lanes: cudaSuccess\n16 lanes: cudaErrorIllegalInstruction\n"

@@ -15,7 +15,6 @@ static inline const char *ptx_kernel(Arena *arena, const char *body) {
       arena,
       ".version 7.0\n.target sm_80\n.address_size 64\n"
       ".global .u32 counter;\n"
-      ".extern .func __ubsan_handle_out_of_bounds(.param .b64 test, .param .b64 index);\n"
       ".visible .entry k(.param .u64 out, .param .u64 in, .param .u32 n) {\n"
       ".shared .align 4 .b8 tile[1024];\n"
       ".reg .b32 %%r<10>, %%n, %%t, %%i; .reg .b64 %%d<10>, %%out, %%in; .reg .pred %%p<4>;\n"

@@ -5,6 +5,7 @@
 #include "gpu/engine/image.h"
 #include "gpu/engine/lanes.h"
 #include "gpu/engine/screen.h"
+#include "gpu/ir/check.h"
 
 typedef struct Launch Launch;
 
@@ -84,19 +85,19 @@ typedef struct {
   bool ends_kernel;
 } Fault;
 
-// An index outside the declared length of an array, caught by a test that the compiler inserted.
+// One of the toolchain's tests failed for the actor's lanes.
 typedef struct {
-  Actor actor; // one lane
-  SourceLoc where;
-  const char *array_type; // as "'float[16][16]'"
-  int64_t index;
-} BadIndex;
+  Actor actor;
+  const Check *check;
+  int64_t a, b; // the first lane's operands
+} FailedCheck;
 
 // Where an undefined value came from: the earliest thread at that place in the source.
 typedef struct {
   SourceLoc where;
   const char *kernel;
   Dim3 grid_size, block_size, block, thread;
+  const LocalVariable *variable; // that was never set; NULL for a load or a shuffle
   bool from_shuffle;
   bool in_flight;       // of a load: an asynchronous copy was still filling the bytes
   bool is_blank;        // of a load: see mark_is_blank
@@ -115,7 +116,7 @@ static inline bool origin_is_earlier(const Origin *a, const Origin *b) {
   return dim3_flatten(a->block_size, a->thread) < dim3_flatten(b->block_size, b->thread);
 }
 
-typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE } UseKind;
+typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINTF, USE_STORE, USE_COPY } UseKind;
 
 // The rules of the instructions in which a warp handles a matrix, each with its `value`.
 typedef enum {
@@ -193,7 +194,9 @@ typedef struct {
 
   // The rest are mishaps, which come one at a time.
   void (*fault)(void *state, const Fault *fault);
-  void (*bad_index)(void *state, const BadIndex *index);
+  void (*failed_check)(void *state, const FailedCheck *failed);
+  // A kernel's malloc of so many bytes gave the actor's lane a null pointer.
+  void (*heap_full)(void *state, const Actor *actor, uint64_t bytes);
   void (*undefined_use)(void *state, const Actor *actor, UseKind use, const Origin *origin);
   // A format has a conversion, such as "%zu", that a card's printf does not know.
   void (*bad_conversion)(void *state, const Actor *actor, const char *conversion);

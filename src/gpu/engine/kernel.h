@@ -17,5 +17,5 @@ static inline LaunchConstants launch_constants(const Launch *launch) {
   return (LaunchConstants){{grid.x, grid.y, grid.z},
                            {block.x, block.y, block.z},
                            launch->parameters,
-                           launch->kernel->variable_addresses};
+                           .variable_addresses = launch->kernel->variable_addresses};
 }

@@ -14,8 +14,9 @@
   SPECIAL(ASSERT_FAIL, assert_fail)                                                                \
   SPECIAL(MALLOC, malloc)                                                                          \
   SPECIAL(FREE, free)                                                                              \
-  SPECIAL(DEVICE_CALL, device_call) /* of the device's runtime */                                  \
-  SPECIAL(BAD_INDEX, bad_index)                                                                    \
+  SPECIAL(DEVICE_CALL, device_call)   /* of the device's runtime */                                \
+  SPECIAL(CHECK, check)               /* see gpu/ir/check.h */                                     \
+  SPECIAL(UNSET, unset)               /* gives in[CHECK_A], undefined where it fails */            \
   SPECIAL(MATRIX_ORDER, matrix_order) /* the whole warp must be here */                            \
   SPECIAL(MATRIX_TILE, matrix_tile)   /* checks in: address, stride */                             \
   SPECIAL(MATRIX_ROWS, matrix_rows)   /* checks in: the addresses of rows */                       \

@@ -1,5 +1,6 @@
 // A step: one operation of the graph, with its operands and what else it needs to know.
 #pragma once
+#include "gpu/ir/check.h"
 #include "gpu/ir/math_library.h"
 #include "gpu/ir/matrix.h"
 #include "gpu/ir/ops.h"
@@ -103,7 +104,9 @@ typedef union {
   CopyDetail copy;
   ControlDetail control;
   const MathFunction *math;
-  int rounding; // a mode of <fenv.h>
+  const Check *check;
+  const LocalVariable *variables; // of OP_UNSET: the last of its function's
+  int rounding;                   // a mode of <fenv.h>
 } Detail;
 
 enum { MAX_OUTPUTS = 4, MAX_INPUTS = 6 };

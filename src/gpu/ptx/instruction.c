@@ -90,9 +90,10 @@ static PtxOperand negated(Parser *p) {
   return result;
 }
 
-// single = symbolic | address | "{" operands "}" | negated | constant
+// single = symbolic | address | "{" operands "}" | negated | string | constant
 static PtxOperand single(Parser *p) {
   if (token_is_name(p->token)) return symbolic(p);
+  if (p->token.kind == TOKEN_STRING) return parse_string(p);
   if (token_is(p->token, "[")) return address(p);
   if (token_is(p->token, "{") && parser_enter(p)) {
     parser_advance(p);

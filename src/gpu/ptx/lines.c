@@ -24,6 +24,13 @@ static void append_unquoted(Text *text, Token string) {
   }
 }
 
+PtxOperand parse_string(Parser *p) {
+  Text text = {0};
+  text_format(&text, "\"");
+  append_unquoted(&text, parser_advance(p));
+  return (PtxOperand){.kind = OPERAND_SPECIAL, .name = text_move(p->arena, &text)};
+}
+
 // file = ".file" integer string? string ("," integer)*
 // With two strings the first is a directory.
 void parse_file(Parser *p) {

@@ -141,6 +141,9 @@ PtxOperand parse_branch_targets(Parser *p);
 
 // lines.c
 void lines_read_files(Parser *p);
+// Only the toolchain's `check` has such an operand. Its name is a quotation mark and then its
+// bytes.
+PtxOperand parse_string(Parser *p);
 void parse_file(Parser *p);
 void parse_loc(Parser *p);
 // At the end of a function.

@@ -10,6 +10,7 @@
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/embed.h"
 #include "tool/toolchain/install.h"
+#include "tool/toolchain/ir/options.h"
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/nvcc_rules.h"
 #include "tool/toolchain/prelude.h"
@@ -55,10 +56,10 @@ static void add_device_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "--cuda-device-only", "-S", "-O2", "-Xclang",
               "-target-feature", "-Xclang", PTX_VERSION, "-fstrict-aliasing", "-Xclang",
               "-new-struct-path-tbaa", "-ffp-contract=fast-honor-pragmas");
-  // Without these, the optimizer erases a constant overrun of a local array unreported.
+  // For ir/checks, which finds arrays' lengths and variables' names by these.
   if (step->plan->request->check)
     STRINGS_ADD(&step->arena, command, "-Xclang", "-fsanitize=array-bounds", "-Xclang",
-                "-fsanitize-recover=array-bounds");
+                "-fsanitize-recover=array-bounds", "-fno-discard-value-names");
 }
 
 // Whether a user's flag can change what cuda_runtime.h and the headers under it mean.
@@ -107,6 +108,7 @@ static bool add_plugin(BuildStep *step, Pass pass, Strings *command) {
   if (!plugin) return step_fail(step, STATUS_UNSUPPORTED, "%s", diag.message);
   STRINGS_ADD(arena, command, arena_format(arena, "-fplugin=%s", plugin),
               arena_format(arena, "-fpass-plugin=%s", plugin));
+  if (step->plan->request->check) STRINGS_ADD(arena, command, "-mllvm", ("-warplab=" OPTION_CHECK));
   if (pass == PASS_HOST) nvcc_rules_add_host_options(step, command);
   return true;
 }
@@ -163,8 +165,7 @@ static void add_optimizer_flags(BuildStep *step, Strings *command) {
               "-enable-memcpyopt-without-libcalls=false",
               // The vector combiner would move a float4's load to the line that uses its fields.
               "-disable-vector-combine",
-              // Loops with a fixed count unroll about as far as with nvcc, even when tests of
-              // bounds make them look larger.
+              // Loops with a fixed count unroll about as far as with nvcc.
               "-unroll-threshold=900",
               // Like accesses that end an if and its else stay apart, since a merged one has
               // neither's line.

@@ -120,7 +120,7 @@ TEST(variation_flows_from_branches) {
 static const KernelArguments ARGUMENTS = {0x300000000000, 0x310000000000, 1000};
 
 static Forms *forms_of(const Graph *graph) {
-  return analyze_forms(graph, (LaunchConstants){{3, 2, 1}, {64, 4, 1}, &ARGUMENTS, NULL});
+  return analyze_forms(graph, (LaunchConstants){{3, 2, 1}, {64, 4, 1}, &ARGUMENTS, NULL, false});
 }
 
 #define STORE_AT_R1 "mul.wide.s32 %d1, %r1, 4; add.u64 %d1, %out, %d1; st.global.u32 [%d1], 0;"

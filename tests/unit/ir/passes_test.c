@@ -120,16 +120,14 @@ TEST(narrow_halves_a_shared_pointer_unless_all_of_it_is_used) {
   assert_int_equal(count_steps(graph, OP_add_u64), 1);
 }
 
-TEST(bounds_tests_stand_for_no_instruction) {
-  Graph *graph = graph_after(
-      "bounds-tests", "setp.lt.u32 %p1, %t, 16; @%p1 bra good; { .param .b64 a; .param .b64 b;"
-                      "st.param.b64 [a], 0; st.param.b64 [b], 0;"
-                      "call.uni __ubsan_handle_out_of_bounds, (a, b); }"
-                      "good: setp.eq.u32 %p1, %t, 0; @%p1 st.global.u32 [%out], 0;");
-  assert_int_equal(nth_step(graph, OP_lt_u32, 0)->site.unit, UNIT_NONE);
-  assert_int_equal(nth_step(graph, OP_BRANCH, 0)->site.unit, UNIT_NONE);
-  assert_int_equal(nth_step(graph, OP_BRANCH, 1)->site.unit, UNIT_BRANCH);
-  assert_int_equal(graph_run(graph, 0)->in_bounds, run_of(graph, nth_step(graph, OP_eq_u32, 0)));
+TEST(checks_stand_for_no_instruction) {
+  Graph *graph = graph_after("bounds-tests",
+                             "add.u32 %r1, %t, 1; sub.u32 %r2, %t, %r1;"
+                             "check.index.s32 %r2, 16, \"'int[16]'\"; st.global.u32 [%out], %r1;");
+  assert_int_equal(nth_step(graph, OP_add_u32, 0)->site.unit, UNIT_INTEGER);
+  assert_int_equal(nth_step(graph, OP_sub_u32, 0)->site.unit, UNIT_NONE);
+  assert_int_equal(nth_step(graph, OP_CHECK, 0)->site.unit, UNIT_NONE);
+  assert_string_equal(nth_step(graph, OP_CHECK, 0)->detail.check->array_type, "'int[16]'");
 }
 
 TEST(first_guesses_are_only_the_loads_that_a_swap_verifies) {
@@ -222,7 +220,7 @@ int main(void) {
       cmocka_unit_test(dead_code_goes_but_still_counts_as_a_cards_instructions),
       cmocka_unit_test(dead_code_takes_a_cycle_and_an_atomics_result_but_no_load),
       cmocka_unit_test(narrow_halves_a_shared_pointer_unless_all_of_it_is_used),
-      cmocka_unit_test(bounds_tests_stand_for_no_instruction),
+      cmocka_unit_test(checks_stand_for_no_instruction),
       cmocka_unit_test(first_guesses_are_only_the_loads_that_a_swap_verifies),
       cmocka_unit_test(sites_number_the_steps_and_sum_them_up),
       cmocka_unit_test(a_dump_shows_the_passes_that_were_named),

@@ -120,10 +120,12 @@ const Insn *exec_assert_fail(Warp *w, const Insn *in) {
 
 const Insn *exec_malloc(Warp *w, const Insn *in) {
   FOR_EACH_LANE (lane, w->active) {
-    const Region *piece =
-        heap_allocate(w->block->grid->launch->memory, lane_get(w, in->in[0], lane),
-                      w->block->grid->launch->heap_bytes, site_of(w, in)->where);
+    uint64_t bytes = lane_get(w, in->in[0], lane);
+    const Region *piece = heap_allocate(w->block->grid->launch->memory, bytes,
+                                        w->block->grid->launch->heap_bytes, site_of(w, in)->where);
     lane_set(w, in->out[0], lane, piece ? piece->address : 0);
+    Actor actor = actor_of(w, in->site, lane_bit(lane));
+    if (!piece && bytes) NOTIFY_MISHAP(w->block, heap_full, &actor, bytes);
   }
   return in + 1;
 }
@@ -139,37 +141,5 @@ const Insn *exec_free(Warp *w, const Insn *in) {
                   (Fault){.kind = FAULT_BAD_FREE, .address = address, .region = piece});
   }
   w->effects++;
-  return go_on(w, in);
-}
-
-// What clang passes to __ubsan_handle_out_of_bounds. A type is two 16-bit fields and its name.
-typedef struct {
-  uint64_t file;
-  uint32_t line, column;
-  uint64_t array_type, index_type;
-} BoundsTest;
-
-static void announce_bad_index(Warp *w, const Insn *in, unsigned lane) {
-  BoundsTest test;
-  uint16_t index_type[2];
-  Text type = {0};
-  if (access_read(w, in, lane, lane_get(w, in->in[0], lane), &test, sizeof test) &&
-      access_read(w, in, lane, test.index_type, index_type, sizeof index_type) &&
-      access_read_string(w, in, lane, test.array_type + sizeof index_type, MAX_TEXT_BYTES, &type)) {
-    // The index comes zero-extended; its type gives the sign, and the width as a power of two.
-    unsigned unused = index_type[1] >> 1 < 6 ? 64 - (1U << (index_type[1] >> 1)) : 0;
-    int64_t index = (int64_t)(lane_get(w, in->in[1], lane) << unused);
-    BadIndex bad = {.actor = actor_of(w, in->site, lane_bit(lane)),
-                    .where = {site_of(w, in)->where.file, test.line, test.column},
-                    .array_type = text_string(&type),
-                    .index =
-                        index_type[1] & 1 ? index >> unused : (int64_t)((uint64_t)index >> unused)};
-    NOTIFY_MISHAP(w->block, bad_index, &bad);
-  }
-  text_free(&type);
-}
-
-const Insn *exec_bad_index(Warp *w, const Insn *in) {
-  FOR_EACH_LANE (lane, w->active) announce_bad_index(w, in, lane);
   return go_on(w, in);
 }

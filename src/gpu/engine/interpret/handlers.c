@@ -1,5 +1,6 @@
 // Chooses each instruction's handlers, from the widest instruction set that the processor has.
 #include "base/processor.h"
+#include "gpu/engine/interpret/checks.h"
 #include "gpu/engine/interpret/simd/variants.h"
 #include "gpu/engine/interpret/translation.h"
 #include "gpu/engine/schedule/gang.h"
@@ -42,7 +43,9 @@ static void choose_for(const Variant *variant, Insn *in) {
     in->run = variant->gang_access(in);
   } else {
     in->step = in->op == OP_MATRIX ? variant->matrix : special[in->op];
-    in->run = in->op < OP_JUMP ? gang_step_each : variant->control(in->op);
+    in->run = in->op == OP_CHECK ? gang_check
+              : in->op < OP_JUMP ? gang_step_each
+                                 : variant->control(in->op);
   }
 }
 

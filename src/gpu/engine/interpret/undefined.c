@@ -130,12 +130,15 @@ static void mark_stacks(Region *local) {
 
 // The stack is where a compiler keeps registers and arguments, so a store to it is no use yet.
 // Nor is one to shared memory: a scan may run over a tile's unwritten tail and never look there.
-// A plain copy is none anywhere, unless it took the bytes before they had arrived.
+// A plain copy is none anywhere, unless it took the bytes before they had arrived, or is of a
+// thread's own variable that has no members.
 static bool store_is_use(const Warp *w, const Region *region, uint8_t origin) {
   if (region->kind == REGION_LOCAL) return false;
   bool is_scratch = region->kind == REGION_SHARED && region->marks;
-  return (origin & COMPUTED && !is_scratch) ||
-         origin_get(origins_of(w), origin % COMPUTED).in_flight;
+  if (origin & COMPUTED && !is_scratch) return true;
+  Origin source = origin_get(origins_of(w), origin % COMPUTED);
+  return source.in_flight ||
+         (source.variable && source.variable->kind != VARIABLE_STRUCT && !is_scratch);
 }
 
 bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region *region,
@@ -145,7 +148,8 @@ bool undefined_store(Warp *w, const Insn *in, unsigned k, unsigned lane, Region 
   if (!(shade.bits << (64 - 8 * bytes))) return false;
   bool is_local = region->kind == REGION_LOCAL;
   if (store_is_use(w, region, shade.origin)) {
-    taint_announce_use(w, in, lane_bit(lane), USE_STORE, shade.origin);
+    taint_announce_use(w, in, lane_bit(lane), shade.origin & COMPUTED ? USE_STORE : USE_COPY,
+                       shade.origin);
     return false;
   }
   if (is_local && !region->marks) mark_stacks(region);
@@ -195,6 +199,31 @@ static bool admit_store(const Warp *w, const Access *access) {
 
 bool undefined_admit(const Warp *w, const Insn *in, const Access *access) {
   return in->op == OP_LOAD ? admit_load(w, in, access) : admit_store(w, access);
+}
+
+static uint8_t number_variable(const Warp *w, const Insn *in, unsigned lane, uint64_t number) {
+  Origin origin = origin_at(w, in->site, lane);
+  origin.variable = in->detail.variables;
+  while (origin.variable->number != number && origin.variable->earlier)
+    origin.variable = origin.variable->earlier;
+  origin.where = origin.variable->where;
+  return origin_number(origins_of(w), &origin);
+}
+
+void undefined_variable(Warp *w, const Insn *in, LaneMask unset) {
+  become_tainted(w);
+  uint64_t number = 0;
+  uint8_t origin = 0;
+  FOR_EACH_LANE (lane, w->active) {
+    Shade shade = taint_get(w, in->in[CHECK_A], lane);
+    if (has_lane(unset, lane)) {
+      uint64_t shadow = lane_get(w, in->in[CHECK_B], lane);
+      if (shadow >> SHADOW_NUMBER_SHIFT != number || !origin)
+        origin = number_variable(w, in, lane, number = shadow >> SHADOW_NUMBER_SHIFT);
+      shade = (Shade){UINT64_MAX, shadow & SHADOW_IS_COPY ? origin : origin | COMPUTED};
+    }
+    taint_set(w, in->out[0], lane, shade);
+  }
 }
 
 void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources) {

@@ -25,6 +25,9 @@ void undefined_atomic(Warp *w, const Insn *in, unsigned lane, Region *region, ui
 void undefined_use_memory(Warp *w, const Insn *in, unsigned lane, const Region *region,
                           uint64_t offset, uint32_t bytes, UseKind use);
 
+// Shades the result of an OP_UNSET, whose variable is unset in these lanes.
+void undefined_variable(Warp *w, const Insn *in, LaneMask unset);
+
 // The lanes of `group` completed a shuffle, in which each read the lane that `sources` gives.
 void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources);
 // They completed a vote, match or reduction. In a ballot each lane decides only its own bit.

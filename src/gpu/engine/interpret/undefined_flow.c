@@ -278,6 +278,7 @@ const Insn *undefined_step(Warp *w, const Insn *in) {
     use_inputs(w, in, ACCESS_DATA, in->in_count, USE_ATOMIC);
     return access_slowly(w, in);
   }
+  if (in->op == OP_CHECK || in->op == OP_UNSET) return in->step(w, in);
   if (in->op == OP_COLLECT) return collect(w, in);
   if (in->op == OP_MATRIX) return multiply_matrices(w, in);
   if (in->op < OP_JUMP) {

@@ -82,6 +82,8 @@ bool form_constant(Forms *forms, Value value, int64_t *constant) {
 }
 
 bool launch_constant(const LaunchConstants *launch, Preset preset, uint64_t *bits) {
+  if (launch->has_only_block && preset.kind != PRESET_CONSTANT && preset.kind != PRESET_BLOCK_DIM)
+    return false;
   switch (preset.kind) {
   case PRESET_CONSTANT: *bits = preset.bits; return true;
   case PRESET_PARAMETER:

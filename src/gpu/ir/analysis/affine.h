@@ -32,6 +32,7 @@ typedef struct {
   uint32_t grid[AXES], block[AXES];
   const void *parameters;
   const uint64_t *variable_addresses;
+  bool has_only_block; // it stands for any launch of such blocks, and `grid` is a bound
 } LaunchConstants;
 
 // False if these do not decide the preset.

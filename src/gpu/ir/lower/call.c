@@ -18,7 +18,6 @@ static const Builtin BUILTINS[] = {
     {"__assertfail", OP_ASSERT_FAIL, 5},
     {"malloc", OP_MALLOC, 1},
     {"free", OP_FREE, 1},
-    {"__ubsan_handle_out_of_bounds", OP_BAD_INDEX, 2},
     {"__warplab_expf", OP_library_exp_f32, 1},
     {"__warplab_exp2f", OP_ex2_f32, 1},
     {"__warplab_logf", OP_library_log_f32, 1},
@@ -119,9 +118,8 @@ static void lower_builtin(Lowering *l, const char *name) {
   const PtxOperand *to = results->item_count ? &results->items[0] : NULL;
   Value target = to && to->kind == OPERAND_VARIABLE ? passed_value(l, to) : NO_VALUE;
   Width width = target ? graph_value(l->graph, target)->width : WIDTH_64;
-  l->cost = (Site){.unit = op == OP_BAD_INDEX ? UNIT_NONE : UNIT_LIBRARY,
-                   .flops = math != NULL,
-                   .is_double = math && width == WIDTH_64};
+  l->cost =
+      (Site){.unit = UNIT_LIBRARY, .flops = math != NULL, .is_double = math && width == WIDTH_64};
   Step *step = add_step(l, op);
   step->site.spelling = name;
   if (op == OP_MATH) step->detail.math = math;

@@ -66,6 +66,7 @@ const LoweringRule CONTROL_RULES[] = {
     {"bra", lower_branch, 1},
     {"brx", lower_branch_table, 2},
     {"call", lower_call, 3},
+    {"check", lower_check, 2},
     {"ret", lower_return, 0},
     {"exit", lower_return, 0},
     {"trap", lower_trap, 0},

@@ -26,6 +26,7 @@ typedef struct {
   uint32_t frame_bytes; // up to the arguments of its calls
   uint32_t *runs_at;    // by instruction index: the run that a label starts there, or 0
   uint32_t run;         // the one being filled
+  const LocalVariable *local_variables; // the last that a `check` has declared
   // The instruction being lowered:
   const PtxInstruction *insn;
   uint64_t taken_modifiers;
@@ -145,6 +146,9 @@ void access_values(Lowering *l, Op op, LoweredAddress address, unsigned element_
 Step *meet(Lowering *l, Op op, int mode, const Value *inputs, size_t count);
 // The step after that, whose outputs are the value and the predicate that each thread gets.
 Step *collect_results(Lowering *l);
+
+// check.c
+void lower_check(Lowering *l);
 
 // call.c
 void place_variables(Lowering *l);

@@ -1,4 +1,4 @@
-// It all happens within a stretch of code that has no branch but the tests of array bounds.
+// It all happens within a stretch of code that has no branch.
 #include "gpu/observe/profile/overlap.h"
 
 #include "gpu/engine/kernel.h"
@@ -88,16 +88,10 @@ void find_overlaps(const Kernel *kernel, PlannedSite *planned) {
   const Graph *graph = &kernel->graph;
   uint32_t *depths = alloc_zeroed(graph->values.count, sizeof *depths), deepest = 0;
   uint32_t *lengths = alloc_zeroed(graph->values.count, sizeof *lengths), longest = 0;
-  bool *visited = alloc_zeroed(graph->runs.count, sizeof *visited);
   Stretch stretch = {.planned = planned};
-  for (uint32_t first = 0; first < graph->runs.count; first++) {
+  VEC_FOR_EACH (run, &graph->runs) {
     stretch.steps.count = 0;
-    for (uint32_t r = first; r != NO_RUN && !visited[r];) {
-      const Run *run = graph_run(graph, r);
-      visited[r] = true;
-      VEC_FOR_EACH (step, &run->steps) VEC_PUSH(&stretch.steps, step);
-      r = run->in_bounds;
-    }
+    VEC_FOR_EACH (step, &run->steps) VEC_PUSH(&stretch.steps, step);
     find_overlapping_loads(&stretch, depths, &deepest);
     find_chains(&stretch, lengths, &longest);
     for (size_t i = 0; i < stretch.steps.count; i++)
@@ -106,7 +100,6 @@ void find_overlaps(const Kernel *kernel, PlannedSite *planned) {
         merge(&stretch, i, bytes);
   }
   VEC_FREE(&stretch.steps);
-  free(visited);
   free(depths);
   free(lengths);
 }

@@ -7,13 +7,6 @@ void ir_add_attribute(const Ir *ir, LLVMValueRef value, const char *name, uint64
       LLVMCreateEnumAttribute(ir->context, ir_attribute_kind(name), number));
 }
 
-// A failed test of an array's bounds changes none of the program's memory. Otherwise the optimizer
-// would load again after each test, and a kernel would count differently with checks on.
-void ir_spare_bounds_tests(const Ir *ir, LLVMValueRef function) {
-  if (LLVMIsDeclaration(function) && !strcmp(ir_name(function), "__ubsan_handle_out_of_bounds"))
-    ir_add_attribute(ir, function, "memory", IR_ONLY_INACCESSIBLE_MEMORY);
-}
-
 // A load that is lifted out of its `if` races in threads that never read the variable. LLVM
 // speculates none in a function meant for its race detector, and that mark alone adds no code.
 void ir_deny_speculation(const Ir *ir, LLVMValueRef function) {

@@ -2,6 +2,7 @@
 // A value follows those that end in "=".
 #pragma once
 
+#define OPTION_CHECK "check"
 #define OPTION_KEEP_TIMED_WORK "keep-timed-work"
 
 // nvcc's rules hold only with this one. It names clang's list of the headers that were included.

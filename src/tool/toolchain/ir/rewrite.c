@@ -2,15 +2,17 @@
 #include "tool/toolchain/ir/rewrite.h"
 
 #include "base/alloc.h"
+#include "tool/toolchain/ir/checks/checks.h"
 #include "tool/toolchain/ir/nvcc/review.h"
 #include "tool/toolchain/ir/options.h"
 
-static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_spare_bounds_tests,
-                                         ir_deny_speculation, ir_allow_unset_arguments,
-                                         ir_export_instantiation};
+static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_deny_speculation,
+                                         ir_allow_unset_arguments, ir_export_instantiation};
 // The type tags go last, since the rules before them read them.
 static IrRule *const INSTRUCTION_RULES[] = {ir_allow_unset_arguments, ir_believe_casts,
                                             ir_widen_copy, ir_align_array, ir_drop_type_tags};
+
+static IrRule *const CHECK_RULES[] = {ir_test_indices, ir_test_barriers, ir_declare_variables};
 
 const char *ir_option(const Ir *ir, const char *word) {
   for (const char *const *option = ir->options; *option; option++)
@@ -32,30 +34,65 @@ static void rewrite_device_code(const Ir *ir) {
   FOR_EACH_FUNCTION (function, ir->module) {
     if (LLVMGetIntrinsicID(function)) continue;
     for (size_t i = 0; i < COUNT_OF(FUNCTION_RULES); i++) FUNCTION_RULES[i](ir, function);
+    for (size_t i = 0; i < COUNT_OF(CHECK_RULES) && ir_option(ir, OPTION_CHECK); i++)
+      CHECK_RULES[i](ir, function);
     for (size_t i = 0; i < COUNT_OF(INSTRUCTION_RULES); i++)
       ir_apply_to_instructions(ir, function, INSTRUCTION_RULES[i]);
   }
 }
 
-bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
-  Arena arena = {0};
-  Map sources = {0}, users_files = {0};
+typedef struct {
+  Arena arena;
+  Map sources, users_files;
+} IrStore;
+
+static Ir open_module(IrStore *store, LLVMModuleRef module, const char *const *options) {
   LLVMContextRef context = LLVMGetModuleContext(module);
-  Ir ir = {.arena = &arena,
-           .context = context,
-           .builder = LLVMCreateBuilderInContext(context),
-           .module = module,
-           .is_device = text_starts_with(LLVMGetTarget(module), "nvptx"),
-           .options = options,
-           .sources = &sources,
-           .users_files = &users_files};
+  return (Ir){.arena = &store->arena,
+              .context = context,
+              .builder = LLVMCreateBuilderInContext(context),
+              .module = module,
+              .is_device = text_starts_with(LLVMGetTarget(module), "nvptx"),
+              .options = options,
+              .sources = &store->sources,
+              .users_files = &store->users_files};
+}
+
+static void close_module(const Ir *ir) {
+  LLVMDisposeBuilder(ir->builder);
+  map_free(ir->sources);
+  map_free(ir->users_files);
+  arena_free(ir->arena);
+}
+
+bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
+  IrStore store = {0};
+  Ir ir = open_module(&store, module, options);
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
   if (ir.is_device) rewrite_device_code(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);
-  LLVMDisposeBuilder(ir.builder);
-  map_free(&sources);
-  map_free(&users_files);
-  arena_free(&arena);
+  close_module(&ir);
   return is_legal;
+}
+
+static bool revisit(const Ir *ir, IrStage stage, LLVMValueRef function, const IrRanges *ranges) {
+  bool is_checked = ir_option(ir, OPTION_CHECK);
+  if (stage == IR_SIMPLIFIED) return ir_test_overflows(ir, is_checked), true;
+  if (!is_checked) return false;
+  if (stage == IR_INLINED) return ir_test_pointers(ir, function);
+  bool has_changed = ir_drop_needless_tests(ir, function, ranges);
+  if (stage == IR_UNROLLED) return has_changed;
+  ir_follow_unset_values(ir, function);
+  ir_emit_tests(ir, function);
+  return true;
+}
+
+bool ir_revisit(IrStage stage, LLVMModuleRef module, LLVMValueRef function,
+                const char *const *options, const IrRanges *ranges) {
+  IrStore store = {0};
+  Ir ir = open_module(&store, module, options);
+  bool has_changed = ir.is_device && revisit(&ir, stage, function, ranges);
+  close_module(&ir);
+  return has_changed;
 }

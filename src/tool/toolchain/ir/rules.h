@@ -39,7 +39,7 @@ void ir_apply_to_instructions(const Ir *ir, LLVMValueRef function, IrRule *rule)
 
 // For functions, declared or defined.
 IrRule ir_drop_library_lines, ir_export_instantiation;
-IrRule ir_spare_bounds_tests, ir_deny_speculation;
+IrRule ir_deny_speculation;
 // For instructions.
 IrRule ir_believe_casts, ir_widen_copy, ir_align_array, ir_drop_type_tags;
 // For both.

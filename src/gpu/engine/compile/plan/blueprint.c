@@ -22,6 +22,7 @@ static size_t note_uses(Blueprint *plan, const Stage *stage, uint32_t r) {
   size_t cost = COST_OF_RUN;
   const Run *run = graph_run(plan->graph, r);
   VEC_FOR_EACH (step, &run->steps) {
+    if (plan->is_proved[step->number]) continue;
     for (unsigned k = 0; k < step->in_count; k++) note_use(plan, stage, step->in[k], r);
     cost += step->op == OP_LOAD ? COST_OF_LOAD : op_is_access(step->op) ? COST_OF_STORE : 1;
   }
@@ -117,6 +118,7 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
   }
   plan_nans(plan);
   plan_covers(plan);
+  plan_proofs(plan);
   size_t steps = 0;
   VEC_FOR_EACH (stage, &plan->stages)
     VEC_FOR_EACH (node, &stage->nodes)

@@ -79,6 +79,7 @@ typedef struct {
   RunPlan *runs;
   ValuePlan *values;
   uint8_t *covers; // by site: see covers.c
+  bool *is_proved; // by site: see proofs.c
   bool *loop_is_cut, *loop_diverges;
   VEC(Stage) stages; // a called function is one
   bool is_ragged;    // some threads may have ended while others go on to a stage
@@ -98,6 +99,8 @@ bool plan_waits(Blueprint *plan, Stage *stage);
 // covers.c
 enum { COVERS_STORE = 1, IS_COVERED };
 void plan_covers(Blueprint *plan);
+// proofs.c
+void plan_proofs(Blueprint *plan);
 // nans.c
 void plan_nans(Blueprint *plan);
 bool step_shows_nan(const Blueprint *plan, const Step *step, unsigned operand);

@@ -94,6 +94,7 @@ static LaneShape shape_of_step(const Blueprint *plan, const Step *step, uint32_t
   for (unsigned k = 0; k < step->in_count; k++)
     if (shape_at(plan, step->in[k], run).kind == SHAPE_UNKNOWN) return (LaneShape){0};
   if (op_is_lanewise(step->op)) return pattern_of_step(plan, step, run, &shape), shape;
+  if (step->op == OP_UNSET) return shape_at(plan, step->in[CHECK_A], run);
   if (step->op == OP_COLLECT) return collected_step(plan, run)->op == OP_BARRIER ? shape : VECTOR;
   if (step->op != OP_LOAD || !access_has_one_place(plan, step)) return VECTOR;
   for (unsigned k = 0; k < ACCESS_DATA; k++) {

@@ -20,7 +20,6 @@ static bool is_compiled(const Blueprint *plan, const Run *run, const Step *step)
   case OP_ASSERT_FAIL:
   case OP_MALLOC:
   case OP_FREE:
-  case OP_BAD_INDEX:
   case OP_COPY_START:
   case OP_COPY_COMMIT:
   case OP_COPY_WAIT:

@@ -136,18 +136,18 @@ void write_lanewise(IrWriter *w, const Step *step) {
   value_set(w, step->out[0], out);
 }
 
-// The test of an array's index says `index < length`, or `length - 1 < index`. For a pattern, the
-// scalar tells that all is well. Returns whether it may not be.
-static const char *may_fail_index_test(IrWriter *w, Value condition, bool is_bad) {
+// The test of an array's index fails if `length <= index`. For a pattern, the scalar tells that all
+// is well. Returns whether it may not be.
+static const char *may_fail_index_test(IrWriter *w, Value condition) {
   const Step *test = graph_step_of(w->graph, condition);
   uint64_t length;
-  if (!test || (test->op != OP_lt_u32 && test->op != OP_lt_u64) ||
-      !known_bits(w->plan, test->in[!is_bad], &length) || length >= INT32_MAX ||
-      !value_is_at_hand(w, test->in[is_bad]))
+  if (!test || (test->op != OP_le_u32 && test->op != OP_le_u64) ||
+      !known_bits(w->plan, test->in[0], &length) || length >= INT32_MAX ||
+      !value_is_at_hand(w, test->in[1]))
     return NULL;
-  ValueBundle index = value_get(w, test->in[is_bad]);
+  ValueBundle index = value_get(w, test->in[1]);
   PatternRange range = shape_range(&index.shape);
-  int64_t room = (int64_t)length + is_bad - (range.most - range.least);
+  int64_t room = (int64_t)length - (range.most - range.least);
   if (index.shape.kind != SHAPE_PATTERN || room <= 0) return NULL;
   const char *type = scalar_type(index.width), *may_fail = "false";
   FOR_EACH_CHUNK(u, w) {
@@ -163,7 +163,7 @@ void write_guard(IrWriter *w, Value condition, bool is_bad) {
   ValueBundle holds = value_get(w, condition);
   if (holds.shape.is_common)
     return ir_end_if(w, ir(w, "xor i1 %s, %d", holds.part[0], !is_bad), BLOCK_ABANDONED);
-  const char *may_fail = may_fail_index_test(w, condition, is_bad);
+  const char *may_fail = is_bad ? may_fail_index_test(w, condition) : NULL;
   const char *after = may_fail ? ir_if_rare(w, may_fail) : NULL;
   Masks failing = {0};
   FOR_EACH_CHUNK(u, w) {

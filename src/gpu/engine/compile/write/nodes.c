@@ -96,6 +96,12 @@ static void write_step(IrWriter *w, const Step *step) {
   if (op_is_lanewise(step->op)) return write_lanewise(w, step);
   if (op_is_access(step->op)) return write_access(w, step);
   switch (step->op) {
+  case OP_CHECK:
+    if (!w->plan->is_proved[step->number]) write_guard(w, step->in[CHECK_FAILS], true);
+    return;
+  case OP_UNSET:
+    write_guard(w, step->in[CHECK_FAILS], true);
+    return value_set(w, step->out[0], value_get_bits(w, step->in[CHECK_A]));
   case OP_MATH: return write_math(w, step);
   case OP_CALL: return write_call(w, step);
   case OP_COLLECT: return write_collect(w, step);

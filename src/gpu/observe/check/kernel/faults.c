@@ -285,10 +285,7 @@ static void add_other_lines(Inspection *inspection, Finding *finding, const size
     if (groups[i] != group) continue;
     finding->count += other->seen.count;
     const Site *site = site_of(inspection, other);
-    bool is_new = finding->location_count < room;
-    for (size_t k = 0; k < finding->location_count; k++)
-      is_new &= !is_same_line(finding->locations[k].source, site->where);
-    if (is_new)
+    if (finding->location_count < room && !has_line(finding, site->where))
       add_location(finding, site->where, SAY(inspection, "this %s is invalid too", noun_for(site)));
   }
 }

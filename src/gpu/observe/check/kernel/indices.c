@@ -1,32 +1,12 @@
-// Indices outside an array's declared length, which the compiler's own tests catch even where it
-// then erases the access, or where the access lands in a neighbouring local array.
+// Indices outside an array's declared length, and pointers that leave a thread's own variable. The
+// toolchain's tests catch these even where the access is erased, or lands in another variable.
 #include <inttypes.h>
-#include <string.h>
 
+#include "gpu/observe/check/kernel/failures.h"
 #include "gpu/observe/check/kernel/source.h"
-#include "gpu/observe/check/kernel/words.h"
 
-typedef struct IndexSighting {
-  Sighting seen;
-  BadIndex index;
-} IndexSighting;
-
-static void on_bad_index(void *self, const BadIndex *index) {
-  Inspection *inspection = self;
-  IndexSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->seen.indices) {
-    if (compare_places(known->index.where, index->where) == 0 &&
-        strcmp(known->index.array_type, index->array_type) == 0)
-      found = known;
-  }
-  if (!found) {
-    const char *type = SAY(inspection, "%s", index->array_type);
-    VEC_PUSH(&inspection->seen.indices, (IndexSighting){.index.array_type = type});
-    found = &VEC_LAST(&inspection->seen.indices);
-  }
-  if (sighting_add(&found->seen, &index->actor))
-    found->index = (BadIndex){index->actor, index->where, found->index.array_type, index->index};
-}
+static const char LENGTH_HELP[] =
+    "the last valid index is the length minus 1: check the loop's bounds, or make the array longer";
 
 static unsigned count_dimensions(const char *type) {
   const char *meaning = strstr(type, "(aka ");
@@ -35,57 +15,99 @@ static unsigned count_dimensions(const char *type) {
   return count;
 }
 
-static bool is_same_array(const Inspection *inspection, size_t a, size_t b) {
-  const IndexSighting *sightings = inspection->seen.indices.items;
-  return strcmp(sightings[a].index.array_type, sightings[b].index.array_type) == 0 &&
-         sightings[a].index.index == sightings[b].index.index;
+// One access may be tested both ways.
+static bool is_same_array(const Inspection *inspection, size_t first, size_t second) {
+  const FailureSighting *a = &inspection->seen.indices.items[first],
+                        *b = &inspection->seen.indices.items[second];
+  if (a->check->kind > CHECK_WRITE || b->check->kind > CHECK_WRITE) return false;
+  if ((a->check->kind == CHECK_INDEX) != (b->check->kind == CHECK_INDEX))
+    return is_same_line(a->where, b->where);
+  if (a->check->kind == CHECK_INDEX)
+    return !strcmp(a->check->array_type, b->check->array_type) && a->a == b->a;
+  return !compare_places(a->check->variable.where, b->check->variable.where);
 }
 
-static int by_place(const void *left, const void *right) {
-  const IndexSighting *a = left, *b = right;
-  return compare_places(a->index.where, b->index.where);
+// False if there is nothing to say.
+static bool describe_index(Inspection *inspection, const FailureSighting *bad, Finding *finding) {
+  // The compiler's test does not say whether the array is a row of a larger one; the source does.
+  Expression expression = source_subscript_at(inspection, bad->where);
+  if (expression.is_address || faults_overran_at(inspection, bad->where)) return false;
+  bool is_row = expression.subscripts > count_dimensions(bad->check->array_type);
+  const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
+  finding->only_warns = is_row || !expression.name;
+  finding->message =
+      SAY(inspection, "index %" PRId64 " is outside %s%s", bad->a, is_row ? "a row of " : "", name);
+  finding->help = is_row
+                      ? "this lands in another row; if that is meant, declare the array with one "
+                        "dimension, and otherwise check the order and range of the indices"
+                      : LENGTH_HELP;
+  add_location(finding, bad->where,
+               SAY(inspection, "%s indexes an array of type %s",
+                   say_thread(inspection, &bad->seen.actor), bad->check->array_type));
+  return true;
+}
+
+static void describe_pointer(Inspection *inspection, const FailureSighting *bad, Finding *finding) {
+  const Check *check = bad->check;
+  int64_t size = check->element_bytes ? check->element_bytes : 1;
+  int64_t element = (bad->a < 0 ? bad->a - size + 1 : bad->a) / size;
+  const char *verb = check->kind == CHECK_READ ? "read" : "write";
+  finding->message =
+      SAY(inspection, "%s %s `%s`", verb, bad->a < 0 ? "before the start of" : "past the end of",
+          check->variable.name);
+  add_location(finding, bad->where,
+               SAY(inspection, "%s %ss element %" PRId64 "%s",
+                   say_thread(inspection, &bad->seen.actor), verb, element,
+                   bad->a < 0
+                       ? ""
+                       : SAY(inspection, ", but there is room for only %" PRId64, bad->b / size)));
+  add_location(finding, check->variable.where, "declared here");
+  finding->help = bad->a < 0 ? "an index is negative: check where the loop starts, and how far the "
+                               "pointer was moved back"
+                             : LENGTH_HELP;
 }
 
 static void report(Inspection *inspection, const size_t *groups, size_t first) {
-  const IndexSighting *sighting = &inspection->seen.indices.items[first];
-  const BadIndex *bad = &sighting->index;
-  // The compiler's test does not say whether the array is a row of a larger one; the source does.
-  Expression expression = source_subscript_at(inspection, bad->where);
-  if (expression.is_address || faults_overran_at(inspection, bad->where)) return;
-  bool is_row = expression.subscripts > count_dimensions(bad->array_type);
-  const char *name = expression.name ? SAY(inspection, "`%s`", expression.name) : "an array";
+  const FailureSighting *all = inspection->seen.indices.items, *example = &all[first];
   Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, 0);
-  finding.only_warns = is_row || !expression.name;
-  finding.message = SAY(inspection, "index %" PRId64 " is outside %s%s", bad->index,
-                        is_row ? "a row of " : "", name);
-  finding.help = is_row ? "this lands in another row; if that is meant, declare the array with one "
-                          "dimension, and otherwise check the order and range of the indices"
-                        : "the last valid index is the length minus 1: check the loop's bounds, or "
-                          "make the array longer";
-  add_location(&finding, bad->where,
-               SAY(inspection, "%s indexes an array of type %s",
-                   say_thread(inspection, &bad->actor), bad->array_type));
+  bool is_said =
+      example->check->kind == CHECK_INDEX && describe_index(inspection, example, &finding);
+  // A row's overrun that also leaves the whole variable is an error.
   for (size_t i = first; i < inspection->seen.indices.count; i++) {
-    const IndexSighting *other = &inspection->seen.indices.items[i];
-    if (groups[i] != first) continue;
-    finding.count += other->seen.count;
-    if (!is_same_line(other->index.where, finding.locations[finding.location_count - 1].source))
-      add_location(&finding, other->index.where, "the same happens here");
+    if (groups[i] != first || all[i].check->kind == CHECK_INDEX || (is_said && !finding.only_warns))
+      continue;
+    finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, 0);
+    describe_pointer(inspection, example = &all[i], &finding);
+    is_said = true;
+  }
+  if (!is_said) return;
+  for (size_t i = first; i < inspection->seen.indices.count; i++) {
+    if (groups[i] != first ||
+        (all[i].check->kind == CHECK_INDEX) != (example->check->kind == CHECK_INDEX))
+      continue;
+    finding.count += all[i].seen.count;
+    if (!has_line(&finding, all[i].where))
+      add_location(&finding, all[i].where, "the same happens here");
   }
   // This finding names the array, which the stack's own cannot.
   if (!finding.only_warns) faults_forget_local_overruns(inspection);
   channel_finding(&finding);
 }
 
-static void end_launch(void *self, const Launch *launch) {
-  Inspection *inspection = self;
-  (void)launch;
-  size_t count = inspection->seen.indices.count;
-  if (!count) return;
-  qsort(inspection->seen.indices.items, count, sizeof(IndexSighting), by_place);
-  const size_t *groups = group_related(inspection, count, is_same_array);
-  for (size_t i = 0; i < count; i++)
-    if (groups[i] == i) report(inspection, groups, i);
+bool overran_variable(const Inspection *inspection, const LocalVariable *variable) {
+  VEC_FOR_EACH (bad, &inspection->seen.indices) {
+    const char *name = bad->check->kind == CHECK_INDEX
+                           ? source_subscript_at((Inspection *)inspection, bad->where).name
+                           : bad->check->variable.name;
+    if (name && !strcmp(name, variable->name)) return true;
+  }
+  return false;
 }
 
-const Observer index_check = {.bad_index = on_bad_index, .end_launch = end_launch};
+void report_indices(Inspection *inspection) {
+  size_t count = inspection->seen.indices.count;
+  const size_t *groups = group_related(inspection, count, is_same_array);
+  for (size_t i = 0; i < count; i++)
+    if (groups[i] == i && inspection->seen.indices.items[i].check->kind <= CHECK_WRITE)
+      report(inspection, groups, i);
+}

@@ -1,7 +1,7 @@
-// Uses of undefined values to findings, at the load or shuffle that made the value.
+// Uses of undefined values to findings, at the variable, load or shuffle that made the value.
 #include <string.h>
 
-#include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/kernel/failures.h"
 #include "gpu/observe/check/wording.h"
 
 typedef struct UseSighting {
@@ -29,6 +29,7 @@ static void on_undefined_use(void *self, const Actor *actor, UseKind use, const 
 // A read that races may or may not come first, and one after a dropped store never had a chance.
 static bool is_consequence(const Inspection *inspection, const Origin *origin) {
   if (origin->from_shuffle) return waits_found_outsiders(inspection);
+  if (origin->variable) return overran_variable(inspection, origin->variable);
   return races_involve(inspection, origin->where, &origin->region) ||
          faults_dropped_store(inspection, &origin->region);
 }
@@ -81,6 +82,28 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
                     "or zero a total with `cudaMemset`, before the launch";
 }
 
+// A copy of an array may hold spare elements that nothing will look at.
+static void describe_variable(Inspection *inspection, const UseSighting *sighting,
+                              Finding *finding) {
+  static const char *const parts[] = {
+      [VARIABLE_SCALAR] = "", [VARIABLE_ARRAY] = "an element of ", [VARIABLE_STRUCT] = "part of "};
+  const LocalVariable *variable = sighting->origin.variable;
+  finding->only_warns =
+      variable->is_sum || (variable->kind == VARIABLE_ARRAY && sighting->use == USE_COPY);
+  finding->message = SAY(inspection, "%s`%s` is %s before it is set", parts[variable->kind],
+                         variable->name, variable->is_sum ? "added to" : "used");
+  add_location(finding, variable->where,
+               SAY(inspection, "declared without a value, and %s has not given it one",
+                   say_origin_thread(inspection, &sighting->origin)));
+  if (variable->is_sum)
+    add_note(finding, "it starts at 0 here, as it often does on a card; but nothing promises that");
+  finding->help = SAY(inspection,
+                      "a thread's variables start out as garbage: %s `%s` where it is "
+                      "declared, with `= %s`, or set it on every path before it is used",
+                      variable->is_sum ? "zero" : "give a value to", variable->name,
+                      variable->kind == VARIABLE_SCALAR ? "0" : "{}");
+}
+
 static void describe_early_read(Inspection *inspection, const Origin *origin, Finding *finding) {
   finding->kind = FINDING_RACE;
   finding->message =
@@ -98,6 +121,8 @@ static void describe_early_read(Inspection *inspection, const Origin *origin, Fi
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
   const Origin *a = &inspection->seen.uses.items[first].origin,
                *b = &inspection->seen.uses.items[second].origin;
+  if (a->variable || b->variable)
+    return a->variable && b->variable && !compare_places(a->where, b->where);
   return a->from_shuffle == b->from_shuffle &&
          (is_same_line(a->where, b->where) || a->region.address == b->region.address);
 }
@@ -112,11 +137,15 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
                                       [USE_ADDRESS] = "is used in an address",
                                       [USE_ATOMIC] = "goes into an atomic",
                                       [USE_PRINTF] = "is printed",
-                                      [USE_STORE] = "goes into a result that is stored"};
+                                      [USE_STORE] = "goes into a result that is stored",
+                                      [USE_COPY] = "is stored"};
   const Origin *origin = &sighting->origin;
   Finding finding = start_finding(inspection, FINDING_UNINITIALIZED_READ, count);
   finding.kernel = origin->kernel;
-  if (origin->from_shuffle)
+  bool is_load = !origin->from_shuffle && !origin->variable;
+  if (origin->variable)
+    describe_variable(inspection, sighting, &finding);
+  else if (origin->from_shuffle)
     describe_shuffle(inspection, origin, &finding);
   else if (origin->in_flight)
     describe_early_read(inspection, origin, &finding);
@@ -125,10 +154,10 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
   SourceLoc used = site_at(inspection, sighting->seen.actor.site)->where;
   if (!is_same_line(used, origin->where))
     add_location(&finding, used, SAY(inspection, "the value %s here", verbs[sighting->use]));
-  if (!origin->from_shuffle && !origin->in_flight)
+  if (is_load && !origin->in_flight)
     explain_unwritten(&inspection->arena, &finding, &origin->region, origin->offset,
                       origin->element_bytes, origin->is_blank);
-  if (!origin->from_shuffle) add_region(inspection, &finding, &origin->region);
+  if (is_load) add_region(inspection, &finding, &origin->region);
   channel_finding(&finding);
 }
 

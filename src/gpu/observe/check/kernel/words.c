@@ -100,6 +100,12 @@ void add_location(Finding *finding, SourceLoc where, const char *label) {
     finding->locations[finding->location_count++] = (Location){.source = where, .label = label};
 }
 
+bool has_line(const Finding *finding, SourceLoc where) {
+  for (size_t k = 0; k < finding->location_count; k++)
+    if (is_same_line(finding->locations[k].source, where)) return true;
+  return false;
+}
+
 void add_note(Finding *finding, const char *note) {
   if (finding->note_count < FINDING_MAX_NOTES) finding->notes[finding->note_count++] = note;
 }

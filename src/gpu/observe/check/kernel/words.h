@@ -32,6 +32,7 @@ const char *say_element(Inspection *inspection, const Region *region, int64_t of
 
 Finding start_finding(const Inspection *inspection, FindingKind kind, uint64_t count);
 void add_location(Finding *finding, SourceLoc where, const char *label);
+bool has_line(const Finding *finding, SourceLoc where);
 void add_note(Finding *finding, const char *note);
 // The lines that allocated and freed the region, and which argument leads to it.
 void add_region(Inspection *inspection, Finding *finding, const Region *region);
