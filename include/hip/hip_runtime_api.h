@@ -18,6 +18,7 @@
 
 #include "hip_version.h"
 #include "warplab_errors.h"
+#include "warplab_modules.h"
 #include "warplab_names.h"
 
 #if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)

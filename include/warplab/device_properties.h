@@ -5,9 +5,13 @@
 // Marks what CUDA 13 no longer has. It works here, with a warning that names today's form.
 #define WARPLAB_REMOVED(today) __attribute__((deprecated("CUDA 13 removed this; use " today)))
 
+#ifndef CU_UUID_HAS_BEEN_DEFINED // cuda.h has it too
+#define CU_UUID_HAS_BEEN_DEFINED
 typedef struct CUuuid_st {
   char bytes[16];
-} cudaUUID_t;
+} CUuuid;
+#endif
+typedef struct CUuuid_st cudaUUID_t;
 
 // Copying the whole struct is no use of its removed members.
 #pragma GCC diagnostic push

@@ -1,6 +1,6 @@
 // The C++ overloads of the runtime API: typed pointers, symbols by reference, kernels by name.
 #pragma once
-#include "../cuda_runtime_api.h"
+#include "block_size.h"
 
 #ifdef __cplusplus
 #include "registration.h"
@@ -213,32 +213,17 @@ WARPLAB_WRAPPER cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sh
                                                      blockSize);
 }
 
-// The largest of the block sizes that keep the most threads resident.
+template <class Function> size_t __warplab_shared_bytes(void *function, int threads) {
+  return (size_t)(*(Function *)function)(threads);
+}
+
 template <class SharedBytesOf, class T>
 WARPLAB_WRAPPER cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
     int *minGridSize, int *blockSize, T func, SharedBytesOf sharedBytesOf, int blockSizeLimit = 0,
     unsigned flags = 0) {
-  if (!minGridSize || !blockSize) return cudaErrorInvalidValue;
-  cudaFuncAttributes kernel;
-  cudaError_t error = ::cudaFuncGetAttributes(&kernel, (const void *)func);
-  if (error) return error;
-  int multiprocessors = 0, warp = 0;
-  ::cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
-  ::cudaDeviceGetAttribute(&warp, cudaDevAttrWarpSize, 0);
-  int limit = kernel.maxThreadsPerBlock;
-  if (blockSizeLimit > 0 && blockSizeLimit < limit) limit = blockSizeLimit;
-
-  int bestSize = 0, bestBlocks = 0;
-  for (int size = limit; size > 0; size = (size - 1) / warp * warp) {
-    int blocks = 0;
-    error = ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-        &blocks, (const void *)func, size, (size_t)sharedBytesOf(size), flags);
-    if (error) return error;
-    if (blocks * size > bestBlocks * bestSize) bestSize = size, bestBlocks = blocks;
-  }
-  *minGridSize = bestBlocks * multiprocessors;
-  *blockSize = bestSize;
-  return cudaSuccess;
+  return __warplab_best_block_size(minGridSize, blockSize, (const void *)func,
+                                   __warplab_shared_bytes<SharedBytesOf>, &sharedBytesOf,
+                                   blockSizeLimit, flags);
 }
 
 template <class SharedBytesOf, class T>

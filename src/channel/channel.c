@@ -6,7 +6,6 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "channel/dialect/dialect.h"
 #include "channel/finding_text.h"
 #include "channel/host_lines.h"
 #include "channel/journal.h"
@@ -24,7 +23,7 @@ typedef struct KernelError {
 } KernelError;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool uses_hip_names;
+static Translator *translate;
 static struct ChannelState {
   Journal journal;
   bool has_failed;
@@ -87,9 +86,9 @@ static void print_finding(Arena *arena, Finding finding) {
 }
 
 static void use_dialect(Arena *arena, const char **prose) {
-  if (!*prose || !uses_hip_names) return;
+  if (!*prose || !translate) return;
   Text translated = {0};
-  dialect_to_hip(&translated, *prose);
+  translate(&translated, *prose);
   *prose = text_move(arena, &translated);
 }
 
@@ -246,15 +245,16 @@ bool channel_prints_findings(void) {
   return !settings_current()->channel || settings_current()->echo;
 }
 
-void channel_use_hip_names(void) { uses_hip_names = true; }
+void channel_use_names(Translator *translator) { translate = translator; }
 
-void channel_refused(const char *message, const char *kernel, Location where) {
-  channel_finding(&(Finding){.kind = FINDING_UNSUPPORTED,
-                             .message = message,
-                             .help = "`--gpu real` runs the program on a card, if there is one",
-                             .kernel = kernel,
-                             .locations = {where},
-                             .location_count = 1});
+void channel_refused(const char *message, const char *help, const char *kernel, Location where) {
+  channel_finding(
+      &(Finding){.kind = FINDING_UNSUPPORTED,
+                 .message = message,
+                 .help = help ? help : "`--gpu real` runs the program on a card, if there is one",
+                 .kernel = kernel,
+                 .locations = {where},
+                 .location_count = 1});
 }
 
 void channel_interrupted(const char *kernel, SourceLoc where) {

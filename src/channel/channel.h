@@ -3,6 +3,7 @@
 // findings on standard error instead. Every function is safe from any thread, and copies what it
 // needs.
 #pragma once
+#include "base/text.h"
 #include "base/vec.h"
 #include "channel/record.h"
 
@@ -31,12 +32,14 @@ void channel_withdraw_errors(FindingKind kind, const char *kernel);
 bool channel_has_errors(void);
 // Whether findings are printed as they occur.
 bool channel_prints_findings(void);
-// From now on, findings say hipMalloc for cudaMalloc, and so on.
-void channel_use_hip_names(void);
+// From now on, findings say hipMalloc or cuMemAlloc for cudaMalloc, and so on. It takes a function
+// of dialect.h, or NULL.
+typedef void Translator(Text *out, const char *text);
+void channel_use_names(Translator *translator);
 
-// The program needs something that warplab does not support. The message names it, and `kernel`
-// may be NULL. The command then ends with status 122.
-void channel_refused(const char *message, const char *kernel, Location where);
+// The program needs something that warplab does not support. The message names it; `help` and
+// `kernel` may be NULL. The command then ends with status 122.
+void channel_refused(const char *message, const char *help, const char *kernel, Location where);
 
 // A signal stopped the program while a thread of `kernel` was at `where`.
 void channel_interrupted(const char *kernel, SourceLoc where);

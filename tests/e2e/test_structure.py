@@ -34,7 +34,7 @@ PROCESS_WIDE = {
     "gpu/observe/profile/program_clocks.c": {"leads", "once"},
     # A process has one environment and one journal.
     "channel/settings.c": {"current", "once"},
-    "channel/channel.c": {"state", "lock", "once", "uses_hip_names"},
+    "channel/channel.c": {"state", "lock", "once", "translate"},
     # What a thread has asked of the computer's memory since that was last added up.
     "gpu/memory/room.c": {"own"},
     # Made once, and never changed.

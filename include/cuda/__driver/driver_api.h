@@ -1,20 +1,12 @@
-// In place of CCCL's calls of the driver API, which the virtual GPU lacks. These are the ones
-// behind its streams, events and mdspans, made with the runtime API. One card has one context.
+// In place of CCCL's calls of the driver API, which need more of it than the virtual GPU has. These
+// are the ones behind its streams, events and mdspans.
 #pragma once
 #pragma GCC system_header
 
 #include <cuda/std/__exception/cuda_error.h>
 
+#include "../../cuda.h"
 #include "../../cuda_runtime_api.h"
-
-typedef int CUdevice;
-typedef struct CUctx_st *CUcontext;
-typedef cudaDeviceAttr CUdevice_attribute;
-enum CUmemorytype { CU_MEMORYTYPE_HOST = 1, CU_MEMORYTYPE_DEVICE = 2 };
-enum CUpointer_attribute {
-  CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
-  CU_POINTER_ATTRIBUTE_IS_MANAGED = 8
-};
 
 _CCCL_BEGIN_NAMESPACE_CUDA_DRIVER
 
@@ -32,7 +24,7 @@ inline CUdevice __deviceGet(int __ordinal) { return __ordinal; }
 inline int __cudevice_to_ordinal(CUdevice __device) { return __device; }
 inline int __deviceGetCount() { __WARPLAB_RESULT(int, cudaGetDeviceCount(&__out)); }
 inline int __deviceGetAttribute(CUdevice_attribute __which, CUdevice __device) {
-  __WARPLAB_RESULT(int, cudaDeviceGetAttribute(&__out, __which, __device));
+  __WARPLAB_RESULT(int, cudaDeviceGetAttribute(&__out, (cudaDeviceAttr)__which, __device));
 }
 inline bool __deviceCanAccessPeer(CUdevice __device, CUdevice __peer) {
   __WARPLAB_RESULT(int, cudaDeviceCanAccessPeer(&__out, __device, __peer));
@@ -43,11 +35,18 @@ inline void __deviceGetName(char *__name, int __bytes, int __ordinal) {
   __builtin_snprintf(__name, __bytes, "%s", __properties.name);
 }
 
-inline CUcontext __primaryCtxRetain(CUdevice) { return nullptr; }
-inline cudaError_t __primaryCtxReleaseNoThrow(CUdevice) { return cudaSuccess; }
-inline CUcontext __streamGetCtx(cudaStream_t) { return nullptr; }
-inline void __ctxPush(CUcontext) {}
-inline void __ctxPop() {}
+inline CUcontext __primaryCtxRetain(CUdevice __device) {
+  __demand((cudaError_t)cuInit(0));
+  __WARPLAB_RESULT(CUcontext, (cudaError_t)cuDevicePrimaryCtxRetain(&__out, __device));
+}
+inline cudaError_t __primaryCtxReleaseNoThrow(CUdevice __device) {
+  return (cudaError_t)cuDevicePrimaryCtxRelease(__device);
+}
+inline CUcontext __streamGetCtx(cudaStream_t __stream) {
+  __WARPLAB_RESULT(CUcontext, (cudaError_t)cuStreamGetCtx(__stream, &__out));
+}
+inline void __ctxPush(CUcontext __context) { __demand((cudaError_t)cuCtxPushCurrent(__context)); }
+inline void __ctxPop() { __demand((cudaError_t)cuCtxPopCurrent(nullptr)); }
 
 inline cudaStream_t __streamCreateWithPriority(unsigned __flags, int __priority) {
   __WARPLAB_RESULT(cudaStream_t, cudaStreamCreateWithPriority(&__out, __flags, __priority));

@@ -6,30 +6,73 @@
 
 #include "base/alloc.h"
 
-static const struct {
-  const char *hip, *cuda;
-} name_pairs[] = {
+typedef struct {
+  const char *twin, *cuda;
+} NamePair;
+
+static const NamePair hip_names[] = {
     {"hip/hip_runtime", "cuda_runtime"},
     {"hip/hip_runtime_api", "cuda_runtime_api"},
 #include "name_pairs.inc"
 };
 
+// Those that findings advise.
+static const NamePair driver_names[] = {
+    {"cuMemAlloc", "cudaMalloc"},
+    {"cuMemFree", "cudaFree"},
+    {"cuMemAllocHost", "cudaMallocHost"},
+    {"cuMemFreeHost", "cudaFreeHost"},
+    {"cuMemAllocManaged", "cudaMallocManaged"},
+    {"cuMemHostRegister", "cudaHostRegister"},
+    {"cuMemHostUnregister", "cudaHostUnregister"},
+    {"cuMemcpy", "cudaMemcpy"},
+    {"cuMemcpyAsync", "cudaMemcpyAsync"},
+    {"cuMemcpyHtoD", "cudaMemcpyHostToDevice"},
+    {"cuMemcpyDtoH", "cudaMemcpyDeviceToHost"},
+    {"cuMemcpyDtoD", "cudaMemcpyDeviceToDevice"},
+    {"cuMemsetD8", "cudaMemset"},
+    {"cuCtxSynchronize", "cudaDeviceSynchronize"},
+    {"cuCtxSetCurrent", "cudaSetDevice"},
+    {"cuCtxEnablePeerAccess", "cudaDeviceEnablePeerAccess"},
+    {"cuMemPoolSetAccess", "cudaMemPoolSetAccess"},
+    {"cuStreamSynchronize", "cudaStreamSynchronize"},
+    {"cuStreamWaitEvent", "cudaStreamWaitEvent"},
+    {"CU_STREAM_NON_BLOCKING", "cudaStreamNonBlocking"},
+    {"cuEventRecord", "cudaEventRecord"},
+    {"cuEventSynchronize", "cudaEventSynchronize"},
+    {"cuEventElapsedTime", "cudaEventElapsedTime"},
+    {"cuFuncSetAttribute", "cudaFuncSetAttribute"},
+    {"cuGetErrorString", "cudaGetErrorString"},
+};
+
 static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
-static const char *hip_name(const char *word, size_t length) {
-  if (!memmem(word, length, "cuda", 4)) return NULL;
-  for (size_t i = 0; i < COUNT_OF(name_pairs); i++)
-    if (strncmp(name_pairs[i].cuda, word, length) == 0 && !name_pairs[i].cuda[length])
-      return name_pairs[i].hip;
+static const char *find_twin(const NamePair *pairs, size_t count, const char *word, size_t length) {
+  if (!memmem(word, length, "cu", 2) && strncmp(word, "CU", 2) != 0 &&
+      strncasecmp(word, "nvrtc", 5) != 0)
+    return NULL;
+  for (size_t i = 0; i < count; i++)
+    if (strncmp(pairs[i].cuda, word, length) == 0 && !pairs[i].cuda[length]) return pairs[i].twin;
   return NULL;
 }
 
-void dialect_to_hip(Text *out, const char *text) {
+static void translate(Text *out, const char *text, const NamePair *pairs, size_t count) {
   while (*text) {
     size_t length = 1;
     while (text[length] && is_word_character(text[length]) == is_word_character(*text)) length++;
-    const char *hip = hip_name(text, length);
-    text_append(out, hip ? hip : text, hip ? strlen(hip) : length);
+    const char *twin = find_twin(pairs, count, text, length);
+    text_append(out, twin ? twin : text, twin ? strlen(twin) : length);
     text += length;
   }
+}
+
+void dialect_to_hip(Text *out, const char *text) {
+  translate(out, text, hip_names, COUNT_OF(hip_names));
+}
+
+void dialect_to_driver(Text *out, const char *text) {
+  Arena arena = {0};
+  text = text_replace(&arena, text, "`cudaGetLastError()` after a launch", "`cuLaunchKernel`");
+  translate(out, text, driver_names, COUNT_OF(driver_names));
+  arena_free(&arena);
 }

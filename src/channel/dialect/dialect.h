@@ -8,3 +8,5 @@
 // Appends source code or prose, with each whole word that is a CUDA name replaced by HIP's, and
 // <cuda_runtime.h> by <hip/hip_runtime.h>. The rest is unchanged.
 void dialect_to_hip(Text *out, const char *text);
+// The same for prose that advises a program which has only the driver API.
+void dialect_to_driver(Text *out, const char *text);

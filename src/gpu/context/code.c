@@ -13,6 +13,11 @@ CodeFile *code_add(Context *context, const char *ptx) {
   return file;
 }
 
+CodeFile *code_add_apart(Context *context, Image *image, const char *ptx, Diag *diag) {
+  CodeFile file = {context, .module = image_add_module(image, ptx, strlen(ptx), diag)};
+  return file.module ? arena_copy(&context->platform->lasting, &file, sizeof file) : NULL;
+}
+
 void code_withdraw(CodeFile *file) { file->ptx = NULL; }
 
 void code_reset(Context *context) {
@@ -42,6 +47,7 @@ static bool parse(CodeFile *file, Failure *failure) {
 // Any file may define what another one uses, so all are parsed together.
 static bool load(const CodeFile *file, Failure *failure) {
   Context *context = file->context;
+  if (file->module && !file->ptx) return true;
   if (!context->image)
     context->image = image_create(context->platform->memory, &context->platform->lasting,
                                   context->device->sm->warp_size);

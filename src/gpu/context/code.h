@@ -22,6 +22,9 @@ typedef struct KernelFunction {
 
 // The text must last until code_withdraw.
 CodeFile *code_add(Context *context, const char *ptx);
+// A file for an image of the caller's, which is linked with none of the context's. It is parsed at
+// once, and lasts as long as that image. NULL on bad PTX.
+CodeFile *code_add_apart(Context *context, Image *image, const char *ptx, Diag *diag);
 // What was parsed already goes on working.
 void code_withdraw(CodeFile *file);
 // Returns kernels' attributes and variables to their first values.

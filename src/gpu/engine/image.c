@@ -50,6 +50,8 @@ void image_destroy(Image *image) {
   free(image);
 }
 
+const PtxModule *image_module_ptx(const Module *module) { return module->linked->ptx; }
+
 unsigned image_module_target(const Module *module) { return module->linked->ptx->target; }
 
 Module *image_add_module(Image *image, const char *ptx, size_t length, Diag *diag) {

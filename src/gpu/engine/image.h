@@ -5,6 +5,7 @@
 #include "gpu/ir/kernel_info.h"
 #include "gpu/memory/memory.h"
 
+typedef struct PtxModule PtxModule;
 typedef struct Image Image;
 typedef struct Module Module;
 typedef struct Kernel Kernel;
@@ -19,6 +20,7 @@ void image_destroy(Image *image);
 // Parses a module. NULL on bad PTX. Add every module before asking for a kernel or variable that
 // refers to it.
 Module *image_add_module(Image *image, const char *ptx, size_t length, Diag *diag);
+const PtxModule *image_module_ptx(const Module *module);
 // What it was compiled for, as 80 for sm_80.
 unsigned image_module_target(const Module *module);
 // Makes a __managed__ variable live in `region`, which gets its first value if `initializes`. Call

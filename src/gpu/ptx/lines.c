@@ -67,6 +67,16 @@ void lines_read_files(Parser *p) {
   }
   p->failed = false;
   *p->diag = (Diag){0};
+  p->own_place =
+      (SourceLoc){map_get(&p->files, &(uint64_t){OWN_FILE_NUMBER}, sizeof(uint64_t)), 1, 0};
+  p->own_next = p->start;
+}
+
+void lines_begin_statement(Parser *p) {
+  if (!p->own_place.file) return;
+  for (; p->own_next < p->token.text; p->own_next++) p->own_place.line += *p->own_next == '\n';
+  p->where = p->own_place;
+  if (p->function && !p->function->where.line) p->function->where = p->where;
 }
 
 static SourceLoc parse_position(Parser *p) {

@@ -58,6 +58,7 @@ static void declaration(Parser *p) {
 // statements = (declaration | block | labelled | instruction | ";")* "}"
 static void statements(Parser *p) {
   while (p->token.kind != TOKEN_END && !token_is(p->token, "}")) {
+    lines_begin_statement(p);
     if (p->token.kind == TOKEN_DIRECTIVE)
       declaration(p);
     else if (parser_accept(p, "{"))

@@ -141,7 +141,7 @@ struct PtxFunction {
   SourceLoc where;              // its first `.loc`
 };
 
-typedef struct {
+typedef struct PtxModule {
   const PtxVariable *const *variables;
   size_t variable_count;
   const PtxFunction *const *functions;

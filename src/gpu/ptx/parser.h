@@ -53,6 +53,8 @@ typedef struct {
   VEC(const PtxFunction *) functions;
   VEC(Alias) aliases;
   unsigned target;
+  SourceLoc own_place; // in the PTX itself, if that is the source; it has reached `own_next`
+  const char *own_next;
 
   // Of the function being parsed:
   PtxFunction *function;
@@ -139,12 +141,14 @@ uint64_t parse_initializer(Parser *p, PtxVariable *variable, const Dimensions *d
 void parse_instruction(Parser *p);
 PtxOperand parse_branch_targets(Parser *p);
 
-// lines.c
+// lines.c. A `.file` with this number names the PTX itself, whose lines then stand for `.loc`.
+enum { OWN_FILE_NUMBER = INT32_MAX };
 void lines_read_files(Parser *p);
 // Only the toolchain's `check` has such an operand. Its name is a quotation mark and then its
 // bytes.
 PtxOperand parse_string(Parser *p);
 void parse_file(Parser *p);
 void parse_loc(Parser *p);
+void lines_begin_statement(Parser *p);
 // At the end of a function.
 void lines_place_lifted_loads(Parser *p);

@@ -15,6 +15,7 @@ typedef enum {
   PHASE_DEVICE_LINK,
   PHASE_HOST_SOURCE,
   PHASE_PTX,
+  PHASE_MODULE, // for the driver API to load
   PHASE_CHECK_SYNTAX,
   PHASE_PREPROCESS,
   PHASE_DEPENDENCIES,
@@ -45,10 +46,11 @@ typedef struct {
   const char *output, *output_folder, *keep_folder, *host_compiler, *standard;
   const char *rule_file, *rule_target; // -MF, -MT
   const char *amd_target;              // the first, as "gfx90a"
-  const char *unsupported;             // a flag that asks for a card's machine code
+  const char *unsupported;             // a flag that asks for a vendor's own kind of code
+  const char *module_kind;             // "cubin", "fatbin" or "genco"
   bool writes_rule, rule_omits_system, rule_has_phony_targets;
   bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage, has_extended_lambda;
-  bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime;
+  bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime, is_device_only;
 } CompilerCall;
 
 // Returns the text of an options file, or NULL with the reason in `diag`.

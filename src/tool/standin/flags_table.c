@@ -46,6 +46,12 @@ static bool note_unsupported(FlagParser *p, const char *value) {
   return true;
 }
 
+static bool note_module_kind(FlagParser *p, const char *value) {
+  (void)value;
+  p->call->module_kind = p->argument + strspn(p->argument, "-");
+  return true;
+}
+
 static bool forward_unknown(FlagParser *p, const char *value) {
   (void)value;
   return p->forwards_unknown = true;

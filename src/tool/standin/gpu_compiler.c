@@ -9,6 +9,7 @@
 #include "base/pattern.h"
 #include "base/process.h"
 #include "base/status.h"
+#include "device/capabilities.h"
 #include "tool/standin/job.h"
 #include "tool/standin/rule.h"
 #include "tool/standin/standin.h"
@@ -44,6 +45,7 @@ static void print_help(const Job *job) {
       "  -c, -dc               make objects\n"
       "  -lib, -shared         make an archive, or a shared library\n"
       "  -ptx, -E, -M          write the PTX, the preprocessed source, or a rule for make\n"
+      "  -cubin, -fatbin       make a module for the driver API\n"
       "  -run                  run the program too\n"
       "  -I, -D, -L, -l, -std  as for any compiler\n"
       "  -Xcompiler, -Xlinker  pass options on\n"
@@ -52,11 +54,8 @@ static void print_help(const Job *job) {
 }
 
 static void list_architectures(const char *prefix) {
-  for (int number = 10; number < 200; number++) {
-    size_t i = 0;
-    while (i < device_count && device_capability(&device_table[i]) != number) i++;
-    if (i < device_count) printf("%s_%d\n", prefix, number);
-  }
+  for (int number = device_next_capability(0); number; number = device_next_capability(number))
+    printf("%s_%d\n", prefix, number);
 }
 
 // CMake finds the toolkit in these lines.
@@ -114,6 +113,10 @@ static const char *output_path(const Job *job, const char *otherwise) {
 static const char *source_output(const Job *job, const Item *source) {
   if (job->call.phase == PHASE_HOST_SOURCE)
     return output_path(job, arena_format(job->arena, "%s.cpp.ii", path_name(source->text)));
+  if (job->call.phase == PHASE_MODULE)
+    return output_path(job, job_name_after(job, source->text,
+                                           arena_format(job->arena, ".%s", job->call.module_kind),
+                                           NULL));
   const char *extension = job->call.phase == PHASE_PTX ? ".ptx" : ".o";
   if (job->call.phase == PHASE_COMPILE || job->call.phase == PHASE_PTX)
     return output_path(job, job_name_after(job, source->text, extension, NULL));
@@ -248,8 +251,8 @@ static bool check_items(const Job *job, Diag *diag) {
     // The host's compiler replaces a vendor's library, so that need not exist.
     if (!path && !call->is_dry_run && !pattern_matches("lib*", path_name(item->text)))
       return diag_error(diag, "there is no file %s", item->text);
-    if (item->kind != ITEM_GPU_SOURCE &&
-        (call->phase == PHASE_PTX || call->phase == PHASE_HOST_SOURCE))
+    if (item->kind != ITEM_GPU_SOURCE && (call->phase == PHASE_PTX || call->phase == PHASE_MODULE ||
+                                          call->phase == PHASE_HOST_SOURCE))
       return diag_error(diag, "%s is no GPU source, so it has no device code; -x cu makes it one",
                         item->text);
   }
@@ -259,7 +262,8 @@ static bool check_items(const Job *job, Diag *diag) {
     return diag_error(diag, "-o would overwrite the source %s; name the output after -o",
                       call->output);
   bool is_per_source = call->phase == PHASE_COMPILE || call->phase == PHASE_HOST_SOURCE ||
-                       call->phase == PHASE_PTX || call->phase == PHASE_PREPROCESS;
+                       call->phase == PHASE_PTX || call->phase == PHASE_MODULE ||
+                       call->phase == PHASE_PREPROCESS;
   if (is_per_source && call->output && sources > 1)
     return diag_error(diag, "-o names one output, but there are %zu sources", sources);
   return sources || (files && !is_per_source) || diag_error(diag, "no input file was named");
@@ -269,18 +273,15 @@ static int refuse_product(const Job *job, const char *flag) {
   if (job->card)
     return standin_refuse(arena_format(
         job->arena, "hipcc: error: warplab's stand-in does not take %s; call nvcc for it\n", flag));
-  if (strstr(flag, "llvm"))
-    return standin_refuse(refusal_of(job->arena, job->name, REFUSAL_AMD_CODE, flag));
-  return standin_refuse(arena_format(
-      job->arena,
-      "%s: error: the virtual GPU does not support the driver API, whose modules %s makes\n"
-      "help: on a machine with a card, use `--gpu real`\n",
-      job->name, flag));
+  const char *feature = strstr(flag, "llvm") ? REFUSAL_AMD_CODE : "NVIDIA's intermediate code";
+  return standin_refuse(refusal_of(job->arena, job->name, feature, flag));
 }
 
 static int build(Job *job) {
   Diag diag;
   if (job->call.unsupported) return refuse_product(job, job->call.unsupported);
+  if (job->card && job->call.module_kind)
+    return refuse_product(job, arena_format(job->arena, "--%s", job->call.module_kind));
   if (job->card && job->call.phase == PHASE_HOST_SOURCE) return refuse_product(job, "-cuda");
   if (!check_items(job, &diag) || !target_check(job, &diag) ||
       !(job->scratch = folder_make_temporary(job->arena, NULL, "warplab-compiler", &diag)))

@@ -1,6 +1,7 @@
 // A source and the flags of nvcc or hipcc come in, and go to the toolchain or, for host code, to
 // the host's compiler.
 #include "tool/standin/job.h"
+#include "gpu/ptx/sources.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -66,6 +67,11 @@ int job_run_host(const Job *job, const char *const *arguments, Strings *files) {
 
 static bool is_preprocessing(const Job *job) {
   return job->call.phase == PHASE_PREPROCESS || job->call.phase == PHASE_DEPENDENCIES;
+}
+
+static bool makes_module(const Job *job) {
+  return job->call.phase == PHASE_MODULE ||
+         (job->call.phase == PHASE_COMPILE && job->call.is_device_only);
 }
 
 static int compile_host_source(const Job *job, const Item *source, const char *output,
@@ -134,7 +140,8 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   // An object may run under any options later, so it always has the tests that checks need.
   return (BuildRequest){.product = product,
                         .device = standin_device(),
-                        .check = product == PRODUCT_OBJECT || product == PRODUCT_ASSEMBLY,
+                        .check = product == PRODUCT_OBJECT || product == PRODUCT_ASSEMBLY ||
+                                 makes_module(job),
                         .colour = terminal_wants_colour(stderr),
                         .inputs = inputs.items,
                         .compile_flags = flags.items,
@@ -187,12 +194,28 @@ static int compile_to_host_source(const Job *job, const char *source, const char
   return job_write(job, output, text, strlen(text));
 }
 
+// PTX, whatever its name says. It ends in a zero, since programs load it from memory as it is.
+static int compile_to_module(const Job *job, const char *source, const char *output,
+                             Strings *files) {
+  Arena *arena = job->arena;
+  Diag diag;
+  const char *path = path_join(arena, job->scratch, "module.ptx");
+  int status = compile_gpu_source(job, source, PRODUCT_PTX, path, files);
+  if (status || job->call.is_dry_run) return status;
+  const char *ptx = file_read(arena, path, NULL, &diag),
+             *text = file_read(arena, source, NULL, &diag);
+  if (!ptx || !text) return standin_fail(job->name, "%s", diag.message);
+  ptx = ptx_carry_source(arena, ptx, source, path_absolute(arena, source), text);
+  return job_write(job, output, ptx, strlen(ptx) + 1);
+}
+
 int job_compile(const Job *job, const Item *source, const char *output, Strings *files) {
   const CompilerCall *call = &job->call;
   if (job->card) return job_compile_for_card(job, source, output, files);
   if (source->kind != ITEM_GPU_SOURCE) return compile_host_source(job, source, output, files);
   if (call->phase == PHASE_HOST_SOURCE)
     return compile_to_host_source(job, source->text, output, files);
+  if (makes_module(job)) return compile_to_module(job, source->text, output, files);
   BuildProduct product = is_preprocessing(job)      ? PRODUCT_PREPROCESSED
                          : call->phase == PHASE_PTX ? PRODUCT_PTX
                                                     : PRODUCT_OBJECT;

@@ -53,5 +53,6 @@ NvccCall target_choose(const Job *job) {
   return (NvccCall){.architecture = number < devices ? number : 0,
                     .is_for_one_card = chosen && pattern_matches("*[0-9][af]", chosen),
                     .lacks_extended_lambda = !job->call.has_extended_lambda,
-                    .is_whole_program = !job->call.is_relocatable && job->call.phase != PHASE_PTX};
+                    .is_whole_program = !job->call.is_relocatable && job->call.phase != PHASE_PTX &&
+                                        job->call.phase != PHASE_MODULE};
 }

@@ -18,6 +18,8 @@ static const struct {
     {"CPLUS_INCLUDE_PATH", "cccl", true},
     {"CPLUS_INCLUDE_PATH", "include", true},
     {"LIBRARY_PATH", "lib64", true},
+    // For a program that opens libcuda by name, as Python's packages do.
+    {"LD_LIBRARY_PATH", "../driver", true},
     {"CMAKE_PREFIX_PATH", "", true},
     {"CUDA_HOME", "", false},
     {"CUDA_PATH", "", false},

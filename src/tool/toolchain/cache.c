@@ -21,12 +21,6 @@ enum {
   ABANDONED_SECONDS = 6 * 60 * 60 // a scratch folder this old belongs to a killed command
 };
 
-const char *cache_usual_folder(Arena *arena) {
-  const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-  if (base && *base == '/') return path_join(arena, base, "warplab");
-  return home && *home == '/' ? path_join(arena, home, ".cache/warplab") : NULL;
-}
-
 static bool is_usable(const char *folder) {
   struct statvfs disk;
   return folder_make(folder, NULL) && access(folder, R_OK | W_OK | X_OK) == 0 &&

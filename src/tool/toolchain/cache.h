@@ -3,14 +3,14 @@
 // needs no lock, and whatever is damaged is just built again.
 #pragma once
 #include "base/diag.h"
+#include "base/places.h"
 #include "tool/toolchain/depends.h"
 
 // Names a second cache, for precompiled headers alone. A sandbox may be shown all of that one.
 #define SHARED_PRELUDES "WARPLAB_PRELUDES"
 
-// The parts of the usual folder, which share one limit on size. What a part holds goes by its time
-// of modification, the oldest first.
-#define CACHE_BUILDS "build"
+// These and CACHE_BUILDS are the parts of the usual folder, which share one limit on size. What a
+// part holds goes by its time of modification, the oldest first.
 #define CACHE_PRELUDES "preludes"
 #define CACHE_LABS "labs"
 
@@ -25,8 +25,6 @@ typedef struct {
   Depends depends;
 } CacheEntry;
 
-// Where the cache belongs, or NULL if the user has no home.
-const char *cache_usual_folder(Arena *arena);
 bool cache_open(Arena *arena, Cache *cache, Diag *diag);
 // A folder to build in, from which products can be moved into the cache. The caller removes it.
 char *cache_make_scratch(Arena *arena, const Cache *cache, Diag *diag);

@@ -36,7 +36,8 @@ static const struct {
     {REFUSAL_AMD_CODE, "", "__builtin_amdgcn_* __ockl_* __ocml_* __hip_ds_* __hip_move_dpp*"},
     {"AMD's extensions to HIP", "hip/hip_ext.h hip/hip_hcc.h hsa/* rocm_smi/* amd_smi/*",
      "hipExt[A-Z]* hipStreamWaitValue* hipStreamWriteValue* hipMemAdvise*CoarseGrain"},
-    {"run-time compilation", "nvrtc.h nvJitLink.h nvFatbin.h nvvm.h hip/hiprtc.h", ""},
+    {"NVIDIA's libraries for intermediate code", "nvJitLink.h nvFatbin.h nvvm.h nvPTXCompiler.h",
+     ""},
     {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
      "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
     {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
@@ -58,13 +59,11 @@ static const struct {
      "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "
      "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
      "cudaLogs*"},
-    {"the driver API", "cuda.h cudaTypedefs.h",
-     "CUdevice* CUtex* CUmem* CUlaunch* CUcontext CUmodule CUfunction CUresult CUstream CUevent "
-     "cuInit "
-     "cuCtx[A-Z]* "
-     "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuDriver[A-Z]* hipModule* "
-     "CUDA_SUCCESS CU_* cuGetError* cuStream[A-Z]* cuEvent[A-Z]* cuFunc[A-Z]* hipFunction_t "
-     "hipCtx* hipDrv* hipMemCreate hipMemAddress* hipMemAllocationProp hipMemGetAddressRange"},
+    {"this part of the driver API", "cudaTypedefs.h",
+     "CUtensorMap* CUgreen* CUgraph[A-Z]* CUmulticast* CUexternal* CUDA_*_PARAMS* CU_* cuCtx[A-Z]* "
+     "cuDevice[A-Z]* cuModule[A-Z]* cuMem[A-Z]* cuMemcpy* cuLaunch[A-Z]* cuStream[A-Z]* "
+     "cuFunc[A-Z]* "
+     "cuGraph* cuTensorMap* cuGreen* cuMulticast* cuMipmapped* cuOccupancy* cuLibrary* hipDrv*"},
 };
 
 static const char VENDOR_LIBRARIES[] =

@@ -245,7 +245,7 @@ TEST(host_addresses_become_lines) {
 }
 
 static void refuse_and_stop(void) {
-  channel_refused("no textures", NULL, (Location){0});
+  channel_refused("no textures", NULL, NULL, (Location){0});
   channel_interrupted("spin", (SourceLoc){0});
 }
 

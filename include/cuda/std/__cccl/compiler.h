@@ -1,4 +1,5 @@
-// CCCL learns here which compiler reads it. Programs see nvcc's macro, but CCCL must see clang.
+// CCCL learns here which compiler reads it. Programs see nvcc's and NVRTC's macros, but CCCL must
+// see clang.
 #pragma GCC system_header
 
 #include "../../../cuda.h"
@@ -9,5 +10,8 @@
 
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
+#pragma push_macro("__CUDACC_RTC__")
+#undef __CUDACC_RTC__
 #include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__CUDACC_RTC__")
 #pragma pop_macro("__NVCC__")

@@ -62,6 +62,18 @@ cudaError_t check_device(int device) {
   return cudaErrorInvalidDevice;
 }
 
+cudaError_t check_current_context(void) {
+  const ContextState *current = runtime_thread.current;
+  if (!runtime_thread.is_in_driver || runtime.hip_names) return cudaSuccess;
+  if (!current)
+    return fail_with((FailedCall){.code = cudaErrorDeviceUninitialized,
+                                  .help = "call `cuCtxCreate`, or `cuDevicePrimaryCtxRetain` and "
+                                          "`cuCtxSetCurrent`; each thread has its own current one"},
+                     "this thread has no current context");
+  if (current->holders || current->is_runtimes) return cudaSuccess;
+  return fail(cudaErrorContextIsDestroyed, "this thread's current context was destroyed");
+}
+
 cudaError_t check_same_context(const Context *found, const char *noun, const Context *expected,
                                const char *other) {
   if (found == expected) return cudaSuccess;

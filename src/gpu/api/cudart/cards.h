@@ -12,6 +12,8 @@ CardIdentity cards_identity(unsigned card);
 // That there is one at all.
 cudaError_t check_any_device(void);
 cudaError_t check_device(int device);
+// That the thread has one, if this is a call of the driver's. The runtime finds its own.
+cudaError_t check_current_context(void);
 // That the stream or event, which `noun` names, belongs to `expected`, as does what `other` names.
 cudaError_t check_same_context(const Context *found, const char *noun, const Context *expected,
                                const char *other);

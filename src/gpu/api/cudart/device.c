@@ -3,6 +3,7 @@
 #include "gpu/api/cudart/graph_exec.h"
 #include "gpu/api/cudart/peers.h"
 #include "gpu/api/cudart/registry.h"
+#include "gpu/api/driver/modules.h"
 #include "gpu/context/reset.h"
 
 enum { MAX_STACK_BYTES = 512 * 1024, STACK_GRANULE = 16, MAX_FETCH_BYTES = 128 };
@@ -112,7 +113,7 @@ cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
 cudaError_t cudaSetDevice(int device) {
   API_QUERY;
   TRY(check_device(device));
-  runtime_thread.current = context_state((unsigned)device);
+  (runtime_thread.current = context_state((unsigned)device))->is_runtimes = true;
   return cudaSuccess;
 }
 
@@ -204,6 +205,7 @@ cudaError_t cudaDeviceReset(void) {
     graphs_reset();
   }
   peers_reset(runtime.context->card);
+  modules_reset(runtime.context);
   context_reset(runtime.context);
   registry_reset();
   *preferences() = (Preferences){0};

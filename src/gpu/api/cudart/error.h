@@ -18,7 +18,7 @@ __attribute__((format(printf, 2, 3))) cudaError_t fail_with(FailedCall failure, 
 // With no reason, and no observer told: for an error that is not this call's own.
 cudaError_t fail_quietly(cudaError_t code);
 // With CUDA's code for a context's failure, which is never cudaSuccess. Code that is not supported
-// ends the process.
+// goes to fail_unsupported.
 cudaError_t fail_for(const Failure *failure);
 
 static inline cudaError_t fail_null(const char *what) {
@@ -34,6 +34,10 @@ static inline cudaError_t check_flags(unsigned flags, unsigned known) {
 // That `pointer` is a live object of the table; it fails with `code`.
 cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaError_t code);
 
+// Says by name what is not supported. That ends a program with status 122, and returns
+// cudaErrorNotSupported to a host such as Python. `help` and `kernel` may be NULL.
+__attribute__((warn_unused_result)) cudaError_t
+fail_unsupported(const char *message, const char *help, const char *kernel, SourceLoc where);
 // Says by name what is not supported, and ends the process with status 122.
 _Noreturn void runtime_refuse(const char *message, const char *kernel, SourceLoc where);
 // The same for what the current call asks for, as "clusters of blocks".
@@ -45,3 +49,8 @@ typedef struct {
 } ErrorText;
 
 ErrorText error_text(cudaError_t code);
+// The same in the driver's terms, whose codes are mostly the runtime's. Its name is NULL if it has
+// no such code.
+ErrorText driver_error_text(int code);
+// The driver's code for one of the runtime's.
+int driver_error_code(cudaError_t code);

@@ -1,15 +1,18 @@
 // The life of the runtime in a process: its start, forks, and its end.
+#include <dlfcn.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "channel/channel.h"
+#include "channel/dialect/dialect.h"
 #include "gpu/api/cudart/runtime.h"
 #include "gpu/api/cudart/several_gpus.h"
 #include "gpu/api/cudart/signals.h"
+#include "gpu/api/driver/hosts.h"
 
 void __cudaWarplabUseHipNames(void) {
   runtime.hip_names = true;
-  channel_use_hip_names();
+  channel_use_names(dialect_to_hip);
 }
 
 void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }
@@ -21,6 +24,7 @@ static void finish(int status, void *unused) {
   // A forked child leaves its parent's work to the parent.
   if (runtime.owner != getpid()) return;
   backlog_close(runtime.platform);
+  hosts_exit(status);
   platform_exit(runtime.platform, status);
 }
 
@@ -42,6 +46,8 @@ __attribute__((constructor)) static void start(void) {
   const Settings *settings = settings_current();
   runtime.owner = getpid();
   runtime.platform = platform_create(settings, chosen_device(settings->device));
+  // A library that is being opened is not yet among the program's own symbols.
+  runtime.is_guest = !dlsym(dlopen(NULL, RTLD_LAZY), "__cudaWarplabUseHipNames");
   cards_install();
   // After the checks, because at exit it asks whether they found an error.
   VEC_PUSH(&runtime.platform->observers, several_gpus_observer);

@@ -1,6 +1,7 @@
 #include "gpu/api/cudart/registry.h"
 
 #include "base/demangle.h"
+#include "gpu/api/driver/modules.h"
 
 // What the compiler passes to __cudaRegisterFatBinary.
 typedef struct {
@@ -61,6 +62,7 @@ static CodeFile *file_of(const Binary *binary) {
 
 cudaError_t registry_function(const void *stub, KernelFunction **function) {
   HostFunction *known = map_get(&runtime.registry.function_by_stub, &stub, sizeof stub);
+  if (!known && modules_know(stub)) return modules_function(stub, function);
   if (!known) {
     cudaError_t code = stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
     fail(code, "the function is not a __global__ one");

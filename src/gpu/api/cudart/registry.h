@@ -3,7 +3,7 @@
 #include "gpu/api/cudart/runtime.h"
 #include "gpu/context/code.h"
 
-// The function behind a host stub, loaded. A kernel that is not supported ends the process.
+// The function behind a host stub or a handle of the driver's, loaded.
 cudaError_t registry_function(const void *stub, KernelFunction **function);
 // The memory of a __device__, __constant__ or __managed__ variable.
 cudaError_t registry_variable(const void *symbol, Region **region);

@@ -33,6 +33,7 @@ static Stream *thread_stream(void) {
 
 cudaError_t stream_resolve(cudaStream_t handle, Stream **stream) {
   if (!handle) handle = runtime.per_thread_streams ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy || handle == cudaStreamPerThread) TRY(check_current_context());
   if (handle == cudaStreamLegacy)
     *stream = stream_legacy(runtime.context);
   else if (handle == cudaStreamPerThread)

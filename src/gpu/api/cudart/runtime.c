@@ -2,10 +2,21 @@
 
 #include <unistd.h>
 
+#include "channel/channel.h"
+
+static void note_runtime_call(void) {
+  runtime.has_runtime_calls = runtime.driver.is_initialized = true;
+  if (!runtime.hip_names) channel_use_names(NULL);
+}
+
 Call runtime_enter(Call call) {
   pthread_mutex_lock(&runtime.platform->lock);
   if (!runtime.owner) runtime.owner = getpid();
   runtime.context = (runtime_thread.current ? runtime_thread.current : context_state(0))->context;
+  if (runtime_thread.is_in_driver)
+    call = runtime.platform->call;
+  else if (!runtime.has_runtime_calls && text_starts_with(call.name, "cuda"))
+    note_runtime_call();
   return platform_begin_call(runtime.platform, call);
 }
 
@@ -36,7 +47,8 @@ cudaError_t runtime_admit(void) {
   if (runtime_thread.in_callback)
     return fail(cudaErrorNotPermitted, "a stream's callback may not call the runtime");
   TRY(check_any_device());
-  runtime_thread.current = context_state(runtime.context->number);
+  if (!runtime_thread.is_in_driver)
+    (runtime_thread.current = context_state(runtime.context->number))->is_runtimes = true;
   return known_fault(runtime.context);
 }
 

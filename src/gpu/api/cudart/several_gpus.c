@@ -16,11 +16,11 @@ static void allocated(void *self, Region *region, Call call) {
 }
 
 static void refuse(const UnmetNeeds *needs) {
-  char message[160];
-  snprintf(message, sizeof message,
-           "this program needs several GPUs, at least %u, and has %u: give warplab `--gpus %u`",
-           needs->missed_card + 1, runtime.cards.installed, needs->missed_card + 1);
-  channel_refused(message, NULL, (Location){.host_return = needs->missed_at});
+  char message[96], help[32];
+  snprintf(message, sizeof message, "this program needs several GPUs, at least %u, and has %u",
+           needs->missed_card + 1, runtime.cards.installed);
+  snprintf(help, sizeof help, "give warplab `--gpus %u`", needs->missed_card + 1);
+  channel_refused(message, help, NULL, (Location){.host_return = needs->missed_at});
 }
 
 // A program that knows the count and still names a missing card has a bug, and a finding for it.
@@ -34,7 +34,7 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   if (needs->missed_at && !is_explained && (status || channel_has_errors()))
     refuse(needs);
   else if (needs->has_counted && !needs->has_used_card && (status || !needs->has_named_card) &&
-           cards < MOST_CARDS && !settings->is_lab) {
+           cards < MOST_CARDS && !settings->is_lab && !runtime.is_guest) {
     fflush(stdout);
     fprintf(stderr,
             "warplab: the program counted %u GPU%s and ended without using any; if it needs "

@@ -3,5 +3,11 @@
 Runtime runtime = {
     .graphs = {.graphs.noun = "graph", .nodes.noun = "node", .execs.noun = "executable graph"},
     .cards.contexts.noun = "context",
+    .driver = {.modules.noun = "module",
+               .functions.noun = "function",
+               .libraries.noun = "library",
+               .kernels.noun = "kernel",
+               .links.noun = "link",
+               .physical_memory.noun = "memory"},
     .pools.all.noun = "pool"};
 _Thread_local RuntimeThread runtime_thread;

@@ -44,6 +44,8 @@ typedef struct CUctx_st {
   Handle handle; // its id is the context's number
   Context *context;
   Preferences preferences;
+  unsigned holders;             // by cuDevicePrimaryCtxRetain, cuCtxCreate and cuCtxAttach
+  bool is_runtimes;             // the runtime has used it, and so holds it too
   VEC(struct CodeFile *) files; // registry.c: one for each binary that it has been given
 } ContextState;
 
@@ -55,13 +57,21 @@ typedef struct {
   HandleTable contexts;
 } Cards;
 
-// several_gpus.c and driver_use.c: signs that the program needs more than it has.
+// several_gpus.c: signs that the program needs more than it has.
 typedef struct {
   const void *missed_at; // the first call that named a card which --gpus could give, or NULL
   unsigned missed_card;
   bool has_counted, has_named_card, has_used_card;
-  bool went_on_after_driver;
 } UnmetNeeds;
+
+// What the driver API adds. Its files are in gpu/api/driver.
+typedef struct {
+  bool is_initialized;
+  HandleTable modules, functions, libraries, kernels, links, physical_memory;
+  VEC(struct Reservation) reservations;
+  VEC(struct MappedPiece *) pieces;     // by address
+  const char *unserved, *unserved_help; // hosts.c: why a package was turned away, or NULL
+} DriverTables;
 
 typedef struct {
   pid_t owner;                  // the process whose work this is
@@ -77,6 +87,11 @@ typedef struct {
   GraphTables graphs;
   PoolTables pools;
   UnmetNeeds needs;
+  DriverTables driver;
+  bool is_guest;          // a host such as Python opened the library, and must not be ended
+  bool has_runtime_calls; // of the program's own
+  char last_reason[512];  // why the last call that failed did
+  const char *refusal;    // the last one that a guest was told of, or NULL
 } Runtime;
 
 // What a <<<...>>> says.
@@ -94,7 +109,9 @@ enum { MAX_NESTED_LAUNCHES = 16 };
 typedef struct {
   cudaError_t last_error;
   bool in_callback;
-  ContextState *current; // or NULL, which to the runtime means the first card's
+  ContextState *current;         // or NULL, which to the runtime means the first card's
+  VEC(ContextState *) suspended; // by cuCtxPushCurrent
+  bool is_in_driver; // calls of the runtime then count as the driver's call that makes them
   Configuration pushed[MAX_NESTED_LAUNCHES];
   unsigned pushed_count;
   const void *popped_caller;

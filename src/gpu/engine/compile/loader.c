@@ -6,22 +6,16 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/places.h"
 #include "base/process.h"
 #include "base/processor.h"
 
 enum { LONGEST_COMPILE_SECONDS = 120 };
 
-// This code is in PREFIX/lib, and the command in PREFIX/bin.
-static const char *find_command(Arena *arena) {
-  Dl_info own;
-  const char *path = dladdr((void *)find_command, &own) ? own.dli_fname : "";
-  return path_join(arena, path_folder(arena, path), "../bin/warplab");
-}
-
 // The program may be reaping its children, so the answer is judged by its words alone.
 static const char *ask(Arena *arena, int file, bool may_compile, Diag *diag) {
   Text output = {0};
-  ProcessSpec spec = {.arguments = STRINGS(find_command(arena), "--kernel-code",
+  ProcessSpec spec = {.arguments = STRINGS(command_beside_library(arena), "--kernel-code",
                                            may_compile ? "compile" : "find", processor_find()->name,
                                            arena_format(arena, "%d", file)),
                       .environment = STRINGS("LD_PRELOAD"),

@@ -206,6 +206,8 @@ static const struct {
                  {"_ZNSt6chrono3_V212steady_clock3nowEv", (AnyFunction)steady_now, TIMES},
                  {"_ZNSt6chrono3_V212system_clock3nowEv", (AnyFunction)system_now, TIMES},
                  {"cudaEventElapsedTime", NULL, TIMES},
+                 {"cuEventElapsedTime", NULL, TIMES},
+                 {"cuGetProcAddress_v2", NULL, TIMES},
                  {"dlsym", NULL, TIMES},
                  {"syscall", (AnyFunction)model_syscall, WAITS_ONLY},
                  {FUTURE_WAIT(19, ""), (AnyFunction)future_system, WAITS_ONLY},

@@ -1,0 +1,3 @@
+// cuProfilerStart and cuProfilerStop, which do nothing.
+#pragma once
+#include "cuda.h"
