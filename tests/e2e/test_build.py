@@ -152,7 +152,7 @@ def test_what_does_not_build_says_why(run_text, text, flags, message):
         ("#include <cudnn.h>", "cuDNN"),
         ("texture<float, 2> image;", "textures"),
         ("void f() { cudaTextureObject_t image; cudaResourceDesc d; }", "textures"),
-        ("void f() { CUcontext context; cuInit(0); }", "the driver API"),
+        ("void f() { CUtensorMap map; }", "this part of the driver API"),
         ("__global__ void k() {} __global__ void p() { k<<<1, 1>>>(); }", "dynamic parallelism"),
         ('extern "C" int cublasCreate_v2(); int x = cublasCreate_v2();', "cuBLAS"),
     ],

@@ -198,7 +198,7 @@ def test_the_tools_that_answer_questions_say_that_they_are_virtual(warplab):
         ("nvcc", 1, "no input file"),
         ("nvcc -o a.cu b.cu", 1, "would overwrite"),
         ("nvcc -c a.cu b.cu -o a.o", 1, "there are 2 sources"),
-        ("nvcc -cubin a.cu", 122, "the driver API"),
+        ("nvcc -ltoir a.cu", 122, "intermediate code"),
         ("no-such-command", 122, "cannot run no-such-command"),
         ("", 2, "name a command"),
     ],
@@ -229,7 +229,7 @@ def test_the_status_is_the_commands_own_or_the_time_limits(warplab):
         ("a.cu", '__device__ void f(int x) { asm("v_nop" : "=v"(x)); }', "AMD's instructions"),
         ("a.cu", "__device__ void f() { __builtin_amdgcn_s_sleep(1); }", "AMD's instructions"),
         ("a.cpp", "#include <hip/hip_ext.h>\n", "AMD's extensions"),
-        ("a.c", "#include <cuda.h>\nCUdevice device;", "the driver API"),
+        ("a.c", "#include <cuda.h>\nCUgreenCtx part;", "this part of the driver API"),
         (
             "a.cu",
             "template <int N> __global__ void k() { k<N><<<1, 1>>>(); }\n"
@@ -269,19 +269,6 @@ def test_a_program_that_counts_the_gpus_and_gives_up_is_told_the_flag(warplab):
     assert (result.returncode, "--gpus" in result.stderr) == (0, False)
     result = warplab("exec", "--", "./a.out")
     assert (result.returncode, "`--gpus 2`" in result.stderr) == (2, True)
-
-
-def test_a_program_that_loads_the_driver_is_refused_if_it_needs_it(warplab):
-    source = STANDINS / "loads_driver.c"
-    assert sh(warplab, f"gcc -DNO_RUNTIME '{source}' -ldl").returncode == 0
-    for command in (["exec", "--", "./a.out"], ["run", source, "--"]):
-        for use in ("calls", "gives-up"):
-            result = warplab(*command, use)
-            assert (result.returncode, "support the driver API" in result.stderr) == (122, True)
-        result = warplab(*command, "probes")
-        assert (result.returncode, result.stdout, result.stderr) == (0, "there is a driver\n", "")
-    result = warplab("run", source, "--", "goes-on")
-    assert (result.returncode, result.stderr) == (4, "")
 
 
 def test_device_code_that_no_file_defines_fails_the_link(warplab):

@@ -2,7 +2,9 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/suggest.h"
@@ -12,6 +14,7 @@
 #include "tool/standin/standin.h"
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/clang.h"
+#include "tool/toolchain/install.h"
 #include "tool/toolchain/kernel_code.h"
 
 static const Command *const commands[] = {
@@ -90,7 +93,11 @@ static int dispatch(Arena *arena, const char *const *arguments) {
   // The scripts of the toolkit call this.
   if (!strcmp(first, "--stand-in") && arguments[1])
     return standin_run(arena, arguments[1], arguments + 2);
+  // The loader has read its path already, and would take the virtual GPU's driver for a card's.
+  const char *libraries = getenv("LD_LIBRARY_PATH");
+  bool is_inside = libraries && strstr(libraries, "/" TOOLKIT);
   toolkit_leave();
+  if (is_inside) execv(install_path(arena, "bin/warplab"), (char *const *)arguments - 1);
   if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
     if (arguments[1]) return run_command(arena, arguments[1], STRINGS("--help"));
     print_help(stdout);

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "base/diag.h"
 
-// Linked programs find src/gpu/api/driver here, ahead of a card's own driver.
+// Linked programs find src/gpu/api/stand_ins here, ahead of a card's own driver.
 #define INSTALL_DRIVER_FOLDER "lib/warplab/driver"
 // Thrust, CUB and libcu++: the folders thrust/, cub/, cuda/ and nv/.
 #define INSTALL_CCCL_FOLDER "share/warplab/cccl"

@@ -60,7 +60,7 @@ static void bad_images() {
   char log[400] = "stale";
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   void *values[] = {log, (void *)sizeof log};
-  SHOW(cuModuleLoadDataEx(&module, HEAD ".entry k() { mov.u32 %nothing, 1; }", 2, options, values));
+  SHOW(cuModuleLoadDataEx(&module, HEAD ".entry k() { bra nothing; }", 2, options, values));
   VALUE(strstr(log, "nothing") != nullptr);
   VALUE((size_t)values[1] - strlen(log));
 }
