@@ -2,6 +2,7 @@
 
 import functools
 import graphlib
+import json
 import re
 import subprocess
 from collections import defaultdict
@@ -58,11 +59,11 @@ def includes():
 @functools.cache
 def all_symbols():
     """The name, class and section of each symbol that a source of the library was built into."""
+    wanted = {str(SRC / source): source for source in c_files(*SHARED, *LIBRARY)}
     sources = {
-        str(built): source
-        for source in c_files(*SHARED, *LIBRARY)
-        for folder in source.parents
-        for built in (BUILD / "src" / folder).glob(f"CMakeFiles/*/{source.relative_to(folder)}.o")
+        str(Path(step["directory"], re.search(r" -o (\S+)", step["command"])[1])): source
+        for step in json.loads((BUILD / "compile_commands.json").read_text())
+        if (source := wanted.get(step["file"]))
     }
     symbols = defaultdict(list)
     for line in subprocess.check_output(["nm", "-A", "-fsysv", *sources], text=True).splitlines():
