@@ -297,6 +297,7 @@ static void code_fields(Codec *codec, void *value) {
   case RECORD_SPREAD:
     codec_text_or_null(codec, "reason", &record->spread.reason);
     codec_prose(codec, "help", &record->spread.help);
+    codec_flag(codec, "has_stores", &record->spread.has_stores);
     break;
   }
 }

@@ -152,6 +152,7 @@ typedef struct {
 // Why a lab's work was not spread over threads. Both are NULL if it was, or is too little to tell.
 typedef struct {
   const char *reason, *help;
+  bool has_stores; // some kernel has changed global memory
 } SpreadFault;
 
 typedef enum {

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from harness import ORACLE, PROGRAMS
+from test_grade import Graded
 
 EXITS = PROGRAMS / "tiers/exits.cu"
 COMPILED = {"WARPLAB_COMPILE": "always", "WARPLAB_DUMP": "passes"}
@@ -44,6 +45,12 @@ def described(result):
         ("reads_unwritten_shared", "uninitialized", None),
         ("differs_in_shared", None, False),
         ("has_short_rows", None, False),
+        ("picks_an_array", None, False),
+        ("overruns_by_a_neighbour", "out-of-bounds", False),
+        ("reaches_its_stack", None, False),
+        ("counts_down", None, False),
+        ("races_in_place", "race", True),
+        ("fences", None, False),
     ],
 )
 def test_undone_work_leaves_no_trace(warplab, case, error, falls):
@@ -87,6 +94,20 @@ def test_a_failed_compile_is_reported_and_changes_no_result(warplab):
     result = warplab.start(warplab.folder / "exits", "accumulates", env=broken)
     assert (result.returncode, result.stdout, passes(result)) == (0, "0 wrong\n", [])
     assert "`accumulates` could not be compiled, so it runs slowly" in result.stderr
+
+
+def test_a_heavy_submission_is_compiled_in_the_sandbox(warplab):
+    assert warplab("pack", "new", "pack", "--lab", "heavy", "--kind", "program").returncode == 0
+    (lab,) = (warplab.folder / "pack").glob("*/*_heavy")
+    (lab / "lab.ini").write_text("[lab]\ntitle = Heavy\nkind = program\n[case one]\n")
+    (lab / "cases/one.out").write_text("right, compiled\n")
+    source = (PROGRAMS / "tiers/heavy.cu").read_text()
+    for student, text in [("ann", source), ("bob", source.replace("blockIdx.x == BLOCKS", "blockIdx.x == 900"))]:
+        (warplab.folder / "class" / student).mkdir(parents=True)
+        (warplab.folder / "class" / student / "heavy.cu").write_text(text)
+    graded = Graded(warplab, warplab.folder / "class", "--pack", "pack", labs="heavy")
+    assert graded.column("total") == {"ann": "10", "bob": "0"}
+    assert graded.lab("bob")["mistake"] == "work-limit"
 
 
 RECORDED = sorted(

@@ -12,12 +12,9 @@ static bool fail_host_work(Trial *trial, const char *evidence, const char *help)
 static const char HELP[] = "the result must be worked out by a kernel, and the program must print "
                            "that result. The host may check it as well";
 
-// Beyond the launches that the report lists, all count.
 static bool judge_launches(Trial *trial) {
   const Report *report = &trial->run.report;
-  if (report->launch_count > report->launches.count) return true;
-  VEC_FOR_EACH (launch, &report->launches)
-    if (launch->counters.global_store_requests || launch->counters.global_atomics) return true;
+  if (report->spread.has_stores) return true;
   return fail_host_work(
       trial, report->launch_count ? "no kernel stored anything" : "no kernel was launched", HELP);
 }

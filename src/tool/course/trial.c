@@ -65,7 +65,8 @@ static Settings fair_settings(const Trial *trial) {
   const Attempt *attempt = &trial->attempt;
   Settings settings = settings_default();
   settings.audit = trial->audit;
-  settings.check = settings.profile = !trial->audit;
+  settings.check = !trial->audit;
+  settings.profile = !trial->audit && attempt->lab->kind == LAB_FUNCTION;
   settings.progress = false;
   settings.seed = attempt->seed;
   settings.threads = 1;

@@ -46,7 +46,8 @@ const Sandbox *sandbox_with(Arena *arena, const Sandbox *sandbox, const char *co
 }
 
 static bool is_passed_on(const char *name) {
-  return pattern_matches("PATH LD_LIBRARY_PATH WARPLAB_CLANG WARPLAB_SIMD WARPLAB_GPU_ARCH "
+  return pattern_matches("PATH LD_LIBRARY_PATH WARPLAB_CLANG WARPLAB_SIMD WARPLAB_COMPILE "
+                         "WARPLAB_GPU_ARCH "
                          "CUDA_VISIBLE_DEVICES HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ROCM_PATH "
                          "NVCC_CCBIN",
                          name);

@@ -56,6 +56,8 @@ static void add_device_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "--cuda-device-only", "-S", "-O2", "-Xclang",
               "-target-feature", "-Xclang", PTX_VERSION, "-fstrict-aliasing", "-Xclang",
               "-new-struct-path-tbaa", "-ffp-contract=fast-honor-pragmas");
+  // nvcc inlines nearly everything, and a call hides its addresses and barriers from the analyses.
+  STRINGS_ADD(&step->arena, command, "-mllvm", "-inline-threshold=2000");
   // For ir/checks, which finds arrays' lengths and variables' names by these.
   if (step->plan->request->check)
     STRINGS_ADD(&step->arena, command, "-Xclang", "-fsanitize=array-bounds", "-Xclang",

@@ -8,6 +8,8 @@ const int THREADS = 128, BLOCKS = 300, N = THREADS * BLOCKS, LATE = BLOCKS - 7;
 
 #define I (int)(blockIdx.x * blockDim.x + threadIdx.x)
 
+__device__ int table[2000];
+
 __global__ void overrun(int *a, int *) {
   a[I] += 1;
   if (blockIdx.x == BLOCKS - 1) a[I] += a[I + 1 + (threadIdx.x < THREADS - 1) * THREADS] * (I < 0);
@@ -131,6 +133,53 @@ __global__ void has_short_rows(int *a, int *) {
   if (i < N) a[i] += tile[3 - threadIdx.y][9 - threadIdx.x] + threadIdx.x - 8;
 }
 
+// The lanes go back and forth between two arrays, and read two neighbours there.
+__global__ void picks_an_array(int *a, int *b) {
+  const int *from = (I % 3 ? b : table) + I * 7 % 1000 * 2;
+  a[I] += 1 + from[0] + from[1];
+}
+
+// Only the second of the two loads leaves the array.
+__global__ void overruns_by_a_neighbour(int *a, int *b) {
+  const int *from = b + (I == LATE * THREADS ? N - 1 : I * 7 % 1000);
+  a[I] += 1 + ((from[0] & from[1]) == 12345);
+}
+
+struct Pair {
+  long long wide;
+  int narrow[3];
+  char small;
+};
+__device__ __noinline__ void advance(Pair &pair, int which) {
+  pair.wide += 1LL << 32;
+  pair.narrow[which] += pair.small++;
+}
+__global__ void reaches_its_stack(int *a, int *b) {
+  Pair pair = {I, {10, 20, 30}, (char)(b[0] + 2)};
+  if (I % 5) advance(pair, 1);
+  advance(pair, I % 3);
+  int sum = pair.narrow[0] + pair.narrow[1] + pair.narrow[2];
+  a[I] += sum == (I % 5 ? 65 : 62) && pair.wide == I + ((I % 5 ? 2LL : 1LL) << 32);
+}
+
+// An idle lane's index lies before the array.
+__global__ void counts_down(int *a, int *b) {
+  unsigned from = N - 8 - I;
+  a[I] += 1 + (I < N - 8 ? b[from] : 0);
+}
+
+// The update never happens, but for one thread whose neighbour in another block reads it.
+__global__ void races_in_place(int *a, int *b) {
+  int own = b[I], next = b[I - I % THREADS + THREADS * (I < N - THREADS)];
+  if (own + next == 0 && I == LATE * THREADS) b[I] = 0 * own + (next > 5);
+  a[I] += 1;
+}
+
+__global__ void fences(int *a, int *) {
+  a[I] += 1;
+  __threadfence();
+}
+
 #define CASE(name)                                                                                 \
   { #name, name }
 const struct {
@@ -154,6 +203,12 @@ const struct {
              CASE(races_by_its_data),
              CASE(reads_unwritten_shared),
              CASE(differs_in_shared),
+             CASE(picks_an_array),
+             CASE(overruns_by_a_neighbour),
+             CASE(reaches_its_stack),
+             CASE(counts_down),
+             CASE(races_in_place),
+             CASE(fences),
              CASE(has_short_rows)};
 
 // Every case adds 1 to each element of `a`.

@@ -106,6 +106,7 @@ struct MachineFrame {
   uint8_t *stacks; // of the group: for each chunk, each word of its lanes side by side
   uint32_t first_thread, stack_top;
   uint64_t hash;       // of what the block did in shared memory
+  uint64_t work;       // warp instructions, if the code is metered
   bool is_contiguous;  // of an ERRAND_WATCH
   bool hears_barriers; // the two errands on barriers are wanted
   ErrandRunner *runners[ERRAND_KINDS];

@@ -19,6 +19,7 @@ enum {
   // A block of so many warp steps is too long to be interpreted just to see how long it takes.
   LONG_BLOCK = 50000000,
   NS_PER_STEP = 2,
+  HOT_IN_LAB_NS = 200000000,
 };
 
 // A block of so many is begun by the interpreter, which can forecast when its loops will end.
@@ -82,7 +83,8 @@ static CodeOptions options_for(const Launch *launch) {
   return (CodeOptions){{launch->block.x, launch->block.y, launch->block.z},
                        processor->vector_lanes,
                        processor->vector_registers,
-                       .is_checked = launch->checked};
+                       .is_checked = launch->checked,
+                       .is_metered = launch->work_limit};
 }
 
 static KernelVersion *create(const Launch *launch) {
@@ -94,21 +96,32 @@ static KernelVersion *create(const Launch *launch) {
   FOR_EACH_STEP (step, &launch->kernel->graph) survey_step(version, step_run, step);
   // Only interpreted blocks can step aside, and what launched another kernel cannot be undone.
   const KernelInfo *info = kernel_info(launch->kernel);
-  if (info->has_fine_ordering || info->watches_address || info->launches ||
-      !processor_find()->vector_lanes || policy() == COMPILE_NEVER)
+  if (info->watches_address || info->launches || !processor_find()->vector_lanes ||
+      policy() == COMPILE_NEVER)
     version->state = VERSION_IMPOSSIBLE;
   VEC_PUSH(&launch->kernel->store->owned, version);
   return version;
 }
 
+// No screen knows what fences and signals order.
+static bool needs_order(const Launch *launch) {
+  const KernelInfo *info = kernel_info(launch->kernel);
+  for (size_t i = 0; info->has_fine_ordering && i < launch->observer_count; i++) {
+    const Observer *observer = launch->observers[i];
+    for (uint32_t site = 0; observer->wants_order && site < info->site_count; site++)
+      if (info->sites[site].access && observer->wants_order(observer->self, site)) return true;
+  }
+  return false;
+}
+
 KernelVersion *version_of(const Launch *launch) {
-  if (launch->is_cooperative || launch->work_limit) return NULL;
+  if (launch->is_cooperative) return NULL;
   uint64_t key[] = {(uintptr_t)launch->kernel, launch->block.x, launch->block.y, launch->block.z,
-                    launch->checked};
+                    launch->checked | (launch->work_limit != 0) << 1};
   KernelVersion **version =
       (KernelVersion **)map_slot(&launch->kernel->store->versions, key, sizeof key);
   if (!*version) *version = create(launch);
-  return (*version)->state == VERSION_IMPOSSIBLE ? NULL : *version;
+  return (*version)->state == VERSION_IMPOSSIBLE || needs_order(launch) ? NULL : *version;
 }
 
 bool launch_may_be_compiled(const Launch *launch) { return version_of(launch); }
@@ -173,6 +186,11 @@ bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t rema
       LOOKUP_NS + (double)LOOKUP_NS_PER_SITE * kernel_info(launch->kernel)->site_count;
   double at_stake_ns = (double)(version->interpreted_ns + remaining_ns);
   if (version->block_steps >= LONG_BLOCK) at_stake_ns += version->block_steps * NS_PER_STEP;
+  // A lab's verdict must not depend on the machine's load, nor on what the cache holds.
+  if (version->options.is_metered) {
+    bool is_hot = version->interpreted_work * NS_PER_STEP + guessed_ns >= HOT_IN_LAB_NS;
+    at_stake_ns = guessed_ns = is_hot ? INFINITY : 0;
+  }
   if (policy() == COMPILE_ALWAYS) at_stake_ns = INFINITY;
   bool is_new = version->state == VERSION_COLD;
   if (is_new && fmax(at_stake_ns, guessed_ns) >= lookup_ns) write_code(version);

@@ -40,6 +40,7 @@ typedef struct KernelVersion {
   void *library;
   BlockRunner *run;
   uint64_t interpreted_ns;
+  double interpreted_work; // counted only under a limit on work
   bool is_wanted_again;    // see loader.h
   double block_steps;      // a guess, at its first launch
   VEC(uint64_t) troubled;  // blocks that felled a pass, and are interpreted first

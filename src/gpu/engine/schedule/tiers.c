@@ -16,12 +16,13 @@ static void interpret(Grid *grid, PassRunner *run_pass) {
 // Blocks that may wait for each other must all be within reach, so they run in one pass.
 static uint64_t warm_up(Grid *grid, KernelVersion *version, PassRunner *run_pass) {
   BlockQueue *queue = &grid->queue;
-  uint64_t began = clock_real_ns(), before = queue_length(queue);
-  if (!version->polls_in_loop)
+  uint64_t began = clock_real_ns(), before = queue_length(queue), work = grid->work;
+  if (!version->polls_in_loop && !version->options.is_metered)
     queue->closes_at_ns = began + FIRST_SLICE_NS + (began - grid->started_ns);
   interpret(grid, run_pass);
   uint64_t spent = clock_real_ns() - began, left = queue_length(queue);
   version->interpreted_ns += spent;
+  version->interpreted_work += (double)(grid->work - work);
   return left < before ? spent / (before - left) * left : 0;
 }
 

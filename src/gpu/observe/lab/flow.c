@@ -15,21 +15,18 @@ void flow_copy(RegionFlow *flow, const Region *to, const Region *from) {
 }
 
 // A piece of a kernel's heap may be gone by the launch's end.
-static bool wants_access(void *self, uint32_t site, const Region *region) {
-  (void)self, (void)site;
-  return region->kind < REGION_SHARED && region->kind != REGION_HEAP;
-}
-
-static void touch(void *self, const Access *access) {
+static void touch(void *self, uint32_t site, Region *region) {
+  (void)site;
   RegionFlow *flow = self;
+  if (region->kind == REGION_HEAP) return;
   VEC_FOR_EACH (known, &flow->touched)
-    if (*known == access->region) return;
-  VEC_PUSH(&flow->touched, access->region);
+    if (*known == region) return;
+  VEC_PUSH(&flow->touched, region);
 }
 
 void flow_begin_launch(RegionFlow *flow, Launch *launch) {
   flow->touched.count = 0;
-  flow->observer = (Observer){.self = flow, .wants_access = wants_access, .access = touch};
+  flow->observer = (Observer){.self = flow, .reaches = touch};
   launch->threads = 1;
   launch_add_observer(launch, &flow->observer);
 }

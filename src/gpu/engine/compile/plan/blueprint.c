@@ -54,8 +54,9 @@ static unsigned most_carried_registers(const Blueprint *plan) {
 }
 
 // A volatile access counts, since code that uses it in shared memory expects a warp to run in step.
-static bool needs_whole_warps(const Graph *graph) {
-  FOR_EACH_STEP (step, graph) {
+static bool needs_whole_warps(const Blueprint *plan) {
+  if (plan->options.is_metered) return true;
+  FOR_EACH_STEP (step, plan->graph) {
     if (step->op == OP_COLLECTIVE || step->op == OP_ACTIVE_MASK || step->op == OP_MATRIX ||
         step->op == OP_MATRIX_ORDER || step->site.order == ORDER_VOLATILE)
       return true;
@@ -63,11 +64,12 @@ static bool needs_whole_warps(const Graph *graph) {
   return false;
 }
 
-static bool knows_its_warp(const Graph *graph) {
+static bool knows_its_warp(const Blueprint *plan) {
+  const Graph *graph = plan->graph;
   for (Value value = 1; value < graph->values.count; value++)
     if (graph_is_preset(graph, value, PRESET_LANE) || graph_is_preset(graph, value, PRESET_WARP))
       return true;
-  return needs_whole_warps(graph);
+  return needs_whole_warps(plan);
 }
 
 // Only within one row of the block do the lanes of a chunk reach neighbouring addresses.
@@ -79,7 +81,7 @@ static void lay_out_rows(Blueprint *plan) {
   uint32_t lanes = width > NARROW_CHUNK ? options->chunk_lanes : NARROW_CHUNK,
            padded = (uint32_t)align_up(width, lanes);
   if (rows > 1 && padded < 2 * width && padded * rows <= MAX_BLOCK_WARPS * WARP_SIZE &&
-      !knows_its_warp(plan->graph)) {
+      !knows_its_warp(plan)) {
     options->chunk_lanes = (uint8_t)lanes;
     options->block[0] = padded;
   } else if (rows > 1 && width % MAX_CHUNK_LANES == NARROW_CHUNK) {
@@ -91,7 +93,7 @@ static void lay_out_rows(Blueprint *plan) {
 // Several chunks hide each other's latency and share their scalars, while their registers last.
 static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
   unsigned lanes = plan->options.chunk_lanes, chunks = MAX_CHUNKS;
-  unsigned least = needs_whole_warps(plan->graph) ? plan->graph->warp_size / lanes : 1;
+  unsigned least = needs_whole_warps(plan) ? plan->graph->warp_size / lanes : 1;
   unsigned registers = most_carried_registers(plan) + 2;
   unsigned all_chunks = (plan->threads + lanes - 1) / lanes;
   while (chunks > least &&

@@ -15,7 +15,6 @@ static bool is_compiled(const Blueprint *plan, const Run *run, const Step *step)
   case OP_EXIT: return run->function == 0;
   case OP_SET_ROUNDING:
   case OP_CLOCK:
-  case OP_FENCE:
   case OP_PRINTF:
   case OP_ASSERT_FAIL:
   case OP_MALLOC:

@@ -1,6 +1,7 @@
 #include "gpu/engine/compile/run/pass.h"
 
 #include <inttypes.h>
+#include <sched.h>
 
 #include "gpu/engine/compile/run/runner.h"
 #include "gpu/engine/schedule/block.h"
@@ -68,18 +69,36 @@ static bool run_barrier(MachineFrame *frame, uint32_t errand) {
   return true;
 }
 
+static void charge_work(Runner *runner, SourceLoc where) {
+  Grid *grid = runner->pass->grid;
+  if (grid->launch->work_limit && (grid->work += runner->frame.work) >= grid->launch->work_limit)
+    grid_fail(grid, LAUNCH_OUT_OF_WORK, where, runner->block, (Dim3){0});
+  runner->frame.work = 0;
+}
+
+// Whether every worker's block is stuck. If not, this one may be waiting for another's.
+static bool all_are_stuck(Runner *runner, bool is_stuck) {
+  CompiledPass *pass = runner->pass;
+  if (is_stuck != runner->is_stuck) pass->moving_workers += is_stuck ? -1 : 1;
+  runner->is_stuck = is_stuck;
+  if (is_stuck) sched_yield();
+  return is_stuck && !pass->moving_workers;
+}
+
 // A loop that polls and changes nothing may be waiting for lanes that this code has set aside.
 static bool run_pause(MachineFrame *frame, uint32_t errand) {
   Runner *runner = runner_of(frame);
   Grid *grid = runner->pass->grid;
   if (runner->pause) runner->pause(grid, NULL);
+  SourceLoc where = runner->code->errands.items[errand].steps[0]->site.where;
   if (grid->launch->engine->activity == ENGINE_INTERRUPTED)
-    grid_fail(grid, LAUNCH_INTERRUPTED, runner->code->errands.items[errand].steps[0]->site.where,
-              runner->block, (Dim3){0});
+    grid_fail(grid, LAUNCH_INTERRUPTED, where, runner->block, (Dim3){0});
+  charge_work(runner, where);
   bool is_stuck =
       runner->pass->version->polls_in_loop && runner->effects == runner->effects_at_pause;
   runner->effects_at_pause = runner->effects;
-  return !is_stuck && !grid->stops && !(runner->pass->has_fallen && grid->queue.is_closed);
+  return !all_are_stuck(runner, is_stuck) && !grid->stops &&
+         !(runner->pass->has_fallen && grid->queue.is_closed);
 }
 
 // ---- Blocks ----
@@ -89,11 +108,13 @@ static BlockEnding attempt(Runner *runner, bool is_verifying) {
   runner->is_exact = runner->pass->version->needs & NEEDS_VERIFYING;
   runner->logged_bytes += (uint64_t)(runner->frame.log_next - runner->log.bytes);
   runner->frame.log_next = runner->log.bytes;
+  runner->frame.work = 0;
   runner->earlier_deferred = runner->deferred.count;
   runner->is_revocable = runner->pass->keeps_logs;
   runner->effects_at_pause = runner->effects++;
   if (runner->frame.hears_barriers) TELL_SCREENS(runner, begin_block);
   BlockEnding ending = runner->pass->version->run(&runner->frame, runner->presets, runner->storage);
+  all_are_stuck(runner, false);
   if (ending == BLOCK_MISJUDGED) runner->pass->version->needs |= NEEDS_CAUTION;
   return ending;
 }
@@ -216,6 +237,7 @@ void pass_work(CompiledPass *pass, Worker *worker, Pause *pause) {
   BlockList left = {0};
   Batch batch = {0};
   uint64_t finished = 0;
+  pass->moving_workers++;
   for (uint64_t block, count = 0; !grid->stops && queue_take(&grid->queue, grid->launch,
                                                              grid->worker_count, &batch, &block);) {
     if (grid->queue.is_closed || (pass->has_sample && block_is_sampled(grid->launch, block))) {
@@ -226,6 +248,7 @@ void pass_work(CompiledPass *pass, Worker *worker, Pause *pause) {
     if (run_block(runner)) {
       finished++;
       worker_count_block(worker);
+      charge_work(runner, kernel_info(grid->launch->kernel)->where);
       if (runner->deferred.count) atomics_flush(runner, false);
       if (runner->log.bytes && reach_overspends(runner)) grid->queue.is_closed = true;
     } else {
@@ -237,6 +260,7 @@ void pass_work(CompiledPass *pass, Worker *worker, Pause *pause) {
                 (Dim3){0});
   }
   atomics_flush(runner, true);
+  pass->moving_workers--;
   runner_destroy(runner);
   pthread_mutex_lock(&grid->lock);
   VEC_FOR_EACH (block, &left) VEC_PUSH(&pass->left, *block);
@@ -275,6 +299,7 @@ void pass_begin(CompiledPass *pass, Grid *grid, KernelVersion *version) {
   const Graph *graph = &version->kernel->graph;
   *pass = (CompiledPass){.grid = grid,
                          .version = version,
+                         .earlier_work = grid->work,
                          .number = ++version->kernel->store->last_pass,
                          .needs = version->needs,
                          .verifies = grid->launch->checked &&
@@ -321,6 +346,7 @@ PassOutcome pass_end(CompiledPass *pass) {
     VEC_FOR_EACH (snapshot, &pass->snapshots) snapshot_restore(*snapshot, pass->number);
     pass->grid->workers[0].finished_blocks -= pass->finished_blocks;
     pass->left.count = queue->taken = 0;
+    if (!pass->grid->stops) pass->grid->work = pass->earlier_work;
     if (was_cut_short || 8 * pass->version->troubled.count > pass->grid->block_count)
       pass->version->troubled.count = 0;
     for (size_t i = 0; !was_cut_short && i < pass->troubled.count; i++)

@@ -9,6 +9,7 @@ typedef struct CompiledPass {
   Grid *grid;
   KernelVersion *version;
   uint32_t number;
+  uint64_t earlier_work;
   unsigned needs;       // the version's, when it began
   bool is_screened;     // by a screen that spans blocks, so the pass stands or falls as a whole
   bool keeps_snapshots; // so that it can fall
@@ -18,6 +19,7 @@ typedef struct CompiledPass {
   _Atomic bool has_fallen; // it may still go on, to find the other blocks that would fell it
   _Atomic bool is_hopeless;
   _Atomic uint64_t abandoned_blocks;
+  _Atomic int moving_workers; // that are not stuck in a loop that polls
   _Alignas(CACHE_LINE_BYTES) pthread_mutex_t atomics;
   // Under the grid's lock:
   BlockList troubled;

@@ -65,6 +65,7 @@ typedef struct {
   bool is_repeating; // the screens have heard what it does in global memory
   bool is_revocable; // by its log
   uint32_t effects, effects_at_pause;
+  bool is_stuck;
   MachineFrame frame; // last, for its aims
 } Runner;
 

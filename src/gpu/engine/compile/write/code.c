@@ -16,6 +16,23 @@ void write_pause(IrWriter *w, const Step *step) {
 
 static unsigned group_lanes(const IrWriter *w) { return w->chunks * w->lanes; }
 
+// The interpreter does what is invariant only once.
+void write_metering(IrWriter *w) {
+  if (!w->plan->options.is_metered) return;
+  size_t steps = 0;
+  FOR_EACH_RUN_OF(run, w->plan, w->node)
+  VEC_FOR_EACH (step, &graph_run(w->graph, run)->steps)
+    steps += !op_is_lanewise(step->op) || !is_invariant(w->plan->varies[step->out[0]]);
+  const char *bits = masks_bits(w, w->masks), *work = ir_load(w, "i64", FRAME_FIELD(w, work));
+  for (unsigned first = 0; first < group_lanes(w); first += w->graph->warp_size) {
+    uint64_t warp = UINT64_MAX >> (64 - w->graph->warp_size) << first;
+    const char *is_idle =
+        ir(w, "icmp eq i64 %s, 0", ir(w, "and i64 %s, %" PRId64, bits, (int64_t)warp));
+    work = ir(w, "add i64 %s, %s", work, ir(w, "select i1 %s, i64 0, i64 %zu", is_idle, steps));
+  }
+  ir_store(w, "i64", work, FRAME_FIELD(w, work));
+}
+
 static const char *alive_place(IrWriter *w) {
   const char *group = ir(w, "udiv exact i32 %s, %u", w->first_thread, group_lanes(w));
   return ir(w, "getelementptr i64, ptr %s, i32 %s",

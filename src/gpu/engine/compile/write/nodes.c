@@ -102,6 +102,7 @@ static void write_step(IrWriter *w, const Step *step) {
   case OP_UNSET:
     write_guard(w, step->in[CHECK_FAILS], true);
     return value_set(w, step->out[0], value_get_bits(w, step->in[CHECK_A]));
+  case OP_FENCE: return ir_do(w, "fence seq_cst");
   case OP_MATH: return write_math(w, step);
   case OP_CALL: return write_call(w, step);
   case OP_COLLECT: return write_collect(w, step);
@@ -190,6 +191,7 @@ void write_nodes(IrWriter *w) {
     enter_node(w, number_of(w, node));
     FOR_EACH_RUN_OF(run, w->plan, node) write_run(w, run);
     hash_end_node(w);
+    write_metering(w);
     if (node->kind == NODE_RUNS) {
       write_way_on(w);
     } else {

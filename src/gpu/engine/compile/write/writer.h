@@ -193,4 +193,6 @@ void write_nodes(IrWriter *w);
 // The active lanes arrive for the stage that the stub leads to.
 void write_arrival(IrWriter *w, const StageNode *stub);
 void write_barrier_vote(IrWriter *w, const Step *barrier);
+// Counts the running node's instructions, if the code is metered.
+void write_metering(IrWriter *w);
 void write_pause(IrWriter *w, const Step *step);
