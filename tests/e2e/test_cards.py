@@ -1,5 +1,7 @@
 """Several cards: --gpus, peers, and what is used on the wrong one."""
 
+import shutil
+
 import pytest
 
 from harness import PROGRAMS, marked_lines
@@ -70,3 +72,22 @@ def test_nvidia_smi_lists_every_card(warplab):
     assert result.stdout == "0, 2, 0000:01:00.0\n1, 2, 0000:02:00.0\n"
     assert warplab("exec", "--gpus", 2, "--", *query, "-i", 1).stdout == "1, 2, 0000:02:00.0\n"
     assert len(warplab("exec", "--gpus", 8, "--", "nvidia-smi", "-L").stdout.splitlines()) == 8
+
+
+@pytest.mark.skipif(not shutil.which("mpirun"), reason="MPI is not installed")
+def test_each_rank_has_a_card_and_passes_its_memory_to_mpi(warplab):
+    source = PROGRAMS / "cards/ranks.cu"
+    assert warplab("exec", "--", "nvcc", "-ccbin", "mpicxx", source).returncode == 0
+    # Through shared memory alone, and on however few cores.
+    mpirun = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader -n 2"
+
+    def ranks(case):
+        return warplab("exec", "--", *mpirun.split(), "./a.out", case)
+
+    result = ranks("right")
+    assert (result.returncode, result.stdout) == (0, "856\n856\n"), result.stderr
+    result = ranks("early")
+    assert (result.returncode, "MPI waits for no stream" in result.stderr) == (120, True)
+    assert f"ranks.cu:{marked_lines(source, '// sends')[0]}" in result.stderr
+    result = ranks("persistent")
+    assert (result.returncode, "device memory in MPI_Send_init" in result.stderr) == (122, True)

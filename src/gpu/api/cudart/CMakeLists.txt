@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-file(GLOB_RECURSE libraries CONFIGURE_DEPENDS ../libraries/*.c ../driver/*.c ../nvrtc/*.c)
+file(GLOB_RECURSE libraries CONFIGURE_DEPENDS ../libraries/*.c ../driver/*.c ../nvrtc/*.c
+     ../mpi/*.c)
 add_library(warplab_cudart SHARED ${sources} ${libraries})
 warplab_source_options(warplab_cudart)
 target_include_directories(warplab_cudart PRIVATE ${PROJECT_SOURCE_DIR}/include)

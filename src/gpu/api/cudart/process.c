@@ -9,6 +9,7 @@
 #include "gpu/api/cudart/several_gpus.h"
 #include "gpu/api/cudart/signals.h"
 #include "gpu/api/driver/hosts.h"
+#include "gpu/api/mpi/mpi.h"
 
 void __cudaWarplabUseHipNames(void) {
   runtime.hip_names = true;
@@ -52,6 +53,7 @@ __attribute__((constructor)) static void start(void) {
   // After the checks, because at exit it asks whether they found an error.
   VEC_PUSH(&runtime.platform->observers, several_gpus_observer);
   signals_install();
+  mpi_install();
   pthread_atfork(NULL, NULL, free_lock_in_child);
   on_exit(finish, NULL);
 }

@@ -46,6 +46,7 @@ typedef struct CUctx_st {
   Preferences preferences;
   unsigned holders;             // by cuDevicePrimaryCtxRetain, cuCtxCreate and cuCtxAttach
   bool is_runtimes;             // the runtime has used it, and so holds it too
+  Stream *mpi_stream;           // or NULL
   VEC(struct CodeFile *) files; // registry.c: one for each binary that it has been given
 } ContextState;
 
@@ -88,6 +89,7 @@ typedef struct {
   PoolTables pools;
   UnmetNeeds needs;
   DriverTables driver;
+  VEC(struct MpiRequest) mpi_requests; // unfinished, and with device memory
   bool is_guest;          // a host such as Python opened the library, and must not be ended
   bool has_runtime_calls; // of the program's own
   char last_reason[512];  // why the last call that failed did

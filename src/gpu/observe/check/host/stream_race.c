@@ -21,6 +21,8 @@ static const char *advise(Arena *arena, const Touch *earlier, const Touch *later
   if (share_graph(&earlier->issue, &later->issue))
     return "make one node depend on the other: list it among the dependencies, or in a capture "
            "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
+  if (text_starts_with(later->issue.call.name, "MPI_"))
+    return "MPI waits for no stream: call `cudaStreamSynchronize` or `cudaDeviceSynchronize` first";
   if (settings_card_count(settings_current()) > 1)
     return arena_format(arena, "the streams of different devices do not wait for each other; %s",
                         WAIT);
