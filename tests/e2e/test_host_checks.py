@@ -22,37 +22,91 @@ def cases(source):
     return found
 
 
-BUGS = cases(FOLDER / "bugs.cu")
+def cases_in(*files):
+    return {name: (FOLDER / file, lines) for file in files for name, lines in cases(FOLDER / file).items()}
+
+
+BUGS = cases_in("bugs.cu", "quiet_bugs.cu")
+CLEAN = cases_in("clean.cu", "idioms.cu")
 
 
 def lines_of(finding):
     return [location["line"] for location in finding["locations"]]
 
 
-@pytest.mark.parametrize("name", BUGS)
-def test_one_mistake_gets_one_finding(warplab, name):
-    result = warplab.run(FOLDER / "bugs.cu", args=[name])
+def assert_marked_finding(warplab, name, *flags, **options):
+    source, lines = BUGS[name]
+    result = warplab.run(source, *flags, args=[name], **options)
     [(line, mark, kind)] = [
         (number, *match.groups())
-        for number, text in BUGS[name]
+        for number, text in lines
         if (match := re.search(r"// (BUG|WARNING) (\S+)", text))
     ]
+    assert len(result.report["findings"]) == 1, result.stderr
     [finding] = result.report["findings"]
     assert finding["kind"] == kind, result.stderr
     assert lines_of(finding)[0] == line, result.stderr
     assert finding["severity"] == ("error" if mark == "BUG" else "warning")
     own_status = 128 + signal.SIGSEGV if kind == "host-crash" else 0
     assert result.returncode == (120 if mark == "BUG" else own_status)
-    for number, text in BUGS[name]:
+    for number, text in lines:
         if "// SEE" in text:
             assert number in lines_of(finding), result.stderr
         for phrase in text.partition("// SAYS ")[2].split(" # "):
             assert phrase in result.stderr
 
 
-@pytest.mark.parametrize("name", cases(FOLDER / "clean.cu"))
+def assert_no_finding(warplab, name, *flags, **options):
+    result = warplab.run(CLEAN[name][0], *flags, args=[name], **options)
+    assert (result.returncode, result.report["findings"]) == (0, []), result.stderr
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_one_mistake_gets_one_finding(warplab, name):
+    assert_marked_finding(warplab, name)
+
+
+@pytest.mark.parametrize("name", CLEAN)
 def test_right_program_gets_no_finding(warplab, name):
-    result = warplab.run(FOLDER / "clean.cu", args=[name])
+    assert_no_finding(warplab, name)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O3"])
+def test_the_hosts_hooks_work_at_any_level(warplab, level):
+    for name in cases(FOLDER / "quiet_bugs.cu"):
+        assert_marked_finding(warplab, name, level)
+    for name in cases(FOLDER / "idioms.cu"):
+        assert_no_finding(warplab, name, level)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "managed_total_never_zeroed",
+        "large_managed_input_half_filled",
+        "large_managed_output_rounded_down",
+        "update_rounded_down_in_a_loop",
+        "host_enters_a_kernels_rows",
+        "host_meets_a_conditional_store",
+    ],
+)
+def test_compiled_kernels_get_the_same_finding(warplab, name):
+    assert_marked_finding(warplab, name, env={"WARPLAB_COMPILE": "always"})
+
+
+def test_zeros_from_a_file_without_hooks_count_as_written(warplab):
+    (warplab.folder / "clear.cpp").write_text(
+        "extern int *data;\nvoid clear() { for (int i = 1; i < 32; i++) data[i] = 0; }\n"
+    )
+    (warplab.folder / "main.cu").write_text(
+        "int *data;\nvoid clear();\n"
+        "__global__ void raise(int *a) { a[threadIdx.x]++; }\n"
+        "int main() {\n"
+        "  cudaMallocManaged(&data, 128), data[0] = 1, clear();\n"
+        "  raise<<<1, 32>>>(data), cudaFree(data);\n"
+        "}\n"
+    )
+    result = warplab.run("main.cu", "clear.cpp")
     assert (result.returncode, result.report["findings"]) == (0, []), result.stderr
 
 
@@ -65,7 +119,7 @@ def test_no_check_finds_nothing(warplab, name):
 def test_text_of_the_commonest_mistake(warplab):
     (warplab.folder / "early.cu").write_text(
         "#include <cstdio>\n"
-        "__global__ void twice(int *a) { a[threadIdx.x] *= 2; }\n"
+        "__global__ void twice(int *a) { a[threadIdx.x] = 2 * threadIdx.x; }\n"
         "int main() {\n"
         "  int *a;\n"
         "  cudaMallocManaged(&a, 32 * sizeof(int));\n"

@@ -29,6 +29,12 @@ PROCESS_WIDE = {
     "gpu/api/cudart/state.c": {"runtime", "runtime_thread"},
     "gpu/observe/check/host/host_fault.c": {"fault_handlers", "fault_step"},
     "gpu/api/libraries/share_out.c": {"helpers"},
+    # Hooks in the program's own code, and its calls of the allocator, carry no context either.
+    "gpu/observe/check/host/watch.c": {"watched_pages"},
+    "gpu/observe/check/host/hooked_access.c": {"leeways"},
+    "gpu/observe/check/host/host_buffer.c": {"call_notes"},
+    "gpu/observe/check/host/host_variables.c": {"host_variables", "local_time"},
+    "gpu/observe/check/host/heap_blocks.c": {"heap_blocks"},
     # The C library's clocks, whose calls are intercepted.
     "gpu/observe/profile/host_clock.c": {"host_clock", "thread_floor"},
     "gpu/observe/profile/clock_readings.c": {"readings"},

@@ -72,7 +72,7 @@ void heap_take_freed(AddressSpace *memory, void (*visit)(void *context, Region *
                      void *context) {
   KernelHeap *heap = &memory->heap;
   VEC_FOR_EACH (piece, &heap->freed)
-    if ((*piece)->id <= heap->last_old_id) visit(context, *piece);
+    if (visit && (*piece)->id <= heap->last_old_id) visit(context, *piece);
   heap->freed.count = 0;
   heap->last_old_id = memory->last_id;
 }

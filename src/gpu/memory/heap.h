@@ -7,7 +7,8 @@ Region *heap_allocate(AddressSpace *memory, uint64_t size, uint64_t limit_bytes,
 // False if the piece was already free.
 bool heap_free(AddressSpace *memory, Region *piece, SourceLoc where);
 
-// Visits the pieces that were live at the last call, and have been freed since. No kernel may run.
+// Visits the pieces that were live at the last call, and have been freed since. `visit` may be
+// NULL. No kernel may run.
 void heap_take_freed(AddressSpace *memory, void (*visit)(void *context, Region *piece),
                      void *context);
 // The most bytes that a piece of that size may have when it is used again.

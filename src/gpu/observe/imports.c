@@ -20,20 +20,27 @@ typedef struct {
 typedef struct {
   ImportVisitor visit;
   void *context;
-  bool in_system_libraries;
+  bool in_system_libraries, has_replaced;
 } ImportWalk;
 
 static void *pointer_to(uintptr_t address) { return (void *)address; }
 
 static uintptr_t page_of(uintptr_t address) { return address & -host_page_bytes(); }
 
+static bool holds(const struct dl_phdr_info *info, const void *address) {
+  for (const Elf64_Phdr *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++)
+    if (part->p_type == PT_LOAD &&
+        (uintptr_t)address - info->dlpi_addr - part->p_vaddr < part->p_memsz)
+      return true;
+  return false;
+}
+
 static Object describe(const struct dl_phdr_info *info) {
-  Object object = {.base = info->dlpi_addr};
+  Object object = {.base = info->dlpi_addr, .is_warplab = holds(info, (const void *)describe)};
   for (const Elf64_Phdr *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
        part++) {
     uintptr_t start = object.base + part->p_vaddr;
     if (part->p_type == PT_DYNAMIC) object.dynamic = pointer_to(start);
-    if (part->p_type == PT_LOAD) object.is_warplab |= (uintptr_t)describe - start < part->p_memsz;
     if (part->p_type == PT_GNU_RELRO) {
       object.read_only_start = page_of(start);
       object.read_only_end = page_of(start + part->p_memsz);
@@ -54,17 +61,18 @@ static const void *dynamic_table(const Object *object, Elf64_Sxword tag) {
   return pointer_to(address && address < object->base ? address + object->base : address);
 }
 
-static void replace(const Object *object, uintptr_t slot, AnyFunction function) {
-  if (!memcmp(pointer_to(slot), &function, sizeof function)) return;
+static bool replace(const Object *object, uintptr_t slot, AnyFunction function) {
+  if (!memcmp(pointer_to(slot), &function, sizeof function)) return false;
   void *page = pointer_to(page_of(slot));
   bool is_protected = slot >= object->read_only_start && slot < object->read_only_end;
-  if (is_protected && mprotect(page, host_page_bytes(), PROT_READ | PROT_WRITE) != 0) return;
+  if (is_protected && mprotect(page, host_page_bytes(), PROT_READ | PROT_WRITE) != 0) return false;
   *(AnyFunction *)pointer_to(slot) = function;
   if (is_protected) mprotect(page, host_page_bytes(), PROT_READ);
+  return true;
 }
 
 static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sxword size,
-                              const ImportWalk *visit) {
+                              ImportWalk *visit) {
   const Elf64_Rela *relocations = dynamic_table(object, table);
   const Elf64_Sym *symbols = dynamic_table(object, DT_SYMTAB);
   const char *names = dynamic_table(object, DT_STRTAB);
@@ -74,7 +82,7 @@ static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sx
     const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(next->r_info)];
     if (!symbol->st_name || symbol->st_shndx != SHN_UNDEF || next->r_addend) continue;
     AnyFunction function = visit->visit(names + symbol->st_name, visit->context);
-    if (function) replace(object, object->base + next->r_offset, function);
+    if (function) visit->has_replaced |= replace(object, object->base + next->r_offset, function);
   }
 }
 
@@ -82,6 +90,13 @@ static void visit_relocations(const Object *object, Elf64_Sxword table, Elf64_Sx
 bool is_system_library(const char *path) {
   return pattern_matches("/lib/* /lib64/* /usr/lib/* /usr/lib64/* */libstdc++.so*", path);
 }
+
+static int judge_owner(struct dl_phdr_info *info, size_t size, void *address) {
+  (void)size;
+  return holds(info, address) && !describe(info).is_warplab && !is_system_library(info->dlpi_name);
+}
+
+bool is_programs_own(const void *address) { return dl_iterate_phdr(judge_owner, (void *)address); }
 
 static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {
   (void)size;
@@ -94,6 +109,8 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *visit) {
   return 0;
 }
 
-void imports_visit(ImportVisitor visit, void *context, bool in_system_libraries) {
-  dl_iterate_phdr(visit_object, &(ImportWalk){visit, context, in_system_libraries});
+bool imports_visit(ImportVisitor visit, void *context, bool in_system_libraries) {
+  ImportWalk walk = {visit, context, in_system_libraries, false};
+  dl_iterate_phdr(visit_object, &walk);
+  return walk.has_replaced;
 }

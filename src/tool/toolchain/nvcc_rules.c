@@ -69,8 +69,12 @@ bool nvcc_rules_add_options(BuildStep *step, bool is_device_pass, const Strings 
   return step_write(step, includes, strings_join(arena, precompiled, "\n"));
 }
 
-// At a level of the user's choosing, a loop without effect vanishes under nvcc too.
 void nvcc_rules_add_host_options(BuildStep *step, Strings *command) {
+  if (step->plan->request->check) {
+    add_option(step, command, OPTION_HOST_HOOKS, "");
+    strings_add(&step->arena, command, "-fno-discard-value-names"); // findings name variables
+  }
+  // At a level of the user's choosing, a loop without effect vanishes under nvcc too.
   if (!any_matches("-O*", step->plan->flags.items) &&
       !any_matches("-O*", step->plan->request->host_flags))
     add_option(step, command, OPTION_KEEP_TIMED_WORK, "");

@@ -2,6 +2,7 @@
 // "SEE" the other lines of the case that the finding must show, and "SAYS" a part of its text.
 #include <cstdlib>
 #include <fstream>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <vector>
 
@@ -100,15 +101,17 @@ CASE(address_of_device_pointer) { // SAYS without `&`
   cudaMemcpy(&data, host, BYTES, cudaMemcpyHostToDevice); // BUG api-error
 }
 
-CASE(address_of_host_pointer) { // SAYS smaller local variable
+CASE(address_of_host_pointer) { // SAYS the local variable `from` # without `&`
   int *data = zeroed_on_device(), *from = host;
   cudaMemcpy(data, &from, 400, cudaMemcpyHostToDevice); // BUG api-error
 }
 
 CASE(host_buffer_too_small) { // SAYS smaller buffer on the host
-  char *data;
+  char *data,
+      *pages = (char *)mmap(nullptr, 1 << 26, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(pages, 1 << 16, PROT_READ);
   cudaMalloc(&data, 1 << 26);
-  cudaMemcpy(data, host, 1 << 26, cudaMemcpyHostToDevice); // BUG api-error
+  cudaMemcpy(data, pages, 1 << 26, cudaMemcpyHostToDevice); // BUG api-error
 }
 
 CASE(variable_as_pointer) {                            // SAYS cudaMemcpyToSymbol

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 const char *region_phrase(Arena *arena, const Region *region) {
-  if (!region->allocated_by) return arena_format(arena, "`%s`", region->name);
+  if (!region->allocated_by && region->kind != REGION_HEAP)
+    return arena_format(arena, "`%s`", region->name);
   return arena_format(arena, "an allocation of %" PRIu64 " bytes", region->size);
 }
 

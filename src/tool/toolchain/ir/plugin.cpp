@@ -1,7 +1,8 @@
 // Has clang call ir_rewrite before it optimizes, and ir_revisit as it does. LLVM's C API has no way
-// to add a pass or to ask an analysis, so this much is C++.
+// to add a pass, ask an analysis or split a block, so this much is C++.
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #if LLVM_VERSION_MAJOR >= 22
@@ -10,6 +11,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 extern "C" {
 #include "tool/toolchain/ir/rewrite.h"
@@ -83,10 +85,18 @@ void add_pass(llvm::PassBuilder &builder) {
       [](llvm::FunctionPassManager &passes, auto...) { passes.addPass(Revisit(IR_UNROLLED)); });
   builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &passes, auto...) {
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(Revisit(IR_OPTIMIZED)));
+    passes.addPass(Revisit(IR_FINISHED));
   });
 }
 
 } // namespace
+
+LLVMValueRef ir_branch_rarely(LLVMValueRef condition, LLVMValueRef before) {
+  auto *instruction = llvm::unwrap<llvm::Instruction>(before);
+  llvm::MDNode *weights = llvm::MDBuilder(instruction->getContext()).createUnlikelyBranchWeights();
+  return llvm::wrap(llvm::SplitBlockAndInsertIfThen(llvm::unwrap(condition),
+                                                    instruction->getIterator(), false, weights));
+}
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "tool/toolchain/ir/checks/checks.h"
+#include "tool/toolchain/ir/host/hooks.h"
 #include "tool/toolchain/ir/nvcc/review.h"
 #include "tool/toolchain/ir/options.h"
 
@@ -71,6 +72,7 @@ bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
   if (ir.is_device) rewrite_device_code(&ir);
+  if (ir_option(&ir, OPTION_HOST_HOOKS)) hooks_describe_calls(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);
   close_module(&ir);
   return is_legal;
@@ -88,11 +90,19 @@ static bool revisit(const Ir *ir, IrStage stage, LLVMValueRef function, const Ir
   return true;
 }
 
+static bool add_late_hooks(const Ir *ir) {
+  if (!ir_option(ir, OPTION_HOST_HOOKS)) return false;
+  hooks_note_locals(ir);
+  hooks_watch_accesses(ir);
+  return true;
+}
+
 bool ir_revisit(IrStage stage, LLVMModuleRef module, LLVMValueRef function,
                 const char *const *options, const IrRanges *ranges) {
   IrStore store = {0};
   Ir ir = open_module(&store, module, options);
-  bool has_changed = ir.is_device && revisit(&ir, stage, function, ranges);
+  bool has_changed = stage == IR_FINISHED ? add_late_hooks(&ir)
+                                          : ir.is_device && revisit(&ir, stage, function, ranges);
   close_module(&ir);
   return has_changed;
 }

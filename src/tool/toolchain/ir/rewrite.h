@@ -16,14 +16,19 @@ typedef struct {
   void (*find)(void *analyses, LLVMValueRef value, LLVMValueRef instruction, int64_t range[2]);
 } IrRanges;
 
-// The points within the optimizer at which device code is looked at again, for checks/.
+// The points within the optimizer at which code is looked at again, for checks/ and host/.
 typedef enum {
   IR_SIMPLIFIED, // variables have become values. This one is of the whole module
   IR_INLINED,
   IR_UNROLLED,
   IR_OPTIMIZED,
+  IR_FINISHED, // of the whole module, and the only one for host code
 } IrStage;
 
 // False if nothing has changed. `ranges` is needed from IR_UNROLLED on.
 bool ir_revisit(IrStage stage, LLVMModuleRef module, LLVMValueRef function,
                 const char *const *options, const IrRanges *ranges);
+
+// The plugin provides this. Just before the instruction, code seldom takes a new block, by that
+// condition. Returns the block's last instruction.
+LLVMValueRef ir_branch_rarely(LLVMValueRef condition, LLVMValueRef before);

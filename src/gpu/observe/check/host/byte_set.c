@@ -48,6 +48,11 @@ void byte_set_add(ByteSet *set, ByteRange range) {
   }
 }
 
+void byte_set_add_set(ByteSet *set, const ByteSet *more) {
+  for (uint64_t word = first_word(more->hull); word < end_word(more->hull); word++)
+    if (word_of(more, word)) set->bits[word - first_word(set->hull)] |= word_of(more, word);
+}
+
 // Untouched pages of the bits cost nothing, so only words that hold something are copied.
 static ByteSet copy_bits(const ByteSet *set, ByteRange hull) {
   ByteSet copy = byte_set_create(hull);

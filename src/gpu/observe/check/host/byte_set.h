@@ -11,6 +11,8 @@ typedef struct {
 ByteSet byte_set_create(ByteRange room);
 // Several threads may add at once.
 void byte_set_add(ByteSet *set, ByteRange range);
+// The set has room for them.
+void byte_set_add_set(ByteSet *set, const ByteSet *more);
 // Moves all that was added into a set of its own, which has no room outside `hull`. That must hold
 // all of it. The old set is left empty.
 ByteSet byte_set_take(ByteSet *set, ByteRange hull);

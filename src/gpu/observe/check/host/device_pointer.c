@@ -1,5 +1,6 @@
 // device-pointer: the host follows a pointer to device memory. And use-after-free: it follows one
-// to pinned or managed memory that is gone. And free or delete of any of the three.
+// to pinned or managed memory that is gone. And free or delete of any of the three, and the host's
+// use of a __device__ variable by its name.
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <string.h>
@@ -78,4 +79,23 @@ bool device_pointer_check(HostChecks *checks, const HostAccess *access) {
   channel_finding(&finding);
   arena_free(&arena);
   return true;
+}
+
+// nvcc only warns of it too, and a program may use the stand-in as an array of its own.
+void hook_stand_in(const char *name, bool writes, const void *caller) {
+  if (!host_checks_of_process()) return;
+  Arena arena = {0};
+  Finding finding = {
+      .kind = FINDING_DEVICE_POINTER,
+      .only_warns = true,
+      .message = arena_format(&arena, "the host %s `%s`, a variable that lives on the GPU",
+                              writes ? "writes" : "reads", name),
+      .help = arena_format(&arena, "copy %s it with `%s`, or declare it `__managed__`",
+                           writes ? "to" : "from",
+                           writes ? "cudaMemcpyToSymbol" : "cudaMemcpyFromSymbol")};
+  add_host_location(&finding, caller,
+                    writes ? "this changes only a stand-in on the host, which no kernel sees"
+                           : "this gives only a stand-in on the host, which no kernel changes");
+  channel_finding(&finding);
+  arena_free(&arena);
 }

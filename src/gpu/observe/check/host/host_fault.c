@@ -30,6 +30,8 @@ static struct {
   _Atomic uint64_t work_edges; // starts and ends of work, so odd while some runs
 } fault_handlers;
 
+HostChecks *host_checks_of_process(void) { return fault_handlers.checks; }
+
 static void begin_step(ucontext_t *context, const HostAccess *access, uint64_t page) {
   fault_step.pages[fault_step.page_count++] = page;
   set_stepping(context, true);
@@ -78,6 +80,7 @@ static bool let_through(HostChecks *checks, ucontext_t *context, const HostAcces
   host_race_check(checks, access);
   int needed = protection_needed(&checks->protection, page);
   bool is_enough = needed == OPEN || (needed == PROT_READ && !access->is_write);
+  if (!is_enough) watch_contest(&checks->protection.watch, access->address);
   bool is_open = protection_set(&checks->protection, page, is_enough ? needed : OPEN);
   if (is_open && !is_enough && CAN_STEP && fault_step.page_count < MAX_STEP_PAGES &&
       protection_may_step(&checks->protection))
@@ -163,6 +166,7 @@ void *host_io_buffer(const void *buffer, size_t bytes, bool is_write) {
   uint64_t offset = access.address - region->address;
   if (access.bytes > region->size - offset) access.bytes = region->size - offset;
   host_race_check(checks, &access);
+  hook_range(access.address, access.bytes, is_write, NULL);
   uint8_t *view = region->bytes + offset;
   if (view != buffer && access.bytes == bytes) return view;
   open_pages(checks, access.address, access.bytes);
@@ -193,6 +197,15 @@ static void allocated(void *self, Region *region, Call call) {
   fault_handlers.intercepts_io = true;
 }
 
+static void freeing(void *self, Region *region, Call call) {
+  HostChecks *checks = self;
+  (void)call;
+  if (!region_is_host_visible(region)) return;
+  pending_lock(&checks->pending);
+  protection_lift(&checks->protection, region);
+  pending_unlock(&checks->pending);
+}
+
 // The program may have set handlers of its own, which must not see the faults that are warplab's.
 static void begin_work(void *self, const Work *work) {
   (void)work;
@@ -208,5 +221,6 @@ static void end_work(void *self, const Work *work) {
 
 const WorkObserver host_fault_check = {.begin_call = begin_call,
                                        .allocated = allocated,
+                                       .freeing = freeing,
                                        .begin_work = begin_work,
                                        .end_work = end_work};

@@ -63,6 +63,10 @@ static void report(HostChecks *checks, const HostAccess *access, const Touch *to
   arena_free(&arena);
 }
 
+static bool may_conflict(const Touch *touch, const HostAccess *access) {
+  return touch->mode != TOUCH_POLL && (access->is_write || mode_writes(touch->mode));
+}
+
 // The newest pending touch that the access meets. `offset` is the first byte that they share.
 static const Touch *find_met(HostChecks *checks, const HostAccess *access, const Region *region,
                              uint64_t *offset) {
@@ -70,7 +74,7 @@ static const Touch *find_met(HostChecks *checks, const HostAccess *access, const
   ByteSet bytes = {{begin, begin + access->bytes}, NULL};
   PendingWalk walk = pending_walk(&checks->pending, region, bytes.hull);
   for (const Touch *touch; (touch = pending_next(&walk));) {
-    if (touch->mode == TOUCH_POLL || !(access->is_write || mode_writes(touch->mode))) continue;
+    if (!may_conflict(touch, access)) continue;
     ByteRange common = byte_set_first_common(&touch->bytes, &bytes);
     *offset = common.begin;
     if (!range_is_empty(common)) return touch;
@@ -95,4 +99,23 @@ void host_race_check(HostChecks *checks, const HostAccess *access) {
     protection_retire(&checks->protection, &checks->order);
   }
   pending_unlock(&checks->pending);
+}
+
+ByteRange host_race_leeway(HostChecks *checks, const HostAccess *access, const Region *region,
+                           ByteRange around) {
+  host_race_check(checks, access);
+  uint64_t base = region->address;
+  ByteRange own = {access->address - base, access->address - base + access->bytes};
+  ByteRange clear = {around.begin - base, around.end - base};
+  PendingWalk walk = pending_walk(&checks->pending, region, clear);
+  for (const Touch *touch; (touch = pending_next(&walk));) {
+    if (!may_conflict(touch, access)) continue;
+    ByteRange hull = touch->bytes.hull;
+    ByteRange after =
+        byte_set_first_common(&touch->bytes, &(ByteSet){{own.begin, clear.end}, NULL});
+    if (!range_is_empty(after)) clear.end = after.begin;
+    if (hull.begin < own.begin && hull.end > clear.begin)
+      clear.begin = hull.end < own.begin ? hull.end : own.begin;
+  }
+  return (ByteRange){base + clear.begin, base + clear.end};
 }

@@ -12,9 +12,9 @@ static bool is_mapped_once(const Region *region) {
 }
 
 // The addresses of the pages that hold these bytes. Registered memory shares its first and last
-// page with the program's other data, so those are never protected.
+// page with the program's other data, so those are never protected, and only hooks see to them.
 static ByteRange pages_of(const Region *region, ByteRange bytes) {
-  if (!region_is_host_visible(region)) return (ByteRange){0};
+  if (!region_is_host_visible(region) || range_is_empty(bytes)) return (ByteRange){0};
   ByteRange pages = {page_down(region->address + bytes.begin),
                      page_up(region->address + bytes.end)};
   if (!is_mapped_once(region)) return pages;
@@ -49,7 +49,8 @@ static uint8_t allowed_by(const Touch *touch) {
 }
 
 static bool protect(ByteRange pages, int protection) {
-  return mprotect((void *)(uintptr_t)pages.begin, pages.end - pages.begin, protection) == 0;
+  return range_is_empty(pages) ||
+         mprotect((void *)(uintptr_t)pages.begin, pages.end - pages.begin, protection) == 0;
 }
 
 // A touch protects its whole hull, which keeps the mappings few. A fault then opens what it can.
@@ -61,8 +62,7 @@ static void restrict_pages(uint8_t *allowed, ByteRange pages, const Touch *touch
     allowed[(page - pages.begin) / page_bytes] &= its;
 }
 
-void protection_update(Protection *guard, const Region *changed, ByteRange bytes) {
-  ByteRange pages = pages_of(changed, bytes);
+static void apply_touches(Protection *guard, ByteRange pages) {
   if (range_is_empty(pages)) return;
   uint64_t page_bytes = host_page_bytes(), count = (pages.end - pages.begin) / page_bytes;
   memset(VEC_RESERVE(&guard->allowed, count), OPEN, count);
@@ -77,7 +77,33 @@ void protection_update(Protection *guard, const Region *changed, ByteRange bytes
             guard->allowed.items[first]);
     first = end;
   }
+}
+
+// This comes with each piece of work, so many touches count by their hulls alone. False if it has
+// none.
+static bool apply_to_mapped_once(Protection *guard, const Region *region) {
+  enum { FEW_TOUCHES = 64 };
+  PendingHulls hulls;
+  size_t count = pending_count(guard->pending, region, &hulls);
+  ByteRange pages = pages_of(region, (ByteRange){0, region->size});
+  if (count <= FEW_TOUCHES) {
+    apply_touches(guard, pages);
+  } else if (protect(pages, OPEN) && !guard->device_is_admitted) {
+    protect(pages_of(region, hulls.read), PROT_READ);
+    protect(pages_of(region, hulls.written), PROT_NONE);
+  }
+  return count;
+}
+
+void protection_update(Protection *guard, const Region *changed, ByteRange bytes) {
+  if (!region_is_host_visible(changed) || range_is_empty(bytes)) return;
+  watch_contest(&guard->watch, changed->address + bytes.begin);
+  watch_contest(&guard->watch, changed->address + bytes.end - 1);
   guard->steps_since_change = 0;
+  if (!is_mapped_once(changed)) return apply_touches(guard, pages_of(changed, bytes));
+  bool is_listed = false;
+  VEC_FOR_EACH (each, &guard->mapped_once) is_listed |= *each == changed;
+  if (apply_to_mapped_once(guard, changed) && !is_listed) VEC_PUSH(&guard->mapped_once, changed);
 }
 
 static void update(void *guard, const Region *region, ByteRange bytes) {
@@ -86,15 +112,25 @@ static void update(void *guard, const Region *region, ByteRange bytes) {
 
 void protection_retire(Protection *guard, WorkOrder *order) {
   pending_retire(guard->pending, order, update, guard);
+  if (!guard->pending->count) watch_end_contests(&guard->watch);
 }
 
-static void update_if_mapped_once(void *guard, const Region *region, ByteRange bytes) {
-  if (is_mapped_once(region)) protection_update(guard, region, bytes);
+void protection_lift(Protection *guard, const Region *region) {
+  size_t kept = 0;
+  VEC_FOR_EACH (each, &guard->mapped_once)
+    if (*each != region) guard->mapped_once.items[kept++] = *each;
+  if (kept < guard->mapped_once.count)
+    protect(pages_of(region, (ByteRange){0, region->size}), OPEN);
+  guard->mapped_once.count = kept;
+  guard->watch.era++;
 }
 
 void protection_admit_device(Protection *guard, bool admit) {
   guard->device_is_admitted = admit;
-  pending_for_each_region(guard->pending, update_if_mapped_once, guard);
+  size_t kept = 0;
+  VEC_FOR_EACH (each, &guard->mapped_once)
+    if (apply_to_mapped_once(guard, *each)) guard->mapped_once.items[kept++] = *each;
+  guard->mapped_once.count = kept;
 }
 
 bool protection_owns(Protection *guard, uint64_t page) {

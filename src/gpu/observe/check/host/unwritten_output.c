@@ -1,57 +1,16 @@
-// unwritten-output: a copy to the host fetches bytes that nothing wrote. Padding is no alarm.
+// unwritten-output: the host fetches or reads bytes that nothing wrote. Padding is no alarm.
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "base/map.h"
-#include "gpu/observe/check/host/checks.h"
+#include "gpu/observe/check/host/dossier.h"
+#include "gpu/observe/check/host/host_access.h"
 
 enum { MAX_STRUCT_PADDING = 32, MAX_LONE_STRUCT_BYTES = 64, PITCH_ALIGNMENT = 512 };
-
-// The last launch that may have written to a region.
-typedef struct {
-  uint64_t region_id, start; // its argument pointed to that byte
-  char kernel[128];
-  const void *caller;
-  Dim3 grid, block;
-  uint32_t element_bytes; // of its stores, or 0 if they differ
-} Writer;
 
 typedef struct {
   ByteRange first;
   uint64_t count, bytes;
+  uint64_t stride; // if single elements were written at even distances, that in elements; else 0
 } Gaps;
-
-typedef struct {
-  HostChecks *checks;
-  const Work *work;
-} EndedKernel;
-
-// Stores to the thread's own stack or to shared memory may confuse this; then there are only bytes.
-static uint32_t stored_element_bytes(const KernelInfo *info) {
-  uint32_t bytes = 0;
-  for (const Site *site = info->sites; site < info->sites + info->site_count; site++) {
-    if (site->access != ACCESS_STORE) continue;
-    if (bytes && bytes != site->element_bytes) return 0;
-    bytes = site->element_bytes;
-  }
-  return bytes;
-}
-
-static void note_writer(Region *region, uint64_t start, void *context) {
-  HostChecks *checks = ((const EndedKernel *)context)->checks;
-  const Work *work = ((const EndedKernel *)context)->work;
-  if (region->written_prefix >= region->size) return;
-  const KernelInfo *info = kernel_info(work->launch->kernel);
-  Writer **writer = (Writer **)map_slot(&checks->writers, &region, sizeof(Region *));
-  if (!*writer) *writer = ARENA_NEW(&checks->writers_arena, Writer, 1);
-  **writer = (Writer){.region_id = region->id,
-                      .start = start,
-                      .caller = work->call.caller,
-                      .grid = work->launch->grid,
-                      .block = work->launch->block,
-                      .element_bytes = stored_element_bytes(info)};
-  snprintf((*writer)->kernel, sizeof(*writer)->kernel, "%s", info->name);
-}
 
 // Padding follows a member, and ends at a multiple of an alignment that is larger than itself.
 static bool fits_struct_padding(ByteRange gap) {
@@ -70,10 +29,12 @@ static void add_gap(Gaps *gaps, ByteRange gap) {
   gaps->bytes += gap.end - gap.begin;
 }
 
-// One small gap in a large copy is a missed element; many, or one in a small copy, are padding.
-static Gaps find_gaps(const WorkRange *source) {
+// One small gap in a large copy is a missed element; many, or one in a small copy, are padding. But
+// a struct with padding has more than one member, so not if they lie between single elements.
+static Gaps find_gaps(const WorkRange *source, uint32_t element) {
   const Region *region = source->region;
   Gaps large = {0}, small = {0};
+  bool is_comb = element;
   for (uint64_t row = 0; row < range_row_count(source); row++) {
     uint64_t begin = range_row_address(source, row) - region->address;
     ByteRange rest = {begin, begin + source->extent.row_bytes};
@@ -81,10 +42,16 @@ static Gaps find_gaps(const WorkRange *source) {
       bool is_whole_rows = source->extent.row_bytes >= region->pitch;
       if (!(is_whole_rows && is_pitch_padding(region, gap)))
         add_gap(fits_struct_padding(gap) ? &small : &large, gap);
+      is_comb =
+          is_comb && gap.begin - rest.begin == element && (gap.end - gap.begin) % element == 0;
       rest.begin = gap.end;
     }
   }
   if (large.count) return large;
+  if (is_comb && small.count > 2) {
+    small.stride = (small.first.end - small.first.begin) / element + 1;
+    return small;
+  }
   bool is_missed = small.count == 1 && extent_bytes(source->extent) > MAX_LONE_STRUCT_BYTES;
   return is_missed ? small : large;
 }
@@ -94,10 +61,10 @@ static uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 // What was written before the gap shows how much each block wrote, but not why it stopped there:
 // the guard, or a loop's bound, can look just like a short grid. So the grid is blamed alone only
 // if rounding explains the gap, and otherwise only for one element from each thread or block.
-static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap) {
+static const char *cover_line(Arena *arena, const ArrayUse *writer, ByteRange gap) {
   uint64_t blocks = dim3_volume(writer->grid), threads = dim3_volume(writer->block);
   if (gap.begin <= writer->start || (gap.begin - writer->start) % blocks) return NULL;
-  uint64_t block_bytes = (gap.begin - writer->start) / blocks, element = writer->element_bytes;
+  uint64_t block_bytes = (gap.begin - writer->start) / blocks, element = writer->stored_bytes;
   uint64_t needed = divide_up(gap.end - writer->start, block_bytes);
   const char *launch =
       arena_format(arena, "launch %" PRIu64 " blocks of %" PRIu64 " threads, not %" PRIu64, needed,
@@ -116,7 +83,7 @@ static const char *cover_line(Arena *arena, const Writer *writer, ByteRange gap)
 }
 
 // Only rounding, for rows whose length shows in the distance between gaps or in the copy's shape.
-static const char *cover_rows(Arena *arena, const Writer *writer, const WorkRange *source,
+static const char *cover_rows(Arena *arena, const ArrayUse *writer, const WorkRange *source,
                               Gaps gaps) {
   uint64_t across = (uint64_t)writer->grid.x * writer->block.x;
   uint64_t down = (uint64_t)writer->grid.y * writer->block.y;
@@ -138,7 +105,7 @@ static const char *cover_rows(Arena *arena, const Writer *writer, const WorkRang
 }
 
 // NULL unless the gaps fit a grid that is too small.
-static const char *blame_grid(Arena *arena, const Writer *writer, const WorkRange *source,
+static const char *blame_grid(Arena *arena, const ArrayUse *writer, const WorkRange *source,
                               Gaps gaps) {
   uint64_t begin = source->address - source->region->address;
   if (writer->grid.z * writer->block.z > 1) return NULL;
@@ -148,33 +115,41 @@ static const char *blame_grid(Arena *arena, const Writer *writer, const WorkRang
   return is_tail ? cover_line(arena, writer, gaps.first) : NULL;
 }
 
-static const char *advise(Arena *arena, const Writer *writer, const WorkRange *source, Gaps gaps) {
+static const char *advise(Arena *arena, const ArrayUse *writer, const WorkRange *source,
+                          Gaps gaps) {
   if (!writer)
     return gaps.first.begin ? "check the size of the copy or fill that wrote the rest, and of this "
                               "one: both are in bytes"
                             : "check that this is the buffer that holds the result";
+  if (gaps.stride)
+    return "check the kernel's index: a thread that takes several elements must write each of them";
   const char *help = blame_grid(arena, writer, source, gaps);
   return help ? help
               : "check the kernel's grid, its indices and its guard; if it leaves these out on "
                 "purpose, copy only what it writes, or clear the buffer first with cudaMemset";
 }
 
-static void report(HostChecks *checks, Call call, const WorkRange *source, Gaps gaps) {
+// `fetch` is the copy, or the host's own read.
+static void report(Dossier *dossier, Location fetch, const char *verb, const WorkRange *source,
+                   Gaps gaps) {
   const Region *region = source->region;
-  const Writer *writer = map_get(&checks->writers, &region, sizeof(Region *));
-  if (writer && writer->region_id != region->id) writer = NULL;
+  const ArrayUse *writer = dossier && dossier->writer.kernel ? &dossier->writer : NULL;
   Arena arena = {0};
-  const char *range = range_phrase(&arena, gaps.first, writer ? writer->element_bytes : 0);
+  const char *range = range_phrase(&arena, gaps.first, writer ? writer->stored_bytes : 0);
   Finding finding = {.kind = FINDING_UNWRITTEN_OUTPUT,
                      .message =
-                         arena_format(&arena, "the host fetches %s, which no thread wrote", range),
+                         arena_format(&arena, "the host %s %s, which no thread wrote", verb, range),
                      .help = advise(&arena, writer, source, gaps),
-                     .kernel = writer ? writer->kernel : NULL};
-  add_host_location(&finding, call.caller, "copied here");
+                     .kernel = writer ? writer->kernel->name : NULL};
+  if (gaps.stride)
+    add_kernel_location(
+        &finding, writer->store,
+        arena_format(&arena, "this writes only one element in %" PRIu64, gaps.stride));
+  finding.locations[finding.location_count++] = fetch;
   if (writer)
-    add_host_location(&finding, writer->caller,
-                      arena_format(&arena, "%" PRIu64 " threads were launched here",
-                                   dim3_volume(writer->grid) * dim3_volume(writer->block)));
+    add_launch_location(&arena, &finding, writer);
+  else if (region->filled_end == gaps.first.begin)
+    add_host_location(&finding, region->filled_by, "this stops short of them");
   add_region_locations(&arena, &finding, region);
   if (region->pitch)
     finding.notes[finding.note_count++] =
@@ -185,26 +160,66 @@ static void report(HostChecks *checks, Call call, const WorkRange *source, Gaps 
                      gaps.count, gaps.bytes);
   channel_finding(&finding);
   arena_free(&arena);
+  if (dossier) dossier->grid = (ShortGrid){0}; // it would tell the same
 }
 
-static void note_filler(const Work *work) {
-  const WorkRange *to = work->writes.items;
-  if (!to->region || range_row_count(to) > 1) return;
-  uint64_t end = to->address - to->region->address + to->extent.row_bytes;
-  if (end < to->region->filled_end) return;
-  to->region->filled_by = work->call.caller;
-  to->region->filled_end = end;
+static void report_unset(const Region *region, Location read, ByteRange gap) {
+  Arena arena = {0};
+  Finding finding = {
+      .kind = FINDING_UNINITIALIZED_READ,
+      .message = arena_format(&arena, "the host reads %s memory where nothing has been written",
+                              region->kind == REGION_MANAGED ? "managed" : "pinned"),
+      .locations = {read},
+      .location_count = 1};
+  finding.locations[0].label =
+      arena_format(&arena, "nothing has set %s", range_phrase(&arena, gap, 0));
+  explain_unwritten(&arena, &finding, region, gap.begin, 0, true);
+  add_region_locations(&arena, &finding, region);
+  channel_finding(&finding);
+  arena_free(&arena);
 }
 
+// This runs on any thread, so it makes no dossier.
+void unwritten_output_check_read(HostChecks *checks, Region *region, ByteRange bytes,
+                                 const HostAccess *access) {
+  Dossier *dossier = side_table_get(&checks->dossiers, region);
+  bool has_writer = dossier && dossier->writer.kernel;
+  WorkRange all = {region->address, .extent = {region->size, 1, 1}, .region = region};
+  Gaps gaps = find_gaps(&all, has_writer ? dossier->writer.stored_bytes : 0);
+  // Small gaps count only where no large ones do, and then the first may come earlier.
+  ByteRange rest = memory_first_untouched(region, (ByteRange){bytes.begin, region->size});
+  if (!gaps.count || (fits_struct_padding(rest) && !fits_struct_padding(gaps.first)) ||
+      channel_has_errors())
+    return;
+  if (bytes.begin >= gaps.first.end) gaps.first = rest;
+  Location read = user_location(NULL, access->host_return);
+  read.label = "read here";
+  if (has_writer)
+    report(dossier, read, "reads", &all, gaps);
+  else
+    report_unset(region, read, gaps.first);
+}
+
+static void note_filler(const WorkRange *to, Call call) {
+  if (!to->region || range_row_count(to) > 1 || range_bytes(to).end < to->region->filled_end)
+    return;
+  to->region->filled_by = call.caller;
+  to->region->filled_end = range_bytes(to).end;
+}
+
+// Pinned memory that no kernel was to write is copied about by tests of bandwidth.
 static void end_work(void *self, const Work *work) {
-  if (work->kind == WORK_COPY || work->kind == WORK_FILL) note_filler(work);
-  if (work->kind == WORK_KERNEL)
-    for_each_output(work->launch, note_writer, &(EndedKernel){self, work});
+  if (work->kind == WORK_COPY || work->kind == WORK_FILL)
+    note_filler(work->writes.items, work->call);
   if (work->kind != WORK_COPY || !range_is_on_host(work->writes.items)) return;
   const WorkRange *source = work->reads.items;
   if (!source->region || !source->region->marks) return;
-  Gaps gaps = find_gaps(source);
-  if (gaps.count && !channel_has_errors()) report(self, work->call, source, gaps);
+  Dossier *dossier = dossier_of(self, source->region);
+  if (region_is_host_visible(source->region) && !dossier->writer.kernel) return;
+  Gaps gaps = find_gaps(source, dossier ? dossier->writer.stored_bytes : 0);
+  if (gaps.count && !channel_has_errors())
+    report(dossier, (Location){.host_return = work->call.caller, .label = "copied here"}, "fetches",
+           source, gaps);
 }
 
 const WorkObserver unwritten_output_check = {.end_work = end_work};

@@ -1,7 +1,9 @@
 // Each side's use of the other's variables, and writes to constant memory.
 #include "base/demangle.h"
 #include "base/pattern.h"
+#include "tool/toolchain/ir/host/hooks.h"
 #include "tool/toolchain/ir/nvcc/review.h"
+#include "tool/toolchain/ir/options.h"
 
 typedef void AccessRule(Review *review, LLVMValueRef variable, IrUse access);
 
@@ -18,6 +20,8 @@ static void check_host_access(Review *review, LLVMValueRef variable, IrUse acces
   bool writes = review_writes(access);
   if (!writes && !review_reads(access)) return;
   Marks marks = review_marks(review, variable);
+  if (ir_option(review->ir, OPTION_HOST_HOOKS) && !(marks & MARK_SHARED))
+    hooks_add_stand_in(review->ir, access.user, variable, writes);
   review_warning(review, ir_place(review->ir, access.user),
                  "host code cannot %s `%s`, a %s variable: this reaches a stand-in on the host, "
                  "and never the GPU's\nhelp: %s",
