@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from harness import PROGRAMS, ROOT
+from harness import BUILD, PROGRAMS, ROOT
 
 FOLDER = PROGRAMS / "python"
 PACKAGES = ROOT / ".deps/python"
@@ -69,3 +69,8 @@ def test_a_shared_library_with_ctypes_outlives_a_refusal(warplab):
     script = "import ctypes; k = ctypes.CDLL('./k.so'); print(k.refused(), k.ask())"
     result = python(warplab, "-c", script)
     assert (result.returncode, result.stdout) == (122, "801 42\n")
+
+
+def test_the_library_needs_none_of_the_hosts_scarce_static_thread_storage(warplab):
+    flags = warplab.start("readelf", "--dynamic", BUILD / "lib/libwarplab.so").stdout
+    assert ("NODELETE" in flags, "STATIC_TLS" in flags) == (True, False)

@@ -1,6 +1,6 @@
 #include "gpu/observe/profile/clock_readings.h"
 
-static _Thread_local ClockReadings readings __attribute__((tls_model("initial-exec")));
+static _Thread_local ClockReadings readings;
 
 int64_t clock_readings_note(int64_t time, const void *caller) {
   readings.last_at = time;

@@ -22,7 +22,7 @@ static struct {
   _Atomic int64_t resumed_at, last_read;
 } host_clock;
 // No thread sees time go back.
-static _Thread_local int64_t thread_floor __attribute__((tls_model("initial-exec")));
+static _Thread_local int64_t thread_floor;
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 

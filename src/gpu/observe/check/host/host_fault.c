@@ -13,7 +13,7 @@ enum { MAX_STEP_PAGES = 4, WIDEST_STORE = 64 };
 
 // The pages that are open for one instruction of this thread. A fault names only the first byte of
 // an access, so the rest of a store is found by what it changed.
-static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
+static _Thread_local struct {
   uint64_t pages[MAX_STEP_PAGES];
   unsigned page_count;
   const uint8_t *stored;
