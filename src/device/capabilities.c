@@ -1,12 +1,13 @@
 #include "device/capabilities.h"
 
-#include "device/device.h"
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/sm.h"
 
 int device_next_capability(int capability) {
   int next = 0;
-  for (size_t i = 0; i < device_count; i++) {
-    int own = device_capability(&device_table[i]);
-    if (own > capability && (!next || own < next)) next = own;
-  }
-  return next;
+  for (const SmLimits *sm = &sm_table[SM_75]; !sm->is_amd && next <= capability; sm++)
+    next = (int)strtol(sm->name + strlen("sm_"), NULL, 10);
+  return next > capability ? next : 0;
 }

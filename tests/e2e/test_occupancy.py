@@ -62,7 +62,7 @@ def test_a_kernel_that_cannot_launch(warplab):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--device h200 --threads 32 --registers 32", "unknown device 'h200'"),
+        ("--device h300 --threads 32 --registers 32", "unknown device 'h300'"),
         ("--device h100 --registers 32", "--threads is missing"),
         ("--device h100 --threads 32", "--registers is missing"),
         ("--device h100 --threads 0 --registers 32", "--threads takes a whole number"),
