@@ -36,9 +36,10 @@
 
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-// Hints about where a parameter lives and how many registers to use. They change no result.
+#define __maxnreg__(count) __attribute__((annotate("__maxnreg__", count)))
+
+// A hint about where a parameter lives, which changes no result.
 #define __grid_constant__
-#define __maxnreg__(count)
 
 #else
 

@@ -37,6 +37,25 @@ __WARPLAB_CUDA_MATH(__WARPLAB_CALL)
 __WARPLAB_CUDA_DEVICE_MATH(__WARPLAB_CALL)
 #undef __WARPLAB_CALL
 
+// --use_fast_math puts the fast functions in the place of these.
+#ifdef __WARPLAB_FAST_MATH
+#define __WARPLAB_FAST(name, operands)                                                             \
+  extern "C" __device__ __WARPLAB_INLINE float __warplab_##name __WARPLAB_PARAMETERS_##operands(   \
+      float) {                                                                                     \
+    return __##name __WARPLAB_ARGUMENTS_##operands;                                                \
+  }
+__WARPLAB_FAST(sinf, 1)
+__WARPLAB_FAST(cosf, 1)
+__WARPLAB_FAST(tanf, 1)
+__WARPLAB_FAST(expf, 1)
+__WARPLAB_FAST(exp10f, 1)
+__WARPLAB_FAST(logf, 1)
+__WARPLAB_FAST(log2f, 1)
+__WARPLAB_FAST(log10f, 1)
+__WARPLAB_FAST(powf, 2)
+#undef __WARPLAB_FAST
+#endif
+
 #define __WARPLAB_INSTRUCTION(name, operands)                                                      \
   __WARPLAB_FORWARD(float, name##f, __builtin_##name##f, operands)                                 \
   __WARPLAB_FORWARD(double, name, __builtin_##name, operands)

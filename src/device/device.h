@@ -10,10 +10,8 @@ enum {
   DEVICE_MAX_GRID_YZ = 65535,
   DEVICE_CONSTANT_BYTES = 65536,
   DEVICE_PARAMETER_BYTES = 32764, // of one kernel
+  STACK_GRANULE = 16,
 };
-
-// Register counts are decided by the card's assembler, so the virtual GPU cannot know them.
-enum { ASSUMED_REGISTERS = 32 };
 
 // The constants of the time model, with those of a typical host.
 typedef struct {

@@ -52,6 +52,20 @@ const char *occupancy_limit_name(Limit limit) {
   return names[limit];
 }
 
+uint32_t occupancy_most_registers(uint32_t threads, uint32_t blocks) {
+  const SmLimits *sm = &sm_table[SM_90];
+  uint64_t warps = align_up(threads, sm->warp_size) / sm->warp_size * blocks;
+  uint64_t each = sm->registers / sm->warp_size / align_up(warps, sm->partitions);
+  return smaller((uint32_t)each / sm->register_granule * sm->register_granule,
+                 sm->max_thread_registers);
+}
+
+uint32_t occupancy_most_threads(const SmLimits *sm, uint32_t registers) {
+  Occupancy of_warps = occupancy_compute(sm, (BlockNeeds){sm->warp_size, .registers = registers});
+  return smaller(of_warps.allowed[LIMIT_REGISTERS], sm->max_block_threads / sm->warp_size) *
+         sm->warp_size;
+}
+
 static uint32_t distance(uint32_t a, uint32_t b) { return a > b ? a - b : b - a; }
 
 uint32_t occupancy_better_threads(const SmLimits *sm, BlockNeeds needs) {

@@ -35,6 +35,13 @@ static inline bool occupancy_limited_by(const Occupancy *occupancy, Limit limit)
 // "threads", "registers", "shared" or "blocks".
 const char *occupancy_limit_name(Limit limit);
 
+// The most registers that a thread may have for so many blocks to fit on an SM of NVIDIA's, all of
+// whose register files are alike.
+uint32_t occupancy_most_registers(uint32_t threads, uint32_t blocks);
+
+// The largest block whose threads can each have so many registers.
+uint32_t occupancy_most_threads(const SmLimits *sm, uint32_t registers);
+
 // The block size with the least change from `needs` that raises occupancy; 0 if none does.
 uint32_t occupancy_better_threads(const SmLimits *sm, BlockNeeds needs);
 // The most registers and shared memory, no more than `needs` has, with which `blocks` blocks fit.

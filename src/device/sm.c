@@ -17,7 +17,7 @@
    .shared_granule = (granule),                                                                    \
    .reserved_shared_bytes = (reserved),                                                            \
    .max_block_threads = 1024,                                                                      \
-   .max_thread_registers = 255},
+   .max_thread_registers = NVIDIA_THREAD_REGISTERS},
 
 // Each of four SIMDs holds 8 waves, and 512 vector registers for each of its 64 lanes.
 #define AMD(label, shared_kib, granule)                                                            \

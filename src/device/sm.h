@@ -21,6 +21,7 @@ typedef struct {
 
 // A block gets more shared memory than this on an NVIDIA card only if its kernel opts in.
 enum { DEFAULT_BLOCK_SHARED_BYTES = 48 * 1024 };
+enum { NVIDIA_THREAD_REGISTERS = 255 };
 
 static inline uint32_t sm_max_block_shared_bytes(const SmLimits *sm) {
   return sm->shared_bytes - sm->reserved_shared_bytes;

@@ -96,7 +96,7 @@ def assert_no_cycle(uses):
 
 def may_include(user, used):
     if user.startswith("tool/"):
-        return used.startswith("tool/") or used in [*SHARED, "gpu/ptx"]
+        return used.startswith("tool/") or used in [*SHARED, "gpu/ptx", "gpu/ir"]
     order = SHARED + LIBRARY
     return used in order[: order.index(user) + 1]
 

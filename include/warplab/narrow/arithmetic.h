@@ -29,9 +29,17 @@
     return __WARPLAB_FROM_WORD(__d);                                                               \
   }
 
+// A product and a sum may be fused unless they name their rounding.
+#ifdef __WARPLAB_NEVER_FUSE
+#define __WARPLAB_ROUNDING ".rn"
+#else
+#define __WARPLAB_ROUNDING ""
+#endif
+
 #define __WARPLAB_IN_FLOAT(op) __WARPLAB_WIDEN(__a) op __WARPLAB_WIDEN(__b)
 #define __WARPLAB_BASIC(name, op)                                                                  \
-  __WARPLAB_OF_TWO(__h##name, __h##name##2, #name, __WARPLAB_NARROW(__WARPLAB_IN_FLOAT(op)).__x)   \
+  __WARPLAB_OF_TWO(__h##name, __h##name##2, #name __WARPLAB_ROUNDING,                              \
+                   __WARPLAB_NARROW(__WARPLAB_IN_FLOAT(op)).__x)                                   \
   __WARPLAB_OF_TWO(__h##name##_rn, __h##name##2_rn, #name ".rn", __h##name(__a, __b).__x)          \
   __WARPLAB_OF_TWO(__h##name##_sat, __h##name##2_sat, #name ".sat",                                \
                    __WARPLAB_NARROW(__WARPLAB_IN_FLOAT(op) > 0                                     \
@@ -107,5 +115,6 @@ __WARPLAB_ANYWHERE int __hisinf(__WARPLAB_ONE __a) {
 #undef __WARPLAB_EXTREME
 #undef __WARPLAB_BASIC
 #undef __WARPLAB_IN_FLOAT
+#undef __WARPLAB_ROUNDING
 #undef __WARPLAB_OF_TWO
 #undef __WARPLAB_OF_ONE

@@ -1,7 +1,9 @@
 #include "gpu/context/code.h"
 
 #include "base/demangle.h"
+#include "device/occupancy.h"
 #include "gpu/context/allocation.h"
+#include "gpu/engine/kernel.h"
 
 // How the image that nvcc puts in place of the PTX text begins.
 #define NVCC_IMAGE_MAGIC "\x50\xed\x55\xba"
@@ -101,18 +103,35 @@ bool function_load(KernelFunction *function, Failure *failure) {
   return true;
 }
 
+uint32_t function_registers(const KernelFunction *function) {
+  return function->kernel->resources.registers;
+}
+
 uint32_t function_max_threads(const KernelFunction *function) {
   uint32_t bound = kernel_info(function->kernel)->max_threads;
-  uint32_t limit = function->file->context->device->sm->max_block_threads;
+  uint32_t limit =
+      occupancy_most_threads(function->file->context->device->sm, function_registers(function));
   return bound && bound < limit ? bound : limit;
 }
 
-uint32_t function_blocks_per_sm(const KernelFunction *function, uint32_t threads,
-                                size_t dynamic_bytes) {
+static uint32_t blocks_with(const KernelFunction *function, uint32_t threads, size_t dynamic_bytes,
+                            uint32_t registers) {
   if (dynamic_bytes > function->max_dynamic_shared_bytes) return 0;
   BlockNeeds needs = {.threads = threads,
-                      .registers = ASSUMED_REGISTERS,
+                      .registers = registers,
                       .shared_bytes = kernel_info(function->kernel)->static_shared_bytes +
                                       (uint32_t)dynamic_bytes};
   return occupancy_compute(function->file->context->device->sm, needs).blocks_per_sm;
+}
+
+uint32_t function_most_blocks_per_sm(const KernelFunction *function, uint32_t threads,
+                                     size_t dynamic_bytes) {
+  return blocks_with(function, threads, dynamic_bytes, function->kernel->resources.least_registers);
+}
+
+// A program that sizes its grid by this must not get an empty one from an estimate.
+uint32_t function_blocks_per_sm(const KernelFunction *function, uint32_t threads,
+                                size_t dynamic_bytes) {
+  uint32_t likely = blocks_with(function, threads, dynamic_bytes, function_registers(function));
+  return likely ? likely : function_most_blocks_per_sm(function, threads, dynamic_bytes) > 0;
 }

@@ -40,7 +40,12 @@ bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, bool
 KernelFunction *code_function(CodeFile *file, const char *symbol);
 // Decodes it, unless that was done.
 bool function_load(KernelFunction *function, Failure *failure);
+// An estimate for one thread, which the next two go by.
+uint32_t function_registers(const KernelFunction *function);
 uint32_t function_max_threads(const KernelFunction *function);
 // How many blocks of that size one multiprocessor holds.
 uint32_t function_blocks_per_sm(const KernelFunction *function, uint32_t threads,
                                 size_t dynamic_bytes);
+// No card holds more than this, whatever its assembler makes of the kernel.
+uint32_t function_most_blocks_per_sm(const KernelFunction *function, uint32_t threads,
+                                     size_t dynamic_bytes);

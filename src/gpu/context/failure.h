@@ -8,6 +8,7 @@ typedef enum {
   FAILURE_UNLOADED,    // the library that held the code is gone
   FAILURE_INVALID_VALUE,
   FAILURE_BAD_SHAPE,     // of a grid or block
+  FAILURE_NO_REGISTERS,  // for all the threads of a block
   FAILURE_NOT_RESIDENT,  // a cooperative launch has more blocks than can run at once
   FAILURE_CARD_FULL,     // the device has too little memory
   FAILURE_COMPUTER_FULL, // this computer has

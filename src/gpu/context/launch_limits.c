@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "device/occupancy.h"
+#include "gpu/engine/kernel.h"
+
 #define ROUND_UP_HELP "round the number of blocks up: `(n + threads - 1) / threads`"
 #define MORE_BLOCKS_HELP "use smaller blocks, and more of them"
 
@@ -33,10 +36,11 @@ static bool check_block(const Launch *launch, const KernelFunction *function, Fa
                                      : MORE_BLOCKS_HELP,
                        "%" PRIu64 " threads in a block; at most %u", threads, limit);
   }
-  if (threads <= function_max_threads(function)) return true;
+  uint32_t bound = kernel_info(function->kernel)->max_threads;
+  if (!bound || threads <= bound) return true;
   return failure_set(failure, FAILURE_BAD_SHAPE, "use smaller blocks, or raise the bound",
                      "%" PRIu64 " threads in a block; its __launch_bounds__ allow at most %u",
-                     threads, function_max_threads(function));
+                     threads, bound);
 }
 
 static bool check_grid(Dim3 grid, Failure *failure) {
@@ -66,10 +70,30 @@ static bool check_shared(const KernelFunction *function, size_t bytes, Failure *
                      function->max_dynamic_shared_bytes);
 }
 
+static bool check_registers(const Launch *launch, Failure *failure) {
+  const Resources *resources = &launch->kernel->resources;
+  uint32_t threads = (uint32_t)dim3_volume(launch->block);
+  uint32_t most = occupancy_most_registers(threads, 1);
+  if (resources->least_registers <= most) return true;
+  return failure_set(failure, FAILURE_NO_REGISTERS,
+                     "use smaller blocks, or give the kernel `__launch_bounds__` with the block's "
+                     "size, which makes the compiler fit it",
+                     "about %u registers for each thread; a block of %u leaves it %u",
+                     resources->registers, threads, most);
+}
+
+// A card's driver does so for good, unless recursion keeps it from knowing how much is needed.
+static void enlarge_stack(Launch *launch, DeviceLimits *limits) {
+  uint32_t needed = launch->kernel->resources.stack_bytes;
+  if (needed != UNBOUNDED_STACK && needed > limits->stack_bytes)
+    launch->stack_bytes = limits->stack_bytes = align_up(needed, STACK_GRANULE);
+}
+
 static bool check_resident(Launch *launch, const KernelFunction *function, Failure *failure) {
   uint32_t threads = (uint32_t)dim3_volume(launch->block);
-  launch->resident_blocks = launch->multiprocessors *
-                            function_blocks_per_sm(function, threads, launch->dynamic_shared_bytes);
+  launch->resident_blocks =
+      launch->multiprocessors *
+      function_most_blocks_per_sm(function, threads, launch->dynamic_shared_bytes);
   if (!launch->is_cooperative || dim3_volume(launch->grid) <= launch->resident_blocks) return true;
   return failure_set(failure, FAILURE_NOT_RESIDENT,
                      "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
@@ -80,8 +104,11 @@ static bool check_resident(Launch *launch, const KernelFunction *function, Failu
 bool launch_fit(Launch *launch, const KernelFunction *function, size_t shared_bytes,
                 Failure *failure) {
   bool fits = check_block(launch, function, failure) && check_grid(launch->grid, failure) &&
-              check_shared(function, shared_bytes, failure) &&
+              check_shared(function, shared_bytes, failure) && check_registers(launch, failure) &&
               check_resident(launch, function, failure);
-  if (!fits) failure->launch = launch;
+  if (fits)
+    enlarge_stack(launch, &function->file->context->limits);
+  else
+    failure->launch = launch;
   return fits;
 }

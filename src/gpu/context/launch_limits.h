@@ -2,6 +2,7 @@
 #pragma once
 #include "gpu/context/code.h"
 
-// Sets `resident_blocks`. `shared_bytes` is the dynamic size as the program gave it.
+// Sets `resident_blocks`, and may raise the limit of the stack.
+// `shared_bytes` is the dynamic size as the program gave it.
 bool launch_fit(Launch *launch, const KernelFunction *function, size_t shared_bytes,
                 Failure *failure);

@@ -71,7 +71,7 @@ typedef enum {
   FAULT_OTHER_CARD,
   FAULT_UNMAPPED,       // no region is anywhere near: a null, host or garbage pointer
   FAULT_BAD_FREE,       // free() of something that malloc() did not return, or twice
-  FAULT_STACK_OVERFLOW, // calls nest too deeply
+  FAULT_STACK_OVERFLOW, // for a card, by a call of `bytes`; or with 0, for this computer
   FAULT_BAD_CALL,       // through a pointer to no function
 } FaultKind;
 

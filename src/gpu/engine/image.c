@@ -160,6 +160,7 @@ static const Kernel *decode(Image *image, LinkedFunction linked, Diag *diag) {
   if (!graph_build(&kernel->graph, linked, &image->options, diag)) return NULL;
   kernel->varies = analyze_variation(&kernel->graph);
   kernel->roots = analyze_roots(&kernel->graph);
+  kernel->resources = analyze_resources(&kernel->graph, kernel->varies);
   kernel->program =
       translate_graph(&image->arena, &kernel->graph, kernel->varies, image->options.dump, diag);
   if (kernel->program && place_variables_of(image, kernel, diag)) return kernel;

@@ -1,12 +1,14 @@
 // A decoded kernel: its graph, what the analyses found there, and the code made from it.
 #pragma once
 #include "gpu/engine/launch.h"
+#include "gpu/ir/analysis/resources.h"
 #include "gpu/ir/analysis/roots.h"
 
 struct Kernel {
   Graph graph;
   Variation *varies; // by value
   Roots roots;
+  Resources resources;
   uint64_t *variable_addresses; // of Graph.variables, in its image's memory
   const struct Program *program;
   struct CodeStore *store; // of its image

@@ -10,6 +10,7 @@ static const struct {
     {"order", order_runs},
     {"ssa", enter_ssa},
     {"copies", propagate_copies},
+    {"narrow-products", fuse_narrow_products},
     {"parameters", fold_parameters},
     {"addresses", fuse_addresses},
     {"dead-code", remove_dead_code},

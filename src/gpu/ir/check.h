@@ -24,6 +24,7 @@ typedef enum {
   CHECK_SUBTRACT,
   CHECK_MULTIPLY,
   CHECK_BARRIER, // a threads came to a barrier, of the block's b
+  CHECK_ANGLE,   // the float a is small enough for a fast sine or cosine; lowering adds this one
 } CheckKind;
 
 typedef struct {

@@ -93,6 +93,7 @@ typedef struct {
 typedef struct {
   const char *name;
   uint32_t bytes;
+  const PtxVariable *declared; // NULL for the dynamic array
 } SharedVariable;
 
 typedef struct {

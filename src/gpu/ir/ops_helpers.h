@@ -151,9 +151,14 @@ static inline float flush_if_tiny(float rounded, double precise) {
   return fabs((float)(2 * precise)) < 0x1p-125F ? copysign(0.0F, rounded) : rounded;
 }
 
-// From here on, neighbouring floats are half a radian apart, and a card's sine means nothing
-// either.
-static inline float resolvable_angle(float a) { return fabs(a) < 0x1p22F ? a : a * 0; }
+// An H100 turns an angle into turns by a product that it rounds toward zero, and keeps 25 binary
+// places of those. Nearly all the error of its fast sine comes from that.
+static inline float coarse_half_turns(float a) {
+  const float per_radian = 0.15915494F;
+  float size = fabs(a), turns = size * per_radian;
+  turns = fma(size, per_radian, -turns) < 0 ? turns * 0x1.fffffep-1F : turns;
+  return copysign(turns < 0x1p23F ? trunc(turns * 0x1p25F) * 0x1p-24F : turns * 0, a);
+}
 
 static inline uint64_t bits_of_double(double a) {
   uint64_t bits;

@@ -15,14 +15,22 @@ static PtxLinkage linkage(Parser *p) {
   return parser_accept(p, ".weak") || parser_accept(p, ".common") ? LINK_WEAK : LINK_PRIVATE;
 }
 
-// annotation = file | loc | ".pragma" string ("," string)* ";"
+// pragma = "\"maxnreg\"" "," integer ";" | string ("," string)* ";"
+// The first is the toolchain's, for the directive that clang cannot write.
+static void pragma(Parser *p) {
+  if (p->function && parser_accept(p, "\"maxnreg\"") && parser_accept(p, ","))
+    p->function->max_registers = (uint32_t)parser_expect_kind(p, TOKEN_INTEGER, "a count").bits;
+  skip_statement(p);
+}
+
+// annotation = file | loc | ".pragma" pragma
 static bool annotation(Parser *p) {
   if (parser_accept(p, ".loc"))
     parse_loc(p);
   else if (parser_accept(p, ".file"))
     parse_file(p);
   else if (parser_accept(p, ".pragma"))
-    skip_statement(p);
+    pragma(p);
   else
     return false;
   return true;
@@ -106,17 +114,21 @@ static bool accept_any(Parser *p, const char *const *words) {
   return *words;
 }
 
-// tuning = (".maxntid" sizes | ".reqntid" sizes | hint sizes | flag | annotation)*
+// tuning = ((".maxntid" | ".reqntid" | ".minnctapersm" | ".maxnreg" | hint) sizes | flag
+//          | annotation)*
 static void tuning(Parser *p, PtxFunction *function) {
-  static const char *const hints[] = {
-      ".minnctapersm", ".maxnctapersm",         ".maxnreg", ".reqnctapercluster", ".maxclusterrank",
-      ".abi_preserve", ".abi_preserve_control", NULL};
+  static const char *const hints[] = {".maxnctapersm", ".reqnctapercluster",    ".maxclusterrank",
+                                      ".abi_preserve", ".abi_preserve_control", NULL};
   static const char *const flags[] = {".noreturn", ".explicitcluster", ".blocksareclusters", NULL};
   for (uint32_t unused[3];;) {
     if (parser_accept(p, ".maxntid"))
       function->max_threads = sizes(p, unused);
     else if (parser_accept(p, ".reqntid"))
       sizes(p, function->required_threads);
+    else if (parser_accept(p, ".minnctapersm"))
+      function->min_blocks = sizes(p, unused);
+    else if (parser_accept(p, ".maxnreg"))
+      function->max_registers = sizes(p, unused);
     else if (accept_any(p, hints))
       sizes(p, unused);
     else if (!accept_any(p, flags) && !annotation(p))

@@ -138,6 +138,8 @@ struct PtxFunction {
   size_t instruction_count;
   uint32_t max_threads;         // the product of `.maxntid`, or 0
   uint32_t required_threads[3]; // `.reqntid`, or zeros
+  uint32_t min_blocks;          // `.minnctapersm`, or 0
+  uint32_t max_registers;       // `.maxnreg`, or 0
   SourceLoc where;              // its first `.loc`
 };
 

@@ -73,7 +73,7 @@ static bool read_real_sm(const CommandLine *line, SmLimits *sm, Diag *diag) {
   const SmLimits *found = name ? sm_find(name) : device_default()->sm;
   if (!found) return refuse_device(name, diag);
   if (!option_given(line, &registers))
-    return diag_error(diag, "--registers is missing; `nvcc -Xptxas -v` prints a kernel's count");
+    return diag_error(diag, "--registers is missing; `nvcc -Xptxas -v` gives a kernel's count");
   *sm = *found;
   return true;
 }

@@ -86,8 +86,8 @@ static json_t *collect_lab(Arena *arena, Collector *collector, const Student *st
   return stored;
 }
 
-bool collect_results(Arena *arena, Collector *collector, const Entry *entry, json_t *record,
-                     Strings *doubts, Diag *diag) {
+bool collect_stored_results(Arena *arena, Collector *collector, const Entry *entry, json_t *record,
+                            Strings *doubts, Diag *diag) {
   const Grading *grading = collector->grading;
   const Student *student = entry->student;
   if (!student) {

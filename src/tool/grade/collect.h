@@ -12,5 +12,5 @@ typedef struct {
 } Collector;
 
 // Fills the record's "labs" and "notes". Adds to `doubts` what the instructor should know.
-bool collect_results(Arena *arena, Collector *collector, const Entry *entry, json_t *record,
-                     Strings *doubts, Diag *diag);
+bool collect_stored_results(Arena *arena, Collector *collector, const Entry *entry, json_t *record,
+                            Strings *doubts, Diag *diag);

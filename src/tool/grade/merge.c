@@ -156,7 +156,7 @@ static bool merge_entry(Merge *merge, const Entry *entry, Diag *diag) {
   if (*entry_team(entry)) json_object_set_new(grade.record, "team", json_text(entry_team(entry)));
   if (entry->doubt) strings_add(&arena, &grade.doubts, entry->doubt);
   bool is_merged =
-      collect_results(&arena, &merge->collector, entry, grade.record, &grade.doubts, diag) &&
+      collect_stored_results(&arena, &merge->collector, entry, grade.record, &grade.doubts, diag) &&
       add_submission(&arena, merge, entry, grade.record, diag);
   if (is_merged) record_settle(&arena, merge->book, entry, &grade);
   is_merged = is_merged && (!page || write_page(&arena, merge, grade.record, page, diag));

@@ -47,7 +47,7 @@ function boundBars(kernel) {
 /** @param {Kernel} kernel */
 function kernelDetail(kernel) {
   const {occupancy, blocks_per_sm, registers} = kernel.occupancy;
-  const fit = `${counted(blocks_per_sm, "block")} on an SM, assuming ${registers} registers`;
+  const fit = `${counted(blocks_per_sm, "block")} on an SM, with about ${registers} registers`;
   return [
     html("h3", kernel.kernel, " ", html("small", placeLink(kernel))),
     html(

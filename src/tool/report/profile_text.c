@@ -326,7 +326,7 @@ static void print_kernel(const ProfileSheet *sheet, const KernelReport *kernel) 
         styled(sheet, SGR_BOLD, name_of(sheet, kernel->name)), name_of(sheet, profile->where.file),
         profile->where.line, duration(sheet, kernel->estimated_ms), whole(sheet, kernel->launches),
         kernel->launches == 1 ? "" : "es", bound_words(kernel));
-  PRINT(sheet, "  %-15s grid %s, block %s; occupancy %.3g %% if a thread has %u registers\n",
+  PRINT(sheet, "  %-15s grid %s, block %s; occupancy %.3g %% with about %u registers a thread\n",
         kernel->launches == 1 ? "launch" : "slowest launch", shape(sheet, profile->grid),
         shape(sheet, profile->block), 100 * profile->occupancy.fraction,
         profile->occupancy.registers);

@@ -1,1 +1,1 @@
-warplab_component(standin warplab_toolchain warplab_report)
+warplab_component(standin warplab_toolchain warplab_report warplab_ir)

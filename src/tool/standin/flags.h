@@ -48,6 +48,7 @@ typedef struct {
   const char *amd_target;              // the first, as "gfx90a"
   const char *unsupported;             // a flag that asks for a vendor's own kind of code
   const char *module_kind;             // "cubin", "fatbin" or "genco"
+  int max_registers;                   // or 0
   bool writes_rule, rule_omits_system, rule_has_phony_targets;
   bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage, has_extended_lambda;
   bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime, is_device_only;

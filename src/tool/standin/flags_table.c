@@ -1,6 +1,8 @@
 // What each flag of nvcc and hipcc means: the rows of flags.def, and the functions that they call.
 #include "tool/standin/flags_table.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/pattern.h"
@@ -221,10 +223,22 @@ static bool note_target(FlagParser *p, const char *value) {
          diag_error(p->diag, "'%s' is no GPU architecture; one is sm_80, or gfx90a", value);
 }
 
+static bool set_max_registers(FlagParser *p, const char *value) {
+  char *end;
+  long count = strtol(value, &end, 10);
+  p->call->max_registers = count < INT_MAX ? (int)count : INT_MAX;
+  return (end > value && !*end && count >= 0) || refuse_value(p, value, "a number of registers");
+}
+
 static bool note_assembler_flags(FlagParser *p, const char *value) {
   Strings words = split_words(p, value);
-  for (size_t i = 0; i < words.count; i++)
-    p->call->wants_resource_usage |= pattern_matches("-v --verbose", words.items[i]);
+  for (size_t i = 0; i < words.count; i++) {
+    const char *word = words.items[i];
+    p->call->wants_resource_usage |= pattern_matches("-v --verbose", word);
+    if (pattern_matches("-maxrregcount=* --maxrregcount=*", word) &&
+        !set_max_registers(p, strchr(word, '=') + 1))
+      return false;
+  }
   return true;
 }
 

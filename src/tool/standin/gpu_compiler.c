@@ -75,10 +75,6 @@ static void print_notes(const Job *job) {
     fprintf(stderr, "warplab: note: code for %s runs on the %s%s, which has 32 lanes in a warp\n",
             job->call.amd_target, job->card ? "" : "virtual ",
             job->card ? job->card->name : standin_device()->name);
-  if (job->call.wants_resource_usage && !job->card)
-    fputs("warplab: note: only a card's assembler knows how many registers a kernel uses; "
-          "`--profile` shows the rest\n",
-          stderr);
 }
 
 // -ccbin names a compiler or its folder, and in an old Makefile one that is long gone.

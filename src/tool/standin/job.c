@@ -12,6 +12,7 @@
 #include "tool/standin/standin.h"
 #include "tool/standin/target.h"
 #include "tool/standin/toolkit.h"
+#include "tool/standin/usage.h"
 #include "tool/toolchain/build.h"
 #include "tool/toolchain/clang.h"
 
@@ -132,7 +133,7 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   strings_add_all(arena, &flags, job->call.source_flags.items);
   add_standard(job, &flags);
   if (job->call.flushes_denormals) strings_add(arena, &flags, "-fgpu-flush-denormals-to-zero");
-  if (job->call.never_fuses) strings_add(arena, &flags, NEVER_FUSE_FLAG);
+  if (job->call.never_fuses) STRINGS_ADD(arena, &flags, NEVER_FUSE_FLAG, "-D__WARPLAB_NEVER_FUSE");
   strings_add(arena, &host_flags, "-fPIC");
   // Unlike hipcc, nvcc optimizes host code only when it is asked to.
   if (job_is_nvcc(job)) strings_add(arena, &host_flags, "-O0");
@@ -176,6 +177,8 @@ static int compile_gpu_source(const Job *job, const char *source, BuildProduct p
   else if (files || build.status)
     fputs(build.messages, stderr);
   if (files) *files = build.files;
+  if (files && !build.status && job->call.wants_resource_usage)
+    usage_print(job->arena, build.executable);
   status = build.status ? build.status : job_copy(job, build.executable, output);
   build_release(&build);
   return status == STATUS_NO_BUILD || status == STATUS_USAGE ? STATUS_FAILED : status;

@@ -44,6 +44,14 @@ bool target_check(const Job *job, Diag *diag) {
   return true;
 }
 
+// With -G, nvcc keeps arrays in memory that clang puts in registers. So no launch may fail for
+// them.
+static int max_registers(const CompilerCall *call) {
+  enum { FOR_LARGEST_BLOCK = 64 };
+  bool debugs = strings_have(&call->source_flags, "-D__CUDACC_DEBUG__");
+  return debugs && !call->max_registers ? FOR_LARGEST_BLOCK : call->max_registers;
+}
+
 NvccCall target_choose(const Job *job) {
   const Strings *names = &job->call.architectures;
   const char *chosen = find_runnable(names);
@@ -53,6 +61,7 @@ NvccCall target_choose(const Job *job) {
   return (NvccCall){.architecture = number < devices ? number : 0,
                     .is_for_one_card = chosen && pattern_matches("*[0-9][af]", chosen),
                     .lacks_extended_lambda = !job->call.has_extended_lambda,
+                    .max_registers = max_registers(&job->call),
                     .is_whole_program = !job->call.is_relocatable && job->call.phase != PHASE_PTX &&
                                         job->call.phase != PHASE_MODULE};
 }

@@ -115,9 +115,9 @@ static void identify(Arena *arena, BuildPlan *plan) {
   digest_strings(&plan->identity, plan->flags.items);
   digest_strings(&plan->identity, request->host_flags);
   const NvccCall *nvcc = &request->nvcc;
-  digest_string(&plan->identity,
-                arena_format(arena, "%d %d %d %d", nvcc->architecture, nvcc->is_for_one_card,
-                             nvcc->lacks_extended_lambda, nvcc->is_whole_program));
+  digest_string(&plan->identity, arena_format(arena, "%d %d %d %d %d", nvcc->max_registers,
+                                              nvcc->architecture, nvcc->is_for_one_card,
+                                              nvcc->lacks_extended_lambda, nvcc->is_whole_program));
   digest_bytes(&plan->identity, &request->product, sizeof request->product);
   Strings target = {0};
   if (plan->card)

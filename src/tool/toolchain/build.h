@@ -31,6 +31,7 @@ typedef struct {
   int architecture;     // as 75, if it is older than the device's; else 0
   bool is_for_one_card; // as with sm_90a
   bool lacks_extended_lambda;
+  int max_registers;     // for each thread, or 0
   bool is_whole_program; // no device code is linked between files
 } NvccCall;
 

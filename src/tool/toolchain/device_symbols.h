@@ -5,6 +5,7 @@
 #include <elf.h>
 
 #include "base/text.h"
+#include "base/vec.h"
 #include "gpu/ptx/module.h"
 
 typedef struct {
@@ -25,3 +26,7 @@ bool device_symbols_exports_any(const PtxModule *module);
 
 // Appends to the object's symbol table and to its names. `section` is the one that holds the PTX.
 void device_symbols_add(const PtxModule *module, uint16_t section, Text *symbols, Text *names);
+
+typedef VEC(const PtxModule *) PtxModules;
+// Adds those that lie in a program, a library or an object. False if one does not parse.
+bool device_modules_read(Arena *arena, const char *path, PtxModules *modules);

@@ -60,6 +60,9 @@ bool nvcc_rules_add_options(BuildStep *step, bool is_device_pass, const Strings 
              arena_format(arena, "%d", nvcc_rules_architecture(step)));
   if (!request->nvcc.architecture) add_option(step, command, OPTION_DEVICE, request->device->name);
   if (request->nvcc.is_for_one_card) add_option(step, command, OPTION_ONE_CARD, "");
+  if (request->nvcc.max_registers)
+    add_option(step, command, OPTION_MAX_REGISTERS,
+               arena_format(arena, "%d", request->nvcc.max_registers));
   if (request->nvcc.is_whole_program) add_option(step, command, OPTION_WHOLE_PROGRAM, "");
   if (request->nvcc.lacks_extended_lambda) add_option(step, command, OPTION_NO_EXTENDED_LAMBDA, "");
   if (strings_have(&step->plan->flags, RELAXED_CONSTEXPR_FLAG))

@@ -76,7 +76,8 @@ static void peaks_agree_with_the_data_sheets(void **state) {
     const char *name;
     double gigabytes, teraflops;
   } sheets[] = {{"h100", 3350, 67}, {"A100", 1555, 19.5},     {"v100", 900, 15.7},
-                {"t4", 320, 8.1},   {"rtx2080ti", 616, 13.4}, {"rtx4090", 1008, 82.6}};
+                {"t4", 320, 8.1},   {"rtx2080ti", 616, 13.4}, {"rtx4090", 1008, 82.6},
+                {"h200", 4800, 67}, {"b200", 7700, 75},       {"rtx5090", 1792, 104.8}};
   for (size_t i = 0; i < COUNT_OF(sheets); i++) {
     const Device *device = device_find(sheets[i].name);
     assert_float_equal(device_peak_bytes_per_second(device) / 1e9 / sheets[i].gigabytes, 1, 0.01);
@@ -95,7 +96,7 @@ static void every_device_is_complete(void **state) {
     assert_true(device_peak_flops(device, false) > 0 && device_peak_flops(device, true) > 0);
     assert_true(device->integer_lanes && device->special_lanes && device->copy_engines);
     assert_true(device->l2_bytes && device->speed.l2_gb_per_s > 0);
-    assert_true(blocks(device->name, needs(1024, ASSUMED_REGISTERS, 0)) > 0);
+    assert_true(blocks(device->name, needs(1024, 64, 0)) > 0);
   }
 }
 

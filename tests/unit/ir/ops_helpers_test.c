@@ -48,11 +48,11 @@ TEST(a_fused_product_of_halves_needs_no_doubles) {
   }
 }
 
-TEST(a_fast_sine_is_never_more_than_one) {
+TEST(a_fast_sine_is_never_more_than_one_and_errs_in_proportion_to_its_angle) {
   for (uint32_t bits = 0; bits < 0x7f800000; bits += 0x7f800000 / CASES) {
-    float angle = resolvable_angle(real_from_bits(bits));
-    assert_true(fabsf(real_sin(angle)) <= 1 && fabsf(real_cos(angle)) <= 1);
-    assert_true(fabs(real_sin(angle) - sin((double)angle)) < 1e-4);
+    float angle = real_from_bits(bits), turns = coarse_half_turns(angle);
+    assert_true(fabsf(real_sinpi(turns)) <= 1 && fabsf(real_cospi(turns)) <= 1);
+    assert_true(fabs(real_sinpi(turns) - sin((double)angle)) < 3e-7 + 2e-7 * angle);
   }
 }
 
@@ -61,7 +61,7 @@ int main(void) {
       cmocka_unit_test(long_products_and_quotients_are_exact),
       cmocka_unit_test(every_half_and_every_tie_between_two_rounds_to_the_nearest),
       cmocka_unit_test(a_fused_product_of_halves_needs_no_doubles),
-      cmocka_unit_test(a_fast_sine_is_never_more_than_one),
+      cmocka_unit_test(a_fast_sine_is_never_more_than_one_and_errs_in_proportion_to_its_angle),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

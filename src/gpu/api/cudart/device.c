@@ -6,7 +6,7 @@
 #include "gpu/api/driver/modules.h"
 #include "gpu/context/reset.h"
 
-enum { MAX_STACK_BYTES = 512 * 1024, STACK_GRANULE = 16, MAX_FETCH_BYTES = 128 };
+enum { MAX_STACK_BYTES = 512 * 1024, MAX_FETCH_BYTES = 128 };
 
 static Preferences *preferences(void) {
   return &context_state(runtime.context->number)->preferences;

@@ -82,6 +82,7 @@ cudaError_t fail_for(const Failure *failure) {
       [FAILURE_UNLOADED] = cudaErrorCudartUnloading,
       [FAILURE_INVALID_VALUE] = cudaErrorInvalidValue,
       [FAILURE_BAD_SHAPE] = cudaErrorInvalidValue,
+      [FAILURE_NO_REGISTERS] = cudaErrorLaunchOutOfResources,
       [FAILURE_NOT_RESIDENT] = cudaErrorCooperativeLaunchTooLarge,
       [FAILURE_CARD_FULL] = cudaErrorMemoryAllocation,
       [FAILURE_COMPUTER_FULL] = cudaErrorMemoryAllocation,

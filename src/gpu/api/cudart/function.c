@@ -15,7 +15,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
       (cudaFuncAttributes){.sharedSizeBytes = static_shared_bytes(function),
                            .localSizeBytes = kernel_info(function->kernel)->local_bytes,
                            .maxThreadsPerBlock = (int)function_max_threads(function),
-                           .numRegs = ASSUMED_REGISTERS,
+                           .numRegs = (int)function_registers(function),
                            .ptxVersion = (int)image_module_target(function->file->module),
                            .binaryVersion = version,
                            .maxDynamicSharedSizeBytes = (int)function->max_dynamic_shared_bytes,

@@ -105,10 +105,11 @@ struct MachineFrame {
   GroupMask lanes, live;
   uint8_t *stacks; // of the group: for each chunk, each word of its lanes side by side
   uint32_t first_thread, stack_top;
-  uint64_t hash;       // of what the block did in shared memory
-  uint64_t work;       // warp instructions, if the code is metered
-  bool is_contiguous;  // of an ERRAND_WATCH
-  bool hears_barriers; // the two errands on barriers are wanted
+  uint64_t hash;         // of what the block did in shared memory
+  uint64_t work;         // warp instructions, if the code is metered
+  bool is_contiguous;    // of an ERRAND_WATCH
+  bool hears_barriers;   // the two errands on barriers are wanted
+  uint32_t deepest_call; // a block that nests more is abandoned
   ErrandRunner *runners[ERRAND_KINDS];
   Aim aims[]; // by errand
 };

@@ -8,11 +8,11 @@
 #include "gpu/memory/marks.h"
 #include "gpu/memory/room.h"
 
-// For what calls add to the kernel's own frame. A card's default is 1 KB.
-enum { MAX_STACK_BYTES = 128 << 10 };
+// The interpreter's frames are larger than a card's, and it has them where a card has a loop.
+enum { MAX_STACK_BYTES = 1 << 20, BYTES_PER_CARD_BYTE = 16 };
 // A larger stack also overflows when the host runs out of memory.
 enum { SMALL_STACK_BYTES = 2 << 10 };
-enum { LINK_WORDS = 2 };
+enum { LINK_WORDS = 3 };
 
 static const Routine *routine_at(const Program *program, uint64_t address) {
   size_t low = 1, high = program->routine_count;
@@ -55,25 +55,55 @@ static uint64_t growth_bytes(const Block *block, const CallStack *stack, size_t 
   return 3 * widened + lengthened * sizeof(uint64_t);
 }
 
+// What the thread's calls would take of a card's stack, which is the last of each call's words.
+static CardFrame card_stack(const Warp *w, unsigned lane) {
+  const CallStack *stack = &w->call_stacks[lane];
+  if (!stack->count) return w->block->kernel->resources.frames[0];
+  return (CardFrame){(uint32_t)VEC_LAST(stack), (uint32_t)(VEC_LAST(stack) >> 32)};
+}
+
+// A card's driver enlarges the stack for a kernel that cannot recurse. So an overflow is sure only
+// once more calls are open than there are functions.
+static bool fits_on_card(Warp *w, const Insn *in, unsigned lane, CardFrame frame, CardFrame total) {
+  const Kernel *kernel = w->block->kernel;
+  uint64_t limit = w->block->grid->launch->stack_bytes;
+  if (total.likely <= limit || kernel->resources.stack_bytes != UNBOUNDED_STACK) return true;
+  bool is_sure = total.least > limit && w->depth >= kernel->graph.functions.count - 1;
+  if (is_sure || !w->depth || total.likely - frame.likely <= limit)
+    access_report(w, in, lane,
+                  (Fault){.kind = FAULT_STACK_OVERFLOW,
+                          .bytes = frame.likely ? frame.likely : 1,
+                          .ends_kernel = is_sure});
+  return !is_sure;
+}
+
+// False if the kernel ends.
 static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane) {
   const Program *program = w->block->program;
   CallStack *stack = &w->call_stacks[lane];
   uint32_t *pointer = &reg(w, program->stack_pointer)->u32[lane];
   uint32_t top = *pointer + in->detail.control.frame_bytes + callee->stack_bytes;
   uint64_t used = top + (stack->count + callee->saved_count + LINK_WORDS) * sizeof(uint64_t);
-  // A saved register takes eight bytes here, and four on a card.
-  uint64_t limit = MAX_STACK_BYTES + 2 * w->block->grid->launch->stack_bytes;
-  if (w->depth && used > program->routines[0].stack_bytes + limit + callee->stack_bytes)
+  const Resources *resources = &w->block->kernel->resources;
+  CardFrame frame =
+      resources->is_tail_call[in->site] ? (CardFrame){0} : resources->frames[callee->function];
+  CardFrame total = card_stack(w, lane);
+  total = (CardFrame){total.likely + frame.likely, total.least + frame.least};
+  if (!fits_on_card(w, in, lane, frame, total)) return false;
+  const Launch *launch = w->block->grid->launch;
+  if (used > MAX_STACK_BYTES + BYTES_PER_CARD_BYTE * launch->stack_bytes ||
+      (used > SMALL_STACK_BYTES &&
+       !room_to_grow(launch->memory,
+                     growth_bytes(w->block, stack, callee->saved_count + LINK_WORDS, top)))) {
+    access_report(w, in, lane, (Fault){.kind = FAULT_STACK_OVERFLOW, .ends_kernel = true});
     return false;
-  if (used > SMALL_STACK_BYTES &&
-      !room_to_grow(w->block->grid->launch->memory,
-                    growth_bytes(w->block, stack, callee->saved_count + LINK_WORDS, top)))
-    return false;
+  }
   if (top > w->block->stack_bytes) grow_stacks(w->block, top);
   for (size_t k = 0; k < callee->saved_count; k++)
     VEC_PUSH(stack, lane_get(w, callee->saved[k], lane));
   VEC_PUSH(stack, (uint64_t)(callee - program->routines) << 32 | in->pc);
   VEC_PUSH(stack, w->stack_top[lane]);
+  VEC_PUSH(stack, (uint64_t)total.least << 32 | total.likely);
   *pointer += in->detail.control.frame_bytes;
   if (top > w->stack_top[lane]) w->stack_top[lane] = top;
   return true;
@@ -83,6 +113,7 @@ static bool enter(Warp *w, const Insn *in, const Routine *callee, unsigned lane)
 static uint32_t leave(Warp *w, unsigned lane) {
   const Program *program = w->block->program;
   CallStack *stack = &w->call_stacks[lane];
+  stack->count--;
   w->stack_top[lane] = (uint32_t)stack->items[--stack->count];
   uint64_t link = stack->items[--stack->count];
   const Routine *callee = &program->routines[link >> 32];
@@ -103,10 +134,9 @@ const Insn *exec_call(Warp *w, const Insn *in) {
     uint64_t address = lane_get(w, in->in[0], lane);
     callees[lane] = routine_at(w->block->program, address);
     if (callees[lane] && enter(w, in, callees[lane], lane)) continue;
-    Fault fault = {.kind = callees[lane] ? FAULT_STACK_OVERFLOW : FAULT_BAD_CALL,
-                   .address = address,
-                   .ends_kernel = true};
-    access_report(w, in, lane, fault);
+    if (!callees[lane])
+      access_report(w, in, lane,
+                    (Fault){.kind = FAULT_BAD_CALL, .address = address, .ends_kernel = true});
     return NULL;
   }
   w->depth++;

@@ -80,6 +80,7 @@ static void emit_routines(const Translation *t, const uint32_t *starts) {
   for (size_t i = 0; i < count; i++) {
     const DeviceFunction *function = &t->code.functions.items[i];
     routines[i].address = link_function_address(function->linked.module, function->linked.function);
+    routines[i].function = (uint32_t)i;
     routines[i].entry = starts[function->entry];
     routines[i].stack_bytes = function->stack_bytes;
   }

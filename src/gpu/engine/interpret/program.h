@@ -98,6 +98,7 @@ typedef struct {
   uint64_t address;
   uint32_t entry;
   uint32_t stack_bytes; // its frame, with the arguments of its own calls
+  uint32_t function;    // its place in the graph
   const Slot *saved;    // if it can be active twice in one thread: its registers
   size_t saved_count;
 } Routine;

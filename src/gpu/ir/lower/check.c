@@ -35,7 +35,7 @@ static Step *add_check(Lowering *l, Op op, Value fails, Value a, Value b) {
   return step;
 }
 
-static void add_test(Lowering *l, Check check, Value fails, Value a, Value b) {
+void add_test(Lowering *l, Check check, Value fails, Value a, Value b) {
   add_check(l, OP_CHECK, fails, a, b)->detail.check =
       arena_copy(l->graph->lasting, &check, sizeof check);
 }

@@ -72,6 +72,15 @@ static void lower_special(Lowering *l) {
   lower_rounded(l, approximates && is_opcode(l, "div") ? "div_approx" : l->insn->opcode);
 }
 
+// From 8192 radians on, the result has fewer than three digits.
+static void lower_circular(Lowering *l) {
+  l->cost = (Site){0};
+  Value size = COMPUTE(l, OP_abs_f32, source(l, 1, PTX_F32));
+  Value limit = constant32(l, 0x46000000);
+  add_test(l, (Check){.kind = CHECK_ANGLE}, COMPUTE(l, OP_le_f32, limit, size), size, limit);
+  lower_special(l);
+}
+
 // It has the sign of a * b, unless it is NaN.
 static Value extreme_magnitude(Lowering *l, Value a, Value b) {
   Value magnitude =
@@ -117,8 +126,8 @@ const LoweringRule FLOAT_RULES[] = {
     {"neg", lower_sign, 2},      {"min", lower_extreme, 3},
     {"max", lower_extreme, 3},   {"div", lower_special, 3},
     {"rcp", lower_special, 2},   {"sqrt", lower_special, 2},
-    {"rsqrt", lower_special, 2}, {"sin", lower_special, 2},
-    {"cos", lower_special, 2},   {"ex2", lower_special, 2},
+    {"rsqrt", lower_special, 2}, {"sin", lower_circular, 2},
+    {"cos", lower_circular, 2},  {"ex2", lower_special, 2},
     {"lg2", lower_special, 2},   {"tanh", lower_special, 2},
     {"testp", lower_test, 2},    {0},
 };

@@ -179,7 +179,7 @@ bool lower_kernel(Graph *graph, LinkedFunction kernel, Diag *diag) {
   info->where = kernel.function->where;
   info->max_threads =
       required[0] ? required[0] * required[1] * required[2] : kernel.function->max_threads;
-  VEC_PUSH(&graph->shared, (SharedVariable){"the dynamic shared memory", 0});
+  VEC_PUSH(&graph->shared, (SharedVariable){"the dynamic shared memory", 0, NULL});
   require_function(&l, kernel);
   for (uint32_t i = 0; i < graph->functions.count && !l.failed; i++) lower_function(&l, i);
   graph->may_recurse = l.may_recurse || l.has_indirect_targets;

@@ -149,6 +149,7 @@ Step *collect_results(Lowering *l);
 
 // check.c
 void lower_check(Lowering *l);
+void add_test(Lowering *l, Check check, Value fails, Value a, Value b);
 
 // call.c
 void place_variables(Lowering *l);

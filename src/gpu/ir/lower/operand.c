@@ -89,7 +89,7 @@ static uint32_t shared_index(Lowering *l, const PtxVariable *variable) {
     return DYNAMIC_SHARED;
   }
   SharedVariable added = {demangle_variable(graph->lasting, variable->name),
-                          (uint32_t)variable->bytes};
+                          (uint32_t)variable->bytes, variable};
   uint32_t index = (uint32_t)VEC_PUSH(&graph->shared, added);
   uint32_t *total = &graph->info->static_shared_bytes;
   *total = (uint32_t)align_up(*total, variable->alignment) + added.bytes;

@@ -1,11 +1,12 @@
 // The passes, in the order in which ir/build.c runs them. graph_tidy follows each. All from
-// propagate_copies to narrow_addresses only make the code faster.
+// fold_parameters to narrow_addresses only make the code faster.
 #pragma once
 #include "gpu/ir/graph.h"
 
 void order_runs(Graph *graph);
 void enter_ssa(Graph *graph);
 void propagate_copies(Graph *graph);
+void fuse_narrow_products(Graph *graph);
 void fold_parameters(Graph *graph);
 void fuse_addresses(Graph *graph);
 void remove_dead_code(Graph *graph);

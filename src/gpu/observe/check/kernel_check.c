@@ -1,5 +1,6 @@
 #include "gpu/observe/check/kernel_check.h"
 
+#include "gpu/engine/kernel.h"
 #include "gpu/observe/check/kernel/races.h"
 
 static const Observer *const CHECKS[] = {
@@ -47,6 +48,7 @@ static void forget_launch(Inspection *inspection) {
   VEC_FREE(&inspection->seen.races);
   VEC_FREE(&inspection->seen.uses);
   VEC_FREE(&inspection->seen.prints);
+  VEC_FREE(&inspection->seen.placements);
   memset(&inspection->seen, 0, sizeof inspection->seen);
 }
 
@@ -65,5 +67,8 @@ void kernel_checks_attach(KernelChecks *checks, Launch *launch, const void *laun
   inspection->launch = launch;
   inspection->kernel = kernel_info(launch->kernel);
   inspection->launched_by = launched_by;
-  for (size_t i = 0; i < COUNT_OF(CHECKS); i++) launch_add_observer(launch, &checks->observers[i]);
+  // That one keeps a block out of the compiled tier, so it is there only if it has work.
+  for (size_t i = 0; i < COUNT_OF(CHECKS); i++)
+    if (CHECKS[i] != &placement_check || launch->kernel->resources.shared_places)
+      launch_add_observer(launch, &checks->observers[i]);
 }

@@ -17,6 +17,7 @@ typedef struct {
   Parts demand;
   double longest_block_cycles;
   Occupancy occupancy;
+  uint32_t registers;
 } KernelWork;
 
 typedef struct {

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "gpu/engine/kernel.h"
+
 // DRAM serves pieces in no order more slowly, as if each were so many bytes.
 enum { RANDOM_PIECE_BYTES = 96 };
 
@@ -140,11 +142,17 @@ static double path_cycles(WarpTime path, double miss_cycles) {
   return path.cycles + path.misses * miss_cycles;
 }
 
+// The launch ran, so an estimate that would not let it was too high.
+static uint32_t launch_registers(const Launch *launch) {
+  uint32_t most = occupancy_most_registers((uint32_t)dim3_volume(launch->block), 1);
+  return launch->kernel->resources.registers < most ? launch->kernel->resources.registers : most;
+}
+
 static Occupancy launch_occupancy(const Device *device, const Launch *launch) {
   uint32_t static_bytes = kernel_info(launch->kernel)->static_shared_bytes;
   return occupancy_compute(
       device->sm, (BlockNeeds){.threads = (uint32_t)dim3_volume(launch->block),
-                               .registers = ASSUMED_REGISTERS,
+                               .registers = launch_registers(launch),
                                .shared_bytes = static_bytes + launch->dynamic_shared_bytes});
 }
 
@@ -155,7 +163,8 @@ void summary_make(Summary *summary, const Device *device, L2Contents *cache, con
   summary->work =
       (KernelWork){.demand = usage->demand,
                    .longest_block_cycles = path_cycles(usage->longest_block, miss_cycles),
-                   .occupancy = launch_occupancy(device, launch)};
+                   .occupancy = launch_occupancy(device, launch),
+                   .registers = launch_registers(launch)};
   double *demand = summary->work.demand.of;
   demand[BOUND_LAUNCH] = 1;
   demand[BOUND_BLOCKS] = (double)dim3_volume(launch->grid);

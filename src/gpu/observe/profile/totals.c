@@ -66,7 +66,7 @@ static void set_triple(uint32_t triple[3], Dim3 size) {
 static OccupancyRecord launch_occupancy(const KernelWork *work, const Device *device) {
   OccupancyRecord record = occupancy_record(&work->occupancy);
   double resident = (double)record.blocks_per_sm * device->multiprocessors;
-  record.registers = ASSUMED_REGISTERS;
+  record.registers = work->registers;
   record.waves = resident > 0 ? work->demand.of[BOUND_BLOCKS] / resident : 0;
   return record;
 }

@@ -1,6 +1,6 @@
-// Makes `*(int *)(bytes + n)` one access of an int. Clang gives it the alignment of the char array,
-// and so splits it into bytes. nvcc believes the cast, and a card faults if the address is
-// misaligned.
+// Makes `*(int *)(bytes + n)` and `((double *)tile)[i]` one access each. Clang gives it the
+// alignment of the array, and so splits it. nvcc believes the cast, and a card faults if the
+// address is misaligned.
 #include "tool/toolchain/ir/rules.h"
 
 // 0 for a type that is no scalar of 2 to 8 bytes.
@@ -12,10 +12,28 @@ static unsigned scalar_bytes(LLVMTypeRef type) {
   return bits == 16 || bits == 32 || bits == 64 ? bits / 8 : 0;
 }
 
+static bool moves_pointer(LLVMValueRef pointer) {
+  return LLVMIsAGetElementPtrInst(pointer) ||
+         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
+}
+
 static bool moves_char_pointer(const Ir *ir, LLVMValueRef pointer) {
-  bool moves = LLVMIsAGetElementPtrInst(pointer) ||
-               (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
-  return moves && LLVMGetGEPSourceElementType(pointer) == LLVMInt8TypeInContext(ir->context);
+  return moves_pointer(pointer) &&
+         LLVMGetGEPSourceElementType(pointer) == LLVMInt8TypeInContext(ir->context);
+}
+
+static bool holds_struct(LLVMTypeRef type) {
+  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) type = LLVMGetElementType(type);
+  return LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
+// With no struct on the way, which might be packed.
+static bool leads_into_variable(LLVMValueRef pointer) {
+  while (moves_pointer(pointer = ir_without_casts(pointer))) {
+    if (holds_struct(LLVMGetGEPSourceElementType(pointer))) return false;
+    pointer = LLVMGetOperand(pointer, 0);
+  }
+  return LLVMIsAGlobalVariable(pointer) && !holds_struct(LLVMGlobalGetValueType(pointer));
 }
 
 // The user's own accesses have a type tag, unlike those that pass arguments.
@@ -23,8 +41,11 @@ void ir_believe_casts(const Ir *ir, LLVMValueRef access) {
   bool is_store = LLVMIsAStoreInst(access);
   if (!is_store && !LLVMIsALoadInst(access)) return;
   unsigned bytes = scalar_bytes(LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
-  if (LLVMGetAlignment(access) < bytes &&
-      moves_char_pointer(ir, LLVMGetOperand(access, is_store ? 1 : 0)) &&
-      LLVMGetMetadata(access, ir_metadata_kind(ir, "tbaa")))
+  if (LLVMGetAlignment(access) >= bytes) return;
+  LLVMValueRef pointer = LLVMGetOperand(access, is_store ? 1 : 0);
+  LLVMValueRef tag = LLVMGetMetadata(access, ir_metadata_kind(ir, "tbaa"));
+  // A tag's first two types differ for a struct's member.
+  if (tag && (moves_char_pointer(ir, pointer) ||
+              (LLVMGetOperand(tag, 0) == LLVMGetOperand(tag, 1) && leads_into_variable(pointer))))
     LLVMSetAlignment(access, bytes);
 }

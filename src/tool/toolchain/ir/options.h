@@ -5,6 +5,7 @@
 #define OPTION_CHECK "check"
 #define OPTION_KEEP_TIMED_WORK "keep-timed-work"
 #define OPTION_HOST_HOOKS "host-hooks"
+#define OPTION_MAX_REGISTERS "max-registers="
 
 // nvcc's rules hold only with this one. It names clang's list of the headers that were included.
 #define OPTION_INCLUDES "includes="

@@ -69,6 +69,7 @@ static void close_module(const Ir *ir) {
 bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   IrStore store = {0};
   Ir ir = open_module(&store, module, options);
+  if (ir.is_device) ir_bound_registers(&ir);
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
   if (ir.is_device) rewrite_device_code(&ir);

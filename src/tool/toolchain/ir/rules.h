@@ -48,6 +48,7 @@ IrRule ir_allow_unset_arguments;
 // For the whole module. The first is false after an error.
 bool ir_lower_builtins(const Ir *ir);
 void ir_keep_timed_work(const Ir *ir);
+void ir_bound_registers(const Ir *ir);
 
 // `memory` has two bits, read and write, for each kind. The second kind is what no code can name.
 enum { IR_ONLY_INACCESSIBLE_MEMORY = 3 << 2 };

@@ -25,7 +25,8 @@ void plan_proofs(Blueprint *plan) {
   for (uint32_t run = 0; run < graph->runs.count; run++)
     VEC_FOR_EACH (step, &graph_run(graph, run)->steps) {
       if (step->op == OP_CHECK)
-        plan->is_proved[step->number] = always_passes(plan, forms, step, run);
+        plan->is_proved[step->number] =
+            !plan->options.is_checked || always_passes(plan, forms, step, run);
     }
   forms_free(forms);
 }

@@ -185,6 +185,13 @@ static void set_presets(Runner *runner, uint64_t block, bool is_first) {
 
 // ---- Workers ----
 
+// Calls take the host's own stack, and only the interpreter knows when a card's would be full.
+static uint32_t deepest_call(const Launch *launch) {
+  enum { FOR_THE_HOST = 64 };
+  uint64_t safe = resources_safe_depth(&launch->kernel->resources, launch->stack_bytes);
+  return safe < FOR_THE_HOST ? (uint32_t)safe : FOR_THE_HOST;
+}
+
 static Runner *runner_create(CompiledPass *pass, Worker *worker, Pause *pause) {
   static ErrandRunner *const runners[ERRAND_KINDS] = {
       [ERRAND_FIT] = run_fit,         [ERRAND_ACCESS] = run_access,
@@ -213,6 +220,7 @@ static Runner *runner_create(CompiledPass *pass, Worker *worker, Pause *pause) {
   }
   memcpy((void *)runner->frame.runners, (const void *)runners, sizeof runners);
   runner->frame.hears_barriers = pass->is_screened;
+  runner->frame.deepest_call = deepest_call(launch);
   return runner;
 }
 

@@ -3,7 +3,6 @@
 #include "gpu/ir/link.h"
 
 // The host's stack holds a called function's registers.
-enum { DEEPEST_CALL = 64 };
 
 const char *frame_place(IrWriter *w, size_t offset) {
   return ir_offset(w, "%frame", words(w, "%zu", offset));
@@ -100,10 +99,11 @@ static void call_function(IrWriter *w, const Step *step, uint32_t function, Mask
       ir(w, "add i32 %s, %" PRIu32, stack_frame(w), step->detail.control.frame_bytes);
   const char *depth = ir(w, "add i32 %s, 1", w->function ? "%depth" : "0");
   uint32_t room = w->code->stack_bytes - w->graph->functions.items[function].stack_bytes;
-  ir_end_if(w,
-            ir(w, "or i1 %s, %s", ir(w, "icmp ugt i32 %s, %" PRIu32, frame, room),
-               ir(w, "icmp ugt i32 %s, %d", depth, DEEPEST_CALL)),
-            BLOCK_ABANDONED);
+  ir_end_if(
+      w,
+      ir(w, "or i1 %s, %s", ir(w, "icmp ugt i32 %s, %" PRIu32, frame, room),
+         ir(w, "icmp ugt i32 %s, %s", depth, ir_load(w, "i32", FRAME_FIELD(w, deepest_call)))),
+      BLOCK_ABANDONED);
   const char *ending = ir(w,
                           "call i32 @function%" PRIu32
                           "(ptr %%frame, ptr %%presets, i32 %s, i64 %s, i32 %s, i32 %s)",

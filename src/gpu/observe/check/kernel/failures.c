@@ -33,6 +33,7 @@ static void end_launch(void *self, const Launch *launch) {
   report_overflows(inspection);
   report_indices(inspection);
   report_skipped_barriers(inspection);
+  report_far_angles(inspection);
 }
 
 const Observer failure_check = {.failed_check = on_failed_check, .end_launch = end_launch};

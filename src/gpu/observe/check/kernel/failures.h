@@ -17,3 +17,4 @@ bool overran_variable(const Inspection *inspection, const LocalVariable *variabl
 void report_indices(Inspection *inspection);
 void report_overflows(Inspection *inspection);
 void report_skipped_barriers(Inspection *inspection);
+void report_far_angles(Inspection *inspection);

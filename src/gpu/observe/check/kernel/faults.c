@@ -18,6 +18,7 @@ typedef struct FaultSighting {
 
 static void on_fault(void *self, const Fault *fault) {
   Inspection *inspection = self;
+  if (fault->kind == FAULT_STACK_OVERFLOW) return;
   FaultSighting *found = NULL;
   VEC_FOR_EACH (known, &inspection->seen.faults) {
     if (known->fault.actor.site == fault->actor.site && known->fault.kind == fault->kind)
@@ -242,12 +243,7 @@ static void describe_call(Inspection *inspection, const FaultSighting *sighting,
   const Fault *fault = &sighting->fault;
   const char *thread = say_thread(inspection, &fault->actor);
   const char *label = SAY(inspection, "%s has the pointer 0x%" PRIx64, thread, fault->address);
-  if (fault->kind == FAULT_STACK_OVERFLOW) {
-    finding->message = "calls nest so deeply that a thread's stack overflows";
-    finding->help = "check that the recursion ends; a card's stack holds only 1 KB by default, so "
-                    "prefer a loop";
-    label = SAY(inspection, "%s makes one call too many", thread);
-  } else if (fault->kind == FAULT_BAD_CALL) {
+  if (fault->kind == FAULT_BAD_CALL) {
     if (is_mapped_on_host(fault->address)) finding->kind = FINDING_HOST_POINTER;
     finding->message = "call through a pointer that leads to no device function";
     finding->help = "take a function's address, or construct an object with virtual functions, in "

@@ -22,6 +22,12 @@ typedef struct {
   uint64_t count;
 } WaitSighting;
 
+typedef struct {
+  Sighting seen;
+  uint32_t frame_bytes;
+  bool is_sure;
+} OverflowSighting;
+
 // The `self` of every check.
 typedef struct {
   // Of the launch:
@@ -38,6 +44,8 @@ typedef struct {
     Races races;
     VEC(struct UseSighting) uses;
     VEC(struct PrintSighting) prints;
+    OverflowSighting overflow;
+    VEC(struct PlacementSighting) placements;
   } seen;
   // From launch to launch:
   Map damaged; // the regions that lost a store, by address and size
