@@ -118,8 +118,15 @@ public:
   struct arrival_token {};
 
   static __WARPLAB_MEMBER void sync(__WARPLAB_CALLER) { __detail::__sync_block(__place); }
-  __WARPLAB_MEMBER arrival_token barrier_arrive() const { return {}; }
-  __WARPLAB_MEMBER void barrier_wait(arrival_token &&, __WARPLAB_CALLER) const { sync(__place); }
+  // The two fences are the virtual GPU's own. They tell the checks what the barrier may order.
+  __WARPLAB_MEMBER arrival_token barrier_arrive() const {
+    asm volatile("fence.arrive.cta;" : : : "memory");
+    return {};
+  }
+  __WARPLAB_MEMBER void barrier_wait(arrival_token &&, __WARPLAB_CALLER) const {
+    asm volatile("fence.wait.cta;" : : : "memory");
+    sync(__place);
+  }
 
   static __WARPLAB_MEMBER unsigned int thread_rank() { return __detail::__rank_in_block(); }
   static __WARPLAB_MEMBER unsigned int num_threads() { return __detail::__block_size(); }
@@ -143,9 +150,13 @@ public:
   __WARPLAB_MEMBER void sync(__WARPLAB_CALLER) const { __detail::__sync_grid(__place); }
   __WARPLAB_MEMBER arrival_token barrier_arrive(__WARPLAB_CALLER) const {
     __detail::__sync_block(__place);
+    asm volatile("fence.arrive.gpu;" : : : "memory");
     return {};
   }
-  __WARPLAB_MEMBER void barrier_wait(arrival_token &&, __WARPLAB_CALLER) const { sync(__place); }
+  __WARPLAB_MEMBER void barrier_wait(arrival_token &&, __WARPLAB_CALLER) const {
+    asm volatile("fence.wait.gpu;" : : : "memory");
+    sync(__place);
+  }
 
   static __WARPLAB_MEMBER unsigned long long block_rank() { return __detail::__block_rank(); }
   static __WARPLAB_MEMBER unsigned long long num_blocks() { return __detail::__block_count(); }

@@ -74,6 +74,8 @@ typedef struct {
   // Of a warp, or a *tile*: a half of one, a quarter, and so on.
   void (*warp_barrier)(void *state, uint32_t first_thread, uint32_t threads);
   bool (*settle)(void *self); // at the end of a pass. False is a doubt
+  // Whether it has seen enough of shared memory in this launch, and wants no more of it.
+  bool (*ignores_shared)(void *self);
   // Its doubts about global memory concern other blocks too, so all compiled ones must be undone.
   // It then hears of no interpreted block: the observer tells it of those, and they come first.
   bool spans_blocks;

@@ -32,6 +32,7 @@ typedef enum {
   ERRAND_COLLECTIVE, // out: the value and the predicate, in `index.u32` and `live`
   ERRAND_MATRIX,
   ERRAND_WARP_BARRIER, // of whole warps
+  ERRAND_COPY,         // a step of an asynchronous copy
   ERRAND_BARRIER,
   ERRAND_PAUSE, // in a loop, now and then
   ERRAND_KINDS,

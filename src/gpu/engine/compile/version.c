@@ -109,7 +109,7 @@ static bool needs_order(const Launch *launch) {
   for (size_t i = 0; info->has_fine_ordering && i < launch->observer_count; i++) {
     const Observer *observer = launch->observers[i];
     for (uint32_t site = 0; observer->wants_order && site < info->site_count; site++)
-      if (info->sites[site].access && observer->wants_order(observer->self, site)) return true;
+      if (observer->wants_order(observer->self, site)) return true;
   }
   return false;
 }
@@ -122,6 +122,12 @@ KernelVersion *version_of(const Launch *launch) {
       (KernelVersion **)map_slot(&launch->kernel->store->versions, key, sizeof key);
   if (!*version) *version = create(launch);
   return (*version)->state == VERSION_IMPOSSIBLE || needs_order(launch) ? NULL : *version;
+}
+
+void version_forget_hashes(KernelVersion *version) {
+  if (version->known_hashes)
+    memset((void *)version->known_hashes, 0, KNOWN_HASH_SLOTS * sizeof(uint64_t));
+  version->known_count = 0;
 }
 
 bool launch_may_be_compiled(const Launch *launch) { return version_of(launch); }

@@ -62,3 +62,5 @@ KernelVersion *version_of(const Launch *launch);
 // Whether it has machine code. It looks for some, or compiles, if that pays for a launch of which
 // about `remaining_ns` of interpreting are left; 0 if that is not known yet.
 bool version_prepare(KernelVersion *version, const Launch *launch, uint64_t remaining_ns);
+// For hashes that were learned while a screen was not listening.
+void version_forget_hashes(KernelVersion *version);

@@ -35,9 +35,21 @@ void undefined_free(Warp *w) {
   free(w->taint);
 }
 
+// False if the block's uses no longer count. The pass then ends, for the write-off.
+static bool count_use(const Block *block) {
+  Grid *grid = block->grid;
+  pthread_mutex_lock(&grid->lock);
+  using_blocks_add(&grid->using_blocks, block->index);
+  bool counts = block->index <= using_blocks_last(&grid->using_blocks);
+  if (!counts && !grid->has_written_off) grid->queue.is_closed = true;
+  pthread_mutex_unlock(&grid->lock);
+  return counts;
+}
+
 void taint_announce_use(const Warp *w, const Insn *in, LaneMask lanes, UseKind use,
                         uint8_t origin) {
   Origin source = origin_get(origins_of(w), origin % COMPUTED);
+  if (write_off_concerns(w->block->grid->launch, &source) && !count_use(w->block)) return;
   Actor actor = actor_of(w, in->site, lanes);
   NOTIFY_MISHAP(w->block, undefined_use, &actor, use, &source);
 }

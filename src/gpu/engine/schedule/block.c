@@ -176,7 +176,7 @@ void block_destroy(Block *block) {
       FOR_ALL_LANES (lane) VEC_FREE(&w->call_stacks[lane]);
     free(w->call_stacks);
     undefined_free(w);
-    copies_free(w);
+    copies_free(w->copies);
   }
   shared_variables_destroy(block->shared, block->grid->launch);
   free(block->local.bytes);
@@ -193,7 +193,7 @@ static void start_warp(Warp *w, LaneMask lanes) {
   w->idle = w->depth = 0;
   w->meet_pc = UINT32_MAX;
   w->is_tainted = false;
-  if (w->copies) copies_forget(w);
+  copies_forget(w->copies);
   w->effects++;
   if (!w->call_stacks) return;
   FOR_ALL_LANES (lane) { // a thread may have exited from inside a call

@@ -7,9 +7,23 @@ enum { FIRST_SLICE_NS = 3000000, MOST_SETBACKS = 8 };
 
 static bool has_work(const Grid *grid) { return !grid->stops && queue_length(&grid->queue); }
 
-static void interpret(Grid *grid, PassRunner *run_pass) {
+static bool write_off_is_due(const Grid *grid) {
+  uint64_t last = using_blocks_last(&grid->using_blocks);
+  if (grid->has_written_off || last == UINT64_MAX || grid->queue.first <= last) return false;
+  VEC_FOR_EACH (block, &grid->queue.listed)
+    if (*block <= last) return false;
+  return true;
+}
+
+// One pass, which may close early. Returns whether memory was written off after it.
+static bool interpret(Grid *grid, PassRunner *run_pass) {
+  if (!grid->queue.closes_at_ns && write_off_is_possible(grid->launch))
+    grid->queue.closes_at_ns = UINT64_MAX; // so that it begins with small batches
   if (has_work(grid)) run_pass(grid);
   queue_settle(&grid->queue);
+  if (!write_off_is_due(grid)) return false;
+  write_off_memory(grid->launch);
+  return grid->has_written_off = true;
 }
 
 // Interprets for as long again as the kernel has had, and returns an estimate for what is left.
@@ -47,16 +61,18 @@ static bool interpret_ahead(Grid *grid, const CompiledPass *pass, PassRunner *ru
   VEC_FOR_EACH (block, &pass->version->troubled) put_ahead(queue, *block);
   uint64_t end = queue->end;
   queue->end = queue->first;
-  interpret(grid, run_pass);
+  while (has_work(grid)) interpret(grid, run_pass);
   queue->end = end;
   return true;
 }
 
 // Returns whether another compiled pass may follow. A screen remembers the blocks of a pass that
 // fell, and would take them for others.
-static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pass) {
+static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pass,
+                         bool *has_screened) {
   CompiledPass pass;
   pass_begin(&pass, grid, version);
+  *has_screened |= pass.is_screened;
   if ((pass.is_screened || version->troubled.count) && !interpret_ahead(grid, &pass, run_pass))
     return false;
   grid->compiled = &pass;
@@ -87,15 +103,39 @@ static bool all_are_sampled(const Grid *grid) {
   return true;
 }
 
+static bool screen_ignores_shared(const Launch *launch) {
+  for (size_t i = 0; i < launch->observer_count; i++) {
+    const Screen *screen = launch->observers[i]->screen;
+    if (screen && screen->ignores_shared && screen->ignores_shared(launch->observers[i]->self))
+      return true;
+  }
+  return false;
+}
+
+// Interprets what compiled code has failed at. Returns whether the cause is gone before the end: a
+// finding that repeats in every block, of which the checks have then seen enough.
+static bool outlast_finding(Grid *grid, PassRunner *run_pass, bool looks_soon) {
+  if (looks_soon) grid->queue.closes_at_ns = clock_real_ns() + FIRST_SLICE_NS;
+  return interpret(grid, run_pass) || (looks_soon && screen_ignores_shared(grid->launch));
+}
+
 void tiers_run(Grid *grid, PassRunner *run_pass) {
   KernelVersion *version = version_of(grid->launch);
   bool goes_on = version && !version->rest && !all_are_sampled(grid);
   if (version && version->rest) version->rest--;
-  for (uint64_t remaining_ns = 0; goes_on && has_work(grid);) {
-    if (prepare(grid, version, remaining_ns))
-      goes_on = run_compiled(grid, version, run_pass);
-    else if ((goes_on = version->state != VERSION_IMPOSSIBLE))
+  bool has_screened = false, has_looked = false;
+  for (uint64_t remaining_ns = 0; has_work(grid);) {
+    if (!goes_on) {
+      bool may_resume =
+          version && !has_screened && !version->polls_in_loop && !all_are_sampled(grid);
+      goes_on = outlast_finding(grid, run_pass, may_resume && !has_looked) && may_resume;
+      has_looked = true;
+      if (goes_on) version->rest = version->setbacks = 0;
+    } else if (prepare(grid, version, remaining_ns)) {
+      goes_on = run_compiled(grid, version, run_pass, &has_screened);
+    } else if ((goes_on = version->state != VERSION_IMPOSSIBLE)) {
       remaining_ns = warm_up(grid, version, run_pass);
+    }
   }
-  interpret(grid, run_pass);
+  if (version && screen_ignores_shared(grid->launch)) version_forget_hashes(version);
 }

@@ -6,6 +6,7 @@
 #include "gpu/engine/interpret/program.h"
 #include "gpu/engine/kernel.h"
 #include "gpu/engine/schedule/queue.h"
+#include "gpu/engine/write_off.h"
 
 typedef struct Grid Grid;
 
@@ -210,6 +211,8 @@ struct Grid {
   pthread_mutex_t mishaps; // of their events
   pthread_mutex_t lock;    // of the rest
   LaunchResult result;
+  UsingBlocks using_blocks;
+  bool has_written_off;
   VEC(Print) prints;
   GridBarrier barrier;
   Worker *workers;

@@ -17,6 +17,21 @@ static void copy_once(Lowering *l, LoweredAddress to, LoweredAddress from, unsig
   access_values(l, OP_STORE, to, size, bytes / size, words);
 }
 
+static void add_copy_step(Lowering *l, Op op, LoweredAddress shared, Value also) {
+  Site cost = l->cost;
+  l->cost = (Site){0};
+  Value address = resize(l, whole_address(l, &shared), WIDTH_32);
+  Step *step = add_step(l, op);
+  add_input(step, address);
+  if (also) add_input(step, also);
+  l->cost = cost;
+}
+
+static void start_copy(Lowering *l, LoweredAddress to, unsigned bytes) {
+  add_copy_step(l, OP_COPY_START, to, NO_VALUE);
+  VEC_LAST(&l->graph->runs.items[l->run].steps).detail.copy.bytes = bytes;
+}
+
 // Copies `count` bytes, `step` at a time, and goes on in the run `after`.
 static void copy_in_loop(Lowering *l, LoweredAddress to, LoweredAddress from, Value count,
                          unsigned step, uint32_t after) {
@@ -29,6 +44,7 @@ static void copy_in_loop(Lowering *l, LoweredAddress to, LoweredAddress from, Va
   to.start = COMPUTE(l, OP_add_u64, to.start, done);
   from.start = COMPUTE(l, OP_add_u64, from.start, done);
   copy_once(l, to, from, step);
+  if (to.space == PTX_SHARED && step == MAX_COPY_BYTES) start_copy(l, to, step);
   move(l, done, COMPUTE(l, OP_add_u32, done, constant32(l, step)));
   jump_to(l, head);
   l->run = after;
@@ -80,9 +96,19 @@ static void lower_copy(Lowering *l) {
     copy_once(l, to, from, bytes);
   else
     copy_with_zeros(l, to, from, bytes, count);
-  Step *start = add_step(l, OP_COPY_START);
-  add_input(start, to.start);
-  start->detail.copy.bytes = bytes;
+  start_copy(l, to, bytes);
+}
+
+// cp.async.begun [to], bytes: the virtual GPU's own, for a copy that plain accesses have just made.
+static void lower_begun(Lowering *l) {
+  uint64_t size = literal(l, 1);
+  if (size > MAX_COPY_BYTES) refuse_instruction(l);
+  start_copy(l, read_address(l, &l->insn->operands[0], PTX_GENERIC), (unsigned)size);
+}
+
+// The thread's copies so far are over when the mbarrier's phase is.
+static void tie_copies(Lowering *l, LoweredAddress mbarrier) {
+  add_copy_step(l, OP_COPY_COMMIT, mbarrier, NO_VALUE);
 }
 
 static Value update_mbarrier(Lowering *l, LoweredAddress address, Value change) {
@@ -114,9 +140,10 @@ static void lower_bulk_copy(Lowering *l) {
   LoweredAddress from = read_address(l, &operands[1], is_inward ? PTX_GLOBAL : PTX_SHARED);
   Value bytes = source(l, 2, PTX_U32);
   copy_in_loop(l, to, from, bytes, MAX_COPY_BYTES, graph_add_run(l->graph, l->function_index));
-  if (is_inward)
-    update_mbarrier(l, read_address(l, &operands[3], PTX_SHARED),
-                    steps_of(l, bytes, -MBARRIER_BYTE));
+  if (!is_inward) return;
+  LoweredAddress mbarrier = read_address(l, &operands[3], PTX_SHARED);
+  tie_copies(l, mbarrier);
+  update_mbarrier(l, mbarrier, steps_of(l, bytes, -MBARRIER_BYTE));
 }
 
 static void wait_for_copies(Lowering *l, uint64_t least_age) {
@@ -129,12 +156,12 @@ static void lower_arrive_after_copies(Lowering *l) {
     refuse_instruction(l);
     return;
   }
-  wait_for_copies(l, 0);
-  update_mbarrier(l, read_address(l, l->insn->operands, take_space(l)),
-                  constant64(l, take(l, "noinc") ? -MBARRIER_PENDING : 0));
+  LoweredAddress mbarrier = read_address(l, l->insn->operands, take_space(l));
+  tie_copies(l, mbarrier);
+  update_mbarrier(l, mbarrier, constant64(l, take(l, "noinc") ? -MBARRIER_PENDING : 0));
 }
 
-// Bulk copies are never in flight, so their groups need no steps.
+// Bulk copies to global memory are never in flight, so their groups need no steps.
 static void lower_cp(Lowering *l) {
   if (!take(l, "async")) refuse_instruction(l);
   l->cost = (Site){0};
@@ -150,6 +177,8 @@ static void lower_cp(Lowering *l) {
     wait_for_copies(l, 0);
   } else if (take(l, "mbarrier")) {
     lower_arrive_after_copies(l);
+  } else if (take(l, "begun")) {
+    lower_begun(l);
   } else {
     lower_copy(l);
   }
@@ -175,7 +204,9 @@ static void lower_test(Lowering *l, LoweredAddress address) {
   load.site.order = ORDER_ACQUIRE;
   load.polls = true;
   Value difference = COMPUTE(l, OP_xor_u64, add_output(l, add_access(l, load), WIDTH_64), awaited);
-  result(l, COMPUTE(l, OP_lt_s64, difference, constant64(l, 0)));
+  Value is_over = COMPUTE(l, OP_lt_s64, difference, constant64(l, 0));
+  add_copy_step(l, OP_COPY_WAIT, address, is_over);
+  result(l, is_over);
 }
 
 static void lower_mbarrier(Lowering *l) {

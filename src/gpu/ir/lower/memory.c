@@ -206,14 +206,20 @@ static void lower_atomic(Lowering *l) {
 }
 
 // membar.scope and fence{.order}.scope
-// Asynchronous copies here use the same path as other accesses, so fence.proxy.async has no work.
+// fence.arrive.scope and fence.wait.scope are the virtual GPU's own. They stand for no instruction,
+// and say that the next barrier is split: what it orders ends at the first, and begins at the
+// second. Asynchronous copies here use the same path as other accesses, so fence.proxy.async has no
+// work.
 static void lower_fence(Lowering *l) {
   if (take(l, "proxy") && take(l, "async")) {
     take_space(l);
     return;
   }
   take_one(l, "sc acq_rel");
-  l->cost = (Site){.unit = UNIT_FENCE, .order = ORDER_ACQ_REL, .scope = (uint8_t)take_scope(l)};
+  int half = take_one(l, "wait arrive");
+  l->cost = (Site){.unit = half < 0 ? UNIT_FENCE : UNIT_NONE,
+                   .order = (uint8_t)(half < 0 ? ORDER_ACQ_REL : ORDER_ACQUIRE + half),
+                   .scope = (uint8_t)take_scope(l)};
   add_step(l, OP_FENCE)->polls = true;
 }
 

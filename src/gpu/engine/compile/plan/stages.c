@@ -19,9 +19,6 @@ static bool is_compiled(const Blueprint *plan, const Run *run, const Step *step)
   case OP_ASSERT_FAIL:
   case OP_MALLOC:
   case OP_FREE:
-  case OP_COPY_START:
-  case OP_COPY_COMMIT:
-  case OP_COPY_WAIT:
   case OP_TRAP: return false;
   default: return true;
   }

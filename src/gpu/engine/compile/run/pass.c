@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "gpu/engine/compile/run/runner.h"
+#include "gpu/engine/interpret/copies.h"
 #include "gpu/engine/schedule/block.h"
 #include "gpu/engine/schedule/engine_state.h"
 
@@ -34,6 +35,7 @@ static void set_verifying(Runner *runner, bool is_verifying) {
   bool changes = is_verifying != runner->is_verifying;
   if (!changes && !is_verifying) return;
   runner->is_verifying = is_verifying;
+  for (size_t i = 0; i < COUNT_OF(runner->copies); i++) copies_forget(runner->copies[i]);
   runner->frame.hears_barriers = is_verifying || runner->pass->is_screened;
   for (size_t i = 0; i < runner->pass->version->kernel->graph.shared.count; i++) {
     Region *variable = &runner->shared[i];
@@ -194,11 +196,12 @@ static uint32_t deepest_call(const Launch *launch) {
 
 static Runner *runner_create(CompiledPass *pass, Worker *worker, Pause *pause) {
   static ErrandRunner *const runners[ERRAND_KINDS] = {
-      [ERRAND_FIT] = run_fit,         [ERRAND_ACCESS] = run_access,
-      [ERRAND_WATCH] = run_watch,     [ERRAND_ATOMIC] = run_atomic,
-      [ERRAND_MATH] = run_math,       [ERRAND_COLLECTIVE] = run_collective,
-      [ERRAND_MATRIX] = run_matrix,   [ERRAND_WARP_BARRIER] = run_warp_barrier,
-      [ERRAND_BARRIER] = run_barrier, [ERRAND_PAUSE] = run_pause};
+      [ERRAND_FIT] = run_fit,       [ERRAND_ACCESS] = run_access,
+      [ERRAND_WATCH] = run_watch,   [ERRAND_ATOMIC] = run_atomic,
+      [ERRAND_MATH] = run_math,     [ERRAND_COLLECTIVE] = run_collective,
+      [ERRAND_MATRIX] = run_matrix, [ERRAND_WARP_BARRIER] = run_warp_barrier,
+      [ERRAND_COPY] = run_copy,     [ERRAND_BARRIER] = run_barrier,
+      [ERRAND_PAUSE] = run_pause};
   const CompiledCode *code = &pass->version->code;
   const Launch *launch = pass->grid->launch;
   Runner *runner = alloc_aligned(sizeof *runner + code->errands.count * sizeof(Aim));
@@ -231,6 +234,7 @@ static void runner_destroy(Runner *runner) {
   }
   free(runner->haunts);
   shared_variables_destroy(runner->shared, runner->pass->grid->launch);
+  for (size_t i = 0; i < COUNT_OF(runner->copies); i++) copies_free(runner->copies[i]);
   free(runner->reaches);
   free(runner->presets);
   free(runner->storage);

@@ -48,7 +48,8 @@ typedef struct {
   Haunt *haunts;  // NULL until errands often change their regions
   uint64_t region_changes;
   Region *shared;
-  void *screens[MAX_OBSERVERS]; // their states
+  struct Copies *copies[2 * MAX_BLOCK_WARPS]; // by thread / WARP_SIZE
+  void *screens[MAX_OBSERVERS];               // their states
   uint64_t *presets;
   uint8_t *storage;
   MatrixProduct *multiply;
@@ -144,9 +145,9 @@ static inline bool reach_is_watched(const Reach *reach) {
 // Whether the logs so far have cost more than snapshots would. If so, the version needs those.
 bool reach_overspends(Runner *runner);
 
-// ---- fit.c, lanes.c, stack.c, atomics.c, warps.c ----
+// ---- fit.c, lanes.c, stack.c, atomics.c, warps.c, copies.c ----
 ErrandRunner run_fit, run_access, run_watch, run_atomic;
-ErrandRunner run_math, run_collective, run_matrix, run_warp_barrier;
+ErrandRunner run_math, run_collective, run_matrix, run_warp_barrier, run_copy;
 // Where each lane's span begins, for an errand that got an index for each.
 void lanes_find_addresses(const Runner *runner, const Errand *errand, uint64_t *addresses);
 // Admits the first of `left` and all others in its region, and finds their offsets. Returns

@@ -94,6 +94,20 @@ void write_math(IrWriter *w, const Step *step) {
   value_set(w, step->out[0], frame_take(w, offsetof(MachineFrame, index), width));
 }
 
+// A kernel with an mbarrier, whose steps have other inputs, is never compiled.
+void write_copy(IrWriter *w, const Step *step) {
+  if (!w->plan->options.is_checked) return;
+  if (w->function)
+    w->code->hash_misses_order = true;
+  else if (step->op != OP_COPY_START)
+    hash_mix(w, ir(w, "add i64 %s, %" PRIu32, masks_bits(w, w->masks), step->number));
+  const char *hears = ir_load(w, "i8", FRAME_FIELD(w, hears_barriers));
+  const char *after = ir_if_rare(w, ir(w, "icmp ne i8 %s, 0", hears));
+  frame_put_operands(w, step, 0);
+  errand_run(w, ERRAND_COPY, errand_add(w, step));
+  ir_go_on(w, after);
+}
+
 static void call_function(IrWriter *w, const Step *step, uint32_t function, Masks masks) {
   const char *frame =
       ir(w, "add i32 %s, %" PRIu32, stack_frame(w), step->detail.control.frame_bytes);

@@ -105,6 +105,9 @@ static void write_step(IrWriter *w, const Step *step) {
   case OP_FENCE: return ir_do(w, "fence seq_cst");
   case OP_MATH: return write_math(w, step);
   case OP_CALL: return write_call(w, step);
+  case OP_COPY_START:
+  case OP_COPY_COMMIT:
+  case OP_COPY_WAIT: return write_copy(w, step);
   case OP_COLLECT: return write_collect(w, step);
   case OP_COLLECTIVE:
   case OP_ACTIVE_MASK:

@@ -150,6 +150,7 @@ void write_lanewise(IrWriter *w, const Step *step);
 // Abandons the block if an active lane has `condition` as `is_bad`.
 void write_guard(IrWriter *w, Value condition, bool is_bad);
 void write_math(IrWriter *w, const Step *step);
+void write_copy(IrWriter *w, const Step *step);
 void write_call(IrWriter *w, const Step *step);
 // Of the steps in which a warp acts as one. `live` are the lanes that have not ended.
 void write_warp_step(IrWriter *w, const Step *step, Masks live);

@@ -22,6 +22,7 @@ struct RaceWatch {
   // Of the launch:
   bool is_screened, has_precedent;
   Ownership ownership;
+  _Atomic bool first_block_races; // in shared memory
   History *history;
   _Atomic bool grid_waits; // its next barrier is the second half of a split one
   RaceWorker *workers;
@@ -46,6 +47,8 @@ void race_watch_destroy(RaceWatch *watch) {
 
 const RaceFacts *race_watch_facts(const RaceWatch *watch) { return watch->ownership.facts; }
 
+bool race_watch_skipped_blocks(const RaceWatch *watch) { return watch->first_block_races; }
+
 static RaceWatch *watch_of(void *inspection) { return ((Inspection *)inspection)->race_watch; }
 
 static void begin_launch(void *self, const Launch *launch, unsigned workers) {
@@ -54,9 +57,12 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   const RaceFacts **facts = (const RaceFacts **)map_slot(&watch->facts, &key, sizeof key);
   if (!*facts) *facts = race_facts_find(&watch->facts.keys, launch->kernel);
   watch->ownership = ownership_begin(launch, *facts);
-  watch->history = kernel_info(launch->kernel)->has_fine_ordering ? history_create() : NULL;
+  bool needs_history = kernel_info(launch->kernel)->has_fine_ordering &&
+                       ((*facts)->splits_barrier || ownership_allows_any_race(&watch->ownership));
+  watch->history = needs_history ? history_create() : NULL;
   watch->era++;
   watch->grid_waits = false;
+  watch->first_block_races = false;
   watch->worker_count = workers;
   watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
   race_screen_begin_launch(watch->screen, launch, workers);
@@ -87,22 +93,34 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
       own->spare.count ? own->spare.items[--own->spare.count] : new_detector(inspection, &own->log);
   detector->launch_era = watch->era;
   if (watch->history) memset(detector->signalled, 0, sizeof detector->signalled);
+  detector->skips_shared = watch->first_block_races;
   race_forget_shared(detector);
   order_begin(&detector->order, watch->history, (uint32_t)block,
               warps_in(inspection->launch->block));
   return detector;
 }
 
+// A race in the first block's shared memory is likely to be in every block's, and thousands more
+// would take long and tell nothing new. So in a large launch the others are left out.
 static void end_block(void *state) {
+  enum { FEWEST_BLOCKS = 256 };
   Detector *detector = state;
   RaceWorker *own = (RaceWorker *)detector->log; // its first member
   VEC_PUSH(&own->spare, detector);
+  if (detector->order.block || dim3_volume(detector->ownership->launch->grid) < FEWEST_BLOCKS)
+    return;
+  VEC_FOR_EACH (race, &own->log.found.races)
+    if (race->region.kind == REGION_SHARED && !race->ends->moment.block)
+      own->watch->first_block_races = true;
 }
 
 static Races collect_races(RaceWatch *watch) {
   RaceList all = {0};
   for (RaceWorker *own = watch->workers; own < watch->workers + watch->worker_count; own++) {
-    VEC_FOR_EACH (race, &own->log.found.races) races_add(&all, race);
+    VEC_FOR_EACH (race, &own->log.found.races)
+      if (!watch->first_block_races || race->region.kind != REGION_SHARED ||
+          !race->ends->moment.block)
+        races_add(&all, race);
     VEC_FOR_EACH (detector, &own->spare) {
       order_free(&(*detector)->order);
       side_table_clear(&(*detector)->shared_shadows);
@@ -148,12 +166,14 @@ static void end_launch(void *self, const Launch *launch) {
 
 // Signals order other accesses only if the kernel has fences or the like.
 static bool wants_order(void *self, uint32_t site) {
-  return watch_of(self)->history && site_at(self, site)->order != ORDER_WEAK;
+  return watch_of(self)->history && site_is_signal(site_at(self, site));
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {
   if (watch_of(self)->has_precedent && region->kind != REGION_SHARED) return false;
-  return wants_order(self, site) || race_is_possible(&watch_of(self)->ownership, site, region);
+  if (wants_order(self, site)) return true;
+  if (watch_of(self)->first_block_races && region->kind == REGION_SHARED) return false;
+  return race_is_possible(&watch_of(self)->ownership, site, region);
 }
 
 static void on_access(void *state, const Access *access) {
@@ -179,7 +199,7 @@ static void on_block_barrier(void *state) {
 }
 
 static void on_partial_barrier(void *state, const LaneMask *arrived, const LaneMask *waited) {
-  order_on_partial_barrier(order_of(state), arrived, waited);
+  if (order_of(state)->history) order_on_partial_barrier(order_of(state), arrived, waited);
 }
 
 static void on_warp_barrier(void *state, uint32_t warp, LaneMask lanes) {
@@ -189,6 +209,7 @@ static void on_warp_barrier(void *state, uint32_t warp, LaneMask lanes) {
 static void on_fence(void *state, const Actor *actor) {
   Detector *detector = state;
   const Site *site = &detector->sites[actor->site];
+  if (!detector->order.history) return;
   if (!site_splits_barrier(site)) return order_on_fence(&detector->order, actor, site->scope);
   if (site->order == ORDER_RELEASE) return order_on_arrival(&detector->order, actor);
   order_on_wait(&detector->order, site->scope);
@@ -201,6 +222,8 @@ static void *open_screen(void *self, unsigned worker) {
 
 static bool settle_screen(void *self) { return race_screen_settle(watch_of(self)->screen); }
 
+static bool ignores_shared(void *self) { return watch_of(self)->first_block_races; }
+
 static const Screen SCREEN = {.open = open_screen,
                               .admit = race_screen_admit,
                               .known = race_screen_known,
@@ -209,6 +232,7 @@ static const Screen SCREEN = {.open = open_screen,
                               .block_barrier = race_screen_block_barrier,
                               .warp_barrier = race_screen_warp_barrier,
                               .settle = settle_screen,
+                              .ignores_shared = ignores_shared,
                               .spans_blocks = true};
 
 const Observer race_check = {.begin_launch = begin_launch,

@@ -80,6 +80,9 @@ static void report(Inspection *inspection, const Race *race) {
                                    : "the threads share a warp, but a warp need not run in step");
   else if (is_volatile)
     add_note(&finding, "`volatile` neither makes an update atomic nor makes a thread wait");
+  if (race->region.kind == REGION_SHARED && race_watch_skipped_blocks(inspection->race_watch))
+    add_note(&finding, "after this race in the first block, the other blocks' shared memory was "
+                       "not checked for races");
   finding.help = race_help(inspection, race, (RacingSites){first, second});
   channel_finding(&finding);
 }

@@ -9,6 +9,8 @@ RaceWatch *race_watch_create(AddressSpace *memory);
 void race_watch_destroy(RaceWatch *watch);
 // Of the kernel that is running.
 const RaceFacts *race_watch_facts(const RaceWatch *watch);
+// Whether its launch's shared memory was checked only in the first block, which races there.
+bool race_watch_skipped_blocks(const RaceWatch *watch);
 
 void races_report(Inspection *inspection);
 

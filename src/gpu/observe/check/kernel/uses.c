@@ -1,6 +1,7 @@
 // Uses of undefined values to findings, at the variable, load or shuffle that made the value.
 #include <string.h>
 
+#include "gpu/engine/write_off.h"
 #include "gpu/observe/check/kernel/failures.h"
 #include "gpu/observe/check/wording.h"
 
@@ -13,8 +14,10 @@ typedef struct UseSighting {
 static void on_undefined_use(void *self, const Actor *actor, UseKind use, const Origin *origin) {
   Inspection *inspection = self;
   UseSighting *found = NULL;
+  bool is_by_block = write_off_concerns(inspection->launch, origin);
   VEC_FOR_EACH (known, &inspection->seen.uses) {
-    if (compare_places(known->origin.where, origin->where) == 0 &&
+    if ((!is_by_block || known->seen.actor.block == actor->block) &&
+        compare_places(known->origin.where, origin->where) == 0 &&
         known->origin.region.address == origin->region.address)
       found = known;
   }
@@ -113,9 +116,9 @@ static void describe_early_read(Inspection *inspection, const Origin *origin, Fi
                SAY(inspection, "%s reads before the thread that copies has waited",
                    say_origin_thread(inspection, origin)));
   finding->help =
-      "commit the copies, wait for them with `__pipeline_wait_prior` or "
-      "`cp.async.wait_group`, whose number is how many of the newest groups may stay in "
-      "flight, and only then call `__syncthreads()`";
+      "a barrier alone does not wait for a copy: first call the wait that goes with it, such as "
+      "`cg::wait`, `consumer_wait`, its barrier's `arrive_and_wait`, or `__pipeline_wait_prior` "
+      "after a commit; a wait's number is how many of the newest groups may stay in flight";
 }
 
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
@@ -129,10 +132,14 @@ static bool has_same_cause(const Inspection *inspection, size_t first, size_t se
 
 static int by_place(const void *left, const void *right) {
   const UseSighting *a = left, *b = right;
-  return compare_places(a->origin.where, b->origin.where);
+  int order = compare_places(a->origin.where, b->origin.where);
+  return order ? order
+               : actor_is_earlier(&b->seen.actor, &a->seen.actor) -
+                     actor_is_earlier(&a->seen.actor, &b->seen.actor);
 }
 
-static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count) {
+static void report(Inspection *inspection, const UseSighting *sighting, uint64_t count,
+                   bool is_cut_short) {
   static const char *const verbs[] = {[USE_BRANCH] = "decides a branch",
                                       [USE_ADDRESS] = "is used in an address",
                                       [USE_ATOMIC] = "goes into an atomic",
@@ -158,6 +165,11 @@ static void report(Inspection *inspection, const UseSighting *sighting, uint64_t
     explain_unwritten(&inspection->arena, &finding, &origin->region, origin->offset,
                       origin->element_bytes, origin->is_blank);
   if (is_load) add_region(inspection, &finding, &origin->region);
+  if (is_cut_short && write_off_concerns(inspection->launch, origin))
+    add_note(&finding, SAY(inspection,
+                           "only the first %d blocks that do this are counted; from then on, all "
+                           "that the kernel reads counts as written",
+                           COUNTED_BLOCKS));
   channel_finding(&finding);
 }
 
@@ -169,9 +181,15 @@ static bool is_look_back(const Origin *origin) {
 
 static void end_launch(void *self, const Launch *launch) {
   Inspection *inspection = self;
-  (void)launch;
+  UsingBlocks counted = {0};
+  VEC_FOR_EACH (sighting, &inspection->seen.uses)
+    if (write_off_concerns(launch, &sighting->origin))
+      using_blocks_add(&counted, sighting->seen.actor.block);
   size_t count = 0;
   VEC_FOR_EACH (sighting, &inspection->seen.uses) {
+    if (write_off_concerns(launch, &sighting->origin) &&
+        sighting->seen.actor.block > using_blocks_last(&counted))
+      continue;
     if (!is_consequence(inspection, &sighting->origin) && !is_look_back(&sighting->origin))
       inspection->seen.uses.items[count++] = *sighting;
   }
@@ -182,7 +200,9 @@ static void end_launch(void *self, const Launch *launch) {
     uint64_t total = 0;
     for (size_t i = first; i < count; i++)
       if (groups[i] == first) total += inspection->seen.uses.items[i].seen.count;
-    if (total) report(inspection, &inspection->seen.uses.items[first], total);
+    if (total)
+      report(inspection, &inspection->seen.uses.items[first], total,
+             counted.count == COUNTED_BLOCKS);
   }
 }
 

@@ -143,8 +143,9 @@ static void find_race(const CellVisit *visit, const CellRecord *old) {
 // The lanes of a record of the same site that do not come before the visit.
 static PackedLanes lanes_beside(const CellVisit *visit, const CellRecord *old) {
   const Arrival *arrival = visit->arrival;
-  return (PackedLanes)arrival_unordered(arrival, earlier_of(old, 0).moment, old->lanes, visit->lane,
-                                        arrival_doubt_of_peers(arrival));
+  return (PackedLanes)arrival_unordered(
+      arrival, earlier_of(old, 0).moment, old->lanes, visit->lane,
+      arrival_doubt_of_peers(arrival, visit->line, visit->offset, visit->offset + 1));
 }
 
 // As with stripes, the last store with another value stays.

@@ -58,22 +58,23 @@ static inline uint32_t cells_narrow_value(const Access *access, unsigned lane) {
 
 // Whether the record comes before the lane, as far as shows without a search. With a history, one
 // that was overwritten comes before some other of its cell, unless that went to a crowd.
-static inline bool record_plainly_precedes(const Arrival *arrival, const Line *line,
+static inline bool record_plainly_precedes(const Arrival *arrival, bool is_crowded,
                                            const CellRecord *record, unsigned lane) {
   Moment moment = {record->block, record->time, record->warp, 0};
-  return (record->is_overwritten && arrival->detector->order.history && !line->crowds) ||
+  return (record->is_overwritten && arrival->detector->order.history && !is_crowded) ||
          !arrival_unordered(arrival, moment, record->lanes, lane, DOUBT_NEVER_SEARCH);
 }
 
 // The case of a cell that has room, and whose records all come before this lane, as its own do and
 // those of a lock's last holder. False, with nothing done, in any other.
-static inline bool cells_add_in_turn(const Arrival *arrival, const Line *line, unsigned lane,
-                                     unsigned offset) {
+__attribute__((always_inline)) static inline bool
+cells_add_in_turn(const Arrival *arrival, const Line *line, unsigned lane, unsigned offset) {
   const Access *access = arrival->access;
   if (access->bytes != line->cell_bytes || access->bytes != access->element_bytes) return false;
+  bool is_crowded = line->crowded_words >> offset / WIDEST_CELL_BYTES & 1;
   CellRecord *record = cell_at(line, offset), *end = record + line->depth, *own[2] = {NULL, NULL};
   for (; record < end && record->access; record++) {
-    if (!record_plainly_precedes(arrival, line, record, lane)) return false;
+    if (!record_plainly_precedes(arrival, is_crowded, record, lane)) return false;
     if (record->site != access->actor.site) continue;
     if (own[record->is_overwritten]) return false;
     own[record->is_overwritten] = record;

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct Crowds {
   VEC(Crowd) all;
+  uint32_t words; // of all
 } Crowds;
 
 static void crowd_free(Crowd *crowd) {
@@ -35,6 +36,7 @@ void crowds_release(Line *line) {
   VEC_FREE(&line->crowds->all);
   free(line->crowds);
   line->crowds = NULL;
+  line->crowded_words = 0;
 }
 
 static bool are_same_threads(const Member *a, const Member *b) {
@@ -62,6 +64,16 @@ static bool is_at_one_place(const Stripe *stripe) {
   return stripe->end - stripe->begin == stripe->bytes;
 }
 
+static uint32_t words_of(const Stripe *stripe) {
+  if (abs(stripe_stride(stripe)) <= stripe->bytes) return words_between(stripe->begin, stripe->end);
+  uint32_t words = 0;
+  FOR_EACH_LANE (lane, stripe->lanes) {
+    unsigned offset = (unsigned)stripe_offset(stripe, lane);
+    words |= words_between(offset, offset + stripe->bytes);
+  }
+  return words;
+}
+
 // The values of atomic stores matter only beside a plain one, and are too many to tell apart.
 static bool has_shape(const Arrival *arrival, const Stripe *stripe, const Stripe *shape) {
   if (shape->stride ? stripe->stride != shape->stride || stripe->origin != shape->origin
@@ -84,7 +96,7 @@ static void widen(Crowd *crowd, const Stripe *stripe, uint32_t words) {
 
 static Crowd *find_crowd(const Arrival *arrival, Line *line, const Stripe *stripe) {
   enum { FIRST_CAPACITY = 8 };
-  uint32_t words = words_between(stripe->begin, stripe->end);
+  uint32_t words = words_of(stripe);
   if (!line->crowds) line->crowds = alloc_zeroed(1, sizeof(Crowds));
   VEC_FOR_EACH (crowd, &line->crowds->all) {
     if (!(crowd->words & words) || crowd->site != stripe->site ||
@@ -105,10 +117,21 @@ static Crowd *find_crowd(const Arrival *arrival, Line *line, const Stripe *strip
   return &VEC_LAST(&line->crowds->all);
 }
 
+static bool is_atomic_for_all(const Arrival *arrival, uint32_t site) {
+  return arrival->detector->sites[site].is_atomic &&
+         arrival->detector->sites[site].scope == SCOPE_DEVICE;
+}
+
+static void note_words(const Arrival *arrival, Line *line, const Crowd *crowd) {
+  line->crowds->words |= crowd->words;
+  if (!is_atomic_for_all(arrival, crowd->site)) line->crowded_words |= crowd->words;
+}
+
 // A store that races with itself is reported anyway, and may have a new value every time.
 void crowds_add(const Arrival *arrival, Line *line, const Stripe *stripe) {
   if (stripe->access == ACCESS_STORE && arrival_known_race(arrival, stripe->site)) return;
   Crowd *crowd = find_crowd(arrival, line, stripe);
+  note_words(arrival, line, crowd);
   if (crowd->count == crowd->capacity) {
     shadows_note_growth(arrival->detector->shadows,
                         crowd->capacity * (sizeof(Member) + 2 * sizeof(uint32_t)));
@@ -173,14 +196,20 @@ static void meet_crowd(const Arrival *arrival, const Stripe *stripe, Crowd *crow
 }
 
 void crowds_meet(const Arrival *arrival, Line *line, const Stripe *stripe) {
-  uint32_t words = words_between(stripe->begin, stripe->end);
+  uint32_t words = words_of(stripe);
   Crowds *crowds = line->crowds;
+  if (!(words & (is_atomic_for_all(arrival, stripe->site) ? line->crowded_words : crowds->words)))
+    return;
+  crowds->words = line->crowded_words = 0;
   for (size_t i = crowds->all.count; i-- > 0;) {
     Crowd *crowd = &crowds->all.items[i];
     if (crowd->words & words) meet_crowd(arrival, stripe, crowd);
-    if (crowd->count) continue;
-    crowd_free(crowd);
-    *crowd = crowds->all.items[--crowds->all.count];
+    if (crowd->count) {
+      note_words(arrival, line, crowd);
+    } else {
+      crowd_free(crowd);
+      *crowd = crowds->all.items[--crowds->all.count];
+    }
   }
   if (!crowds->all.count) crowds_release(line);
 }

@@ -185,6 +185,8 @@ __attribute__((always_inline)) static inline void add_stripe(Detector *detector,
   StripeSpan span = span_of(access, lanes, position, stride);
   Arrival arrival = {detector, access, kind, .line_position = position - (uint64_t)span.begin};
   if (arrival_is_saturated(&arrival, (unsigned)span.low, (unsigned)span.high)) return;
+  arrival.knows_alike = detector->order.history &&
+                        order_lanes_know_alike(&detector->order, access->actor.warp, lanes);
   Line *line = line_of(detector, access->region, position);
   open_line(&arrival, line, abs(stride) > (int)access->bytes ? SPREAD_STRIDED : SPREAD_DENSE);
   add_to_open_line(&arrival, line, lanes, span);
@@ -305,6 +307,7 @@ static inline void check_access(Detector *detector, const Access *access, Access
 // Asking the launch takes a lock, and a thread that polls comes back to one region.
 static bool signal_can_race(Detector *detector, uint32_t site, const Region *region) {
   struct Signalled *last = &detector->signalled[site % COUNT_OF(detector->signalled)];
+  if (region->kind == REGION_SHARED && detector->skips_shared) return false;
   if (last->region != region || last->site != site || region->kind == REGION_SHARED)
     *last = (struct Signalled){region, site, race_is_possible(detector->ownership, site, region)};
   return last->may_race;
@@ -324,6 +327,6 @@ void race_on_access(Detector *detector, const Access *access) {
   if (history && history_is_full(history)) return;
   if (history && site->order != ORDER_WEAK)
     on_signal(detector, access, site);
-  else
+  else if (!detector->skips_shared || access->region->kind != REGION_SHARED)
     check_access(detector, access, site->access);
 }

@@ -19,7 +19,8 @@ typedef struct {
     const Region *region; // or NULL
     uint32_t site;
     bool may_race;
-  } signalled[16]; // by site: where it last went, in a kernel with fences
+  } signalled[16];   // by site: where it last went, in a kernel with fences
+  bool skips_shared; // its block's races there are not wanted
   BlockOrder order;
 } Detector;
 

@@ -103,6 +103,7 @@ static void sum_up(RaceFacts *facts, const Step *step) {
   const Site *site = &step->site;
   if (site->order != ORDER_WEAK && site->scope == SCOPE_BLOCK && !site_splits_barrier(site))
     facts->narrowest_scope = SCOPE_BLOCK;
+  facts->has_signals |= site_is_signal(site);
   facts->draws_counts |= facts->sites[step->number].draws_count;
   facts->fences[site->scope] += site->unit == UNIT_FENCE;
   facts->listens |= site->is_atomic && step->out_count;
@@ -127,6 +128,7 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
         facts->plain_roots |= roots_of_step(&kernel->roots, step);
     }
   }
+  facts->has_signals &= graph->info->has_fine_ordering;
   find_locked_accesses(graph, facts->sites);
   return facts;
 }

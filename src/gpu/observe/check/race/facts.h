@@ -21,6 +21,7 @@ typedef struct {
   // Of any fence or atomic. With SCOPE_DEVICE, what is sent to global memory needs no second copy
   // for the block.
   MemoryScope narrowest_scope;
+  bool has_signals; // that fences give a meaning to, so that only the interpreter can check it
   bool draws_counts;
   // For advice:
   unsigned fences[2]; // by MemoryScope
@@ -32,6 +33,10 @@ typedef struct {
 // The two halves of a barrier of cooperative groups come as fences that stand for no instruction.
 static inline bool site_splits_barrier(const Site *site) {
   return site->unit == UNIT_NONE && site->order >= ORDER_ACQUIRE && !site->access;
+}
+
+static inline bool site_is_signal(const Site *site) {
+  return site->access ? site->order != ORDER_WEAK : site_splits_barrier(site);
 }
 
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel);

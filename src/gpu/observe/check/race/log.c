@@ -13,8 +13,11 @@ Race *races_find(const RaceList *list, uint32_t first_site, uint32_t second_site
 }
 
 bool race_is_outdone(const Race *known, const Race *other) {
-  if (other->distance != known->distance) return other->distance > known->distance;
-  if (other->address != known->address) return other->address < known->address;
+  if (!race_may_be_outdone(known, other->ends->moment.block, other->distance, other->address))
+    return false;
+  if (known->region.kind == REGION_SHARED && other->ends->moment.block != known->ends->moment.block)
+    return true;
+  if (other->distance != known->distance || other->address != known->address) return true;
   int end = !moment_is_preferred(other->ends[0].moment, known->ends[0].moment) &&
             !moment_is_preferred(known->ends[0].moment, other->ends[0].moment);
   return moment_is_preferred(other->ends[end].moment, known->ends[end].moment);

@@ -28,7 +28,7 @@ typedef struct {
 } Earlier;
 
 // Two sites that race, with an example: of the farthest kind, at the lowest address, and by the
-// preferred threads.
+// preferred threads. In shared memory the lowest block comes before all that.
 typedef struct {
   Earlier ends[2]; // the lower site first, or else the preferred thread
   Distance distance;
@@ -70,7 +70,11 @@ void race_log_free(RaceLog *log);
 // The entry for two sites, the lower first, or NULL.
 Race *races_find(const RaceList *list, uint32_t first_site, uint32_t second_site);
 // False if no sighting there makes a better example than the one that is known.
-static inline bool race_may_be_outdone(const Race *known, Distance distance, uint64_t address) {
+static inline bool race_may_be_outdone(const Race *known, uint32_t block, Distance distance,
+                                       uint64_t address) {
+  if (known->region.kind == REGION_SHARED && distance != BETWEEN_BLOCKS &&
+      block != known->ends->moment.block)
+    return block < known->ends->moment.block;
   return distance != known->distance ? distance > known->distance : address <= known->address;
 }
 // Whether a sighting of the same two sites does. It need not have its region yet.

@@ -130,6 +130,8 @@ static inline LaneMask order_unordered(BlockOrder *order, Moment earlier, LaneMa
   return lanes ? order_find_unordered(order, earlier, lanes, warp, lane, doubt) : 0;
 }
 
+// Whether those lanes, as seen from any other warp, stand in one place.
+bool order_lanes_know_alike(const BlockOrder *order, uint32_t warp, LaneMask lanes);
 // Those among `lanes` that would not come before even if the thread executed a fence now.
 LaneMask order_unheard(BlockOrder *order, Moment earlier, LaneMask lanes, uint32_t warp,
                        unsigned lane, Doubt doubt);

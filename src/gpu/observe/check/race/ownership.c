@@ -131,8 +131,33 @@ bool ownership_allows_race(Ownership *ownership, uint32_t site, const Region *re
   pthread_mutex_lock(&ownership->lock);
   OwnershipProof proof = prove(ownership, roots);
   pthread_mutex_unlock(&ownership->lock);
-  return !proof.holds &&
-         !(kernel_info(kernel)->has_fine_ordering && proof.is_safe && proof.is_safe[site]);
+  return !proof.holds && !(ownership->facts->has_signals && proof.is_safe && proof.is_safe[site]);
+}
+
+static bool step_allows_race(Ownership *ownership, const Step *step) {
+  const Launch *launch = ownership->launch;
+  const Graph *graph = &launch->kernel->graph;
+  if (step->detail.access.may_be_shared &&
+      (graph->shared.count > 1 || graph->uses_dynamic_shared) &&
+      !ownership->facts->sites[step->number].alone_in_shared)
+    return true;
+  LaunchConstants constants = launch_constants(launch);
+  uint64_t roots = roots_of_step(&launch->kernel->roots, step), address;
+  if (roots & UNKNOWN_ROOT) return true;
+  for (; roots; roots &= roots - 1) {
+    if (!launch_constant(&constants, launch->kernel->roots.presets[__builtin_ctzll(roots)],
+                         &address))
+      return true;
+    const Region *region = memory_nearest(launch->memory, address);
+    if (region && ownership_allows_race(ownership, step->number, region)) return true;
+  }
+  return false;
+}
+
+bool ownership_allows_any_race(Ownership *ownership) {
+  FOR_EACH_STEP (step, &ownership->launch->kernel->graph)
+    if (op_is_access(step->op) && step_allows_race(ownership, step)) return true;
+  return false;
 }
 
 Ownership ownership_begin(const Launch *launch, const RaceFacts *facts) {

@@ -28,3 +28,5 @@ void ownership_end(Ownership *ownership);
 // thread. In a kernel that may be compiled, the answer is the same for all sites. Safe on any
 // thread.
 bool ownership_allows_race(Ownership *ownership, uint32_t site, const Region *region);
+// False only if no site can race anywhere.
+bool ownership_allows_any_race(Ownership *ownership);

@@ -22,7 +22,8 @@ static LaneMask unknown_to(BlockOrder *order, Knowledge known, Moment earlier, L
     Release found;
     earlier.lane = (uint8_t)lane;
     Answer answer = history_find(order->history, known, earlier, doubt != DOUBT_SEARCH, &found);
-    if (answer == ANSWER_UNSURE && doubt != DOUBT_SAY_NO) lanes ^= lane_bit(lane);
+    if (answer != ANSWER_YES && doubt == DOUBT_SAY_NO) break;
+    if (answer == ANSWER_UNSURE) lanes ^= lane_bit(lane);
     if (answer != ANSWER_YES) continue;
     lanes &= ~release_lanes(&found, earlier);
     order->finds[1] = order->finds[0];
@@ -48,6 +49,15 @@ LaneMask order_find_unordered(BlockOrder *order, Moment earlier, LaneMask lanes,
     history_unlock(order->history);
   }
   return unknown_to(order, order_join(order, known, shared), earlier, lanes, doubt);
+}
+
+bool order_lanes_know_alike(const BlockOrder *order, uint32_t index, LaneMask lanes) {
+  const WarpOrder *warp = &order->warps[index];
+  if (lanes & ~warp->viewing) return !(lanes & warp->viewing);
+  FOR_EACH_LANE (lane, lanes)
+    if (warp->views[lane].outlook.known != warp->views[first_lane(lanes)].outlook.known)
+      return false;
+  return true;
 }
 
 LaneMask order_unheard(BlockOrder *order, Moment earlier, LaneMask lanes, uint32_t index,

@@ -16,6 +16,7 @@ typedef struct {
   AccessKind kind;
   uint64_t line_position;
   LaneMask crowded; // its lanes for which the line's lists had no room
+  bool knows_alike; // in a stripe: what other warps did comes before all its lanes, or none
 } Arrival;
 
 static inline Moment arrival_moment(const Arrival *arrival, unsigned lane) {
@@ -43,11 +44,13 @@ static inline LaneMask arrival_unordered(const Arrival *arrival, Moment old, Lan
                          doubt);
 }
 
-// How hard to ask whether an access of the arrival's own site comes before it. Threads that wait
-// for a lock have long histories and no order.
-static inline Doubt arrival_doubt_of_peers(const Arrival *arrival) {
-  return arrival->detector->sites[arrival->access->actor.site].is_atomic ? DOUBT_NEVER_SEARCH
-                                                                         : DOUBT_SAY_NO;
+// Threads that wait for a lock have long histories and no order, and so has a crowd.
+static inline Doubt arrival_doubt_of_peers(const Arrival *arrival, const Line *line, unsigned begin,
+                                           unsigned end) {
+  return (arrival->kind == ACCESS_LOAD && line->crowded_words & words_between(begin, end)) ||
+                 arrival->detector->sites[arrival->access->actor.site].is_atomic
+             ? DOUBT_NEVER_SEARCH
+             : DOUBT_SAY_NO;
 }
 
 static inline const Race *arrival_known_race(const Arrival *arrival, uint32_t old_site) {
@@ -60,7 +63,8 @@ static inline const Race *arrival_known_race(const Arrival *arrival, uint32_t ol
 // Whether a race with `old` at `offset` in the line could be news, given the `known` one or NULL.
 static inline bool arrival_may_outdo(const Arrival *arrival, const Race *known, Moment old,
                                      int offset) {
-  return !known || race_may_be_outdone(known, distance_between(old, arrival_moment(arrival, 0)),
+  return !known || race_may_be_outdone(known, arrival->detector->order.block,
+                                       distance_between(old, arrival_moment(arrival, 0)),
                                        arrival_line_address(arrival) + (uint64_t)offset);
 }
 

@@ -66,10 +66,14 @@ static void offer(Question *question, Release release) {
 static void offer_clock(Question *question) {
   const WarpPast *warp = question->warp;
   Moment moment = question->moment;
-  Release known = {moment.block, moment.warp, .lanes = (PackedLanes)lane_bit(moment.lane)};
+  Release known = {moment.block, moment.warp, .lanes = 0};
   if (warp->block->search == question->history->search)
     known.block_before = warp->block->known_before;
-  if (warp->search == question->history->search) known.time = warp->known_before[moment.lane];
+  if (warp->search == question->history->search && known.block_before <= moment.time) {
+    known.time = warp->known_before[moment.lane];
+    FOR_ALL_LANES (lane)
+      known.lanes |= (PackedLanes)(warp->known_before[lane] >= known.time) << lane;
+  }
   offer(question, known);
 }
 

@@ -84,8 +84,9 @@ typedef struct {
     uint32_t used;  // bytes of stripes
     uint32_t depth; // room for records in each cell
   };
-  uint32_t capacity; // bytes
-  uint32_t words;    // a bit for each word that its stripes span, or once did
+  uint32_t capacity;      // bytes
+  uint32_t words;         // a bit for each word that its stripes span, or once did
+  uint32_t crowded_words; // the same for those of its crowds that are not atomic
   union {
     char *stripes;
     struct CellRecord *records;

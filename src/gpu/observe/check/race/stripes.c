@@ -113,7 +113,12 @@ void stripes_find_races(const Arrival *arrival, const Stripe *stripe, const Stri
   const Race *known = arrival_known_race(arrival, old->site);
   Moment moment = stripe_moment(old, 0);
   if (!arrival_may_outdo(arrival, known, moment, stripe->begin)) return;
-  FOR_EACH_LANE (lane, stripes_conflicting_lanes(stripe, old)) {
+  LaneMask lanes = stripes_conflicting_lanes(stripe, old);
+  if (lanes && arrival->knows_alike && !is_same_warp(old, stripe) &&
+      !arrival_unordered(arrival, moment, lanes_meeting(old, stripe, lanes), first_lane(lanes),
+                         known ? DOUBT_SAY_YES : DOUBT_SEARCH))
+    return;
+  FOR_EACH_LANE (lane, lanes) {
     if (!arrival_may_outdo(arrival, known, moment, stripe_offset(stripe, lane)) ||
         !find_lanes_race(arrival, stripe, lane, old, known))
       continue;
@@ -125,30 +130,36 @@ void stripes_find_races(const Arrival *arrival, const Stripe *stripe, const Stri
 // Those among `lanes` of a stripe of the same site that come before one of the `new_lanes`, at its
 // place.
 static LaneMask preceding(const Arrival *arrival, const Stripe *stripe, LaneMask new_lanes,
-                          const Stripe *old, LaneMask lanes) {
+                          const Stripe *old, LaneMask lanes, Doubt doubt) {
   if (is_repeat_of(stripe, old)) return lanes & new_lanes;
   if (is_settled(arrival, stripe, old)) return lanes & lanes_meeting(old, stripe, new_lanes);
   if (are_strangers(arrival, stripe, old)) return 0;
+  if (arrival->knows_alike && !is_same_warp(old, stripe)) {
+    lanes &= lanes_meeting(old, stripe, new_lanes);
+    return lanes &
+           ~arrival_unordered(arrival, stripe_moment(old, 0), lanes, first_lane(new_lanes), doubt);
+  }
   LaneMask found = 0;
   if (is_same_warp(old, stripe) && !old->stride && !stripe->stride && old->origin == stripe->origin)
     found = lanes & new_lanes;
   FOR_EACH_LANE (lane, lanes_meeting(stripe, old, lanes & ~found) & new_lanes) {
     int offset = stripe_offset(stripe, lane);
     LaneMask there = lanes & ~found & lanes_between(old, offset, offset);
-    found |= there & ~arrival_unordered(arrival, stripe_moment(old, 0), there, lane,
-                                        arrival_doubt_of_peers(arrival));
+    found |= there & ~arrival_unordered(arrival, stripe_moment(old, 0), there, lane, doubt);
   }
   return found;
 }
 
 LaneMask stripes_preceding_lanes(const Arrival *arrival, const Stripe *stripe, const Stripe *old) {
-  return preceding(arrival, stripe, stripe->lanes, old, old->lanes);
+  return preceding(arrival, stripe, stripe->lanes, old, old->lanes, DOUBT_SAY_NO);
 }
 
 // Drops the lanes that the new stripe stands in for. Of a site's stores to one place, the last with
 // another value stays: whoever stores the newest value races only with that one.
 static void supersede(const Arrival *arrival, const Line *line, const Stripe *stripe, Stripe *old) {
-  LaneMask before = preceding(arrival, stripe, stripe->lanes, old, old->lanes & ~old->overwritten);
+  Doubt doubt = arrival_doubt_of_peers(arrival, line, stripe->begin, stripe->end);
+  LaneMask before =
+      preceding(arrival, stripe, stripe->lanes, old, old->lanes & ~old->overwritten, doubt);
   if (!before) return;
   LaneMask changing = stripe->access == ACCESS_STORE
                           ? changed_lanes(stripe, old, lanes_meeting(stripe, old, before))
@@ -159,7 +170,7 @@ static void supersede(const Arrival *arrival, const Line *line, const Stripe *st
   for (Stripe *older = line_at(line, 0); changing && older < old; older = stripe_after(older))
     if (older->site == old->site && older->overwritten && overlap(older, stripe))
       older->lanes &= (PackedLanes)~preceding(arrival, stripe, changing, older,
-                                              older->lanes & older->overwritten);
+                                              older->lanes & older->overwritten, doubt);
 }
 
 static bool is_peer(const Stripe *stripe, const Stripe *old) {
