@@ -20,4 +20,6 @@ dependencies:
   - libarchive
   - libutf8proc
   - nettle 3.*
+  - libopenblas
+  - eigen
   - pip

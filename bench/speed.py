@@ -16,6 +16,7 @@ from pathlib import Path
 
 import cliffs
 import everyday
+import libraries
 import peers
 from measure import BENCH, Bench
 
@@ -26,6 +27,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "streams": cliffs.streams,
     "scaling": cliffs.scaling,
     "repeats": cliffs.repeats,
+    "libraries": libraries.libraries,
     "threads": everyday.threads,
     "launch": everyday.launch,
     "turnaround": everyday.turnaround,

@@ -53,9 +53,10 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 their bugs and their speed at the source line. It has a self-checking course,
 and grades a class's submissions.")
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/libraries.cmake)
-set(CPACK_WARPLAB_BINARIES ${built}/bin/warplab ${built}/lib/libwarplab.so ${built}/lib/warplab-warden)
-# Beyond its own libraries: what warplab starts, and what users' programs include.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, make, bubblewrap")
+set(CPACK_WARPLAB_BINARIES ${built}/bin/warplab ${built}/lib/libwarplab.so ${built}/lib/warplab-warden
+    ${built}/lib/warplab/fft.so)
+# Beyond its own libraries: what warplab starts or loads, and what users' programs include.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, make, bubblewrap, libopenblas0-pthread")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libgif-dev")
 if(default_clang MATCHES "^/usr/") # or else this system has no such package
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${llvm_default}")

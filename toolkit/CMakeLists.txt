@@ -31,7 +31,7 @@ set(to_lib ../../..)
 set(libraries cudart cublas cublasLt curand cufft cufftw cusparse cusolver nvrtc nvJitLink nvfatbin
     nvjpeg cupti nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps)
 foreach(name ${libraries} cuda cudnn nvToolsExt nvtx3interop nvidia-ml amdhip64 hipblas hiprand
-        hiprtc rocblas roctx64)
+        hipfft hipsparse hiprtc rocblas roctx64)
   configure_file(library.ld ${toolkit}/lib64/lib${name}.so @ONLY)
 endforeach()
 list(TRANSFORM libraries APPEND _static)

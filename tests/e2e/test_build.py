@@ -147,14 +147,14 @@ def test_what_does_not_build_says_why(run_text, text, flags, message):
 @pytest.mark.parametrize(
     ("line", "feature"),
     [
-        ("#include <cublas_v2.h>", "cuBLAS"),
+        ("#include <cusolverDn.h>", "cuSOLVER"),
         ("#include <curand_kernel.h>", "cuRAND"),
         ("#include <cudnn.h>", "cuDNN"),
         ("texture<float, 2> image;", "textures"),
         ("void f() { cudaTextureObject_t image; cudaResourceDesc d; }", "textures"),
         ("void f() { CUtensorMap map; }", "this part of the driver API"),
         ("__global__ void k() {} __global__ void p() { k<<<1, 1>>>(); }", "dynamic parallelism"),
-        ('extern "C" int cublasCreate_v2(); int x = cublasCreate_v2();', "cuBLAS"),
+        ('extern "C" int cudnnCreate(); int x = cudnnCreate();', "cuDNN"),
     ],
 )
 def test_unsupported_features_are_refused_by_name(run_text, line, feature):
@@ -168,11 +168,11 @@ def test_a_toolkits_headers_are_never_used(run_text, tmp_path):
     toolkit = tmp_path / "cuda/include"
     (toolkit / "crt").mkdir(parents=True)
     (toolkit / "crt/host_config.h").write_text("")
-    (toolkit / "cublas_v2.h").write_text("")
+    (toolkit / "cudnn.h").write_text("")
     (toolkit / "cuda_runtime.h").write_text("#error the toolkit's\n")
     assert run_text("#include <cuda_runtime.h>\n" + MAIN, "-I", toolkit).returncode == 0
-    assert run_text("#include <cublas_v2.h>\n" + MAIN, env={"CPATH": toolkit}).returncode == 122
-    assert run_text(f'#include "{toolkit}/cublas_v2.h"\n' + MAIN).returncode == 122
+    assert run_text("#include <cudnn.h>\n" + MAIN, env={"CPATH": toolkit}).returncode == 122
+    assert run_text(f'#include "{toolkit}/cudnn.h"\n' + MAIN).returncode == 122
     assert run_text(f'#include "{toolkit}/cuda_runtime.h"\n' + MAIN).returncode == 122
 
 

@@ -39,15 +39,24 @@ def test_step_is_skipped_on_an_older_gpu(warplab, step):
     assert "nothing to time" not in result.stdout
 
 
-def test_step_runs_on_the_gpu_that_it_names_but_the_vendor_needs_a_card(warplab, step):
+def test_step_runs_on_the_gpu_that_it_names_beside_the_vendors_library(warplab, step):
+    vendor = step.parents[1] / "vendor"
+    shutil.rmtree(vendor)
+    vendor.mkdir()
+    call = "cublasSgeam(h, CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &one, a, n, &one, b, n, c, n)"
+    (vendor / "cublasSgeam.cu").write_text(f"""#include <cublas_v2.h>
+        extern "C" void solve(const float *a, const float *b, float *c, int n) {{
+          static cublasHandle_t h;
+          const float one = 1;
+          if (!h) cublasCreate(&h);
+          {call};
+        }}""")
     result = bench(warplab, step, "// NEEDS: sm_75 for a test", "--device", "t4", "--json", "-")
-    assert result.returncode == 0
+    assert result.returncode == 0, result.stdout
     (lab,) = json.loads(result.stdout)["labs"]
-    assert [(row["file"], row["of_vendor"]) for row in lab["rows"]] == [("reference", None)]
-    assert lab["vendor"] == "DeviceTransform"
-    assert lab["skipped"] == [
-        {"file": "DeviceTransform", "reason": "a vendor's library needs a card, and --gpu real"}
-    ]
+    ours, theirs = lab["rows"]
+    assert (ours["file"], theirs["file"], lab["skipped"]) == ("reference", "cublasSgeam", [])
+    assert ours["of_vendor"] == pytest.approx(theirs["kernel_ms"] / ours["kernel_ms"])
 
 
 @pytest.mark.parametrize(

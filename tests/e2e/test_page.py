@@ -330,9 +330,9 @@ def test_no_choice_leaves_a_hole_in_the_page(pages, browser, case):
 
 
 def test_refused_header_is_marked(warplab, browser):
-    (warplab.folder / "blas.cu").write_text("#include <cublas_v2.h>\nint main() {}\n")
+    (warplab.folder / "blas.cu").write_text("#include <cusolverDn.h>\nint main() {}\n")
     browser.open(write_page(warplab, "blas.cu", status=122))
-    assert "cuBLAS" in browser.text("#line-1 .label")
+    assert "cuSOLVER" in browser.text("#line-1 .label")
 
 
 @pytest.mark.parametrize("output", [["k.cuh"], ["out", "--json", "out"], ["missing/a.html"]])

@@ -218,7 +218,7 @@ def test_the_status_is_the_commands_own_or_the_time_limits(warplab):
 @pytest.mark.parametrize(
     ("name", "source", "feature"),
     [
-        ("a.cu", "#include <cublas_v2.h>\n", "cuBLAS"),
+        ("a.cu", "#include <cusolverDn.h>\n", "cuSOLVER"),
         ("a.cpp", "#include <curand.h>\n", "cuRAND"),
         ("a.c", "int cudnnCreate(void *);\nint main(void) { return cudnnCreate(0); }", "cuDNN"),
         ("a.cpp", "#include <cuda_gl_interop.h>\n", "graphics interoperability"),

@@ -29,6 +29,12 @@ PROCESS_WIDE = {
     "gpu/api/cudart/state.c": {"runtime", "runtime_thread"},
     "gpu/observe/check/host/host_fault.c": {"fault_handlers", "fault_step"},
     "gpu/api/libraries/share_out.c": {"helpers"},
+    "gpu/api/libraries/cublas/handle.c": {"blas"},
+    "gpu/api/libraries/cufft/plans.c": {"plans"},
+    "gpu/api/libraries/cusparse/handle.c": {"objects"},
+    # The host's libraries, once they are loaded.
+    "gpu/api/libraries/cublas/host_blas.c": {"openblas"},
+    "gpu/api/libraries/cufft/transform.c": {"transform"},
     # Hooks in the program's own code, and its calls of the allocator, carry no context either.
     "gpu/observe/check/host/watch.c": {"watched_pages"},
     "gpu/observe/check/host/hooked_access.c": {"leeways"},

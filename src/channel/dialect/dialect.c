@@ -70,6 +70,18 @@ void dialect_to_hip(Text *out, const char *text) {
   translate(out, text, hip_names, COUNT_OF(hip_names));
 }
 
+void dialect_to_hip_prose(Text *out, const char *text) {
+  static const NamePair prefixes[] = {
+      {"`hipblas", "`cublas"},     {"HIPBLAS_", "CUBLAS_"}, {"hipBLAS ", "cuBLAS "},
+      {"`hipfft", "`cufft"},       {"HIPFFT_", "CUFFT_"},   {"`hipsparse", "`cusparse"},
+      {"HIPSPARSE_", "CUSPARSE_"}, {"`hiprand", "`curand"}, {"HIPRAND_", "CURAND_"}};
+  Arena arena = {0};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    text = text_replace(&arena, text, prefixes[i].cuda, prefixes[i].twin);
+  dialect_to_hip(out, text);
+  arena_free(&arena);
+}
+
 void dialect_to_driver(Text *out, const char *text) {
   Arena arena = {0};
   text = text_replace(&arena, text, "`cudaGetLastError()` after a launch", "`cuLaunchKernel`");

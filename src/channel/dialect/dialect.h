@@ -8,5 +8,7 @@
 // Appends source code or prose, with each whole word that is a CUDA name replaced by HIP's, and
 // <cuda_runtime.h> by <hip/hip_runtime.h>. The rest is unchanged.
 void dialect_to_hip(Text *out, const char *text);
+// The same for a finding's prose, in which the libraries' names change too.
+void dialect_to_hip_prose(Text *out, const char *text);
 // The same for prose that advises a program which has only the driver API.
 void dialect_to_driver(Text *out, const char *text);

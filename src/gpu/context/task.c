@@ -27,9 +27,11 @@ Task task_copy(const Task *task) {
 
 Arena *task_arena(TaskRun *run) { return &run->arena; }
 
-static ArrayFault locate(const Platform *platform, LibraryArray *array) {
+static ArrayFault locate(const Context *context, LibraryArray *array) {
+  const Platform *platform = context->platform;
   uint64_t address = (uintptr_t)array->pointer, bytes = array->element_bytes;
   const Region *region = array->region = memory_find(platform->memory, address);
+  if (region && region->barred_cards & card_bit(context->card)) return ARRAY_ON_OTHER_CARD;
   if (region && array_span_bytes(array) > region->size - (address - region->address))
     return ARRAY_TOO_LONG;
   if (region) return address % (bytes & -bytes) ? ARRAY_MISALIGNED : ARRAY_SOUND;
@@ -46,6 +48,7 @@ static ArrayFault locate(const Platform *platform, LibraryArray *array) {
 static bool merge(LibraryArray *last, const LibraryArray *next) {
   if (last->name != next->name || last->fault || next->fault || last->region != next->region ||
       last->length != next->length || last->lines != next->lines || next->count != 1 ||
+      last->element_bytes != next->element_bytes || last->line_stride != next->line_stride ||
       last->is_read != next->is_read || last->is_written != next->is_written ||
       next->pointer < last->pointer)
     return false;
@@ -56,23 +59,42 @@ static bool merge(LibraryArray *last, const LibraryArray *next) {
   return true;
 }
 
-void *task_uses(TaskRun *run, LibraryArray array) {
-  if (!array.length || !array.lines || !array.count) return NULL;
-  array.fault = locate(run->platform, &array);
-  if (!run->library.arrays.count || !merge(&VEC_LAST(&run->library.arrays), &array))
-    VEC_PUSH(&run->library.arrays, array);
-  run->has_fault |= array.fault != ARRAY_SOUND;
-  if (array.fault) return NULL;
-  if (!array.region) return (void *)array.pointer;
-  return array.region->bytes + ((uintptr_t)array.pointer - array.region->address);
-}
-
 // A byte without a value then holds the poison that a kernel would read there.
 static bool poison(const LibraryArray *array, ByteRange bytes, void *unused) {
   (void)unused;
   memory_read(array->region->bytes + bytes.begin, array->region, bytes.begin,
               bytes.end - bytes.begin);
   return true;
+}
+
+void *task_uses(TaskRun *run, LibraryArray array) {
+  if (!array.length || !array.lines || !array.count) return NULL;
+  array.fault = locate(run->stream->context, &array);
+  if (!run->library.arrays.count || !merge(&VEC_LAST(&run->library.arrays), &array))
+    VEC_PUSH(&run->library.arrays, array);
+  run->has_fault |= array.fault != ARRAY_SOUND;
+  if (array.fault) return NULL;
+  if (!array.region) return (void *)array.pointer;
+  if (array.is_read && !range_is_empty(array_first_unwritten(&array)))
+    array_visit(&array, poison, NULL);
+  return array.region->bytes + ((uintptr_t)array.pointer - array.region->address);
+}
+
+void task_check_indices(TaskRun *run, const void *view, IndexRule rule) {
+  if (!view) return;
+  LibraryArray *array = &VEC_LAST(&run->library.arrays);
+  for (uint64_t i = 0, count = array->length * array->count; i < count; i++) {
+    int64_t index = index_at(view, array->element_bytes, i);
+    if (index < rule.lowest || index > rule.highest) {
+      array->fault = ARRAY_BAD_INDEX;
+      array->rule = rule;
+      array->bad_element = i;
+      array->bad_index = index;
+      run->has_fault = true;
+      return;
+    }
+    if (rule.ascends) rule.lowest = index;
+  }
 }
 
 static bool mark_written(const LibraryArray *array, ByteRange bytes, void *unused) {
@@ -100,9 +122,6 @@ bool task_begin(TaskRun *run, LibraryCost cost) {
   run->has_begun = stream_begin_work(run->stream, &run->work);
   if (!run->has_begun || run->has_fault) return false;
   consider_replay(run);
-  VEC_FOR_EACH (array, &run->library.arrays)
-    if (array->is_read && !range_is_empty(array_first_unwritten(array)))
-      array_visit(array, poison, NULL);
   return !run->work.is_replayed;
 }
 

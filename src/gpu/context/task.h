@@ -49,6 +49,15 @@ static inline void *task_updates(TaskRun *run, LibraryArray array) {
   return task_uses(run, array);
 }
 
+// Holds the array that was named last to a rule. Its elements are signed integers of 4 or 8 bytes,
+// with no gaps, and `view` is what task_uses returned.
+void task_check_indices(TaskRun *run, const void *view, IndexRule rule);
+
+static inline int64_t index_at(const void *indices, uint32_t element_bytes, uint64_t place) {
+  return element_bytes == sizeof(int32_t) ? ((const int32_t *)indices)[place]
+                                          : ((const int64_t *)indices)[place];
+}
+
 // Once all arrays are named. False if nothing is to be computed: one of them is not sound, or the
 // result of an equal call is still in place. A function that returns without it did no work.
 bool task_begin(TaskRun *run, LibraryCost cost);

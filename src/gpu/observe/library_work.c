@@ -62,7 +62,8 @@ static bool find_gap(const LibraryArray *array, ByteRange bytes, void *gap) {
 ByteRange array_first_unwritten(const LibraryArray *array) {
   const Region *region = array->region;
   ByteRange gap = {0};
-  if (region && region->marks &&
+  bool is_located = array->fault == ARRAY_SOUND || array->fault == ARRAY_BAD_INDEX;
+  if (is_located && region && region->marks &&
       !marks_all_written(region, (uintptr_t)array->pointer - region->address,
                          array_span_bytes(array)))
     array_visit(array, find_gap, &gap);

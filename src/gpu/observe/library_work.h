@@ -20,7 +20,15 @@ typedef enum {
   ARRAY_STRAY, // it starts outside any allocation
   ARRAY_TOO_LONG,
   ARRAY_MISALIGNED,
+  ARRAY_ON_OTHER_CARD,
+  ARRAY_BAD_INDEX, // an element breaks its IndexRule
 } ArrayFault;
+
+// What the elements of an array of indices must be.
+typedef struct {
+  int64_t lowest, highest;
+  bool ascends;
+} IndexRule;
 
 // `count` arrays that start `stride` apart, each of `lines` lines that start `line_stride` apart,
 // each of `length` neighbouring elements. Distances are in elements. A vector with gaps has lines
@@ -34,11 +42,15 @@ typedef struct {
   ArrayBand band;
   bool is_read, is_written;
   bool may_be_pageable; // it is a result for the host
-  const char *help;     // for when it is too long, or on the host; a literal, or NULL
+  bool steers;          // it holds pointers or indices, which lead to other memory
+  const char *help;     // if it is too long, on the host, or has a bad index; a literal, or NULL
 
   // The context fills these in.
   ArrayFault fault;
   Region *region; // that it lies in; with a fault, the nearest or NULL
+  IndexRule rule; // these three are of ARRAY_BAD_INDEX
+  uint64_t bad_element;
+  int64_t bad_index;
 } LibraryArray;
 
 // The units of a card that do a call's arithmetic. Where a card has no tensor cores for a type, its
@@ -74,5 +86,5 @@ WorkRange array_range(const LibraryArray *array);
 // that returns false.
 typedef bool ArrayVisitor(const LibraryArray *array, ByteRange bytes, void *context);
 void array_visit(const LibraryArray *array, ArrayVisitor *visit, void *context);
-// The first run of its bytes that has no value; empty if there is none.
+// The first run of its bytes that has no value; empty if there is none, or it cannot be located.
 ByteRange array_first_unwritten(const LibraryArray *array);

@@ -174,7 +174,7 @@ static int skip(const BenchTurn *turn, const char *reason) {
 static int take_turn(BenchTurn *turn, bool *is_swept, const char **problem) {
   turn->program = attempt_build_program(turn->arena, turn->attempt);
   int status = turn->program.status;
-  if (status == STATUS_NO_BUILD && turn->is_vendor) {
+  if ((status == STATUS_NO_BUILD || status == STATUS_UNSUPPORTED) && turn->is_vendor) {
     const char *said = turn->program.messages;
     status = skip(turn, arena_format(turn->arena, "it does not build with this toolkit: %.*s",
                                      (int)strcspn(said, "\n"), said));
@@ -200,8 +200,6 @@ static const char *stem(Arena *arena, const char *path) {
 // Without a card there is no reason, since the build then explains what is missing.
 static const char *reason_to_skip(const BenchTurn *turn, const Needs *needs) {
   const BuildRequest *build = &turn->attempt->build;
-  if (build->gpu == GPU_VIRTUAL && turn->is_vendor)
-    return "a vendor's library needs a card, and --gpu real";
   if (build->gpu == GPU_VIRTUAL) {
     Card card = card_of_device(turn->arena, build->device ? build->device : device_default());
     return needs_unmet(turn->arena, needs, &card);

@@ -18,17 +18,30 @@
 static const struct {
   const char *name, *headers, *identifiers;
 } features[] = {
-    {"cuBLAS", "cublas*.h hipblas* rocblas*", "cublas[A-Z]*"},
+    {"this part of cuBLAS", "cublas*.h hipblas* rocblas*",
+     "*blas[A-Z]*_64 cublas*_v2 *blas[ADINR]*Ex *blasS[cw]*Ex *blasC[oh]*Ex *blas?syrk?* "
+     "*blas?herkx* "
+     "*blas?t[pr]tt[pr] *blas?geqrf* *blas?gels* *blas*Grouped* *blas?gemm3m?* *blas[HT]S*gemv* "
+     "cublasXt* cublas*Logger* cublas*SmCount* cublas*Emulation* cublasLtMatrixTransform* "
+     "cublasLtMatmulAlgo[CI]* cublasLtMatmulAlgoGetIds CUBLASLT_ORDER_COL[34]* CUBLASLT_ALGO_* "
+     "CUBLASLT_*_SCALE_[PM]* CUBLASLT_*AMAX* CUBLASLT_*FAST_ACCUM CUBLASLT_*ALPHA_DEVICE*"},
     {"cuRAND", "curand*.h hiprand* rocrand*", "curand[A-Z_]*"},
     {"cuDNN", "cudnn*.h miopen/*", "cudnn[A-Z]*"},
-    {"cuFFT", "cufft*.h hipfft* rocfft*", "cufft[A-Z]*"},
-    {"cuSPARSE", "cusparse*.h hipsparse* rocsparse*", "cusparse[A-Z]*"},
+    {"this part of cuFFT", "cufft*.h hipfft* rocfft*",
+     "*fftCallback* *fftXt[CFGQS]* *fftXtMa[l]* *fftXtMemcpy *fftXtExecDescriptor* cudaLibXtDesc "
+     "cufft*Property*"},
+    {"this part of cuSPARSE", "cusparse*.h hipsparse* rocsparse*",
+     "*sparse*[bB]sr* *sparseSp[GS]* *sparseSDDMM* *sparse*SpV[eV]* *sparse?csr[cgis]* "
+     "*sparse*[cC]sr2csc* *sparse?g[tp]sv* *sparse*[hH]yb* *sparse*Ell* *sparse?prune* "
+     "*sparseX*sort* *sparse*StridedBatch *sparseSpMat?etAttribute *sparse*FillMode* "
+     "*sparse*DiagType* *sparse[A-Z]*Info* csr*Info_t bsr*Info_t *sparseAxpby *sparseGather "
+     "*sparseScatter"},
     {"cuSOLVER", "cusolver*.h hipsolver* rocsolver*", "cusolver[A-Z]*"},
     {"NPP", "npp*.h", ""},
     {"NCCL", "nccl.h rccl*", ""},
     {"NVML", "nvml.h", ""},
     {"nvJPEG", "nvjpeg.h", ""},
-    {"hipCUB and rocPRIM", "hipcub/* rocprim/*", ""},
+    {"this part of hipCUB, and rocPRIM", "hipcub/* rocprim/*", ""},
     {"this part of libcu++", "nvfunctional cuda_awbarrier.h", ""},
     {"8-bit and narrower floats", "cuda_fp[468].h* hip/hip_fp[468].h", "__nv_fp[468]*"},
     {"rocWMMA", "rocwmma/*", ""},

@@ -27,8 +27,8 @@ TEST(colours_can_be_dropped) {
 TEST(a_missing_header_is_refused_only_if_it_is_a_known_feature) {
   Arena arena = {0};
   const char *refusal =
-      refusal_from_messages(&arena, "a.cu:3:10: fatal error: 'cufft.h' file not found\n");
-  assert_non_null(strstr(refusal, "a.cu:3:10: error: the virtual GPU does not support cuFFT"));
+      refusal_from_messages(&arena, "a.cu:3:10: fatal error: 'cudnn.h' file not found\n");
+  assert_non_null(strstr(refusal, "a.cu:3:10: error: the virtual GPU does not support cuDNN"));
   assert_null(refusal_from_messages(&arena, "a.cu:3:10: fatal error: 'mine.h' file not found\n"));
   arena_free(&arena);
 }

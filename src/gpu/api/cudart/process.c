@@ -13,7 +13,7 @@
 
 void __cudaWarplabUseHipNames(void) {
   runtime.hip_names = true;
-  channel_use_names(dialect_to_hip);
+  channel_use_names(dialect_to_hip_prose);
 }
 
 void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }

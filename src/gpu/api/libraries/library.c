@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "gpu/api/cudart/capture.h"
+#include "gpu/api/cudart/cards.h"
 #include "gpu/api/cudart/resolve.h"
 
 unsigned library_fail(LibraryStatus status, const char *help, const char *format, ...) {
@@ -29,9 +30,18 @@ bool library_check_handle(const HandleTable *table, const void *pointer, Library
   return false;
 }
 
+bool library_check_card(const Context *owner, const char *noun, LibraryStatus status) {
+  if (owner->card == runtime.context->card) return true;
+  library_fail(status, "create one for each device, and call `cudaSetDevice` before using it",
+               "the %s was created on device %u, but device %u is current", noun, owner->card,
+               runtime.context->card);
+  return false;
+}
+
 static cudaError_t find_stream(cudaStream_t handle, Stream **stream) {
   TRY(runtime_admit());
-  return stream_resolve_for_work(handle, stream);
+  TRY(stream_resolve_for_work(handle, stream));
+  return check_same_context((*stream)->context, "stream", runtime.context, "this call");
 }
 
 cudaError_t library_submit(cudaStream_t stream, Task task) {

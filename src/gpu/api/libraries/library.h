@@ -29,6 +29,8 @@ __attribute__((format(printf, 3, 4))) unsigned library_fail(LibraryStatus status
 void library_status_asked(int code);
 // Whether `pointer` is a live object of the table. If not, the call has failed with `status`.
 bool library_check_handle(const HandleTable *table, const void *pointer, LibraryStatus status);
+// The same for whether an object, which `noun` names, was created on the current device.
+bool library_check_card(const Context *owner, const char *noun, LibraryStatus status);
 
 // Runs the task in the stream, or adds it to the graph that the stream is capturing. An error is
 // CUDA's, and was reported if it is this call's own.
@@ -39,5 +41,6 @@ cudaError_t library_submit_and_wait(cudaStream_t stream, Task task);
 // Calls `job` for pieces of 0 to `count`, none but the last shorter than `grain`, on as many
 // threads as a kernel gets. The pieces do not depend on the number of threads.
 typedef void LibraryJob(void *context, uint64_t begin, uint64_t end);
+// Within such a job, it uses the caller's thread alone.
 void library_share_out(uint64_t count, uint64_t grain, LibraryJob *job, void *context);
 unsigned library_threads(void);

@@ -12,7 +12,10 @@ typedef struct {
 } SharedLoop;
 
 // Not the engine's, whose threads may be held by a kernel that waits.
-static ThreadPool helpers;
+static struct {
+  ThreadPool pool;
+  bool is_busy;
+} helpers;
 
 unsigned library_threads(void) {
   cpu_set_t cores;
@@ -33,8 +36,14 @@ static void take_pieces(void *context, unsigned worker) {
 void library_share_out(uint64_t count, uint64_t grain, LibraryJob *job, void *context) {
   enum { LONG_SECONDS = 60 };
   SharedLoop loop = {job, context, count, grain ? grain : 1, 0};
-  unsigned threads = count > loop.grain ? library_threads() : 1;
-  if (threads > 1) pool_offer(&helpers, take_pieces, &loop, threads);
+  unsigned threads = count > loop.grain && !helpers.is_busy ? library_threads() : 1;
+  if (threads == 1) {
+    take_pieces(&loop, 0);
+    return;
+  }
+  helpers.is_busy = true;
+  pool_offer(&helpers.pool, take_pieces, &loop, threads);
   take_pieces(&loop, 0);
-  while (threads > 1 && !pool_wait(&helpers, LONG_SECONDS)) continue;
+  while (!pool_wait(&helpers.pool, LONG_SECONDS)) continue;
+  helpers.is_busy = false;
 }

@@ -6,7 +6,7 @@
 #include "gpu/observe/library_work.h"
 
 static const char *verb_for(const LibraryArray *array) {
-  return array->is_written ? "writes" : "reads";
+  return array->is_written ? "writes" : array->is_read ? "reads" : "reaches";
 }
 
 static const char *shape_phrase(Arena *arena, const LibraryArray *array) {
@@ -57,10 +57,14 @@ static void report_fault(Arena *arena, const Work *work, const LibraryArray *arr
                        "free memory only after its last use"},
       [ARRAY_STRAY] = {FINDING_OUT_OF_BOUNDS, "outside any allocation", "starts outside",
                        "adding 1 to a pointer moves it by one element, not by one byte"},
-      [ARRAY_TOO_LONG] = {FINDING_OUT_OF_BOUNDS, "past the end of an allocation"},
+      [ARRAY_TOO_LONG] = {FINDING_OUT_OF_BOUNDS, "past the end of an allocation", NULL, NULL},
       [ARRAY_MISALIGNED] = {FINDING_MISALIGNED, "at a misaligned address",
                             "is not a multiple of its elements' size",
                             "start the array a whole number of elements into its allocation"},
+      [ARRAY_ON_OTHER_CARD] = {FINDING_WRONG_CARD, "the memory of another device",
+                               "was allocated while another device was current",
+                               "call `cudaSetDevice` before allocating, and give each device a "
+                               "handle of its own; or enable peer access"},
   };
   __typeof__(wordings[0]) wording = wordings[array->fault];
   Finding finding = {
@@ -72,6 +76,21 @@ static void report_fault(Arena *arena, const Work *work, const LibraryArray *arr
                     wording.label ? arena_format(arena, "`%s` %s", array->name, wording.label)
                                   : describe_overrun(arena, array, &finding));
   if (array->region) add_region_locations(arena, &finding, array->region);
+  channel_finding(&finding);
+}
+
+static void report_index(Arena *arena, const Work *work, const LibraryArray *array) {
+  Finding finding = {.kind = FINDING_OUT_OF_BOUNDS,
+                     .message = arena_format(arena, "`%s` follows a wrong index in `%s`",
+                                             work->call.name, array->name),
+                     .help = array->help,
+                     .kernel = work->call.name};
+  add_host_location(
+      &finding, work->call.caller,
+      arena_format(arena,
+                   "element %" PRIu64 " is %" PRId64 ", but must be from %" PRId64 " to %" PRId64,
+                   array->bad_element, array->bad_index, array->rule.lowest, array->rule.highest));
+  add_region_locations(arena, &finding, array->region);
   channel_finding(&finding);
 }
 
@@ -99,17 +118,21 @@ static void report_unwritten(Arena *arena, const Work *work, const LibraryArray 
   channel_finding(&finding);
 }
 
-// One call gets one finding.
+// One call gets one finding. A wrong size shows best as an overrun, but a pointer or an index that
+// was never written is the cause of whatever it leads to.
 static void begin_work(void *self, const Work *work) {
   (void)self;
   if (!work->library) return;
   Arena arena = {0};
   VEC_FOR_EACH (array, &work->library->arrays) {
-    ByteRange gap = array->is_read && !work->failed ? array_first_unwritten(array) : (ByteRange){0};
-    if (array->fault)
-      report_fault(&arena, work, array);
-    else if (!range_is_empty(gap))
+    bool matters = array->is_read && (array->steers || !work->failed);
+    ByteRange gap = matters ? array_first_unwritten(array) : (ByteRange){0};
+    if (!range_is_empty(gap))
       report_unwritten(&arena, work, array, gap);
+    else if (array->fault == ARRAY_BAD_INDEX)
+      report_index(&arena, work, array);
+    else if (array->fault)
+      report_fault(&arena, work, array);
     else
       continue;
     break;
