@@ -2,7 +2,8 @@
 #include "../driver/bench.h"
 
 #define DEGREE 6
-BOTH void visit(GLOBAL const int *edges, GLOBAL const char *frontier, GLOBAL char *next, GLOBAL const int *level, int v) {
+BOTH void visit(GLOBAL const int *edges, GLOBAL const char *frontier, GLOBAL char *next,
+                GLOBAL const int *level, int v) {
   if (!frontier[v]) return;
   for (int e = v * DEGREE; e < (v + 1) * DEGREE; e++)
     if (!level[edges[e]]) next[edges[e]] = 1;
@@ -13,7 +14,8 @@ BOTH void advance(GLOBAL char *frontier, GLOBAL char *next, GLOBAL int *level, i
 }
 
 #if DEVICE
-KERNEL expand(GLOBAL const int *edges, GLOBAL const char *frontier, GLOBAL char *next, GLOBAL const int *level, int n) {
+KERNEL expand(GLOBAL const int *edges, GLOBAL const char *frontier, GLOBAL char *next,
+              GLOBAL const int *level, int n) {
   if (GID < n) visit(edges, frontier, next, level, GID);
 }
 KERNEL settle(GLOBAL char *frontier, GLOBAL char *next, GLOBAL int *level, int n, int now) {

@@ -22,6 +22,7 @@ int main() {
   });
   for (int span = 1; span < n; span *= 2)
     for (int t = 0; t < n / 2; t++) butterfly(&z[0], t, span);
-  expect(z, [&](int i) { return z[i]; }, 1e-3);
+  expect(
+      z, [&](int i) { return z[i]; }, 1e-3);
 }
 #endif

@@ -4,7 +4,8 @@
 #define RECORD 64
 
 #if DEVICE
-KERNEL checksum(GLOBAL const unsigned *table, GLOBAL const unsigned char *data, GLOBAL unsigned *out) {
+KERNEL checksum(GLOBAL const unsigned *table, GLOBAL const unsigned char *data,
+                GLOBAL unsigned *out) {
   __shared__ unsigned near[256];
   near[TID] = table[TID];
   __syncthreads();

@@ -18,11 +18,13 @@ int main() {
   Array<double> a(n * n, uniform);
   timed([&] {
     for (int k = 0; k < n - 1; k++)
-      LAUNCH(eliminate, dim3(blocks_for(n - k - 1, 32), blocks_for(n - k - 1, 8)), dim3(32, 8), a, n, k);
+      LAUNCH(eliminate, dim3(blocks_for(n - k - 1, 32), blocks_for(n - k - 1, 8)), dim3(32, 8), a,
+             n, k);
   });
   for (int k = 0; k < n - 1; k++)
     for (int row = k + 1; row < n; row++)
       for (int column = k + 1; column < n; column++) subtract(&a[0], n, k, row, column);
-  expect(a, [&](int i) { return a[i]; }, 1e-10);
+  expect(
+      a, [&](int i) { return a[i]; }, 1e-10);
 }
 #endif

@@ -8,7 +8,8 @@ BOTH int matches(GLOBAL const char *text, GLOBAL const char *word, int length) {
 }
 
 #if DEVICE
-KERNEL find_word(GLOBAL const char *text, int n, GLOBAL const char *word, int length, GLOBAL char *found) {
+KERNEL find_word(GLOBAL const char *text, int n, GLOBAL const char *word, int length,
+                 GLOBAL char *found) {
   for (int i = GID; i <= n - length; i += GRID_SIZE) found[i] = matches(text + i, word, length);
 }
 #endif

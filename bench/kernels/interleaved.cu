@@ -1,7 +1,6 @@
 // The first reduction of the textbooks, whose working threads are chosen by a remainder.
 #include "../driver/bench.h"
 
-
 #if DEVICE
 KERNEL interleaved(GLOBAL const int *in, GLOBAL int *out) {
   __shared__ int part[512];

@@ -1,7 +1,6 @@
 // Each key's rank among its block's keys of the same digit, by shared counters.
 #include "../driver/bench.h"
 
-
 #if DEVICE
 KERNEL local_ranks(GLOBAL const unsigned *keys, GLOBAL unsigned *out) {
   __shared__ unsigned counts[16], starts[16], sorted[256];

@@ -8,7 +8,10 @@ KERNEL merge(GLOBAL const int *a, GLOBAL const int *b, GLOBAL int *out, int n) {
   int first = GID * SHARE, low = first > n ? first - n : 0, high = first < n ? first : n;
   while (low < high) {
     int middle = (low + high) / 2;
-    if (a[middle] <= b[first - middle - 1]) low = middle + 1; else high = middle;
+    if (a[middle] <= b[first - middle - 1])
+      low = middle + 1;
+    else
+      high = middle;
   }
   for (int i = low, j = first - low, k = first; k < first + SHARE; k++)
     out[k] = j >= n || (i < n && a[i] <= b[j]) ? a[i++] : b[j++];

@@ -16,7 +16,8 @@ BOTH float kth_distance(GLOBAL const float *points, int count, float x, float y)
 }
 
 #if DEVICE
-KERNEL nearest(GLOBAL const float *points, int count, GLOBAL const float *queries, GLOBAL float *out) {
+KERNEL nearest(GLOBAL const float *points, int count, GLOBAL const float *queries,
+               GLOBAL float *out) {
   out[GID] = kth_distance(points, count, queries[2 * GID], queries[2 * GID + 1]);
 }
 #endif
@@ -26,6 +27,9 @@ int main() {
   int n = 1 << 13, count = 2000;
   Array<float> points(2 * count, uniform), queries(2 * n, uniform), out(n);
   timed([&] { LAUNCH(nearest, n / 128, 128, points, count, queries, out); });
-  expect(out, [&](int i) { return kth_distance(&points[0], count, queries[2 * i], queries[2 * i + 1]); }, 1e-6);
+  expect(
+      out,
+      [&](int i) { return kth_distance(&points[0], count, queries[2 * i], queries[2 * i + 1]); },
+      1e-6);
 }
 #endif

@@ -12,7 +12,8 @@ BOTH double potential_at(GLOBAL const double *atoms, int count, double x, double
 
 #if DEVICE
 KERNEL potential(GLOBAL const double *atoms, int count, GLOBAL double *out, int n) {
-  if (GID < n && GID_Y < n) out[GID_Y * n + GID] = potential_at(atoms, count, GID * 0.01, GID_Y * 0.01);
+  if (GID < n && GID_Y < n)
+    out[GID_Y * n + GID] = potential_at(atoms, count, GID * 0.01, GID_Y * 0.01);
 }
 #endif
 
@@ -20,7 +21,11 @@ KERNEL potential(GLOBAL const double *atoms, int count, GLOBAL double *out, int 
 int main() {
   int n = 300, count = 300;
   Array<double> atoms(4 * count, uniform), out(n * n);
-  timed([&] { LAUNCH(potential, dim3(blocks_for(n, 8), blocks_for(n, 8)), dim3(8, 8), atoms, count, out, n); });
-  expect(out, [&](int i) { return potential_at(&atoms[0], count, i % n * 0.01, i / n * 0.01); }, 1e-12);
+  timed([&] {
+    LAUNCH(potential, dim3(blocks_for(n, 8), blocks_for(n, 8)), dim3(8, 8), atoms, count, out, n);
+  });
+  expect(
+      out, [&](int i) { return potential_at(&atoms[0], count, i % n * 0.01, i / n * 0.01); },
+      1e-12);
 }
 #endif

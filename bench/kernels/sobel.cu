@@ -26,7 +26,10 @@ KERNEL sobel(GLOBAL const unsigned char *in, GLOBAL unsigned char *out, int w, i
 int main() {
   int w = 3000, h = 2000;
   Array<unsigned char> in(w * h, below(256)), out(w * h);
-  timed([&] { LAUNCH(sobel, dim3(blocks_for(w, 16), blocks_for(h, 16)), dim3(16, 16), in, out, w, h); });
-  expect(out, [&](int i) { return edge(&in[0], w, h, i % w, i / w); }, 0.02);
+  timed([&] {
+    LAUNCH(sobel, dim3(blocks_for(w, 16), blocks_for(h, 16)), dim3(16, 16), in, out, w, h);
+  });
+  expect(
+      out, [&](int i) { return edge(&in[0], w, h, i % w, i / w); }, 0.02);
 }
 #endif

@@ -96,6 +96,9 @@ static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
   unsigned least = needs_whole_warps(plan) ? plan->graph->warp_size / lanes : 1;
   unsigned registers = most_carried_registers(plan) + 2;
   unsigned all_chunks = (plan->threads + lanes - 1) / lanes;
+  // All chunks go round a loop until the last lane leaves it.
+  for (size_t i = 0; i < plan->graph->loops.count; i++)
+    if (plan->loop_diverges[i] && least < MAX_CHUNKS) chunks = MAX_CHUNKS / 2;
   while (chunks > least &&
          (chunks * registers > plan->options.vector_registers || chunks * steps > PLENTY_OF_CODE ||
           4 * align_up(all_chunks, chunks) > 5 * all_chunks))
