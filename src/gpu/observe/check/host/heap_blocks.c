@@ -1,11 +1,13 @@
 // The program's calls of the allocator come in, and a table keeps each block's exact size. It has a
 // row for each power of two, so that a lookup from inside a block tries few slots, and it takes no
 // lock. A block that loses its slot to another is not checked.
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
+#include "channel/host_hooks.h"
 #include "gpu/observe/check/host/host_objects.h"
 
 enum { SIZE_CLASSES = 44, CLASS_SLOTS = 1 << 12, SMALLEST_BLOCK_BYTES = 16, SLOT_IN_CHANGE = 1 };
@@ -145,8 +147,17 @@ static AnyFunction followed_version(const char *name, void *unused) {
 
 void heap_blocks_follow(void) { imports_visit(followed_version, NULL, true); }
 
+static AnyFunction note_dlopen(const char *name, void *loads_libraries) {
+  *(bool *)loads_libraries |= !strcmp(name, "dlopen");
+  return NULL;
+}
+
+// What warplab loads frees none of the program's blocks. A program that loaded warplab may load
+// more.
 bool heap_blocks_are_current(void) {
-  if (!imports_visit(followed_version, NULL, true)) return true;
+  bool loads_libraries = !dlsym(dlopen(NULL, RTLD_LAZY), HOOK_PREFIX "Main");
+  imports_visit(note_dlopen, &loads_libraries, false);
+  if (!loads_libraries || !imports_visit(followed_version, NULL, true)) return true;
   for (BlockSlot *slot = *heap_blocks.slots; slot < heap_blocks.slots[SIZE_CLASSES]; slot++)
     if (slot->start > SLOT_IN_CHANGE) slot->start = 0;
   return false;

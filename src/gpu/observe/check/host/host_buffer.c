@@ -104,11 +104,13 @@ static void report_past_size(const CopySide *end) {
   arena_free(&arena);
 }
 
-// An empty vector's pointer is null, which the API refuses.
+// A program may register more than its buffer.
 static uint64_t room_for(const CopySide *end) {
   HostObject object;
   uint64_t address = end->range->address;
-  if (end->range->region || !object_at(address, end->needed, &object)) return end->needed;
+  const Region *region = end->range->region;
+  if ((region && region->kind != REGION_REGISTERED) || !object_at(address, end->needed, &object))
+    return end->needed;
   uint64_t room = object.bytes.end - address;
   if (room < end->needed && (object.kind != OBJECT_BLOCK || heap_blocks_are_current())) {
     report_overrun(end, &object, room);

@@ -81,7 +81,8 @@ static void add_to_groups(RegionTouches *entry, size_t place) {
 // A kernel's heap has very many regions with a touch or two each, so an entry starts small.
 static void append(RegionTouches *entry, const Touch *touch) {
   Touches *touches = &entry->touches;
-  if (!touches->items) *touches = (Touches){alloc_zeroed(1, sizeof *touch), .capacity = 1};
+  if (touches->count == touches->capacity && touches->count < GROUP_TOUCHES / 4)
+    touches->items = alloc_resize(touches->items, ++touches->capacity, sizeof *touch);
   size_t place = VEC_PUSH(touches, *touch);
   if (!entry->groups && place == GROUP_TOUCHES) {
     entry->groups = alloc_zeroed(GROUP_LEVELS, sizeof *entry->groups);
