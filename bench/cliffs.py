@@ -79,12 +79,11 @@ def memory(bench: Bench) -> None:
 
 def streams(bench: Bench) -> None:
     print("Memory that 20,000 streams add, over what 2,000 add")
-    one, few, many = (run_case(bench, f"stress streams {n}").peak_bytes for n in (1, 2000, 20000))
-    detail = f"{many >> 20} MiB, {few >> 20} MiB, and {one >> 20} MiB with one"
-    # A peak is not measured to better than a mebibyte.
-    bench.row(
-        "stress streams", (many - one) / max(few - one, 1 << 20), "x", detail, at_most=TENFOLD
+    one, few, many = (
+        run_case(bench, f"stress streams {n}").figure("peak_kib") / 1024 for n in (1, 2000, 20000)
     )
+    detail = f"{many:.1f} MiB, {few:.1f} MiB, and {one:.1f} MiB with one"
+    bench.row("stress streams", (many - one) / (few - one), "x", detail, at_most=TENFOLD)
 
 
 def growth(bench: Bench, sizes: dict[str, int], factor: int, at_most: float) -> None:

@@ -163,6 +163,12 @@ static void many_launches(const char *mode, int n) {
     for (int i = 0; i < n; i++) tiny<<<1, 32, 0, s[i]>>>(a + 32 * i);
     cudaDeviceSynchronize();
     for (auto x : s) cudaStreamDestroy(x);
+    // The peak that its parent is told starts from what the parent had.
+    FILE *status = fopen("/proc/self/status", "r");
+    char line[256];
+    for (long peak; fgets(line, sizeof line, status);)
+      if (sscanf(line, "VmHWM: %ld", &peak) == 1) printf("peak_kib=%ld\n", peak);
+    fclose(status);
   }
   if (IS("streamchurn")) {
     ALLOC(a, 32);

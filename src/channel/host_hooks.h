@@ -27,7 +27,8 @@ static inline uint32_t watched_slot(uint64_t address) {
 typedef enum {
   SIZE_MAY_BE_COUNT = 1,  // nothing in it speaks of bytes
   SIZE_IS_OF_HANDLE = 2,  // it is `sizeof` the pointer or vector that is passed
-  VALUE_IS_DECIMAL = 4,   // a constant that is not written as a pattern of bits
-  VALUE_IS_FLOAT = 8,     // before it became an int
-  VALUE_IS_NOT_ZERO = 16, // likewise
+  SIZE_IS_OF_WORDS = 4,   // it has the `sizeof` of an int or a float
+  VALUE_IS_DECIMAL = 8,   // a constant that is not written as a pattern of bits
+  VALUE_IS_FLOAT = 16,    // before it became an int
+  VALUE_IS_NOT_ZERO = 32, // likewise
 } CallFacts;

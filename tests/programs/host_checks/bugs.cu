@@ -75,7 +75,7 @@ CASE(failure_printed) {
 }
 
 CASE(other_message_printed) {
-  cudaSetDevice(3); // BUG api-error
+  cudaSetDevice(-1); // BUG api-error
   puts(cudaGetErrorString(cudaDeviceSynchronize()));
 }
 

@@ -158,6 +158,7 @@ CASE(host_polls_a_flag) {
 
 CASE(host_and_kernel_share_an_atomic) {
   int *counter = managed();
+  *counter = 0;
   add_with_host<<<1, 32>>>(counter);
   __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
   cudaDeviceSynchronize();

@@ -154,7 +154,16 @@ CASE(rest_of_the_grid_is_seen_to) {
   for (int first = 0; first < 1000; first += 256) raise_from<<<1, 256>>>(data[2], first, 1000);
   raise_in_strides<<<1000 / 256, 256>>>(data[3], 1000);
   for (int first = 0; first < 1000; first += 16) raise_from<<<1, 16>>>(data[4], first, 1000);
+  for (int first = 992; first >= 0; first -= 16) raise_from<<<1, 16>>>(data[5], first, 1000);
   for (int *each : data) fetch(each, 1000);
+}
+
+CASE(small_warm_up_then_the_whole) {
+  int *data = on_device(N), *spare = on_device(N), values[N];
+  raise<<<1, 32>>>(spare, N);
+  raise<<<1, 32>>>(data, N);
+  raise<<<N / 256, 256>>>(data, N);
+  cudaMemcpy(values, data, N / 2 * sizeof(int), cudaMemcpyDeviceToHost);
 }
 
 CASE(halos_and_canaries) {

@@ -70,6 +70,12 @@ CASE(static_array_too_short) { // SAYS the variable `values`
   cudaMemcpyFromSymbol(values, counts, sizeof counts); // BUG api-error
 }
 
+CASE(more_registered_than_allocated) {
+  int *values = (int *)malloc(400);
+  cudaHostRegister(values, 404, 0);
+  cudaMemcpy(values, on_device(101), 404, cudaMemcpyDeviceToHost); // BUG api-error
+}
+
 CASE(vector_too_short) { // SAYS is a vector # `resize`
   std::vector<int> values(10);
   cudaMemcpy(&values[0], on_device(11), 44, cudaMemcpyDeviceToHost); // BUG api-error
@@ -177,6 +183,12 @@ CASE(one_element_past_the_grid) {                         // SAYS element 1024
   raise<<<1025 / 256, 256>>>(managed<float>(1025), 1025); // WARNING unwritten-output
 }
 
+CASE(one_block_for_all) { // SAYS elements 256 to 999 # launch 4 blocks, not 1
+  int *data = on_device(1000);
+  raise<<<1, 256>>>(data, 1000); // WARNING unwritten-output
+  fetch(data, 1000);
+}
+
 CASE(update_without_a_guard) { // SAYS elements 768 to 999
   int *data = on_device(1000);
   raise_all<<<1000 / 256, 256>>>(data); // WARNING unwritten-output
@@ -199,6 +211,12 @@ CASE(download_of_doubles_counted_in_elements) { // SAYS elements of 8 bytes
   double values[100], *data = on_device<double>(100);
   number<<<1, 128>>>(data, 100);
   CHECK(cudaMemcpy(values, data, 100, cudaMemcpyDeviceToHost)); // WARNING short-copy
+}
+
+CASE(download_of_doubles_as_floats) { // SAYS 400 bytes of an array of 100 elements
+  double values[100], *data = on_device<double>(100);
+  number<<<1, 128>>>(data, 100);
+  cudaMemcpy(values, data, 100 * sizeof(float), cudaMemcpyDeviceToHost); // WARNING short-copy
 }
 
 CASE(upload_over_old_values) {
@@ -243,12 +261,26 @@ CASE(no_download_at_all) {
   cudaFree(data);              // SEE
 }
 
+CASE(download_of_the_input) {
+  int *in = on_device(32), *out = on_device(32);
+  mark_positive<<<1, 32>>>(in, out); // WARNING unread-result
+  printf("%d\n", fetch(in, 32)[0]);
+}
+
 // Values of fills
 
 CASE(ints_filled_with_one) { // SAYS each int becomes 16843009
   int *data = on_device(32);
   cudaMemset(data, 1, 32 * sizeof(int)); // WARNING memset-value
   add_up<<<1, 32>>>(data, 32, managed(1));
+}
+
+CASE(floats_filled_from_a_variable) {
+  int start = 5;
+  float *data = on_device<float>(32);
+  cudaMemset(data, start, 32 * sizeof(float)); // WARNING memset-value
+  raise<<<1, 32>>>(data, 32);
+  fetch(data, 32);
 }
 
 CASE(filled_with_a_fraction) {

@@ -23,20 +23,22 @@ static inline uint64_t use_threads(const ArrayUse *use) {
   return dim3_volume(use->grid) * dim3_volume(use->block);
 }
 
-// short_grid.c: one more block along that axis would have had work, but not for all its threads.
+// short_grid.c: more blocks along that axis would have had work.
 typedef struct {
   ArrayUse use;
   const Site *site;
   unsigned axis;
+  uint64_t lacking_blocks;
   ByteRange missed; // in a grid of one dimension; else just its start
+  bool is_far;      // rounding does not explain it
   bool awaits_fetch;
 } ShortGrid;
 
 // short_copy.c: of the transfers into an array, or of those out of it.
 typedef struct {
-  Call call; // of the last
-  uint64_t bytes;
-  bool is_suspect, is_cleared;
+  Call call;               // of the last
+  uint64_t bytes, element; // it is suspect if the array's elements have that size, unless it is 0
+  bool is_cleared;
 } ShortTransfer;
 
 // memset_value.c
@@ -78,6 +80,9 @@ void short_grid_close(const Dossier *dossier);
 void short_copy_close(const Dossier *dossier);
 void memset_value_close(HostChecks *checks, const Dossier *dossier);
 void unread_result_close(HostChecks *checks, const Dossier *dossier);
+
+// After all of those.
+void unread_result_check_end(HostChecks *checks, bool has_failed);
 
 // The launch, and how many threads it had.
 void add_launch_location(Arena *arena, Finding *finding, const ArrayUse *use);

@@ -57,6 +57,8 @@ static const char *advise(const CopySide *end, const HostObject *object, uint64_
   bool is_start = end->range->address == object->bytes.begin;
   if (object->kind == OBJECT_FRAME || (object->kind != OBJECT_BLOCK && room == sizeof(void *)))
     return "if that variable is a pointer, pass the pointer itself, without `&`";
+  if (object->kind != OBJECT_BLOCK && room == 3 * sizeof(void *))
+    return "if that variable is a vector, pass its `data()`";
   if (end->needed == sizeof(void *))
     return "`sizeof` a pointer is 8, whatever it points to: use `sizeof` the variable itself";
   if (!is_start) return "check the offset: adding 1 to a pointer moves it by one element";

@@ -12,6 +12,7 @@ static void fail_assertion(const char *condition, const char *file, unsigned lin
                            const char *function) {
   api_errors_flush(host_checks_of_process());
   dossiers_close(host_checks_of_process());
+  unread_result_check_end(host_checks_of_process(), true);
   __assert_fail(condition, file, line, function);
 }
 

@@ -1,6 +1,6 @@
-// short-copy: a copy or fill was given the number of an array's elements, or `sizeof` its pointer.
-// For the first, all must fit: kernels use elements of just the size that was left out, the other
-// buffer is as large as the array, and no other transfer sees to the rest.
+// short-copy: a copy or fill was given the number of an array's elements, the size of half as wide
+// a type, or `sizeof` its pointer. For the first two, all must fit: kernels use elements of just
+// that size, the other buffer is as large as the array, and no other transfer sees to the rest.
 #include <inttypes.h>
 
 #include "gpu/observe/check/host/dossier.h"
@@ -15,16 +15,18 @@ static uint64_t room_at(const WorkRange *range) {
                 : host_buffer_room(range->address);
 }
 
-static bool may_count_elements(const WorkRange *range, const WorkRange *other) {
+// The size of element for which the transfer would be a mistake, or 0.
+static uint64_t suspect_element(const WorkRange *range, const WorkRange *other) {
   uint64_t size = range->region->size, bytes = range->extent.row_bytes, element = size / bytes;
+  CallFacts facts = notes_on_call().facts;
   if (range->address != range->region->address || range_row_count(range) > 1 || size % bytes ||
-      element < 2 || element > LARGEST_ELEMENT_BYTES)
-    return false;
-  bool splits_element = bytes % element;
-  if (!(notes_on_call().facts & SIZE_MAY_BE_COUNT) || (bytes <= FEW_BYTES && !splits_element))
-    return false;
+      !(facts & SIZE_IS_OF_WORDS ? element == 2 : facts & SIZE_MAY_BE_COUNT) || element < 2 ||
+      element > LARGEST_ELEMENT_BYTES)
+    return 0;
+  if (facts & SIZE_IS_OF_WORDS) element = sizeof(double);
   uint64_t room = other ? room_at(other) : 0;
-  return !room || room == size;
+  bool may_be_results = bytes % element == 0 && bytes <= (room ? element : FEW_BYTES);
+  return may_be_results || (room && room != size) ? 0 : element;
 }
 
 // A loop over sizes or chunks comes by the same line with others.
@@ -34,13 +36,12 @@ static void note_transfer(HostChecks *checks, const WorkRange *range, const Work
   if (!dossier) return;
   ShortTransfer *last = is_in ? &dossier->in : &dossier->out;
   uint64_t end = range_bytes(range).end;
-  bool is_suspect = !last->is_cleared && may_count_elements(range, other);
+  uint64_t element = last->is_cleared ? 0 : suspect_element(range, other);
   bool varies = last->call.caller == call.caller && last->bytes != end;
-  bool completes = (last->is_suspect || !is_in) && !is_suspect &&
-                   end > (last->is_suspect ? last->bytes : dossier->region->size / 2);
+  bool completes = (last->element || !is_in) && !element &&
+                   end > (last->element ? last->bytes : dossier->region->size / 2);
   last->is_cleared |= varies || completes;
-  if (is_suspect || !last->is_suspect)
-    *last = (ShortTransfer){call, end, is_suspect, last->is_cleared};
+  if (element || !last->element) *last = (ShortTransfer){call, end, element, last->is_cleared};
 }
 
 // A pointer's own value is copied to or from just so many bytes.
@@ -81,16 +82,17 @@ static void fill_asked(void *self, const WorkRange *to, int value, Call call) {
 }
 
 static void report(const Dossier *dossier, const ShortTransfer *transfer) {
-  if (!transfer->is_suspect || transfer->is_cleared) return;
   const Region *region = dossier->region;
-  uint64_t element = region->size / transfer->bytes;
-  if (!(dossier->element_sizes >> element & 1)) return;
+  uint64_t element = transfer->element, sizes = dossier->element_sizes;
+  if (!element || transfer->is_cleared || !(sizes >> element & 1)) return;
+  // Two floats may be loaded as one.
+  if (transfer->bytes * element != region->size && sizes != UINT64_C(1) << element) return;
   Arena arena = {0};
   Finding finding = {
       .kind = FINDING_SHORT_COPY,
       .message =
           arena_format(&arena, "`%s` covers %" PRIu64 " bytes of an array of %" PRIu64 " elements",
-                       transfer->call.name, transfer->bytes, transfer->bytes),
+                       transfer->call.name, transfer->bytes, region->size / element),
       .help = arena_format(&arena,
                            "sizes are in bytes: pass `count * sizeof(element)`, which is %" PRIu64,
                            region->size),

@@ -1,7 +1,7 @@
-// unwritten-output, where the elements do have old values: a grid was rounded down. The kernel's
-// own guard shows it: in one more block, some threads would pass it and the others would not. A
-// kernel that reads `gridDim` may cover the rest with a loop, and a smaller launch may be for the
-// rest.
+// unwritten-output, where the elements do have old values: a grid is too small. The kernel's own
+// guard shows it, since threads of one more block would pass. A kernel that reads `gridDim` may
+// cover the rest with a loop, and another launch may be for the rest. So unless the grid was just
+// rounded down, this must be the only launch that writes the array.
 #include <inttypes.h>
 
 #include "gpu/observe/check/host/dossier.h"
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   HostChecks *checks;
   const Launch *launch;
-  LaunchConstants wider; // by one block along each axis whose size the kernel does not read
+  LaunchConstants wider; // along each axis whose size the kernel does not read
   Forms *forms;
 } GridSearch;
 
@@ -47,19 +47,27 @@ static bool in_next_block(const GridSearch *search, unsigned axis, const AffineF
   return is_alone;
 }
 
-// How many of that block's threads along the axis would pass the guards, if only some would.
-static uint64_t count_passing(const GridSearch *search, unsigned axis, const Guard *guards) {
-  uint64_t passing = 0;
+// What the guards allow beyond the grid.
+typedef struct {
+  uint64_t blocks;
+  uint64_t threads; // along the axis, if that is part of one block; else 0
+} GridShortfall;
+
+static GridShortfall find_shortfall(const GridSearch *search, unsigned axis, const Guard *guards) {
+  GridShortfall least = {0};
   for (const Guard *guard = guards; guard; guard = guard->next) {
     AffineForm rest;
-    if (form_factor(&guard->form, BLOCK_X + axis) <= 0) continue;
-    if (!in_next_block(search, axis, &guard->form, &rest)) return 0;
+    int64_t per_block = form_factor(&guard->form, BLOCK_X + axis);
+    if (per_block <= 0) continue;
+    if (!in_next_block(search, axis, &guard->form, &rest)) return (GridShortfall){0};
     SumRange range = form_range(search->forms, &rest, NULL);
-    if (range.lowest > 0) return 0;
-    if (range.highest > 0 && (!passing || 1 - range.lowest < passing))
-      passing = (uint64_t)(1 - range.lowest);
+    if (range.lowest > 0) return (GridShortfall){0};
+    GridShortfall own = {(uint64_t)(-range.lowest / per_block) + 1,
+                         range.highest > 0 ? (uint64_t)(1 - range.lowest) : 0};
+    if (!least.blocks || own.blocks < least.blocks || (own.threads && own.threads < least.threads))
+      least = own;
   }
-  return passing;
+  return least;
 }
 
 // The dossier of the array in which that block would begin, with the suspicion filled in.
@@ -78,6 +86,7 @@ static Dossier *locate(const GridSearch *search, unsigned axis, const AffineForm
   *found = (ShortGrid){.use = dossier->use,
                        .site = &dossier->use.kernel->sites[step->number],
                        .axis = axis,
+                       .lacking_blocks = 1,
                        .missed = range_intersection(missed, (ByteRange){0, dossier->region->size})};
   return dossier;
 }
@@ -106,8 +115,7 @@ static bool ends_short_of_array(const GridSearch *search, const Dossier *dossier
                  form_factor(address, BLOCK_X) == (int64_t)element * search->launch->block.x;
   if (!is_flat || (uint64_t)address->constant != region->address || rest % element ||
       rest < (uint64_t)FEWEST_ELEMENTS * element ||
-      found->missed.end - found->missed.begin < rest ||
-      rest == (uint64_t)element * search->launch->block.x)
+      rest >= (uint64_t)element * search->launch->block.x)
     return false;
   found->awaits_fetch = !region_is_host_visible(region);
   return !looks_like_canary(region, found->missed, element);
@@ -124,18 +132,34 @@ static Dossier *judge_access(const GridSearch *search, uint32_t run, const Step 
     if (search->wider.grid[axis] == along(launch->grid, axis) ||
         form_factor(&address, BLOCK_X + axis) <= 0)
       continue;
-    uint64_t passing = count_passing(search, axis, guards);
+    GridShortfall lack = find_shortfall(search, axis, guards);
     bool is_bare = !guards && is_line(launch) && step->op == OP_STORE &&
                    loads_same_address(graph_run(&launch->kernel->graph, run), step);
     Dossier *dossier =
-        passing || is_bare ? locate(search, axis, &address, guards, step, found) : NULL;
+        lack.blocks || is_bare ? locate(search, axis, &address, guards, step, found) : NULL;
     if (!dossier) continue;
-    // A single one may be a boundary, or come from a guard with `<=`.
+    if (is_bare) return ends_short_of_array(search, dossier, &address, found) ? dossier : NULL;
     bool is_plain = is_line(launch) && (uint64_t)address.constant == dossier->region->address;
-    if (is_bare ? ends_short_of_array(search, dossier, &address, found) : passing > 1 || is_plain)
+    // A single thread may be for a boundary, or come from a guard with `<=`.
+    if (lack.threads > 1 || (lack.threads && is_plain)) return dossier;
+    found->lacking_blocks = lack.blocks;
+    found->is_far = true;
+    found->awaits_fetch = !region_is_host_visible(dossier->region);
+    if (is_plain && step->op == OP_STORE && found->missed.end == dossier->region->size &&
+        !dossier->previous.may_write)
       return dossier;
   }
   return NULL;
+}
+
+// A guard that every thread passes is not kept, so a line is made as long as its arrays.
+static uint32_t blocks_to_try(const HostChecks *checks, const Launch *launch) {
+  enum { MOST_THREADS = 1 << 28 };
+  uint64_t threads = 0;
+  VEC_FOR_EACH (each, &checks->arrays)
+    if ((*each)->region->size > threads && is_line(launch)) threads = (*each)->region->size;
+  uint64_t blocks = (threads < MOST_THREADS ? threads : MOST_THREADS) / launch->block.x;
+  return (uint32_t)(blocks > launch->grid.x ? blocks : launch->grid.x) + 1;
 }
 
 static bool stores_for_each_thread(const Kernel *kernel) {
@@ -152,6 +176,7 @@ static Dossier *find_short_grid(HostChecks *checks, const Launch *launch, ShortG
   const Graph *graph = &launch->kernel->graph;
   GridSearch search = {checks, launch, launch_constants(launch), NULL};
   for (unsigned axis = 0; axis < AXES; axis++) search.wider.grid[axis]++;
+  search.wider.grid[0] = blocks_to_try(checks, launch);
   VEC_FOR_EACH (value, &graph->values)
     if (value->definer == DEFINED_AS_PRESET && value->preset.kind == PRESET_GRID_DIM)
       search.wider.grid[value->preset.bits] = along(launch->grid, (unsigned)value->preset.bits);
@@ -183,13 +208,14 @@ static bool may_do_the_rest(const ArrayUse *other, const ArrayUse *use) {
   return other->kernel && (other->start != use->start || use_threads(other) < use_threads(use));
 }
 
-// A kernel that is looked at anew may have been given the next chunk; so may one that is past that.
+// A kernel that is looked at anew may have been given the next chunk.
 static void judge_launch(HostChecks *checks, const Launch *launch) {
   const KernelInfo *info = kernel_info(launch->kernel);
   bool looks = checks->arrays.count && is_worth_a_look(checks, launch);
   VEC_FOR_EACH (each, &checks->arrays) {
     ShortGrid *suspect = &(*each)->grid;
-    if (may_do_the_rest(&(*each)->use, &suspect->use) || (looks && suspect->use.kernel == info))
+    if (may_do_the_rest(&(*each)->use, &suspect->use) || (looks && suspect->use.kernel == info) ||
+        (suspect->is_far && (*each)->use.may_write))
       *suspect = (ShortGrid){0};
   }
   ShortGrid found;
@@ -231,9 +257,9 @@ void short_grid_close(const Dossier *dossier) {
       .message =
           arena_format(&arena, "kernel `%s` has no threads for %s", use->kernel->name, missed),
       .help = arena_format(&arena,
-                           "launch %u blocks%s, not %u: round the grid up with "
+                           "launch %" PRIu64 " blocks%s, not %u: round the grid up with "
                            "`(n + threads - 1) / threads`, and guard the kernel with `if (i < n)`",
-                           blocks + 1,
+                           blocks + suspect->lacking_blocks,
                            is_flat ? "" : arena_format(&arena, " along %c", "xyz"[suspect->axis]),
                            blocks),
       .kernel = use->kernel->name};

@@ -1,6 +1,7 @@
 // unread-result, in two forms that scratch buffers, warm-ups and benchmarks do not have. After the
 // last launch, an upload that nothing uses overwrites a result that nothing has read. Or no result
-// ever leaves the GPU, yet the program prints numbers after its last launch, and has no timer.
+// ever leaves the GPU, yet the program fails, or has no timer and prints numbers after its last
+// launch.
 #include <stdio.h>
 
 #include "base/pattern.h"
@@ -17,6 +18,7 @@ static bool speaks(const Kernel *kernel) {
 static void note_launch(HostChecks *checks, const Kernel *kernel) {
   ResultsFate *outcome = &checks->outcome;
   outcome->printed_at = NULL;
+  outcome->writes_anywhere |= !!(kernel->roots.written & UNKNOWN_ROOT);
   VEC_FOR_EACH (each, &checks->arrays) {
     const ArrayUse *use = &(*each)->use;
     outcome->has_outlet |= use->may_write && region_is_host_visible((*each)->region);
@@ -27,7 +29,7 @@ static void note_launch(HostChecks *checks, const Kernel *kernel) {
     outcome->freed_by = NULL;
   }
   outcome->has_outlet = outcome->has_outlet || speaks(kernel) ||
-                        (checks->has_host_visible_memory && kernel->roots.written & UNKNOWN_ROOT);
+                        (checks->has_host_visible_memory && outcome->writes_anywhere);
 }
 
 // A line that has uploaded before resets the array, or brings the next batch.
@@ -47,11 +49,12 @@ static void begin_work(void *self, const Work *work) {
   outcome->launch_count += work->launch || work->library;
   if (work->launch) note_launch(checks, work->launch->kernel);
   bool is_copy = work->kind == WORK_COPY;
-  outcome->has_outlet |= work->library || work->kind == WORK_CALLBACK ||
-                         (is_copy && outcome->kernel && range_is_host_visible(work->writes.items));
+  outcome->has_outlet |= work->library || work->kind == WORK_CALLBACK;
   VEC_FOR_EACH (range, &work->reads) {
     Dossier *dossier = dossier_of(checks, range->region);
     if (dossier) dossier->result.was_read = true;
+    outcome->has_outlet |=
+        range->region && (outcome->writes_anywhere || !dossier || dossier->writer.kernel);
   }
   Dossier *to = is_copy ? dossier_of(checks, work->writes.items->region) : NULL;
   if (to && range_is_on_host(work->reads.items)) note_upload(checks, to, work);
@@ -128,11 +131,12 @@ AnyFunction unread_result_note_import(const char *name, void *self) {
   return strcmp(name, "__printf_chk") ? NULL : (AnyFunction)noted_fortified_printf;
 }
 
-static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
-  const ResultsFate *outcome = &((HostChecks *)self)->outcome;
-  (void)status, (void)unprinted_bytes;
-  if (!outcome->kernel || outcome->has_outlet || outcome->has_timer || outcome->is_told ||
-      !(outcome->printed_at || outcome->streams_numbers) || settings_current()->profile ||
+void unread_result_check_end(HostChecks *checks, bool has_failed) {
+  const ResultsFate *outcome = &checks->outcome;
+  bool expects_results = (has_failed && !outcome->has_failed_call) ||
+                         (!outcome->has_timer && !settings_current()->profile &&
+                          (outcome->printed_at || outcome->streams_numbers));
+  if (!outcome->kernel || outcome->has_outlet || outcome->is_told || !expects_results ||
       channel_has_errors())
     return;
   Arena arena = {0};
@@ -150,5 +154,17 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   arena_free(&arena);
 }
 
-const WorkObserver unread_result_check = {
-    .begin_work = begin_work, .freeing = freeing, .process_exits = process_exits};
+static void call_failed(void *self, const FailedCall *failure) {
+  (void)failure;
+  ((HostChecks *)self)->outcome.has_failed_call = true;
+}
+
+static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
+  (void)unprinted_bytes;
+  unread_result_check_end(self, status != 0);
+}
+
+const WorkObserver unread_result_check = {.begin_work = begin_work,
+                                          .freeing = freeing,
+                                          .call_failed = call_failed,
+                                          .process_exits = process_exits};

@@ -86,6 +86,7 @@ static bool is_sizeof_handle(const Ir *ir, LLVMValueRef call, const char *const 
 
 static CallFacts size_facts(const Ir *ir, LLVMValueRef call, const char *const *texts) {
   if (is_sizeof_handle(ir, call, texts)) return SIZE_IS_OF_HANDLE;
+  if (pattern_matches("*sizeof(int)* *sizeof(float)*", texts[SIZE])) return SIZE_IS_OF_WORDS;
   return pattern_matches_any_case("*sizeof* *byte* */* *>>* *[*][248] [248][*]*", texts[SIZE])
              ? 0
              : SIZE_MAY_BE_COUNT;
@@ -99,6 +100,8 @@ static CallFacts value_facts(LLVMValueRef call, const char *text) {
     LLVMSetOperand(call, VALUE, LLVMConstInt(LLVMTypeOf(value), INT32_MAX, false));
     return VALUE_IS_FLOAT | VALUE_IS_NOT_ZERO;
   }
+  if (LLVMIsALoadInst(value) && LLVMIsAAllocaInst(LLVMGetOperand(value, 0)))
+    value = only_value(LLVMGetOperand(value, 0));
   if (!text || !LLVMIsAConstantInt(value) || pattern_matches_any_case("*0[xb]* *'* ~*", text))
     return 0;
   char *end;
