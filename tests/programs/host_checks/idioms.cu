@@ -130,6 +130,13 @@ CASE(four_chunks_in_turn) {
   }
 }
 
+CASE(array_larger_than_its_use) {
+  int span = N * sizeof(int), *whole = on_device(4 * N), *part = on_device(4 * N, false);
+  cudaMemset(whole, 0, span);
+  cudaMemset(part, 0, 16384);
+  raise<<<N / 256, 256>>>(whole, N), raise<<<N / 256, 256>>>(part, N);
+}
+
 CASE(pointer_is_copied) {
   int *data = on_device(N), **table = on_device<int *>(4);
   cudaMemcpy(table, &data, sizeof(data), cudaMemcpyHostToDevice);
@@ -196,6 +203,16 @@ CASE(reset_after_each_turn) {
     cudaMemcpy(data, values, sizeof values, cudaMemcpyHostToDevice);
   }
   printf("%s, 100%%\n", "done");
+}
+
+CASE(kernel_only_takes_time) {
+  cudaEvent_t done;
+  cudaEventCreate(&done);
+  raise<<<1, 32>>>(on_device(32), 32);
+  cudaEventRecord(done);
+  int polls = 0;
+  while (cudaEventQuery(done) == cudaErrorNotReady) polls++;
+  printf("%d polls\n", polls);
 }
 
 // Fills

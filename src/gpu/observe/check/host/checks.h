@@ -24,7 +24,7 @@ typedef struct {
   uint64_t launch_count;
   bool has_outlet;      // some result may have reached the host
   bool writes_anywhere; // a kernel has stored through a pointer that it loaded
-  bool has_timer, streams_numbers, has_failed_call, is_told;
+  bool has_other_numbers, streams_numbers, has_failed_call, is_told;
   // Of the last launch that stored:
   const KernelInfo *kernel;
   uint64_t result_id;

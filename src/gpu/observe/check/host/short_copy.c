@@ -3,6 +3,7 @@
 // that size, the other buffer is as large as the array, and no other transfer sees to the rest.
 #include <inttypes.h>
 
+#include "gpu/memory/marks.h"
 #include "gpu/observe/check/host/dossier.h"
 #include "gpu/observe/check/host/host_access.h"
 
@@ -85,6 +86,8 @@ static void report(const Dossier *dossier, const ShortTransfer *transfer) {
   const Region *region = dossier->region;
   uint64_t element = transfer->element, sizes = dossier->element_sizes;
   if (!element || transfer->is_cleared || !(sizes >> element & 1)) return;
+  // The array may be larger than it needs to be. If its unwritten rest is read, that is an error.
+  if (!marks_all_written(region, transfer->bytes, region->size - transfer->bytes)) return;
   // Two floats may be loaded as one.
   if (transfer->bytes * element != region->size && sizes != UINT64_C(1) << element) return;
   Arena arena = {0};

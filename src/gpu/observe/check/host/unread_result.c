@@ -1,7 +1,7 @@
 // unread-result, in two forms that scratch buffers, warm-ups and benchmarks do not have. After the
 // last launch, an upload that nothing uses overwrites a result that nothing has read. Or no result
-// ever leaves the GPU, yet the program fails, or has no timer and prints numbers after its last
-// launch.
+// ever leaves the GPU, yet the program fails, or prints numbers after its last launch and has no
+// timers, events or streams that they could be about.
 #include <stdio.h>
 
 #include "base/pattern.h"
@@ -9,9 +9,10 @@
 #include "gpu/observe/check/host/dossier.h"
 #include "gpu/observe/check/host/host_access.h"
 
+// Such a kernel has a use without any result in memory.
 static bool speaks(const Kernel *kernel) {
   FOR_EACH_STEP (step, &kernel->graph)
-    if (step->op == OP_PRINTF || step->op == OP_ASSERT_FAIL) return true;
+    if (step->op == OP_PRINTF || step->op == OP_ASSERT_FAIL || step->op == OP_CLOCK) return true;
   return false;
 }
 
@@ -123,21 +124,21 @@ static int noted_fortified_printf(int level, const char *format, ...) {
 AnyFunction unread_result_note_import(const char *name, void *self) {
   ResultsFate *outcome = &((HostChecks *)self)->outcome;
   outcome->streams_numbers |= pattern_matches("_ZNSolsE[dfijlm] _ZNSo9_M_insertI[dlm]*", name);
-  outcome->has_timer |= pattern_matches("clock clock_gettime gettimeofday getrusage *_[Ww]time "
-                                        "*chrono*now* cu*EventElapsedTime* cudaProfilerStart "
-                                        "cudaGraphics* cudaCreateSurfaceObject",
-                                        name);
+  outcome->has_other_numbers |= pattern_matches(
+      "clock clock_gettime gettimeofday getrusage *_[Ww]time *chrono*now* cudaProfilerStart "
+      "cudaStreamQuery cudaOccupancy* cudaFuncGetAttributes cudaMemGetInfo",
+      name);
+  outcome->has_outlet |= pattern_matches("cudaGraphics* cudaCreateSurfaceObject", name);
   if (!strcmp(name, "printf")) return (AnyFunction)noted_printf;
   return strcmp(name, "__printf_chk") ? NULL : (AnyFunction)noted_fortified_printf;
 }
 
 void unread_result_check_end(HostChecks *checks, bool has_failed) {
   const ResultsFate *outcome = &checks->outcome;
-  bool expects_results = (has_failed && !outcome->has_failed_call) ||
-                         (!outcome->has_timer && !settings_current()->profile &&
-                          (outcome->printed_at || outcome->streams_numbers));
-  if (!outcome->kernel || outcome->has_outlet || outcome->is_told || !expects_results ||
-      channel_has_errors())
+  bool prints_results = (outcome->printed_at || outcome->streams_numbers) &&
+                        !outcome->has_other_numbers && !settings_current()->profile;
+  if (!outcome->kernel || outcome->has_outlet || outcome->is_told || outcome->has_failed_call ||
+      !(has_failed || prints_results) || channel_has_errors())
     return;
   Arena arena = {0};
   Finding finding = {
@@ -154,6 +155,16 @@ void unread_result_check_end(HostChecks *checks, bool has_failed) {
   arena_free(&arena);
 }
 
+static void stream_created(void *self, StreamId stream, bool non_blocking, Call call) {
+  (void)stream, (void)non_blocking, (void)call;
+  ((HostChecks *)self)->outcome.has_other_numbers = true;
+}
+
+static void event_recorded(void *self, EventId event, StreamId stream, Call call) {
+  (void)event;
+  stream_created(self, stream, false, call);
+}
+
 static void call_failed(void *self, const FailedCall *failure) {
   (void)failure;
   ((HostChecks *)self)->outcome.has_failed_call = true;
@@ -166,5 +177,7 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
 
 const WorkObserver unread_result_check = {.begin_work = begin_work,
                                           .freeing = freeing,
+                                          .stream_created = stream_created,
+                                          .event_recorded = event_recorded,
                                           .call_failed = call_failed,
                                           .process_exits = process_exits};

@@ -84,12 +84,28 @@ static bool is_sizeof_handle(const Ir *ir, LLVMValueRef call, const char *const 
   return false;
 }
 
+// Whether the file anywhere sets or defines that name with a `sizeof` that it does not divide by.
+static bool is_named_size(const Ir *ir, IrPlace place, const char *name) {
+  const char *file = map_get_name(ir->sources, place.file);
+  for (const char *at = file; at && *name && (at = strstr(at, name)); at++) {
+    const char *rest = at + strlen(name), *next = rest + strspn(rest, " \t");
+    bool is_macro = at - file >= 7 && text_starts_with(at - 7, "define ") && next > rest;
+    if (at == file || isalnum((unsigned char)at[-1]) || at[-1] == '_' ||
+        !(is_macro || *next == '='))
+      continue;
+    const char *value = arena_string(ir->arena, next, strcspn(next, ",;\n"));
+    if (strstr(value, "sizeof") && !strchr(value, '/')) return true;
+  }
+  return false;
+}
+
 static CallFacts size_facts(const Ir *ir, LLVMValueRef call, const char *const *texts) {
+  const char *size = texts[SIZE];
   if (is_sizeof_handle(ir, call, texts)) return SIZE_IS_OF_HANDLE;
-  if (pattern_matches("*sizeof(int)* *sizeof(float)*", texts[SIZE])) return SIZE_IS_OF_WORDS;
-  return pattern_matches_any_case("*sizeof* *byte* */* *>>* *[*][248] [248][*]*", texts[SIZE])
-             ? 0
-             : SIZE_MAY_BE_COUNT;
+  if (pattern_matches("*sizeof(int)* *sizeof(float)*", size)) return SIZE_IS_OF_WORDS;
+  bool is_bytes = pattern_matches_any_case("*sizeof* *byte* */* *>>* *[*][248] [248][*]*", size) ||
+                  is_named_size(ir, ir_place(ir, call), size);
+  return is_bytes ? 0 : SIZE_MAY_BE_COUNT;
 }
 
 static CallFacts value_facts(LLVMValueRef call, const char *text) {
