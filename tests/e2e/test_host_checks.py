@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness import PROGRAMS, ROOT
+from harness import PROGRAMS, ROOT, marked_lines
 
 FOLDER = PROGRAMS / "host_checks"
 
@@ -23,7 +23,11 @@ def cases(source):
 
 
 def cases_in(*files):
-    return {name: (FOLDER / file, lines) for file in files for name, lines in cases(FOLDER / file).items()}
+    return {
+        name: (FOLDER / file, lines)
+        for file in files
+        for name, lines in cases(FOLDER / file).items()
+    }
 
 
 BUGS = cases_in("bugs.cu", "quiet_bugs.cu")
@@ -92,6 +96,14 @@ def test_the_hosts_hooks_work_at_any_level(warplab, level):
 )
 def test_compiled_kernels_get_the_same_finding(warplab, name):
     assert_marked_finding(warplab, name, env={"WARPLAB_COMPILE": "always"})
+
+
+def test_foreseen_touches_are_the_bytes_that_kernels_write(warplab):
+    source = FOLDER / "foreseen.cu"
+    result = warplab.run(source)
+    [finding] = result.report["findings"]
+    assert lines_of(finding)[0] == marked_lines(source, "// BUG")[0], result.stderr
+    assert finding["count"] == int(result.stdout) > 500
 
 
 def test_zeros_from_a_file_without_hooks_count_as_written(warplab):

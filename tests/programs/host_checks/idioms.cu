@@ -5,6 +5,8 @@
 
 #include "arrays.h"
 
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
+
 // The host writes zeros
 
 static void expect_zeros(int *data, int n) {

@@ -158,7 +158,9 @@ bool heap_blocks_are_current(void) {
   bool loads_libraries = !dlsym(dlopen(NULL, RTLD_LAZY), HOOK_PREFIX "Main");
   imports_visit(note_dlopen, &loads_libraries, false);
   if (!loads_libraries || !imports_visit(followed_version, NULL, true)) return true;
-  for (BlockSlot *slot = *heap_blocks.slots; slot < heap_blocks.slots[SIZE_CLASSES]; slot++)
+  for (size_t i = 0; i < (size_t)SIZE_CLASSES * CLASS_SLOTS; i++) {
+    BlockSlot *slot = &heap_blocks.slots[i / CLASS_SLOTS][i % CLASS_SLOTS];
     if (slot->start > SLOT_IN_CHANGE) slot->start = 0;
+  }
   return false;
 }
