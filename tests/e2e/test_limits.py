@@ -32,7 +32,7 @@ def test_work_is_counted_alike_on_any_schedule(warplab):
     assert "error[work-limit]" in run(0, 100_000, threads=1).stderr
     endless = run(2**62, 100_000)
     assert "error[work-limit]: the program reached its limit of 100000" in endless.stderr
-    assert f"work.cu:{marked_lines(source, 'KERNEL')[0]}" in endless.stderr
+    assert f"work.cu:{marked_lines(source, 'LONG')[0]}" in endless.stderr
 
 
 @pytest.fixture(scope="module")

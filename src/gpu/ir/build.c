@@ -7,18 +7,12 @@ static const struct {
   const char *name;
   void (*run)(Graph *graph);
 } PASSES[] = {
-    {"order", order_runs},
-    {"ssa", enter_ssa},
-    {"copies", propagate_copies},
-    {"narrow-products", fuse_narrow_products},
-    {"parameters", fold_parameters},
-    {"addresses", fuse_addresses},
-    {"dead-code", remove_dead_code},
-    {"narrow", narrow_addresses},
-    {"copies-again", propagate_copies},
-    {"bounds-tests", disown_bounds_tests},
-    {"signals", find_signals},
-    {"waits", classify_waits},
+    {"order", order_runs},           {"ssa", enter_ssa},
+    {"copies", propagate_copies},    {"narrow-products", fuse_narrow_products},
+    {"parameters", fold_parameters}, {"checks", disown_checks},
+    {"addresses", fuse_addresses},   {"dead-code", remove_dead_code},
+    {"narrow", narrow_addresses},    {"copies-again", propagate_copies},
+    {"signals", find_signals},       {"waits", classify_waits},
     {"sites", number_sites},
 };
 

@@ -21,8 +21,7 @@ Value graph_constant(Graph *graph, Width width, uint64_t bits) {
 }
 
 uint32_t graph_add_run(Graph *graph, uint32_t function) {
-  Run run = {
-      .next = NO_RUN, .taken = NO_RUN, .in_bounds = NO_RUN, .function = function, .loop = NO_LOOP};
+  Run run = {.next = NO_RUN, .taken = NO_RUN, .function = function, .loop = NO_LOOP};
   return (uint32_t)VEC_PUSH(&graph->runs, run);
 }
 

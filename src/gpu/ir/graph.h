@@ -67,7 +67,6 @@ typedef struct {
   VEC(Phi) phis;
   Steps steps;
   uint32_t next, taken; // runs, or NO_RUN
-  uint32_t in_bounds;   // if it ends in a test of an array's index: where a good index leads
   uint32_t function;
   // From analysis/control_flow.h:
   const uint32_t *predecessors; // in rising order, each once

@@ -86,10 +86,48 @@ static const char *find_first_note(Arena *arena, const char *text) {
   return text;
 }
 
+static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+// The first of threadIdx and its like that the excerpt's line uses whole, or NULL.
+static const char *find_bare_builtin(const char *excerpt) {
+  static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+  for (const char *at = excerpt; *at && *at != '\n'; at++)
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+      if (!text_starts_with(at, names[i]) || (at > excerpt && is_name_part(at[-1]))) continue;
+      const char *after = at + strlen(names[i]);
+      if (!is_name_part(*after) && after[strspn(after, " \t")] != '.') return names[i];
+    }
+  return NULL;
+}
+
+// Clang speaks of `uint3` and `dim3`, which the user never wrote.
+static bool reword_bare_builtin(Arena *arena, Diagnostic *diagnostic, const char *headline) {
+  const char *start = text_string(&diagnostic->text) + diagnostic->headline_offset;
+  const char *excerpt = strchr(start, '\n'), *error = strstr(start, "error: ");
+  const char *plain = messages_plain(arena, start);
+  const char *name =
+      excerpt && error && error < excerpt ? find_bare_builtin(strchr(plain, '\n') + 1) : NULL;
+  if (!name || !(pattern_matches("*'const?uint3'* *'const?dim3'*",
+                                 strstr(headline, "matching") ? plain : headline) ||
+                 strstr(headline, "operator[] for type")))
+    return false;
+  const char *note = find_first_note(arena, start);
+  const char *rest =
+      arena_string(arena, excerpt, note ? (size_t)(note - excerpt) : strlen(excerpt));
+  const char *plain_colour = strchr(start, '\033') ? "\033[0m" : "";
+  diagnostic->text.length = (size_t)(error - text_string(&diagnostic->text));
+  text_format(&diagnostic->text,
+              "error: %s`%s` is not a number: it has the three parts .x, .y and .z%s"
+              "%shelp: in a launch with one dimension, write `%s.x`\n",
+              plain_colour, name, rest, plain_colour, name);
+  return true;
+}
+
 static void shorten(Arena *arena, Diagnostic *diagnostic) {
   const char *text = text_string(&diagnostic->text);
   const char *start = text + diagnostic->headline_offset;
   const char *headline = messages_plain(arena, arena_string(arena, start, strcspn(start, "\n")));
+  if (reword_bare_builtin(arena, diagnostic, headline)) return;
   for (size_t i = 0; i < COUNT_OF(SHORTENED); i++) {
     if (!pattern_matches(SHORTENED[i].headlines, headline)) continue;
     const char *note = find_first_note(arena, start);

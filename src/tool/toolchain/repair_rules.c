@@ -106,6 +106,11 @@ static void name_launch_dimensions(const Complaint *c) {
   if (*c->at == '{' && earlier_in_line(c, "<<<")) insert(c, c->at, "dim3");
 }
 
+// extern "C"__global__ void kernel()
+static void part_from_linkage(const Complaint *c) {
+  if (earlier_in_line(c, "\"C\"_")) insert(c, c->at, " ");
+}
+
 // asm("mov.u32 %0, %laneid;")
 static void escape_registers(const Complaint *c) {
   const char *at = *c->at == '%' ? c->at : earlier_in_line(c, "%");
@@ -341,6 +346,7 @@ static const Rule FOR_BOTH[] = {
 static const Rule FOR_CUDA[] = {
     {"expected expression", join_chevrons, NULL},
     {"expected expression", name_launch_dimensions, NULL},
+    {"string literal with user-defined suffix", part_from_linkage, NULL},
     {"invalid % escape in inline assembly", escape_registers, NULL},
     {"are not allowed on non-static local variables", drop_device, NULL},
     {"an attribute list cannot appear here", lead_with_attribute, NULL},

@@ -65,7 +65,8 @@ CASE(hashes_wrap_on_purpose) {
     fnv = (fnv ^ in[k]) * 16777619;
   }
   int noise = (x * (x * x * 15731 + 789221) + 1376312589) & 0x7fffffff;
-  WIDE[T] = java % n + bernstein / 7 + (long long)fnv + (x * 73856093 ^ n * 19349663) + noise / 3.0f;
+  WIDE[T] =
+      java % n + bernstein / 7 + (long long)fnv + (x * 73856093 ^ n * 19349663) + noise / 3.0f;
 }
 
 // Barriers
@@ -88,6 +89,23 @@ CASE(threads_leave_the_loop_at_different_times) {
     out[i] = in[i];
     block.sync(); // WARN: barrier-divergence
   }
+}
+
+CASE(threads_go_on_to_the_next_trip) {
+  for (int s = n / 2; s > 0; s /= 2) {
+    if (T >= s) continue;
+    out[T] += in[T + s];
+    __syncthreads(); // WARN: barrier-divergence
+  }
+}
+
+__device__ void publish(int *out) {
+  out[T] = 1;
+  __syncthreads(); // WARN: barrier-divergence
+}
+
+CASE(helper_with_a_barrier_is_called_by_one_warp) {
+  if (T < n / 2) publish(out);
 }
 
 CASE(spare_threads_return_early) {
@@ -114,4 +132,116 @@ CASE(spare_threads_return_in_an_else) {
 CASE(condition_holds_for_all) {
   if (T < n) __syncthreads();
   out[T] = 1;
+}
+
+// Trees
+
+CASE(tree_over_48) {
+  __shared__ int part[64];
+  part[T] = in[T];
+  __syncthreads();
+  for (int s = (n - 16) / 2; s > 0; s /= 2) { // WARN: dropped-value
+    if (T < s) part[T] += part[T + s];
+    __syncthreads();
+  }
+  if (T == 0) *out = part[0];
+}
+
+CASE(unrolled_maximum_over_60) {
+  extern __shared__ float best[];
+  best[T] = in[T];
+  __syncthreads();
+  for (int s = 30; s > 0; s >>= 1) { // WARN: dropped-value
+    if (T < s) best[T] = fmaxf(best[T], best[T + s]);
+    __syncthreads();
+  }
+  out[T] = best[0];
+}
+
+CASE(tree_ends_early) {
+  __shared__ double part[64];
+  part[T] = in[T];
+  __syncthreads();
+  for (int s = blockDim.x / 2; s > 1; s /= 2) { // WARN: dropped-value
+    if (T < s) part[T] += part[T + s];
+    __syncthreads();
+  }
+  if (T == 0) *out = part[0];
+}
+
+CASE(halves_are_rounded_up) {
+  __shared__ int part[64];
+  part[T] = in[T];
+  for (int count = n - 19; count > 1; count = (count + 1) / 2) {
+    __syncthreads();
+    if (T < count / 2) part[T] += part[T + (count + 1) / 2];
+  }
+  if (T == 0) *out = part[0];
+}
+
+CASE(odd_element_is_added_apart) {
+  __shared__ int part[64];
+  part[T] = in[T];
+  for (int count = n - 19; count > 1; count /= 2) {
+    __syncthreads();
+    if (T < count / 2) part[T] += part[T + count / 2];
+    if (T == 0 && count % 2) part[0] += part[count - 1];
+  }
+  if (T == 0) *out = part[0];
+}
+
+CASE(spare_rows_are_not_read) {
+  __shared__ int rows[4][16];
+  rows[T / 16][T % 16] = in[T];
+  for (int s = n / 8; s > 0; s /= 2) {
+    __syncthreads();
+    if (T % 16 < s) rows[T / 16][T % 16] += rows[T / 16][T % 16 + s];
+  }
+  __syncthreads();
+  if (T < n / 64) out[T] = rows[T][0];
+}
+
+CASE(scan_of_which_only_the_end_is_read) {
+  __shared__ int sums[64];
+  sums[T] = in[T];
+  for (int s = 1; s < n; s *= 2) {
+    __syncthreads();
+    int sum = T >= s ? sums[T] + sums[T - s] : sums[T];
+    __syncthreads();
+    if (T >= s) sums[T] = sum;
+  }
+  __syncthreads();
+  if (T == 0) *out = sums[n - 1];
+}
+
+// Dynamic shared memory
+
+CASE(two_arrays_are_taken_for_separate_ones) {
+  extern __shared__ float values[];
+  extern __shared__ float weights[]; // WARN: shared-alias
+  values[T] = in[T];
+  weights[T] = 0.5f;
+  out[T] = values[T] * weights[T];
+}
+
+CASE(two_arrays_are_both_cleared_and_added_to) {
+  extern __shared__ float totals[];
+  extern __shared__ int counts[]; // WARN: shared-alias
+  totals[T] = 0, counts[T] = 0;
+  __syncthreads();
+  atomicAdd(&totals[in[T] % 8], 1.5f), atomicAdd(&counts[in[T] % 8], 1);
+  __syncthreads();
+  out[T] = totals[T] + counts[T];
+}
+
+CASE(two_names_for_different_parts_and_phases) {
+  extern __shared__ float reals[];
+  extern __shared__ int whole[];
+  reals[T] = in[T], whole[n + T] = T;
+  __syncthreads();
+  int sum = reals[T / 2] + whole[n + T / 2];
+  __syncthreads();
+  whole[T] = sum;
+  __syncthreads();
+  out[T] = whole[n - 1 - T];
 }

@@ -6,11 +6,11 @@
 __device__ int lock;
 __device__ unsigned total;
 
-__global__ void churn(long trips) { // KERNEL
+__global__ void churn(long trips) {
   unsigned x = threadIdx.x;
   for (volatile unsigned turn = 0; turn >= trips; turn = turn + 1) continue;
 #pragma unroll 1
-  for (long i = 0; i < trips; i++) x = x * x + 1;
+  for (long i = 0; i < trips; i++) x = x * x + 1; // LONG
   while (atomicCAS(&lock, 0, 1)) continue;
   atomicAdd(&total, x);
   atomicExch(&lock, 0);

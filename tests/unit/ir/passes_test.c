@@ -121,9 +121,9 @@ TEST(narrow_halves_a_shared_pointer_unless_all_of_it_is_used) {
 }
 
 TEST(checks_stand_for_no_instruction) {
-  Graph *graph = graph_after("bounds-tests",
-                             "add.u32 %r1, %t, 1; sub.u32 %r2, %t, %r1;"
-                             "check.index.s32 %r2, 16, \"'int[16]'\"; st.global.u32 [%out], %r1;");
+  Graph *graph =
+      graph_after("checks", "add.u32 %r1, %t, 1; sub.u32 %r2, %t, %r1;"
+                            "check.index.s32 %r2, 16, \"'int[16]'\"; st.global.u32 [%out], %r1;");
   assert_int_equal(nth_step(graph, OP_add_u32, 0)->site.unit, UNIT_INTEGER);
   assert_int_equal(nth_step(graph, OP_sub_u32, 0)->site.unit, UNIT_NONE);
   assert_int_equal(nth_step(graph, OP_CHECK, 0)->site.unit, UNIT_NONE);

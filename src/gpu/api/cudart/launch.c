@@ -58,27 +58,29 @@ static cudaError_t capture_kernel(const Stream *stream, const void *stub, Config
   return cudaSuccess;
 }
 
-_Noreturn static void end_at_work_limit(const KernelInfo *kernel) {
+_Noreturn static void end_at_work_limit(const KernelInfo *kernel, SourceLoc loop) {
   char message[128];
   snprintf(message, sizeof message,
            "the program reached its limit of %" PRIu64 " warp instructions",
            runtime.platform->settings->work_limit);
   output_flush(&runtime.platform->output);
   fflush(NULL);
-  // Where a thread stood depends on the schedule, and the finding must not.
+  bool is_loop = loop.line != kernel->where.line || loop.column != kernel->where.column;
   channel_finding(&(Finding){
       .kind = FINDING_WORK_LIMIT,
       .message = message,
       .help = "look for a loop that never ends, or for threads that repeat each other's work",
       .kernel = kernel->name,
-      .locations = {{.source = kernel->where, .label = "this kernel was running"}},
-      .location_count = kernel->where.file != NULL});
+      .locations = {{.source = loop,
+                     .label =
+                         is_loop ? "this loop was still going round" : "this kernel was running"}},
+      .location_count = loop.file != NULL});
   _exit(STATUS_FINDING);
 }
 
 static void stop(const Launch *launch, LaunchStatus status, SourceLoc where) {
   if (status == LAUNCH_INTERRUPTED) signals_end(kernel_info(launch->kernel)->name, where);
-  end_at_work_limit(kernel_info(launch->kernel));
+  end_at_work_limit(kernel_info(launch->kernel), where);
 }
 
 static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "gpu/engine/schedule/block.h"
+#include "gpu/engine/schedule/culprit.h"
 #include "gpu/engine/schedule/engine_state.h"
 #include "gpu/engine/schedule/grid_barrier.h"
 
@@ -175,7 +176,9 @@ static Round take_turns(Shift *shift) {
     round.has_polled |= block->polled;
     shift->polls += block->polled;
     if (turn == TURN_DEADLOCKED) end_deadlocked_block(block);
-    if (is_over_limit(block)) end_in(block, LAUNCH_OUT_OF_WORK);
+    if (is_over_limit(block))
+      grid_fail(block->grid, LAUNCH_OUT_OF_WORK, block_find_culprit(block), block->coordinates,
+                (Dim3){0});
     if (turn == TURN_FINISHED)
       retire(shift, i);
     else

@@ -81,11 +81,10 @@ static void lower_test(Lowering *l, CheckKind kind) {
            a, b);
 }
 
-// check.barrier line, column
+// check.barrier "file", line, column
 // It is a __syncthreads() that no thread of the block may be missing from.
 static void lower_counting_barrier(Lowering *l) {
-  Check check = {CHECK_BARRIER,
-                 .condition = {l->insn->where.file, number_at(l, 0), number_at(l, 1)}};
+  Check check = {CHECK_BARRIER, .condition = {text_at(l, 0), number_at(l, 1), number_at(l, 2)}};
   Value inputs[] = {constant32(l, 0), constant32(l, 0),
                     graph_constant(l->graph, WIDTH_PREDICATE, true)};
   meet(l, OP_BARRIER, BARRIER_POPC, inputs, COUNT_OF(inputs));

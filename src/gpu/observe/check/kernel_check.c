@@ -1,6 +1,7 @@
 #include "gpu/observe/check/kernel_check.h"
 
 #include "gpu/engine/kernel.h"
+#include "gpu/observe/check/kernel/glance.h"
 #include "gpu/observe/check/kernel/races.h"
 
 static const Observer *const CHECKS[] = {
@@ -39,7 +40,7 @@ KernelChecks *kernel_checks_create(AddressSpace *memory) {
 
 static void forget_launch(Inspection *inspection) {
   arena_free(&inspection->arena);
-  VEC_FREE(&inspection->seen.indices);
+  VEC_FREE(&inspection->seen.failures);
   VEC_FREE(&inspection->seen.matrices);
   VEC_FREE(&inspection->seen.faults);
   VEC_FREE(&inspection->seen.masks);
@@ -56,6 +57,7 @@ void kernel_checks_destroy(KernelChecks *checks) {
   Inspection *inspection = &checks->inspection;
   forget_launch(inspection);
   map_free(&inspection->damaged);
+  map_free(&inspection->glanced);
   map_free(&inspection->source_lines);
   race_watch_destroy(inspection->race_watch);
   free(checks);
@@ -71,4 +73,5 @@ void kernel_checks_attach(KernelChecks *checks, Launch *launch, const void *laun
   for (size_t i = 0; i < COUNT_OF(CHECKS); i++)
     if (CHECKS[i] != &placement_check || launch->kernel->resources.shared_places)
       launch_add_observer(launch, &checks->observers[i]);
+  glance_attach(inspection, launch);
 }

@@ -23,7 +23,7 @@ static void report(Inspection *inspection, const FailureSighting *far) {
 
 void report_far_angles(Inspection *inspection) {
   const FailureSighting *last = NULL;
-  VEC_FOR_EACH (far, &inspection->seen.indices)
+  VEC_FOR_EACH (far, &inspection->seen.failures)
     if (far->check->kind == CHECK_ANGLE && !(last && is_same_line(last->where, far->where)))
       report(inspection, last = far);
 }

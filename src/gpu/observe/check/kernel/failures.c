@@ -5,14 +5,14 @@ static void on_failed_check(void *self, const FailedCheck *failed) {
   SourceLoc where = site_at(inspection, failed->actor.site)->where;
   const Check *check = failed->check;
   FailureSighting *found = NULL;
-  VEC_FOR_EACH (known, &inspection->seen.indices) {
+  VEC_FOR_EACH (known, &inspection->seen.failures) {
     if (known->check->kind == check->kind && compare_places(known->where, where) == 0 &&
         (check->kind != CHECK_INDEX || !strcmp(known->check->array_type, check->array_type)))
       found = known;
   }
   if (!found) {
-    VEC_PUSH(&inspection->seen.indices, (FailureSighting){.where = where});
-    found = &VEC_LAST(&inspection->seen.indices);
+    VEC_PUSH(&inspection->seen.failures, (FailureSighting){.where = where});
+    found = &VEC_LAST(&inspection->seen.failures);
   }
   if (sighting_add(&found->seen, &failed->actor))
     *found = (FailureSighting){found->seen, where, check, failed->a, failed->b};
@@ -27,8 +27,8 @@ static int by_place(const void *left, const void *right) {
 static void end_launch(void *self, const Launch *launch) {
   Inspection *inspection = self;
   (void)launch;
-  if (!inspection->seen.indices.count) return;
-  qsort(inspection->seen.indices.items, inspection->seen.indices.count, sizeof(FailureSighting),
+  if (!inspection->seen.failures.count) return;
+  qsort(inspection->seen.failures.items, inspection->seen.failures.count, sizeof(FailureSighting),
         by_place);
   report_overflows(inspection);
   report_indices(inspection);

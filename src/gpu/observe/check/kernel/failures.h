@@ -3,7 +3,7 @@
 #include "gpu/observe/check/kernel/words.h"
 
 // One for each test in the source, however often it was inlined or unrolled.
-typedef struct IndexSighting {
+typedef struct FailureSighting {
   Sighting seen;
   SourceLoc where;
   const Check *check;

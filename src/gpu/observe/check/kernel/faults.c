@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "base/map.h"
-#include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/kernel/causes.h"
 
 // An index added to a null pointer stays below this.
 #define NULL_REACH (UINT64_C(1) << 35)
@@ -191,6 +191,10 @@ static void describe_unmapped(Inspection *inspection, const FaultSighting *sight
     argument = 0;
     what = NULL;
   }
+  if (finding->kind == FINDING_HOST_POINTER)
+    explain_virtual_call(inspection, &sighting->fault, finding);
+  if (address < NULL_REACH && explain_full_heap(inspection, &sighting->fault, finding))
+    argument = 0;
   add_launch(inspection, finding,
              argument ? SAY(inspection, "argument %zu is %s", argument, what) : "launched here");
 }
@@ -323,4 +327,5 @@ static void end_launch(void *self, const Launch *launch) {
   }
 }
 
-const Observer fault_check = {.fault = on_fault, .end_launch = end_launch};
+const Observer fault_check = {
+    .fault = on_fault, .heap_full = note_full_heap, .end_launch = end_launch};

@@ -17,8 +17,8 @@ static unsigned count_dimensions(const char *type) {
 
 // One access may be tested both ways.
 static bool is_same_array(const Inspection *inspection, size_t first, size_t second) {
-  const FailureSighting *a = &inspection->seen.indices.items[first],
-                        *b = &inspection->seen.indices.items[second];
+  const FailureSighting *a = &inspection->seen.failures.items[first],
+                        *b = &inspection->seen.failures.items[second];
   if (a->check->kind > CHECK_WRITE || b->check->kind > CHECK_WRITE) return false;
   if ((a->check->kind == CHECK_INDEX) != (b->check->kind == CHECK_INDEX))
     return is_same_line(a->where, b->where);
@@ -68,12 +68,12 @@ static void describe_pointer(Inspection *inspection, const FailureSighting *bad,
 }
 
 static void report(Inspection *inspection, const size_t *groups, size_t first) {
-  const FailureSighting *all = inspection->seen.indices.items, *example = &all[first];
+  const FailureSighting *all = inspection->seen.failures.items, *example = &all[first];
   Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, 0);
   bool is_said =
       example->check->kind == CHECK_INDEX && describe_index(inspection, example, &finding);
   // A row's overrun that also leaves the whole variable is an error.
-  for (size_t i = first; i < inspection->seen.indices.count; i++) {
+  for (size_t i = first; i < inspection->seen.failures.count; i++) {
     if (groups[i] != first || all[i].check->kind == CHECK_INDEX || (is_said && !finding.only_warns))
       continue;
     finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, 0);
@@ -81,7 +81,7 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
     is_said = true;
   }
   if (!is_said) return;
-  for (size_t i = first; i < inspection->seen.indices.count; i++) {
+  for (size_t i = first; i < inspection->seen.failures.count; i++) {
     if (groups[i] != first ||
         (all[i].check->kind == CHECK_INDEX) != (example->check->kind == CHECK_INDEX))
       continue;
@@ -95,7 +95,7 @@ static void report(Inspection *inspection, const size_t *groups, size_t first) {
 }
 
 bool overran_variable(const Inspection *inspection, const LocalVariable *variable) {
-  VEC_FOR_EACH (bad, &inspection->seen.indices) {
+  VEC_FOR_EACH (bad, &inspection->seen.failures) {
     const char *name = bad->check->kind == CHECK_INDEX
                            ? source_subscript_at((Inspection *)inspection, bad->where).name
                            : bad->check->variable.name;
@@ -105,9 +105,9 @@ bool overran_variable(const Inspection *inspection, const LocalVariable *variabl
 }
 
 void report_indices(Inspection *inspection) {
-  size_t count = inspection->seen.indices.count;
+  size_t count = inspection->seen.failures.count;
   const size_t *groups = group_related(inspection, count, is_same_array);
   for (size_t i = 0; i < count; i++)
-    if (groups[i] == i && inspection->seen.indices.items[i].check->kind <= CHECK_WRITE)
+    if (groups[i] == i && inspection->seen.failures.items[i].check->kind <= CHECK_WRITE)
       report(inspection, groups, i);
 }

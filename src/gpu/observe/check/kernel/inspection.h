@@ -36,7 +36,7 @@ typedef struct {
   const void *launched_by;
   Arena arena; // for the words of findings
   struct {
-    VEC(struct IndexSighting) indices;
+    VEC(struct FailureSighting) failures;
     VEC(struct MatrixSighting) matrices;
     VEC(struct FaultSighting) faults;
     VEC(struct MaskSighting) masks;
@@ -49,6 +49,11 @@ typedef struct {
   } seen;
   // From launch to launch:
   Map damaged; // the regions that lost a store, by address and size
+  Map glanced; // see glance.c
+  struct {
+    SourceLoc where; // of the last malloc that found no room in a kernel's heap
+    uint64_t bytes;
+  } refused;
   Map source_lines;
   struct RaceWatch *race_watch;
 } Inspection;

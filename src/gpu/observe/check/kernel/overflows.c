@@ -31,7 +31,7 @@ static void report(Inspection *inspection, const FailureSighting *bad) {
 // A product that wraps makes the sums around it wrap too, so it is the one to name.
 void report_overflows(Inspection *inspection) {
   const FailureSighting *chosen = NULL;
-  VEC_FOR_EACH (bad, &inspection->seen.indices) {
+  VEC_FOR_EACH (bad, &inspection->seen.failures) {
     if (bad->check->kind < CHECK_ADD || bad->check->kind > CHECK_MULTIPLY) continue;
     bool is_new = !chosen || !is_same_line(chosen->where, bad->where);
     if (chosen && is_new) report(inspection, chosen);

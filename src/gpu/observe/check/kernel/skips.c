@@ -7,7 +7,7 @@
 void report_skipped_barriers(Inspection *inspection) {
   if (inspection->seen.divergence.count || inspection->seen.deadlock.count) return;
   Finding finding = start_finding(inspection, FINDING_BARRIER_DIVERGENCE, 0);
-  VEC_FOR_EACH (bad, &inspection->seen.indices) {
+  VEC_FOR_EACH (bad, &inspection->seen.failures) {
     if (bad->check->kind != CHECK_BARRIER) continue;
     finding.count += bad->seen.count;
     if (finding.location_count) {

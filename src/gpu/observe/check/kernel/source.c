@@ -77,3 +77,31 @@ Expression source_subscript_at(Inspection *inspection, SourceLoc where) {
   expression.is_address = *start == '+' || *start == '-' || follows_address_of(line, start);
   return expression;
 }
+
+// Its column, or 0.
+static uint32_t find_word(const char *line, const char *word) {
+  for (const char *at = line; (at = strstr(at, word)); at++)
+    if ((at == line || !is_name_part(at[-1])) && !is_name_part(at[strlen(word)]))
+      return (uint32_t)(at - line) + 1;
+  return 0;
+}
+
+SourceLoc source_loop_around(Inspection *inspection, SourceLoc where) {
+  enum { MOST_LINES = 8 };
+  for (SourceLoc at = where; at.line && where.line - at.line < MOST_LINES; at.line--) {
+    const char *line = line_at(&inspection->source_lines, at);
+    at.column = (uint32_t)strspn(line, " \t") + 1;
+    if (find_word(line, "for") == at.column || find_word(line, "while") == at.column) return at;
+    if (at.line < where.line && line[at.column - 1] == '}') break;
+  }
+  return where;
+}
+
+SourceLoc source_extern_before(Inspection *inspection, SourceLoc where, const char *name) {
+  enum { MOST_LINES = 300 };
+  for (SourceLoc at = where; at.line && where.line - at.line < MOST_LINES; at.line--) {
+    const char *line = line_at(&inspection->source_lines, at);
+    if (find_word(line, "extern") && (at.column = find_word(line, name))) return at;
+  }
+  return where;
+}

@@ -13,3 +13,9 @@ typedef struct {
 Expression source_access_at(Inspection *inspection, SourceLoc where);
 // Where it places a test of bounds: at the start of the subscript, or at an operator.
 Expression source_subscript_at(Inspection *inspection, SourceLoc where);
+
+// These look at the lines above a place, and give the place itself if they find nothing.
+// The `for` or `while` that a statement is in. Its loop may have been unrolled.
+SourceLoc source_loop_around(Inspection *inspection, SourceLoc where);
+// The declaration of an `extern` array.
+SourceLoc source_extern_before(Inspection *inspection, SourceLoc where, const char *name);

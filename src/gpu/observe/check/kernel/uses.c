@@ -85,14 +85,15 @@ static void describe_load(Inspection *inspection, const UseSighting *sighting, F
                     "or zero a total with `cudaMemset`, before the launch";
 }
 
-// A copy of an array may hold spare elements that nothing will look at.
+// A copy of an array may hold spare elements that nothing will look at. Only a lab limits the work,
+// and no answer should pass it by luck.
 static void describe_variable(Inspection *inspection, const UseSighting *sighting,
                               Finding *finding) {
   static const char *const parts[] = {
       [VARIABLE_SCALAR] = "", [VARIABLE_ARRAY] = "an element of ", [VARIABLE_STRUCT] = "part of "};
   const LocalVariable *variable = sighting->origin.variable;
-  finding->only_warns =
-      variable->is_sum || (variable->kind == VARIABLE_ARRAY && sighting->use == USE_COPY);
+  finding->only_warns = (variable->is_sum && !inspection->launch->work_limit) ||
+                        (variable->kind == VARIABLE_ARRAY && sighting->use == USE_COPY);
   finding->message = SAY(inspection, "%s`%s` is %s before it is set", parts[variable->kind],
                          variable->name, variable->is_sum ? "added to" : "used");
   add_location(finding, variable->where,

@@ -41,36 +41,47 @@ static LLVMBasicBlockRef jump_before(LLVMBasicBlockRef block) {
   return LLVMGetNumSuccessors(last) == 1 ? LLVMGetSuccessor(last, 0) : NULL;
 }
 
-// The same, unless the jump is a `return`. That may lead to the end of a function's last `if`.
-static LLVMBasicBlockRef falls_before(const Ir *ir, LLVMBasicBlockRef block) {
-  IrPlace place = ir_place(ir, LLVMGetBasicBlockTerminator(LLVMGetPreviousBasicBlock(block)));
+// Whether the block ends in one of these statements.
+static bool ends_in(const Ir *ir, LLVMBasicBlockRef block, const char *patterns) {
+  IrPlace place = ir_place(ir, LLVMGetBasicBlockTerminator(block));
   const char *line = place.file ? ir_source_line(ir, place) : "";
-  bool returns = place.column && place.column <= strlen(line) &&
-                 text_starts_with(line + place.column - 1, "return");
-  return returns ? NULL : jump_before(block);
+  return place.column && place.column <= strlen(line) &&
+         pattern_matches(patterns, line + place.column - 1);
 }
 
-// The block after the statement that the branch leads into, or NULL if the threads that do not
-// enter return. `passed` has the blocks up to the branch's own.
+// A `return` may lead to the end of a function's last `if` too.
+static LLVMBasicBlockRef falls_before(const Ir *ir, LLVMBasicBlockRef block) {
+  return ends_in(ir, LLVMGetPreviousBasicBlock(block), "return*") ? NULL : jump_before(block);
+}
+
+// The block after the next jump back to one in `passed`.
+static LLVMBasicBlockRef end_of_loop(LLVMBasicBlockRef block, const Map *passed) {
+  while ((block = LLVMGetNextBasicBlock(block)) && !ir_lookup(passed, jump_before(block))) continue;
+  return block;
+}
+
+// The block after what some threads go around at the branch, or NULL if they return. `passed` has
+// the blocks up to the branch's own.
 static LLVMBasicBlockRef find_end(const Ir *ir, LLVMValueRef branch, const Map *passed) {
   for (unsigned k = 0; k < 2; k++) {
     LLVMBasicBlockRef way = LLVMGetSuccessor(branch, k);
-    if (is_named(way, "if.end*")) return way;
-    if (is_named(way, "if.else*")) {
-      LLVMBasicBlockRef end = falls_before(ir, way);
-      return is_named(end, "if.end*") && falls_before(ir, end) == end ? end : NULL;
-    }
-    if (!is_named(way, "for.body* while.body*")) continue;
-    while ((way = LLVMGetNextBasicBlock(way)) && !ir_lookup(passed, jump_before(way))) continue;
-    return way;
+    if (is_named(way, "for.body* while.body*")) return end_of_loop(way, passed);
+    if (is_named(way, "if.end*"))
+      return ends_in(ir, LLVMGetPreviousBasicBlock(way), "break* continue*")
+                 ? end_of_loop(way, passed)
+                 : way;
+    if (!is_named(way, "if.else*")) continue;
+    LLVMBasicBlockRef end = falls_before(ir, way);
+    return is_named(end, "if.end*") && falls_before(ir, end) == end ? end : NULL;
   }
   return NULL;
 }
 
 static void count_threads(const Ir *ir, LLVMValueRef barrier, LLVMValueRef branch) {
   IrPlace own = ir_place(ir, barrier), condition = ir_place(ir, branch);
-  const char *text = arena_format(ir->arena, "check.barrier %u, %u; // %u:%u", condition.line,
-                                  condition.column, own.line, own.column);
+  const char *text = arena_format(ir->arena, "check.barrier %s, %u, %u; // %u:%u",
+                                  ir_quote(ir, condition.file ? condition.file : ""),
+                                  condition.line, condition.column, own.line, own.column);
   ir_go_before(ir, barrier);
   LLVMValueRef call = ir_add_ptx(ir, NULL, text, NULL, 0);
   LLVMRemoveCallSiteEnumAttribute(call, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
@@ -79,12 +90,31 @@ static void count_threads(const Ir *ir, LLVMValueRef barrier, LLVMValueRef branc
   LLVMInstructionEraseFromParent(barrier);
 }
 
+static unsigned count_calls(LLVMValueRef function) {
+  unsigned count = 0;
+  FOR_EACH_USER(user, function) count += LLVMIsAInstruction(user) != NULL;
+  return count;
+}
+
+// A helper's barriers count too, if nothing else calls it.
+static void find_barriers(const Ir *ir, LLVMBasicBlockRef block, LLVMBasicBlockRef end,
+                          unsigned depth, IrValues *barriers) {
+  for (; block && block != end; block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+      LLVMValueRef callee = ir_callee(at);
+      if (!LLVMGetFirstUse(at) && is_barrier(ir, at, 0))
+        VEC_PUSH(barriers, at);
+      else if (callee && depth && ir_is_users(ir, callee) && count_calls(callee) == 1 &&
+               callee != ir_function_of(at))
+        find_barriers(ir, LLVMGetFirstBasicBlock(callee), NULL, depth - 1, barriers);
+    }
+}
+
 static void test_statement(const Ir *ir, LLVMValueRef branch, LLVMBasicBlockRef end) {
+  enum { DEEPEST = 3 };
   IrValues barriers = {0};
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
-  while ((block = LLVMGetNextBasicBlock(block)) && block != end)
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      if (!LLVMGetFirstUse(at) && is_barrier(ir, at, 0)) VEC_PUSH(&barriers, at);
+  find_barriers(ir, LLVMGetNextBasicBlock(LLVMGetInstructionParent(branch)), end, DEEPEST,
+                &barriers);
   if (barriers.count && depends_on_thread(ir, LLVMGetCondition(branch)))
     VEC_FOR_EACH (barrier, &barriers) count_threads(ir, *barrier, branch);
   VEC_FREE(&barriers);

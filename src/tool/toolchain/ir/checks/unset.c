@@ -34,9 +34,12 @@ static bool is_arithmetic_call(LLVMValueRef call) {
           (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind));
 }
 
-// The optimizer may branch on a frozen value where the program does not.
+// The optimizer may branch on a frozen value where the program does not. What is loaded from an
+// array is seldom spare, and shadows for all that follows would double a loop's work.
 static Flow flow_into(const Unset *unset, LLVMValueRef user, unsigned operand) {
-  Flow computes = unset->is_eager ? FLOW_USES : FLOW_COMPUTES;
+  bool is_loaded = LLVMIsALoadInst(LLVMGetOperand(user, operand));
+  if (is_loaded && LLVMIsACastInst(user) && !LLVMIsABitCastInst(user)) return FLOW_USES;
+  Flow computes = unset->is_eager || is_loaded ? FLOW_USES : FLOW_COMPUTES;
   switch (ir_opcode(user)) {
   case LLVMFreeze: return FLOW_ENDS;
   case LLVMPHI:
@@ -77,7 +80,7 @@ static void find_suspects(Unset *unset) {
   enum { MOST_SHADOWS = 200 };
   size_t first = unset->suspects.count;
   spread(unset);
-  if (unset->is_eager || unset->suspects.count <= first + MOST_SHADOWS) return;
+  if (unset->suspects.count <= first + MOST_SHADOWS) return;
   while (unset->suspects.count > first)
     ir_enter(&unset->is_suspect, unset->suspects.items[--unset->suspects.count], NULL);
   unset->is_eager = true;
@@ -148,7 +151,7 @@ static LLVMValueRef shadow_of_instruction(Unset *unset, LLVMValueRef value) {
   }
   for (unsigned k = 0; k < count; k++)
     if (!LLVMIsNull(shadows[k])) all = either(ir, all, shadow_of_operand(ir, value, k, shadows[k]));
-  return flow_into(unset, value, 0) == FLOW_COMPUTES ? computed(ir, all) : all;
+  return flow_into(unset, value, 0) == FLOW_MOVES ? all : computed(ir, all);
 }
 
 static LLVMValueRef shadow_of(Unset *unset, LLVMValueRef value) {

@@ -10,10 +10,10 @@ typedef struct {
   unsigned part_shift;
   LLVMTypeRef type;
   LLVMValueRef unwritten; // where the bits are kept
-} Parts;
+} VariableParts;
 
 // The description that the use fills the variable with, or NULL.
-static const char *filling(Parts *parts, IrUse use) {
+static const char *filling(VariableParts *parts, IrUse use) {
   bool is_store = LLVMIsAStoreInst(use.user);
   if (!is_store && !LLVMIsAMemSetInst(use.user)) return NULL;
   LLVMValueRef source = ir_unset_source(parts->ir, LLVMGetOperand(use.user, !is_store));
@@ -23,20 +23,20 @@ static const char *filling(Parts *parts, IrUse use) {
   return !parts->description || !strcmp(own, parts->description) ? own : NULL;
 }
 
-static LLVMValueRef bits_of(const Parts *parts, uint64_t bits) {
+static LLVMValueRef bits_of(const VariableParts *parts, uint64_t bits) {
   return LLVMConstInt(parts->type, bits & UINT64_MAX >> (64 - LLVMGetIntTypeWidth(parts->type)),
                       false);
 }
 
-static LLVMValueRef bit_at(const Parts *parts, uint64_t bit, LLVMValueRef offset) {
+static LLVMValueRef bit_at(const VariableParts *parts, uint64_t bit, LLVMValueRef offset) {
   LLVMBuilderRef builder = parts->ir->builder;
   LLVMValueRef part = LLVMBuildLShr(builder, offset, ir_word(parts->ir, parts->part_shift), "");
   return LLVMBuildShl(builder, bits_of(parts, bit), LLVMBuildZExt(builder, part, parts->type, ""),
                       "");
 }
 
-static LLVMValueRef touched_parts(const Parts *parts, LLVMValueRef access, LLVMValueRef offset,
-                                  uint64_t bytes) {
+static LLVMValueRef touched_parts(const VariableParts *parts, LLVMValueRef access,
+                                  LLVMValueRef offset, uint64_t bytes) {
   LLVMBuilderRef builder = parts->ir->builder;
   LLVMValueRef first = bit_at(parts, 1, offset);
   if (!LLVMIsACallInst(access) && bytes <= LLVMGetAlignment(access) &&
@@ -46,7 +46,7 @@ static LLVMValueRef touched_parts(const Parts *parts, LLVMValueRef access, LLVMV
   return LLVMBuildSub(builder, bit_at(parts, 2, last), first, "");
 }
 
-static LLVMValueRef covered_parts(const Parts *parts, uint64_t offset, uint64_t bytes) {
+static LLVMValueRef covered_parts(const VariableParts *parts, uint64_t offset, uint64_t bytes) {
   uint64_t size = UINT64_C(1) << parts->part_shift, bits = 0, end = offset + bytes;
   if (end == parts->pointers.bytes) end = align_up(end, size);
   for (uint64_t part = align_up(offset, size) / size; part < end / size && part < 64; part++)
@@ -60,7 +60,7 @@ static bool is_harmless(IrUse use) {
 }
 
 // What a call is given, or a copy of unknown length, counts as all written.
-static void watch(Unset *unset, Parts *parts, IrUse use) {
+static void watch(Unset *unset, VariableParts *parts, IrUse use) {
   const Ir *ir = parts->ir;
   LLVMBuilderRef builder = ir->builder;
   LLVMValueRef length = ir_accessed_bytes(ir, use), now = bits_of(parts, 0);
@@ -91,7 +91,7 @@ static void watch(Unset *unset, Parts *parts, IrUse use) {
 }
 
 // False if a pointer to it goes where it cannot be followed.
-static bool choose_parts(Parts *parts) {
+static bool choose_parts(VariableParts *parts) {
   const Ir *ir = parts->ir;
   uint64_t least = parts->pointers.bytes;
   VEC_FOR_EACH (use, &parts->pointers.uses) {
@@ -110,7 +110,8 @@ static bool choose_parts(Parts *parts) {
 
 void unset_watch_memory(Unset *unset, LLVMValueRef variable) {
   const Ir *ir = unset->ir;
-  Parts parts = {ir, ir_find_pointers(ir, variable), .description = ir_description(ir, variable)};
+  VariableParts parts = {ir, ir_find_pointers(ir, variable),
+                         .description = ir_description(ir, variable)};
   IrValues fills = {0};
   VEC_FOR_EACH (use, &parts.pointers.uses) {
     const char *description = filling(&parts, *use);
@@ -124,7 +125,6 @@ void unset_watch_memory(Unset *unset, LLVMValueRef variable) {
     LLVMBuildStore(ir->builder, bits_of(&parts, 0), parts.unwritten);
     VEC_FOR_EACH (use, &parts.pointers.uses)
       if (!is_harmless(*use)) watch(unset, &parts, *use);
-    unset->is_eager = true;
   }
   VEC_FOR_EACH (fill, &fills) LLVMInstructionEraseFromParent(*fill);
   VEC_FREE(&fills);

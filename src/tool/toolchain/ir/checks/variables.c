@@ -110,7 +110,10 @@ static const char *returned_name(const Ir *ir, LLVMValueRef function, IrPlace *p
   const char *word = end.file ? strstr(ir_source_line(ir, end), "return ") : NULL;
   if (!word) return NULL;
   word += strlen("return ");
-  const char *name = arena_string(ir->arena, word, strcspn(word, "; "));
+  size_t length = 0;
+  while (is_name_part(word[length])) length++;
+  if (word[length] != ';') return NULL;
+  const char *name = arena_string(ir->arena, word, length);
   for (*place = ir_place(ir, function); place->line <= end.line; place->line++)
     if ((place->column = find_name(ir_source_line(ir, *place), name))) return name;
   return NULL;

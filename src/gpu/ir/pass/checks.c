@@ -3,7 +3,7 @@
 #include "gpu/ir/analysis/needed.h"
 #include "gpu/ir/pass/passes.h"
 
-void disown_bounds_tests(Graph *graph) {
+void disown_checks(Graph *graph) {
   uint64_t *is_needed = find_needed_values(graph, false);
   FOR_EACH_STEP (step, graph) {
     if (op_is_lanewise(step->op) && !is_needed[step->out[0]]) step->site.unit = UNIT_NONE;
