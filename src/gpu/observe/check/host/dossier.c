@@ -2,12 +2,16 @@
 
 #include <inttypes.h>
 
+// `free` must not have its address taken. In a program that is not position-independent, that
+// address leads through the program's own import, which heap_blocks.c turns back to warplab.
+static void free_dossier(void *dossier) { free(dossier); }
+
 Dossier *dossier_of(HostChecks *checks, Region *region) {
   if (!region || !region->number || region->kind == REGION_HEAP) return NULL;
   Dossier *dossier = side_table_get(&checks->dossiers, region);
   if (dossier) return dossier;
   if (!checks->dossiers.free_entry) side_table_attach(&checks->dossiers, checks->memory);
-  checks->dossiers.free_entry = free;
+  checks->dossiers.free_entry = free_dossier;
   dossier = alloc_zeroed(1, sizeof *dossier);
   dossier->region = region;
   return side_table_offer(&checks->dossiers, region, dossier);
