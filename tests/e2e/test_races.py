@@ -35,7 +35,12 @@ def test_idioms_pass_and_their_wrong_neighbours_do_not(warplab, workers, tier):
 def test_a_report_is_the_same_on_any_schedule(warplab):
     reports = [
         warplab.run(
-            FOLDER / "examples.cu", "--seed", seed, "--threads", workers, env={"WARPLAB_COMPILE": tier}
+            FOLDER / "examples.cu",
+            "--seed",
+            seed,
+            "--threads",
+            workers,
+            env={"WARPLAB_COMPILE": tier},
         ).findings()
         for seed, (workers, tier) in enumerate(SCHEDULES * 3)
     ]
