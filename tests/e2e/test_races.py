@@ -29,6 +29,7 @@ def test_idioms_pass_and_their_wrong_neighbours_do_not(warplab, workers, tier):
         assert "right after taking the lock" in found[f"lock_lacks_{case}"]["help"]
     assert "after the read or atomic that sees" in found["flag_lacks_its_second_fence"]["help"]
     assert "go by the old value" in found["claim_ignores_who_won"]["help"]
+    assert "atomicCAS(lock" in found["lock_is_tested_and_then_set"]["help"]
     assert "atomicAdd" in found["volatile_increment"]["help"]
 
 

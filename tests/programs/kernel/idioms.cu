@@ -93,6 +93,11 @@ CASE(peek_while_probing) {
   }
 }
 
+CASE(distances_are_relaxed) {
+  int from = ID % 50, to = ID * 7 % 50, distance = v[from] - 1;
+  if (distance < v[to]) atomicMin((int *)v + to, distance);
+}
+
 CASE(claim_ignores_who_won) {
   int vertex = ID * 7 % 40;
   if (x[vertex]) return; // BUG: race
@@ -335,6 +340,32 @@ CASE(ticket_lock) {
   *out += 1;
   __threadfence();
   *v += 1;
+}
+
+CASE(lock_is_tested_and_then_set) {
+  if (T) return;
+  while (*v) continue; // BUG: race
+  *v = 1;
+  __threadfence();
+  *out += 1;
+  __threadfence();
+  *v = 0;
+}
+
+CASE(barrier_counts_its_rounds) {
+  for (int round = 0; round < n && T == 0; round++) {
+    out[round % 2 * 4 + B] = round;
+    int passed = *v;
+    __threadfence();
+    if (atomicAdd(x, 1) == gridDim.x - 1) {
+      *x = 0;
+      __threadfence();
+      *v = passed + 1;
+    }
+    while (*v == passed) continue;
+    __threadfence();
+    out[8 + B] = out[round % 2 * 4 + (B ^ 1)];
+  }
 }
 
 struct Account {

@@ -113,8 +113,11 @@ static void note_access(const Fates *fates, const Step *read, const Step *access
   } else if (access->op == OP_ATOMIC && how->atomic_op == ATOMIC_CAS) {
     fate->is_guess |= is_back && value == access->in[ACCESS_DATA] && access->out_count;
     fate->is_result |= is_back;
-  } else if (access->op != OP_ATOMIC ||
-             (how->atomic_op != ATOMIC_MIN && how->atomic_op != ATOMIC_MAX)) {
+    fate->is_candidate = true;
+  } else if (access->op == OP_ATOMIC &&
+             (how->atomic_op == ATOMIC_MIN || how->atomic_op == ATOMIC_MAX)) {
+    fate->is_candidate = true;
+  } else {
     fate->is_written_back |= is_back;
     bool *which = how->window == SHARED_WINDOW  ? &fate->is_staged
                   : how->window == LOCAL_WINDOW ? &fate->is_handed_on

@@ -35,6 +35,7 @@ typedef struct {
   bool is_handed_on;    // it is stored on the stack, as by a function that returns it
   bool is_written_back; // to where it came from, and not by a minimum, a maximum or a swap
   bool is_guess;        // a swap at its address expects it, and its result is used
+  bool is_candidate;    // for an atomic minimum, maximum or swap
   bool meets_constant;  // it is compared with one
 } Fate;
 

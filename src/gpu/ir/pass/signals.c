@@ -4,7 +4,7 @@
 //   guess    a compare-and-swap at its address expects it, and so verifies it
 //   peek     it only decides whether an atomic at its address is worth making
 //   poll     it is volatile, and decides whether its loop goes on
-//   flag     it is volatile and not shared, and only decides branches
+//   flag     it is volatile and not shared, and only decides branches or an atomic minimum
 //   signal   a volatile store in a kernel that has something to listen for it
 #include "gpu/ir/analysis/affine.h"
 #include "gpu/ir/analysis/control_flow.h"
@@ -12,15 +12,23 @@
 #include "gpu/ir/pass/passes.h"
 #include "gpu/ir/windows.h"
 
+// Those at one address.
+typedef struct {
+  bool has_atomic;
+  unsigned store_count;
+  PlacedStep stores[2]; // the first
+} Writes;
+
 typedef struct {
   const Graph *graph;
   Fates fates;
   Variation *varies;
-  Map updated;        // the prints of the atomics' addresses
+  Map writes;         // Writes, by the print of their address
   Map polled;         // from a print, or a place in the source, to 1 + the first run that polls it
   uint32_t *barriers; // by run: how many runs before it end in a barrier of the whole block
   uint32_t *fences;   // the same for fences
-  bool listens[2];    // by is_shared: something may be waiting for a store there
+  unsigned awaited_words; // that a loop polls, or that an atomic gives a result from
+  bool listens[2];        // by is_shared: something may be waiting for a store there
 } Survey;
 
 static bool is_shared(const Step *step) { return step->detail.access.window == SHARED_WINDOW; }
@@ -28,6 +36,12 @@ static bool is_volatile(const Step *step) { return step->site.order == ORDER_VOL
 
 static uint32_t print_of(const Survey *survey, const Step *step) {
   return spot_of_access(&survey->fates, step).print;
+}
+
+static Writes writes_at(const Survey *survey, const Step *step) {
+  uint32_t print = print_of(survey, step);
+  const Writes *writes = map_get(&survey->writes, &print, sizeof print);
+  return writes ? *writes : (Writes){0};
 }
 
 static bool is_same_for_all(const Survey *survey, Value value) {
@@ -139,16 +153,28 @@ static void note_poll(Survey *survey, const void *key, size_t bytes, uint32_t ru
   if (!*first) *first = (void *)((uintptr_t)run + 1);
 }
 
+static void note_write(Survey *survey, PlacedStep write, uint32_t print) {
+  Writes **slot = (Writes **)map_slot(&survey->writes, &print, sizeof print);
+  if (!*slot) *slot = ARENA_NEW(&survey->writes.keys, Writes, 1);
+  Writes *all = *slot;
+  all->has_atomic |= write.step->op == OP_ATOMIC;
+  if (write.step->op == OP_STORE && all->store_count++ < COUNT_OF(all->stores))
+    all->stores[all->store_count - 1] = write;
+}
+
 static void find_polls(Survey *survey) {
   VEC_FOR_EACH (read, &survey->fates.steps) {
     const Step *step = read->step;
     if (!op_is_access(step->op)) continue;
     uint32_t print = print_of(survey, step);
-    if (step->op == OP_ATOMIC) *map_slot(&survey->updated, &print, sizeof print) = survey;
+    if (step->op != OP_LOAD) note_write(survey, *read, print);
     if (step->site.order == ORDER_WEAK || !step->out_count) continue;
     survey->listens[is_shared(step)] |= !is_volatile(step);
     Fate fate = fate_of_read(&survey->fates, step);
-    if (!is_poll(survey, *read, &fate) || loses_updates(survey, *read, &fate)) continue;
+    bool polls = is_poll(survey, *read, &fate) && !loses_updates(survey, *read, &fate);
+    survey->awaited_words +=
+        (polls || step->op == OP_ATOMIC) && !map_get(&survey->polled, &print, sizeof print);
+    if (!polls) continue;
     uint32_t place[] = {step->site.where.line, step->site.where.column};
     note_poll(survey, &print, sizeof print, read->run);
     if (place[0] && is_volatile(step)) note_poll(survey, place, sizeof place, read->run);
@@ -157,13 +183,27 @@ static void find_polls(Survey *survey) {
   }
 }
 
+// As in `while (*lock); *lock = 1; ...; *lock = 0;`, where two threads can both find it free.
+static bool tests_and_then_sets(const Survey *survey, PlacedStep read) {
+  const Graph *graph = survey->graph;
+  Writes writes = writes_at(survey, read.step);
+  const PlacedStep *stores = writes.stores;
+  return !writes.has_atomic && writes.store_count == 2 && stores[0].run > read.run &&
+         run_dominates(graph, read.run, stores[0].run) &&
+         run_dominates(graph, stores[0].run, stores[1].run) &&
+         graph_is_constant(graph, stores[0].step->in[ACCESS_DATA]) &&
+         graph_equals(graph, stores[1].step->in[ACCESS_DATA], 0);
+}
+
 // A poll, or a copy that the compiler made of one, or another look at the word that one polls. A
-// thread may update that word once its turn has come, as in a ticket lock, and not before.
+// thread may update that word once its turn has come: after the poll, as in a ticket lock, or when
+// some other word says so, as for the last to reach a barrier.
 static bool is_at_poll(const Survey *survey, PlacedStep read, const Fate *fate) {
   uint32_t print = print_of(survey, read.step);
   uint32_t place[] = {read.step->site.where.line, read.step->site.where.column};
   uintptr_t first = (uintptr_t)map_get(&survey->polled, &print, sizeof print);
   if (!fate->is_written_back) return first || map_get(&survey->polled, place, sizeof place);
+  if (first && survey->awaited_words > 1) return true;
   if (!first || first > read.run + 1) return false;
   uint32_t loop = graph_run(survey->graph, (uint32_t)first - 1)->loop;
   return !loop_contains(&survey->graph->loops.items[loop], read.run) ||
@@ -181,13 +221,14 @@ static bool is_flag(const Survey *survey, PlacedStep read, const Fate *fate) {
   if (fate->is_handed_on) return graph_run(survey->graph, read.run)->function != 0;
   bool is_one_word = is_same_for_all(survey, step->in[ACCESS_INDEX]) &&
                      is_same_for_all(survey, step->in[ACCESS_BASE]);
-  return is_one_word || (!fate->is_staged && (fate->meets_constant || !fate->decision_count));
+  return is_one_word || (!fate->is_staged &&
+                         (fate->meets_constant || fate->is_candidate || !fate->decision_count));
 }
 
 static bool load_is_atomic(Survey *survey, PlacedStep read) {
   const Step *step = read.step;
-  uint32_t print = print_of(survey, step);
-  if (!is_volatile(step) && !map_get(&survey->updated, &print, sizeof print)) return false;
+  if (is_volatile(step) ? tests_and_then_sets(survey, read) : !writes_at(survey, step).has_atomic)
+    return false;
   Fate fate = fate_of_read(&survey->fates, step);
   if (fate.is_guess || (is_volatile(step) && is_at_poll(survey, read, &fate))) return true;
   if (fate.is_result || fate.is_written_back) return false;
@@ -250,6 +291,6 @@ void find_signals(Graph *graph) {
   free(survey.varies);
   free(survey.barriers);
   free(survey.fences);
-  map_free(&survey.updated);
+  map_free(&survey.writes);
   map_free(&survey.polled);
 }

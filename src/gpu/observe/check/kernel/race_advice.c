@@ -32,8 +32,11 @@ static const char *help_with_atomics(const Inspection *inspection, const Race *r
   if (first->is_atomic && second->is_atomic)
     return "an atomic whose name ends in `_block` is atomic only within its block: use the plain "
            "one";
-  if (second->access != ACCESS_ATOMIC) return NULL;
   const SiteFacts *facts = facts_of(inspection)->sites;
+  if (facts[first - inspection->kernel->sites].spins && !first->is_atomic)
+    return "two threads can both see the lock free before either sets it: test and set it in one "
+           "step, with `while (atomicCAS(lock, 0, 1))`, and release it with `atomicExch`";
+  if (second->access != ACCESS_ATOMIC) return NULL;
   if (first->access == ACCESS_STORE && first > second &&
       facts[second - inspection->kernel->sites].takes_lock)
     return "release the lock with `__threadfence()` and then `atomicExch`, not with a plain store";

@@ -99,6 +99,12 @@ static void find_locked_accesses(const Graph *graph, SiteFacts *sites) {
   }
 }
 
+static bool only_waits(const Graph *graph, const Run *run) {
+  enum { MOST_STEPS = 3 }; // a load, a test and a branch
+  uint32_t own = (uint32_t)(run - graph->runs.items);
+  return run->steps.count <= MOST_STEPS && (run->taken == own || run->next == own);
+}
+
 static void sum_up(RaceFacts *facts, const Step *step) {
   const Site *site = &step->site;
   if (site->order != ORDER_WEAK && site->scope == SCOPE_BLOCK && !site_splits_barrier(site))
@@ -123,6 +129,7 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
     VEC_FOR_EACH (step, &run->steps) {
       if (step->op == OP_STORE) find_write_back(run, step, facts->sites);
       if (step->op == OP_ATOMIC) describe_atomic(graph, run, step, &facts->sites[step->number]);
+      facts->sites[step->number].spins = step->op == OP_LOAD && only_waits(graph, run);
       sum_up(facts, step);
       if (!step->site.is_atomic || step->site.scope == SCOPE_BLOCK)
         facts->plain_roots |= roots_of_step(&kernel->roots, step);

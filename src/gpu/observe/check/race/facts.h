@@ -8,6 +8,7 @@ typedef struct {
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
   bool is_swap, takes_lock;
+  bool spins;         // it is a load in a loop of one short run
   bool is_under_lock; // it lies between the taking of one and a release
   bool draws_count;   // it is an atomic that adds, increments or decrements, for its result
   // It does so once, as to find the last block. Each thread has fenced its own accesses by then,
