@@ -20,13 +20,18 @@ static bool is_in_library(SourceLoc where) {
   return where.file && (strstr(where.file, "/cccl/thrust/") || strstr(where.file, "/cccl/cub/"));
 }
 
-// CUB's kernels hand data on through plain memory, in ways that rest on how a card behaves. A
-// kernel of Thrust's that waits for nothing races in global memory only on the ranges that it was
-// given.
-static bool is_librarys_own(const Inspection *inspection, const Race *race) {
+static bool is_all_in_library(const Inspection *inspection, const Race *race) {
   return is_in_library(end_site(inspection, race, true)->where) &&
-         is_in_library(end_site(inspection, race, false)->where) &&
-         (inspection->kernel->polls || race->region.kind == REGION_SHARED);
+         is_in_library(end_site(inspection, race, false)->where);
+}
+
+// CUB's kernels hand data on through plain memory, in ways that rest on how a card behaves. But one
+// that takes each element by itself can race in global memory only on the ranges that it was given.
+static bool is_librarys_own(const Inspection *inspection, const Race *race) {
+  const char *name = inspection->kernel->name;
+  return is_all_in_library(inspection, race) &&
+         (race->region.kind == REGION_SHARED ||
+          !(strstr(name, "::detail::transform::") || strstr(name, "::detail::for_each::")));
 }
 
 // Whether two stores race depends on their values, which a race can change, so a pair with a read
@@ -83,7 +88,7 @@ static void report(Inspection *inspection, const Race *race) {
   if (race->region.kind == REGION_SHARED && race_watch_skipped_blocks(inspection->race_watch))
     add_note(&finding, "after this race in the first block, the other blocks' shared memory was "
                        "not checked for races");
-  finding.help = race_help(inspection, race, (RacingSites){first, second});
+  finding.help = is_all_in_library(inspection, race) ? "the algorithm works on all elements at once: give it an output that does not overlap its input, and a map that names each place once" : race_help(inspection, race, (RacingSites){first, second});
   channel_finding(&finding);
 }
 

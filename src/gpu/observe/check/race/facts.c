@@ -112,7 +112,7 @@ static void sum_up(RaceFacts *facts, const Step *step) {
   facts->has_signals |= site_is_signal(site);
   facts->draws_counts |= facts->sites[step->number].draws_count;
   facts->fences[site->scope] += site->unit == UNIT_FENCE;
-  facts->listens |= site->is_atomic && step->out_count;
+  facts->listens |= site->is_atomic && step->out_count && !step->detail.access.window;
   facts->raises_flag |= site->is_atomic && step->op == OP_STORE && site->order == ORDER_VOLATILE;
   facts->splits_barrier |=
       site_splits_barrier(site) ||

@@ -26,7 +26,7 @@ typedef struct {
   bool draws_counts;
   // For advice:
   unsigned fences[2]; // by MemoryScope
-  bool listens;       // to a flag, or to the result of an atomic
+  bool listens;       // to a flag, or to the result of an atomic, that may be in global memory
   bool raises_flag;   // with a volatile store
   bool splits_barrier;
 } RaceFacts;
