@@ -15,6 +15,8 @@ def test_thrust_and_cub_agree_with_the_cxx_library(warplab):
     (finding,) = warplab.run(source, args=["bug"]).findings()
     place = finding["locations"][0]
     assert (place["file"], [place["line"]]) == (str(source), marked_lines(source, "// BUG"))
+    (race,) = warplab.run(source, args=["scatter", "twice"]).findings()
+    assert "names each place once" in race["help"]
 
 
 @pytest.mark.parametrize(

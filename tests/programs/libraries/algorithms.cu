@@ -7,6 +7,8 @@
 #include <numeric>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
+#include <thrust/scatter.h>
+#include <thrust/sequence.h>
 #include <thrust/transform_reduce.h>
 #include <vector>
 
@@ -131,6 +133,12 @@ __global__ void load_past_the_end(int *numbers) {
 }
 
 int main(int argc, char **) {
+  if (argc > 2) {
+    thrust::device_vector<int> values(1000), places(1000, 3), out(1000);
+    thrust::sequence(values.begin(), values.end());
+    thrust::scatter(values.begin(), values.end(), places.begin(), out.begin());
+    return 0;
+  }
   if (argc > 1) {
     thrust::device_vector<int> few(63);
     load_past_the_end<<<1, 32>>>(few.data().get());

@@ -1,10 +1,12 @@
 // Random small kernels, with and without synchronization. The race checker's verdict must equal
 // that of a plain detector: a vector clock per thread, and every access compared with every other.
+// Without signals, its report must also be the same on any schedule.
 #include "unit.h"
 
 #include <stdio.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "base/vec.h"
 #include "channel/channel.h"
 #include "gpu/observe/check/kernel_check.h"
@@ -290,10 +292,15 @@ static const Observer REFERENCE = {.begin_launch = begin_launch,
 
 // The checker's findings arrive here instead of in a report.
 static unsigned races_found, races_unconfirmed;
+static uint64_t examples; // a hash of their words
 
 void channel_finding(const Finding *finding) {
   if (finding->kind != FINDING_RACE) return;
   races_found++;
+  for (int i = 0; i < 2; i++) {
+    const char *label = finding->locations[i].label;
+    examples = hash_bytes(examples + finding->locations[i].source.line, label, strlen(label));
+  }
   races_unconfirmed +=
       !plain.races[finding->locations[0].source.line][finding->locations[1].source.line];
 }
@@ -320,7 +327,7 @@ static void run_checked(const Draft *draft, unsigned workers) {
   assert_string_equal(diag.message, "");
   if (workers == 1) launch.observers[launch.observer_count++] = &REFERENCE;
   kernel_checks_attach(checks, &launch, NULL);
-  races_found = races_unconfirmed = 0;
+  examples = races_found = races_unconfirmed = 0;
   assert_int_equal(launch_run(&launch).status, LAUNCH_DONE);
   image_destroy(image);
   kernel_checks_destroy(checks);
@@ -334,8 +341,11 @@ TEST(the_verdict_is_the_plain_detectors) {
   for (unsigned seed = 0; seed < KERNELS; seed++) {
     random_state = seed;
     Draft draft = draft_kernel();
-    for (unsigned workers = 1; workers <= (draft.signals ? 1U : 2U); workers++) {
+    for (unsigned workers = 1; workers <= (draft.signals ? 1U : 3U); workers++) {
+      uint64_t earlier = examples;
       run_checked(&draft, workers);
+      if (workers > 1 && examples != earlier)
+        fail_msg("seed %u names other threads:\n%s", seed, draft.ptx.bytes);
       if ((races_found > 0) == plain.has_race && !races_unconfirmed) continue;
       fputs(draft.ptx.bytes, stderr);
       fail_msg("seed %u, %u x %u threads: %u races (%u unconfirmed), expected %s", seed,

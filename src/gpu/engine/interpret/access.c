@@ -133,11 +133,17 @@ static unsigned aim(Warp *w, const Insn *in, Region *region) {
   Block *block = w->block;
   Target *target = &block->targets[in->shortcuts.target];
   if (target->region == region) return target->watchers;
+  if (target->ordered_region == region) return target->ordered_watchers;
   unsigned watchers = watchers_of(block, in->site, region);
   if (region->kind < REGION_SHARED) launch_announce_reach(block->grid->launch, in->site, region);
   if (region->kind == REGION_HEAP) return watchers; // another thread may free it at any time
   if (region->kind < REGION_SHARED) worker_may_fill(block->worker, region);
-  if (!needs_ordering(w, in, region)) *target = (Target){region, watchers, PATTERN_SCATTERED};
+  if (needs_ordering(w, in, region)) {
+    target->ordered_region = region;
+    target->ordered_watchers = watchers;
+  } else {
+    *target = (Target){region, watchers, .pattern = PATTERN_SCATTERED};
+  }
   return watchers;
 }
 
@@ -166,19 +172,23 @@ static void store_lane(Warp *w, const Insn *in, Region *region, uint64_t at, uns
 
 // Workers that do little but signal cannot run side by side anyway. Handing the lock back and forth
 // would cost more than all their work, so one that keeps finding it taken stays away for a while.
-static void take_turn(pthread_mutex_t *lock) {
-  enum { PAUSE_NS = 100000 };
-  while (pthread_mutex_trylock(lock)) nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+static void take_turn(pthread_mutex_t *lock, Target *target) {
+  enum { PAUSE_NS = 200000 };
+  bool stays_away = target->had_to_wait;
+  if (!(target->had_to_wait = pthread_mutex_trylock(lock))) return;
+  if (stays_away) nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+  pthread_mutex_lock(lock);
 }
 
 static void perform(Warp *w, const Insn *in, Access *access) {
   Region *region = access->region;
   Grid *grid = w->block->grid;
+  Target *target = &w->block->targets[in->shortcuts.target];
   unsigned watchers = aim(w, in, region);
   // The first atomic on unwritten memory changes its bytes and its marks as one.
-  bool locks = needs_ordering(w, in, region) ||
+  bool locks = target->ordered_region == region || needs_ordering(w, in, region) ||
                (in->op == OP_ATOMIC && region->marks && region->kind < REGION_SHARED);
-  if (locks) take_turn(&grid->ordering);
+  if (locks) take_turn(&grid->ordering, target);
   bool is_defined = admit(w, in, access, watchers, true);
   FOR_EACH_LANE (lane, access->actor.lanes) {
     uint64_t at = access->offsets[lane];
@@ -196,14 +206,14 @@ static void perform(Warp *w, const Insn *in, Access *access) {
 
 const Insn *access_slowly(Warp *w, const Insn *in) {
   uint64_t offsets[WARP_SIZE];
-  Region *regions[WARP_SIZE], *last = NULL;
+  Region *regions[WARP_SIZE], *last = w->block->targets[in->shortcuts.target].ordered_region;
   uint32_t bytes = site_of(w, in)->bytes;
   uint64_t base = reg(w, in->in[ACCESS_BASE])->u64[0];
   LaneMask valid = 0;
   FOR_EACH_LANE (lane, w->active) {
     uint64_t address = access_address(&in->detail.access, base, access_index(w, in, lane));
     offsets[lane] = last ? address - last->address : 0;
-    bool same = last && last->kind != REGION_LOCAL && address % bytes == 0 &&
+    bool same = last && last->kind != REGION_LOCAL && !(address & (bytes - 1)) &&
                 offsets[lane] <= last->size - bytes;
     regions[lane] = same ? last : access_resolve(w, in, lane, address, bytes, &offsets[lane]);
     if (!regions[lane]) continue;

@@ -100,6 +100,10 @@ typedef struct {
   Region *region;
   unsigned watchers;
   Pattern pattern; // the one that is likely to fit next
+  // The same for an access that takes the grid's lock on ordering, and so no fast handler:
+  Region *ordered_region;
+  unsigned ordered_watchers;
+  bool had_to_wait; // for that lock, last time
 } Target;
 
 typedef struct {

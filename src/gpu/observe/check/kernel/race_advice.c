@@ -111,7 +111,8 @@ const char *race_help(Inspection *inspection, const Race *race, RacingSites site
   if (sites.first->access == ACCESS_STORE && sites.first == sites.second)
     return "give each thread an element of its own: check that the index uses every one of "
            "`threadIdx` and `blockIdx` that varies, or let only one thread write";
-  if (facts_of(inspection)->splits_barrier && (race->distance != BETWEEN_BLOCKS || inspection->launch->is_cooperative))
+  if (facts_of(inspection)->splits_barrier &&
+      (race->distance != BETWEEN_BLOCKS || inspection->launch->is_cooperative))
     return "a split barrier orders only what comes before its arrival, and only before what comes "
            "after its wait: move the first access before the one, and the second after the other";
   return race->distance == BETWEEN_BLOCKS ? help_between_blocks(inspection)

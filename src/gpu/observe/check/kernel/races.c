@@ -88,7 +88,10 @@ static void report(Inspection *inspection, const Race *race) {
   if (race->region.kind == REGION_SHARED && race_watch_skipped_blocks(inspection->race_watch))
     add_note(&finding, "after this race in the first block, the other blocks' shared memory was "
                        "not checked for races");
-  finding.help = is_all_in_library(inspection, race) ? "the algorithm works on all elements at once: give it an output that does not overlap its input, and a map that names each place once" : race_help(inspection, race, (RacingSites){first, second});
+  finding.help = is_all_in_library(inspection, race)
+                     ? "the algorithm works on all elements at once: give it an output that does "
+                       "not overlap its input, and a map that names each place once"
+                     : race_help(inspection, race, (RacingSites){first, second});
   channel_finding(&finding);
 }
 

@@ -1,6 +1,5 @@
 // The inside of a History: knowledge.c builds the graph, and search.c answers questions about it.
 #pragma once
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/map.h"
@@ -67,7 +66,7 @@ typedef struct WarpPast {
 } WarpPast;
 
 struct History {
-  pthread_mutex_t lock;
+  _Atomic bool is_locked;
   _Atomic bool is_full;
   Arena arena;
   VEC(Node *) chunks; // a ring of WINDOW_NODES

@@ -1,12 +1,10 @@
+#include <sched.h>
+
 #include "gpu/observe/check/race/history.h"
 
 enum { MOST_WARPS = 1 << 22, MOST_CARRIERS = 1 << 23 };
 
-History *history_create(void) {
-  History *history = alloc_zeroed(1, sizeof *history);
-  history->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-  return history;
-}
+History *history_create(void) { return alloc_zeroed(1, sizeof(History)); }
 
 void history_destroy(History *history) {
   VEC_FOR_EACH (block, &history->blocks) {
@@ -26,8 +24,15 @@ void history_destroy(History *history) {
 }
 
 bool history_is_full(const History *history) { return history->is_full; }
-void history_lock(History *history) { pthread_mutex_lock(&history->lock); }
-void history_unlock(History *history) { pthread_mutex_unlock(&history->lock); }
+
+// It is taken several times for each signal, and seldom held for long.
+void history_lock(History *history) {
+  while (atomic_exchange_explicit(&history->is_locked, true, memory_order_acquire)) sched_yield();
+}
+
+void history_unlock(History *history) {
+  atomic_store_explicit(&history->is_locked, false, memory_order_release);
+}
 
 BlockPast *history_block(History *history, uint32_t number) {
   size_t page = number / PAGE_BLOCKS;
