@@ -64,9 +64,19 @@ void code_store_destroy(CodeStore *store) {
   free(store);
 }
 
+// It puts a key into the first free slot of a table, and so waits for no other block.
+static bool probes(const Kernel *kernel, const Step *step) {
+  return step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_CAS &&
+         kernel->varies[step->in[ACCESS_INDEX]] & VARIES_BY_PATH &&
+         !kernel->varies[step->in[ACCESS_DATA]] &&
+         !is_uniform(kernel->varies[step->in[ACCESS_DATA + 1]]);
+}
+
 static void survey_step(KernelVersion *version, const Run *run, const Step *step) {
   uint64_t roots = roots_of_step(&version->kernel->roots, step);
-  version->polls_in_loop |= step->polls && (run->loop != NO_LOOP || run->function);
+  bool polls_in_loop = step->polls && (run->loop != NO_LOOP || run->function);
+  version->polls_in_loop |= polls_in_loop;
+  version->may_wait |= polls_in_loop && !probes(version->kernel, step);
   version->has_global_atomics |= step->op == OP_ATOMIC && roots;
   if (step->op != OP_STORE) version->read_roots |= roots;
   if (step->op != OP_ATOMIC || step->out_count || step->detail.access.atomic_op == ATOMIC_CAS)

@@ -45,7 +45,8 @@ typedef struct KernelVersion {
   double block_steps;      // a guess, at its first launch
   VEC(uint64_t) troubled;  // blocks that felled a pass, and are interpreted first
   unsigned setbacks, rest; // after a setback, so many launches are interpreted
-  bool polls_in_loop;      // so a block may wait for another
+  bool polls_in_loop;
+  bool may_wait; // in such a loop, for a block that has not begun
   bool has_global_atomics;
   uint64_t read_roots, observed_roots; // the second: of all but atomics that can be deferred
   _Atomic unsigned needs;

@@ -47,11 +47,22 @@ static void put_ahead(BlockQueue *queue, uint64_t block) {
   queue->has_run[block] = true;
 }
 
+// The sampled blocks before this one are interpreted ahead of the pass, and the rest after it.
+// Where blocks see each other's progress, as in filling a table, a sample at either end would
+// mislead.
+static uint64_t end_of_early_sample(const Grid *grid, const CompiledPass *pass) {
+  if (!pass->has_sample) return 0;
+  if (pass->is_screened) return grid->queue.end;
+  return kernel_info(grid->launch->kernel)->polls && !pass->version->may_wait
+             ? grid->block_count / 2
+             : 0;
+}
+
 // Interprets the blocks that cannot follow the pass. False if they cannot go first either.
 static bool interpret_ahead(Grid *grid, const CompiledPass *pass, PassRunner *run_pass) {
   BlockQueue *queue = &grid->queue;
-  bool may_wait = pass->version->polls_in_loop;
-  for (uint64_t block = queue->first; pass->is_screened && pass->has_sample && block < queue->end;
+  bool may_wait = pass->version->may_wait;
+  for (uint64_t block = queue->first, early = end_of_early_sample(grid, pass); block < early;
        block++) {
     if (!block_is_sampled(grid->launch, block)) continue;
     if (may_wait) return false;
@@ -73,7 +84,7 @@ static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pas
   CompiledPass pass;
   pass_begin(&pass, grid, version);
   *has_screened |= pass.is_screened;
-  if ((pass.is_screened || version->troubled.count) && !interpret_ahead(grid, &pass, run_pass))
+  if ((pass.has_sample || version->troubled.count) && !interpret_ahead(grid, &pass, run_pass))
     return false;
   grid->compiled = &pass;
   if (has_work(grid)) run_pass(grid);
