@@ -16,7 +16,9 @@ from statistics import geometric_mean
 ROOT = Path(__file__).resolve().parents[1]
 TIMING = ROOT / "tests/oracle/timing"
 # How often each case is run: the second time finds the cache as the card's median run did.
-PROGRAMS = {"event_times": 1, "parts": 2, "held_out": 2}
+PROGRAMS = {"event_times": 1} | dict.fromkeys(
+    ["parts", "chunks", "exercises", "unseen", "held_out", "later"], 2
+)
 
 Times = dict[tuple[str, str], float]
 
@@ -32,7 +34,7 @@ def parse(text: str) -> Times:
 def compare(name: str, card: Times, model: Times, verbose: bool) -> bool:
     errors = {case: max(ms / card[case], card[case] / max(ms, 1e-4)) for case, ms in model.items()}
     for case, error in errors.items():
-        if verbose or error > 2:
+        if verbose or error > 1.5:
             times = f"card {card[case]:9.4f} ms, model {model[case]:9.4f} ms"
             print(f"  {' '.join(case):44} {times} {model[case] / card[case]:5.2f}x")
     pairs = [
@@ -44,8 +46,9 @@ def compare(name: str, card: Times, model: Times, verbose: bool) -> bool:
     for slow, fast in wrong:
         print(f"  wrong order in {slow[0]}: {slow[1]} is slower than {fast[1]} on the card")
     close = sum(error <= 2 for error in errors.values())
+    closer = sum(error <= 1.5 for error in errors.values())
     print(
-        f"{name}: {close} of {len(errors)} within 2x, mean error "
+        f"{name}: {closer} of {len(errors)} within 1.5x and {close} within 2x, mean error "
         f"{geometric_mean(errors.values()):.2f}x, worst {max(errors.values()):.1f}x; "
         f"{len(pairs) - len(wrong)} of {len(pairs)} pairs in order"
     )

@@ -1,17 +1,16 @@
 """A card's limits apply: registers, the stack, the places of shared variables, fast functions."""
 
-import csv
 import re
+import sys
 
 import pytest
 
-from harness import NEWEST_CLANG, ORACLE, PROGRAMS, marked_lines
+from harness import NEWEST_CLANG, PROGRAMS, ROOT, WARPLAB, marked_lines
 
 CARD = PROGRAMS / "limits/card.cu"
 ON_CARD = dict(
     line.split(": ", 1) for line in CARD.with_suffix(".expected").read_text().splitlines()
 )
-USAGE = re.compile(r"entry function '(\w+)'.*?Used (\d+) registers", re.DOTALL)
 TIERS = ["never", "always"]
 
 
@@ -92,21 +91,35 @@ def test_the_flags_of_nvcc_change_what_they_change_on_a_card(warplab):
 
 
 def test_registers_are_near_those_of_ptxas_and_the_same_without_checks(warplab):
-    with (ORACLE / "resources/registers.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if re.search("unseen|later|held_", row["file"])]
-    checked, plain = {}, {}
-    for name in {row["file"] for row in rows}:
-        for found, flags in (
-            (checked, ["-c", "-Xptxas", "-v"]),
-            (plain, ["-ptx", "--resource-usage"]),
-        ):
-            text = build_with_nvcc(warplab, *flags, ORACLE.parents[1] / name, "-o", "product")
-            assert "estimate" in text
-            found.update({(name, kernel): int(count) for kernel, count in USAGE.findall(text)})
-    errors = [
-        (abs(checked[r["file"], r["kernel"]] - int(r["registers"])), int(r["registers"]))
-        for r in rows
-    ]
-    assert len(errors) >= 100
-    assert sum(error <= max(8, true / 4) for error, true in errors) >= 0.8 * len(errors)
-    assert checked == plain
+    script = [sys.executable, ROOT / "bench/registers.py", "--warplab", WARPLAB]
+    result = warplab.start(*script, "--files", r"/(held_out|unseen|later)\.cu")
+    assert result.returncode == 0, result.stdout + result.stderr
+    _, total, same = map(int, re.findall(r"\d+", result.stdout.splitlines()[-1]))
+    assert same == total >= 100, result.stdout
+
+
+@pytest.mark.parametrize(
+    "flags", ["-Xptxas -v", "--ptxas-options=-v", "--resource-usage", "-Xptxas -O3,-v"]
+)
+def test_nvcc_prints_the_estimate_within_the_kernels_bounds(warplab, flags):
+    text = build_with_nvcc(warplab, CARD, "-c", *flags.split())
+    used = dict(re.findall(r"for _Z\d+(\w+_powers).*\n.*\n.*Used (\d+) .*estimate", text))
+    assert used == {"bounded_powers": "64", "capped_powers": "64"}
+
+
+def test_a_bad_number_of_registers_is_refused(warplab):
+    result = warplab("exec", "--", "nvcc", CARD, "-maxrregcount=many")
+    assert result.returncode == 1
+    assert "a number of registers" in result.stderr
+
+
+@pytest.mark.parametrize(("device", "threads"), [("h200", 2048), ("b200", 2048), ("rtx5090", 1536)])
+def test_the_newest_cards_run_kernels(warplab, device, threads):
+    assert run_case(warplab, "aligned_tiles", "--device", device) == ("cudaSuccess", [])
+    fit = warplab("occupancy", "--device", device, "--threads", 256, "--registers", 32)
+    assert f"{threads // 256} blocks" in fit.stdout
+
+
+def test_nvcc_lists_the_architectures_of_nvcc_13(warplab):
+    listed = warplab("exec", "--", "nvcc", "--list-gpu-code").stdout.split()
+    assert listed == [f"sm_{n}" for n in (75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121)]

@@ -6,6 +6,7 @@
 
 #include "base/pattern.h"
 #include "gpu/ir/analysis/live.h"
+#include "gpu/ir/analysis/unrolling.h"
 #include "gpu/ir/windows.h"
 
 // A card keeps much of what a warp agrees on in registers of the warp's.
@@ -136,27 +137,6 @@ static float fullest(const Gauge *gauge) {
   return most;
 }
 
-static bool counts_by_constant(const Graph *code, const Run *head) {
-  VEC_FOR_EACH (phi, &head->phis) {
-    const Step *next = graph_step_of(code, phi->in[head->predecessor_count - 1]);
-    if (next && next->op == OP_add_u32 && graph_is_constant(code, next->in[1])) return true;
-    if (next && next->op == OP_add_u64 && graph_is_constant(code, next->in[1])) return true;
-  }
-  return false;
-}
-
-// Whether the stretch is all of a short loop whose trips can be counted beforehand.
-static bool will_be_unrolled(const Gauge *gauge, uint32_t first, uint32_t last) {
-  const Graph *code = gauge->code;
-  const Run *head = graph_run(code, first), *end = graph_run(code, last);
-  if (head->loop == NO_LOOP || code->loops.items[head->loop].head != first) return false;
-  uint32_t latch = code->loops.items[head->loop].latch;
-  bool only_returns = (end->next == latch || end->taken == latch) &&
-                      graph_run(code, latch)->steps.items->op == OP_JUMP;
-  return (last == latch || only_returns) && run_last_step(end)->op != OP_BARRIER &&
-         gauge->steps.count <= SHORT_LOOP_STEPS && counts_by_constant(code, head);
-}
-
 static Pressure measure_stretch(Gauge *gauge, uint32_t first) {
   const Graph *code = gauge->code;
   gauge->stretch = first + 1;
@@ -178,7 +158,8 @@ static Pressure measure_stretch(Gauge *gauge, uint32_t first) {
       pressure.kept += full_size(code, *value);
   }
   pressure.needed = fullest(gauge);
-  if (will_be_unrolled(gauge, first, last)) pressure.eager = 2 * (pressure.eager + 1);
+  if (gauge->steps.count <= SHORT_LOOP_STEPS && is_unrollable_loop(code, first, last))
+    pressure.eager = 2 * (pressure.eager + 1);
   return pressure;
 }
 

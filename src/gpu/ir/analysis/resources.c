@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "device/occupancy.h"
-#include "gpu/ir/analysis/arrays.h"
 #include "gpu/ir/analysis/edges.h"
 #include "gpu/ir/analysis/pressure.h"
 #include "gpu/ir/analysis/tail_calls.h"
+#include "gpu/ir/analysis/unrolling.h"
 #include "gpu/ir/pass/passes.h"
 
 enum {
@@ -66,6 +66,12 @@ static uint32_t *find_array_words(const Graph *graph) {
   return words;
 }
 
+// Before it spills, ptxas finds room for some of what is not unavoidable.
+static uint32_t spills_of(float needed, uint32_t unavoidable, uint32_t bound) {
+  float slack = fmaxf(0, needed - OVERHEAD - (float)unavoidable);
+  return (uint32_t)fmaxf(0, needed - (float)bound - fminf(slack / 2, (float)bound / 8));
+}
+
 static void count_registers(const Graph *graph, const Pressures *pressures, float kept_by_kernel,
                             Resources *resources) {
   uint32_t bound = bound_of(graph), *array_words = find_array_words(graph);
@@ -74,9 +80,10 @@ static void count_registers(const Graph *graph, const Pressures *pressures, floa
   for (uint32_t r = 0; r < graph->runs.count; r++) {
     Pressure demand = demand_of(graph, r, pressures->of_run[r], kept_by_kernel, array_words);
     most = fmaxf(most, with_early_loads(demand.needed, demand.eager));
-    if ((uint32_t)demand.needed <= bound) continue;
+    uint32_t spilled = spills_of(demand.needed, pressures->unavoidable, bound);
+    if (!spilled) continue;
     if (!spills) spills = ARENA_NEW(graph->lasting, uint16_t, graph->runs.count);
-    spills[r] = (uint16_t)smaller((uint32_t)demand.needed - bound, UINT16_MAX);
+    spills[r] = (uint16_t)smaller(spilled, UINT16_MAX);
     resources->spilled_registers = larger(resources->spilled_registers, spills[r]);
   }
   free(array_words);

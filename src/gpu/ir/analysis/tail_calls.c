@@ -1,6 +1,6 @@
 #include "gpu/ir/analysis/tail_calls.h"
 
-#include "gpu/ir/analysis/arrays.h"
+#include "gpu/ir/analysis/unrolling.h"
 
 static bool calls_itself(const Graph *graph, const Run *run) {
   const Step *call = run_last_step(run);

@@ -144,6 +144,10 @@ void footprint_finish(Footprint *footprint, RegionVolumes *uses) {
 // An H100 runs at its cache's speed with 32 MiB of its 50 in use, and at DRAM's with 64.
 static uint64_t capacity(const Device *device) { return (uint64_t)device->l2_bytes * 3 / 4; }
 
+double l2_spill_rate(const Device *device, double bytes) {
+  return bytes > (double)capacity(device) ? 1 - (double)capacity(device) / bytes : 0;
+}
+
 static uint64_t cached_bytes(const L2Contents *cache, uint64_t id) {
   VEC_FOR_EACH (region, &cache->regions) {
     if (region->id == id) return region->bytes;
@@ -170,11 +174,11 @@ static uint64_t used_bytes(const RegionVolume *use) {
   return larger(use->read_bytes, use->written_bytes);
 }
 
-static Traffic measure_traffic(const RegionVolumes *uses, const L2Contents *cache, uint64_t room) {
-  uint64_t touched = 0;
+static Traffic measure_traffic(const RegionVolumes *uses, const L2Contents *cache,
+                               const Device *device) {
+  uint64_t touched = 0, room = capacity(device);
   VEC_FOR_EACH (use, uses) touched += used_bytes(use);
-  Traffic traffic = {0};
-  if (touched > room) traffic.spill_rate = 1 - (double)room / (double)touched;
+  Traffic traffic = {.spill_rate = l2_spill_rate(device, (double)touched)};
   uint64_t all_read = 0;
   uint64_t all_missed = 0;
   VEC_FOR_EACH (region, uses) {
@@ -197,7 +201,7 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 Traffic l2_settle(L2Contents *cache, const Device *device, RegionVolumes *uses) {
-  Traffic traffic = measure_traffic(uses, cache, capacity(device));
+  Traffic traffic = measure_traffic(uses, cache, device);
   // Workers found the regions in any order, and estimates must repeat.
   if (uses->count) qsort(uses->items, uses->count, sizeof(RegionVolume), compare_ids);
   VEC_FOR_EACH (use, uses) make_latest(cache, device, use->id, used_bytes(use));

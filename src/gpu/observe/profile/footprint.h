@@ -68,6 +68,8 @@ typedef struct {
   double spill_rate; // the share of the footprint that does not fit in the cache
 } Traffic;
 
+// The share of so many bytes that does not fit in the cache.
+double l2_spill_rate(const Device *device, double bytes);
 // Accounts for a launch, and sorts its uses.
 Traffic l2_settle(L2Contents *cache, const Device *device, RegionVolumes *uses);
 // Accounts for one side of a copy or fill. Returns the bytes that go to or from DRAM.

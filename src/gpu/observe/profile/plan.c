@@ -1,10 +1,13 @@
 // Most PTX instructions are one instruction of the card. The table has those that become many.
 #include "gpu/observe/profile/plan.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "gpu/engine/kernel.h"
+#include "gpu/ir/analysis/unrolling.h"
+#include "gpu/observe/profile/folding.h"
 #include "gpu/observe/profile/overlap.h"
 
 typedef struct {
@@ -30,8 +33,9 @@ static const Expansion other_function = {"", 40, 100, 40, 2};
 enum { WIDE_DIVISION = 80, SYSTEM_CALL = 500 };
 // About how many cycles an `mma.sync` keeps its scheduler's tensor core busy.
 enum { TENSOR_PRODUCT = 6 };
-// nvcc unrolls a loop that only loads and computes until about so many loads are under way.
-enum { UNROLLED_LOADS = 16, FEWEST_UNROLLED_LOADS = 4 };
+// nvcc unrolls a loop that only loads and computes until about so many loads are under way, if
+// its body is short.
+enum { UNROLLED_LOADS = 16, FEWEST_UNROLLED_LOADS = 4, UNROLLED_BODY = 16 };
 
 static bool is_among(const char *names, const char *name, size_t length) {
   for (const char *next = names; *next; next += strspn(next, " ")) {
@@ -82,6 +86,9 @@ static Cost integer_cost(const Site *site) {
   if (is_wide && opcode_is(site, "div rem"))
     return (Cost){.issue = site->folded > 4 ? WIDE_DIVISION : 8};
   if (opcode_is(site, "mul mad")) return (Cost){.issue = is_wide ? 4 : 1, .fp32 = is_wide ? 4 : 1};
+  // So do as many sums and shifts as keeps both pipes busy.
+  if (!is_wide && opcode_is(site, "add sub shl"))
+    return (Cost){.issue = 1, .fp32 = 0.5F, .integer = 0.5F};
   float count = is_wide && opcode_is(site, "and or xor shr setp selp") ? 2 : 1;
   return (Cost){.issue = count, .integer = count};
 }
@@ -104,10 +111,10 @@ static Cost unit_cost(const Site *site) {
   return (Cost){.issue = 1};
 }
 
-static Cost site_cost(const Site *site, bool lengthens_chain, const DeviceSpeed *speed) {
-  Cost cost = unit_cost(site);
+static Cost site_cost(const Site *site, const PlannedSite *planned, const DeviceSpeed *speed) {
+  Cost cost = planned->joins_later ? (Cost){0} : unit_cost(site);
   // What expands to many instructions is a chain of its own.
-  bool waits = lengthens_chain || cost.issue > 4;
+  bool waits = planned->lengthens_chain || cost.issue > 4;
   double cycles = (cost.issue + cost.fp64 + cost.special) *
                   (waits ? speed->dependent_cycles : speed->independent_cycles);
   cycles += site->folded * (speed->dependent_cycles + speed->independent_cycles) / 2;
@@ -124,8 +131,9 @@ static Cost site_cost(const Site *site, bool lengthens_chain, const DeviceSpeed 
   return cost;
 }
 
-// A loop that only loads and computes shows as a run with one group of several loads.
-static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
+// A loop that only loads and computes shows as a run with one group of loads: several, if clang has
+// begun to unroll it.
+static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count, bool is_unrollable,
                         const DeviceSpeed *speed) {
   PlannedSite *leader = NULL;
   unsigned loads = 0;
@@ -140,43 +148,57 @@ static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
     leader->group_turns = 1;
     leader->cost.cycles += (float)speed->l1_cycles;
   }
-  if (leader && streams && loads >= FEWEST_UNROLLED_LOADS && loads < UNROLLED_LOADS)
+  if (leader && streams && (is_unrollable || loads >= FEWEST_UNROLLED_LOADS) &&
+      loads < UNROLLED_LOADS)
     leader->group_turns = (uint8_t)(UNROLLED_LOADS / loads);
 }
 
-static void plan_run(const Site *sites, PlannedSite *planned, uint32_t count,
+// A spilled register is stored, through to L2, and loaded again. An assembler finds room for the
+// first few, and a short run has few values to make room for.
+static void add_spills(Cost *cost, uint32_t spilled, float issued, const DeviceSpeed *speed) {
+  enum { FREE_SPILLS = 2 };
+  if (spilled <= FREE_SPILLS) return;
+  float count = fminf((float)(spilled - FREE_SPILLS), issued / 2);
+  cost->issue += 2 * count;
+  cost->l1 += 2 * count;
+  cost->l2 += count * (float)(l2_write_units(1, 4) + l2_read_units(1, 4));
+  cost->cycles += count * 2 * (float)speed->dependent_cycles;
+}
+
+// A loop that waits for no load hands its stores over too fast for a line to leave L2 between them.
+static void plan_walks(const Kernel *kernel, const Run *run, PlannedSite *sites) {
+  uint64_t seen[2] = {0};
+  bool has_waited = false;
+  VEC_FOR_EACH (step, &run->steps) {
+    PlannedSite *planned = &sites[step->number];
+    uint64_t roots = roots_of_step(&kernel->roots, step), *own = &seen[step->op == OP_LOAD];
+    if (!roots) continue;
+    if (planned->group_turns) seen[0] = seen[1] = 0, has_waited = true;
+    planned->array = (uint8_t)(1 + __builtin_ctzll(roots));
+    planned->revisits = has_waited && !(*own & roots & -roots);
+    *own |= roots & -roots;
+  }
+}
+
+static void plan_run(const Kernel *kernel, uint32_t r, const Site *sites, PlannedSite *planned,
                      const DeviceSpeed *speed) {
-  for (uint32_t i = 0; i < count; i++)
-    planned[i].cost = site_cost(&sites[i], planned[i].lengthens_chain, speed);
-  group_loads(sites, planned, count, speed);
+  uint32_t count = (uint32_t)graph_run(&kernel->graph, r)->steps.count;
+  float issued = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    planned[i].cost = site_cost(&sites[i], &planned[i], speed);
+    issued += planned[i].cost.issue;
+  }
+  if (kernel->resources.spills)
+    add_spills(&planned->cost, kernel->resources.spills[r], issued, speed);
+  group_loads(sites, planned, count,
+              issued <= UNROLLED_BODY && is_unrollable_loop(&kernel->graph, r, r), speed);
   float cycles = 0;
   for (uint32_t i = 0; i < count; i++) planned[i].run_cycles = cycles += planned[i].cost.cycles;
 }
 
-// The sites as a card would execute them. It computes what is the same for the whole launch off the
-// threads' path, and merges what follows from threadIdx or blockIdx alone into later instructions.
-static Site *fold_invariants(const Kernel *kernel) {
-  const Graph *graph = &kernel->graph;
-  Site *sites = alloc_zeroed(graph->info->site_count, sizeof *sites);
-  bool *is_computed = alloc_zeroed(graph->values.count, sizeof *is_computed);
-  unsigned folded = 0;
-  FOR_EACH_STEP (step, graph) {
-    Variation varies = kernel->varies[step->out[0]];
-    bool stays = !op_is_lanewise(step->op) || step->site.flops || !is_invariant(varies) ||
-                 varies == (VARIES_BY_THREAD | VARIES_BY_BLOCK);
-    for (unsigned k = 0; k < step->in_count; k++) stays |= is_computed[step->in[k]];
-    folded += step->site.folded;
-    if (!stays) {
-      folded += varies && step->site.unit == UNIT_INTEGER;
-      continue;
-    }
-    for (unsigned k = 0; k < step->out_count; k++) is_computed[step->out[k]] = true;
-    sites[step->number] = step->site;
-    sites[step->number].folded = (uint16_t)(folded < UINT16_MAX ? folded : UINT16_MAX);
-    folded = 0;
-  }
-  free(is_computed);
-  return sites;
+static bool is_remainder(const Graph *graph, Value value) {
+  const Step *step = graph_step_of(graph, value);
+  return step && op_is_lanewise(step->op) && opcode_is(&step->site, "rem and");
 }
 
 static void plan_atomic(const Kernel *kernel, const Step *step, PlannedSite *planned) {
@@ -193,6 +215,7 @@ Plan plan_make(const Kernel *kernel, const Device *device) {
   uint32_t count = kernel_info(kernel)->site_count;
   Plan plan = {.sites = alloc_zeroed(count + 1, sizeof *plan.sites), .site_count = count};
   Site *sites = fold_invariants(kernel);
+  find_joins(kernel, plan.sites);
   find_overlaps(kernel, plan.sites);
   VEC_FOR_EACH (run, &kernel->graph.runs) {
     VEC_FOR_EACH (step, &run->steps) {
@@ -200,11 +223,15 @@ Plan plan_make(const Kernel *kernel, const Device *device) {
       const Site *site = &sites[step->number];
       planned->instructions = (uint32_t)site->folded + (site->unit != UNIT_NONE);
       if (op_is_access(step->op)) planned->access = plan.access_count++;
+      planned->wraps =
+          op_is_access(step->op) && is_remainder(&kernel->graph, step->in[ACCESS_INDEX]);
       if (step->op == OP_ATOMIC) plan_atomic(kernel, step, planned);
       plan.has_atomics |= step->op == OP_ATOMIC;
     }
     uint32_t start = run->steps.items->number;
-    plan_run(sites + start, plan.sites + start, (uint32_t)run->steps.count, &device->speed);
+    plan_run(kernel, (uint32_t)(run - kernel->graph.runs.items), sites + start, plan.sites + start,
+             &device->speed);
+    if (run->loop != NO_LOOP) plan_walks(kernel, run, plan.sites);
   }
   free(sites);
   return plan;

@@ -7,8 +7,8 @@
 
 // Of one warp's executing one site, apart from what depends on its addresses.
 typedef struct {
-  float issue, fp32, fp64, integer, special, l1; // as parts.def counts them
-  float cycles;                                  // until the warp can go on
+  float issue, fp32, fp64, integer, special, l1, l2; // as parts.def counts them
+  float cycles;                                      // until the warp can go on
   uint16_t fp32_flops, fp64_flops, tensor_flops;
 } Cost;
 
@@ -23,8 +23,14 @@ typedef struct {
   // It adds to the longest chain of instructions, each needing the one before, since the last
   // branch.
   bool lengthens_chain;
+  bool joins_later; // one instruction of a card does its work and that of the site that uses it
+  bool wraps; // its index is a remainder, so lanes far apart may come back to a line much later
   // A card overlaps this load with an earlier one that no branch separates from it.
   bool overlaps_earlier_load;
+  // Of an access in a loop, through which threads may each walk their own chunk: the array that it
+  // reaches, counted from 1; and whether it is the first there since the warp last waited.
+  uint8_t array;
+  bool revisits;
   // If it is not 0, a card's assembler merges this shared load with its neighbours into one of so
   // many bytes, provided that their address is aligned. This one's bytes start at `window_offset`.
   uint8_t window_bytes, window_offset;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "gpu/engine/kernel.h"
+#include "gpu/observe/profile/request.h"
 
 // DRAM serves pieces in no order more slowly, as if each were so many bytes.
 enum { RANDOM_PIECE_BYTES = 96 };
@@ -13,6 +14,7 @@ static void add_run(SiteSummary *out, const Site *site, const PlannedSite *plann
   double warps = (double)run.warps;
   double *demand = out->demand.of;
   demand[BOUND_L1] += warps * cost->l1;
+  demand[BOUND_L2] += warps * cost->l2;
   demand[BOUND_ISSUE] = warps * cost->issue;
   demand[BOUND_FP32] = warps * cost->fp32;
   demand[BOUND_FP64] = warps * cost->fp64;
@@ -78,6 +80,19 @@ static void add_sites(Usage *usage, const Tallier *tallier, const Tallies *talli
   }
 }
 
+static void add_walks(Usage *usage, const Tallier *tallier, const Tallies *tallies) {
+  double open[MAX_ROOTS + 2] = {0};
+  for (uint32_t i = 0; i < tallier->plan->site_count; i++) {
+    const PlannedSite *planned = &tallier->plan->sites[i];
+    const AccessTally *access = &tallies->accesses[planned->access];
+    if (!planned->revisits || !access->revisits) continue;
+    double lines = (double)access->revisited_lines;
+    usage->revisited_pieces += lines * (tallier->sites[i].access == ACCESS_LOAD ? 1 : 2);
+    open[planned->array] = fmax(open[planned->array], lines / (double)access->revisits);
+  }
+  for (size_t array = 0; array < COUNT_OF(open); array++) usage->open_lines += open[array];
+}
+
 static double hottest_atomics_ns(const HotSpots *hot, const DeviceSpeed *speed) {
   double ns = 0;
   for (unsigned i = 0; hot && i < HOT_SPOTS; i++) {
@@ -94,6 +109,7 @@ void usage_measure(Usage *usage, Tallier *tallier) {
   footprint_finish(&tallier->footprint, &usage->regions);
   if (!tallies) return;
   add_sites(usage, tallier, tallies);
+  add_walks(usage, tallier, tallies);
   usage->atomics_ns = hottest_atomics_ns(tallies->hot_spots, &tallier->device->speed);
   usage->all_blocks = tallies->all_blocks;
   usage->longest_block = tallies->longest_block;
@@ -156,6 +172,16 @@ static Occupancy launch_occupancy(const Device *device, const Launch *launch) {
                                .shared_bytes = static_bytes + launch->dynamic_shared_bytes});
 }
 
+// Threads that each walk a chunk keep a line of it open. If those of all that run at once are more
+// than L2 holds, a line leaves it before its thread comes back.
+static double walk_spill_rate(const Summary *summary, const Device *device, const Launch *launch) {
+  const Occupancy *occupancy = &summary->work.occupancy;
+  double blocks = fmin((double)dim3_volume(launch->grid),
+                       (double)occupancy->blocks_per_sm * device->multiprocessors);
+  return l2_spill_rate(device, blocks * occupancy->warps_per_block * summary->usage.open_lines *
+                                   LINE_BYTES);
+}
+
 void summary_make(Summary *summary, const Device *device, L2Contents *cache, const Launch *launch) {
   Usage *usage = &summary->usage;
   Traffic traffic = l2_settle(cache, device, &usage->regions);
@@ -169,8 +195,10 @@ void summary_make(Summary *summary, const Device *device, L2Contents *cache, con
   demand[BOUND_LAUNCH] = 1;
   demand[BOUND_BLOCKS] = (double)dim3_volume(launch->grid);
   // Random accesses to more than the cache holds fetch the same pieces again and again.
-  demand[BOUND_DRAM] = fmax((double)traffic.dram_bytes,
-                            usage->random_pieces * RANDOM_PIECE_BYTES * traffic.spill_rate);
+  double walk_rate = fmin(traffic.spill_rate, walk_spill_rate(summary, device, launch));
+  double refetched =
+      fmax(usage->random_pieces * traffic.spill_rate, usage->revisited_pieces * walk_rate);
+  demand[BOUND_DRAM] = fmax((double)traffic.dram_bytes, refetched * RANDOM_PIECE_BYTES);
   demand[BOUND_ATOMICS] = usage->atomics_ns;
   demand[BOUND_LATENCY] = path_cycles(usage->all_blocks, miss_cycles);
 

@@ -17,6 +17,8 @@ typedef struct {
   VEC(SiteSummary) sites;
   Parts demand; // of all sites
   double misses, random_pieces, atomics_ns;
+  double open_lines,
+      revisited_pieces; // a warp walks so many lines at once, and all return so often
   WarpTime all_blocks, longest_block;
   RegionVolumes regions;
   double work;   // about how many warp instructions

@@ -128,6 +128,8 @@ static void add_access(AccessTally *sum, const AccessTally *more) {
   sum->misses += more->misses;
   sum->atomic_passes += more->atomic_passes;
   sum->random_lines += more->random_lines;
+  sum->revisits += more->revisits;
+  sum->revisited_lines += more->revisited_lines;
   if (sample_is_better(&more->sample, &sum->sample)) sum->sample = more->sample;
 }
 
@@ -209,6 +211,8 @@ static void scale_up(Tallies *drawn, const Tallier *tallier) {
     scale(selection, &access->bus_bytes, &sum.bus_bytes);
     scale(selection, &access->misses, &sum.misses);
     scale(selection, &access->random_lines, &sum.random_lines);
+    scale(selection, &access->revisits, &sum.revisits);
+    scale(selection, &access->revisited_lines, &sum.revisited_lines);
   }
   HotSpots *hot = drawn->hot_spots;
   for (unsigned i = 0; hot && i < HOT_SPOTS; i++) {

@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
   Counters counters;
   uint64_t l1_cycles, l2_units, l2_sectors, bus_bytes, misses, atomic_passes;
-  uint64_t random_lines; // that L1 missed, in requests with no order
+  uint64_t random_lines;              // that L1 missed, in requests with no order
+  uint64_t revisits, revisited_lines; // requests that PlannedSite.revisits counts, if they are wide
   Cursor cursor;
   Sample sample;
 } AccessTally;

@@ -8,6 +8,8 @@ enum { SLICE_BYTES = 512 };
 // Shared memory adds floats with a loop of compare-and-swap, which takes so many passes a turn.
 // It counts the increments of one address all at once.
 enum { SHARED_FLOAT_PASSES = 10, SHARED_INCREMENT_PASSES = 2 };
+// L1 looks up so many lines at once, and merges stores to so many before they go on.
+enum { LINES_AT_ONCE = 4 };
 // A load from the host's memory takes about as long as so many from the card's.
 enum { HOST_MISSES = 4 };
 
@@ -69,6 +71,7 @@ static void wait_for_miss(const Request *request) {
 static void join_group(const Request *request) {
   WarpClock *warp = request->warp;
   uint32_t site = request->access->actor.site;
+  warp->stored_lines = 0;
   if (warp->group_site == site && ++warp->group_turn < request->planned->group_turns) return;
   warp->group_site = site;
   warp->group_turn = 0;
@@ -97,6 +100,13 @@ static unsigned sectors_in(const Lines *lines) {
   return sectors;
 }
 
+static bool merges_with_last_store(const Request *request, const Lines *lines) {
+  uint64_t both = lines->line[0] << 8 | lines->sectors[0] << 4 | lines->count;
+  bool merges = lines->count <= LINES_AT_ONCE && both == request->warp->stored_lines;
+  request->warp->stored_lines = both;
+  return merges;
+}
+
 static void go_past_l1(const Request *request, const Lines *lines) {
   AccessTally *tally = request->tally;
   const Region *region = request->access->region;
@@ -113,10 +123,11 @@ static void go_past_l1(const Request *request, const Lines *lines) {
   if (writes)
     tally->cursor.stored_bytes +=
         count_lanes(request->access->actor.lanes) * request->access->bytes;
+  if (request->site->access == ACCESS_STORE && merges_with_last_store(request, lines)) return;
   tally->l2_units += (writes ? l2_write_units : l2_read_units)(lines->count, sectors);
   tally->l2_sectors += sectors;
   if (region_is_pinned(region)) tally->bus_bytes += sectors * SECTOR_BYTES;
-  if (lines->count >= WARP_SIZE / 2 && lines_look_random(lines))
+  if (lines->count >= WARP_SIZE / 2 && (request->planned->wraps || lines_look_random(lines)))
     tally->random_lines += lines->count;
 }
 
@@ -144,12 +155,25 @@ static void count_global(const Request *request, const Lines *lines) {
   offer_sample(request, sectors, ideal);
 }
 
+// L1 has the banks of shared memory, so lines conflict only where their words do.
+static unsigned load_cycles(const Access *access, unsigned lines) {
+  if (lines <= LINES_AT_ONCE) return lines;
+  unsigned passes = request_wavefronts(access, access->bytes, true).taken;
+  unsigned least = LINES_AT_ONCE + lines / LINES_AT_ONCE;
+  return passes > least ? (passes < lines ? passes : lines) : least;
+}
+
 static void access_global(const Request *request) {
   Lines lines;
   request_lines(request->access, &lines);
   if (request->tallier->detailed) count_global(request, &lines);
-  use_l1(request, lines.count);
-  if (request->site->access == ACCESS_LOAD) {
+  bool is_load = request->site->access == ACCESS_LOAD;
+  use_l1(request, is_load ? load_cycles(request->access, lines.count) : lines.count);
+  if (request->planned->revisits && lines.count > LINES_AT_ONCE && !request->warp->group_turn) {
+    request->tally->revisits++;
+    request->tally->revisited_lines += lines.count;
+  }
+  if (is_load) {
     if (request->site->order == ORDER_WEAK) look_up(request->block, &lines);
     if (!lines.count) return;
     if (!request->warp->group_missed) wait_for_miss(request);

@@ -10,6 +10,7 @@ typedef struct {
   WarpTime path;
   uint32_t group_site, group_turn; // of the loads that are under way
   bool group_missed;
+  uint64_t stored_lines; // a hash of those of its last store, if it has not waited since
 } WarpClock;
 
 typedef struct BlockState {

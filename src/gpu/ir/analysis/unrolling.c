@@ -1,8 +1,27 @@
-#include "gpu/ir/analysis/arrays.h"
+#include "gpu/ir/analysis/unrolling.h"
 
 #include "gpu/ir/analysis/control_flow.h"
 #include "gpu/ir/analysis/edges.h"
 #include "gpu/ir/windows.h"
+
+static bool counts_by_constant(const Graph *graph, const Run *head) {
+  VEC_FOR_EACH (phi, &head->phis) {
+    const Step *next = graph_step_of(graph, phi->in[head->predecessor_count - 1]);
+    if (next && next->op == OP_add_u32 && graph_is_constant(graph, next->in[1])) return true;
+    if (next && next->op == OP_add_u64 && graph_is_constant(graph, next->in[1])) return true;
+  }
+  return false;
+}
+
+bool is_unrollable_loop(const Graph *graph, uint32_t first, uint32_t last) {
+  const Run *head = graph_run(graph, first), *end = graph_run(graph, last);
+  if (head->loop == NO_LOOP || graph->loops.items[head->loop].head != first) return false;
+  uint32_t latch = graph->loops.items[head->loop].latch;
+  bool only_returns = (end->next == latch || end->taken == latch) &&
+                      graph_run(graph, latch)->steps.items->op == OP_JUMP;
+  return (last == latch || only_returns) && run_last_step(end)->op != OP_BARRIER &&
+         counts_by_constant(graph, head);
+}
 
 // A branch that leaves a loop decides its length, and any other which way a phi is reached.
 static void follow_branch(const Graph *graph, uint32_t r, Edges *flow) {
