@@ -91,7 +91,12 @@ cells_add_in_turn(const Arrival *arrival, const Line *line, unsigned lane, unsig
     *own[1] = *own[0];
     own[1]->is_overwritten = true;
   }
-  *own[0] = arrival_record(arrival, lane);
+  // Field by field, since a record that is put together first is slow to copy.
+  Moment now = arrival_moment(arrival, lane);
+  own[0]->block = now.block;
+  own[0]->time = now.time;
+  own[0]->warp = now.warp & 0x1fU;
+  own[0]->lanes = (PackedLanes)lane_bit(lane);
   own[0]->value = value;
   return true;
 }

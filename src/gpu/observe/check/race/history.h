@@ -8,7 +8,7 @@
 
 enum {
   CHUNK_NODES = 1024,
-  WINDOW_NODES = 1 << 22,
+  WINDOW_NODES = 1 << 21,
   RECENT_CARRIERS = 1 << 12,
   PAGE_BLOCKS = 1 << 9
 };

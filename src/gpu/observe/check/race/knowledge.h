@@ -42,7 +42,7 @@ typedef struct History History; // owns all the knowledge of a launch
 
 History *history_create(void);
 void history_destroy(History *history);
-// It keeps only the last few million nodes. This is true once an answer needed an older one, and
+// It keeps only the last two million nodes. This is true once an answer needed an older one, and
 // from then on an answer of "not known" can be wrong.
 bool history_is_full(const History *history);
 

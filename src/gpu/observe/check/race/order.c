@@ -77,12 +77,12 @@ static Knowledge release_lane_times(BlockOrder *order, uint32_t index, const Tim
   return known;
 }
 
-// The caller has advanced the warp's clock.
-static Fence fence_now(BlockOrder *order, uint32_t index, unsigned lane, Knowledge known) {
+// What a release by the lane comes with, given what it knows by itself.
+static Knowledge known_in_all(BlockOrder *order, uint32_t index, unsigned lane, Knowledge known) {
   const WarpOrder *warp = &order->warps[index];
   known = order_join(order, known, order->shared.known);
-  if (warp->has_partial) known = release_lane_times(order, index, warp->lane_synced[lane], known);
-  return (Fence){known, order->barrier, warp->synced, warp->now};
+  return warp->has_partial ? release_lane_times(order, index, warp->lane_synced[lane], known)
+                           : known;
 }
 
 static bool stand_alike(const WarpOrder *warp, unsigned a, unsigned b) {
@@ -101,9 +101,10 @@ void order_prepare_release(BlockOrder *order, const Actor *actor, MemoryScope sc
   unsigned last = WARP_SIZE;
   FOR_EACH_LANE (lane, busy) {
     Views *own = &views[lane];
-    own->fences[SCOPE_BLOCK] = last < WARP_SIZE && stand_alike(warp, last, lane)
-                                   ? views[last].fences[SCOPE_BLOCK]
-                                   : fence_now(order, actor->warp, lane, own->outlook.known);
+    Knowledge known = last < WARP_SIZE && stand_alike(warp, last, lane)
+                          ? views[last].fences[SCOPE_BLOCK].known
+                          : known_in_all(order, actor->warp, lane, own->outlook.known);
+    own->fences[SCOPE_BLOCK] = (Fence){known, order->barrier, warp->synced, warp->now};
     own->outlook.passed[SCOPE_BLOCK] = own->sent_address = 0;
     last = lane;
   }
@@ -192,7 +193,8 @@ static void pool_and_release(BlockOrder *order, Outlook *into, uint32_t index, L
     FOR_EACH_LANE (lane, warp->has_partial ? left : 0)
       if (memcmp(warp->lane_synced[lane], warp->lane_synced[first], sizeof *warp->lane_synced) != 0)
         same ^= lane_bit(lane);
-    Fence fence = fence_now(order, index, first, into->known);
+    Fence fence = {known_in_all(order, index, first, into->known), order->barrier, warp->synced,
+                   warp->now};
     Release made = fence_release(order, &fence, index, same);
     into->known = history_release(order->history, &made, fence.known);
   }
