@@ -1,6 +1,8 @@
 """Python's packages under `warplab exec`. scripts/setup --test fetches them."""
 
 import json
+import re
+import shlex
 import sys
 
 import pytest
@@ -9,6 +11,7 @@ from harness import BUILD, PROGRAMS, ROOT
 
 FOLDER = PROGRAMS / "python"
 PACKAGES = ROOT / ".deps/python"
+PYCUDA = BUILD / "pycuda/bin/python"
 needs_packages = pytest.mark.skipif(
     not (PACKAGES / "tinygrad").exists(), reason="scripts/setup --test has not fetched the packages"
 )
@@ -74,3 +77,24 @@ def test_a_shared_library_with_ctypes_outlives_a_refusal(warplab):
 def test_the_library_needs_none_of_the_hosts_scarce_static_thread_storage(warplab):
     flags = warplab.start("readelf", "--dynamic", BUILD / "lib/libwarplab.so").stdout
     assert ("NODELETE" in flags, "STATIC_TLS" in flags) == (True, False)
+
+
+@pytest.mark.skipif(not PYCUDA.exists(), reason="scripts/test-pycuda builds PyCUDA")
+def test_pycuda_runs_kernels_and_quotes_a_source_that_it_deleted(warplab):
+    def run(threads):
+        return warplab("exec", "--", PYCUDA, FOLDER / "with_pycuda.py", threads)
+
+    result = run(8)
+    assert (result.returncode, result.stdout) == (0, "56.0 560.0\n"), result.stderr
+    assert "warning" not in result.stderr.lower()
+    result = run(9)
+    assert (result.returncode, "|   x[threadIdx.x] *= factor;" in result.stderr) == (120, True)
+
+
+def test_the_manuals_example_of_ctypes_runs(warplab):
+    section = (ROOT / "docs/python.md").read_text().split("## Your own library")[1]
+    kernel, script, command = re.findall(r"```\w+\n(.*?)```", section, flags=re.DOTALL)
+    (warplab.folder / "scale.cu").write_text(kernel)
+    (warplab.folder / "scale.py").write_text(script)
+    result = warplab(*shlex.split(command)[1:])
+    assert (result.returncode, result.stdout) == (0, "0 [2.0, 4.0, 6.0]\n"), result.stderr

@@ -70,8 +70,8 @@ typedef struct {
   bool is_initialized;
   HandleTable modules, functions, libraries, kernels, links, physical_memory;
   VEC(struct Reservation) reservations;
-  VEC(struct MappedPiece *) pieces;     // by address
-  const char *unserved, *unserved_help; // hosts.c: why a package was turned away, or NULL
+  VEC(struct MappedPiece *) pieces; // by address
+  const struct Package *unserved;   // hosts.c: one that was turned away, or NULL
 } DriverTables;
 
 typedef struct {

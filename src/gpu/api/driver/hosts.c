@@ -9,23 +9,29 @@
 
 #define WRITE_KERNELS "launch CUDA C++ kernels with `cuda.bindings` or PyCUDA"
 
-typedef struct {
+typedef struct Package {
   const char *libraries, *refusal, *help;
 } Package;
 
+enum { TRITON, NUMBA = 3, NVIDIAS_NVRTC = 5 };
+
 // Each comes before those that it may load for itself.
 static const Package packages[] = {
-    {"*/triton/_C/*", "Triton, which compiles to a card's machine code",
-     "set TRITON_INTERPRET=1 to run its kernels on CPU tensors, or " WRITE_KERNELS},
+    [TRITON] = {"*/triton/_C/*", "Triton, which compiles to a card's machine code",
+                "set TRITON_INTERPRET=1 to run its kernels on CPU tensors, or " WRITE_KERNELS},
     {"*/cupy_backends/*", "CuPy, which is built on NVIDIA's own runtime and compiler",
      "use NumPy or PyCUDA's `gpuarray` for arrays, and PyCUDA's `SourceModule` for a `RawKernel`"},
     {"*/libc10_cuda.so", "PyTorch's `cuda` device, whose kernels are a card's machine code",
      "keep tensors on the CPU, and call your kernels through ctypes and `nvcc -shared`; for "
      "tensors on the virtual GPU, use tinygrad with DEV=CUDA"},
-    {"*/numba/*", "Numba's CUDA target, which compiles with NVIDIA's NVVM",
-     "set NUMBA_ENABLE_CUDASIM=1 for Numba's own simulator, or " WRITE_KERNELS},
+    [NUMBA] = {"*/numba/*", "Numba's CUDA target, which compiles with NVIDIA's NVVM",
+               "set NUMBA_ENABLE_CUDASIM=1 for Numba's own simulator, or " WRITE_KERNELS},
     {"*/jaxlib/* */libtensorflow*", "JAX and TensorFlow, whose kernels are a card's machine code",
      "run them on the CPU, or use tinygrad with DEV=CUDA"},
+    [NVIDIAS_NVRTC] = {"*/nvidia/*/libnvrtc.so*",
+                       "NVIDIA's own NVRTC, which Python's packages prefer to warplab's",
+                       "call `cuInit(0)` before the first call of NVRTC, or use an environment "
+                       "without the package `nvidia-cuda-nvrtc`"},
     {"*/cuda/bindings/*cyruntime*", "`cuda.bindings.runtime`, which holds NVIDIA's own runtime",
      "use `cuda.bindings.driver`"},
 };
@@ -35,39 +41,36 @@ static int is_match(struct dl_phdr_info *library, size_t size, void *patterns) {
   return pattern_matches(patterns, library->dlpi_name);
 }
 
-// Among the first `count`. NULL if none is loaded.
-static const Package *find_package(size_t count) {
-  for (const Package *package = packages; package < packages + count; package++)
-    if (dl_iterate_phdr(is_match, (void *)package->libraries)) return package;
-  return NULL;
+// NULL unless it is loaded.
+static const Package *loaded(size_t index) {
+  return dl_iterate_phdr(is_match, (void *)packages[index].libraries) ? &packages[index] : NULL;
 }
 
-static const char *refusal_for(const char *what) {
-  return arena_format(&runtime.platform->lasting, "the virtual GPU does not support %s", what);
+static const char *refusal_for(const Package *package) {
+  return arena_format(&runtime.platform->lasting, "the virtual GPU does not support %s",
+                      package->refusal);
 }
 
 cudaError_t hosts_refuse_code(const char *what) {
-  const Package *package = find_package(1);
-  if (package)
-    return fail_unsupported(refusal_for(package->refusal), package->help, NULL, (SourceLoc){0});
-  return fail_unsupported(refusal_for(what),
-                          runtime.is_guest
-                              ? "compile it with warplab's nvcc or NVRTC: uninstall "
-                                "any `nvidia-cuda-nvrtc` package, and empty the caches "
-                                "that a real toolkit filled"
-                              : "compile it from its source with warplab's nvcc or NVRTC",
-                          NULL, (SourceLoc){0});
+  const Package any = {.refusal = what,
+                       .help = runtime.is_guest
+                                   ? "compile it with warplab's nvcc or NVRTC, and empty any cache "
+                                     "that a real toolkit filled"
+                                   : "compile it from its source with warplab's nvcc or NVRTC"};
+  const Package *package = loaded(TRITON);
+  if (!package) package = loaded(NVIDIAS_NVRTC);
+  if (!package) package = &any;
+  runtime.driver.unserved = NULL; // this says more
+  return fail_unsupported(refusal_for(package), package->help, NULL, (SourceLoc){0});
 }
 
 // A package may only be looking for a card, and go on with the CPU. So it is told at once, but is
 // refused only if the program then fails.
-static void turn_away(const char *otherwise) {
+static void turn_away(const Package *package) {
   if (runtime.driver.unserved) return;
-  const Package *package = find_package(COUNT_OF(packages));
-  runtime.driver.unserved = runtime.refusal = refusal_for(package ? package->refusal : otherwise);
-  runtime.driver.unserved_help =
-      package ? package->help : "build the code from its source with warplab's nvcc";
-  fprintf(stderr, "warplab: %s\nhelp: %s\n", runtime.refusal, runtime.driver.unserved_help);
+  runtime.driver.unserved = package;
+  runtime.refusal = refusal_for(package);
+  fprintf(stderr, "warplab: %s\nhelp: %s\n", runtime.refusal, package->help);
 }
 
 // NVIDIA's runtime reaches the driver through tables that no reference describes.
@@ -75,19 +78,28 @@ CUresult cuGetExportTable(const void **table, const CUuuid *id) {
   DRIVER_CALL(NOTHING);
   (void)id;
   if (table) *table = NULL;
-  turn_away("NVIDIA's own runtime library, which part of this program holds");
+  static const Package any = {.refusal =
+                                  "NVIDIA's own runtime library, which part of this program holds",
+                              .help = "build that part from its source with warplab's nvcc"};
+  const Package *package = NULL;
+  for (size_t i = 0; i < COUNT_OF(packages) && !package; i++) package = loaded(i);
+  turn_away(package ? package : &any);
   return CUDA_ERROR_NOT_SUPPORTED;
 }
 
 EXPORTED const char *warplabRefuseNvvm(void) {
   API_QUERY;
-  turn_away("NVVM, NVIDIA's compiler for its intermediate code");
-  return runtime.driver.unserved;
+  static const Package any = {.refusal = "NVVM, NVIDIA's compiler for its intermediate code",
+                              .help = WRITE_KERNELS};
+  turn_away(loaded(NUMBA) ? &packages[NUMBA] : &any);
+  return runtime.refusal;
 }
 
 void hosts_exit(int status) {
-  if (status && runtime.driver.unserved)
-    channel_refused(runtime.driver.unserved, runtime.driver.unserved_help, NULL, (Location){0});
+  // Triton may be imported only after PyTorch has looked for a card.
+  const Package *package = status ? runtime.driver.unserved : NULL;
+  if (package && loaded(TRITON)) package = &packages[TRITON];
+  if (package) channel_refused(refusal_for(package), package->help, NULL, (Location){0});
   if (!runtime.is_guest || runtime.has_runtime_calls) return;
   // Whether memory is freed before the end is up to the host's garbage collector, so it is no leak.
   AddressSpace *memory = runtime.platform->memory;
