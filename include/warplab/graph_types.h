@@ -85,6 +85,22 @@ typedef struct cudaMemFreeNodeParams {
   void *dptr;
 } cudaMemFreeNodeParams;
 
+typedef unsigned long long cudaGraphConditionalHandle;
+enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
+
+typedef enum cudaGraphConditionalNodeType {
+  cudaGraphCondTypeIf = 0,
+  cudaGraphCondTypeWhile = 1,
+  cudaGraphCondTypeSwitch = 2,
+} cudaGraphConditionalNodeType;
+
+typedef struct cudaConditionalNodeParams {
+  cudaGraphConditionalHandle handle;
+  cudaGraphConditionalNodeType type;
+  unsigned size;
+  cudaGraph_t *phGraph_out; // the runtime sets it to so many empty bodies, which the node owns
+} cudaConditionalNodeParams;
+
 typedef cudaKernelNodeParams cudaKernelNodeParamsV2;
 typedef cudaMemsetParams cudaMemsetParamsV2;
 typedef cudaHostNodeParams cudaHostNodeParamsV2;
@@ -106,6 +122,7 @@ struct cudaGraphNodeParams {
     cudaEventRecordNodeParams eventRecord;
     cudaMemAllocNodeParams alloc;
     cudaMemFreeNodeParams free;
+    cudaConditionalNodeParams conditional;
   };
 };
 #endif
@@ -125,6 +142,12 @@ typedef enum cudaGraphDependencyType {
 typedef struct cudaGraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];
 } cudaGraphEdgeData;
+
+// What a graph keeps alive
+
+typedef struct CUuserObject_st *cudaUserObject_t;
+enum cudaUserObjectFlags { cudaUserObjectNoDestructorSync = 1 };
+enum cudaUserObjectRetainFlags { cudaGraphUserObjectMove = 1 };
 
 // Executable graphs
 

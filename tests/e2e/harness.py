@@ -43,6 +43,11 @@ class Result:
     def kinds(self, severity="error"):
         return [found["kind"] for found in self.findings(severity)]
 
+    def marks(self):
+        """All findings, as read_cases gives them."""
+        found = self.report["findings"]
+        return [(each["locations"][0]["line"], each["severity"], each["kind"]) for each in found]
+
 
 def marked_lines(source, mark):
     """The numbers of the lines that hold `mark`, so that a test need not count them."""

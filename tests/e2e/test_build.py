@@ -153,7 +153,6 @@ def test_what_does_not_build_says_why(run_text, text, flags, message):
         ("texture<float, 2> image;", "textures"),
         ("void f() { cudaTextureObject_t image; cudaResourceDesc d; }", "textures"),
         ("void f() { CUtensorMap map; }", "this part of the driver API"),
-        ("__global__ void k() {} __global__ void p() { k<<<1, 1>>>(); }", "dynamic parallelism"),
         ('extern "C" int cudnnCreate(); int x = cudnnCreate();', "cuDNN"),
     ],
 )

@@ -12,6 +12,8 @@ RECORDED = [
     "memory_calls.cu",
     "control_calls.cu",
     "graph_calls.cu",
+    "graph_updates.cu",
+    "graph_conditions.cu",
     "printf_order.cu",
     "error_names.cu",
 ]

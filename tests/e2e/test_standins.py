@@ -231,7 +231,8 @@ def test_the_status_is_the_commands_own_or_the_time_limits(warplab):
         ("a.cpp", "#include <hip/hip_ext.h>\n", "AMD's extensions"),
         ("a.c", "#include <cuda.h>\nCUgreenCtx part;", "this part of the driver API"),
         (
-            "a.cu",
+            "a.hip",
+            "#include <hip/hip_runtime.h>\n"
             "template <int N> __global__ void k() { k<N><<<1, 1>>>(); }\n"
             "int main() { k<1><<<1, 1>>>(); }",
             "dynamic parallelism",

@@ -21,11 +21,7 @@ def test_waiting_work_steps_aside(warplab, flags, compiles):
 @pytest.mark.parametrize("case", CASES)
 def test_a_mistake_in_waiting_is_named_at_its_line(warplab, case):
     result = warplab.run(WAITS / "wrong.cu", args=[case], timeout=60)
-    found = [
-        (each["locations"][0]["line"], each["severity"], each["kind"])
-        for each in result.report["findings"]
-    ]
-    assert found == CASES[case], result.stderr
+    assert result.marks() == CASES[case], result.stderr
 
 
 def test_a_deadlock_with_the_host_shows_both_sides(warplab):

@@ -23,6 +23,7 @@ typedef struct QueuedJob {
   JobFunction *function;
   Call call;
   GraphLaunch graph;
+  const struct Lineage *lineage;
   max_align_t data[];
 } QueuedJob;
 
@@ -47,6 +48,8 @@ static void run_job(Platform *platform, WorkLine *line) {
   line->first = job->next;
   Call call = platform->call;
   GraphLaunch graph = platform->graph;
+  const struct Lineage *lineage = platform->lineage;
+  platform->lineage = job->lineage;
   platform->call = job->call;
   platform->graph = job->graph;
   platform_begin_late_work(platform);
@@ -56,6 +59,7 @@ static void run_job(Platform *platform, WorkLine *line) {
   platform_end_late_work(platform);
   platform->call = call;
   platform->graph = graph;
+  platform->lineage = lineage;
   line->finished += !line->holder;
   VEC_FREE(&job->after);
   free(job);
@@ -81,7 +85,8 @@ static bool advance_line(Platform *platform, WorkLine *line, Urge urge, bool tri
 
 void backlog_advance(Platform *platform, Urge urge) {
   Backlog *backlog = platform->backlog;
-  if (backlog_is_empty(platform) || backlog->is_closed) return;
+  if (backlog_is_empty(platform) || backlog->is_closed || backlog->is_advancing) return;
+  backlog->is_advancing = true;
   for (bool is_first = true, has_ended = true; has_ended; is_first = false) {
     has_ended = false;
     for (size_t i = 0; i < backlog->lines.count; i++)
@@ -92,6 +97,7 @@ void backlog_advance(Platform *platform, Urge urge) {
     if (((*line)->is_listed = (*line)->finished < (*line)->issued))
       backlog->lines.items[kept++] = *line;
   backlog->lines.count = kept;
+  backlog->is_advancing = false;
 }
 
 // ---- Napping ----
@@ -106,10 +112,13 @@ static void sleep_unlocked(Platform *platform, uint64_t ns) {
 
 void backlog_give_way(Platform *platform, uint64_t ns) {
   Call call = platform->call;
+  GraphLaunch graph = platform->graph;
   platform->call = (Call){0};
+  platform->graph = (GraphLaunch){0};
   sleep_unlocked(platform, ns);
   profiler_enter_runtime(platform->profiler);
   platform->call = call;
+  platform->graph = graph;
 }
 
 void backlog_nap(Platform *platform, uint64_t ns) {
@@ -154,8 +163,8 @@ static const char *waiting_kernel(const Backlog *backlog) {
 static void give_up(Platform *platform, bool is_deadlock) {
   Backlog *backlog = platform->backlog;
   bool spares_callbacks = is_deadlock && waiting_kernel(backlog);
-  VEC_FOR_EACH (each, &backlog->lines) {
-    WorkLine *line = *each;
+  for (size_t i = 0; i < backlog->lines.count; i++) {
+    WorkLine *line = backlog->lines.items[i];
     if (!line->holder || (spares_callbacks && !line->holder->kernel)) continue;
     line->holder->give_up(line->holder, is_deadlock, backlog->awaited_by);
     line->holder = NULL;
@@ -231,7 +240,7 @@ static void lengthen(Platform *platform, WorkLine *line) {
 void backlog_add(Platform *platform, WorkLine *line, Tickets after, JobFunction *function,
                  const void *data, size_t bytes) {
   QueuedJob *job = alloc_zeroed(1, sizeof *job + bytes);
-  *job = (QueuedJob){NULL, after, function, platform->call, platform->graph};
+  *job = (QueuedJob){NULL, after, function, platform->call, platform->graph, platform->lineage};
   if (bytes) memcpy(job->data, data, bytes);
   *(line->first ? &line->last->next : &line->first) = job;
   line->last = job;

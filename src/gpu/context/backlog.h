@@ -15,7 +15,8 @@ typedef enum { HOLDER_STILL, HOLDER_MOVED, HOLDER_DONE } HolderState;
 
 // The first member of what holds a line. It frees itself when it is done or given up.
 typedef struct Holder {
-  const char *kernel; // its name, or NULL for a callback
+  const char
+      *kernel; // its name; NULL for a callback, or a kernel that has ended before its children
   HolderState (*go_on)(struct Holder *holder, Urge urge);
   // If it is no deadlock, the process is ending. `awaited_by` is a return address, or NULL.
   void (*give_up)(struct Holder *holder, bool is_deadlock, const void *awaited_by);
@@ -42,7 +43,7 @@ typedef struct Backlog {
   ThreadIds waiters;
   const void *awaited_by;
   uint64_t changes; // how often anything was added, or moved
-  bool has_tender, is_closed;
+  bool has_tender, is_advancing, is_closed;
   pthread_cond_t has_lines;
   VEC(struct CallbackThread *) idle_threads; // callback.c
   unsigned callback_head_starts;

@@ -110,7 +110,7 @@ static bool begin(CallbackRun *run) {
   run->thread->callback = run->callback;
   run->thread->fault = context->fault;
   if (ends_soon(run->thread)) return true;
-  if (run->is_work) stream_step_aside(run->stream, &run->work, NULL);
+  if (run->is_work) stream_step_aside(run->stream, &run->work);
   return false;
 }
 

@@ -85,6 +85,17 @@ KernelFunction *code_function(CodeFile *file, const char *symbol) {
   return function;
 }
 
+KernelFunction *code_function_at(Context *context, uint64_t address) {
+  VEC_FOR_EACH (file, &context->files) {
+    const char *symbol = (*file)->module ? image_kernel_at((*file)->module, address) : NULL;
+    if (!symbol) continue;
+    VEC_FOR_EACH (function, &(*file)->functions)
+      if (strcmp((*function)->symbol, symbol) == 0) return *function;
+    return code_function(*file, symbol);
+  }
+  return NULL;
+}
+
 bool function_load(KernelFunction *function, Failure *failure) {
   if (function->kernel) return true;
   if (!load(function->file, failure)) return false;

@@ -38,6 +38,8 @@ bool code_bind_variable(CodeFile *file, const char *symbol, Region *region, bool
 
 // Only names it, which costs nearly nothing. `symbol` is not copied.
 KernelFunction *code_function(CodeFile *file, const char *symbol);
+// The one that device code names by this address, or NULL.
+KernelFunction *code_function_at(Context *context, uint64_t address);
 // Decodes it, unless that was done.
 bool function_load(KernelFunction *function, Failure *failure);
 // An estimate for one thread, which the next two go by.

@@ -40,9 +40,10 @@ typedef struct {
   uint64_t launch_count, spent_work;
   Arena lasting; // for names, which findings and freed regions go on using
 
-  Call call;             // the one in progress; it has no name between calls
-  GraphLaunch graph;     // the one that is running
-  pthread_t last_issuer; // wait.c: of a kernel or a copy
+  Call call;                     // the one in progress; it has no name between calls
+  const struct Lineage *lineage; // while a kernel's child is issued
+  GraphLaunch graph;             // the one that is running
+  pthread_t last_issuer;         // wait.c: of a kernel or a copy
   bool has_new_work;
   unsigned head_starts;
   unsigned late_depth;     // how often late work has begun and not ended

@@ -138,6 +138,7 @@ bool stream_begin_work(Stream *stream, Work *work) {
   work->is_in_default_stream = stream_is_legacy(stream);
   work->call = platform->call;
   work->graph = platform->graph;
+  work->lineage = platform->lineage;
   work->is_late = platform->late_depth;
   NOTIFY(platform, begin_work, work);
   return true;
@@ -149,25 +150,24 @@ void stream_end_work(Stream *stream, const Work *work) {
   if (work->has_waited) stream_advance(stream);
 }
 
-void stream_step_aside(Stream *stream, Work *work, Holder *holder) {
+void stream_step_aside(Stream *stream, Work *work) {
   work->has_waited = true;
   NOTIFY(stream->context->platform, steps_aside, work);
-  if (holder) backlog_hold(stream->context->platform, &stream->line, holder);
 }
 
 typedef struct {
-  Work work;
+  WorkKind kind;
   WorkRange range;
 } NotedWork;
 
 static void note(Stream *stream, void *data) {
-  NotedWork *noted = data;
-  Work *work = &noted->work;
-  work->reads.items = work->writes.items = &noted->range;
-  if (!noted->range.region->freed && stream_begin_work(stream, work)) stream_end_work(stream, work);
+  const NotedWork *noted = data;
+  Work work = {.kind = noted->kind};
+  *(noted->kind == WORK_PREFETCH ? &work.reads : &work.writes) = (WorkRanges){&noted->range, 1};
+  if (!noted->range.region->freed && stream_begin_work(stream, &work))
+    stream_end_work(stream, &work);
 }
 
-void stream_note_work(Stream *stream, Work work) {
-  NotedWork noted = {work, *(work.writes.count ? work.writes.items : work.reads.items)};
-  stream_issue(stream, note, &noted, sizeof noted);
+void stream_note_work(Stream *stream, WorkKind kind, WorkRange range) {
+  stream_issue(stream, note, &(NotedWork){kind, range}, sizeof(NotedWork));
 }

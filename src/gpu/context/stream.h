@@ -43,8 +43,7 @@ StreamId stream_advance(Stream *stream);
 // nothing announced, if a kernel has failed and so no work may run.
 bool stream_begin_work(Stream *stream, Work *work);
 void stream_end_work(Stream *stream, const Work *work);
-// Between the two: the work holds up the stream until the holder is done. That is NULL if the work
-// holds it already.
-void stream_step_aside(Stream *stream, Work *work, Holder *holder);
-// Issues work that only takes its place in the stream's order, and has one range.
-void stream_note_work(Stream *stream, Work work);
+// Between the two, for work that can go no further. It must hold the stream's line, or end at once.
+void stream_step_aside(Stream *stream, Work *work);
+// Issues work that only takes its place in the stream's order.
+void stream_note_work(Stream *stream, WorkKind kind, WorkRange range);

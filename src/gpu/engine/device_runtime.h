@@ -9,7 +9,8 @@ typedef struct DeviceCall DeviceCall;
 struct DeviceCall {
   Actor actor; // one lane
   uint64_t arguments[DEVICE_CALL_ARGUMENTS];
-  // Reads what the thread can reach. False after a fault.
+  // Reads what the thread can reach, with a value or not, as a struct's padding has none. False
+  // after a fault.
   bool (*read)(const DeviceCall *call, uint64_t address, void *out, uint32_t bytes);
 };
 

@@ -182,4 +182,9 @@ const Kernel *image_kernel(Module *module, const char *symbol, Diag *diag) {
   return *kernel;
 }
 
+const char *image_kernel_at(const Module *module, uint64_t address) {
+  const PtxFunction *function = link_function_at(module->linked, address);
+  return function && function->is_kernel && function->has_body ? function->name : NULL;
+}
+
 const KernelInfo *kernel_info(const Kernel *kernel) { return kernel->graph.info; }

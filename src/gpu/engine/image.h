@@ -33,4 +33,7 @@ Region *image_variable(Module *module, const char *symbol, Diag *diag);
 // which `diag` then names.
 const Kernel *image_kernel(Module *module, const char *symbol, Diag *diag);
 
+// The symbol of the module's own kernel that has this address in device code, or NULL.
+const char *image_kernel_at(const Module *module, uint64_t address);
+
 const KernelInfo *kernel_info(const Kernel *kernel);

@@ -72,7 +72,7 @@ typedef struct {
   Text assertions;         // the messages of failed assertions, for standard error
   uint64_t dropped_prints; // calls of printf that found the buffer full
   uint64_t work;           // warp instructions, if there was a limit
-  // With LAUNCH_WAITS, these two alone are set:
+  // With LAUNCH_WAITS, only these two and the text so far are set:
   struct Grid *rest;
   bool has_moved; // its threads did more than repeat themselves
 } LaunchResult;

@@ -65,6 +65,11 @@ uint64_t link_function_address(const LinkedModule *module, const PtxFunction *fu
          (uint64_t)linked.function->index * FUNCTION_SPACING;
 }
 
+const PtxFunction *link_function_at(const LinkedModule *module, uint64_t address) {
+  uint64_t index = (address - module->first_function_address) / FUNCTION_SPACING;
+  return index < module->ptx->function_count ? module->ptx->functions[index] : NULL;
+}
+
 static void add_target(LinkedFunctions *targets, const LinkedModule *module,
                        const PtxFunction *function) {
   LinkedFunction linked = function ? link_function(module, function) : (LinkedFunction){0};

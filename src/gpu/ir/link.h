@@ -42,5 +42,7 @@ LinkedVariable link_variable(const LinkedModule *module, const PtxVariable *vari
 #define UNDEFINED_VARIABLE "the device variable `%s` is declared, but no file defines it"
 // The value of a pointer to the function: the same in every module.
 uint64_t link_function_address(const LinkedModule *module, const PtxFunction *function);
+// The module's own function that has the address, or NULL.
+const PtxFunction *link_function_at(const LinkedModule *module, uint64_t address);
 // The functions whose address any module takes. The caller frees them.
 LinkedFunctions link_indirect_targets(const Linker *linker);

@@ -75,9 +75,9 @@ typedef struct {
   // replayed.
   bool is_replayed;
   uint32_t recording;
-  bool is_late;    // it had to queue, so the program has gone on since it issued this
-  bool has_waited; // at `end_work`: it stepped aside
-  unsigned depth;  // of a launch from a kernel: how many kernels lie above it
+  bool is_late;                  // it had to queue, so the program has gone on since it issued this
+  bool has_waited;               // at `end_work`: it stepped aside
+  const struct Lineage *lineage; // observe/lineage.h, if a kernel issued it; or NULL
 } Work;
 
 static inline uint64_t extent_bytes(Extent extent) {

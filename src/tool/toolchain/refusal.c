@@ -56,7 +56,6 @@ static const struct {
     {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
     {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
      "cudaGraphics* hipGraphics* cudaGL* hipGL* *ExternalMemory* *ExternalSemaphore*"},
-    {"conditional nodes in graphs", "", "cudaGraphCond* cudaGraphSetConditional cudaConditional*"},
     {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
      "texture TexObjInputIterator tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* "
      "cuda*Surface* "
@@ -70,7 +69,7 @@ static const struct {
     {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
     {"this part of the runtime API", "",
      "cudaMemRange* hipMemRange* cudaMem*Batch* cudaMemPool*port* cudaLibrary* "
-     "cuda*UserObject* hip*UserObject* cudaGetDriverEntry* "
+     "hip*UserObject* cudaGetDriverEntry* "
      "cudaLogs*"},
     {"this part of the driver API", "cudaTypedefs.h",
      "CUtensorMap* CUgreen* CUgraph[A-Z]* CUmulticast* CUexternal* CUDA_*_PARAMS* CU_* cuCtx[A-Z]* "
@@ -241,7 +240,8 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
       pattern_matches("*reference?to?__global__?function*in?__[gd]* "
                       "*__cudaPushCallConfiguration'?in?__[gd]*",
                       line))
-    return refusal_of(arena, place, "dynamic parallelism", "a kernel launched from device code");
+    return refusal_of(arena, place, "dynamic parallelism",
+                      "a launch from device code in HIP, or from a function that is also __host__");
   return NULL;
 }
 

@@ -6,7 +6,7 @@
 #include "channel/paths.h"
 #include "tool/toolchain/messages.h"
 #include "tool/toolchain/nvcc_rules.h"
-#include "tool/toolchain/repair_rules.h"
+#include "tool/toolchain/repair_launches.h"
 
 typedef struct {
   const char *path, *copy, *text;
@@ -62,6 +62,7 @@ static void consider(BuildStep *step, Sources *sources, char *place, Complaint c
   if (!source || !(complaint.at = find_place(source->text, numbers[0], numbers[1]))) return;
   complaint.source = source->text;
   complaint.edits = &source->edits;
+  repair_launch(&complaint);
   const char *warning = repair_rules_apply(&complaint);
   if (!warning || strings_have(&step->plan->flags, "-w")) return;
   const char *line =
@@ -124,7 +125,17 @@ static bool defer_errors(BuildStep *step) {
   return true;
 }
 
+static bool add_device_runtime(BuildStep *step) {
+  static const char HEADER[] = "warplab/device_runtime.h";
+  if (nvcc_rules_is_hip(step) || strings_have(&step->repairs, HEADER) ||
+      !repair_needs_device_runtime(messages_plain(&step->arena, text_string(&step->messages))))
+    return false;
+  STRINGS_ADD(&step->arena, &step->repairs, "-include", HEADER);
+  return true;
+}
+
 bool repair_sources(BuildStep *step, Text *warnings) {
+  if (add_device_runtime(step)) return true; // it changes the other complaints
   Sources sources = {0};
   read_messages(step, &sources, warnings);
   bool has_edits = false;

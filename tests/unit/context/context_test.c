@@ -4,6 +4,7 @@
 #include "channel/channel.h"
 #include "gpu/context/allocation.h"
 #include "gpu/context/event.h"
+#include "gpu/context/flight.h"
 #include "gpu/context/launch.h"
 #include "gpu/context/reset.h"
 #include "gpu/context/transfer.h"
@@ -100,7 +101,8 @@ TEST(every_range_of_a_piece_of_work_is_checked) {
   stream_fill(filling, &inputs[1], (FillPattern){0, 1});
   event_record(filled, filling);
   event_await(filled, using);
-  stream_note_work(using, work);
+  assert_true(stream_begin_work(using, &work));
+  stream_end_work(using, &work);
   assert_false(channel_has_errors());
   stream_fill(filling, &inputs[1], (FillPattern){1, 1});
   assert_true(channel_has_errors());

@@ -47,9 +47,9 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
   API_CALL;
   TRY(graph_check_nodes(graph, dependencies, count));
   graph_check_edge_data(edgeData, count);
-  if (graph->is_capturing || graph->is_child)
+  if (graph->is_capturing || (graph->is_child && !graph->is_body))
     return fail(cudaErrorIllegalState, "the graph %s",
-                graph->is_child ? "is the child of a node" : "is in another capture");
+                graph->is_capturing ? "is in another capture" : "is the child of a node");
   return begin(stream, mode, graph, dependencies, count);
 }
 

@@ -1,8 +1,21 @@
 // What can be asked of a kernel, and set on it, without launching it.
+#include "gpu/api/cudart/facts.h"
 #include "gpu/api/cudart/registry.h"
 
 static uint32_t static_shared_bytes(const KernelFunction *function) {
   return kernel_info(function->kernel)->static_shared_bytes;
+}
+
+cudaFuncAttributes facts_of_kernel(const KernelFunction *function) {
+  const Device *device = function->file->context->device;
+  return (cudaFuncAttributes){.sharedSizeBytes = static_shared_bytes(function),
+                              .localSizeBytes = kernel_info(function->kernel)->local_bytes,
+                              .maxThreadsPerBlock = (int)function_max_threads(function),
+                              .numRegs = (int)function_registers(function),
+                              .ptxVersion = (int)image_module_target(function->file->module),
+                              .binaryVersion = device->major * 10 + device->minor,
+                              .maxDynamicSharedSizeBytes = (int)function->max_dynamic_shared_bytes,
+                              .preferredShmemCarveout = function->carveout};
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *func) {
@@ -10,16 +23,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
   KernelFunction *function = NULL;
   if (!attributes) return fail_null("result");
   TRY(registry_function(func, &function));
-  int version = runtime.context->device->major * 10 + runtime.context->device->minor;
-  *attributes =
-      (cudaFuncAttributes){.sharedSizeBytes = static_shared_bytes(function),
-                           .localSizeBytes = kernel_info(function->kernel)->local_bytes,
-                           .maxThreadsPerBlock = (int)function_max_threads(function),
-                           .numRegs = (int)function_registers(function),
-                           .ptxVersion = (int)image_module_target(function->file->module),
-                           .binaryVersion = version,
-                           .maxDynamicSharedSizeBytes = (int)function->max_dynamic_shared_bytes,
-                           .preferredShmemCarveout = function->carveout};
+  *attributes = facts_of_kernel(function);
   return cudaSuccess;
 }
 

@@ -51,6 +51,14 @@ static NodeOperation operation_copy(const NodeOperation *operation) {
     copy.child = graph_clone(operation->child);
     copy.child->is_child = true;
   }
+  if (copy.type != cudaGraphNodeTypeConditional) return copy;
+  CudaGraph **bodies = copy.conditional.phGraph_out =
+      alloc_zeroed(copy.conditional.size, sizeof(CudaGraph *));
+  for (unsigned i = 0; i < copy.conditional.size; i++) {
+    CudaGraph *const *old = operation->conditional.phGraph_out;
+    bodies[i] = old ? graph_clone(old[i]) : graph_create();
+    bodies[i]->is_child = bodies[i]->is_body = true;
+  }
   return copy;
 }
 
@@ -58,6 +66,9 @@ static void operation_free(NodeOperation *operation) {
   free(operation->task.arguments);
   if (operation->type == cudaGraphNodeTypeKernel) free(operation->kernel.kernelParams);
   if (operation->type == cudaGraphNodeTypeGraph) graph_destroy(operation->child);
+  for (unsigned i = 0; i < operation_body_count(operation); i++)
+    graph_destroy(operation->conditional.phGraph_out[i]);
+  if (operation_body_count(operation)) free(operation->conditional.phGraph_out);
 }
 
 GraphNode *graph_add(CudaGraph *graph, GraphNode *const *dependencies, size_t count,
@@ -82,6 +93,7 @@ void node_set_operation(GraphNode *node, const NodeOperation *operation) {
 
 CudaGraph *graph_clone(const CudaGraph *graph) {
   CudaGraph *clone = graph_create();
+  clone->references = references_copy(&graph->references);
   VEC_FOR_EACH (node, &graph->nodes)
     graph_add(clone, NULL, 0, &(*node)->operation)->origin = (*node)->serial;
   VEC_FOR_EACH (node, &clone->nodes)
@@ -99,6 +111,7 @@ static void node_destroy(GraphNode *node) {
 void graph_destroy(CudaGraph *graph) {
   VEC_FOR_EACH (node, &graph->nodes) node_destroy(*node);
   VEC_FREE(&graph->nodes);
+  references_free(&graph->references);
   handle_destroy(&runtime.graphs.graphs, &graph->handle);
 }
 
@@ -134,17 +147,21 @@ void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count) {
       runtime_refuse_feature("programmatic edges in graphs");
 }
 
-static bool has_memory_nodes(const CudaGraph *graph) {
+cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action) {
   VEC_FOR_EACH (node, &graph->nodes) {
     cudaGraphNodeType type = (*node)->operation.type;
-    if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree) return true;
+    if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree)
+      return fail(cudaErrorNotSupported, "a graph that allocates or frees memory cannot %s",
+                  action);
   }
-  return false;
+  return cudaSuccess;
 }
 
-cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action) {
-  if (!has_memory_nodes(graph)) return cudaSuccess;
-  return fail(cudaErrorNotSupported, "a graph that allocates or frees memory cannot %s", action);
+cudaError_t graph_forbid_copies(const CudaGraph *graph, const char *action) {
+  VEC_FOR_EACH (node, &graph->nodes)
+    if ((*node)->operation.type == cudaGraphNodeTypeConditional)
+      return fail(cudaErrorNotSupported, "a graph with a conditional node cannot %s", action);
+  return graph_forbid_memory_nodes(graph, action);
 }
 
 GraphNode *graph_find_clone(const CudaGraph *graph, const GraphNode *original) {
@@ -153,8 +170,12 @@ GraphNode *graph_find_clone(const CudaGraph *graph, const GraphNode *original) {
     return nodes->items[original->index];
   VEC_FOR_EACH (node, nodes) {
     if ((*node)->origin == original->serial) return *node;
-    if ((*node)->operation.type != cudaGraphNodeTypeGraph) continue;
-    GraphNode *inner = graph_find_clone((*node)->operation.child, original);
+    const NodeOperation *operation = &(*node)->operation;
+    GraphNode *inner = operation->type == cudaGraphNodeTypeGraph
+                           ? graph_find_clone(operation->child, original)
+                           : NULL;
+    for (unsigned i = 0; !inner && i < operation_body_count(operation); i++)
+      inner = graph_find_clone(operation->conditional.phGraph_out[i], original);
     if (inner) return inner;
   }
   return NULL;
@@ -206,9 +227,23 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph) {
   API_CALL;
   if (!clone) return fail_null("new graph");
   TRY(graph_check(graph));
-  TRY(graph_forbid_memory_nodes(graph, "be cloned"));
+  TRY(graph_forbid_copies(graph, "be cloned"));
   *clone = graph_clone(graph);
   return cudaSuccess;
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count,
+                                      unsigned flags) {
+  API_CALL;
+  TRY(graph_check(graph));
+  TRY(check_flags(flags, cudaGraphUserObjectMove));
+  return references_add(&graph->references, object, count, flags);
+}
+
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count) {
+  API_CALL;
+  TRY(graph_check(graph));
+  return references_drop(&graph->references, object, count);
 }
 
 static cudaError_t check_not_capturing(const CudaGraph *graph) {

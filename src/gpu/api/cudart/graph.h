@@ -1,6 +1,6 @@
 // Graphs as the program builds them: nodes, each with an operation and the nodes that it follows.
 #pragma once
-#include "gpu/api/cudart/runtime.h"
+#include "gpu/api/cudart/user_object.h"
 #include "gpu/context/task.h"
 
 typedef struct {
@@ -28,10 +28,15 @@ typedef struct {
     cudaEvent_t event;
     cudaMemAllocNodeParams allocation;
     void *freed;
+    cudaConditionalNodeParams conditional; // a new node's has no bodies yet
   };
   KernelAttributes attributes;
   Task task; // of a kernel node that is a library's call; `kernel` is then zero
 } NodeOperation;
+
+static inline unsigned operation_body_count(const NodeOperation *operation) {
+  return operation->type == cudaGraphNodeTypeConditional ? operation->conditional.size : 0;
+}
 
 typedef struct CUgraph_st CudaGraph;
 typedef struct CUgraphNode_st GraphNode;
@@ -52,7 +57,9 @@ struct CUgraph_st {
   uint64_t serial;
   GraphNodes nodes; // oldest first
   bool is_child;    // owned by a node
+  bool is_body;     // by a conditional one
   bool is_capturing;
+  UserReferences references;
 };
 
 CudaGraph *graph_create(void);
@@ -69,6 +76,8 @@ cudaError_t graph_check_nodes(const CudaGraph *graph, GraphNode *const *nodes, s
 void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count);
 // `action` completes "a graph that allocates or frees memory cannot".
 cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action);
+// The same, and for a graph with conditional nodes too.
+cudaError_t graph_forbid_copies(const CudaGraph *graph, const char *action);
 
 // The dependencies and the operation were checked. The node gets a copy of both.
 GraphNode *graph_add(CudaGraph *graph, GraphNode *const *dependencies, size_t count,

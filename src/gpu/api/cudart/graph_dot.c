@@ -41,6 +41,13 @@ static void write_graph(Text *text, const CudaGraph *graph, const char *prefix) 
       write_graph(text, operation->child, name);
       text_format(text, "  }\n");
     }
+    for (unsigned i = 0; i < operation_body_count(operation); i++) {
+      text_format(text, "  subgraph cluster_%s_%u {\n  label=\"body %u of %s\";\n", name, i, i,
+                  name);
+      write_graph(text, operation->conditional.phGraph_out[i],
+                  arena_format(&arena, "%s_%u", name, i));
+      text_format(text, "  }\n");
+    }
   }
   VEC_FOR_EACH (node, &graph->nodes)
     VEC_FOR_EACH (earlier, &(*node)->dependencies)

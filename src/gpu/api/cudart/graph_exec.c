@@ -1,7 +1,9 @@
 #include "gpu/api/cudart/graph_exec.h"
 
 #include "gpu/api/cudart/capture.h"
+#include "gpu/api/cudart/graph_conditions.h"
 #include "gpu/api/cudart/graph_plan.h"
+#include "gpu/api/cudart/graph_update.h"
 #include "gpu/api/cudart/operation.h"
 #include "gpu/api/cudart/pool.h"
 #include "gpu/api/cudart/resolve.h"
@@ -15,7 +17,18 @@ typedef struct CUgraphExec_st {
   Event *finished; // each launch waits for the one before, whatever their streams
 } Exec;
 
+static void let_go(Stream *stream, void *references) {
+  (void)stream;
+  references_free(references);
+}
+
+// Its user objects last until its work is done.
 static void destroy(Exec *exec) {
+  Ticket last = event_mark(exec->finished)->recorded;
+  if (!ticket_is_served(last)) {
+    UserReferences kept = references_copy(&exec->graph->references);
+    stream_issue_step(last.line->stream, last, let_go, &kept, sizeof kept);
+  }
   graph_plan_free(&exec->plan);
   graph_destroy(exec->graph);
   event_destroy(exec->finished);
@@ -35,11 +48,11 @@ static cudaError_t fail_cycle(const GraphNode *on_cycle) {
                    "the graph's dependencies form a cycle");
 }
 
-// Two would allocate at the same addresses.
+// Two would allocate at the same addresses, or share their conditions.
 static cudaError_t check_first_instance(const CudaGraph *graph) {
   FOR_EACH_LIVE (Exec, exec, &runtime.graphs.execs)
     if (exec->source == graph->serial)
-      return graph_forbid_memory_nodes(graph, "have two executable graphs at once");
+      return graph_forbid_copies(graph, "have two executable graphs at once");
   return cudaSuccess;
 }
 
@@ -51,6 +64,7 @@ static cudaError_t instantiate(Exec **out, const CudaGraph *graph, unsigned long
                                        cudaGraphInstantiateFlagDeviceLaunch |
                                        cudaGraphInstantiateFlagUseNodePriority));
   TRY(check_first_instance(graph));
+  TRY(conditions_check(graph));
   Exec *exec = handle_create(&runtime.graphs.execs, sizeof *exec);
   *exec = (Exec){.handle = exec->handle,
                  .graph = graph_clone(graph),
@@ -113,40 +127,79 @@ static Event *mark_of(size_t step) {
   return tables->marks.items[step];
 }
 
-static cudaError_t run_step(const GraphPlan *plan, size_t index, Stream *stream) {
+static cudaError_t run_plan(const GraphPlan *plan, size_t first_mark, Stream *stream);
+
+// The condition is known only once all before the node has run, so the host waits for work that has
+// stepped aside. The checks and the clock do not hear of that.
+static const CudaGraph *choose_body(const NodeOperation *operation, Stream *stream) {
+  Context *current = runtime.context;
+  Tickets tickets = {0};
+  VEC_PUSH(&tickets, line_ticket(&stream->line));
+  backlog_wait(runtime.platform, &tickets);
+  VEC_FREE(&tickets);
+  runtime.context = current;
+  return stream->context->fault == LAUNCH_DONE ? condition_choose(&operation->conditional) : NULL;
+}
+
+static cudaError_t run_conditional(const NodeOperation *operation, size_t first_mark,
+                                   Stream *stream) {
+  const CudaGraph *body = choose_body(operation, stream);
+  if (!body) return cudaSuccess;
+  GraphPlan plan;
+  const GraphNode *on_cycle = graph_plan(body, &plan);
+  cudaError_t error = on_cycle ? fail_cycle(on_cycle) : run_plan(&plan, first_mark, stream);
+  while (!error && operation->conditional.type == cudaGraphCondTypeWhile &&
+         choose_body(operation, stream))
+    error = run_plan(&plan, first_mark, stream);
+  graph_plan_free(&plan);
+  return error;
+}
+
+static cudaError_t run_step(const GraphPlan *plan, size_t first_mark, size_t index,
+                            Stream *stream) {
   const PlanStep *step = &plan->steps.items[index];
   VEC_FOR_EACH (earlier, &step->after)
-    if (plan->steps.items[*earlier].branch != step->branch) event_await(mark_of(*earlier), stream);
+    if (plan->steps.items[*earlier].branch != step->branch)
+      event_await(mark_of(first_mark + *earlier), stream);
   cudaError_t error = cudaSuccess;
   if (step->node && !step->node->is_disabled) {
+    const NodeOperation *operation = &step->node->operation;
     Call launch = runtime.platform->call;
-    runtime.platform->call = step->node->operation.call;
-    runtime.context = step->node->operation.context;
-    error = operation_run(&step->node->operation, stream);
+    runtime.platform->call = operation->call;
+    runtime.context = operation->context;
+    error = operation->type == cudaGraphNodeTypeConditional
+                ? run_conditional(operation, first_mark + plan->steps.count, stream)
+                : operation_run(operation, stream);
     runtime.platform->call = launch;
   }
-  if (step->is_awaited) event_record(mark_of(index), stream);
+  if (step->is_awaited) event_record(mark_of(first_mark + index), stream);
   return error;
 }
 
 // A node that fails is left out, so that the branches still join.
+static cudaError_t run_plan(const GraphPlan *plan, size_t first_mark, Stream *stream) {
+  cudaError_t first_error = cudaSuccess;
+  for (size_t i = 0; i < plan->steps.count; i++) {
+    unsigned branch = plan->steps.items[i].branch;
+    cudaError_t error =
+        run_step(plan, first_mark, i, branch ? stream_branch(stream, branch - 1) : stream);
+    if (!first_error) first_error = error;
+  }
+  return first_error;
+}
+
 static cudaError_t run(const Exec *exec, Stream *stream) {
   if (exec->plan.branch_count > 1) stream_branch(stream, exec->plan.branch_count - 2);
   runtime.platform->graph = (GraphLaunch){++runtime.graphs.launch_count, stream_advance(stream),
                                           runtime.platform->call.caller};
   NOTIFY(runtime.platform, begin_graph, &runtime.platform->graph);
   event_await(exec->finished, stream);
-  cudaError_t first_error = cudaSuccess;
-  for (size_t i = 0; i < exec->plan.steps.count; i++) {
-    unsigned branch = exec->plan.steps.items[i].branch;
-    cudaError_t error =
-        run_step(&exec->plan, i, branch ? stream_branch(stream, branch - 1) : stream);
-    if (!first_error) first_error = error;
-  }
+  if (runtime.graphs.conditions.count) conditions_reset(exec->graph);
+  cudaError_t error = run_plan(&exec->plan, 0, stream);
   event_record(exec->finished, stream);
   NOTIFY(runtime.platform, end_graph, &runtime.platform->graph);
   runtime.platform->graph = (GraphLaunch){0};
-  return first_error;
+  return error;
 }
 
 static cudaError_t resolve(const Exec *exec, cudaStream_t handle, Stream **stream) {
@@ -191,44 +244,8 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
 
 // Updating
 
-static bool have_same_dependencies(const GraphNode *a, const GraphNode *b) {
-  if (a->dependencies.count != b->dependencies.count) return false;
-  for (size_t i = 0; i < a->dependencies.count; i++)
-    if (a->dependencies.items[i]->index != b->dependencies.items[i]->index) return false;
-  return true;
-}
-
-// Nodes are paired in the order of their creation.
-static cudaGraphExecUpdateResultInfo compare(const CudaGraph *old, const CudaGraph *new) {
-  cudaGraphExecUpdateResultInfo info = {.result = cudaGraphExecUpdateErrorTopologyChanged};
-  if (old->nodes.count != new->nodes.count) return info;
-  for (size_t i = 0; i < old->nodes.count; i++) {
-    const NodeOperation *was = &old->nodes.items[i]->operation,
-                        *is = &new->nodes.items[i]->operation;
-    info.errorNode = new->nodes.items[i];
-    if (!have_same_dependencies(old->nodes.items[i], info.errorNode)) return info;
-    if (was->type != is->type)
-      return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateErrorNodeTypeChanged,
-                                             info.errorNode, NULL};
-    if (was->type != cudaGraphNodeTypeGraph) continue;
-    cudaGraphExecUpdateResultInfo inner = compare(was->child, is->child);
-    if (inner.result) return inner;
-  }
-  return (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateSuccess};
-}
-
-// The nodes stay, since the plan points to them and each keeps whether it is disabled.
-static void take_operations(const CudaGraph *into, const CudaGraph *from) {
-  VEC_FOR_EACH (node, &into->nodes) {
-    const NodeOperation *operation = &from->nodes.items[(*node)->index]->operation;
-    if (operation->type == cudaGraphNodeTypeGraph)
-      take_operations((*node)->operation.child, operation->child);
-    else
-      node_set_operation(*node, operation);
-  }
-}
-
-// Programs try an update and instantiate anew if it is declined, so that is no finding.
+// Programs try an update and instantiate anew if it is declined. So another shape is no finding,
+// and the rules that are less well known get a warning.
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo *info) {
   API_CALL;
@@ -236,9 +253,18 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
   *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
   TRY(check_handle(&runtime.graphs.execs, exec, cudaErrorInvalidValue));
   TRY(graph_check(graph));
-  *info = compare(exec->graph, graph);
+  const char *reason = NULL;
+  *info = update_compare(exec->graph, graph, &reason);
+  if (reason) {
+    fail_with((FailedCall){.code = cudaErrorGraphExecUpdateFailure,
+                           .help = "instantiate the graph anew",
+                           .related = info->errorNode->operation.call.caller,
+                           .related_label = "this node differs"},
+              "%s", reason);
+    NOTIFY(runtime.platform, error_asked, cudaErrorGraphExecUpdateFailure, false);
+  }
   if (info->result) return fail_quietly(cudaErrorGraphExecUpdateFailure);
-  take_operations(exec->graph, graph);
+  update_take(exec->graph, graph);
   return cudaSuccess;
 }
 
@@ -256,12 +282,15 @@ cudaError_t graph_exec_set(cudaGraphExec_t exec, const GraphNode *original,
   GraphNode *node = NULL;
   TRY(find_node(exec, original, &node));
   operation.attributes = node->operation.attributes;
+  const char *reason = update_objection(&node->operation, &operation);
+  if (reason) return fail(cudaErrorInvalidValue, "%s", reason);
   if (operation.type != cudaGraphNodeTypeGraph)
     node_set_operation(node, &operation);
-  else if (compare(node->operation.child, operation.child).result)
-    return fail(cudaErrorInvalidValue, "the new child has other nodes or edges than the old");
+  else if (update_compare(node->operation.child, operation.child, &reason).result)
+    return fail(cudaErrorInvalidValue, "%s",
+                reason ? reason : "the new child has other nodes or edges than the old");
   else
-    take_operations(node->operation.child, operation.child);
+    update_take(node->operation.child, operation.child);
   return cudaSuccess;
 }
 

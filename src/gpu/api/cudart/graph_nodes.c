@@ -1,6 +1,7 @@
 // The calls that add a node, read its parameters or set them, in a graph or an executable one. Each
 // turns its arguments into a NodeOperation, and says where that goes.
 #include "gpu/api/cudart/copy.h"
+#include "gpu/api/cudart/graph_conditions.h"
 #include "gpu/api/cudart/graph_exec.h"
 #include "gpu/api/cudart/graph_memory.h"
 #include "gpu/api/cudart/operation.h"
@@ -463,6 +464,16 @@ cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *devPtrOut)
 
 // Any type
 
+static cudaError_t put_conditional(NodeTarget target, cudaConditionalNodeParams *params) {
+  if (target.kind != NEW_NODE)
+    return fail(cudaErrorInvalidValue, "a conditional node cannot be changed");
+  TRY(condition_claim(target.graph, params));
+  params->phGraph_out = NULL;
+  TRY(put(target, (NodeOperation){.type = cudaGraphNodeTypeConditional, .conditional = *params}));
+  *params = (*target.added)->operation.conditional;
+  return cudaSuccess;
+}
+
 static cudaError_t put_any(NodeTarget target, cudaGraphNodeParams *params) {
   if (!params) return fail_null("parameters");
   switch (params->type) {
@@ -476,10 +487,9 @@ static cudaError_t put_any(NodeTarget target, cudaGraphNodeParams *params) {
   case cudaGraphNodeTypeEventRecord: return put_record(target, params->eventRecord.event);
   case cudaGraphNodeTypeMemAlloc: return put_allocation(target, &params->alloc);
   case cudaGraphNodeTypeMemFree: return put_free(target, params->free.dptr);
+  case cudaGraphNodeTypeConditional: return put_conditional(target, &params->conditional);
   case cudaGraphNodeTypeExtSemaphoreSignal:
-  case cudaGraphNodeTypeExtSemaphoreWait:
-  case cudaGraphNodeTypeConditional:
-    runtime_refuse_feature("conditional nodes or semaphores in graphs");
+  case cudaGraphNodeTypeExtSemaphoreWait: runtime_refuse_feature("semaphores in graphs");
   default: return fail(cudaErrorInvalidValue, "there is no type of node %d", (int)params->type);
   }
 }

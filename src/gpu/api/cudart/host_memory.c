@@ -149,8 +149,7 @@ cudaError_t cudaMemPrefetchAsync(const void *ptr, size_t count, cudaMemLocation 
   TRY(find_managed(ptr, count, &range.region));
   Stream *resolved = NULL;
   TRY(stream_resolve_for_work(stream, &resolved));
-  if (!capture_includes(resolved))
-    stream_note_work(resolved, (Work){WORK_PREFETCH, .reads = {&range, 1}});
+  if (!capture_includes(resolved)) stream_note_work(resolved, WORK_PREFETCH, range);
   return cudaSuccess;
 }
 

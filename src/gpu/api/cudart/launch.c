@@ -9,9 +9,11 @@
 #include "base/status.h"
 #include "channel/channel.h"
 #include "gpu/api/cudart/capture.h"
+#include "gpu/api/cudart/device_calls.h"
 #include "gpu/api/cudart/registry.h"
 #include "gpu/api/cudart/resolve.h"
 #include "gpu/api/cudart/signals.h"
+#include "gpu/context/flight.h"
 #include "gpu/context/launch.h"
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedMem, cudaStream_t stream) {
@@ -83,6 +85,8 @@ static void stop(const Launch *launch, LaunchStatus status, SourceLoc where) {
   end_at_work_limit(kernel_info(launch->kernel), where);
 }
 
+static const LaunchApi LAUNCH_API = {stop, device_call_answer, device_notes_finish};
+
 static cudaError_t launch_kernel(const void *stub, Configuration configuration, void **arguments) {
   Stream *stream = NULL;
   TRY(stream_resolve_for_work(configuration.stream, &stream));
@@ -92,7 +96,7 @@ static cudaError_t launch_kernel(const void *stub, Configuration configuration, 
   cudaError_t error = prepare(stub, configuration, arguments, &launch);
   if (error) return capture_spoil(stream, error);
   if (capture_includes(stream)) return capture_kernel(stream, stub, configuration, arguments);
-  launch_submit(stream, &launch, stop);
+  launch_submit(stream, &launch, &LAUNCH_API);
   return cudaSuccess;
 }
 

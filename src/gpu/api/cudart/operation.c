@@ -18,6 +18,7 @@ const char *operation_noun(cudaGraphNodeType type) {
   case cudaGraphNodeTypeEventRecord: return "record of an event";
   case cudaGraphNodeTypeMemAlloc: return "allocation";
   case cudaGraphNodeTypeMemFree: return "free";
+  case cudaGraphNodeTypeConditional: return "conditional node";
   default: return "empty node";
   }
 }
@@ -63,7 +64,7 @@ cudaError_t operation_check(const NodeOperation *operation) {
   case cudaGraphNodeTypeHost: return operation->host.fn ? cudaSuccess : fail_null("function");
   case cudaGraphNodeTypeGraph:
     TRY(graph_check(operation->child));
-    return graph_forbid_memory_nodes(operation->child, "be a child");
+    return graph_forbid_copies(operation->child, "be a child");
   case cudaGraphNodeTypeWaitEvent:
   case cudaGraphNodeTypeEventRecord: return event_resolve(operation->event, &(Event *){NULL});
   case cudaGraphNodeTypeMemFree: return graph_memory_check_free(operation->freed);

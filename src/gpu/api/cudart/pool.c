@@ -38,7 +38,7 @@ static MemoryPool *current_pool(unsigned card) {
 
 static void submit(Stream *stream, WorkKind kind, Region *region) {
   WorkRange whole = {region->address, .extent = {region->size, 1, 1}, .region = region};
-  stream_note_work(stream, (Work){kind, .writes = {&whole, 1}});
+  stream_note_work(stream, kind, whole);
 }
 
 cudaError_t pool_allocate_in(MemoryPool *pool, Stream *stream, uint64_t address, size_t bytes,

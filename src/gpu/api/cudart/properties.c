@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gpu/api/cudart/facts.h"
 #include "gpu/api/cudart/runtime.h"
 
 // Older programs read the fields that CUDA 13 removed.
@@ -28,13 +29,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
   return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal) {
-  API_QUERY;
-  if (!value) return fail_null("result");
-  TRY(check_device(ordinal));
-  const Device *device = runtime.context->device;
+bool facts_attribute(const Device *device, unsigned ordinal, cudaDeviceAttr attr, int *value) {
   const SmLimits *sm = device->sm;
-  CardIdentity identity = cards_identity((unsigned)ordinal);
+  CardIdentity identity = cards_identity(ordinal);
   const struct {
     bool exists;
     int value;
@@ -45,10 +42,17 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal)
 #undef PROPERTY
 #undef ATTRIBUTE
   };
-  if ((size_t)attr >= COUNT_OF(attributes) || !attributes[attr].exists)
-    return fail(cudaErrorInvalidValue, "a device has no attribute %d", (int)attr);
+  if ((size_t)attr >= COUNT_OF(attributes) || !attributes[attr].exists) return false;
   *value = attributes[attr].value;
-  return cudaSuccess;
+  return true;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int ordinal) {
+  API_QUERY;
+  if (!value) return fail_null("result");
+  TRY(check_device(ordinal));
+  if (facts_attribute(runtime.context->device, (unsigned)ordinal, attr, value)) return cudaSuccess;
+  return fail(cudaErrorInvalidValue, "a device has no attribute %d", (int)attr);
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *busId, int length, int device) {

@@ -22,6 +22,8 @@ typedef struct {
   uint64_t last_serial, launch_count, last_capture;
   VEC(Event *) marks;     // graph_exec.c
   VEC(Region *) promised; // graph_memory.c
+  VEC(struct GraphCondition) conditions;
+  HandleTable user_objects;
   VEC(struct Capture *) captures;
   VEC(struct CapturePoint) points; // by EventId
 } GraphTables;

@@ -14,6 +14,7 @@ static Temper step_temper(const Step *step) {
   switch (step->op) {
   case OP_CLOCK:
   case OP_PRINTF:
+  case OP_DEVICE_CALL:
   case OP_MALLOC:
   case OP_FREE: return TEMPER_UNSTEADY;
   case OP_ACTIVE_MASK: return TEMPER_VOLATILE;

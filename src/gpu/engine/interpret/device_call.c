@@ -10,7 +10,18 @@ typedef struct {
 
 static bool read_for_lane(const DeviceCall *call, uint64_t address, void *out, uint32_t bytes) {
   const LaneCall *own = (const LaneCall *)call;
-  return access_read(own->w, own->in, first_lane(call->actor.lanes), address, out, bytes);
+  // An access must be aligned to its size.
+  for (uint32_t done = 0, size; done < bytes; done += size) {
+    size = (address + done) % sizeof(uint32_t) || bytes - done < sizeof(uint32_t)
+               ? 1
+               : sizeof(uint32_t);
+    uint64_t offset;
+    const Region *region = access_resolve(own->w, own->in, first_lane(call->actor.lanes),
+                                          address + done, size, &offset);
+    if (!region) return false;
+    memcpy((uint8_t *)out + done, region->bytes + offset, size);
+  }
+  return true;
 }
 
 const Insn *exec_device_call(Warp *w, const Insn *in) {

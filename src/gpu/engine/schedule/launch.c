@@ -190,7 +190,11 @@ static LaunchResult step_aside(Grid *grid, bool has_moved) {
   extend_prefixes(grid);
   grid->parked_at_ns = clock_real_ns();
   grid->patience_ns = LATER_PATIENCE_NS;
-  return (LaunchResult){LAUNCH_WAITS, .rest = grid, .has_moved = has_moved};
+  order_prints(grid);
+  Text printed = grid->result.printed;
+  grid->result.printed = (Text){0};
+  grid->prints.count = 0;
+  return (LaunchResult){LAUNCH_WAITS, .printed = printed, .rest = grid, .has_moved = has_moved};
 }
 
 static LaunchResult finish(Grid *grid) {

@@ -18,6 +18,8 @@ static const Builtin BUILTINS[] = {
     {"__assertfail", OP_ASSERT_FAIL, 5},
     {"malloc", OP_MALLOC, 1},
     {"free", OP_FREE, 1},
+    {"__warplab_device_call", OP_DEVICE_CALL, 5},
+    {"__warplab_device_poll", OP_DEVICE_CALL, 2},
     {"__warplab_expf", OP_library_exp_f32, 1},
     {"__warplab_exp2f", OP_ex2_f32, 1},
     {"__warplab_logf", OP_library_log_f32, 1},
@@ -123,6 +125,7 @@ static void lower_builtin(Lowering *l, const char *name) {
   Step *step = add_step(l, op);
   step->site.spelling = name;
   if (op == OP_MATH) step->detail.math = math;
+  step->polls = strcmp(name, "__warplab_device_poll") == 0;
   for (size_t k = 0; k < arguments->item_count; k++) add_input(step, inputs[k]);
   Value value = add_output(l, step, width);
   if (target)
@@ -153,7 +156,7 @@ void lower_call(Lowering *l) {
   if (callee->kind != OPERAND_FUNCTION)
     require_indirect_targets(l);
   else if (callee->function->is_kernel)
-    refuse(l, "the virtual GPU does not support launches from device code");
+    refuse(l, "a kernel can be launched, but not called");
   else
     require_function(l, link_function(l->module, callee->function));
   Value address = read_operand(l, callee, PTX_B64);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "channel/channel.h"
+#include "gpu/observe/lineage.h"
 #include "gpu/observe/profile/census.h"
 #include "gpu/observe/profile/host_clock.h"
 #include "gpu/observe/profile/kernel_clock.h"
@@ -20,6 +21,8 @@
 enum { STAGED_BYTES = 64 * 1024 };
 // A copy or fill of no more than this, as of a flag or a sum, brings a kernel no other data.
 enum { TRIFLING_BYTES = 64 };
+// As on an H100: until a kernel's child starts, between one thread's launches, and between any two.
+enum { CHILD_LATENCY_NS = 8000, CHILD_ISSUE_NS = 6400, CHILD_DISPATCH_NS = 300 };
 
 typedef struct {
   Plan plan;
@@ -217,9 +220,17 @@ static void send_log(Profiler *profiler) {
     work_log_send(&profiler->log, profiler->device);
 }
 
+// The parent's time holds none of this, so its children are taken to follow its end.
+static int64_t issued_by_kernel(const Profiler *profiler, const Lineage *lineage) {
+  return timeline_stream_done(&profiler->timeline, lineage->parent_stream) + CHILD_LATENCY_NS +
+         (lineage->is_tail ? 0 : (int64_t)lineage->place * CHILD_ISSUE_NS);
+}
+
 static Interval schedule(Profiler *profiler, const Work *work, CardEngine engine, double ns,
                          double exclusive_ns) {
-  int64_t issued = spend(profiler, profiler->device->speed.issue_ns);
+  int64_t issued = work->lineage ? issued_by_kernel(profiler, work->lineage)
+                                 : spend(profiler, profiler->device->speed.issue_ns);
+  if (work->lineage) exclusive_ns = fmax(exclusive_ns, CHILD_DISPATCH_NS);
   if (work->has_waited) {
     // It cannot have ended before now, nor before the work that may have released it.
     int64_t end = issued > profiler->timeline.all_done ? issued : profiler->timeline.all_done;

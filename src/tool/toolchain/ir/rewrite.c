@@ -72,6 +72,7 @@ bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   if (ir.is_device) ir_bound_registers(&ir);
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
+  is_legal &= ir_lower_launches(&ir);
   if (ir.is_device) rewrite_device_code(&ir);
   if (ir_option(&ir, OPTION_HOST_HOOKS)) hooks_describe_calls(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);

@@ -45,7 +45,8 @@ IrRule ir_believe_casts, ir_widen_copy, ir_align_array, ir_drop_type_tags;
 // For both.
 IrRule ir_allow_unset_arguments;
 
-// For the whole module. The first is false after an error.
+// For the whole module. The first two are false after an error.
+bool ir_lower_launches(const Ir *ir);
 bool ir_lower_builtins(const Ir *ir);
 void ir_keep_timed_work(const Ir *ir);
 void ir_bound_registers(const Ir *ir);

@@ -79,7 +79,7 @@ static bool is_worth_timing(const Launch *launch) {
 
 static void begin_work(void *self, const Work *work) {
   TimerWatch *watch = ((HostChecks *)self)->timer;
-  if (!watch || work->is_late || work->depth) return;
+  if (!watch || work->is_late || work->lineage) return;
   if (watch->is_synchronized) report(watch);
   const void *caller = work->call.caller;
   if (watch->suspect.name && watch->suspect.issued_by == caller && watch->readings.count == 1) {

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "gpu/observe/imports.h"
+#include "gpu/observe/lineage.h"
 
 typedef struct FollowedWork {
   Issue issue;
@@ -60,6 +61,7 @@ static void begin_work(void *self, const Work *work) {
               .kind = work->kind,
               .call = work->call,
               .graph = work->graph,
+              .launched_at = work->lineage ? work->lineage->where : (SourceLoc){0},
               .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
               .host_waits = checks->wait_count};
   // A callback is host code that runs after its stream's work, and may pass that on to any thread.
@@ -110,6 +112,7 @@ static void end_work(void *self, const Work *work) {
   collect_touches(checks, work);
   if (checks->followed->gathers) {
     VEC_FOR_EACH (touch, &checks->touches) touch->issue = checks->followed->issue;
+    parent_race_check(work, &checks->touches);
     stream_race_check(checks, &checks->touches);
     VEC_FOR_EACH (touch, &checks->touches) pending_add(&checks->pending, *touch);
     protection_admit_device(&checks->protection, checks->waiting.waiting.count);

@@ -14,3 +14,6 @@ const void *stream_order_wait_since(HostChecks *checks, const Issue *work);
 void missing_sync_note(HostChecks *checks, const Work *work, Issue issue);
 void missing_sync_check_timer(HostChecks *checks, EventId event, Call call);
 void missing_sync_check_exit(HostChecks *checks, int status, uint64_t unprinted_bytes);
+
+// parent_race.c
+void parent_race_check(const Work *work, const Touches *touches);

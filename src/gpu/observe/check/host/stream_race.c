@@ -15,9 +15,17 @@ static bool share_graph(const Issue *a, const Issue *b) {
   return a->graph.serial && a->graph.serial == b->graph.serial;
 }
 
+static bool are_children(const Issue *a, const Issue *b) {
+  return a->launched_at.file && b->launched_at.file;
+}
+
 static const char *advise(Arena *arena, const Touch *earlier, const Touch *later) {
   static const char WAIT[] = "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` "
                              "before the second, or put both in one stream";
+  if (are_children(&earlier->issue, &later->issue))
+    return "only the launches of one block into one stream follow each other: give each child its "
+           "own "
+           "part of the memory, or launch the later one into `cudaStreamTailLaunch`";
   if (share_graph(&earlier->issue, &later->issue))
     return "make one node depend on the other: list it among the dependencies, or in a capture "
            "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
@@ -37,6 +45,13 @@ static const char *advise(Arena *arena, const Touch *earlier, const Touch *later
 
 static void add_issue_locations(Arena *arena, Finding *finding, const Issue *earlier,
                                 const Issue *later) {
+  if (are_children(earlier, later)) {
+    finding->locations[finding->location_count++] = (Location){
+        .source = later->launched_at, .label = "this launch does not wait for the other"};
+    finding->locations[finding->location_count++] = (Location){
+        .source = earlier->launched_at, .label = "this may run at the same time, or later"};
+    return;
+  }
   if (share_graph(earlier, later)) {
     add_host_location(finding, later->call.caller, "this node does not depend on the other");
     add_host_location(finding, earlier->call.caller,

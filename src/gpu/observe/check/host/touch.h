@@ -37,6 +37,7 @@ typedef struct {
   WorkKind kind;
   Call call;
   GraphLaunch graph;
+  SourceLoc launched_at;    // if a kernel issued it
   const KernelInfo *kernel; // it outlives all work that the host has not waited for
   uint64_t host_waits;      // how often the host had waited before
 } Issue;

@@ -12,7 +12,9 @@
 // Such a kernel has a use without any result in memory.
 static bool speaks(const Kernel *kernel) {
   FOR_EACH_STEP (step, &kernel->graph)
-    if (step->op == OP_PRINTF || step->op == OP_ASSERT_FAIL || step->op == OP_CLOCK) return true;
+    if (step->op == OP_PRINTF || step->op == OP_DEVICE_CALL || step->op == OP_ASSERT_FAIL ||
+        step->op == OP_CLOCK)
+      return true;
   return false;
 }
 
