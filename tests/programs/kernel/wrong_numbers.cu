@@ -158,6 +158,49 @@ CASE(unrolled_maximum_over_60) {
   out[T] = best[0];
 }
 
+CASE(maximum_is_stored_under_a_condition) {
+  __shared__ int best[64];
+  best[T] = in[T] % 7;
+  for (int s = (n - 8) / 2; s > 0; s /= 2) { // WARN: dropped-value
+    __syncthreads();
+    if (T < s && best[T + s] > best[T]) best[T] = best[T + s];
+  }
+  if (T == 0) *out = best[0];
+}
+
+CASE(threads_keep_their_own_sums) {
+  __shared__ int part[64];
+  int sum = part[T] = in[T];
+  for (int s = (n - 16) / 2; s > 0; s /= 2) { // WARN: dropped-value
+    __syncthreads();
+    if (T < s) part[T] = sum = sum + part[T + s];
+  }
+  if (T == 0) *out = sum;
+}
+
+CASE(shuffles_finish_a_ragged_tree) {
+  __shared__ int part[64];
+  int sum = part[T] = in[T];
+  for (int s = n / 2; s > 4; s /= 2) {
+    __syncthreads();
+    if (T < s && T + s < n - 21) part[T] = sum = sum + part[T + s];
+  }
+  __syncthreads();
+  if (T < 4) sum += part[T + 4];
+  for (int by = 2; by; by /= 2) sum += __shfl_down_sync(~0u, sum, by);
+  if (T == 0) *out = sum;
+}
+
+CASE(neighbours_are_joined_first) {
+  __shared__ int part[64];
+  int sum = part[T] = in[T];
+  for (int s = 1; s < n; s *= 2) {
+    __syncthreads();
+    if (T % (2 * s) == 0 && T + s < n - 21) part[T] = sum = sum + part[T + s];
+  }
+  if (T == 0) *out = sum;
+}
+
 CASE(tree_ends_early) {
   __shared__ double part[64];
   part[T] = in[T];
@@ -219,9 +262,10 @@ CASE(scan_of_which_only_the_end_is_read) {
 CASE(two_arrays_are_taken_for_separate_ones) {
   extern __shared__ float values[];
   extern __shared__ float weights[]; // WARN: shared-alias
-  values[T] = in[T];
-  weights[T] = 0.5f;
-  out[T] = values[T] * weights[T];
+  float *value = values + T, *weight = weights + T;
+  *value = in[T];
+  *weight = 0.5f;
+  out[T] = *value * *weight;
 }
 
 CASE(two_arrays_are_both_cleared_and_added_to) {

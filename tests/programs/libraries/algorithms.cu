@@ -124,6 +124,16 @@ static void check_block_primitives(Numbers numbers) {
   EXPECT(on_host(on_device) == numbers);
 }
 
+// The last thread with an item has spare ones too, which the scan adds and subtracts again.
+__global__ void scan_partial_tile(int *numbers, int count) {
+  __shared__ cub::BlockLoad<int, 32, 4>::TempStorage loading;
+  __shared__ cub::BlockScan<int, 32>::TempStorage scanning;
+  int own[4];
+  cub::BlockLoad<int, 32, 4>(loading).Load(numbers, own, count);
+  cub::BlockScan<int, 32>(scanning).ExclusiveSum(own, own);
+  cub::StoreDirectBlocked(threadIdx.x, numbers, own, count);
+}
+
 __global__ void load_past_the_end(int *numbers) {
   using Load = cub::BlockLoad<int, 32, 2>;
   __shared__ Load::TempStorage storage;
@@ -152,5 +162,8 @@ int main(int argc, char **) {
     check_wide_scan(numbers);
     check_block_primitives(numbers);
   }
+  thrust::device_vector<int> ones(101, 1);
+  scan_partial_tile<<<1, 32>>>(ones.data().get(), 101);
+  EXPECT(ones[100] == 100);
   puts("done");
 }

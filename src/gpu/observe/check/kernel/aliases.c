@@ -1,6 +1,6 @@
 // Two `extern __shared__` arrays that are taken for separate ones. Right kernels have several too,
 // for different parts of the bytes or different phases, so only a value that is lost counts. The
-// graph knows one dynamic array; which name an access uses comes from the source.
+// graph knows one dynamic array; which name an access uses comes from the PTX.
 #include "base/demangle.h"
 #include "gpu/observe/check/kernel/glance.h"
 #include "gpu/observe/check/kernel/source.h"
@@ -25,39 +25,60 @@ typedef struct {
   uint64_t conflicts;
 } Aliases;
 
-static uint8_t number_of(const Aliases *aliases, const char *name) {
-  for (uint8_t i = 1; name && i <= aliases->name_count; i++)
+static uint8_t number_of(Aliases *aliases, const PtxVariable *variable) {
+  if (variable->space != PTX_SHARED || variable->bytes) return 0;
+  const char *name = demangle_variable(&aliases->inspection->arena, variable->name);
+  for (uint8_t i = 1; i <= aliases->name_count; i++)
     if (!strcmp(aliases->names[i], name)) return i;
-  return 0;
+  if (aliases->name_count == MOST_NAMES) return 0;
+  aliases->names[++aliases->name_count] = name;
+  return (uint8_t)aliases->name_count;
 }
 
-static void find_names(Aliases *aliases, const PtxOperand *operands, size_t count) {
-  for (const PtxOperand *operand = operands; count--; operand++) {
-    find_names(aliases, operand->items, operand->item_count);
-    const PtxVariable *variable = operand->kind == OPERAND_VARIABLE ? operand->variable : NULL;
-    if (!variable || variable->space != PTX_SHARED || variable->bytes) continue;
-    const char *name = demangle_variable(&aliases->inspection->arena, variable->name);
-    if (!number_of(aliases, name) && aliases->name_count < MOST_NAMES)
-      aliases->names[++aliases->name_count] = name;
+// A bit for each name that an operand is derived from. `names` has those of the registers.
+static uintptr_t names_in(Aliases *aliases, const PtxOperand *operand, const uintptr_t *names) {
+  if (operand->kind == OPERAND_ADDRESS) return names_in(aliases, operand->items, names);
+  if (operand->kind == OPERAND_REGISTER) return names[operand->index];
+  return operand->kind == OPERAND_VARIABLE ? 1U << number_of(aliases, operand->variable) & ~1U : 0;
+}
+
+static uintptr_t *names_at(Map *places, SourceLoc where, bool is_store) {
+  uintptr_t key[] = {(uintptr_t)where.file, where.line, where.column, is_store};
+  return (uintptr_t *)map_slot(places, key, sizeof key);
+}
+
+// The second round is for what comes round a loop.
+static void find_names(Aliases *aliases, const PtxFunction *function, Map *places) {
+  uintptr_t *names = ARENA_NEW(&aliases->inspection->arena, uintptr_t, function->register_count);
+  for (size_t i = 0; i < 2 * function->instruction_count; i++) {
+    const PtxInstruction *in = &function->instructions[i % function->instruction_count];
+    for (size_t k = 0; k < in->operand_count; k++) {
+      uintptr_t own = names_in(aliases, &in->operands[k], names);
+      if (own && in->operands[k].kind == OPERAND_ADDRESS)
+        *names_at(places, in->where, !strcmp(in->opcode, "st")) |= own;
+      else if (own && in->operands->kind == OPERAND_REGISTER)
+        names[in->operands->index] |= own;
+    }
   }
 }
 
+// A place that is inlined for several names has none.
 static void *begin(Inspection *inspection) {
   const Graph *graph = &inspection->launch->kernel->graph;
-  Aliases aliases = {.inspection = inspection};
-  VEC_FOR_EACH (own, &graph->functions) {
-    const PtxFunction *function = own->linked.function;
-    for (size_t i = 0; graph->uses_dynamic_shared && i < function->instruction_count; i++)
-      find_names(&aliases, function->instructions[i].operands,
-                 function->instructions[i].operand_count);
-  }
-  if (aliases.name_count < 2) return NULL;
-  aliases.name_of = ARENA_NEW(&inspection->arena, uint8_t, graph->info->site_count);
+  if (!graph->uses_dynamic_shared) return NULL;
+  Aliases aliases = {.inspection = inspection,
+                     .name_of = ARENA_NEW(&inspection->arena, uint8_t, graph->info->site_count)};
+  Map places = {0};
+  VEC_FOR_EACH (function, &graph->functions)
+    find_names(&aliases, function->linked.function, &places);
   FOR_EACH_STEP (step, graph) {
-    if (op_is_access(step->op) && step->detail.access.may_be_shared)
-      aliases.name_of[step->number] =
-          number_of(&aliases, source_access_at(inspection, step->site.where).name);
+    uintptr_t names =
+        op_is_access(step->op) ? *names_at(&places, step->site.where, step->op == OP_STORE) : 0;
+    if (__builtin_popcountll(names) == 1)
+      aliases.name_of[step->number] = (uint8_t)__builtin_ctzll(names);
   }
+  map_free(&places);
+  if (aliases.name_count < 2) return NULL;
   aliases.bytes = ARENA_NEW(&inspection->arena, Stores, inspection->launch->dynamic_shared_bytes);
   return arena_copy(&inspection->arena, &aliases, sizeof aliases);
 }

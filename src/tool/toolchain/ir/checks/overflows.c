@@ -40,14 +40,23 @@ static LLVMValueRef operand_with(LLVMValueRef operation, LLVMOpcode opcode) {
   return NULL;
 }
 
-// Counters and sums of pixels are everywhere, and would need many millions of steps to overflow.
+// A byte, a multiple of one, or a sum of two such.
+static bool is_of_pixels(const Ir *ir, LLVMValueRef value, unsigned depth) {
+  if (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value))
+    return ir_bytes_of(ir, LLVMTypeOf(LLVMGetOperand(value, 0))) == 1;
+  if (!is_arithmetic(value) || !depth) return false;
+  bool first = is_of_pixels(ir, LLVMGetOperand(value, 0), depth - 1);
+  bool second = is_of_pixels(ir, LLVMGetOperand(value, 1), depth - 1);
+  return ir_opcode(value) == LLVMMul ? first || second : first && second;
+}
+
+// Counters and sums of pixels fill the hottest loops, and need very many trips to overflow.
 static bool may_overflow(const Overflows *o, LLVMValueRef value) {
-  enum { SMALL = 1 << 16 };
+  enum { SMALL = 1 << 16, DEPTH = 2 };
   if (!is_arithmetic(value) || !is_int(o->ir, value) || !LLVMGetNSW(value)) return false;
-  LLVMValueRef extended = operand_with(value, LLVMZExt);
-  return ir_opcode(value) == LLVMMul ||
-         !((constant_of(value) && constant_of(value) < SMALL) ||
-           (extended && ir_bytes_of(o->ir, LLVMTypeOf(LLVMGetOperand(extended, 0))) == 1));
+  if (ir_opcode(value) != LLVMMul && constant_of(value) && constant_of(value) < SMALL) return false;
+  return !is_of_pixels(o->ir, LLVMGetOperand(value, 0), DEPTH) &&
+         !is_of_pixels(o->ir, LLVMGetOperand(value, 1), DEPTH);
 }
 
 // ---- Indices and hashes ----

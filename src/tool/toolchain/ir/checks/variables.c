@@ -121,17 +121,21 @@ static const char *returned_name(const Ir *ir, LLVMValueRef function, IrPlace *p
 
 // ---- Variables ----
 
-// A function that is kept apart would hide what it does to the variable.
-static void inline_takers(const Ir *ir, LLVMValueRef variable) {
+// A function that is kept apart would hide what it does to the variable, so it is inlined. False if
+// one is CUB's or Thrust's: a scan of a partial tile adds the spare items and subtracts them again.
+static bool follow_into_calls(const Ir *ir, LLVMValueRef variable) {
   IrPointers pointers = ir_find_pointers(ir, variable);
+  bool can_follow = true;
   VEC_FOR_EACH (use, &pointers.uses) {
     LLVMValueRef callee = ir_callee(use->user);
     if (callee &&
         LLVMGetEnumAttributeAtIndex(callee, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                     ir_attribute_kind("noinline")))
       ir_add_attribute(ir, use->user, "alwaysinline", 0);
+    can_follow &= !pattern_matches("_ZN*3cub* _ZN*6thrust*", ir_callee_name(use->user));
   }
   ir_pointers_free(&pointers);
+  return can_follow;
 }
 
 // description = kind, name, file, line, column
@@ -150,7 +154,7 @@ static void declare(const Ir *ir, LLVMValueRef variable, const char *name, IrPla
   LLVMMetadataRef text = LLVMMDStringInContext2(ir->context, description, strlen(description));
   LLVMSetMetadata(variable, ir_metadata_kind(ir, DESCRIPTION),
                   LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &text, 1)));
-  inline_takers(ir, variable);
+  if (!follow_into_calls(ir, variable)) return;
   ir_go_before(ir, before);
   fill(ir, variable, type, LLVMGetAlignment(variable), description);
 }
