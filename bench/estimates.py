@@ -2,7 +2,7 @@
 """Replays the programs of tests/oracle/timing, and compares the estimates with the card's times.
 
 It measures no time itself, so a busy machine gives the same figures. The exit status is 1 if fewer
-than 90 % of a program's cases are within a factor of two.
+than 90 % of a program's cases are within a factor of two, or fewer than 85 % within 1.5.
 """
 
 import argparse
@@ -52,7 +52,7 @@ def compare(name: str, card: Times, model: Times, verbose: bool) -> bool:
         f"{geometric_mean(errors.values()):.2f}x, worst {max(errors.values()):.1f}x; "
         f"{len(pairs) - len(wrong)} of {len(pairs)} pairs in order"
     )
-    return close >= 0.9 * len(errors)
+    return close >= 0.9 * len(errors) and closer >= 0.85 * len(errors)
 
 
 def main() -> int:

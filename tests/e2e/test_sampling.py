@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import PROGRAMS
+from harness import PROGRAMS, ROOT
 
 UNEVEN = PROGRAMS / "profile/uneven.cu"
 LONG_LOOP = PROGRAMS / "profile/long_loop.cu"
@@ -35,3 +35,9 @@ def test_the_count_from_a_long_loop_does_not_outlive_its_data(warplab):
     whole = estimates(warplab, "--profile", source=LONG_LOOP)
     assert max(whole.values()) > 2 * whole[300, "spin"]
     assert estimates(warplab, source=LONG_LOOP) == pytest.approx(whole, rel=0.02)
+
+
+def test_a_sample_of_a_kernel_that_fills_a_table_sees_it_neither_empty_nor_full(warplab):
+    source, compiled = ROOT / "bench/kernels/hash_table.cu", {"WARPLAB_COMPILE": "always"}
+    whole = estimates(warplab, "--profile", source=source)
+    assert estimates(warplab, source=source, env=compiled) == pytest.approx(whole, rel=0.25)

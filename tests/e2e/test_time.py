@@ -11,7 +11,7 @@ CLOCKS = PROGRAMS / "profile/clocks.cu"
 UNTIMED = PROGRAMS / "profile/untimed.cu"
 
 
-@pytest.mark.parametrize("program", ["event_times", "held_out"])
+@pytest.mark.parametrize("program", ["event_times", "chunks", "held_out", "later"])
 def test_estimates_are_near_the_cards_times_and_in_their_order(warplab, program):
     command = [sys.executable, ROOT / "bench/estimates.py", "--warplab", WARPLAB]
     done = subprocess.run(

@@ -6,9 +6,14 @@
 
 #include <cmath>
 #include <cstdio>
-#include <cstring>
+#include <map>
+#include <string>
 
-#define CASE(name) static void name(float *x)
+static std::map<std::string, void (*)(float *)> cases;
+#define CASE(name)                                                                                 \
+  static void name(float *x);                                                                      \
+  static const bool has_##name = cases.emplace(#name, name).second;                                \
+  static void name(float *x)
 
 template <int N> __device__ __forceinline__ void sum_powers(float *x, int n) {
   float sums[N] = {};
@@ -206,14 +211,7 @@ int main(int, char **argv) {
   cudaMalloc(&x, 1 << 20);
   cudaMemset(x, 0, 1 << 20);
   printf("%s: ", argv[1]);
-#define RUN(name) !strcmp(argv[1], #name) ? name(x):
-  RUN(too_many_registers)
-  RUN(too_many_for_a_smaller_block)
-  RUN(registers_that_only_nvcc_uses) RUN(registers_that_fit) RUN(deep_recursion)
-      RUN(large_recursion) RUN(barely_deep_recursion) RUN(shallow_recursion) RUN(raised_stack)
-          RUN(stack_raised_by_a_frame) RUN(shifted_tile) RUN(shifted_doubles) RUN(shifted_bytes)
-              RUN(aligned_tiles) RUN(far_angles) RUN(near_angles) RUN(precise_angles)
-                  RUN(narrow_products) abort();
+  cases.at(argv[1])(x);
   cudaError_t launched = cudaGetLastError();
   puts(cudaGetErrorName(launched ? launched : cudaDeviceSynchronize()));
   cudaFree(x);

@@ -191,6 +191,7 @@ static float claim_source(const Gauge *gauge, Value value, bool *is_claimed, uns
   is_claimed[value] = true;
   const Step *step = graph_step_of(gauge->code, value);
   float size = least_size(gauge->code, value), found = 0;
+  if (step && strstr(step->site.spelling, ".nc")) return 0; // such a load may move anywhere
   if (!step || !op_is_lanewise(step->op)) return size;
   for (unsigned k = 0; k < step->in_count && found <= 0; k++)
     found = claim_source(gauge, step->in[k], is_claimed, depth + 1);

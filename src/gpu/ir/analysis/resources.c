@@ -11,7 +11,6 @@
 #include "gpu/ir/pass/passes.h"
 
 enum {
-  RESERVED = 2,           // no kernel has fewer
   OVERHEAD = 5,           // with a stack pointer, and the gaps that aligned pairs leave
   FEWEST_WITH_CALLS = 24, // the calling convention's; nor does ptxas accept a lower bound
   MOST_RESIDENT_THREADS = 2048,
@@ -89,7 +88,8 @@ static void count_registers(const Graph *graph, const Pressures *pressures, floa
   free(array_words);
   resources->spills = spills;
   resources->registers = smaller((uint32_t)ceilf(most / 2) * 2, bound);
-  resources->least_registers = smaller(pressures->unavoidable + RESERVED, resources->registers);
+  // Even with no bound, ptxas may spill a few to make room for another warp.
+  resources->least_registers = smaller(pressures->unavoidable * 15 / 16, resources->registers);
 }
 
 // A function that calls saves where it returns to, one register more, and those that it keeps.

@@ -101,7 +101,7 @@ static unsigned sectors_in(const Lines *lines) {
 }
 
 static bool merges_with_last_store(const Request *request, const Lines *lines) {
-  uint64_t both = lines->line[0] << 8 | lines->sectors[0] << 4 | lines->count;
+  uint64_t both = lines->line[0] << 8 | (unsigned)lines->sectors[0] << 4 | lines->count;
   bool merges = lines->count <= LINES_AT_ONCE && both == request->warp->stored_lines;
   request->warp->stored_lines = both;
   return merges;
