@@ -16,6 +16,7 @@
 #ifdef __cplusplus
 #include "warplab/graph_templates.h"
 #include "warplab/runtime_templates.h"
+#include "warplab/texture_templates.h"
 #endif
 
 #endif

@@ -3,6 +3,7 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
+#include "warplab/texture_types.h"
 
 #define CUDART_VERSION 13000
 
@@ -209,6 +210,7 @@ WARPLAB_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynami
                                                                   int blockSize);
 
 #include "warplab/graph_api.def"
+#include "warplab/texture_api.def"
 
 // The compiler turns `kernel<<<...>>>` into a call of this, and then of the kernel's host stub.
 WARPLAB_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,

@@ -32,6 +32,10 @@ PROCESS_WIDE = {
     "gpu/api/libraries/cublas/handle.c": {"blas"},
     "gpu/api/libraries/cufft/plans.c": {"plans"},
     "gpu/api/libraries/cusparse/handle.c": {"objects"},
+    "gpu/api/libraries/curand/generator.c": {"generators"},
+    "gpu/api/cudart/array.c": {"arrays", "mipmaps"},
+    "gpu/api/cudart/graphics.c": {"registered"},
+    "gpu/api/cudart/texture_reference.c": {"bindings"},
     # The host's libraries, once they are loaded.
     "gpu/api/libraries/cublas/host_blas.c": {"openblas"},
     "gpu/api/libraries/cufft/transform.c": {"transform"},
@@ -52,6 +56,8 @@ PROCESS_WIDE = {
     "gpu/memory/room.c": {"own"},
     # Made once, and never changed.
     "channel/terminal.c": {"unicode", "once"},
+    "gpu/api/libraries/curand/sobol.c": {"all_directions"},
+    "gpu/ir/random/jump.c": {"jump_maps", "last_jumps"},  # the second is each thread's last answer
     "gpu/ir/ops.c": {"by_name", "indexed"},
     "gpu/ir/lower/lower.c": {"rules", "indexed"},
 }

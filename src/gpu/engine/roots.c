@@ -1,6 +1,16 @@
 #include "gpu/engine/roots.h"
 
 #include "gpu/engine/kernel.h"
+#include "gpu/engine/texture/fetch.h"
+
+// The handle of a texture or surface leads to its memory too.
+static bool leads_to(AddressSpace *memory, uint64_t address, const Region *region) {
+  const Region *nearest = memory_nearest(memory, address);
+  const Texture *texture = texture_in(nearest);
+  return nearest == region ||
+         (texture &&
+          memory_nearest(memory, texture_data_address(texture, nearest->address)) == region);
+}
 
 uint64_t launch_roots_into(const Launch *launch, const Region *region) {
   const Roots *roots = &launch->kernel->roots;
@@ -9,7 +19,7 @@ uint64_t launch_roots_into(const Launch *launch, const Region *region) {
   for (unsigned i = 0; i < roots->count; i++) {
     uint64_t address;
     if (launch_constant(&constants, roots->presets[i], &address) &&
-        memory_nearest(launch->memory, address) == region)
+        leads_to(launch->memory, address, region))
       found |= UINT64_C(1) << i;
   }
   return found;

@@ -13,6 +13,7 @@
 #include "../../../include/warplab/math_extras.h"
 #include "../../../include/warplab/math_table.h"
 #include "gpu/ir/math/find.h"
+#include "gpu/ir/random/jump.h"
 
 // The NaNs that the card makes.
 static const uint64_t FLOAT_NAN = 0x7fffffff;
@@ -138,6 +139,7 @@ static const MathFunction FUNCTIONS[] = {ALL_FUNCTIONS};
 #undef FUNCTION
 
 const MathFunction *math_library_find(const char *symbol) {
+  if (strcmp(RANDOM_JUMP.name, symbol) == 0) return &RANDOM_JUMP;
   for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++)
     if (strcmp(FUNCTIONS[i].name, symbol) == 0) return &FUNCTIONS[i];
   const MathFunction *of_floats = math_find_floats(symbol);

@@ -45,6 +45,7 @@ typedef struct {
   uint8_t access;               // AccessKind
   uint8_t order;                // MemoryOrder
   uint8_t scope;                // MemoryScope
+  uint8_t texture;              // TextureShape: see texture.h. Of a fetch, the next two are 1
   uint8_t bytes, element_bytes; // per lane: 16 and 4 for a float4
   uint32_t index_scale;         // the bytes by which a step of its index moves the address, or 1
   bool uses_result;             // it is an atomic whose old value the program looks at

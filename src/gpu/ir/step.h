@@ -5,6 +5,7 @@
 #include "gpu/ir/matrix.h"
 #include "gpu/ir/ops.h"
 #include "gpu/ir/site.h"
+#include "gpu/ir/texture.h"
 
 typedef uint32_t Value; // an index into Graph.values
 enum { NO_VALUE = 0 };
@@ -32,6 +33,7 @@ typedef struct {
   uint8_t element_bytes, elements;
   bool signed_index, may_be_shared;
   uint8_t atomic_op, atomic_type; // AtomicOp and PtxType
+  FetchDetail fetch;              // without a shape, unless it is a fetch from a texture
 } AccessDetail;
 
 // A block's barriers: those that PTX numbers, the grid's, and one for each tile of 64 threads or

@@ -40,6 +40,8 @@ Steering steering_make(const Kernel *kernel) {
   Steering steering = {0};
   for (Value value = 1; value < graph->values.count; value++)
     steering.depends_on_data |= steers[value] && kernel->varies[value] & VARIES_BY_STATE;
+  // What a fetch reads depends on the texture too.
+  FOR_EACH_STEP (step, graph) steering.depends_on_data |= step->site.texture != TEXTURE_NONE;
   // Through memory, any parameter can steer.
   for (Value value = 1; value < graph->values.count; value++)
     if (graph_is_preset(graph, value, PRESET_PARAMETER) &&

@@ -1,5 +1,5 @@
 // One instruction's text to a PtxInstruction. An operand of a form that the module cannot express,
-// such as a texture's coordinates, is kept as text in an OPERAND_SPECIAL, for the decoder to
+// such as a sum of two registers, is kept as text in an OPERAND_SPECIAL, for the decoder to
 // refuse.
 #include "base/text.h"
 #include "gpu/ptx/parser.h"
@@ -47,14 +47,22 @@ static PtxOperand address_of(Parser *p, PtxOperand base, int64_t offset) {
   return result;
 }
 
-// address = "[" (name offset? | constant) "]"
+// address = "[" (name offset? | constant) ("," operands)? "]"
 static PtxOperand address(Parser *p) {
   Token open = parser_advance(p);
   PtxOperand base = token_is_name(p->token) ? named(p) : parse_constant(p);
   bool adds_name = token_is(p->token, "+") && token_is_name(parser_peek(p));
   int64_t offset = adds_name ? 0 : parse_offset(p);
   if (parser_accept(p, "]")) return address_of(p, base, offset);
-  if (!adds_name && !token_is(p->token, ",")) parser_expected(p, "`]`");
+  if (token_is(p->token, ",") && parser_enter(p)) { // a texture's coordinates follow
+    size_t first = p->operands.count;
+    push(p, base);
+    while (parser_accept(p, ",")) push(p, operand(p));
+    parser_expect(p, "]");
+    parser_leave(p);
+    return collect(p, OPERAND_ADDRESS, first);
+  }
+  if (!adds_name) parser_expected(p, "`]`");
   if (p->failed) return base;
   p->token = open;
   parser_skip_group(p, "[", "]");

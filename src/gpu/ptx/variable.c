@@ -31,11 +31,12 @@ static void pointee(Parser *p) {
   if (parser_accept(p, ".align")) alignment(p);
 }
 
-// Textures and surfaces are handles here, so that only a kernel that uses one is refused.
-static PtxType type_named(Token token) {
-  if (token_is(token, ".texref") || token_is(token, ".surfref") || token_is(token, ".samplerref"))
-    return PTX_B64;
-  return parser_type_named(token.text + 1, token.length - 1);
+// A reference to a texture or surface is constant memory that holds what describes one.
+enum { PTX_REFERENCE_BYTES = 256 };
+
+static bool names_reference(Token token) {
+  return token_is(token, ".texref") || token_is(token, ".surfref") ||
+         token_is(token, ".samplerref");
 }
 
 // specifiers = (alignment | ".v2" | ".v4" | ".attribute" "(" ... ")" | pointee | type)+
@@ -51,7 +52,12 @@ static Specifiers specifiers(Parser *p, PtxSpace space) {
       parser_skip_group(p, "(", ")");
     else if (token_is(word, ".ptr"))
       pointee(p);
-    else if (!(result.type = type_named(word)))
+    else if (names_reference(word))
+      result = (Specifiers){.space = space == PTX_GLOBAL ? PTX_CONST : space,
+                            .type = PTX_B64,
+                            .alignment = 16,
+                            .width = PTX_REFERENCE_BYTES / sizeof(uint64_t)};
+    else if (!(result.type = parser_type_named(word.text + 1, word.length - 1)))
       parser_fail(p, "`%.*s` is not a type", TOKEN_TEXT(word));
   }
   if (!result.type) parser_expected(p, "a type");

@@ -314,6 +314,8 @@ static void find_old_name(const Complaint *c) {
       insert(c, c->at, "__warplab_old::");
 }
 
+static void find_reference_type(const Complaint *c) { insert(c, c->at, "__warplab_"); }
+
 // No-break spaces, as in code from a PDF or a web page. Every byte becomes a space, so that columns
 // stay those of the file.
 static void blank_odd_spaces(const Complaint *c) {
@@ -335,7 +337,13 @@ typedef struct {
   "this function's declaration and definition differ in __host__ and __device__\nhelp: write the " \
   "same on both"
 
+#define OLD_REFERENCE                                                                              \
+  "CUDA 12 removed texture and surface references\nhelp: create an object with "                   \
+  "cudaCreateTextureObject or cudaCreateSurfaceObject, and pass it to the kernel"
+
 static const Rule FOR_BOTH[] = {
+    {"no template named 'texture'", find_reference_type, OLD_REFERENCE},
+    {"no template named 'surface'", find_reference_type, OLD_REFERENCE},
     {"treating Unicode character as whitespace", blank_odd_spaces, ODD_SPACE},
     {"expected \"FILENAME\" or <FILENAME>", blank_odd_spaces, ODD_SPACE},
     {"invalid preprocessing directive", blank_odd_spaces, ODD_SPACE},

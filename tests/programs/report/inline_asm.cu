@@ -20,7 +20,7 @@ __global__ void sums(unsigned n) {
 }
 
 __global__ void sample(unsigned long long texture, float *out) {
-  asm volatile("tex.1d.v4.f32.s32 {%0, _, _, _}, [%1, {0}];" : "=f"(*out) : "l"(texture));
+  asm volatile("tex.1d.v4.f32.s32 {%0, _, _, _}, [%1, {0}], {1};" : "=f"(*out) : "l"(texture));
 }
 
 int main(int argc, char **) {

@@ -1,6 +1,7 @@
 // The many forms of cudaMemcpy and cudaMemset, each turned into a Transfer.
 #include "gpu/api/cudart/copy.h"
 
+#include "gpu/api/cudart/array.h"
 #include "gpu/api/cudart/registry.h"
 
 #define PITCH_HELP "a pitch is the distance between rows in bytes, so it is at least their width"
@@ -107,13 +108,12 @@ static cudaError_t place_box(cudaPitchedPtr pitched, cudaPos at, cudaExtent box,
   return cudaSuccess;
 }
 
-cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *p) {
-  if (!p) return fail_null("parameters");
-  if (p->srcArray || p->dstArray)
-    return fail_with((FailedCall){.code = cudaErrorInvalidValue,
-                                  .help = "start from `cudaMemcpy3DParms p = {};`"},
-                     "srcArray or dstArray is set, but is no array");
-  cudaError_t misfit = cudaErrorInvalidPitchValue;
+cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *box) {
+  if (!box) return fail_null("parameters");
+  cudaMemcpy3DParms plain = *box, *p = &plain;
+  TRY(array_unfold_box(p));
+  bool has_array = box->srcArray || box->dstArray;
+  cudaError_t misfit = has_array ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
   TRY(place_box(p->dstPtr, p->dstPos, p->extent, "destination", misfit, &how.to));
   TRY(place_box(p->srcPtr, p->srcPos, p->extent, "source", misfit, &how.from));
   how.to.extent = (Extent){p->extent.width, p->extent.height, p->extent.depth};

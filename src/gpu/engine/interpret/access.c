@@ -147,6 +147,10 @@ static unsigned aim(Warp *w, const Insn *in, Region *region) {
   return watchers;
 }
 
+bool access_admit(Warp *w, const Insn *in, Access *access) {
+  return admit(w, in, access, aim(w, in, access->region), true);
+}
+
 static void load_lane(Warp *w, const Insn *in, const Region *region, uint64_t at, unsigned lane,
                       bool is_defined) {
   unsigned size = in->detail.access.element_bytes;

@@ -59,6 +59,9 @@ static inline bool access_needs_admitting(const Region *region, unsigned watcher
 bool access_admit_regular(const Warp *w, const Insn *in, const Place *at);
 bool access_admit_scattered(const Warp *w, const Insn *in, const Target *target,
                             const uint64_t *offsets);
+// Admits a load that its caller has located, whatever it reads. Returns whether all that has a
+// value.
+bool access_admit(Warp *w, const Insn *in, Access *access);
 
 // An atomic's first and last operands, by lane: in 64 bits if it has 8 bytes, and else in 32.
 typedef struct {

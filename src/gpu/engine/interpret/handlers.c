@@ -1,6 +1,7 @@
 // Chooses each instruction's handlers, from the widest instruction set that the processor has.
 #include "base/processor.h"
 #include "gpu/engine/interpret/checks.h"
+#include "gpu/engine/interpret/fetch.h"
 #include "gpu/engine/interpret/simd/variants.h"
 #include "gpu/engine/interpret/translation.h"
 #include "gpu/engine/schedule/gang.h"
@@ -38,6 +39,9 @@ static void choose_for(const Variant *variant, Insn *in) {
   };
   if (op_is_lanewise(in->op)) {
     variant->choose_lanewise(in);
+  } else if (in->op == OP_LOAD && in->detail.access.fetch.shape) {
+    in->step = exec_fetch;
+    in->run = gang_step_each;
   } else if (op_is_access(in->op)) {
     in->step = variant->access(in);
     in->run = variant->gang_access(in);

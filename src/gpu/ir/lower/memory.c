@@ -1,5 +1,6 @@
 // Loads, stores, atomics, fences, and conversions between address spaces.
 #include "gpu/ir/lower/lower.h"
+#include "gpu/ir/lower/texture.h"
 #include "gpu/ir/windows.h"
 
 PtxSpace take_space(Lowering *l) {
@@ -258,6 +259,11 @@ const LoweringRule MEMORY_RULES[] = {
     {"st", lower_store, 2},
     {"atom", lower_atomic, 3},
     {"red", lower_atomic, 2},
+    {"tex", lower_fetch, 2},
+    {"tld4", lower_fetch, 2},
+    {"txq", lower_texture_query, 2},
+    {"suld", lower_surface_access, 2},
+    {"sust", lower_surface_access, 2},
     {"membar", lower_fence, 0},
     {"fence", lower_fence, 0},
     {"cvta", lower_cvta, 2},

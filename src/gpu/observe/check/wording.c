@@ -1,6 +1,7 @@
 #include "gpu/observe/check/wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char *region_phrase(Arena *arena, const Region *region) {
   if (!region->allocated_by && region->kind != REGION_HEAP)
@@ -18,6 +19,18 @@ const char *range_phrase(Arena *arena, ByteRange range, uint32_t element_bytes) 
 }
 
 const char *region_release_call(const Region *region) {
+  static const struct {
+    const char *allocation, *release;
+  } pairs[] = {{"cudaMallocArray", "cudaFreeArray"},
+               {"cudaMalloc3DArray", "cudaFreeArray"},
+               {"cudaMallocMipmappedArray", "cudaFreeMipmappedArray"},
+               {"cudaGraphicsGLRegisterBuffer", "cudaGraphicsUnregisterResource"},
+               {"cudaGraphicsGLRegisterImage", "cudaGraphicsUnregisterResource"},
+               {"cudaGLRegisterBufferObject", "cudaGLUnregisterBufferObject"},
+               {"curandCreateGenerator", "curandDestroyGenerator"},
+               {"curandCreatePoissonDistribution", "curandDestroyDistribution"}};
+  for (size_t i = 0; i < COUNT_OF(pairs); i++)
+    if (strcmp(region->name, pairs[i].allocation) == 0) return pairs[i].release;
   return region->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
 }
 

@@ -80,7 +80,8 @@ const Step *collected_step(const Blueprint *plan, uint32_t run) {
 
 bool access_has_one_place(const Blueprint *plan, const Step *step) {
   uint64_t window = step->detail.access.window, roots = roots_of_step(plan->roots, step);
-  if (step->op == OP_ATOMIC || window == LOCAL_WINDOW) return false;
+  if (step->op == OP_ATOMIC || window == LOCAL_WINDOW || step->detail.access.fetch.shape)
+    return false;
   if (window) return true;
   if (step->site.order != ORDER_WEAK) return false;
   bool has_stack = plan->graph->functions.count > 1 || plan->graph->info->local_bytes;

@@ -1,4 +1,5 @@
 // The errands of loads and stores whose lanes may lie anywhere.
+#include "gpu/engine/compile/run/fetch.h"
 #include "gpu/engine/compile/run/runner.h"
 
 WIDE_LOOPS void lanes_find_addresses(const Runner *runner, const Errand *errand,
@@ -161,6 +162,7 @@ static GroupMask access_some(Runner *runner, uint32_t number, const uint64_t *ad
 bool run_access(MachineFrame *frame, uint32_t number) {
   Runner *runner = runner_of(frame);
   const Errand *errand = &runner->code->errands.items[number];
+  if (errand->steps[0]->detail.access.fetch.shape) return run_fetch(frame, number);
   uint64_t addresses[MAX_GROUP_LANES], address;
   if (find_common_address(runner, errand, &address)) {
     if (stack_move_alike(runner, errand, address)) return true;

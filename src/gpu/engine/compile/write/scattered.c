@@ -251,14 +251,15 @@ void write_scattered_access(IrWriter *w, const Step *step) {
   // The compiler would move or merge an access that others must see when it happens.
   bool is_seen =
       step->op == OP_ATOMIC || (step->site.order != ORDER_WEAK && !step->detail.access.window);
+  bool needs_engine = is_seen || step->detail.access.fetch.shape;
   Scattering s = {.step = step,
-                  .errand = add_batch(w, step, !is_seen),
+                  .errand = add_batch(w, step, !needs_engine),
                   .unit_bits = (unsigned)__builtin_ctz(step->site.bytes),
                   .index = value_get(w, step->in[ACCESS_INDEX]),
                   .base = value_get(w, step->in[ACCESS_BASE])};
   s.batch = w->code->errands.items[s.errand];
   if (s.batch.is_hashed) hash_index(w, &s);
-  if (is_seen) {
+  if (needs_engine) {
     leave_to_engine(w, &s);
   } else {
     find_places(w, &s);

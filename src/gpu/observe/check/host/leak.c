@@ -37,7 +37,9 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   VEC(Leak *) leaks = {0};
   for (const Region *region = memory_next(checks->memory, 0); region;
        region = memory_next(checks->memory, region->address + 1)) {
-    if (!region->allocated_by || region->kind == REGION_REGISTERED) continue;
+    if (!region->allocated_by || region->kind == REGION_REGISTERED ||
+        region->kind == REGION_CONSTANT)
+      continue;
     Leak **leak = (Leak **)map_slot(&by_caller, &region->allocated_by, sizeof(void *));
     if (!*leak) {
       *leak = arena_copy(&arena, &(Leak){.first = region}, sizeof(Leak));

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "gpu/observe/check/kernel/causes.h"
+#include "gpu/observe/check/kernel/textures.h"
 
 // An index added to a null pointer stays below this.
 #define NULL_REACH (UINT64_C(1) << 35)
@@ -263,11 +264,27 @@ static void describe_call(Inspection *inspection, const FaultSighting *sighting,
   add_location(finding, site_of(inspection, sighting)->where, label);
 }
 
+static void describe(Inspection *inspection, const FaultSighting *sighting, Finding *finding) {
+  switch (sighting->fault.kind) {
+  case FAULT_OUT_OF_BOUNDS: describe_overrun(inspection, sighting, finding); break;
+  case FAULT_UNMAPPED: describe_unmapped(inspection, sighting, finding); break;
+  case FAULT_FREED:
+  case FAULT_OTHER_CARD:
+  case FAULT_MISALIGNED:
+  case FAULT_READ_ONLY: describe_access(inspection, sighting, finding); break;
+  default: describe_call(inspection, sighting, finding); break;
+  }
+}
+
 // One mistake shows on one line, in one array, or first in one thread.
 static bool has_same_cause(const Inspection *inspection, size_t first, size_t second) {
   const FaultSighting *a = &inspection->seen.faults.items[first],
                       *b = &inspection->seen.faults.items[second];
   const Actor *x = &a->fault.actor, *y = &b->fault.actor;
+  // A surface that is gone has no size either.
+  if (site_of(inspection, a)->texture && site_of(inspection, b)->texture &&
+      is_same_line(site_of(inspection, a)->where, site_of(inspection, b)->where))
+    return true;
   if (a->fault.kind != b->fault.kind) return false;
   if (is_same_line(site_of(inspection, a)->where, site_of(inspection, b)->where)) return true;
   if (!a->has_region || !b->has_region) return false;
@@ -310,17 +327,11 @@ static void end_launch(void *self, const Launch *launch) {
       note_damage(inspection, &sighting->region);
     if (groups[i] != i) continue;
     Finding finding = start_finding(inspection, FINDING_OUT_OF_BOUNDS, sighting->seen.count);
-    switch (sighting->fault.kind) {
-    case FAULT_OUT_OF_BOUNDS: describe_overrun(inspection, sighting, &finding); break;
-    case FAULT_UNMAPPED: describe_unmapped(inspection, sighting, &finding); break;
-    case FAULT_FREED:
-    case FAULT_OTHER_CARD:
-    case FAULT_MISALIGNED:
-    case FAULT_READ_ONLY: describe_access(inspection, sighting, &finding); break;
-    default: describe_call(inspection, sighting, &finding); break;
-    }
+    const Region *region = sighting->has_region ? &sighting->region : NULL;
+    bool is_of_texture = textures_describe_fault(inspection, &sighting->fault, region, &finding);
+    if (!is_of_texture) describe(inspection, sighting, &finding);
     add_other_lines(inspection, &finding, groups, i);
-    if (sighting->has_region) add_region(inspection, &finding, &sighting->region);
+    if (region && !is_of_texture) add_region(inspection, &finding, region);
     if (sighting->fault.ends_kernel)
       add_note(&finding, "this ended the kernel, and every later call fails, as on a card");
     channel_finding(&finding);

@@ -1,0 +1,2 @@
+// Programs include this by habit.
+#include "curand_kernel.h"

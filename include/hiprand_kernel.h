@@ -1,0 +1,2 @@
+// Where ROCm 5 had it.
+#include "hiprand/hiprand_kernel.h"
