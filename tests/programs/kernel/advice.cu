@@ -1,4 +1,4 @@
-// Bad pointers whose cause is not the usual one. The argument names the case.
+// BUG in each case: a bad pointer whose cause is not the usual one. The argument names the case.
 #include <cstring>
 
 struct Shape {

@@ -266,6 +266,17 @@ CASE(pointer_goes_before_the_start) {
   out[T] = middle[in[T] % 3 - 3]; // BUG: out-of-bounds
 }
 
+CASE(swapped_rows_are_one_too_short) {
+  int first[8] = {}, second[8] = {}, spare[8] = {}, *above = first, *row = second;
+  for (int i = 0; i < n; i++) {
+    for (int j = 1; j <= n / 8; j++) row[j] = above[j - 1] + in[i]; // BUG: out-of-bounds
+    int *done = row;
+    row = above, above = done;
+    spare[in[i] % 8]++;
+  }
+  out[T] = above[T % 8] + spare[T % 8];
+}
+
 CASE(counter_is_one_past_the_end) {
   int bins[10] = {}, other[10] = {};
   for (int k = 0; k < n; k++) bins[in[k] % 11]++, other[in[k] % 10]++; // BUG: out-of-bounds

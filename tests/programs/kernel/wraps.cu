@@ -1,4 +1,4 @@
-// A square is negative once it has wrapped, though clang would take it not to be.
+// BUG: a square is negative once it has wrapped, though clang would take it not to be.
 #include <cstdio>
 
 // clang-format off

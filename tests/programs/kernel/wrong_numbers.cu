@@ -1,4 +1,4 @@
-// Mistakes that make no bad access, beside right code that looks like them.
+// BUG in each marked kernel, though none makes a bad access. The rest are right, and look alike.
 #include <cooperative_groups.h>
 
 #include "marked.h"

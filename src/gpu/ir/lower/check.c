@@ -64,7 +64,7 @@ static Value overflows(Lowering *l, CheckKind kind, Value a, Value b) {
 }
 
 // check.index.type a, b, "array's type"
-// check.read.s32 a, b, element's bytes, variable; and the same with .write
+// check.read{.swapped}.s32 a, b, element's bytes, variable; and the same with .write
 // check.add.s32 a, b; and the same with .sub and .mul
 static void lower_test(Lowering *l, CheckKind kind) {
   PtxType type = l->insn->types[0];
@@ -74,6 +74,7 @@ static void lower_test(Lowering *l, CheckKind kind) {
   if (kind == CHECK_READ || kind == CHECK_WRITE) {
     check.element_bytes = number_at(l, 2);
     check.variable = variable_at(l, 3);
+    if (take(l, "swapped")) check.variable.name = NULL;
   }
   add_test(l, check,
            kind >= CHECK_ADD ? overflows(l, kind, a, b)

@@ -28,8 +28,8 @@ typedef struct {
 static uint8_t number_of(Aliases *aliases, const PtxVariable *variable) {
   if (variable->space != PTX_SHARED || variable->bytes) return 0;
   const char *name = demangle_variable(&aliases->inspection->arena, variable->name);
-  for (uint8_t i = 1; i <= aliases->name_count; i++)
-    if (!strcmp(aliases->names[i], name)) return i;
+  for (unsigned i = 1; i <= aliases->name_count; i++)
+    if (!strcmp(aliases->names[i], name)) return (uint8_t)i;
   if (aliases->name_count == MOST_NAMES) return 0;
   aliases->names[++aliases->name_count] = name;
   return (uint8_t)aliases->name_count;

@@ -53,15 +53,17 @@ static void describe_pointer(Inspection *inspection, const FailureSighting *bad,
   int64_t element = (bad->a < 0 ? bad->a - size + 1 : bad->a) / size;
   const char *verb = check->kind == CHECK_READ ? "read" : "write";
   finding->message =
-      SAY(inspection, "%s %s `%s`", verb, bad->a < 0 ? "before the start of" : "past the end of",
-          check->variable.name);
+      SAY(inspection, "%s %s %s", verb, bad->a < 0 ? "before the start of" : "past the end of",
+          check->variable.name ? SAY(inspection, "`%s`", check->variable.name) : "a local array");
   add_location(finding, bad->where,
                SAY(inspection, "%s %ss element %" PRId64 "%s",
                    say_thread(inspection, &bad->seen.actor), verb, element,
                    bad->a < 0
                        ? ""
                        : SAY(inspection, ", but there is room for only %" PRId64, bad->b / size)));
-  add_location(finding, check->variable.where, "declared here");
+  add_location(finding, check->variable.where,
+               check->variable.name ? "declared here"
+                                    : "it is this one, or one that it is swapped with");
   finding->help = bad->a < 0 ? "an index is negative: check where the loop starts, and how far the "
                                "pointer was moved back"
                              : LENGTH_HELP;

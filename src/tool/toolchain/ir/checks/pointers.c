@@ -33,15 +33,20 @@ static void disown(Map *own, LLVMValueRef pointer) {
   if (ir_lookup(own, user)) disown(own, user);
 }
 
-IrPointers ir_find_pointers(const Ir *ir, LLVMValueRef variable) {
-  IrPointers found = {variable, ir_bytes_of(ir, LLVMGetAllocatedType(variable)), .is_whole = true};
+// The variables are of one type.
+static IrPointers find_pointers(const Ir *ir, const LLVMValueRef *variables, size_t count) {
+  IrPointers found = {*variables, ir_bytes_of(ir, LLVMGetAllocatedType(*variables)),
+                      .is_whole = true};
   IrValues all = {0};
   Map own = {0};
-  VEC_PUSH(&all, variable);
-  ir_insert(&own, variable);
+  for (size_t i = 0; i < count; i++) {
+    VEC_PUSH(&all, variables[i]);
+    ir_insert(&own, variables[i]);
+    ir_enter(&found.offsets, variables[i], ir_word(ir, 0));
+  }
   for (size_t i = 0; i < all.count; i++) FOR_EACH_USER(user, all.items[i])
   if (derives(user) && ir_insert(&own, user)) VEC_PUSH(&all, user);
-  for (size_t i = 1; i < all.count; i++) {
+  for (size_t i = count; i < all.count; i++) {
     if (!has_foreign_operand(&own, all.items[i])) continue;
     disown(&own, all.items[i]);
     found.is_whole = false;
@@ -50,8 +55,11 @@ IrPointers ir_find_pointers(const Ir *ir, LLVMValueRef variable) {
   if (ir_lookup(&own, *pointer) && !derives(user)) VEC_PUSH(&found.uses, (IrUse){user, *pointer});
   VEC_FREE(&all);
   map_free(&own);
-  ir_enter(&found.offsets, variable, ir_word(ir, 0));
   return found;
+}
+
+IrPointers ir_find_pointers(const Ir *ir, LLVMValueRef variable) {
+  return find_pointers(ir, &variable, 1);
 }
 
 void ir_pointers_free(IrPointers *pointers) {
@@ -122,7 +130,7 @@ static uint64_t element_bytes(const Ir *ir, LLVMTypeRef type) {
 }
 
 // The test is of the access's last byte.
-static void test_access(const Ir *ir, IrPointers *pointers, IrUse use, const char *description) {
+static void test_access(const Ir *ir, IrPointers *pointers, IrUse use, bool is_swapped) {
   LLVMValueRef bytes = ir_accessed_bytes(ir, use);
   if (!bytes) return;
   LLVMBuilderRef builder = ir->builder;
@@ -133,26 +141,41 @@ static void test_access(const Ir *ir, IrPointers *pointers, IrUse use, const cha
   if (LLVMIsAMemIntrinsic(use.user))
     last = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, bytes, ""), zero, last, "");
   if (LLVMIsAConstantInt(last) && LLVMConstIntGetZExtValue(last) < pointers->bytes) return;
-  ir_add_test(
-      ir, ir_writes(use) ? "check.write.s32" : "check.read.s32", last, ir_word(ir, pointers->bytes),
-      arena_format(ir->arena, ", %" PRIu64 ", %s",
-                   element_bytes(ir, LLVMGetAllocatedType(pointers->variable)), description));
+  ir_add_test(ir,
+              arena_format(ir->arena, "check.%s%s.s32", ir_writes(use) ? "write" : "read",
+                           is_swapped ? ".swapped" : ""),
+              last, ir_word(ir, pointers->bytes),
+              arena_format(ir->arena, ", %" PRIu64 ", %s",
+                           element_bytes(ir, LLVMGetAllocatedType(pointers->variable)),
+                           ir_description(ir, pointers->variable)));
   // A copy may have its other side in another variable.
   if (!LLVMIsAMemIntrinsic(use.user)) ir_note_tested(ir, use.user);
 }
 
+// False if some pointers may lead elsewhere too.
+static bool test_variables(const Ir *ir, const LLVMValueRef *variables, size_t count) {
+  unsigned tested = ir_metadata_kind(ir, TESTED);
+  IrPointers pointers = find_pointers(ir, variables, count);
+  VEC_FOR_EACH (use, &pointers.uses)
+    if (!LLVMGetMetadata(use->user, tested) && (count == 1 || !LLVMIsAMemIntrinsic(use->user)))
+      test_access(ir, &pointers, *use, count > 1);
+  ir_pointers_free(&pointers);
+  return pointers.is_whole;
+}
+
+// Arrays of one type whose pointers are swapped, as rows are in dynamic programming, count as one.
 bool ir_test_pointers(const Ir *ir, LLVMValueRef function) {
   bool has_any = false;
-  unsigned tested = ir_metadata_kind(ir, TESTED);
+  IrValues swapped = {0};
   for (LLVMValueRef variable = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); variable;
        variable = LLVMGetNextInstruction(variable)) {
-    const char *description = LLVMIsAAllocaInst(variable) ? ir_description(ir, variable) : NULL;
-    if (!description) continue;
-    IrPointers pointers = ir_find_pointers(ir, variable);
-    VEC_FOR_EACH (use, &pointers.uses)
-      if (!LLVMGetMetadata(use->user, tested)) test_access(ir, &pointers, *use, description);
-    ir_pointers_free(&pointers);
+    if (!LLVMIsAAllocaInst(variable) || !ir_description(ir, variable)) continue;
     has_any = true;
+    if (!test_variables(ir, &variable, 1) &&
+        (!swapped.count || LLVMGetAllocatedType(variable) == LLVMGetAllocatedType(*swapped.items)))
+      VEC_PUSH(&swapped, variable);
   }
+  if (swapped.count > 1) test_variables(ir, swapped.items, swapped.count);
+  VEC_FREE(&swapped);
   return has_any;
 }
