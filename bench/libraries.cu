@@ -22,7 +22,7 @@ template <class T> T *upload(const std::vector<T> &values) {
   return data;
 }
 
-// Each call changes one of its inputs, so none is replayed.
+// Each call changes its inputs, so nothing of it is replayed.
 template <class Call> void time_call(const char *name, int size, Call call) {
   int calls = size > 1024 ? 1 : 100;
   double best = 1e30;
@@ -57,6 +57,7 @@ template <class T> void time_product(int n, cudaDataType type, cublasComputeType
   std::vector<T> values(static_cast<size_t>(n) * n, T(0.5F));
   T *a = upload(values), *b = upload(values), *c = upload(values);
   time_call("ms", n, [&] {
+    cudaMemset(a, 0, sizeof *a);
     cublasGemmEx(handle, N, N, n, n, n, &one, a, type, n, b, type, n, &one, c, type, n, compute,
                  CUBLAS_GEMM_DEFAULT);
   });

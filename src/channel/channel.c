@@ -28,8 +28,8 @@ static struct ChannelState {
   Journal journal;
   bool has_failed;
   Arena arena;
-  Map findings, kernels; // to their Tally
-  Map kernel_errors;     // by kind and kernel, to the latest KernelError
+  Map findings, kernels, libraries; // to their Tally
+  Map kernel_errors;                // by kind and kernel, to the latest KernelError
   size_t distinct[SEVERITY_COUNT];
   JournalTally omitted[SEVERITY_COUNT];
   uint64_t launch_count, error_count;
@@ -268,15 +268,23 @@ void channel_interrupted(const char *kernel, SourceLoc where) {
                              .location_count = where.file != NULL});
 }
 
-static void count_launch(const char *kernel, double estimated_ms) {
-  void **slot = map_slot(&state.kernels, kernel, strlen(kernel));
+static void count_launch(RecordType type, const char *kernel, double estimated_ms) {
+  void **slot = map_slot(type == RECORD_LIBRARY_CALLS ? &state.libraries : &state.kernels, kernel,
+                         strlen(kernel));
   if (!*slot) *slot = ARENA_NEW(&state.arena, JournalTally, 1);
   JournalTally *tally = *slot;
   tally->picoseconds += (uint64_t)(estimated_ms * 1e9 + 0.5);
   if (tally->count++)
     journal_update(&state.journal, tally);
   else
-    send_record(&(Record){RECORD_KERNEL_LAUNCHES, .launched_kernel = kernel}, tally);
+    send_record(&(Record){type, .launched_kernel = kernel}, tally);
+}
+
+void channel_library_call(const char *name, double estimated_ms) {
+  if (!settings_current()->channel) return;
+  enter();
+  count_launch(RECORD_LIBRARY_CALLS, name, estimated_ms);
+  leave();
 }
 
 void channel_launch(const LaunchRecord *launch) {
@@ -284,7 +292,7 @@ void channel_launch(const LaunchRecord *launch) {
   bool is_sane = launch->estimated_ms > 0 && launch->estimated_ms < 1e9;
   double estimated_ms = is_sane ? launch->estimated_ms : 0;
   enter();
-  count_launch(launch->kernel, estimated_ms);
+  count_launch(RECORD_KERNEL_LAUNCHES, launch->kernel, estimated_ms);
   if (state.launch_count++ < LISTED_LAUNCHES) {
     Record record = {RECORD_LAUNCH, .launch = *launch};
     record.launch.estimated_ms = estimated_ms;

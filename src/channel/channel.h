@@ -46,6 +46,8 @@ void channel_interrupted(const char *kernel, SourceLoc where);
 
 // Lists the first launches, and counts all of them and their estimates in their kernel's totals.
 void channel_launch(const LaunchRecord *launch);
+// The same for a call of a library, which is only counted.
+void channel_library_call(const char *name, double estimated_ms);
 // The program has read a modelled time. Call it once.
 void channel_estimates_shown(const Device *device);
 // Any record without a count. Each costs a write, so the caller bounds how many it sends.

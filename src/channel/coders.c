@@ -275,6 +275,7 @@ static void code_fields(Codec *codec, void *value) {
   switch (record->type) {
   case RECORD_FINDING: code_finding(codec, &record->finding); break;
   case RECORD_OMITTED: CODEC_NAME(codec, "severity", &record->omitted, severity_names); break;
+  case RECORD_LIBRARY_CALLS:
   case RECORD_KERNEL_LAUNCHES: codec_text(codec, "kernel", &record->launched_kernel); break;
   case RECORD_KERNEL_PROFILE:
     codec_text(codec, "kernel", &record->kernel.name);
@@ -306,6 +307,7 @@ static void code_fields(Codec *codec, void *value) {
 void code_record(Codec *codec, void *value) {
   static const char *const types[] = {[RECORD_FINDING] = "findings",
                                       [RECORD_OMITTED] = "omitted",
+                                      [RECORD_LIBRARY_CALLS] = "libraries",
                                       [RECORD_KERNEL_LAUNCHES] = "kernels",
                                       [RECORD_KERNEL_PROFILE] = "kernel-profile",
                                       [RECORD_PROCESS_PROFILE] = "process-profile",

@@ -156,9 +156,10 @@ typedef struct {
 } SpreadFault;
 
 typedef enum {
-  // These three have a count, which their process keeps up to date in the journal.
+  // These four have a count, which their process keeps up to date in the journal.
   RECORD_FINDING,
   RECORD_OMITTED, // findings of one severity that a flood lost
+  RECORD_LIBRARY_CALLS,
   RECORD_KERNEL_LAUNCHES,
   // Of these three, a process sends ever newer versions, and the last one holds.
   RECORD_KERNEL_PROFILE,
@@ -177,7 +178,7 @@ typedef struct {
   union {
     Finding finding;
     Severity omitted;
-    const char *launched_kernel;
+    const char *launched_kernel; // or the library's function
     KernelRecord kernel;
     ProcessProfile process;
     LaunchRecord launch;

@@ -40,6 +40,7 @@ def test_the_newest_clang_gives_the_cards_results_too(warplab, clang, name):
 
 def test_the_headers_for_host_code_are_valid_c():
     headers = ["cuda.h", "cuda_runtime.h", "cuComplex.h", "math_constants.h"]
+    headers += ["cublas_v2.h", "cublasLt.h", "cufftXt.h", "cusparse.h"]
     source = "".join(f"#include <{header}>\n" for header in headers)
     source += "float f(void) { return make_float2(CUDART_PI_F, 1).x; }\n"
     command = [
@@ -81,7 +82,10 @@ def test_a_real_mistake_beside_a_liberty_is_the_only_error(warplab):
 PUBLIC = sorted(
     str(path.relative_to(ROOT / "include"))
     for path in (ROOT / "include").rglob("*.h*")
-    if not re.search(r"include/(warplab|cuda)/|warplab_|cuda_fp[468]", str(path.relative_to(ROOT)))
+    if not re.search(
+        r"include/(warplab|cuda|hipcub|hipblas|hipfft|hipsparse)/|warplab_|cuda_fp[468]|cublas_api",
+        str(path.relative_to(ROOT)),
+    )
 )
 
 

@@ -80,6 +80,19 @@ def test_repeated_calls_give_each_ones_result_and_are_on_the_timeline(warplab):
     calls = [work for work in result.report["timeline"] if work.get("name") == "cublasSgemm"]
     assert len(calls) == 9
     assert all(work["end_ms"] > work["start_ms"] for work in calls)
+    assert [(each["name"], each["count"]) for each in result.report["libraries"]] == [
+        ("cublasSgemm", 9),
+        ("cublasSaxpy", 1),
+    ]
+    assert re.search(r"cublasSgemm +[\d.]+ ms +9 calls", result.stdout + result.stderr)
+
+
+def test_a_kept_product_follows_its_factors(warplab):
+    sums = [1]
+    for product in [1024] * 4 + [1025] * 3:
+        sums.append(product + sums[-1] / 2)
+    printed = warplab.run(MISTAKES, args=["repeated_sums"]).stdout
+    assert list(map(float, printed.split())) == pytest.approx(sums[1:], abs=1e-3)
 
 
 OLDER = "10 16 16 50\n30 6\n7 0\n1 2 3 4\n11 22\n1 0 2 0 9 12\n5 8 8 25\n1 0 0 3 2 4\n"

@@ -3,7 +3,9 @@
 #include <stdio.h>
 
 #include "gpu/context/allocation.h"
+#include "gpu/memory/backing.h"
 #include "gpu/memory/marks.h"
+#include "gpu/memory/room.h"
 
 typedef VEC(WorkRange) RangeList;
 
@@ -16,6 +18,8 @@ struct TaskRun {
   Work work;
   bool has_fault, has_begun;
   Arena arena;
+  uint8_t *lent; // a keepsake that is not kept
+  uint64_t lent_size;
 };
 
 Task task_copy(const Task *task) {
@@ -26,6 +30,17 @@ Task task_copy(const Task *task) {
 }
 
 Arena *task_arena(TaskRun *run) { return &run->arena; }
+
+Keepsake task_keepsake(TaskRun *run, uint64_t size) {
+  Platform *platform = run->platform;
+  Repeats *repeats = platform->repeats;
+  Keepsake kept = {0};
+  if (repeats)
+    kept = keepsakes_find(&repeats->keepsakes, &repeats->changes, platform->memory,
+                          run->task->arguments, run->task->argument_bytes, &run->library, size);
+  if (!kept.bytes) kept.bytes = run->lent = room_take(platform->memory, run->lent_size = size);
+  return kept;
+}
 
 static ArrayFault locate(const Context *context, LibraryArray *array) {
   const Platform *platform = context->platform;
@@ -62,8 +77,17 @@ static bool merge(LibraryArray *last, const LibraryArray *next) {
 // A byte without a value then holds the poison that a kernel would read there.
 static bool poison(const LibraryArray *array, ByteRange bytes, void *unused) {
   (void)unused;
-  memory_read(array->region->bytes + bytes.begin, array->region, bytes.begin,
-              bytes.end - bytes.begin);
+  enum { PIECE = 4096 };
+  uint32_t words[PIECE / sizeof(uint32_t) + 1];
+  for (size_t i = 0; i < COUNT_OF(words); i++) words[i] = POISON_WORD;
+  const Region *region = array->region;
+  for (uint64_t at = bytes.begin, count; at < bytes.end; at += count) {
+    count = bytes.end - at < PIECE ? bytes.end - at : PIECE;
+    if (marks_are_all(region, at, count, MARK_UNTOUCHED))
+      memcpy(region->bytes + at, (char *)words + at % sizeof *words, count);
+    else
+      memory_read(region->bytes + at, region, at, count);
+  }
   return true;
 }
 
@@ -75,7 +99,8 @@ void *task_uses(TaskRun *run, LibraryArray array) {
   run->has_fault |= array.fault != ARRAY_SOUND;
   if (array.fault) return NULL;
   if (!array.region) return (void *)array.pointer;
-  if (array.is_read && !range_is_empty(array_first_unwritten(&array)))
+  if (array.is_read && !region_is_host_visible(array.region) &&
+      !range_is_empty(array_first_unwritten(&array)))
     array_visit(&array, poison, NULL);
   return array.region->bytes + ((uintptr_t)array.pointer - array.region->address);
 }
@@ -160,6 +185,7 @@ static void run_task(Stream *stream, void *data) {
   VEC_FREE(&run.reads);
   VEC_FREE(&run.writes);
   arena_free(&run.arena);
+  backing_put(run.lent, run.lent_size);
 }
 
 static void run_copy_of_task(Stream *stream, void *data) {

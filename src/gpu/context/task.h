@@ -61,5 +61,9 @@ static inline int64_t index_at(const void *indices, uint32_t element_bytes, uint
 // Once all arrays are named. False if nothing is to be computed: one of them is not sound, or the
 // result of an equal call is still in place. A function that returns without it did no work.
 bool task_begin(TaskRun *run, LibraryCost cost);
+// After task_begin: room for a partial result that follows from the arguments and from the arrays
+// that are only read. It may still be there from an equal call. Its size follows from the
+// arguments.
+Keepsake task_keepsake(TaskRun *run, uint64_t size);
 // Memory that lasts until the function returns.
 Arena *task_arena(TaskRun *run);

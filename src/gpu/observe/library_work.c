@@ -54,6 +54,9 @@ static bool find_gap(const LibraryArray *array, ByteRange bytes, void *gap) {
   const Region *region = array->region;
   uint64_t begin = marks_skip_written(region, bytes.begin, bytes.end), end = begin;
   if (begin == bytes.end) return true;
+  enum { STRIDE = 4096 };
+  while (bytes.end - end >= STRIDE && marks_are_all(region, end, STRIDE, MARK_UNTOUCHED))
+    end += STRIDE;
   while (end < bytes.end && marks_get(region, end) != MARK_WRITTEN) end++;
   *(ByteRange *)gap = (ByteRange){begin, end};
   return false;

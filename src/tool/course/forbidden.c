@@ -140,10 +140,9 @@ static void add_learners_files(ForbiddenSearch *search, const Attempt *attempt) 
       add_file(search, path_join(search->arena, attempt->file, *name));
 }
 
-const char *forbidden_use(Arena *arena, const Attempt *attempt) {
-  const Lab *lab = attempt->lab;
+// Reads the lab's own files.
+static ForbiddenSearch begin_search(Arena *arena, const Lab *lab) {
   ForbiddenSearch search = {.arena = arena, .is_given = true};
-  if (!lab->forbidden.count) return NULL;
   list_libraries(&search, &lab->forbidden);
   for (size_t i = 0; i < lab->given.count; i++)
     if (pack_is_header(lab->given.items[i]))
@@ -151,6 +150,26 @@ const char *forbidden_use(Arena *arena, const Attempt *attempt) {
   for (size_t i = 0; i < lab->fixed.count; i++)
     read_file(&search,
               path_join(arena, path_join(arena, lab->folder, lab->starter), lab->fixed.items[i]));
+  return search;
+}
+
+// Where the lab's own files include a library, a call may be theirs.
+const char *forbidden_call(Arena *arena, const Attempt *attempt, const Report *report) {
+  const Lab *lab = attempt->lab;
+  if (!lab->forbidden.count || !report->libraries.count) return NULL;
+  ForbiddenSearch search = begin_search(arena, lab);
+  read_file(&search, path_join(arena, lab->folder, "check.cpp"));
+  VEC_FOR_EACH (calls, &report->libraries) {
+    const Library *library = library_at(&search, calls->name);
+    if (library && !search.included)
+      return arena_format(arena, "%s uses %s", path_name(attempt->file), library->title);
+  }
+  return NULL;
+}
+
+const char *forbidden_use(Arena *arena, const Attempt *attempt) {
+  if (!attempt->lab->forbidden.count) return NULL;
+  ForbiddenSearch search = begin_search(arena, attempt->lab);
   search.is_given = false;
   add_learners_files(&search, attempt);
   for (size_t i = 0; i < search.files.count; i++) read_file(&search, search.files.items[i]);

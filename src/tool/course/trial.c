@@ -1,4 +1,5 @@
 #include "tool/course/trial.h"
+#include "tool/course/forbidden.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -130,6 +131,11 @@ bool trial_run(Trial *trial, ProcessSpec process, const char *writable) {
                      : run_program(&request, &trial->run, &diag);
   if (request.gpu == GPU_REAL) pthread_mutex_unlock(&card);
   if (process_interrupt()) return trial_not_judged(trial, "");
+  const char *use = forbidden_call(trial->arena, attempt, &trial->run.report);
+  if (use)
+    return trial_fail(trial, "forbidden-library",
+                      arena_format(trial->arena, "%s, which this lab does not allow", use),
+                      FORBIDDEN_HELP);
   return started ? had_room_for_outputs(trial) : explain_no_start(trial, *process.arguments, &diag);
 }
 

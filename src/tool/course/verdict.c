@@ -225,8 +225,7 @@ Verdict verdict_reach(Arena *arena, const Attempt *attempt) {
     verdict.status = STATUS_FAILED;
     verdict.mistake = "forbidden-library";
     verdict.reason = arena_format(arena, "%s, which this lab does not allow", use);
-    verdict.help = "in real work a library is often the best choice. Here the aim is to learn what "
-                   "it does inside, so write the kernel yourself";
+    verdict.help = FORBIDDEN_HELP;
   } else if (build_all(&judging, &verdict)) {
     if (attempt->is_graded)
       grade(&judging, &verdict);

@@ -163,7 +163,7 @@ static void code_request(Codec *codec, void *value) {
   codec_u64(codec, "warnings", &(uint64_t){report_count(&report, SEVERITY_WARNING)});
   codec_u64(codec, "launch_count", &report.launch_count);
   codec_real(codec, "kernels_ms", &(double){report_kernels_ms(&report)});
-  code_work_totals(codec, &report.profile);
+  code_work_totals(codec, &report);
   codec_object(codec, "part_titles", code_part_titles, NULL);
 }
 

@@ -47,7 +47,7 @@ function verdict() {
       `The program exited with status ${data.exit_status}`,
       "The checks found no bug.",
     ];
-  if (!data.launch_count)
+  if (!data.launch_count && !data.libraries)
     return ["neutral", "No kernel was launched", `${exit} The checks found no bug.`];
   return ["success", "No bugs found in this run", exit];
 }
@@ -59,6 +59,8 @@ const tile = (title, value, more) =>
 function tiles() {
   const transfers = data.transfers ?? [],
     top = linesByCost[0];
+  const libraries = data.libraries ?? [],
+    libraries_ms = sum(libraries, each => each.estimated_ms);
   const calls = sum(transfers, transfer => transfer.count);
   const bytes = scaled(
     sum(transfers, transfer => transfer.bytes),
@@ -72,6 +74,8 @@ function tiles() {
         duration(data.kernels_ms),
         `${counted(data.launch_count, "launch", "launches")} of ${counted(data.totals.kernels, "kernel")}`,
       ),
+    libraries_ms > 0 &&
+      tile("Libraries, estimated", duration(libraries_ms), libraries.map(each => each.name).join(", ")),
     calls > 0 &&
       tile(
         "Copies, estimated",

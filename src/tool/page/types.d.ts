@@ -100,6 +100,7 @@ interface Data {
   shapes: Shape[];
   timeline: Work[];
   timeline_count?: number;
+  libraries?: {name: string; count: number; estimated_ms: number}[];
   transfers?: {name: string; bytes: number; count: number; estimated_ms: number}[];
   peaks?: {
     product: string;

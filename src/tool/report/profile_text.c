@@ -145,7 +145,12 @@ static void print_transfers(const ProfileSheet *sheet) {
   PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, SGR_BOLD, "Time on the card"),
         "kernels", duration(sheet, sheet->kernels_ms), whole(sheet, launches),
         launches == 1 ? "" : "es");
-  double pageable_ms = 0;
+  double pageable_ms = 0, computing_ms = sheet->kernels_ms;
+  VEC_FOR_EACH (each, &sheet->report->libraries) {
+    computing_ms += each->estimated_ms;
+    PRINT(sheet, "  %-26s %11s  %s call%s\n", each->name, duration(sheet, each->estimated_ms),
+          whole(sheet, each->count), each->count == 1 ? "" : "s");
+  }
   VEC_FOR_EACH (each, &sheet->report->profile.transfers) {
     if (each->is_pageable) pageable_ms += each->estimated_ms;
     PRINT(sheet, "  %-26s %11s  %sB in %s call%s\n",
@@ -154,7 +159,7 @@ static void print_transfers(const ProfileSheet *sheet) {
           duration(sheet, each->estimated_ms), bytes_of(sheet, each->bytes),
           whole(sheet, each->count), each->count == 1 ? "" : "s");
   }
-  if (pageable_ms > sheet->kernels_ms && pageable_ms > 0.1)
+  if (pageable_ms > computing_ms && pageable_ms > 0.1)
     PRINT(sheet,
           "  %s: copies take longer than kernels. Keep data on the device between kernels, or pin "
           "it with cudaMallocHost\n",

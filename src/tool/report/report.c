@@ -47,6 +47,21 @@ static void add_launches(Merger *m, const Record *record) {
   kernel->estimated_ms += (double)record->picoseconds / 1e9;
 }
 
+// A real program calls a few dozen functions at most.
+static void add_library_calls(Report *report, const Record *record) {
+  enum { MOST_FUNCTIONS = 1000 };
+  LibraryCalls *calls = NULL;
+  VEC_FOR_EACH (known, &report->libraries)
+    if (!strcmp(known->name, record->launched_kernel)) calls = known;
+  if (!calls && report->libraries.count == MOST_FUNCTIONS) return;
+  if (!calls) {
+    LIST_PUSH(&report->arena, &report->libraries, (LibraryCalls){.name = record->launched_kernel});
+    calls = &VEC_LAST(&report->libraries);
+  }
+  add_to(&calls->count, record->count);
+  calls->estimated_ms += (double)record->picoseconds / 1e9;
+}
+
 static void keep_profile(Merger *m, const KernelRecord *newer) {
   KernelRecord *kept = map_get_name(&m->profile_by_kernel, newer->name);
   if (!kept) {
@@ -67,6 +82,7 @@ static void add_record(Record *record, void *merger) {
     if (record->count) VEC_PUSH(&m->findings, record->finding); // or else it was withdrawn
     break;
   case RECORD_OMITTED: add_to(&report->omitted[record->omitted], record->count); break;
+  case RECORD_LIBRARY_CALLS: add_library_calls(report, record); break;
   case RECORD_KERNEL_LAUNCHES: add_launches(m, record); break;
   case RECORD_KERNEL_PROFILE: keep_profile(m, &record->kernel); break;
   case RECORD_PROCESS_PROFILE: m->profile = record->process; break;

@@ -45,6 +45,13 @@ typedef struct {
 
 typedef LIST(KernelReport) KernelReports;
 
+// All calls of one function of a library, as cublasSgemm.
+typedef struct {
+  const char *name;
+  uint64_t count;
+  double estimated_ms;
+} LibraryCalls;
+
 // What the command itself knows of a run.
 typedef struct {
   const char *gpu, *device; // as "virtual" and "h100"; a card's name may be NULL
@@ -62,6 +69,7 @@ typedef struct {
   LIST(LaunchRecord) launches;                 // the first ones
   uint64_t launch_count;
   KernelReports kernels;
+  LIST(LibraryCalls) libraries;
   ProcessProfile profile; // of all processes together; it has no device unless one was profiled
   LIST(WorkRecord) timeline;
   const Device *estimated_device; // if the program read a modelled time

@@ -47,8 +47,18 @@ static void code_peaks(Codec *codec, void *value) {
   codec_real(codec, "fp64_gflops", &(double){device_peak_flops(device, true) / 1e9});
 }
 
+static void code_library_calls(Codec *codec, void *value) {
+  LibraryCalls *calls = value;
+  codec_text(codec, "name", &calls->name);
+  codec_u64(codec, "count", &calls->count);
+  codec_real(codec, "estimated_ms", &calls->estimated_ms);
+}
+
 void code_work_totals(Codec *codec, void *value) {
-  ProcessProfile *profile = value;
+  Report *report = value;
+  ProcessProfile *profile = &report->profile;
+  if (report->libraries.count)
+    CODEC_LIST(codec, "libraries", code_library_calls, &report->libraries);
   if (!profile->device) return;
   codec_object(codec, "peaks", code_peaks, (void *)profile->device);
   codec_u64(codec, "timeline_count", &profile->work_count);
@@ -82,7 +92,7 @@ static void code_report(Codec *codec, void *value) {
   CODEC_LIST(codec, "launches", code_launch, &report->launches);
   codec_u64(codec, "launch_count", &report->launch_count);
   CODEC_LIST(codec, "kernels", code_kernel_with_lines, &report->kernels);
-  code_work_totals(codec, &report->profile);
+  code_work_totals(codec, report);
   if (report->profile.device) CODEC_LIST(codec, "timeline", code_work, &report->timeline);
   code_run_facts(codec, &report->run);
 }

@@ -4,6 +4,6 @@
 #include "tool/report/report.h"
 
 Coder code_run_facts;     // RunFacts
-Coder code_work_totals;   // ProcessProfile, with its device's peaks
+Coder code_work_totals;   // Report: its libraries, its transfers and its device's peaks
 Coder code_kernel_report; // KernelReport, but for its lines
 Coder code_line_report;   // LineReport

@@ -158,6 +158,16 @@ CASE(repeated) {
   }
 }
 
+CASE(repeated_sums) {
+  const int n = 512, k = 1024;
+  float *a = ones(n * k), *b = ones(k * n), *c = ones(n * n), half = 0.5;
+  for (int round = 0; round < 7; round++) {
+    if (round == 4) raise_first<<<1, 1>>>(b);
+    cublasSgemm(h, N, N, n, n, k, &one, a, n, b, k, &half, c, n);
+    printf("%.6f ", fetch(c));
+  }
+}
+
 CASE(other_card) {
   float *x = ones(8);
   cudaSetDevice(1), cublasDestroy(h), cublasCreate(&h);

@@ -2,7 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE libraries CONFIGURE_DEPENDS ../libraries/*.c ../driver/*.c ../nvrtc/*.c
      ../mpi/*.c)
 add_library(warplab_cudart SHARED ${sources} ${libraries})
-set_source_files_properties(../libraries/numbers.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(../libraries/numbers.c ../libraries/cublas/elementwise.c
+  ../libraries/cusparse/product.c PROPERTIES COMPILE_OPTIONS -O3)
 warplab_source_options(warplab_cudart)
 target_include_directories(warplab_cudart PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(warplab_cudart PRIVATE warplab_context)

@@ -161,11 +161,17 @@ static void veil_for_host(Audit *audit, Region *region, const uint8_t *seen) {
     veil_draw(&audit->veil, bytes, stored.end - stored.begin);
 }
 
-static void give_to_host(Audit *audit, Region *region, const Launch *launch) {
+static bool may_write(const Work *work, const Region *region) {
+  VEC_FOR_EACH (range, &work->writes)
+    if (range->region == region) return true;
+  return work->launch && launch_may_write(work->launch, region);
+}
+
+static void give_to_host(Audit *audit, Region *region, const Work *work) {
   uint8_t *seen = last_seen(audit, region);
   if (!spoils(audit))
     veil_for_host(audit, region, seen);
-  else if (launch_may_write(launch, region))
+  else if (may_write(work, region))
     spoil_for_host(audit, region, seen);
   memcpy(seen, region->bytes, region->size);
 }
@@ -199,26 +205,38 @@ static Region *next_shared_with_host(const Audit *audit, const Region *region) {
 
 static void begin_work(void *self, const Work *work) {
   Audit *audit = self;
-  if (audit->is_paused || work->kind != WORK_KERNEL) return;
+  if (audit->is_paused || (!work->launch && !work->library)) return;
   if (!audit->host_took_part) audit->host_took_part = next_shared_with_host(audit, NULL);
   if (audit->kind == AUDIT_NONE) return;
-  if (spoils(audit))
+  if (work->launch && spoils(audit))
     flow_begin_launch(&audit->flow, work->launch);
-  else
+  else if (work->launch)
     unveil_parameters(audit, work->launch);
   for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
     take_from_host(audit, region);
+}
+
+// Its inputs flow to its outputs, of which a sum may go straight to the host.
+static void after_library_call(Audit *audit, const Work *work) {
+  VEC_FOR_EACH (to, &work->writes) {
+    audit->host_took_part |= !to->region;
+    if (!spoils(audit)) continue;
+    if (!to->region) spoil(audit, (uint8_t *)(uintptr_t)to->address, to->extent.row_bytes);
+    VEC_FOR_EACH (from, &work->reads)
+      if (to->region && from->region) flow_copy(&audit->flow, to->region, from->region);
+  }
 }
 
 static void end_work(void *self, const Work *work) {
   Audit *audit = self;
   if (audit->is_paused) return;
   if (work->kind == WORK_COPY) after_copy(audit, work);
-  if (work->kind != WORK_KERNEL || audit->kind == AUDIT_NONE) return;
-  if (spoils(audit))
+  if (work->library) after_library_call(audit, work);
+  if ((!work->launch && !work->library) || audit->kind == AUDIT_NONE) return;
+  if (work->launch && spoils(audit))
     note_parameters(audit, work->launch, flow_end_launch(&audit->flow, work->launch));
   for (Region *region = NULL; (region = next_shared_with_host(audit, region));)
-    give_to_host(audit, region, work->launch);
+    give_to_host(audit, region, work);
 }
 
 static void allocated(void *self, Region *region, Call call) {

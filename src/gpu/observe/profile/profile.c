@@ -319,6 +319,7 @@ static void end_library_call(Profiler *profiler, const Work *work) {
       model_device_copy_ns(device, device_bytes(&work->reads), device_bytes(&work->writes), missed);
   double ns = model_library_ns(device, &work->library->cost, copy_ns);
   schedule(profiler, work, ENGINE_COMPUTE, ns, ns - device->speed.start_ns);
+  channel_library_call(work->call.name, ns / 1e6);
 }
 
 static bool is_peer_copy(const Work *work) {
@@ -362,6 +363,7 @@ static void end_callback(Profiler *profiler, const Work *work) {
 
 static void end_work(void *self, const Work *work) {
   Profiler *profiler = self;
+  if (!profiler->is_needed && work->library) channel_library_call(work->call.name, 0);
   if (!profiler->is_needed) return;
   if (work->has_waited) {
     Meter *current = profiler->meter;

@@ -127,6 +127,8 @@ void blas_run_batch(TaskRun *run, const void *arguments) {
   FOR_EACH_OPERAND (operand, &shape) batch.views[operand->slot] = find_views(run, call, operand);
   if (!task_begin(run, cost_of(call, &shape))) return;
 
+  if (call->batchCount == 1) call->run = run;
+
   // Threads take whole members, unless those are few or large.
   uint64_t count = (uint64_t)call->batchCount;
   double work = shape.multiply_adds + 1;

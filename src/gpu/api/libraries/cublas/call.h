@@ -97,6 +97,7 @@ typedef struct {
   bool rounds_to_tf32, has_device_scalars;
   uint32_t listed_slots; // a bit for each whose pointer leads to a pointer for each of the batch
   int *host_info;
+  TaskRun *run; // while it computes, unless it is one of a batch
   union {
     LibraryScalar scalars[4];
     struct {

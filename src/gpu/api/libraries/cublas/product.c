@@ -129,18 +129,16 @@ static BlasArray fetch(const BlasCall *call, BlasSlot slot, BlasBlock block, voi
 // Each is NULL where the matrix itself will do.
 typedef struct {
   void *a, *b, *sums;
-  int side; // of a block
+  int side;         // of a block
+  Keepsake product; // all of alpha * op(A) * op(B), if it is computed apart from C
 } BlasScratch;
 
-static void multiply_block(const BlasCall *call, BlasBlock block, const BlasScratch *scratch) {
-  BlasArray output = part_of(&call->arrays[SLOT_D], block.row, block.column);
-  BlasArray sums = scratch->sums ? (BlasArray){scratch->sums, block.rows, call->type, 0} : output;
+// sums = alpha * op(A) * op(B) + beta * sums
+static void add_product(const BlasCall *call, BlasBlock block, const BlasScratch *scratch,
+                        AnyNumber factor, BlasArray sums) {
   AnyNumber alpha, beta;
   number_put(&alpha, call->type, scalar_value(&call->alpha));
-  number_put(&beta, call->type, scalar_value(&call->beta));
-  if (scalar_value(&call->beta) != 0 && (scratch->sums || call->C != call->D))
-    convert(sums, part_of(&call->arrays[SLOT_C], block.row, block.column), block.rows,
-            block.columns, false);
+  number_put(&beta, call->type, factor);
   int done = 0;
   do { // with nothing to multiply, beta still applies
     int depth = smaller(scratch->side, call->k - done);
@@ -155,8 +153,45 @@ static void multiply_block(const BlasCall *call, BlasBlock block, const BlasScra
     number_put(&beta, call->type, 1);
     done += depth;
   } while (done < call->k);
+}
+
+// sums = product + factor * sums
+static void blend(BlasBlock block, BlasArray product, AnyNumber factor, BlasArray sums) {
+  BlasCall sum = {.type = sums.type, .m = block.rows, .n = block.columns};
+  sum.arrays[SLOT_A] = product;
+  sum.arrays[SLOT_B] = sum.arrays[SLOT_C] = sums;
+  number_put(sum.alpha.bytes, sum.type, 1);
+  number_put(sum.beta.bytes, sum.type, factor);
+  blas_geam(&sum);
+}
+
+static void multiply_block(const BlasCall *call, BlasBlock block, const BlasScratch *scratch) {
+  BlasArray output = part_of(&call->arrays[SLOT_D], block.row, block.column);
+  BlasArray sums = scratch->sums ? (BlasArray){scratch->sums, block.rows, call->type, 0} : output;
+  AnyNumber factor = scalar_value(&call->beta);
+  if (factor != 0 && (scratch->sums || call->C != call->D))
+    convert(sums, part_of(&call->arrays[SLOT_C], block.row, block.column), block.rows,
+            block.columns, false);
+  if (scratch->product.bytes) {
+    BlasArray product = part_of(&(BlasArray){scratch->product.bytes, call->m, call->type, 0},
+                                block.row, block.column);
+    if (!scratch->product.is_current) add_product(call, block, scratch, 0, product);
+    blend(block, product, factor, sums);
+  } else {
+    add_product(call, block, scratch, factor, sums);
+  }
   epilogue_apply(call, block, sums);
   if (scratch->sums) convert(output, sums, block.rows, block.columns, false);
+}
+
+// A timing loop that adds to C multiplies the same factors again and again. So a large product is
+// computed apart, where it can be kept: always, so that the bits do not depend on whether it was.
+static Keepsake room_for_product(const BlasCall *call) {
+  enum { LEAST_TERMS = 1024, LEAST_BYTES = 1 << 20, MOST_BYTES = 128 << 20 };
+  uint64_t bytes = (uint64_t)call->m * (uint64_t)call->n * number_type(call->type).bytes;
+  bool pays = call->run && scalar_value(&call->beta) != 0 && call->k >= LEAST_TERMS &&
+              bytes >= LEAST_BYTES && bytes <= MOST_BYTES;
+  return pays ? task_keepsake(call->run, bytes) : (Keepsake){0};
 }
 
 static size_t block_bytes(const BlasCall *call, int rows, int columns) {
@@ -175,7 +210,8 @@ void blas_product(BlasCall *member) {
   if (widens && !room)
     runtime_refuse_feature("this product in the memory that the computer has left");
   BlasScratch scratch = {.side = INT_MAX};
-  if (widens) scratch = (BlasScratch){room, room + a, sums ? room + a + b : NULL, BLOCK};
+  if (widens) scratch = (BlasScratch){room, room + a, sums ? room + a + b : NULL, .side = BLOCK};
+  scratch.product = room_for_product(member);
   BlasBlock block = {0};
   for (block.column = 0; block.column < n; block.column += block.columns) {
     block.columns = smaller(scratch.side, n - block.column);

@@ -1,4 +1,5 @@
 // cuBLAS's helpers that copy a vector or a matrix between host and device. Each is one copy.
+#include "gpu/api/cudart/resolve.h"
 #include "gpu/api/cudart/transfer.h"
 #include "gpu/api/libraries/cublas/call.h"
 
@@ -26,8 +27,12 @@ static cublasStatus_t copy_matrix(int rows, int columns, int element_bytes, cons
                             extent.rows > 1 ? (uint64_t)from_step * bytes : extent.row_bytes},
                    .stream = stream,
                    .mode = mode};
-  return runtime_admit() || transfer_copy(copy, kind) ? CUBLAS_STATUS_MAPPING_ERROR
-                                                      : CUBLAS_STATUS_SUCCESS;
+  if (runtime_admit() || transfer_copy(copy, kind)) return CUBLAS_STATUS_MAPPING_ERROR;
+  // Only the Async forms are documented to return before the data has arrived.
+  Stream *own = NULL;
+  bool fails = mode == TRANSFER_BLOCKING &&
+               (stream_resolve(stream, &own) || runtime_wait(WAIT_FOR_STREAM, stream_advance(own)));
+  return fails ? CUBLAS_STATUS_MAPPING_ERROR : CUBLAS_STATUS_SUCCESS;
 }
 
 // A vector is a matrix of one row.

@@ -2,6 +2,7 @@
 // out-of-bounds, use-after-free, misaligned, host-pointer and uninitialized-read.
 #include <inttypes.h>
 
+#include "gpu/memory/marks.h"
 #include "gpu/observe/check/host/checks.h"
 #include "gpu/observe/library_work.h"
 
@@ -114,6 +115,8 @@ static void report_unwritten(Arena *arena, const Work *work, const LibraryArray 
       range_phrase(arena, (ByteRange){gap.begin - start, gap.end - start}, array->element_bytes);
   add_host_location(&finding, work->call.caller,
                     arena_format(arena, "reads %s of `%s`", first, array->name));
+  explain_unwritten(arena, &finding, array->region, gap.begin, array->element_bytes,
+                    mark_is_blank(array->region, marks_get(array->region, gap.begin)));
   add_region_locations(arena, &finding, array->region);
   channel_finding(&finding);
 }
