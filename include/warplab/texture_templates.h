@@ -30,8 +30,8 @@ __WARPLAB_TEXELS(float, float)
 #undef __WARPLAB_TEXELS
 #undef __WARPLAB_TEXEL
 
-static WARPLAB_WRAPPER cudaChannelFormatDesc __warplab_format(int __bits, int __count,
-                                                              cudaChannelFormatKind __kind) {
+static WARPLAB_WRAPPER cudaChannelFormatDesc __warplab_channels(int __bits, int __count,
+                                                                cudaChannelFormatKind __kind) {
   cudaChannelFormatDesc __format = {__count > 0 ? __bits : 0, __count > 1 ? __bits : 0,
                                     __count > 2 ? __bits : 0, __count > 3 ? __bits : 0,
                                     __count ? __kind : cudaChannelFormatKindNone};
@@ -40,15 +40,15 @@ static WARPLAB_WRAPPER cudaChannelFormatDesc __warplab_format(int __bits, int __
 
 template <class _Tp> WARPLAB_WRAPPER cudaChannelFormatDesc cudaCreateChannelDesc() {
   typedef typename __warplab_texel<_Tp>::__channel _Channel;
-  return __warplab_format(8 * sizeof(_Channel), __warplab_texel<_Tp>::__count,
-                          _Channel(1) / 2 > 0 ? cudaChannelFormatKindFloat
-                          : _Channel(-1) > 0  ? cudaChannelFormatKindUnsigned
-                                              : cudaChannelFormatKindSigned);
+  return __warplab_channels(8 * sizeof(_Channel), __warplab_texel<_Tp>::__count,
+                            _Channel(1) / 2 > 0 ? cudaChannelFormatKindFloat
+                            : _Channel(-1) > 0  ? cudaChannelFormatKindUnsigned
+                                                : cudaChannelFormatKindSigned);
 }
 
 #define __WARPLAB_HALVES(suffix, count)                                                            \
   static WARPLAB_WRAPPER cudaChannelFormatDesc cudaCreateChannelDescHalf##suffix() {               \
-    return __warplab_format(16, count, cudaChannelFormatKindFloat);                                \
+    return __warplab_channels(16, count, cudaChannelFormatKindFloat);                              \
   }
 __WARPLAB_HALVES(, 1)
 __WARPLAB_HALVES(1, 1)
