@@ -63,6 +63,7 @@ static void consider(BuildStep *step, Sources *sources, char *place, Complaint c
   complaint.source = source->text;
   complaint.edits = &source->edits;
   repair_launch(&complaint);
+  if (complaint.only_launches) return;
   const char *warning = repair_rules_apply(&complaint);
   if (!warning || strings_have(&step->plan->flags, "-w")) return;
   const char *line =
@@ -71,8 +72,11 @@ static void consider(BuildStep *step, Sources *sources, char *place, Complaint c
 }
 
 // An error inside a macro is repaired in the macro, which a note points at.
-static void read_messages(BuildStep *step, Sources *sources, Text *warnings) {
-  Complaint complaint = {.arena = &step->arena, .message = "", .is_hip = nvcc_rules_is_hip(step)};
+static void read_messages(BuildStep *step, Sources *sources, bool only_launches, Text *warnings) {
+  Complaint complaint = {.arena = &step->arena,
+                         .message = "",
+                         .only_launches = only_launches,
+                         .is_hip = nvcc_rules_is_hip(step)};
   char *rest = messages_plain(&step->arena, text_string(&step->messages));
   bool in_error = false;
   for (char *line; (line = strsep(&rest, "\n")) && rest;) {
@@ -135,9 +139,9 @@ static bool add_device_runtime(BuildStep *step) {
 }
 
 bool repair_sources(BuildStep *step, Text *warnings) {
-  if (add_device_runtime(step)) return true; // it changes the other complaints
+  bool has_new_header = add_device_runtime(step);
   Sources sources = {0};
-  read_messages(step, &sources, warnings);
+  read_messages(step, &sources, has_new_header, warnings);
   bool has_edits = false;
   VEC_FOR_EACH (source, &sources) {
     bool is_new = !file_exists(source->copy);
@@ -149,5 +153,5 @@ bool repair_sources(BuildStep *step, Text *warnings) {
     VEC_FREE(&source->edits);
   }
   VEC_FREE(&sources);
-  return has_edits || defer_errors(step);
+  return has_edits || has_new_header || defer_errors(step);
 }

@@ -64,7 +64,8 @@ static const char *start_of_kernel(const char *first, const char *chevrons) {
       at = before_blanks(first, before_brackets(first, at));
     const char *end = at;
     while (at > first && (isalnum((unsigned char)at[-1]) || at[-1] == '_')) at--;
-    const char *link = before_blanks(first, at);
+    const char *link = at; // on this line, since the one before may end in a comment
+    while (link > first && isblank((unsigned char)link[-1])) link--;
     bool is_pasted = link - first >= 2 && text_starts_with(link - 2, "##");
     if (at == end || link - first < 2) return at;
     if (text_starts_with(link - 2, "::") && !isalnum((unsigned char)link[-3]) &&

@@ -22,6 +22,7 @@ typedef struct {
   const char *error;       // the message of the error that it belongs to
   const char *notes;       // the lines that follow it, up to the next error
   bool is_hip;
+  bool only_launches; // the device's runtime was just added, which may answer other complaints
   Edits *edits;
 } Complaint;
 

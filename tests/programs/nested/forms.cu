@@ -32,6 +32,7 @@ __device__ void helper(int *to) { LAUNCH(bump, to); }
 __global__ void names(int *sum, const int *one) {
   Padded padded;
   padded.letter = 10, padded.number = 20;
+  // The line before ends in a dot.
   shapes::add<<<1, 1>>>(sum, one);
   if (*one)
     ::shapes::add<int><<<dim3(1, 1), 1, 0, 0>>>(sum, one);
