@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "gpu/engine/schedule/pool.h"
 
 // A fault must still be delivered, since the checks protect pages.
 bool host_thread_start(void *(*function)(void *), void *argument) {
@@ -61,7 +62,7 @@ bool host_threads_are_blocked(const ThreadIds *excused, const pthread_mutex_t *l
     pid_t thread = (pid_t)strtol(*names, NULL, 10);
     bool is_excused = thread == gettid();
     VEC_FOR_EACH (each, excused) is_excused |= *each == thread;
-    if (is_excused) continue;
+    if (is_excused || strstr(read_about(&arena, thread, "status"), POOL_THREAD_NAME)) continue;
     are_blocked = is_blocked(&arena, thread, lock);
     *wakings += count_sleeps(&arena, thread);
   }

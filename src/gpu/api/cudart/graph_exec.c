@@ -129,15 +129,16 @@ static Event *mark_of(size_t step) {
 
 static cudaError_t run_plan(const GraphPlan *plan, size_t first_mark, Stream *stream);
 
-// The condition is known only once all before the node has run, so the host waits for work that has
-// stepped aside. The checks and the clock do not hear of that.
-static const CudaGraph *choose_body(const NodeOperation *operation, Stream *stream) {
+// For work that has stepped aside, or queued. The checks and the clock do not hear of this wait.
+static void let_run(Ticket ticket) {
   Context *current = runtime.context;
-  Tickets tickets = {0};
-  VEC_PUSH(&tickets, line_ticket(&stream->line));
-  backlog_wait(runtime.platform, &tickets);
-  VEC_FREE(&tickets);
+  backlog_wait(runtime.platform, &(Tickets){&ticket, 1, 1});
   runtime.context = current;
+}
+
+// The condition is known only once all before the node has run.
+static const CudaGraph *choose_body(const NodeOperation *operation, Stream *stream) {
+  let_run(line_ticket(&stream->line));
   return stream->context->fault == LAUNCH_DONE ? condition_choose(&operation->conditional) : NULL;
 }
 
@@ -209,10 +210,11 @@ static cudaError_t resolve(const Exec *exec, cudaStream_t handle, Stream **strea
 }
 
 // What the last launch allocated must be gone, or is freed in `stream` if `frees`.
-static cudaError_t prepare_memory(const CudaGraph *graph, Stream *stream, bool frees) {
-  VEC_FOR_EACH (node, &graph->nodes) {
+static cudaError_t prepare_memory(const Exec *exec, Stream *stream, bool frees) {
+  VEC_FOR_EACH (node, &exec->graph->nodes) {
     const NodeOperation *operation = &(*node)->operation;
     if (operation->type != cudaGraphNodeTypeMemAlloc) continue;
+    let_run(event_mark(exec->finished)->recorded);
     const Region *region =
         memory_find(runtime.platform->memory, (uintptr_t)operation->allocation.dptr);
     if (!region) continue;
@@ -232,8 +234,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   API_CALL;
   Stream *resolved = NULL;
   TRY(resolve(exec, stream, &resolved));
-  TRY(prepare_memory(exec->graph, resolved,
-                     exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
+  TRY(prepare_memory(exec, resolved, exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
   return run(exec, resolved);
 }
 

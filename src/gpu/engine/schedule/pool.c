@@ -25,6 +25,7 @@ static bool is_idle(const ThreadPool *pool) { return !pool->busy; }
 
 static void *serve(void *self) {
   ThreadPool *pool = self;
+  pthread_setname_np(pthread_self(), POOL_THREAD_NAME);
   pthread_mutex_lock(&pool->lock);
   while (!pool->is_dismissed) {
     if (!has_offer(pool)) {

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#define POOL_THREAD_NAME "warplab-worker"
+
 typedef void PoolJob(void *context, unsigned worker);
 
 // A zeroed one has no threads yet.

@@ -1,6 +1,5 @@
 // Tells apart the loops that wait: for memory, which the host or another kernel may have to change,
 // or for a clock.
-#include "gpu/ir/analysis/affine.h"
 #include "gpu/ir/analysis/control_flow.h"
 #include "gpu/ir/pass/passes.h"
 
@@ -36,22 +35,48 @@ static Conditions list_exits(const Graph *graph, const Loop *loop) {
   return exits;
 }
 
-// Follows the conditions back through the loop's own arithmetic, and empties them.
-static void mark_delays(const Graph *graph, const Loop *loop, Conditions *left, bool *is_seen) {
+typedef struct {
+  const Graph *graph;
+  const Loop *loop;
+  bool polls;            // it watches memory
+  uint32_t *last_traced; // by value: the loop's head + 1
+} ExitTrace;
+
+// What a watching step saw may also come through the block's memory, or from another thread.
+static bool may_carry_news(const Graph *graph, const Step *step) {
+  if (step->op != OP_LOAD) return step->op == OP_COLLECT || watches_memory(graph, step);
+  return step->polls || step->detail.access.window;
+}
+
+// Follows the conditions back through the loop's own arithmetic, and empties them. Returns whether
+// they depend on what it watches. In a loop that watches nothing, the clocks on the way are delays.
+static bool trace_exits(const ExitTrace *trace, Conditions *left) {
+  const Graph *graph = trace->graph;
+  bool ends_by_news = !left->count;
   while (left->count) {
     Value value = left->items[--left->count];
-    if (is_seen[value] || !is_made_in(graph, loop, value)) continue;
-    is_seen[value] = true;
+    if (trace->last_traced[value] == trace->loop->head + 1 ||
+        !is_made_in(graph, trace->loop, value))
+      continue;
+    trace->last_traced[value] = trace->loop->head + 1;
     Step *step = graph_step_of(graph, value);
     if (!step) {
-      uint32_t ways = graph_run(graph, graph_value(graph, value)->run)->predecessor_count;
-      for (uint32_t k = 0; k < ways; k++) VEC_PUSH(left, graph_phi_of(graph, value)->in[k]);
-    } else if (step->op == OP_CLOCK) {
-      step->detail.clock.is_delay = true;
+      uint32_t run = graph_value(graph, value)->run;
+      for (uint32_t k = 0; k < graph_run(graph, run)->predecessor_count; k++) {
+        Value way = graph_phi_of(graph, value)->in[k];
+        // A flag that a branch sets.
+        ends_by_news |= graph->loops.items[graph_run(graph, run)->loop].head != run &&
+                        graph_is_constant(graph, way);
+        VEC_PUSH(left, way);
+      }
     } else if (op_is_lanewise(step->op)) {
       for (unsigned k = 0; k < step->in_count; k++) VEC_PUSH(left, step->in[k]);
+    } else {
+      if (step->op == OP_CLOCK && !trace->polls) step->detail.clock.is_delay = true;
+      ends_by_news |= may_carry_news(graph, step);
     }
   }
+  return ends_by_news;
 }
 
 typedef struct {
@@ -78,26 +103,20 @@ static void mark_backoffs(const Graph *graph, const Loop *loop, uint32_t number)
 }
 
 static void judge_loops(const Graph *graph) {
-  KernelInfo *info = graph->info;
-  Variation *varies = analyze_variation(graph);
-  bool *is_seen = alloc_zeroed(graph->values.count, sizeof *is_seen);
-  for (uint32_t number = (uint32_t)graph->loops.count; number-- > 0;) {
+  uint32_t *last_traced = alloc_zeroed(graph->values.count, sizeof *last_traced);
+  for (uint32_t number = 0; number < graph->loops.count; number++) {
     const Loop *loop = &graph->loops.items[number];
     Conditions exits = list_exits(graph, loop);
-    bool ends_by_state = !exits.count;
-    VEC_FOR_EACH (exit, &exits) ends_by_state |= varies[*exit] & VARIES_BY_STATE;
     LoopWatch watch = survey(graph, loop);
-    if (!watch.watches) {
-      mark_delays(graph, loop, &exits, is_seen);
-    } else if (ends_by_state) {
-      info->may_wait = true;
-      info->watches_address |= watch.watches_address;
+    if (trace_exits(&(ExitTrace){graph, loop, watch.watches, last_traced}, &exits) &&
+        watch.watches) {
+      graph->info->may_wait = true;
+      graph->info->watches_address |= watch.watches_address;
       mark_backoffs(graph, loop, number);
     }
     VEC_FREE(&exits);
   }
-  free(is_seen);
-  free(varies);
+  free(last_traced);
 }
 
 void classify_waits(Graph *graph) {
