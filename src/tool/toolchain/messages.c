@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/identifier.h"
 #include "base/map.h"
 #include "base/pattern.h"
 #include "base/vec.h"
@@ -85,8 +86,6 @@ static const char *find_first_note(Arena *arena, const char *text) {
   }
   return text;
 }
-
-static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 // The first of threadIdx and its like that the excerpt's line uses whole, or NULL.
 static const char *find_bare_builtin(const char *excerpt) {

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/identifier.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "channel/paths.h"
@@ -19,8 +20,6 @@ static const char *line_at(Map *lines, SourceLoc where) {
   arena_free(&scratch);
   return *known;
 }
-
-static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 static const char *after_subscript(const char *at) {
   for (int depth = 0; *at; at++) {
@@ -78,20 +77,14 @@ Expression source_subscript_at(Inspection *inspection, SourceLoc where) {
   return expression;
 }
 
-// Its column, or 0.
-static uint32_t find_word(const char *line, const char *word) {
-  for (const char *at = line; (at = strstr(at, word)); at++)
-    if ((at == line || !is_name_part(at[-1])) && !is_name_part(at[strlen(word)]))
-      return (uint32_t)(at - line) + 1;
-  return 0;
-}
-
 SourceLoc source_loop_around(Inspection *inspection, SourceLoc where) {
   enum { MOST_LINES = 8 };
   for (SourceLoc at = where; at.line && where.line - at.line < MOST_LINES; at.line--) {
     const char *line = line_at(&inspection->source_lines, at);
     at.column = (uint32_t)strspn(line, " \t") + 1;
-    if (find_word(line, "for") == at.column || find_word(line, "while") == at.column) return at;
+    if (identifier_column(line, "for") == at.column ||
+        identifier_column(line, "while") == at.column)
+      return at;
     if (at.line < where.line && line[at.column - 1] == '}') break;
   }
   return where;
@@ -101,7 +94,7 @@ SourceLoc source_extern_before(Inspection *inspection, SourceLoc where, const ch
   enum { MOST_LINES = 300 };
   for (SourceLoc at = where; at.line && where.line - at.line < MOST_LINES; at.line--) {
     const char *line = line_at(&inspection->source_lines, at);
-    if (find_word(line, "extern") && (at.column = find_word(line, name))) return at;
+    if (identifier_column(line, "extern") && (at.column = identifier_column(line, name))) return at;
   }
   return where;
 }

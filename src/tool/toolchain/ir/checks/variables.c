@@ -3,6 +3,7 @@
 // unset value for whichever suits it, and the bug would vanish.
 #include <ctype.h>
 
+#include "base/identifier.h"
 #include "base/pattern.h"
 #include "base/strings.h"
 #include "tool/toolchain/ir/checks/checks.h"
@@ -82,22 +83,12 @@ static void fill(const Ir *ir, LLVMValueRef place, LLVMTypeRef type, unsigned al
 
 // ---- Names ----
 
-static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-// Its column in the line, or 0.
-static unsigned find_name(const char *line, const char *name) {
-  for (const char *at = line; *name && (at = strstr(at, name)); at++)
-    if ((at == line || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]))
-      return (unsigned)(at - line) + 1;
-  return 0;
-}
-
 // LLVM tells two variables of one name apart by a number at the end.
 static const char *declared_name(const Ir *ir, const char *numbered, IrPlace *place) {
   const char *line = ir_source_line(ir, *place);
   char *name = arena_format(ir->arena, "%s", numbered);
   for (size_t end = strlen(name); end; name[--end] = 0) {
-    unsigned column = find_name(line, name);
+    unsigned column = identifier_column(line, name);
     if (column) return place->column = column, name;
     if (!isdigit((unsigned char)name[end - 1])) break;
   }
@@ -115,7 +106,7 @@ static const char *returned_name(const Ir *ir, LLVMValueRef function, IrPlace *p
   if (word[length] != ';') return NULL;
   const char *name = arena_string(ir->arena, word, length);
   for (*place = ir_place(ir, function); place->line <= end.line; place->line++)
-    if ((place->column = find_name(ir_source_line(ir, *place), name))) return name;
+    if ((place->column = identifier_column(ir_source_line(ir, *place), name))) return name;
   return NULL;
 }
 
