@@ -176,6 +176,8 @@ static int take_turn(BenchTurn *turn, bool *is_swept, const char **problem) {
   int status = turn->program.status;
   if ((status == STATUS_NO_BUILD || status == STATUS_UNSUPPORTED) && turn->is_vendor) {
     const char *said = turn->program.messages;
+    while (text_starts_with(said, "In file included") && strchr(said, '\n'))
+      said = strchr(said, '\n') + 1;
     status = skip(turn, arena_format(turn->arena, "it does not build with this toolkit: %.*s",
                                      (int)strcspn(said, "\n"), said));
   } else if (status == STATUS_NO_BUILD || status == STATUS_USAGE) {
@@ -200,6 +202,8 @@ static const char *stem(Arena *arena, const char *path) {
 // Without a card there is no reason, since the build then explains what is missing.
 static const char *reason_to_skip(const BenchTurn *turn, const Needs *needs) {
   const BuildRequest *build = &turn->attempt->build;
+  if (build->gpu == GPU_VIRTUAL && needs->card_purpose)
+    return arena_format(turn->arena, "it needs a card and --gpu real %s", needs->card_purpose);
   if (build->gpu == GPU_VIRTUAL) {
     Card card = card_of_device(turn->arena, build->device ? build->device : device_default());
     return needs_unmet(turn->arena, needs, &card);

@@ -11,8 +11,10 @@ static char *after_prefix(char *text, const char *prefix) {
   return text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
-// needs = "sm_" number " " purpose
+// needs = ("sm_" number | "a card") " " purpose
 static bool read_capability(char *text, Needs *needs) {
+  const char *card = after_prefix(text + strspn(text, " "), "a card ");
+  if (card) return *(needs->card_purpose = card);
   char *number = after_prefix(text + strspn(text, " "), "sm_"), *end = NULL;
   if (!number || !isdigit((unsigned char)*number)) return false;
   needs->capability = strtoull(number, &end, 10);

@@ -5,8 +5,9 @@
 #include "tool/toolchain/card.h"
 
 typedef struct {
-  uint64_t capability; // of an NVIDIA GPU, at least: 80 for sm_80. With 0, any GPU will do
-  const char *purpose; // "for its tensor cores"
+  uint64_t capability;      // of an NVIDIA GPU, at least: 80 for sm_80. With 0, any GPU will do
+  const char *purpose;      // "for its tensor cores"
+  const char *card_purpose; // why it is timed only on a real GPU, or NULL
   Strings link_flags;
 } Needs;
 
