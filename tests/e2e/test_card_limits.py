@@ -41,6 +41,7 @@ def build_with_nvcc(warplab, *flags):
         ("barely_deep_recursion", "warning", "out-of-bounds", "deepens", False),
         ("shifted_tile", "error", "misaligned", "casts", False),
         ("shifted_doubles", "error", "misaligned", "casts", False),
+        ("shifted_structs", "error", "misaligned", "casts", False),
         ("shifted_bytes", "error", "misaligned", "casts", False),
         ("far_angles", "warning", "fast-math-range", "approximates", True),
     ],
@@ -69,6 +70,10 @@ def test_what_a_card_runs_prints_the_same_with_no_finding(warplab, case, tier):
 def test_recursion_within_the_stack_runs(warplab, case):
     raised = "8000, " if case == "stack_raised_by_a_frame" else ""
     assert run_case(warplab, case) == (f"{raised}cudaSuccess", [])
+
+
+def test_a_variable_that_nvcc_aligns_by_itself_is_no_finding(warplab):
+    assert run_case(warplab, "cast_at_the_start") == ("cudaSuccess", [])
 
 
 def test_the_newest_clang_keeps_bounds_and_alignments(warplab):

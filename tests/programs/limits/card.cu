@@ -1,6 +1,6 @@
 // Programs at the edge of what a card has. Usage: card CASE
-// Each prints how it ended, and card.expected has what an H100 printed. For the three cases that
-// it lacks, ptxas gave a call of `chain` 32 bytes, and one of `with_array` 552.
+// Each prints how it ended, and card.expected has what an H100 printed. For the cases of recursion
+// that it lacks, ptxas gave a call of `chain` 32 bytes, and one of `with_array` 552.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -149,6 +149,20 @@ __global__ void after_static(float *x) {
   x[1024 + threadIdx.x] = scale + dynamic[31 - threadIdx.x];
 }
 
+// These two are by nvcc's PTX: it accesses a Quad at once, and aligns a variable for an access
+// that is known to be at its start.
+struct __align__(16) Quad {
+  float a, b, c, d;
+};
+__global__ void one_vector(float *x) {
+  __shared__ float scale, four[4];
+  if (!threadIdx.x) scale = x[0], *(float4 *)four = *(float4 *)x;
+  __syncthreads();
+  x[1024 + threadIdx.x] = scale + four[threadIdx.x % 4];
+}
+
+CASE(shifted_structs) { stage<1, 4, Quad><<<1, 32>>>(x); }
+CASE(cast_at_the_start) { one_vector<<<1, 32>>>(x); }
 CASE(shifted_tile) { stage<2, 4, float4><<<1, 32>>>(x); }
 CASE(shifted_doubles) { stage<3, 4, double><<<1, 32>>>(x); }
 CASE(shifted_bytes) { bytes_as_words<<<1, 32>>>(x); }

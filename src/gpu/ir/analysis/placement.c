@@ -27,7 +27,26 @@ static bool share_function(const SharedVariable *a, const SharedVariable *b) {
          !strncmp(a->declared->name, b->declared->name, length);
 }
 
-static SharedPlace place_variable(const Graph *graph, const SharedVariable *own) {
+// nvcc aligns a variable for any access that it knows to be at its very start.
+static void find_alignments(const Graph *graph, uint32_t *alignments) {
+  for (size_t i = 1; i < graph->shared.count; i++)
+    alignments[i] = graph->shared.items[i].declared->alignment;
+  FOR_EACH_STEP (step, graph) {
+    const AccessDetail *detail = &step->detail.access;
+    if (!op_is_access(step->op) || !detail->may_be_shared) continue;
+    Value index = step->in[ACCESS_INDEX], base = step->in[ACCESS_BASE];
+    if (!graph_is_constant(graph, index) || !graph_is_constant(graph, base)) continue;
+    uint32_t address = (uint32_t)(graph_value(graph, index)->preset.bits * detail->scale +
+                                  graph_value(graph, base)->preset.bits + detail->offset);
+    uint32_t i = address / SHARED_SPACING - 1;
+    if (address % SHARED_SPACING == 0 && i < graph->shared.count &&
+        step->site.bytes > alignments[i])
+      alignments[i] = step->site.bytes;
+  }
+}
+
+static SharedPlace place_variable(const Graph *graph, const SharedVariable *own,
+                                  const uint32_t *alignments) {
   SharedPlace place = {.granule = WIDEST_ACCESS};
   VEC(const SharedVariable *) before = {0};
   VEC_FOR_EACH (other, &graph->shared) {
@@ -44,12 +63,12 @@ static SharedPlace place_variable(const Graph *graph, const SharedVariable *own)
     }
   }
   VEC_FOR_EACH (other, &before) {
-    place.offset =
-        (uint32_t)align_up(place.offset, (*other)->declared->alignment) + (*other)->bytes;
+    place.offset = (uint32_t)align_up(place.offset, alignments[*other - graph->shared.items]) +
+                   (*other)->bytes;
     if ((*other)->bytes % WIDEST_ACCESS) place.culprit = (*other)->name;
   }
   VEC_FREE(&before);
-  uint32_t alignment = own->declared->alignment;
+  uint32_t alignment = alignments[own - graph->shared.items];
   place.offset = (uint32_t)align_up(place.offset, alignment);
   if (place.granule < alignment) place.granule = alignment;
   return place;
@@ -119,9 +138,11 @@ const SharedPlace *analyze_placement(const Graph *graph) {
   size_t count = graph->shared.count;
   if (count <= 2) return NULL;
   SharedPlace *places = ARENA_NEW(graph->lasting, SharedPlace, count);
+  uint32_t alignments[MAX_SHARED_VARIABLES] = {0};
+  find_alignments(graph, alignments);
   bool is_any_shifted = false;
   for (size_t i = 1; i < count; i++) {
-    places[i] = place_variable(graph, &graph->shared.items[i]);
+    places[i] = place_variable(graph, &graph->shared.items[i], alignments);
     is_any_shifted |= sure_alignment(places[i]) < WIDEST_ACCESS;
   }
   uint64_t endangered = is_any_shifted ? find_endangered(graph, places) : 0;

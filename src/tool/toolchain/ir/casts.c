@@ -27,8 +27,7 @@ static bool holds_struct(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMStructTypeKind;
 }
 
-// With no struct on the way, which might be packed.
-static bool leads_into_variable(LLVMValueRef pointer) {
+bool ir_leads_into_array(LLVMValueRef pointer) {
   while (moves_pointer(pointer = ir_without_casts(pointer))) {
     if (holds_struct(LLVMGetGEPSourceElementType(pointer))) return false;
     pointer = LLVMGetOperand(pointer, 0);
@@ -46,6 +45,6 @@ void ir_believe_casts(const Ir *ir, LLVMValueRef access) {
   LLVMValueRef tag = LLVMGetMetadata(access, ir_metadata_kind(ir, "tbaa"));
   // A tag's first two types differ for a struct's member.
   if (tag && (moves_char_pointer(ir, pointer) ||
-              (LLVMGetOperand(tag, 0) == LLVMGetOperand(tag, 1) && leads_into_variable(pointer))))
+              (LLVMGetOperand(tag, 0) == LLVMGetOperand(tag, 1) && ir_leads_into_array(pointer))))
     LLVMSetAlignment(access, bytes);
 }

@@ -65,6 +65,8 @@ typedef VEC(IrUse) IrUses;
 // The caller frees the list.
 IrUses ir_find_uses(LLVMValueRef value);
 LLVMValueRef ir_without_casts(LLVMValueRef value);
+// Into a declared variable, with no struct on the way, which might be packed.
+bool ir_leads_into_array(LLVMValueRef pointer);
 
 typedef struct {
   const char *file; // NULL for code without lines, such as that of warplab's headers

@@ -83,8 +83,15 @@ static LLVMValueRef piece_address(const Ir *ir, Pointer base, const VectorShape 
                                1, "");
 }
 
+// As `((Quad *)tile)[i]`, for which clang states the alignment of `tile`.
+static bool is_cast_of_array(LLVMValueRef pointer) {
+  return ir_leads_into_array(LLVMIsAGetElementPtrInst(pointer) ? LLVMGetOperand(pointer, 0)
+                                                               : pointer);
+}
+
 static LLVMValueRef with_alignment(LLVMValueRef access, Pointer pointer, const VectorShape *shape) {
-  bool is_trusted = shape != &any_aligned_struct || pointer.alignment > shape->bytes;
+  bool is_trusted = shape != &any_aligned_struct || pointer.alignment > shape->bytes ||
+                    is_cast_of_array(pointer.value);
   LLVMSetAlignment(access, is_trusted ? shape->bytes : pointer.alignment);
   return access;
 }
