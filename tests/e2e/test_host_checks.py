@@ -106,6 +106,21 @@ def test_foreseen_touches_are_the_bytes_that_kernels_write(warplab):
     assert finding["count"] == int(result.stdout) > 500
 
 
+def test_an_int_wraps_in_a_check_on_the_host(warplab):
+    (warplab.folder / "squares.cu").write_text(
+        "__global__ void square(unsigned *a) { a[blockIdx.x] = blockIdx.x * blockIdx.x; }\n"
+        "int main(int count, char **) {\n"
+        "  int n = 70000 * count, *a;\n"
+        "  cudaMallocHost(&a, n * sizeof(int));\n"
+        "  square<<<n, 1>>>((unsigned *)a), cudaDeviceSynchronize();\n"
+        "  for (int i = 0; i < n; i++)\n"
+        "    if (a[i] != i * i) return 1;\n"
+        "  cudaFreeHost(a);\n"
+        "}\n"
+    )
+    assert warplab.run("squares.cu").returncode == 0
+
+
 def test_zeros_from_a_file_without_hooks_count_as_written(warplab):
     (warplab.folder / "clear.cpp").write_text(
         "extern int *data;\nvoid clear() { for (int i = 1; i < 32; i++) data[i] = 0; }\n"

@@ -44,6 +44,9 @@ static void add_host_flags(BuildStep *step, Strings *command) {
   STRINGS_ADD(&step->arena, command, "-c", "-O1", "-fPIE", "-gdwarf-4", "-fno-omit-frame-pointer",
               "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false", "-mllvm",
               "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false");
+  // nvcc does not optimize host code unasked, so an `int` that overflows there wraps, and a check
+  // of a kernel's results may rely on that.
+  strings_add(&step->arena, command, "-fwrapv");
   // Under nvcc, g++ rounds a product before it adds, on x86-64. A reference must round so anywhere.
   strings_add(&step->arena, command, NEVER_FUSE_FLAG);
 #ifdef __aarch64__
