@@ -14,8 +14,7 @@ typedef struct {
   uint32_t blocks_per_sm, warps_per_sm;
   double fraction;
   bool limited_by[LIMIT_COUNT];
-  // Of a launch only: the registers that were assumed, and its blocks over those that the card
-  // holds.
+  // Of a launch only: the estimated registers, and its blocks over those that the card holds.
   uint32_t registers;
   double waves;
 } OccupancyRecord;
