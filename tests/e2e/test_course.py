@@ -365,7 +365,6 @@ SWEEP = """
 def test_bench_compares_files_and_plots_sweeps(warplab, own_file, pack):
     check = pack / "1_start/1_vector_add/check.cpp"
     check.write_text(re.sub(r"  bench\(.*\n", SWEEP, check.read_text()))
-    shutil.rmtree(check.parent / "vendor")  # it takes seconds to build
     failed = warplab("bench")
     assert failed.returncode == 1
     assert "yours: FAILED" in failed.stdout
@@ -396,7 +395,7 @@ def test_stopped_bench_keeps_the_labs_that_it_timed(warplab, pack, ending):
         check = pack / "1_start" / lab / "check.cpp"
         header = "#include <unistd.h>\n" * (lab == "2_saxpy")
         check.write_text(header + re.sub(r"  bench\(.*\n", line, check.read_text()))
-        for step in [*check.parent.glob("solutions/[2-9]_*"), *check.parent.glob("vendor/*")]:
+        for step in check.parent.glob("solutions/[2-9]_*"):
             step.unlink()
     times = warplab.folder / "times.json"
     command = [WARPLAB, "bench", "--solution", "--pack", pack, "--json", times]
