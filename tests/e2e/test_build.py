@@ -148,10 +148,9 @@ def test_what_does_not_build_says_why(run_text, text, flags, message):
     ("line", "feature"),
     [
         ("#include <cusolverDn.h>", "cuSOLVER"),
-        ("#include <curand_kernel.h>", "cuRAND"),
+        ("#include <curand_mtgp32_host.h>", "this part of cuRAND"),
         ("#include <cudnn.h>", "cuDNN"),
-        ("texture<float, 2> image;", "textures"),
-        ("void f() { cudaTextureObject_t image; cudaResourceDesc d; }", "textures"),
+        ("void f() { cudaResourceViewDesc view; }", "this part of textures"),
         ("void f() { CUtensorMap map; }", "this part of the driver API"),
         ('extern "C" int cudnnCreate(); int x = cudnnCreate();', "cuDNN"),
     ],

@@ -1,9 +1,11 @@
 """Arrays, textures, surfaces and OpenGL. Each `.expected` file is what its program printed on an
 H100 with driver 580.178.04, built by nvcc 13.0.88 with `-arch=sm_90`."""
 
+import subprocess
+
 import pytest
 
-from harness import PROGRAMS, marked_lines
+from harness import BUILD, PROGRAMS, marked_lines
 
 FOLDER = PROGRAMS / "textures"
 TIERS = pytest.mark.parametrize("tier", ["never", "always"])
@@ -78,3 +80,29 @@ def test_hips_names(warplab):
     result = warplab.run(FOLDER / "names.hip")
     assert result.stdout == "0.145468 0.145468\n", result.stderr
     assert result.report["findings"] == []
+
+
+def run_with_opengl(warplab, name, *libraries, prefix=()):
+    built = warplab("exec", "--", "nvcc", FOLDER / f"{name}.cu", "-o", name, *libraries)
+    assert built.returncode == 0, built.stderr
+    return warplab("exec", "--", *prefix, f"./{name}")
+
+
+def test_sharing_with_opengl_goes_as_on_a_card(warplab):
+    result = run_with_opengl(warplab, "opengl", "-lEGL", "-lGL")
+    assert result.stdout == expected("opengl"), result.stderr
+
+
+def test_an_animation_shows_each_frame(warplab):
+    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24"]
+    result = run_with_opengl(warplab, "animation", "-lglut", "-lGL", prefix=screen)
+    assert (result.returncode, result.stdout) == (0, "10 20 1\n10 20 2\n10 20 3\n"), result.stderr
+
+
+def test_missing_headers_of_opengl_are_explained(warplab):
+    (warplab.folder / "a.cu").write_text("#include <GL/absent.h>\n")
+    assert "apt install freeglut3-dev" in warplab.run("a.cu").stderr
+
+
+def test_the_library_itself_needs_no_opengl():
+    assert b"libGL" not in subprocess.check_output(["ldd", BUILD / "lib" / "libwarplab.so"])

@@ -52,6 +52,7 @@ __WARPLAB_DEVICE void curand_init(__WARPLAB_U64 __seed, __WARPLAB_U64 __subseque
   skipahead_sequence(__subsequence, __state);
   skipahead(__offset, __state);
   __warplab_clear_waiting(__state);
+  __state->__gap = 0;
 }
 
 __WARPLAB_DEVICE unsigned curand(curandStateXORWOW_t *__state) {
@@ -177,6 +178,7 @@ __WARPLAB_DEVICE void curand_init(__WARPLAB_U64 __seed, __WARPLAB_U64 __subseque
   skipahead_subsequence(__subsequence, __state);
   skipahead(__offset, __state);
   __warplab_clear_waiting(__state);
+  __state->__gap = 0;
 }
 
 __WARPLAB_DEVICE unsigned curand(curandStateMRG32k3a_t *__state) {

@@ -25,7 +25,9 @@ static const struct {
      "cublasXt* cublas*Logger* cublas*SmCount* cublas*Emulation* cublasLtMatrixTransform* "
      "cublasLtMatmulAlgo[CI]* cublasLtMatmulAlgoGetIds CUBLASLT_ORDER_COL[34]* CUBLASLT_ALGO_* "
      "CUBLASLT_*_SCALE_[PM]* CUBLASLT_*AMAX* CUBLASLT_*FAST_ACCUM CUBLASLT_*ALPHA_DEVICE*"},
-    {"cuRAND", "curand*.h hiprand* rocrand*", "curand[A-Z_]*"},
+    {"this part of cuRAND", "curand*.h hiprand* rocrand*",
+     "*rand*[mM]tgp32* *randStateScrambled* *randGenerateChar *randGenerateShort "
+     "*randGenerate*Half *rand*Binomial*"},
     {"cuDNN", "cudnn*.h miopen/*", "cudnn[A-Z]*"},
     {"this part of cuFFT", "cufft*.h hipfft* rocfft*",
      "*fftCallback* *fftXt[CFGQS]* *fftXtMa[l]* *fftXtMemcpy *fftXtExecDescriptor* cudaLibXtDesc "
@@ -54,16 +56,13 @@ static const struct {
     {"this part of NVTX", "nvToolsExt*.h nvtx3/*",
      "nvtxNameCu* nvtxDomainResource* nvtxDomainSync*"},
     {"the interfaces for profilers", "cupti*.h roctracer/* rocprofiler*", ""},
-    {"graphics interoperability", "cuda_*_interop.h cudaGL.h cudaEGL.h hip/hip_gl_interop.h",
-     "cudaGraphics* hipGraphics* cudaGL* hipGL* *ExternalMemory* *ExternalSemaphore*"},
-    {"textures and surfaces", "texture_*.h surface_*.h cuda_texture_types.h channel_descriptor.h",
-     "texture TexObjInputIterator tex[123]D* texCubemap* surf[123]D* cuda*Texture* hip*Texture* "
-     "cuda*Surface* "
-     "hip*Surface* cudaArray hipArray cudaArray_* hipArray_* cudaMalloc*Array hipMalloc*Array "
-     "cudaFreeArray hipFreeArray cudaMemcpy*Array* hipMemcpy*Array* cuda*ChannelDesc "
-     "hip*ChannelDesc cudaChannelFormat* hipChannelFormat* cudaResource[DT]* hipResource[DT]* "
-     "cudaReadMode* hipReadMode* cudaFilterMode* hipFilterMode* cudaAddressMode* hipAddressMode* "
-     "hipDeviceAttributeImageSupport"},
+    {"sharing memory with Vulkan, Direct3D, EGL or VDPAU", "cuda_*_interop.h cudaGL.h cudaEGL.h",
+     "cudaGraphicsD3D* cudaGraphicsEGL* cudaGraphicsVDPAU* cudaEGL* *ExternalMemory* "
+     "*ExternalSemaphore*"},
+    {"this part of textures and arrays", "",
+     "texCubemap*Grad *ResourceViewDesc *ResViewFormat* *Array*Sparse* *ArrayGetPlane "
+     "*ArrayDeferredMapping *ArrayGetMemoryRequirements "
+     "cudaChannelFormatKind[NSU]*[0-9]* *GetMappedMipmappedArray hipDeviceAttributeImageSupport"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
     {"one launch that spans several GPUs", "", "*MultiDevice* *multi_grid*"},
     {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
@@ -137,6 +136,14 @@ static const char *refuse_missing_mpi(Arena *arena, const char *place) {
                       "help: install MPI, as with `sudo apt install libopenmpi-dev`, and build "
                       "with `nvcc -ccbin mpicxx` or with MPI's -I and -l flags\n",
                       place, *place ? ": " : "");
+}
+
+static const char *refuse_missing_opengl(Arena *arena, const char *place, const char *header) {
+  return arena_format(arena,
+                      "%s%serror: this program needs OpenGL, whose header was not found (%s)\n"
+                      "help: install it, as with `sudo apt install freeglut3-dev libglew-dev "
+                      "libglfw3-dev`, and link with `-lglut -lGL` or their like\n",
+                      place, *place ? ": " : "", header);
 }
 
 // Among the system's headers, a toolkit's are links to it, or else carry its licence.
@@ -214,6 +221,8 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
   if (absent) return absent;
   if (feature) return refusal_of(arena, place, feature, header);
   if (header && !strcmp(header, "mpi.h")) return refuse_missing_mpi(arena, place);
+  if (header && pattern_matches("GL/* GLFW/*", header))
+    return refuse_missing_opengl(arena, place, header);
   // AMD's assembly takes its operands in vector, scalar and accumulator registers.
   if (pattern_matches("*invalid?*put?constraint?'[vsa]'* *invalid?*put?constraint?'[=+]*[vsa]'*",
                       line))
@@ -222,14 +231,12 @@ static const char *refuse_error(Arena *arena, const char *place, const char *lin
   if (pattern_matches("*not?declared* *not?been?declared* *not?name?a?type* *'?undeclared*",
                       line)) {
     const char *word = quoted_after(arena, line, "error: ");
-    if (word && strcmp(word, "texture") != 0 && (feature = find_feature(word, false)))
+    if (word && (feature = find_feature(word, false)))
       return refusal_of(arena, place, feature, word);
   }
   for (size_t i = 0; i < COUNT_OF(missing); i++) {
     const char *word = quoted_after(arena, line, missing[i]);
-    bool is_users_own = word && !strcmp(word, "texture") && !strstr(line, "template");
-    if (!is_users_own && (feature = find_feature(word, false)))
-      return refusal_of(arena, place, feature, word);
+    if ((feature = find_feature(word, false))) return refusal_of(arena, place, feature, word);
   }
   // Thrust's own host functions launch kernels. An `operator()` would be the user's mistake.
   if (pattern_matches("*/thrust/system/cuda/*to?__host__?function*", line) &&
@@ -266,22 +273,17 @@ static const char *refuse_line(Arena *arena, const char *line, const char **plac
   return is_include ? NULL : refuse_error(arena, *place, line);
 }
 
-// The graphics headers come first. If they are missing, installing them would not help a program
-// that goes on to share its buffers with CUDA.
+// Vulkan's header comes first. If it is missing, installing it would not help a program that goes
+// on to share its memory with CUDA.
 static const char *refuse_interoperability(Arena *arena, const char *messages) {
-  if (!pattern_matches("*fatal?error:?*GL/* *fatal?error:?*GLFW/* *fatal?error:?*vulkan/*",
-                       messages))
-    return NULL;
+  if (!pattern_matches("*fatal?error:?*GLFW/* *fatal?error:?*vulkan/*", messages)) return NULL;
   for (char *rest = arena_format(arena, "%s", messages); rest;) {
     const char *line = strsep(&rest, "\n"), *from = strstr(line, " from ");
     if (from) line = from + strlen(" from ");
     const char *path = arena_string(arena, line, strcspn(line, ":"));
     const char *text = build_accepts(path) ? file_read(arena, path, NULL, NULL) : NULL;
-    const char *feature = find_feature("cuda_gl_interop.h", true);
-    if (text && pattern_matches("*_gl_interop.h* *GraphicsGLRegister*", text))
-      return refusal_of(arena, path, feature, "OpenGL");
     if (text && strstr(text, "ImportExternalMemory"))
-      return refusal_of(arena, path, feature, "external memory");
+      return refusal_of(arena, path, find_feature("cudaEGL.h", true), "external memory");
   }
   return NULL;
 }

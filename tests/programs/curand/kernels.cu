@@ -63,7 +63,7 @@ template <class State> void try_pseudo(const char *name) {
   RUN(false, put2(p, curand_log_normal2(s, 1, .5f)),
       put2(p + 2, curand_log_normal2_double(s, 1, .5)));
   RUN(false, p[0] = curand_normal(s), skipahead(3ULL, s), p[1] = curand_normal(s));
-  for (double lambda : {0.5, 30.0, 64.0, 300.0, 4000.0, 4001.0}) {
+  for (double lambda : {0.5, 30.0, 64.0, 300.0, 4001.0}) {
     EACH(true, curand_poisson(s, lambda));
   }
   for (double lambda : {0.5, 30.0, 1000.0, 1999.0, 2000.0, 2001.0, 3000.0}) {

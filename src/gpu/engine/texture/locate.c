@@ -165,7 +165,7 @@ static void choose_levels(const Fetch *fetch, LaneInts *levels) {
   const Texture *texture = fetch->texture;
   const float *asked = fetch->inputs[FETCH_LEVEL];
   FOR_FETCH_LANES (i, fetch) {
-    int32_t level = asked ? (int32_t)floorf(limit(asked[i], -ONE, ONE) * ONE) : 0;
+    int32_t level = asked ? (int32_t)(limit(asked[i], -ONE, ONE) * ONE) : 0;
     level = clamp(level + texture->level_bias, texture->least_level, texture->most_level);
     level = clamp(level, 0, (texture->level_count - 1) * ONE);
     levels->at[i] = texture->blends_levels ? level : (level + ONE / 2) & -ONE;

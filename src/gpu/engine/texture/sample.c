@@ -114,14 +114,15 @@ INLINE void add_plane(const Fetch *fetch, const LaneInts *restrict values, unsig
     int32_t bits[4], top = least;
     for (unsigned k = 0; k < 4; k++) {
       bits[k] = texels[k].at[i] == NO_TAP ? INT32_MIN : values[k].at[i]; // -0 changes no sum
-      top = exponent_of(bits[k]) > top ? exponent_of(bits[k]) : top;
+      int32_t exponent = weights[k].at[i] ? exponent_of(bits[k]) : 0;
+      top = exponent > top ? exponent : top;
     }
     double sum = -0.0;
     float plain = -0.0F;
     for (unsigned k = 0; k < 4; k++) {
       int32_t exponent = exponent_of(bits[k]), shift = exponent ? top - exponent + dropped : 31;
       int32_t digits = ((bits[k] & ((1 << FRACTION_BITS) - 1)) | 1 << FRACTION_BITS) << GUARD_BITS;
-      digits >>= shift < 31 ? shift : 31;
+      digits >>= (uint32_t)shift < 31 ? shift : 31;
       sum += (double)digits * copysignf((float)weights[k].at[i], value_of(bits[k]));
       plain += exponent == INFINITE_EXPONENT ? value_of(bits[k]) : -0.0F;
     }

@@ -51,7 +51,8 @@ typedef struct {
 Shaper shaper_for(EngineKind engine, Distribution wanted);
 // The integers of ENGINE_SOBOL64 have 64 bits.
 void shaper_apply(const Shaper *shaper, const Batch *draws, Batch *results);
+// Poisson numbers that have no columns come as normal ones until this turns the whole array.
+void shaper_finish(const Shaper *shaper, void *numbers, uint64_t count);
 
 // poisson.c. The caller frees the table.
 PoissonTable *poisson_table(double lambda, size_t *bytes);
-bool poisson_has_columns(double lambda);

@@ -12,9 +12,16 @@ typedef struct {
   uint64_t seed, position;
 } Sequence;
 
+enum { PHILOX_WORDS = 4 };
+
+static inline uint64_t sequence_turn(const Sequence *sequence) {
+  return sequence->position / (sequence->engine == ENGINE_PHILOX ? PHILOX_WORDS : 1);
+}
+
 // The words of a batch of subsequences, side by side.
 typedef struct {
   uint32_t words[6][BATCH];
+  float waiting[BATCH]; // a normal number that a Poisson number left over, or NaN
 } States;
 
 // pseudo.c. There are `width / BATCH` states.

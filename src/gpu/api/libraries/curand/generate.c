@@ -42,6 +42,7 @@ static void fill_task(TaskRun *run, const void *arguments) {
 }
 
 static curandStatus_t start(Generator *generator) {
+  generator->sequence.position = generator->restart;
   Request request = {generator->sequence, .states = generator->states};
   if (generator->states && generator->is_on_host)
     pseudo_start(&generator->sequence, generator->states);
@@ -91,6 +92,7 @@ static curandStatus_t generate(Generator *generator, void *out, size_t count, Di
   if (!count) return CURAND_STATUS_SUCCESS;
   Request request = {generator->sequence, generator->states, wanted, out, count};
   generator->sequence.position += count / step;
+  generator->restart += sequence_turn(&generator->sequence) - sequence_turn(&request.sequence);
   if (generator->is_on_host) return fill_on_host(&request);
   return library_submit(generator->stream, TASK(fill_task, &request)) ? CURAND_STATUS_LAUNCH_FAILURE
                                                                       : CURAND_STATUS_SUCCESS;

@@ -109,7 +109,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   GENERATOR_CALL(generator);
-  generator->sequence.position = offset;
+  generator->sequence.position = generator->restart = offset;
   generator->is_started = false;
   return CURAND_STATUS_SUCCESS;
 }

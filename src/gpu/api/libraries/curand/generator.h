@@ -8,6 +8,8 @@
 typedef struct curandGenerator_st {
   Handle handle;
   Sequence sequence;
+  // Where a new seed takes it. As on a card this counts turns, even where a position does not.
+  uint64_t restart;
   cudaStream_t stream;
   bool is_on_host;
   bool is_started; // its states fit its sequence

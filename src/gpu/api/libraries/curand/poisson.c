@@ -7,7 +7,8 @@
 
 typedef struct __warplab_alias_column Column;
 
-bool poisson_has_columns(double lambda) { return lambda < 2000; }
+// From this mean on, the normal distribution stands in.
+enum { NORMAL_MEAN = 2000 };
 
 static double chance_of(unsigned value, double lambda) {
   int sign;
@@ -35,7 +36,7 @@ static void fill_columns(Column *columns, uint32_t count) {
 // Every value has a column whose chance is not too small for a double.
 PoissonTable *poisson_table(double lambda, size_t *bytes) {
   uint32_t first = 0, count = 0;
-  if (poisson_has_columns(lambda)) {
+  if (lambda < NORMAL_MEAN) {
     while (chance_of(first, lambda) == 0) first++;
     while (chance_of(first + count, lambda) > 0) count++;
   }

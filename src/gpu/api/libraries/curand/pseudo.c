@@ -1,11 +1,12 @@
 // The pseudorandom generators on the host. A batch of subsequences steps side by side.
+#include <math.h>
 #include <string.h>
 
 #include "gpu/api/libraries/curand/fill.h"
 #include "gpu/api/libraries/library.h"
 #include "gpu/ir/random/jump.h"
 
-enum { WORDS = 6, PHILOX_WORDS = 4, MOST_DRAWS = 8 };
+enum { WORDS = 6, MOST_DRAWS = 8 };
 // A thread takes so many batches at a time, and so writes long stretches.
 enum { BATCHES_TOGETHER = 16 };
 
@@ -33,13 +34,14 @@ static void start_subsequence(const Sequence *sequence, Jumper jumpers[4], uint3
 }
 
 void pseudo_start(const Sequence *sequence, States *states) {
-  uint64_t turn = sequence->position / (sequence->engine == ENGINE_PHILOX ? PHILOX_WORDS : 1);
+  uint64_t turn = sequence_turn(sequence);
   Jumper jumpers[4] = {0};
   for (uint32_t number = 0; number < sequence->width; number++) {
     uint32_t words[WORDS];
     start_subsequence(sequence, jumpers, number,
                       turn / sequence->width + (number < turn % sequence->width), words);
     for (unsigned k = 0; k < WORDS; k++) states[number / BATCH].words[k][number % BATCH] = words[k];
+    states[number / BATCH].waiting[number % BATCH] = NAN;
   }
 }
 
@@ -95,12 +97,31 @@ WIDE_LOOPS static void interleave(const Batch *restrict in, unsigned count, unsi
   if (element_bytes == sizeof(double) && count == 4) INTERLEAVE(u64, 4);
 }
 
+static void move_on(States *states, const States *trial, uint64_t i) {
+  for (unsigned k = 0; k < WORDS; k++) states->words[k][i] = trial->words[k][i];
+}
+
+// A turn takes one of a pair of normal numbers, and leaves the other for the next.
+static void take_single_turns(const Filling *f, States *states, uint64_t first, ByteRange taken) {
+  States trial = *states;
+  Batch draws[2], pair[2];
+  draw(f->sequence->engine, &trial, draws, COUNT_OF(draws));
+  shaper_apply(f->shaper, draws, pair);
+  for (uint64_t i = taken.begin - first; i < taken.end - first; i++) {
+    bool is_fresh = isnan(states->waiting[i]);
+    ((float *)f->out)[first + i - f->begin] = is_fresh ? pair[0].f32[i] : states->waiting[i];
+    states->waiting[i] = is_fresh ? pair[1].f32[i] : NAN;
+    if (is_fresh) move_on(states, &trial, i);
+  }
+}
+
 // `first` counts the batch's first number. Only a subsequence that finishes its turn moves on.
 static void take_turns(const Filling *f, States *states, uint64_t first) {
   uint64_t length = (uint64_t)BATCH * f->per_turn, bytes = f->shaper->wanted.element_bytes;
   ByteRange taken =
       range_intersection((ByteRange){first, first + length}, (ByteRange){f->begin, f->end});
   if (range_is_empty(taken)) return;
+  if (f->per_turn < f->shaper->results) return take_single_turns(f, states, first, taken);
   States trial;
   bool is_whole = taken.end - taken.begin == length;
   if (!is_whole) trial = *states;
@@ -115,7 +136,7 @@ static void take_turns(const Filling *f, States *states, uint64_t first) {
          (taken.end - taken.begin) * bytes);
   for (uint64_t i = (taken.begin - first) / f->per_turn;
        !is_whole && i < (taken.end - first) / f->per_turn; i++)
-    for (unsigned k = 0; k < WORDS; k++) states->words[k][i] = trial.words[k][i];
+    move_on(states, &trial, i);
 }
 
 static void fill_batches(void *context, uint64_t begin, uint64_t end) {
@@ -130,11 +151,12 @@ void pseudo_fill(const Sequence *sequence, States *states, const Shaper *shaper,
                  uint64_t count) {
   enum { WORTH_THREADS = 1 << 16 };
   bool is_philox = sequence->engine == ENGINE_PHILOX;
-  unsigned per_turn = is_philox ? PHILOX_WORDS : shaper->results;
+  unsigned per_turn = is_philox ? PHILOX_WORDS : shaper->table ? 1 : shaper->results;
   uint64_t begin = is_philox ? sequence->position % ((uint64_t)sequence->width * per_turn)
                              : sequence->position % sequence->width * per_turn;
   uint64_t batches = sequence->width / BATCH;
   Filling filling = {sequence, states, shaper, per_turn, begin, begin + count, out};
   library_share_out(batches, count < WORTH_THREADS ? batches : BATCHES_TOGETHER, fill_batches,
                     &filling);
+  shaper_finish(shaper, out, count);
 }

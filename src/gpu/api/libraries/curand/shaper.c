@@ -13,15 +13,9 @@ static bool computes_doubles(const Shaper *shaper) {
   return shaper->wanted.element_bytes == sizeof(double) || shaper->wanted.law == LAW_POISSON;
 }
 
-static bool has_normals(const Shaper *shaper) {
-  Law law = shaper->wanted.law;
-  return law == LAW_POISSON ? !shaper->table->columns : law >= LAW_NORMAL;
-}
-
 // How many integers make a uniform number.
 static unsigned uniform_draws(const Shaper *shaper) {
-  bool is_fine =
-      computes_doubles(shaper) && (shaper->wanted.law != LAW_POISSON || has_normals(shaper));
+  bool is_fine = shaper->wanted.element_bytes == sizeof(double);
   return is_fine && (shaper->engine == ENGINE_XORWOW || shaper->engine == ENGINE_PHILOX) ? 2 : 1;
 }
 
@@ -29,12 +23,15 @@ Shaper shaper_for(EngineKind engine, Distribution wanted) {
   Shaper shaper = {wanted, engine, .results = 1};
   size_t bytes;
   if (wanted.law == LAW_POISSON) shaper.table = poisson_table(wanted.mean, &bytes);
-  if (has_normals(&shaper) && !is_quasi(engine)) shaper.results = 2;
+  if (shaper.table && !shaper.table->columns)
+    shaper.wanted = (Distribution){LAW_NORMAL, sizeof(float), 0, 1};
+  bool has_normals = shaper.wanted.law == LAW_NORMAL || shaper.wanted.law == LAW_LOG_NORMAL;
+  if (has_normals && !is_quasi(engine)) shaper.results = 2;
   shaper.draws = shaper.results * uniform_draws(&shaper);
 #define FIND(name)                                                                                 \
   shaper.name =                                                                                    \
       math_library_find(computes_doubles(&shaper) ? "__warplab_" #name : "__warplab_" #name "f")
-  if (has_normals(&shaper)) FIND(log), FIND(exp), FIND(sinpi), FIND(cospi), FIND(normcdfinv);
+  if (has_normals) FIND(log), FIND(exp), FIND(sinpi), FIND(cospi), FIND(normcdfinv);
   return shaper;
 }
 
@@ -91,7 +88,6 @@ WIDE_LOOPS static void make_uniform(const Shaper *shaper, const Batch *restrict 
       }                                                                                            \
     }                                                                                              \
     T mean = (T)shaper->wanted.mean, deviation = (T)shaper->wanted.deviation;                      \
-    if (shaper->wanted.law == LAW_POISSON) deviation = sqrt(mean);                                 \
     for (Batch *own = out; own < out + shaper->results; own++) {                                   \
       FOR_BATCH (i) own->member[i] = mean + deviation * own->member[i];                            \
       if (shaper->wanted.law == LAW_LOG_NORMAL) call(shaper->exp, own, own);                       \
@@ -101,15 +97,9 @@ DEFINE_NORMALS(float, f32, sqrtf)
 DEFINE_NORMALS(double, f64, sqrt)
 
 static void make_poisson(const Shaper *shaper, const Batch *draws, Batch *out) {
-  Batch numbers[2];
-  if (has_normals(shaper)) {
-    normals_f64(shaper, draws, numbers);
-    for (unsigned k = 0; k < shaper->results; k++)
-      FOR_BATCH (i) out[k].u32[i] = (uint32_t)(numbers[k].f64[i] + 0.5);
-  } else {
-    make_uniform(shaper, draws, numbers);
-    FOR_BATCH (i) out->u32[i] = __warplab_look_up(shaper->table, numbers->f64[i]);
-  }
+  Batch uniform;
+  make_uniform(shaper, draws, &uniform);
+  FOR_BATCH (i) out->u32[i] = __warplab_look_up(shaper->table, uniform.f64[i]);
 }
 
 void shaper_apply(const Shaper *shaper, const Batch *draws, Batch *results) {
@@ -123,4 +113,11 @@ void shaper_apply(const Shaper *shaper, const Batch *draws, Batch *results) {
   case LAW_POISSON: make_poisson(shaper, draws, results); break;
   default: (computes_doubles(shaper) ? normals_f64 : normals_f32)(shaper, draws, results); break;
   }
+}
+
+void shaper_finish(const Shaper *shaper, void *numbers, uint64_t count) {
+  if (!shaper->table || shaper->table->columns) return;
+  double mean = shaper->table->lambda, deviation = sqrt(mean);
+  for (uint64_t i = 0; i < count; i++)
+    ((uint32_t *)numbers)[i] = (uint32_t)(mean + deviation * ((float *)numbers)[i] + 0.5);
 }

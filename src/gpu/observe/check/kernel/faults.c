@@ -311,6 +311,8 @@ static int by_place(const void *left, const void *right, void *inspection) {
   int order = compare_places(site_of(inspection, left)->where, site_of(inspection, right)->where);
   if (order) return order;
   const FaultSighting *x = left, *y = right;
+  if (site_of(inspection, x)->texture && x->fault.kind != y->fault.kind)
+    return x->fault.kind < y->fault.kind ? -1 : 1;
   return actor_is_earlier(&x->fault.actor, &y->fault.actor) ? -1 : 1;
 }
 
