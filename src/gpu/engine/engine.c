@@ -14,6 +14,7 @@ Engine *engine_create(void) {
 
 void engine_destroy(Engine *engine) {
   pool_dismiss(&engine->pool);
+  free(engine->spare);
   free(engine);
 }
 

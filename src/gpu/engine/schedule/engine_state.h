@@ -10,6 +10,8 @@ struct Engine {
   _Atomic EngineActivity activity;
   unsigned waiting_launches; // these keep it running
   unsigned cores;            // that the process may use
+  struct Grid
+      *spare; // of the last launch, since an aligned allocation costs a tenth of a small one
   ThreadPool pool;
   Origins origins;
 };

@@ -222,7 +222,8 @@ static LaunchResult finish(Grid *grid) {
   VEC_FREE(&grid->counters);
   VEC_FREE(&grid->barrier.example);
   LaunchResult result = grid->result;
-  free(grid);
+  free(engine->spare);
+  engine->spare = grid;
   return result;
 }
 
@@ -280,7 +281,8 @@ LaunchResult launch_give_up(Grid *grid, bool is_deadlock) {
 
 LaunchResult launch_run(Launch *launch) {
   uint32_t parameter_bytes = kernel_info(launch->kernel)->parameter_bytes;
-  Grid *grid = alloc_aligned(sizeof *grid);
+  Grid *grid = launch->engine->spare ? launch->engine->spare : alloc_aligned(sizeof *grid);
+  launch->engine->spare = NULL;
   *grid = (Grid){.launch = launch,
                  .constants = launch_constants(launch),
                  .block_count = dim3_volume(launch->grid),
