@@ -51,6 +51,11 @@ def test_the_cards_work_at_the_same_time(warplab):
     assert first["start_ms"] < second["start_ms"] < first["end_ms"]
 
 
+def test_a_peers_memory_is_timed_over_the_bus(warplab):
+    own, remote = run(warplab, "remote", "--profile").report["launches"]
+    assert (own["bound"] != "bus", remote["bound"]) == (True, "bus")
+
+
 @pytest.mark.parametrize(
     ("cards", "visible", "expected"),
     [

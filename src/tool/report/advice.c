@@ -310,7 +310,7 @@ static void advise_launches(const Advised *c) {
            "each of its %.0f launches takes longer to start than to run", launches);
   if (caused_by(c, BOUND_BUS) > 0.5)
     advise(c, ADVICE_HOST_MEMORY, "copy data that is used more than once to the device first",
-           "it waits for the host's memory, across the bus");
+           "it waits for the host's or a peer's memory, across the bus");
 }
 
 void profile_advise(Report *report, KernelReport *kernel) {

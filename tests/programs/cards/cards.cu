@@ -140,6 +140,10 @@ int main(int, char **arguments) {
     for (int card = 0; card < 2; card++)
       OK(cudaSetDevice(card) ?: cudaMemset(large[card], 0, 64 << 20));
     for (int *each : large) OK(cudaFree(each));
+  } else if (is("remote")) {
+    OK(cudaDeviceEnablePeerAccess(0, 0));
+    launch(data[1], data[1], 1);
+    launch(data[1], data[0], 1);
   } else if (is("memory")) {
     launch(data[1], data[0], 1);
     assert(cudaStreamSynchronize(0) == cudaErrorIllegalAddress);

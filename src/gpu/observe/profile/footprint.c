@@ -77,8 +77,8 @@ void cursor_move(Cursor *cursor, Footprint *footprint, const Region *region) {
   if (cursor->target) leave_target(cursor);
   *cursor = (Cursor){
       .region = region, .reads = cursor->reads, .writes = cursor->writes, .layer = cursor->layer};
-  // Kernels malloc many small regions, and host memory goes by the bus.
-  if (region && region->kind != REGION_HEAP && !region_is_pinned(region))
+  // Kernels malloc many small regions, and remote memory stays out of this card's cache.
+  if (region && region->kind != REGION_HEAP && !footprint_is_remote(footprint, region))
     enter_target(cursor, find_or_add(footprint, region));
   pthread_mutex_unlock(&footprint->lock);
 }

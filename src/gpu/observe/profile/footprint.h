@@ -15,8 +15,15 @@ enum { PIECE_BYTES = 64 };
 typedef struct {
   pthread_mutex_t lock;
   const Selection *selection;
+  unsigned card; // that runs the launch
   VEC(struct RegionFootprint *) regions;
 } Footprint;
+
+// Whether the launch reaches it over the bus: it is the host's memory, or a peer's.
+static inline bool footprint_is_remote(const Footprint *footprint, const Region *region) {
+  return region_is_pinned(region) ||
+         (region->kind == REGION_DEVICE && region->card != footprint->card);
+}
 
 // Gathers one site's neighbouring pieces, so that workers seldom write to what they share.
 // A zeroed one is empty.

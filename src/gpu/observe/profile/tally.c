@@ -24,6 +24,7 @@ static void free_tallies(Tallies *tallies) {
 
 static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   Tallier *tallier = self;
+  tallier->footprint.card = launch->card;
   tallier->block_warps = warps_in(launch->block);
   while (tallier->workers.count < workers) {
     TallyWorker *worker = alloc_aligned(sizeof *worker);

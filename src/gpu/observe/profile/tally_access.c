@@ -63,7 +63,8 @@ static void use_l1(const Request *request, unsigned cycles) {
 }
 
 static void wait_for_miss(const Request *request) {
-  unsigned misses = region_is_pinned(request->access->region) ? HOST_MISSES : 1;
+  unsigned misses =
+      footprint_is_remote(&request->tallier->footprint, request->access->region) ? HOST_MISSES : 1;
   request->warp->path.misses += misses;
   request->tally->misses += misses;
 }
@@ -126,7 +127,8 @@ static void go_past_l1(const Request *request, const Lines *lines) {
   if (request->site->access == ACCESS_STORE && merges_with_last_store(request, lines)) return;
   tally->l2_units += (writes ? l2_write_units : l2_read_units)(lines->count, sectors);
   tally->l2_sectors += sectors;
-  if (region_is_pinned(region)) tally->bus_bytes += sectors * SECTOR_BYTES;
+  if (footprint_is_remote(&request->tallier->footprint, region))
+    tally->bus_bytes += sectors * SECTOR_BYTES;
   if (lines->count >= WARP_SIZE / 2 && (request->planned->wraps || lines_look_random(lines)))
     tally->random_lines += lines->count;
 }
