@@ -15,6 +15,12 @@ static void allocated(void *self, Region *region, Call call) {
   runtime.needs.has_used_card = true;
 }
 
+static bool has_chosen_card(void) {
+  FOR_EACH_LIVE (ContextState, state, &runtime.cards.contexts)
+    if (state->is_runtimes || state->holders) return true;
+  return false;
+}
+
 static void refuse(const UnmetNeeds *needs) {
   char message[96], help[32];
   snprintf(message, sizeof message, "this program needs several GPUs, at least %u, and has %u",
@@ -33,7 +39,7 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   bool is_explained = needs->has_counted && settings->check;
   if (needs->missed_at && !is_explained && (status || channel_has_errors()))
     refuse(needs);
-  else if (needs->has_counted && !needs->has_used_card && (status || !needs->has_named_card) &&
+  else if (needs->has_counted && !needs->has_used_card && !has_chosen_card() && (status || !needs->has_named_card) &&
            cards < MOST_CARDS && !settings->is_lab && !runtime.is_guest) {
     fflush(stdout);
     fprintf(stderr,
