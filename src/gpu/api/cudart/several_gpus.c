@@ -39,8 +39,9 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   bool is_explained = needs->has_counted && settings->check;
   if (needs->missed_at && !is_explained && (status || channel_has_errors()))
     refuse(needs);
-  else if (needs->has_counted && !needs->has_used_card && !has_chosen_card() && (status || !needs->has_named_card) &&
-           cards < MOST_CARDS && !settings->is_lab && !runtime.is_guest) {
+  else if (needs->has_counted && !needs->has_used_card && !has_chosen_card() &&
+           (status || !needs->has_named_card) && cards < MOST_CARDS && !settings->is_lab &&
+           !runtime.is_guest) {
     fflush(stdout);
     fprintf(stderr,
             "warplab: the program counted %u GPU%s and ended without using any; if it needs "

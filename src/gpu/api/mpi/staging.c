@@ -8,7 +8,7 @@ static void copy_now(uint64_t to, uint64_t from, uint64_t bytes) {
   if (!state->mpi_stream)
     (state->mpi_stream = stream_create(runtime.context, false))->is_implicit = true;
   Transfer copy = {.to = {to, .extent = {bytes, 1, 1}},
-                   .from = {from},
+                   .from.address = from,
                    .stream = (cudaStream_t)state->mpi_stream,
                    .mode = TRANSFER_ASYNC};
   if (!transfer_copy(copy, cudaMemcpyDefault))

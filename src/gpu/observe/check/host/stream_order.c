@@ -60,6 +60,8 @@ static void begin_work(void *self, const Work *work) {
       (Issue){.epoch = order_issue(&checks->order, work->stream),
               .kind = work->kind,
               .call = work->call,
+              .card = work->card,
+              .is_in_default_stream = work->is_in_default_stream,
               .graph = work->graph,
               .launched_at = work->lineage ? work->lineage->where : (SourceLoc){0},
               .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,

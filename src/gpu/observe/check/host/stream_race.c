@@ -2,7 +2,6 @@
 // nothing orders them.
 #include <string.h>
 
-#include "channel/settings.h"
 #include "gpu/observe/check/host/stream_order.h"
 
 static const char *verb_of(const Touch *touch) {
@@ -31,10 +30,10 @@ static const char *advise(Arena *arena, const Touch *earlier, const Touch *later
            "call `cudaEventRecord` after the first and `cudaStreamWaitEvent` before the second";
   if (text_starts_with(later->issue.call.name, "MPI_"))
     return "MPI waits for no stream: call `cudaStreamSynchronize` or `cudaDeviceSynchronize` first";
-  if (settings_card_count(settings_current()) > 1)
+  if (earlier->issue.card != later->issue.card)
     return arena_format(arena, "the streams of different devices do not wait for each other; %s",
                         WAIT);
-  if (!issue_stream(&earlier->issue) || !issue_stream(&later->issue))
+  if (earlier->issue.is_in_default_stream || later->issue.is_in_default_stream)
     return arena_format(
         arena, "a cudaStreamNonBlocking stream and the default one do not wait for each other; %s",
         WAIT);

@@ -36,6 +36,8 @@ typedef struct {
   Epoch epoch;
   WorkKind kind;
   Call call;
+  unsigned card;
+  bool is_in_default_stream;
   GraphLaunch graph;
   SourceLoc launched_at;    // if a kernel issued it
   const KernelInfo *kernel; // it outlives all work that the host has not waited for
