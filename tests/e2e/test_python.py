@@ -62,6 +62,12 @@ def test_a_shared_library_with_ctypes_outlives_a_refusal(warplab):
       __global__ void strange() { asm("pmevent 1;"); }
       __global__ void answer(int *x) { *x = 42; }
       extern "C" int refused() { strange<<<1, 1>>>(); return cudaGetLastError(); }
+      extern "C" int host_pool() {
+        cudaMemPool_t pool;
+        cudaMemPoolProps on_host = {cudaMemAllocationTypePinned};
+        on_host.location.type = cudaMemLocationTypeHost;
+        return cudaMemPoolCreate(&pool, &on_host);
+      }
       extern "C" int ask() {
         int *x;
         cudaMallocManaged(&x, 4);
@@ -69,9 +75,9 @@ def test_a_shared_library_with_ctypes_outlives_a_refusal(warplab):
         return cudaDeviceSynchronize() + *x;
       }""")
     assert warplab("exec", "--", "nvcc", "-shared", "k.cu", "-o", "k.so").returncode == 0
-    script = "import ctypes; k = ctypes.CDLL('./k.so'); print(k.refused(), k.ask())"
+    script = "import ctypes; k = ctypes.CDLL('./k.so'); print(k.refused(), k.host_pool(), k.ask())"
     result = python(warplab, "-c", script)
-    assert (result.returncode, result.stdout) == (122, "801 42\n")
+    assert (result.returncode, result.stdout) == (122, "801 801 42\n")
 
 
 def test_the_library_needs_none_of_the_hosts_scarce_static_thread_storage(warplab):

@@ -46,7 +46,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           cudaStreamCaptureMode mode) {
   API_CALL;
   TRY(graph_check_nodes(graph, dependencies, count));
-  graph_check_edge_data(edgeData, count);
+  TRY(graph_check_edge_data(edgeData, count));
   if (graph->is_capturing || (graph->is_child && !graph->is_body))
     return fail(cudaErrorIllegalState, "the graph %s",
                 graph->is_capturing ? "is in another capture" : "is the child of a node");
@@ -145,7 +145,7 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
   Membership in = capture_find(resolved);
   if (!in.capture) return fail(cudaErrorIllegalState, "the stream is not being captured");
   TRY(graph_check_nodes(in.capture->graph, dependencies, count));
-  graph_check_edge_data(edgeData, count);
+  TRY(graph_check_edge_data(edgeData, count));
   if (flags == cudaStreamSetCaptureDependencies) in.member->last.count = 0;
   nodes_merge(&in.member->last, dependencies, count);
   return cudaSuccess;

@@ -102,7 +102,7 @@ static cudaError_t find_kernel(const DeviceCaller *caller, uint64_t address,
     grid->known_function = code_function_at(context_of(caller), grid->known_address = address);
   *function = grid->known_function;
   if (*function && !function_load(*function, &failure))
-    runtime_refuse(failure.reason.message, failure.kernel, failure.reason.where);
+    return fail_unsupported(failure.reason.message, NULL, failure.kernel, failure.reason.where);
   if (*function) return cudaSuccess;
   device_fail(caller, cudaErrorInvalidDeviceFunction,
               "a pointer to a kernel that the host took means nothing on the device",

@@ -105,26 +105,38 @@ cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaErro
   return fail(code, "the %s was %s", table->noun, handle ? "already destroyed" : "never created");
 }
 
-cudaError_t fail_unsupported(const char *message, const char *help, const char *kernel,
-                             SourceLoc where) {
-  Platform *platform = runtime.platform;
-  output_flush(&platform->output);
+static void say_refused(const char *message, const char *help, const char *kernel,
+                        SourceLoc where) {
+  output_flush(&runtime.platform->output);
   fflush(NULL);
   channel_refused(message, help, kernel,
-                  (Location){.source = where, .host_return = platform->call.caller});
+                  (Location){.source = where, .host_return = runtime.platform->call.caller});
+}
+
+static const char *about_feature(const char *feature) {
+  static char message[256];
+  snprintf(message, sizeof message, "the virtual GPU does not support %s", feature);
+  return message;
+}
+
+cudaError_t fail_unsupported(const char *message, const char *help, const char *kernel,
+                             SourceLoc where) {
+  say_refused(message, help, kernel, where);
   if (!runtime.is_guest) _exit(STATUS_UNSUPPORTED);
   if (!runtime.refusal || strcmp(runtime.refusal, message) != 0)
-    runtime.refusal = arena_format(&platform->lasting, "%s", message);
+    runtime.refusal = arena_format(&runtime.platform->lasting, "%s", message);
   return fail_quietly(cudaErrorNotSupported);
 }
 
+cudaError_t fail_feature(const char *feature) {
+  return fail_unsupported(about_feature(feature), NULL, NULL, (SourceLoc){0});
+}
+
 void runtime_refuse(const char *message, const char *kernel, SourceLoc where) {
-  if (fail_unsupported(message, NULL, kernel, where)) fflush(NULL);
+  say_refused(message, NULL, kernel, where);
   _exit(STATUS_UNSUPPORTED);
 }
 
 void runtime_refuse_feature(const char *feature) {
-  char message[256];
-  snprintf(message, sizeof message, "the virtual GPU does not support %s", feature);
-  runtime_refuse(message, NULL, (SourceLoc){0});
+  runtime_refuse(about_feature(feature), NULL, (SourceLoc){0});
 }

@@ -38,9 +38,11 @@ cudaError_t check_handle(const HandleTable *table, const void *pointer, cudaErro
 // cudaErrorNotSupported to a host such as Python. `help` and `kernel` may be NULL.
 __attribute__((warn_unused_result)) cudaError_t
 fail_unsupported(const char *message, const char *help, const char *kernel, SourceLoc where);
-// Says by name what is not supported, and ends the process with status 122.
-_Noreturn void runtime_refuse(const char *message, const char *kernel, SourceLoc where);
 // The same for what the current call asks for, as "clusters of blocks".
+__attribute__((warn_unused_result)) cudaError_t fail_feature(const char *feature);
+// These end a host such as Python too. They are for work that a stream has begun, which has no
+// caller left to return to.
+_Noreturn void runtime_refuse(const char *message, const char *kernel, SourceLoc where);
 _Noreturn void runtime_refuse_feature(const char *feature);
 
 typedef struct {

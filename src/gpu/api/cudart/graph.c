@@ -141,10 +141,11 @@ cudaError_t graph_check_nodes(const CudaGraph *graph, GraphNode *const *nodes, s
   return cudaSuccess;
 }
 
-void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count) {
+cudaError_t graph_check_edge_data(const cudaGraphEdgeData *data, size_t count) {
   for (size_t i = 0; data && i < count; i++)
     if (data[i].from_port || data[i].to_port || data[i].type)
-      runtime_refuse_feature("programmatic edges in graphs");
+      return fail_feature("programmatic edges in graphs");
+  return cudaSuccess;
 }
 
 cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action) {
@@ -306,7 +307,7 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *f
                                      size_t count) {
   API_CALL;
   TRY(check_edges(graph, from, to, count, false));
-  graph_check_edge_data(edgeData, count);
+  TRY(graph_check_edge_data(edgeData, count));
   for (size_t i = 0; i < count; i++) nodes_merge(&to[i]->dependencies, &from[i], 1);
   return cudaSuccess;
 }
@@ -317,7 +318,7 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
   API_CALL;
   TRY(check_edges(graph, from, to, count, true));
   TRY(graph_forbid_memory_nodes(graph, "lose an edge"));
-  graph_check_edge_data(edgeData, count);
+  TRY(graph_check_edge_data(edgeData, count));
   for (size_t i = 0; i < count; i++) nodes_remove(&to[i]->dependencies, from[i]);
   return cudaSuccess;
 }

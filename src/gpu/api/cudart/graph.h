@@ -73,7 +73,7 @@ cudaError_t node_check(const GraphNode *node);
 // That each is a node of the graph, and is listed once.
 cudaError_t graph_check_nodes(const CudaGraph *graph, GraphNode *const *nodes, size_t count);
 // That the edges are ordinary ones. `data` may be NULL.
-void graph_check_edge_data(const cudaGraphEdgeData *data, size_t count);
+cudaError_t graph_check_edge_data(const cudaGraphEdgeData *data, size_t count);
 // `action` completes "a graph that allocates or frees memory cannot".
 cudaError_t graph_forbid_memory_nodes(const CudaGraph *graph, const char *action);
 // The same, and for a graph with conditional nodes too.

@@ -489,7 +489,7 @@ static cudaError_t put_any(NodeTarget target, cudaGraphNodeParams *params) {
   case cudaGraphNodeTypeMemFree: return put_free(target, params->free.dptr);
   case cudaGraphNodeTypeConditional: return put_conditional(target, &params->conditional);
   case cudaGraphNodeTypeExtSemaphoreSignal:
-  case cudaGraphNodeTypeExtSemaphoreWait: runtime_refuse_feature("semaphores in graphs");
+  case cudaGraphNodeTypeExtSemaphoreWait: return fail_feature("semaphores in graphs");
   default: return fail(cudaErrorInvalidValue, "there is no type of node %d", (int)params->type);
   }
 }
@@ -498,7 +498,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                              const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edgeData,
                              size_t count, cudaGraphNodeParams *params) {
   API_CALL;
-  graph_check_edge_data(edgeData, count);
+  TRY(graph_check_edge_data(edgeData, count));
   return put_any(added(node, graph, dependencies, count), params);
 }
 

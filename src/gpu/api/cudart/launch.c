@@ -112,8 +112,8 @@ static Configuration configuration_of(const NodeOperation *node, Stream *stream)
 
 cudaError_t launch_check_node(const NodeOperation *node) {
   if (node->kernel.extra && !node->kernel.kernelParams)
-    runtime_refuse_feature("a kernel's arguments in `extra`; pass them in "
-                           "`kernelParams`");
+    return fail_feature("a kernel's arguments in `extra`; pass them in "
+                        "`kernelParams`");
   return prepare(node->kernel.func, configuration_of(node, NULL), node->kernel.kernelParams,
                  &(Launch){0});
 }
@@ -153,7 +153,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
       configuration.is_cooperative = value->cooperative;
     if (config->attrs[i].id == cudaLaunchAttributeClusterDimension &&
         (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
-      runtime_refuse_feature("clusters of blocks");
+      return fail_feature("clusters of blocks");
   }
   return launch_kernel(func, configuration, args);
 }

@@ -151,7 +151,7 @@ cudaError_t pool_check_properties(const cudaMemPoolProps *properties) {
   if (properties->location.type == cudaMemLocationTypeInvalid)
     return fail(cudaErrorInvalidValue, "location.type must be cudaMemLocationTypeDevice");
   if (properties->location.type != cudaMemLocationTypeDevice)
-    runtime_refuse_feature("pools of host memory");
+    return fail_feature("pools of host memory");
   return check_device(properties->location.id);
 }
 

@@ -43,8 +43,7 @@ static cudaError_t check_properties(const CUmemAllocationProp *properties) {
     return fail(cudaErrorInvalidValue, "the properties lack their type or their location");
   if (properties->location.type == CU_MEM_LOCATION_TYPE_DEVICE)
     return check_device(properties->location.id);
-  return fail_unsupported("the virtual GPU does not support virtual memory on the host", NULL, NULL,
-                          (SourceLoc){0});
+  return fail_feature("virtual memory on the host");
 }
 
 CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *properties,

@@ -18,6 +18,10 @@ unsigned library_fail(LibraryStatus status, const char *help, const char *format
   return (unsigned)status.code;
 }
 
+unsigned library_refuse(unsigned code, const char *feature) {
+  return fail_feature(feature) ? code : 0;
+}
+
 void library_status_asked(int code) {
   if (code) NOTIFY(runtime.platform, error_asked, -code, false);
 }

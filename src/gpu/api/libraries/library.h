@@ -25,6 +25,8 @@ typedef struct {
 // Reports that the current call failed, and returns the code. `help` may be NULL.
 __attribute__((format(printf, 3, 4))) unsigned library_fail(LibraryStatus status, const char *help,
                                                             const char *format, ...);
+// Refuses a feature by name, as fail_feature does. A host such as Python gets `code`.
+__attribute__((warn_unused_result)) unsigned library_refuse(unsigned code, const char *feature);
 // The program asked for a status's name or message, and so knows of the failure.
 void library_status_asked(int code);
 // Whether `pointer` is a live object of the table. If not, the call has failed with `status`.

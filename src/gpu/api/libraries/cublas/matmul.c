@@ -21,8 +21,10 @@ static cublasStatus_t read_layout(const LtLayout *layout, BlasSlot slot,
                                   cublasOperation_t operation, BlasCall *call, LtFactor *factor) {
   static const char *const names[] = {"Adesc", "Bdesc", "Cdesc", "Ddesc"};
   BLAS_TRY(lt_check(layout, LT_LAYOUT, names[slot]));
-  if (layout->order > CUBLASLT_ORDER_ROW) runtime_refuse_feature("cuBLASLt's tiled orders");
-  if (layout->type >= CUDA_R_8F_E4M3) runtime_refuse_feature("8-bit and narrower floats");
+  if (layout->order > CUBLASLT_ORDER_ROW)
+    return library_refuse(CUBLAS_STATUS_NOT_SUPPORTED, "cuBLASLt's tiled orders");
+  if (layout->type >= CUDA_R_8F_E4M3)
+    return library_refuse(CUBLAS_STATUS_NOT_SUPPORTED, "8-bit and narrower floats");
   if (layout->rows > INT_MAX || layout->columns > INT_MAX || (uint64_t)layout->step > INT_MAX ||
       layout->batch_count < 0 || operation > CUBLAS_OP_C)
     return library_fail(INVALID, NULL, "`%s` has an impossible size or operation", names[slot]);
@@ -112,7 +114,7 @@ static cublasStatus_t describe(cublasLtHandle_t handle, const void *descriptor,
   BLAS_TRY(blas_check_lt_handle(handle));
   BLAS_TRY(lt_check(operation, LT_OPERATION, "computeDesc"));
   if (operation->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE)
-    runtime_refuse_feature("a vector for cuBLASLt's `alpha`");
+    return library_refuse(CUBLAS_STATUS_NOT_SUPPORTED, "a vector for cuBLASLt's `alpha`");
   call->computeType = operation->compute;
   call->has_device_scalars = operation->pointer_mode == CUBLASLT_POINTER_MODE_DEVICE;
   BLAS_TRY(read_layouts(operation, layouts, call));

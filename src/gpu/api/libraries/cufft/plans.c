@@ -74,7 +74,8 @@ static cufftResult read_request(FftRequest request, FftShape *shape) {
     shape->extents[axis] = i < 0 ? 1 : index_at(request.sizes, request.int_bytes, (uint64_t)i);
     if (shape->extents[axis] < 1)
       return library_fail(BAD_SIZE, NULL, "a size is %lld", (long long)shape->extents[axis]);
-    if (shape->extents[axis] > LONGEST) runtime_refuse_feature("a transform of over 2^29 points");
+    if (shape->extents[axis] > LONGEST)
+      return library_refuse(CUFFT_NOT_SUPPORTED, "a transform of over 2^29 points");
   }
   shape->has_strides = request.embeds[0] && request.embeds[1];
   for (int side = 0; side < 2 && shape->has_strides; side++) {
@@ -164,7 +165,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle number, int rank, long long *sizes, 
   API_QUERY;
   bool is_double = executiontype == CUDA_C_64F;
   if (!is_double && executiontype != CUDA_C_32F)
-    runtime_refuse_feature("transforms in other types than float and double");
+    return library_refuse(CUFFT_NOT_SUPPORTED, "transforms in other types than float and double");
   cudaDataType real = is_double ? CUDA_R_64F : CUDA_R_32F;
   cufftType type = inputtype == real ? CUFFT_R2C : outputtype == real ? CUFFT_C2R : CUFFT_C2C;
   if (is_double) type += CUFFT_Z2Z - CUFFT_C2C;

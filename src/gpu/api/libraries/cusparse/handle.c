@@ -223,7 +223,9 @@ cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr_t descriptor) {
 cusparseStatus_t sparse_resolve_older(cusparseMatDescr_t descriptor, cudaDataType type,
                                       SparseMatrix *matrix) {
   SPARSE_TRY(check_object(&objects.older, descriptor));
-  if (DESCRIPTOR->matrix_type) runtime_refuse_feature("sparse matrices that store only a triangle");
+  if (DESCRIPTOR->matrix_type)
+    return library_refuse(CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED,
+                          "sparse matrices that store only a triangle");
   *matrix = (SparseMatrix){CUSPARSE_FORMAT_CSR, type, .base = DESCRIPTOR->base,
                            .outer.bytes = sizeof(int), .inner.bytes = sizeof(int)};
   return CUSPARSE_STATUS_SUCCESS;

@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 
-static void check_type(cudaDataType type) {
-  if (!number_type(type).letter)
-    runtime_refuse_feature("cuSPARSE in other types than float, double and their complex numbers");
+static cusparseStatus_t check_type(cudaDataType type) {
+  if (number_type(type).letter) return CUSPARSE_STATUS_SUCCESS;
+  return library_refuse(CUSPARSE_STATUS_NOT_SUPPORTED,
+                        "cuSPARSE in other types than float, double and their complex numbers");
 }
 
 cusparseStatus_t sparse_check(const SparseMatrix *matrix) {
-  check_type(matrix->type);
+  SPARSE_TRY(check_type(matrix->type));
   if (matrix->rows < 0 || matrix->columns < 0 || matrix->count < 0 ||
       (double)matrix->count > (double)matrix->rows * (double)matrix->columns)
     return library_fail(SPARSE_INVALID, "the rows come first, then the columns, then the entries",
@@ -21,7 +22,7 @@ cusparseStatus_t sparse_check(const SparseMatrix *matrix) {
 }
 
 cusparseStatus_t dense_check(const DenseMatrix *matrix) {
-  check_type(matrix->type);
+  SPARSE_TRY(check_type(matrix->type));
   bool by_rows = matrix->order == CUSPARSE_ORDER_ROW;
   if (matrix->rows < 0 || matrix->columns < 0 || matrix->order > CUSPARSE_ORDER_ROW)
     return library_fail(SPARSE_INVALID, NULL, "a size is negative, or there is no such order");
