@@ -24,7 +24,7 @@ FILL_PTX = """.version 7.0
 """
 
 
-@pytest.mark.parametrize("name", ["contexts", "memory", "modules", "nvrtc"])
+@pytest.mark.parametrize("name", ["arrays", "contexts", "memory", "modules", "nvrtc"])
 def test_prints_what_the_card_printed(warplab, name):
     result = warplab.run(FOLDER / f"{name}.cpp")
     assert result.stdout == (FOLDER / f"{name}.expected").read_text(), result.stderr

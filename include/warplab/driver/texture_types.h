@@ -5,6 +5,7 @@
 typedef struct CUmipmappedArray_st *CUmipmappedArray;
 typedef struct CUtexref_st *CUtexref;
 typedef struct CUsurfref_st *CUsurfref;
+typedef struct CUgraphicsResource_st *CUgraphicsResource;
 typedef unsigned long long CUtexObject, CUsurfObject;
 
 #define CUDA_ARRAY3D_LAYERED 0x01

@@ -63,6 +63,8 @@ typedef enum CUctx_flags_enum {
   CU_CTX_FLAGS_MASK = 0xff,
 } CUctx_flags;
 
+typedef struct CUdevprop_st CUdevprop;
+
 typedef struct CUctxCreateParams_st {
   struct CUexecAffinityParam_st *execAffinityParams;
   int numExecAffinityParams;

@@ -77,8 +77,10 @@ static cudaError_t take_end(End *end, const char *name, size_t *element_bytes) {
 }
 
 cudaError_t array_unfold_box(cudaMemcpy3DParms *box) {
-  static const char HELP[] = "where an array takes part, the extent's width counts elements, and "
-                             "no size is less than 1";
+  const char *help = runtime_thread.is_in_driver
+                         ? NULL
+                         : "where an array takes part, the extent's width counts elements, and "
+                           "no size is less than 1";
   if (!box->dstArray && !box->srcArray) return cudaSuccess;
   End to = {box->dstArray != NULL, box->dstArray, box->dstPos, box->dstPtr};
   End from = {box->srcArray != NULL, box->srcArray, box->srcPos, box->srcPtr};
@@ -87,8 +89,8 @@ cudaError_t array_unfold_box(cudaMemcpy3DParms *box) {
   TRY(take_end(&from, "src", &element_bytes));
   TRY(check_direction(to.is_array, from.is_array, box->kind));
   box->extent.width *= element_bytes;
-  TRY(unfold(&to, box->extent, HELP));
-  TRY(unfold(&from, box->extent, HELP));
+  TRY(unfold(&to, box->extent, help));
+  TRY(unfold(&from, box->extent, help));
   *box = (cudaMemcpy3DParms){NULL,  from.at,   from.memory, NULL,
                              to.at, to.memory, box->extent, box->kind};
   return cudaSuccess;

@@ -144,8 +144,8 @@ cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t *resource, unsign
                                         unsigned target, unsigned flags) {
   API_CALL;
   if (!opengl_supports_target(target))
-    runtime_refuse_feature("sharing an image of OpenGL's other than GL_TEXTURE_2D, "
-                           "GL_TEXTURE_RECTANGLE and GL_TEXTURE_3D");
+    return fail_feature("sharing an image of OpenGL's other than GL_TEXTURE_2D, "
+                        "GL_TEXTURE_RECTANGLE and GL_TEXTURE_3D");
   return add_resource(resource, (OpenglObject){image, target}, flags);
 }
 
@@ -256,7 +256,7 @@ cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array,
                 "it is a buffer, which cudaGraphicsResourceGetMappedPointer gives");
   if (!array) return fail_null("result");
   if (arrayIndex) return fail(cudaErrorInvalidValue, "the image has no layer %u", arrayIndex);
-  if (mipLevel) runtime_refuse_feature("sharing any but the first level of an image of OpenGL's");
+  if (mipLevel) return fail_feature("sharing any but the first level of an image of OpenGL's");
   *array = resource->array;
   return cudaSuccess;
 }

@@ -195,9 +195,9 @@ cudaError_t texture_set_sampling(Texture *texture, cudaChannelFormatKind kind, b
   }
   texture_set_border(texture, sampling->borderColor);
   if (is_cube && texture->is_filtered && sampling->seamlessCubemap)
-    runtime_refuse_feature("filtering across the edges of a cubemap (seamlessCubemap)");
+    return fail_feature("filtering across the edges of a cubemap (seamlessCubemap)");
   if (texture->level_count == 1) return cudaSuccess;
-  if (sampling->maxAnisotropy > 1) runtime_refuse_feature("anisotropic filtering (maxAnisotropy)");
+  if (sampling->maxAnisotropy > 1) return fail_feature("anisotropic filtering (maxAnisotropy)");
   texture->blends_levels =
       sampling->mipmapFilterMode == cudaFilterModeLinear && texture->kind >= CHANNEL_FLOAT;
   texture->level_bias = fixed_level(sampling->mipmapLevelBias);
@@ -214,7 +214,7 @@ cudaError_t texture_describe(Texture *texture, const cudaResourceDesc *resource,
                      "only an array can be a surface");
   TRY(describe_memory(texture, resource));
   if (texture->span_bytes / texture_texel_bytes(texture) > INT32_MAX)
-    runtime_refuse_feature("a texture or surface of more than 2^31 texels");
+    return fail_feature("a texture or surface of more than 2^31 texels");
   if (!sampling) return texture->shape = TEXTURE_SURFACE, cudaSuccess;
   return texture_set_sampling(texture, resource_format(resource).f,
                               resource->resType == cudaResourceTypeMipmappedArray, sampling);

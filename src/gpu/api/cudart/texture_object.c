@@ -62,7 +62,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject,
                                     const cudaResourceViewDesc *pResViewDesc) {
   API_CALL;
   if (pResViewDesc)
-    runtime_refuse_feature("a texture with a view of its array (cudaResourceViewDesc)");
+    return fail_feature("a texture with a view of its array (cudaResourceViewDesc)");
   if (!pTexDesc)
     return fail(cudaErrorInvalidResourceHandle,
                 "the pointer for the texture's description is null");

@@ -1,6 +1,7 @@
 // The calls that copy rectangles and boxes, and those that fill.
 #include "gpu/api/driver/copy.h"
 
+#include "gpu/api/cudart/array.h"
 #include "gpu/api/cudart/copy.h"
 
 static const Transfer blocking = {.mode = TRANSFER_BLOCKING};
@@ -18,9 +19,24 @@ typedef struct {
   size_t pitch, height;
 } CopyEnd;
 
-static cudaError_t describe_end(CopyEnd end, const char *role, cudaPitchedPtr *pitched) {
+// The runtime counts an array's width in elements, where the driver counts bytes.
+static cudaError_t to_elements(cudaArray_t array, size_t *width) {
+  size_t element_bytes = array ? format_bytes(array->format) : 1;
+  if (*width % element_bytes)
+    return fail(cudaErrorInvalidValue, "%zu bytes are no whole number of the array's elements",
+                *width);
+  *width /= element_bytes;
+  return cudaSuccess;
+}
+
+static cudaError_t describe_end(CopyEnd end, const char *role, cudaPitchedPtr *pitched,
+                                cudaArray_t *array, cudaPos *at) {
   if (end.type < CU_MEMORYTYPE_HOST || end.type > CU_MEMORYTYPE_UNIFIED)
     return fail(cudaErrorInvalidValue, "the %s has no type of memory", role);
+  if (end.type == CU_MEMORYTYPE_ARRAY) {
+    TRY(array_check(*array = (cudaArray_t)end.array));
+    return to_elements(*array, &at->x);
+  }
   void *pointer = end.type == CU_MEMORYTYPE_HOST ? (void *)end.host : (void *)end.device;
   *pitched = (cudaPitchedPtr){pointer, end.pitch, end.pitch, end.height};
   return cudaSuccess;
@@ -35,8 +51,9 @@ cudaError_t copy_describe(const CUDA_MEMCPY3D *c, cudaMemcpy3DParms *twin) {
   CopyEnd from = {c->srcMemoryType, c->srcHost,  c->srcDevice,
                   c->srcArray,      c->srcPitch, c->srcHeight};
   CopyEnd to = {c->dstMemoryType, c->dstHost, c->dstDevice, c->dstArray, c->dstPitch, c->dstHeight};
-  TRY(describe_end(from, "source", &twin->srcPtr));
-  return describe_end(to, "destination", &twin->dstPtr);
+  TRY(describe_end(from, "source", &twin->srcPtr, &twin->srcArray, &twin->srcPos));
+  TRY(describe_end(to, "destination", &twin->dstPtr, &twin->dstArray, &twin->dstPos));
+  return to_elements(twin->srcArray ? twin->srcArray : twin->dstArray, &twin->extent.width);
 }
 
 static CUresult copy_3d(Transfer how, const CUDA_MEMCPY3D *copy) {

@@ -23,6 +23,7 @@ static int device_of(CUcontext context) {
 #include "warplab/driver/twins.def"
 
 #define IPC "memory shared between processes"
+#define PART "this part of the driver API"
 #define REFERENCES "texture and surface references in modules"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -51,3 +52,14 @@ ALSO_V2(cuEventDestroy);
 ALSO_V2(cuEventElapsedTime);
 ALSO_V2(cuStreamBeginCapture);
 ALSO_V2(cuIpcOpenMemHandle);
+ALSO_V2(cuMemcpyHtoA);
+ALSO_V2(cuMemcpyDtoA);
+ALSO_V2(cuMemcpyAtoH);
+ALSO_V2(cuMemcpyAtoD);
+ALSO_V2(cuMemcpyAtoA);
+ALSO_V2(cuMemcpyHtoAAsync);
+ALSO_V2(cuMemcpyAtoHAsync);
+ALSO_V2(cuTexRefSetAddress);
+ALSO_V2(cuTexRefGetAddress);
+ALSO_V2(cuTexRefSetAddress2D);
+ALSO_V2(cuGraphicsResourceGetMappedPointer);

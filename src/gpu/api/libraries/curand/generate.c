@@ -142,7 +142,8 @@ curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned int *
   GENERATOR_CALL(generator);
   if (!poisson_check_mean(lambda)) return CURAND_STATUS_OUT_OF_RANGE;
   if (generator_is_quasi(generator))
-    runtime_refuse_feature("Poisson numbers from a quasirandom generator on the host");
+    return library_refuse(CURAND_STATUS_TYPE_ERROR,
+                          "Poisson numbers from a quasirandom generator on the host");
   return generate(generator, outputPtr, n,
                   (Distribution){LAW_POISSON, sizeof *outputPtr, lambda, 0});
 }

@@ -28,39 +28,46 @@ bool generator_release(void *pointer) {
   return allocation;
 }
 
-static bool choose_sequence(curandRngType_t type, Sequence *sequence) {
+static curandStatus_t choose_sequence(curandRngType_t type, Sequence *sequence) {
   switch (type) {
   case CURAND_RNG_PSEUDO_DEFAULT:
   case CURAND_RNG_PSEUDO_XORWOW:
     *sequence = (Sequence){ENGINE_XORWOW, .width = USUAL_SUBSEQUENCES};
-    return true;
+    return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_PSEUDO_MRG32K3A:
     *sequence = (Sequence){ENGINE_MRG, .width = MRG_SUBSEQUENCES};
-    return true;
+    return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_PSEUDO_PHILOX4_32_10:
     *sequence = (Sequence){ENGINE_PHILOX, .width = PHILOX_SUBSEQUENCES};
-    return true;
+    return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_QUASI_DEFAULT:
-  case CURAND_RNG_QUASI_SOBOL32: *sequence = (Sequence){ENGINE_SOBOL32, .width = 1}; return true;
-  case CURAND_RNG_QUASI_SOBOL64: *sequence = (Sequence){ENGINE_SOBOL64, .width = 1}; return true;
-  case CURAND_RNG_TEST: runtime_refuse_feature("cuRAND's generator for tests");
+  case CURAND_RNG_QUASI_SOBOL32:
+    *sequence = (Sequence){ENGINE_SOBOL32, .width = 1};
+    return CURAND_STATUS_SUCCESS;
+  case CURAND_RNG_QUASI_SOBOL64:
+    *sequence = (Sequence){ENGINE_SOBOL64, .width = 1};
+    return CURAND_STATUS_SUCCESS;
+  case CURAND_RNG_TEST:
+    return library_refuse(CURAND_STATUS_TYPE_ERROR, "cuRAND's generator for tests");
   case CURAND_RNG_PSEUDO_MTGP32:
   case CURAND_RNG_PSEUDO_MT19937:
-    runtime_refuse_feature("cuRAND's Mersenne Twisters; XORWOW, Philox and MRG32k3a work");
+    return library_refuse(CURAND_STATUS_TYPE_ERROR,
+                          "cuRAND's Mersenne Twisters; XORWOW, Philox and MRG32k3a work");
   case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
-  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64: refuse_scrambling();
-  default: return false;
+  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64: return refuse_scrambling();
+  default:
+    return library_fail(STATUS(CURAND_STATUS_TYPE_ERROR), "try CURAND_RNG_PSEUDO_DEFAULT",
+                        "%d is no type of generator", (int)type);
   }
 }
 
 static curandStatus_t create(curandGenerator_t *result, curandRngType_t type, bool is_on_host) {
-  Sequence sequence;
+  Sequence sequence = {0};
   if (!result)
     return library_fail(STATUS(CURAND_STATUS_NOT_INITIALIZED), NULL,
                         "the pointer for the generator is null");
-  if (!choose_sequence(type, &sequence))
-    return library_fail(STATUS(CURAND_STATUS_TYPE_ERROR), "try CURAND_RNG_PSEUDO_DEFAULT",
-                        "%d is no type of generator", (int)type);
+  curandStatus_t status = choose_sequence(type, &sequence);
+  if (status) return status;
   size_t bytes = sequence.width / BATCH * sizeof(States);
   States *states = !bytes ? NULL : is_on_host ? alloc_zeroed(1, bytes) : generator_allocate(bytes);
   if (bytes && !states) return CURAND_STATUS_ALLOCATION_FAILED;
@@ -123,7 +130,9 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
                                     : !is_pseudo || (is_seeded && engine != ENGINE_XORWOW))
     return library_fail(STATUS(CURAND_STATUS_OUT_OF_RANGE), NULL,
                         "%d is no ordering of this type of generator", (int)order);
-  if (is_seeded) runtime_refuse_feature("CURAND_ORDERING_PSEUDO_SEEDED; the other orderings work");
+  if (is_seeded)
+    return library_refuse(CURAND_STATUS_TYPE_ERROR,
+                          "CURAND_ORDERING_PSEUDO_SEEDED; the other orderings work");
   if (engine == ENGINE_MRG)
     generator->sequence.width =
         order == CURAND_ORDERING_PSEUDO_LEGACY ? USUAL_SUBSEQUENCES : MRG_SUBSEQUENCES;

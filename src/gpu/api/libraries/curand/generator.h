@@ -33,4 +33,4 @@ bool generator_release(void *pointer);
 
 // tables.c. False if the call has failed for it.
 bool poisson_check_mean(double lambda);
-_Noreturn void refuse_scrambling(void);
+curandStatus_t refuse_scrambling(void);

@@ -48,25 +48,26 @@ curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t discrete_d
 }
 
 // A card's scrambled sequences come from tables that are the vendor's own.
-void refuse_scrambling(void) {
-  runtime_refuse_feature("cuRAND's scrambled Sobol sequences; the plain ones work");
+curandStatus_t refuse_scrambling(void) {
+  return library_refuse(CURAND_STATUS_TYPE_ERROR,
+                        "cuRAND's scrambled Sobol sequences; the plain ones work");
 }
 
 curandStatus_t curandGetScrambleConstants32(unsigned int **constants) {
   API_QUERY;
   (void)constants;
-  refuse_scrambling();
+  return refuse_scrambling();
 }
 
 curandStatus_t curandGetScrambleConstants64(unsigned long long **constants) {
   API_QUERY;
   (void)constants;
-  refuse_scrambling();
+  return refuse_scrambling();
 }
 
 static curandStatus_t get_directions(void **vectors, curandDirectionVectorSet_t set,
                                      curandDirectionVectorSet_t plain, unsigned bits) {
-  if (set == plain + 1) refuse_scrambling();
+  if (set == plain + 1) return refuse_scrambling();
   if (set != plain || !vectors)
     return library_fail(STATUS(CURAND_STATUS_OUT_OF_RANGE), NULL,
                         "%d is no set of vectors of %u bits, or the pointer for them is null",
