@@ -1,7 +1,7 @@
 // What stands in for an observer in compiled blocks. A screen is quick, and never makes a finding:
 // when it doubts an access, the work is undone and interpreted, with the observer itself.
 #pragma once
-#include "gpu/engine/ledger.h"
+#include "gpu/engine/trail.h"
 #include "gpu/ir/site.h"
 #include "gpu/memory/region.h"
 
@@ -68,7 +68,7 @@ typedef struct {
   // These may be NULL.
   // Of the site in the region where it just was, or NULL. An access that is added to it need not
   // be admitted.
-  const Ledger *(*ledger)(void *state, uint32_t site);
+  const Trail *(*trail)(void *state, uint32_t site);
   void (*begin_block)(void *state);
   void (*block_barrier)(void *state);
   // Of a warp, or a *tile*: a half of one, a quarter, and so on.

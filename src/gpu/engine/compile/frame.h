@@ -2,7 +2,7 @@
 // as a few *chunks* that each fill a vector register. What it does not do itself is an *errand*: it
 // puts the operands into the frame, and calls the engine with the errand's number.
 #pragma once
-#include "gpu/engine/ledger.h"
+#include "gpu/engine/trail.h"
 #include "gpu/ir/graph.h"
 
 enum { MAX_CHUNKS = 4, MAX_CHUNK_LANES = 16, MAX_GROUP_LANES = MAX_CHUNKS * MAX_CHUNK_LANES };
@@ -49,11 +49,11 @@ typedef struct {
   // Without one: where in a lane's span each element of each step lies.
   uint32_t element_places[MAX_ERRAND_VALUES], element_count;
   bool has_wide_index;
-  bool can_log, can_keep_ledgers; // see Aim
-  bool is_common;                 // all chunks have the same index
-  bool is_contiguous;             // each lane's bytes follow those of the lane before
-  bool is_hashed;                 // its addresses and lanes go into `MachineFrame.hash`
-  bool is_scattered;              // it has no pattern
+  bool can_log, can_keep_trails; // see Aim
+  bool is_common;                // all chunks have the same index
+  bool is_contiguous;            // each lane's bytes follow those of the lane before
+  bool is_hashed;                // its addresses and lanes go into `MachineFrame.hash`
+  bool is_scattered;             // it has no pattern
 } Errand;
 
 // Of a batch: how far into a chunk's span the lane begins.
@@ -67,7 +67,7 @@ typedef struct {
   uint64_t start; // its address, less the access's window
   uint64_t limit; // the units at which the access may begin; 0 makes the code ask
   uint8_t *host;
-  const Ledger *ledgers; // or NULL. By step: the code adds each access there
+  const Trail *trails; // or NULL. By step: the code adds each access there
   bool is_watched;
   bool is_logged; // the code adds each chunk's span to the log before it stores there
 } Aim;

@@ -71,15 +71,16 @@ SHUFFLE_OF(8)
 SHUFFLE_OF(16)
 
 // Of an access whose chunks begin `beyond` their `firsts`.
-__attribute__((always_inline)) void
-ledger_add_chunks(const Ledger *restrict own, const uint64_t *restrict firsts, uint64_t beyond,
-                  unsigned step, uint64_t lanes, unsigned chunks, unsigned width) {
-  const Ledger ledger = *own;
+__attribute__((always_inline)) void trail_add_chunks(const Trail *restrict own,
+                                                     const uint64_t *restrict firsts,
+                                                     uint64_t beyond, unsigned step, uint64_t lanes,
+                                                     unsigned chunks, unsigned width) {
+  const Trail trail = *own;
   uint64_t repeats = 0;
   PRAGMA(clang loop unroll(full))
   for (unsigned u = 0; u < MAX_CHUNKS; u++)
     if (u < chunks)
-      repeats |= ledger_add_row(ledger, firsts[u] + beyond, step,
-                                lanes >> u * width & (lane_bit(width) - 1));
-  ledger_close(ledger, repeats);
+      repeats |= trail_add_row(trail, firsts[u] + beyond, step,
+                               lanes >> u * width & (lane_bit(width) - 1));
+  trail_close(trail, repeats);
 }

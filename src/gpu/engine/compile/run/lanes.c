@@ -176,21 +176,21 @@ bool run_access(MachineFrame *frame, uint32_t number) {
   return true;
 }
 
-__attribute__((always_inline)) static inline void add_to_ledgers(const Runner *runner,
-                                                                 uint32_t number) {
+__attribute__((always_inline)) static inline void add_to_trails(const Runner *runner,
+                                                                uint32_t number) {
   const Errand *errand = &runner->code->errands.items[number];
   const uint32_t *places = runner->frame.index.u32, width = runner->code->chunk_lanes;
   GroupMask lanes = runner->frame.lanes;
   for (uint32_t k = 0; k < errand->step_count; k++) {
-    const Ledger ledger = runner->reaches[number].ledgers[k];
+    const Trail trail = runner->reaches[number].trails[k];
     uint64_t beyond = errand_step_place(errand, errand->steps[k]) >> errand->unit_bits, repeats = 0;
     if (!runner->frame.is_contiguous)
-      FOR_EACH_LANE (lane, lanes) repeats |= ledger_add_one(ledger, places[lane] + beyond);
+      FOR_EACH_LANE (lane, lanes) repeats |= trail_add_one(trail, places[lane] + beyond);
     else
       for (unsigned first = 0; first < runner_group_lanes(runner); first += width)
-        repeats |= ledger_add_active(ledger, (uint64_t)(int32_t)places[first] + beyond, 1,
-                                     lanes >> first & (lane_bit(width) - 1));
-    ledger_close(ledger, repeats);
+        repeats |= trail_add_active(trail, (uint64_t)(int32_t)places[first] + beyond, 1,
+                                    lanes >> first & (lane_bit(width) - 1));
+    trail_close(trail, repeats);
   }
 }
 
@@ -199,8 +199,8 @@ WIDE_LOOPS bool run_watch(MachineFrame *frame, uint32_t number) {
   const Errand *errand = &runner->code->errands.items[number];
   Reach *reach = &runner->reaches[number];
   if (reach->prefix != marks_prefix(reach->region)) reach_aim(runner, number);
-  if (frame->aims[number].ledgers && reach->prefix == reach->region->size)
-    return add_to_ledgers(runner, number), true;
+  if (frame->aims[number].trails && reach->prefix == reach->region->size)
+    return add_to_trails(runner, number), true;
   Sweep sweep;
   uint64_t offsets[MAX_GROUP_LANES];
   reach_sweep(runner, reach, errand->steps[0], &sweep);

@@ -229,7 +229,7 @@ static Runner *runner_create(CompiledPass *pass, Worker *worker, Pause *pause) {
 
 static void runner_destroy(Runner *runner) {
   for (size_t i = 0; i < runner->code->errands.count; i++) {
-    free(runner->reaches[i].ledgers);
+    free(runner->reaches[i].trails);
     free(runner->reaches[i].scratch);
   }
   free(runner->haunts);

@@ -103,7 +103,7 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   Reach fresh = {.region = haunt_find(runner, number, address),
                  .found_at = address,
                  .patience = errand->step_count - 1,
-                 .ledgers = reach->ledgers,
+                 .trails = reach->trails,
                  .scratch = reach->scratch};
   if (!fresh.region) {
     fresh.region = find_region(runner, address);
@@ -123,13 +123,13 @@ void reach_aim(Runner *runner, uint32_t number) {
   reach->prefix = marks_prefix(region);
   bool logs_itself = reach->is_logged && errand->can_log;
   bool needs_engine = reach->snapshot || reach->is_logged != logs_itself;
-  bool has_ledgers = reach->has_ledgers && !needs_engine;
-  bool keeps_ledgers = has_ledgers && errand->can_keep_ledgers;
-  ByteRange free_range = needs_engine                       ? (ByteRange){0}
-                         : reach->screens && !keeps_ledgers ? reach->known
-                                                            : (ByteRange){0, region->size};
+  bool has_trails = reach->has_trails && !needs_engine;
+  bool keeps_trails = has_trails && errand->can_keep_trails;
+  ByteRange free_range = needs_engine                      ? (ByteRange){0}
+                         : reach->screens && !keeps_trails ? reach->known
+                                                           : (ByteRange){0, region->size};
   if (free_range.end > reach->prefix) free_range.end = reach->prefix;
-  bool is_watched = keeps_ledgers || free_range.begin || free_range.end < region->size;
+  bool is_watched = keeps_trails || free_range.begin || free_range.end < region->size;
   ByteRange range = errand->is_scattered ? (ByteRange){0, region->size} : free_range;
   range.begin = align_up(range.begin, (size_t)1 << errand->unit_bits);
   uint64_t limit = range.end < range.begin + errand->span
@@ -141,7 +141,7 @@ void reach_aim(Runner *runner, uint32_t number) {
       (Aim){region->address + range.begin - errand->steps[0]->detail.access.window,
             limit < most ? limit : most,
             region->bytes + range.begin,
-            has_ledgers ? reach->ledgers : NULL,
+            has_trails ? reach->trails : NULL,
             is_watched,
             logs_itself};
 }
@@ -194,18 +194,18 @@ static bool admit_bytes(Runner *runner, Reach *reach, const Sweep *sweep) {
   return true;
 }
 
-static void ask_for_ledgers(Runner *runner, const Errand *errand, Reach *reach) {
+static void ask_for_trails(Runner *runner, const Errand *errand, Reach *reach) {
   int i = __builtin_ctz(reach->screens);
   const Screen *only = runner->pass->grid->launch->observers[i]->screen;
   // A block that may run twice must not add to them twice.
-  if (reach->screens != 1U << i || !only->ledger || runner->pass->keeps_logs) return;
+  if (reach->screens != 1U << i || !only->trail || runner->pass->keeps_logs) return;
   for (uint32_t k = 0; k < errand->step_count; k++) {
-    const Ledger *ledger = only->ledger(runner->screens[i], errand->steps[k]->number);
-    if (!ledger) return;
-    if (!reach->ledgers) reach->ledgers = alloc_zeroed(errand->step_count, sizeof(Ledger));
-    reach->ledgers[k] = *ledger;
+    const Trail *trail = only->trail(runner->screens[i], errand->steps[k]->number);
+    if (!trail) return;
+    if (!reach->trails) reach->trails = alloc_zeroed(errand->step_count, sizeof(Trail));
+    reach->trails[k] = *trail;
   }
-  reach->has_ledgers = true;
+  reach->has_trails = true;
 }
 
 // Finding out takes time by the byte, so after a long answer it waits longer.
@@ -225,7 +225,7 @@ static void ask_what_is_known(Runner *runner, Reach *reach, const Sweep *sweep) 
       if (!range_is_empty(own)) bytes += own.end - own.begin;
     }
   }
-  ask_for_ledgers(runner, errand, reach);
+  ask_for_trails(runner, errand, reach);
   reach->sweeps = 0;
   reach->patience = LEAST_PATIENCE * errand->step_count + bytes / BYTES_PER_SWEEP;
   reach_aim(runner, number);

@@ -19,9 +19,9 @@ typedef struct {
   uint64_t saved_bytes;      // counting those that it asked for again
   bool is_logged;
   bool is_deferred; // nothing in the launch can tell when its atomics happen
-  bool has_ledgers;
+  bool has_trails;
   // These are made when first needed, and outlast the region.
-  Ledger *ledgers;  // by step
+  Trail *trails;    // by step
   uint8_t *scratch; // a span for each chunk
 } Reach;
 

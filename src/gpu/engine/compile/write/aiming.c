@@ -90,19 +90,19 @@ static void log_spans(IrWriter *w, const Aiming *a, const char *next, const char
   ir_go_on(w, after);
 }
 
-static void keep_ledgers(IrWriter *w, const Aiming *a) {
-  const char *ledgers = aim_field(w, a->number, "ptr", offsetof(Aim, ledgers)),
-             *after = ir_if_rare(w, ir(w, "icmp ne ptr %s, null", ledgers)),
-             *firsts = ir_slot(w, words(w, "[%d x i64]", MAX_CHUNKS), "ledger_firsts");
-  ir_declare(w, "void @ledger_add_chunks(ptr, ptr, i64, i32, i64, i32, i32)");
+static void keep_trails(IrWriter *w, const Aiming *a) {
+  const char *trails = aim_field(w, a->number, "ptr", offsetof(Aim, trails)),
+             *after = ir_if_rare(w, ir(w, "icmp ne ptr %s, null", trails)),
+             *firsts = ir_slot(w, words(w, "[%d x i64]", MAX_CHUNKS), "trail_firsts");
+  ir_declare(w, "void @trail_add_chunks(ptr, ptr, i64, i32, i64, i32, i32)");
   FOR_EACH_CHUNK(u, w)
   ir_store(w, "i64", a->units[u < a->count ? u : 0],
            ir_offset(w, firsts, words(w, "%zu", u * sizeof(uint64_t))));
   for (uint32_t k = 0; k < a->errand->step_count; k++)
     ir_do(w,
-          "call void @ledger_add_chunks(ptr %s, ptr %s, i64 %" PRIu64
+          "call void @trail_add_chunks(ptr %s, ptr %s, i64 %" PRIu64
           ", i32 %d, i64 %s, i32 %u, i32 %u)",
-          ir_offset(w, ledgers, words(w, "%zu", k * sizeof(Ledger))), firsts,
+          ir_offset(w, trails, words(w, "%zu", k * sizeof(Trail))), firsts,
           errand_step_place(a->errand, a->errand->steps[k]) >> a->errand->unit_bits,
           a->errand->is_contiguous, masks_bits(w, w->masks), w->chunks, w->lanes);
   ir_go_on(w, after);
@@ -164,7 +164,7 @@ const char *const *aim_batch(IrWriter *w, uint32_t number, const ValueBundle *in
   ir_do(w, "br label %%%s", after);
   ir_begin(w, within);
   if (log_next) log_spans(w, &a, log_next, pointers);
-  if (errand->can_keep_ledgers) keep_ledgers(w, &a);
+  if (errand->can_keep_trails) keep_trails(w, &a);
   ir_go_on(w, after);
   FOR_EACH_CHUNK(u, w) {
     pointers[u] = u < a.count ? ir_load(w, "ptr", slots[u]) : pointers[0];

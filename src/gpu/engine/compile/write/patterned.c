@@ -2,7 +2,7 @@
 // them. They are then made of a few whole vectors, *pieces*, and shuffles.
 #include "gpu/engine/compile/write/writer.h"
 
-enum { MOST_PIECES = 4, LONGEST_BATCH = 256, MOST_LEDGERS = 3 };
+enum { MOST_PIECES = 4, LONGEST_BATCH = 256, MOST_TRAILS = 3 };
 
 static uint32_t add_batch(IrWriter *w, const Step *step, const LaneShape *index,
                           int64_t lane_span) {
@@ -22,9 +22,9 @@ static uint32_t add_batch(IrWriter *w, const Step *step, const LaneShape *index,
         (int64_t)(index->pattern[lane] - index->pattern[0]) * step->detail.access.scale ==
         lane * bytes;
   }
-  errand->can_keep_ledgers = w->plan->options.is_checked && errand->step_count <= MOST_LEDGERS &&
-                             roots_of_step(w->plan->roots, step) & w->plan->updated_roots &&
-                             (errand->is_contiguous || errand->least_index == errand->most_index);
+  errand->can_keep_trails = w->plan->options.is_checked && errand->step_count <= MOST_TRAILS &&
+                            roots_of_step(w->plan->roots, step) & w->plan->updated_roots &&
+                            (errand->is_contiguous || errand->least_index == errand->most_index);
   errand->can_log =
       step->op == OP_STORE && !step->detail.access.window && errand->span <= LONGEST_LOGGED_SPAN;
   return number;

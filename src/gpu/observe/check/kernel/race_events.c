@@ -227,7 +227,7 @@ static bool ignores_shared(void *self) { return watch_of(self)->first_block_race
 static const Screen SCREEN = {.open = open_screen,
                               .admit = race_screen_admit,
                               .known = race_screen_known,
-                              .ledger = race_screen_ledger,
+                              .trail = race_screen_trail,
                               .begin_block = race_screen_begin_block,
                               .block_barrier = race_screen_block_barrier,
                               .warp_barrier = race_screen_warp_barrier,

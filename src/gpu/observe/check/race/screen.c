@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
   const Region *region;
   RegionTags *tags;
-  const Ledger *plane; // or NULL
+  const Trail *plane; // or NULL
 } SiteTags;
 
 typedef struct {
@@ -311,7 +311,7 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   TagVisit visit;
   if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
   if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
-  const Ledger *plane = own->sites[sweep->site].plane;
+  const Trail *plane = own->sites[sweep->site].plane;
   if (plane && plane_add(plane, sweep, visit.granule_bits)) screen->has_lost_bet = true;
   if (plane) return screen->has_lost_bet ? SCREEN_DOUBTS : SCREEN_PASSED;
   if (own->needs_tick) {
@@ -341,7 +341,7 @@ ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset) {
   return (ByteRange){0, is_unheard ? known->region->size : 0};
 }
 
-const Ledger *race_screen_ledger(void *state, uint32_t site) {
+const Trail *race_screen_trail(void *state, uint32_t site) {
   const ScreenWorker *own = state;
   const SiteTags *known = &own->sites[site];
   bool fits = known->plane && known->tags->use == USE_WRITTEN &&

@@ -18,7 +18,7 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
 void *race_screen_open(RaceScreen *screen, unsigned worker);
 Screening race_screen_admit(void *state, const Sweep *sweep);
 ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset);
-const Ledger *race_screen_ledger(void *state, uint32_t site);
+const Trail *race_screen_trail(void *state, uint32_t site);
 bool race_screen_settle(RaceScreen *screen);
 void race_screen_begin_block(void *state);
 void race_screen_block_barrier(void *state);

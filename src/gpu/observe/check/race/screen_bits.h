@@ -12,7 +12,7 @@ typedef enum { PLANE_LOADED, PLANE_UPDATED, PLANE_CLAIMED, PLANE_STORED, PLANES 
 
 // A zeroed one has no room. All its bits are clear between launches.
 typedef struct {
-  Ledger ledgers[PLANES];
+  Trail trails[PLANES];
   uint64_t pages, repeats;
   unsigned opened; // a bit for each plane that may not be clear
 } Planes;
@@ -20,9 +20,9 @@ typedef struct {
 // By site, the plane that it adds to.
 const uint8_t *planes_of_sites(Arena *arena, const Graph *graph);
 // NULL if the host has no room.
-const Ledger *planes_open(Planes *planes, Plane plane, AddressSpace *memory, uint64_t granules);
+const Trail *planes_open(Planes *planes, Plane plane, AddressSpace *memory, uint64_t granules);
 void planes_free(Planes *planes);
 // These return whether a rule is broken.
-bool plane_add(const Ledger *plane, const Sweep *sweep, unsigned granule_bits);
+bool plane_add(const Trail *plane, const Sweep *sweep, unsigned granule_bits);
 // Tests the workers' planes together, and clears them.
 bool planes_settle(Planes *planes, unsigned count, uint64_t granules);
