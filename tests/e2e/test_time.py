@@ -80,3 +80,9 @@ def test_a_program_that_does_not_time_is_not_modelled(warplab):
     assert (result.stderr, result.report["launches"][0]["estimated_ms"]) == ("", 0)
     assert "counters" not in result.report["launches"][0]
     assert warplab.run(UNTIMED, "-DSEED").stderr == ""
+
+
+def test_bulk_copies_stream_at_about_the_speed_of_dram(warplab):
+    result = warplab.run(PROGRAMS / "profile/bulk.cu")
+    assert result.returncode == 0, result.stderr
+    assert 2000e9 < float(result.stdout) < 3352e9

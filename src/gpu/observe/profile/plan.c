@@ -112,6 +112,7 @@ static Cost unit_cost(const Site *site) {
 }
 
 static Cost site_cost(const Site *site, const PlannedSite *planned, const DeviceSpeed *speed) {
+  if (planned->is_bulk) return (Cost){0};
   Cost cost = planned->joins_later ? (Cost){0} : unit_cost(site);
   // What expands to many instructions is a chain of its own.
   bool waits = planned->lengthens_chain || cost.issue > 4;
@@ -139,7 +140,7 @@ static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
   unsigned loads = 0;
   bool streams = true;
   for (uint32_t i = 0; i < count; i++) {
-    if (sites[i].unit != UNIT_MEMORY) continue;
+    if (sites[i].unit != UNIT_MEMORY || planned[i].is_bulk) continue;
     streams &= sites[i].access == ACCESS_LOAD;
     loads++;
     if (sites[i].access != ACCESS_LOAD || planned[i].overlaps_earlier_load) continue;
@@ -221,7 +222,9 @@ Plan plan_make(const Kernel *kernel, const Device *device) {
     VEC_FOR_EACH (step, &run->steps) {
       PlannedSite *planned = &plan.sites[step->number];
       const Site *site = &sites[step->number];
-      planned->instructions = (uint32_t)site->folded + (site->unit != UNIT_NONE);
+      planned->is_bulk = text_starts_with(step->site.spelling, "cp.async.bulk");
+      if (!planned->is_bulk)
+        planned->instructions = (uint32_t)site->folded + (site->unit != UNIT_NONE);
       if (op_is_access(step->op)) planned->access = plan.access_count++;
       planned->wraps =
           op_is_access(step->op) && is_remainder(&kernel->graph, step->in[ACCESS_INDEX]);

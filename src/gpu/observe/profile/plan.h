@@ -23,6 +23,7 @@ typedef struct {
   // It adds to the longest chain of instructions, each needing the one before, since the last
   // branch.
   bool lengthens_chain;
+  bool is_bulk; // part of the loop that stands for a bulk copy, which a unit beside the warps makes
   bool joins_later; // one instruction of a card does its work and that of the site that uses it
   bool wraps; // its index is a remainder, so lanes far apart may come back to a line much later
   // A card overlaps this load with an earlier one that no branch separates from it.

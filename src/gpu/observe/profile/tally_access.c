@@ -184,6 +184,24 @@ static void access_global(const Request *request) {
   go_past_l1(request, &lines);
 }
 
+// It moves whole lines between L2 and shared memory, and the warp waits for none.
+static void access_in_bulk(const Request *request) {
+  const Access *access = request->access;
+  if (access->region->kind == REGION_SHARED) return;
+  Counters *counters = &request->tally->counters;
+  bool is_load = request->site->access == ACCESS_LOAD;
+  Lines lines = {0};
+  FOR_EACH_LANE (lane, access->actor.lanes) {
+    uint64_t address = access->region->address + access_offset(access, lane);
+    *(is_load ? &counters->global_load_bytes : &counters->global_store_bytes) += access->bytes;
+    if (address % LINE_BYTES) continue;
+    lines.line[lines.count] = address / LINE_BYTES;
+    lines.sectors[lines.count++] = 0xf;
+  }
+  use_l1(request, lines.count);
+  go_past_l1(request, &lines);
+}
+
 // A pass serves one lane for each address of a sector.
 static void count_passes(const Request *request, const Lines *lines, const Addresses *addresses) {
   uint8_t passes[WARP_SIZE][LINE_BYTES / SECTOR_BYTES] = {0};
@@ -305,6 +323,7 @@ void tally_access(void *state, const Access *access) {
                      .tally = &block->tallies->accesses[planned->access],
                      .warp = &block->warps[access->actor.warp]};
   if (request.site->unit == UNIT_NONE) return;
+  if (planned->is_bulk) return access_in_bulk(&request);
   if (planned->group_turns && !access->same_request) join_group(&request);
   bool is_atomic = request.site->access == ACCESS_ATOMIC;
   switch (access->region->kind) {
