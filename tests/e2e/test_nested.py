@@ -8,9 +8,10 @@ NESTED = PROGRAMS / "nested"
 CASES = read_cases(NESTED / "wrong.cu")
 
 
-def test_the_devices_runtime_answers_as_the_cards(warplab):
-    result = warplab.run(NESTED / "calls.cu")
-    assert result.stdout == (NESTED / "calls.expected").read_text(), result.stderr
+@pytest.mark.parametrize("name", ["calls", "graph_conditions"])
+def test_the_devices_runtime_answers_as_the_cards(warplab, name):
+    result = warplab.run(NESTED / f"{name}.cu")
+    assert result.stdout == (NESTED / f"{name}.expected").read_text(), result.stderr
     assert set(result.kinds() + result.kinds("warning")) == {"api-error"}
 
 

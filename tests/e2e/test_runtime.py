@@ -13,7 +13,6 @@ RECORDED = [
     "control_calls.cu",
     "graph_calls.cu",
     "graph_updates.cu",
-    "graph_conditions.cu",
     "printf_order.cu",
     "error_names.cu",
 ]

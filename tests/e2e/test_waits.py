@@ -15,7 +15,7 @@ NOT_READY = 600
 def test_waiting_work_steps_aside(warplab, flags, compiles):
     result = warplab.run(WAITS / "released.cu", *flags, env={"WARPLAB_COMPILE": compiles})
     assert (result.returncode, result.report["findings"]) == (0, []), result.stderr
-    assert [line.split()[1] for line in result.stdout.splitlines()] == ["1"] * 15, result.stdout
+    assert [line.split()[1] for line in result.stdout.splitlines()] == ["1"] * 16, result.stdout
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -48,3 +48,16 @@ def test_queries_answer_by_the_modelled_time(warplab, clock):
     shown = figures(warplab, "--clock", clock)
     assert 0 < shown["chain_polls"] < shown["clock64_polls"] < 200_000
     assert (shown["at_once"], shown["later"], shown["last_error"]) == (NOT_READY, 0, 0)
+
+
+def test_a_time_limit_names_the_kernel_that_waits(warplab):
+    (warplab.folder / "a.cu").write_text(
+        "#include <unistd.h>\n"
+        "__global__ void gate(volatile int *flag) {\n"
+        "  while (!*flag) continue;\n"
+        "}\n"
+        "int main() { int *p; cudaMallocHost(&p, 4), *p = 0, gate<<<1, 1>>>(p), sleep(99); }\n"
+    )
+    result = warplab.run("a.cu", "--timeout", 1)
+    assert (result.returncode, result.report["interrupted"][0]["kernel"]) == (124, "gate")
+    assert "a.cu:3" in result.stderr

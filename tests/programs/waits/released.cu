@@ -169,6 +169,16 @@ static void flag_by_copy() {
   SHOW(cudaDeviceSynchronize() == cudaSuccess);
 }
 
+__global__ void beat(int *flag) {
+  while (!atomicAdd(flag, 0)) atomicAdd(flag + 1, 1);
+}
+
+static void kernel_stores_as_it_waits() {
+  beat<<<1, 1, 0, a>>>(device);
+  cudaMemsetAsync(device, 1, sizeof(int), b);
+  SHOW(fetch(device + 1) > 0);
+}
+
 __global__ void whole_grid(volatile int *flag, int *count) {
   if (blockIdx.x == 0 && threadIdx.x == 0)
     while (!*flag) __nanosleep(100);
@@ -259,6 +269,7 @@ int main() {
                              [] { kernels_take_turns(0); },
                              [] { kernels_take_turns(1); },
                              flag_by_copy,
+                             kernel_stores_as_it_waits,
                              cooperative_kernel,
                              timeout_is_long_enough,
                              callback_waits,

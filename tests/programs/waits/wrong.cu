@@ -1,6 +1,7 @@
 // Mistakes in waiting. The argument names the case.
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <map>
@@ -100,6 +101,27 @@ CASE(callback_in_another_stream) {
   put<<<1, 1, 0, apart>>>(pinned, 1);
   cudaLaunchHostFunc(a, look, nullptr);
   cudaStreamSynchronize(a);
+}
+
+CASE(another_threads_wait) {
+  std::atomic<bool> is_done{false};
+  std::thread waiter([&] {
+    while (!is_done) cudaStreamSynchronize(a);
+  });
+  // Each round is caught only if this thread is not held up in between.
+  for (int round = 0; round < 20; round++) {
+    put<<<1, 1, 0, a>>>(pinned, round);
+    printf("%d\n", *pinned); // BUG: stream-race
+  }
+  is_done = true;
+  waiter.join();
+}
+
+CASE(upload_has_probably_arrived) {
+  int values[32] = {};
+  cudaMemcpy(device, values, sizeof values, cudaMemcpyHostToDevice);
+  put<<<1, 1, 0, apart>>>(pinned, 1);
+  put<<<1, 32, 0, apart>>>(device, 1); // WARN: stream-race
 }
 
 CASE(upload_is_still_on_its_way) {

@@ -23,6 +23,14 @@ static bool watches_memory(const Graph *graph, const Step *step) {
   }
 }
 
+// Of a step that watches memory. One that takes a lock waits for a thread of its own launch.
+static bool only_reads(const Graph *graph, const Step *step) {
+  if (step->op == OP_LOAD) return true;
+  AtomicOp op = step->detail.access.atomic_op;
+  if (op == ATOMIC_CAS) return step->in[ACCESS_DATA] == step->in[ACCESS_DATA + 1];
+  return (op == ATOMIC_ADD || op == ATOMIC_OR) && graph_equals(graph, step->in[ACCESS_DATA], 0);
+}
+
 // Those of the branches that leave the loop.
 static Conditions list_exits(const Graph *graph, const Loop *loop) {
   Conditions exits = {0};
@@ -89,7 +97,7 @@ static LoopWatch survey(const Graph *graph, const Loop *loop) {
     VEC_FOR_EACH (step, &graph_run(graph, r)->steps) {
       if (!watches_memory(graph, step)) continue;
       watch.watches = true;
-      watch.watches_address |= step->op == OP_LOAD && step->detail.access.wrap == UINT64_MAX &&
+      watch.watches_address |= only_reads(graph, step) && step->detail.access.wrap == UINT64_MAX &&
                                !is_made_in(graph, loop, step->in[ACCESS_INDEX]);
     }
   return watch;

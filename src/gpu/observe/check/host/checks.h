@@ -54,7 +54,7 @@ typedef struct {
   bool has_read_imports, has_non_blocking_streams, has_host_visible_memory;
   Touches touches; // of the work that has just ended
   KeptTouches kept;
-  uint64_t wait_count;
+  uint64_t call_count, wait_count;
   const void *last_waiter;
   VEC(Issue) last_in_stream; // missing_sync.c
   struct TimerWatch *timer;  // early_timer.c

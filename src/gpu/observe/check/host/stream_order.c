@@ -65,6 +65,8 @@ static void begin_work(void *self, const Work *work) {
               .graph = work->graph,
               .launched_at = work->lineage ? work->lineage->where : (SourceLoc){0},
               .kernel = work->launch ? kernel_info(work->launch->kernel) : NULL,
+              .is_staged = work->kind == WORK_COPY && !work->reads.items->region,
+              .call_number = checks->call_count,
               .host_waits = checks->wait_count};
   // A callback is host code that runs after its stream's work, and may pass that on to any thread.
   if (work->kind == WORK_CALLBACK ? !work->failed : may_signal_host(checks, work))
@@ -124,6 +126,11 @@ static void end_work(void *self, const Work *work) {
       protection_retire(&checks->protection, &checks->order);
   }
   pending_unlock(&checks->pending);
+}
+
+static void begin_call(void *self, Call call) {
+  (void)call;
+  ((HostChecks *)self)->call_count++;
 }
 
 static void stream_created(void *self, StreamId stream, bool non_blocking, Call call) {
@@ -196,7 +203,8 @@ static void process_exits(void *self, int status, uint64_t unprinted_bytes) {
   pending_unlock(&checks->pending);
 }
 
-const WorkObserver stream_order_check = {.begin_work = begin_work,
+const WorkObserver stream_order_check = {.begin_call = begin_call,
+                                         .begin_work = begin_work,
                                          .can_replay = can_replay,
                                          .steps_aside = steps_aside,
                                          .end_work = end_work,

@@ -86,9 +86,12 @@ static void report(const Touch *earlier, const Touch *later, ByteRange common) {
       &arena, "both touch %s of %s", range_phrase(&arena, common, site ? site->element_bytes : 0),
       region_phrase(&arena, later->region));
   const Issue *first = &earlier->issue;
-  if (first->kind == WORK_COPY && !first->graph.serial && !strstr(first->call.name, "Async"))
+  if (first->kind == WORK_COPY && !first->graph.serial && !strstr(first->call.name, "Async")) {
     finding.notes[finding.note_count++] =
         "a copy to the device may return before its data has arrived";
+    // The end of an upload takes a card about as long as a call does.
+    finding.only_warns = first->is_staged && later->issue.call_number > first->call_number + 1;
+  }
   channel_finding(&finding);
   // The reader ran first here, and so found nothing written yet.
   if (earlier->mode == TOUCH_READ && later->issue.kind != WORK_FREE)

@@ -41,7 +41,9 @@ typedef struct {
   GraphLaunch graph;
   SourceLoc launched_at;    // if a kernel issued it
   const KernelInfo *kernel; // it outlives all work that the host has not waited for
-  uint64_t host_waits;      // how often the host had waited before
+  uint64_t call_number;
+  bool is_staged;      // a copy from pageable memory
+  uint64_t host_waits; // how often the host had waited before
 } Issue;
 
 typedef struct {
