@@ -154,12 +154,10 @@ static void group_loads(const Site *sites, PlannedSite *planned, uint32_t count,
     leader->group_turns = (uint8_t)(UNROLLED_LOADS / loads);
 }
 
-// A spilled register is stored, through to L2, and loaded again. An assembler finds room for the
-// first few, and a short run has few values to make room for.
+// A spilled register is stored, through to L2, and loaded again. A short run has few values to make
+// room for.
 static void add_spills(Cost *cost, uint32_t spilled, float issued, const DeviceSpeed *speed) {
-  enum { FREE_SPILLS = 2 };
-  if (spilled <= FREE_SPILLS) return;
-  float count = fminf((float)(spilled - FREE_SPILLS), issued / 2);
+  float count = fminf((float)spilled, issued / 2);
   cost->issue += 2 * count;
   cost->l1 += 2 * count;
   cost->l2 += count * (float)(l2_write_units(1, 4) + l2_read_units(1, 4));
