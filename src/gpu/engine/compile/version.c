@@ -126,8 +126,8 @@ static bool needs_order(const Launch *launch) {
 
 KernelVersion *version_of(const Launch *launch) {
   if (launch->is_cooperative) return NULL;
-  uint64_t key[] = {(uintptr_t)launch->kernel, launch->block.x, launch->block.y, launch->block.z,
-                    launch->checked | (launch->work_limit != 0) << 1};
+  uint64_t key[] = {(uintptr_t)launch->kernel, launch->block.x, launch->block.y,
+                    launch->block.z,           launch->checked, launch->work_limit != 0};
   KernelVersion **version =
       (KernelVersion **)map_slot(&launch->kernel->store->versions, key, sizeof key);
   if (!*version) *version = create(launch);

@@ -58,6 +58,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   if (!*facts) *facts = race_facts_find(&watch->facts.keys, launch->kernel);
   watch->ownership = ownership_begin(launch, *facts);
   bool needs_history = kernel_info(launch->kernel)->has_fine_ordering &&
+                       !(*facts)->is_librarys_own &&
                        ((*facts)->splits_barrier || ownership_allows_any_race(&watch->ownership));
   watch->history = needs_history ? history_create() : NULL;
   watch->era++;
@@ -170,6 +171,7 @@ static bool wants_order(void *self, uint32_t site) {
 }
 
 static bool wants_access(void *self, uint32_t site, const Region *region) {
+  if (race_watch_facts(watch_of(self))->is_librarys_own) return false;
   if (watch_of(self)->has_precedent && region->kind != REGION_SHARED) return false;
   if (wants_order(self, site)) return true;
   if (watch_of(self)->first_block_races && region->kind == REGION_SHARED) return false;

@@ -16,22 +16,14 @@ static const Site *end_site(const Inspection *inspection, const Race *race, bool
   return site_at(inspection, race->ends[primary_end(inspection, race) == primary].site);
 }
 
-static bool is_in_library(SourceLoc where) {
-  return where.file && (strstr(where.file, "/cccl/thrust/") || strstr(where.file, "/cccl/cub/"));
-}
-
 static bool is_all_in_library(const Inspection *inspection, const Race *race) {
   return is_in_library(end_site(inspection, race, true)->where) &&
          is_in_library(end_site(inspection, race, false)->where);
 }
 
-// CUB's kernels hand data on through plain memory, in ways that rest on how a card behaves. But one
-// that takes each element by itself can race in global memory only on the ranges that it was given.
 static bool is_librarys_own(const Inspection *inspection, const Race *race) {
-  const char *name = inspection->kernel->name;
   return is_all_in_library(inspection, race) &&
-         (race->region.kind == REGION_SHARED ||
-          !(strstr(name, "::detail::transform::") || strstr(name, "::detail::for_each::")));
+         (race->region.kind == REGION_SHARED || !takes_each_element_alone(inspection->kernel));
 }
 
 // Whether two stores race depends on their values, which a race can change, so a pair with a read

@@ -1,7 +1,10 @@
 #include "gpu/observe/check/race/facts.h"
 
+#include <string.h>
+
 #include "gpu/engine/kernel.h"
 #include "gpu/ir/analysis/edges.h"
+#include "gpu/ir/windows.h"
 
 static void find_write_back(const Run *run, const Step *store, SiteFacts *sites) {
   enum { REACH = 32 };
@@ -119,6 +122,26 @@ static void sum_up(RaceFacts *facts, const Step *step) {
       (step->op == OP_ATOMIC && step->detail.access.atomic_op == ATOMIC_MBARRIER);
 }
 
+bool is_in_library(SourceLoc where) {
+  return where.file && (strstr(where.file, "/cccl/thrust/") || strstr(where.file, "/cccl/cub/"));
+}
+
+bool takes_each_element_alone(const KernelInfo *kernel) {
+  return strstr(kernel->name, "::detail::transform::") ||
+         strstr(kernel->name, "::detail::for_each::");
+}
+
+// An access that the optimizer has merged may have lost its line.
+static bool is_librarys_own(const Graph *graph) {
+  FOR_EACH_STEP (step, graph) {
+    uint64_t window = op_is_access(step->op) ? step->detail.access.window : LOCAL_WINDOW;
+    if ((!window || window == SHARED_WINDOW) && step->site.where.line &&
+        !is_in_library(step->site.where))
+      return false;
+  }
+  return is_in_library(graph->info->where) && !takes_each_element_alone(graph->info);
+}
+
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
   const Graph *graph = &kernel->graph;
   RaceFacts *facts = ARENA_NEW(arena, RaceFacts, 1);
@@ -137,5 +160,6 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
   }
   facts->has_signals &= graph->info->has_fine_ordering;
   find_locked_accesses(graph, facts->sites);
+  facts->is_librarys_own = is_librarys_own(graph);
   return facts;
 }

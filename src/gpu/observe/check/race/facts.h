@@ -24,6 +24,7 @@ typedef struct {
   MemoryScope narrowest_scope;
   bool has_signals; // that fences give a meaning to, so that only the interpreter can check it
   bool draws_counts;
+  bool is_librarys_own; // so none of its races would be reported
   // For advice:
   unsigned fences[2]; // by MemoryScope
   bool listens;       // to a flag, or to the result of an atomic, that may be in global memory
@@ -39,5 +40,10 @@ static inline bool site_splits_barrier(const Site *site) {
 static inline bool site_is_signal(const Site *site) {
   return site->access ? site->order != ORDER_WEAK : site_splits_barrier(site);
 }
+
+// CUB's kernels hand data on through plain memory, in ways that rest on how a card behaves. But one
+// that takes each element by itself can race in global memory only on the ranges that it was given.
+bool is_in_library(SourceLoc where);
+bool takes_each_element_alone(const KernelInfo *kernel);
 
 const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel);
