@@ -219,6 +219,8 @@ WARPLAB_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
 
 // How warplab's own headers speak to the runtime.
 WARPLAB_API void __cudaWarplabUseHipNames(void);
+WARPLAB_API void __cudaWarplabNameArchitecture(char *name, size_t bytes);
+WARPLAB_API void __cudaWarplabRequireDevice(const char *name);
 WARPLAB_API void __cudaWarplabUsePerThreadStreams(void);
 WARPLAB_API void __cudaWarplabRegisterManaged(char *begin, char *end);
 

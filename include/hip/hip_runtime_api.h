@@ -22,7 +22,11 @@
 #include "warplab_names.h"
 
 #if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
+#ifdef __WARPLAB_AMD
+#define __HIP_PLATFORM_AMD__ 1
+#else
 #define __HIP_PLATFORM_NVIDIA__ 1
+#endif
 #endif
 
 #ifdef WARPLAB_API
@@ -185,7 +189,7 @@ struct hipDeviceArch_t {
 // HIP keeps properties that CUDA 13 dropped, and has a few of its own.
 #undef hipDeviceProp_t
 struct hipDeviceProp_t : cudaDeviceProp {
-  char gcnArchName[256]; // as "sm_90"
+  char gcnArchName[256]; // as "gfx942:sramecc+:xnack-" or "sm_90"
   int gcnArch, asicRevision, isLargeBar;
   int clockRate, clockInstructionRate, memoryClockRate;
   int computeMode, kernelExecTimeoutEnabled, deviceOverlap, cooperativeMultiDeviceLaunch;
@@ -197,7 +201,11 @@ struct hipDeviceProp_t : cudaDeviceProp {
 WARPLAB_HIP_WRAPPER hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int device) {
   hipError_t error = cudaGetDeviceProperties(prop, device);
   if (error) return error;
+#ifdef WARPLAB_API
+  __cudaWarplabNameArchitecture(prop->gcnArchName, sizeof prop->gcnArchName);
+#else
   snprintf(prop->gcnArchName, sizeof prop->gcnArchName, "sm_%d%d", prop->major, prop->minor);
+#endif
   prop->gcnArch = prop->asicRevision = prop->isLargeBar = prop->cooperativeMultiDeviceLaunch = 0;
   cudaDeviceGetAttribute(&prop->clockRate, cudaDevAttrClockRate, device);
   cudaDeviceGetAttribute(&prop->memoryClockRate, cudaDevAttrMemoryClockRate, device);

@@ -1,5 +1,5 @@
 // Registers a file's device code before any of the program's own constructors can use it, and tells
-// the runtime where its __managed__ variables lie.
+// the runtime which device it is for, and where its __managed__ variables lie.
 #pragma once
 #include "../cuda_runtime_api.h"
 
@@ -23,7 +23,15 @@ __asm__(".weakref __warplab_clangs_constructor, __cuda_module_ctor\n"
         ".popsection");
 extern "C" __attribute__((visibility("hidden"))) void (*__warplab_register_file)(void *);
 
+#ifdef __WARPLAB_BUILT_FOR
+extern "C" __attribute__((weak, visibility("default"))) const char __warplab_built_for[] =
+    __WARPLAB_BUILT_FOR;
+#endif
+
 __attribute__((constructor(102))) static void __warplab_register_early() {
+#ifdef __WARPLAB_BUILT_FOR
+  if (__warplab_register_file) __cudaWarplabRequireDevice(__WARPLAB_BUILT_FOR);
+#endif
   __cudaWarplabRegisterManaged(__start_warplab_managed, __stop_warplab_managed);
   if (__warplab_register_file) __warplab_register_file(0);
 }

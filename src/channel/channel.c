@@ -308,7 +308,7 @@ void channel_send(const Record *record) {
 }
 
 void channel_estimates_shown(const Device *device) {
-  channel_send(&(Record){RECORD_ESTIMATES_SHOWN, .estimated_device = device});
+  channel_send(&(Record){RECORD_ESTIMATES_SHOWN, .device = device});
   if (settings_current()->channel) return;
   Text note = {0};
   estimates_render_note(&note, device);

@@ -289,7 +289,8 @@ static void code_fields(Codec *codec, void *value) {
     break;
   case RECORD_LAUNCH: code_launch(codec, &record->launch); break;
   case RECORD_WORK: code_work(codec, &record->work); break;
-  case RECORD_ESTIMATES_SHOWN: code_device(codec, &record->estimated_device); break;
+  case RECORD_DEVICE:
+  case RECORD_ESTIMATES_SHOWN: code_device(codec, &record->device); break;
   case RECORD_BUILD_REFUSAL:
     codec_text(codec, "message", &record->refusal.message);
     codec_flag(codec, "is_shown", &record->refusal.is_shown);
@@ -314,6 +315,7 @@ void code_record(Codec *codec, void *value) {
                                       [RECORD_LAUNCH] = "launches",
                                       [RECORD_WORK] = "timeline",
                                       [RECORD_ESTIMATES_SHOWN] = "estimates-shown",
+                                      [RECORD_DEVICE] = "device",
                                       [RECORD_BUILD_REFUSAL] = "build-refusal",
                                       [RECORD_TRACED_CALL] = "trace",
                                       [RECORD_SPREAD] = "spread"};

@@ -167,6 +167,7 @@ typedef enum {
   RECORD_LAUNCH,
   RECORD_WORK,
   RECORD_ESTIMATES_SHOWN, // the program read a modelled time
+  RECORD_DEVICE,          // the program runs on the device that it was built for
   RECORD_BUILD_REFUSAL,
   RECORD_TRACED_CALL,
 } RecordType;
@@ -182,7 +183,7 @@ typedef struct {
     ProcessProfile process;
     LaunchRecord launch;
     WorkRecord work;
-    const Device *estimated_device;
+    const Device *device;
     BuildRefusal refusal;
     TracedCall call;
     SpreadFault spread;

@@ -13,7 +13,6 @@
 
 #include "base/alloc.h"
 #include "device/cards.h"
-#include "device/device.h"
 
 // SETTING(field, variable)
 #define NUMBERS(SETTING)                                                                           \
@@ -43,10 +42,7 @@ static uint64_t fresh_seed(void) {
 }
 
 Settings settings_default(void) {
-  return (Settings){.check = true,
-                    .progress = isatty(STDERR_FILENO),
-                    .device = device_default()->name,
-                    .seed = fresh_seed()};
+  return (Settings){.check = true, .progress = isatty(STDERR_FILENO), .seed = fresh_seed()};
 }
 
 const char **settings_environment(Arena *arena, const Settings *settings) {
@@ -94,7 +90,7 @@ static Settings current;
 // The strings are copied because the program may change its environment later.
 static void read_current(void) {
   current = settings_read();
-  current.device = alloc_string(current.device);
+  if (current.device) current.device = alloc_string(current.device);
   if (current.channel) current.channel = alloc_string(current.channel);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
   bool steady_clock;   // host code takes no time, so that the clocks read the same in every run
   bool progress;       // standard error is a terminal on which a long launch may show progress
   bool echo;           // print each finding as it occurs, as well as recording it
-  const char *device;  // "h100"
+  const char *device;  // "h100", or NULL for the one that the program was built for
   const char *channel; // an absolute path to an existing folder, or NULL: see channel.h
   unsigned threads;    // 0 for one per core
   unsigned gpus;       // --gpus, or 0: see settings_card_count
@@ -34,7 +34,7 @@ typedef struct {
   uint64_t work_limit; // warp instructions for each process, or 0: see gpu/context/launch.c
 } Settings;
 
-// What an executable that runs by itself gets: checks on, the default device and a fresh seed.
+// What an executable that runs by itself gets: checks on, no choice of a device, and a fresh seed.
 Settings settings_default(void);
 
 // The "NAME=value" entries, ending in NULL, to add to a program's environment. They name every

@@ -9,6 +9,7 @@
 #define GIB (1024ULL * 1024 * 1024)
 
 #define CAPABILITY(high, low) .major = (high), .minor = (low), .sm = &sm_table[SM_##high##low]
+#define GFX(label, high, low) .major = (high), .minor = (low), .sm = &sm_table[SM_gfx##label]
 
 // The constants were set from an H100's timings, in tests/oracle/timing. All devices borrow them.
 #define SPEED(l2_rate, bus_rate, l2_wait, dram_wait, block, atomic)                                \
@@ -29,8 +30,10 @@ const Device device_table[] = {
 const size_t device_count = COUNT_OF(device_table);
 
 const Device *device_find(const char *name) {
-  for (size_t i = 0; i < device_count; i++)
-    if (strcasecmp(name, device_table[i].name) == 0) return &device_table[i];
+  for (const Device *device = device_table; device < device_table + device_count; device++)
+    if (!strcasecmp(name, device->name) ||
+        (device->sm->is_amd && !strcasecmp(name, device->sm->name)))
+      return device;
   return NULL;
 }
 

@@ -5,10 +5,8 @@
 // Limits that all of them share.
 enum {
   DEVICE_MAX_BLOCK_XY = 1024,
-  DEVICE_MAX_BLOCK_Z = 64,
   DEVICE_MAX_GRID_X = INT32_MAX,
-  DEVICE_MAX_GRID_YZ = 65535,
-  DEVICE_CONSTANT_BYTES = 65536,
+  DEVICE_CONSTANT_BYTES = 65536,  // on NVIDIA's; AMD's keep constants in global memory
   DEVICE_PARAMETER_BYTES = 32764, // of one kernel
   STACK_GRANULE = 16,
 };
@@ -39,7 +37,7 @@ typedef struct {
 typedef struct {
   const char *name;    // for --device, as "h100"
   const char *product; // cudaDeviceProp.name
-  int major, minor;    // compute capability
+  int major, minor;    // compute capability, or what HIP gives for it
   const SmLimits *sm;
   uint32_t multiprocessors;
   uint32_t clock_khz, memory_clock_khz, memory_bus_bits;
@@ -56,13 +54,22 @@ typedef struct {
 extern const Device device_table[];
 extern const size_t device_count;
 
-static inline const Device *device_default(void) { return &device_table[0]; }
-// As in nvcc's sm_90.
-static inline int device_capability(const Device *device) {
-  return 10 * device->major + device->minor;
-}
-// By name, in any case. NULL if there is none.
+// By name in any case, or one of AMD's by its architecture. NULL if there is none.
 const Device *device_find(const char *name);
+// For CUDA programs, and for HIP programs, where nothing chooses one.
+static inline const Device *device_default(void) { return &device_table[0]; }
+static inline const Device *device_default_for_hip(void) { return device_find("mi300x"); }
+// As in nvcc's sm_90. Code for AMD's devices is PTX too, with the instructions of sm_80.
+static inline int device_capability(const Device *device) {
+  return device->sm->is_amd ? 80 : 10 * device->major + device->minor;
+}
+static inline uint32_t device_constant_bytes(const Device *device) {
+  return device->sm->is_amd ? INT32_MAX : DEVICE_CONSTANT_BYTES;
+}
+// What follows the architecture's name in HIP's gcnArchName.
+static inline const char *device_target_features(const Device *device) {
+  return device->sm->is_amd && device->has_ecc ? ":sramecc+:xnack-" : "";
+}
 
 double device_peak_bytes_per_second(const Device *device);
 // A fused multiply-add counts as two operations.

@@ -17,7 +17,7 @@ static uint32_t allowed_by_registers(const SmLimits *sm, BlockNeeds needs, Occup
   uint32_t warps = OCCUPANCY_UNLIMITED;
   if (needs.registers)
     warps = (uint32_t)(sm->registers / sm->partitions / steps->registers_per_warp);
-  if (sm->is_amd && needs.scalar_registers > AMD_FREE_SCALAR_REGISTERS)
+  if (sm->is_amd && sm->warp_size == 64 && needs.scalar_registers > AMD_FREE_SCALAR_REGISTERS)
     warps = smaller(warps, max_warps(sm) / sm->partitions - 1);
   steps->warps_per_partition = warps;
   return warps == OCCUPANCY_UNLIMITED ? warps : warps * sm->partitions / steps->warps_per_block;
@@ -27,6 +27,7 @@ static uint32_t allowed_by_shared(const SmLimits *sm, BlockNeeds needs, Occupanc
   uint64_t bytes = (uint64_t)needs.shared_bytes + sm->reserved_shared_bytes;
   steps->shared_bytes_per_block = align_up(bytes, sm->shared_granule);
   if (!bytes) return OCCUPANCY_UNLIMITED;
+  if (needs.shared_bytes > sm_max_block_shared_bytes(sm)) return 0;
   return (uint32_t)(sm->shared_bytes / steps->shared_bytes_per_block);
 }
 

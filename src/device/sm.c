@@ -15,25 +15,27 @@
    .register_granule = 8,                                                                          \
    .shared_bytes = (shared_kib)*1024,                                                              \
    .shared_granule = (granule),                                                                    \
+   .block_shared_bytes = DEFAULT_BLOCK_SHARED_BYTES,                                               \
    .reserved_shared_bytes = (reserved),                                                            \
    .max_block_threads = 1024,                                                                      \
    .max_thread_registers = NVIDIA_THREAD_REGISTERS},
 
-// Each of four SIMDs holds 8 waves, and 512 vector registers for each of its 64 lanes.
-#define AMD(label, shared_kib, granule)                                                            \
+// Each has four SIMDs.
+#define AMD(label, lanes, waves, vector_registers, vector_granule, shared_kib, granule, block_kib) \
   {.name = #label,                                                                                 \
    .is_amd = true,                                                                                 \
-   .warp_size = 64,                                                                                \
-   .max_threads = 4 * 8 * 64,                                                                      \
-   .max_blocks = 16,                                                                               \
-   .max_one_warp_blocks = 32,                                                                      \
-   .registers = 4 * 512 * 64,                                                                      \
+   .warp_size = (lanes),                                                                           \
+   .max_threads = 4 * (waves) * (lanes),                                                           \
+   .max_blocks = 2 * (waves),                                                                      \
+   .max_one_warp_blocks = 4 * (waves),                                                             \
+   .registers = 4 * (vector_registers) * (lanes),                                                  \
    .partitions = 4,                                                                                \
-   .register_granule = 8,                                                                          \
+   .register_granule = (vector_granule),                                                           \
    .shared_bytes = (shared_kib)*1024,                                                              \
    .shared_granule = (granule),                                                                    \
+   .block_shared_bytes = (block_kib)*1024,                                                         \
    .max_block_threads = 1024,                                                                      \
-   .max_thread_registers = 512},
+   .max_thread_registers = 8 * (lanes)},
 
 const SmLimits sm_table[SM_ARCHITECTURE_COUNT] = {
 #include "device/architectures.def"

@@ -15,6 +15,7 @@ typedef struct {
   uint32_t register_granule;    // a thread's registers are rounded up to a multiple of this
   uint32_t shared_bytes;
   uint32_t shared_granule;        // a block's shared bytes are rounded up to a multiple of this
+  uint32_t block_shared_bytes;    // what a block may have without opting in to more
   uint32_t reserved_shared_bytes; // what the driver takes beside each block's own
   uint32_t max_block_threads, max_thread_registers;
 } SmLimits;
@@ -24,7 +25,14 @@ enum { DEFAULT_BLOCK_SHARED_BYTES = 48 * 1024 };
 enum { NVIDIA_THREAD_REGISTERS = 255 };
 
 static inline uint32_t sm_max_block_shared_bytes(const SmLimits *sm) {
-  return sm->shared_bytes - sm->reserved_shared_bytes;
+  return sm->is_amd ? sm->block_shared_bytes : sm->shared_bytes - sm->reserved_shared_bytes;
+}
+
+// The limits in which the vendors differ.
+static inline uint32_t sm_max_block_z(const SmLimits *sm) { return sm->is_amd ? 1024 : 64; }
+static inline uint32_t sm_max_grid_yz(const SmLimits *sm) { return sm->is_amd ? 65536 : 65535; }
+static inline uint32_t sm_block_registers(const SmLimits *sm) {
+  return sm->is_amd ? 65536 : sm->registers;
 }
 
 enum {

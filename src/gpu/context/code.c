@@ -108,8 +108,8 @@ bool function_load(KernelFunction *function, Failure *failure) {
     return false;
   }
   uint32_t static_bytes = kernel_info(function->kernel)->static_shared_bytes;
-  function->max_dynamic_shared_bytes =
-      static_bytes < DEFAULT_BLOCK_SHARED_BYTES ? DEFAULT_BLOCK_SHARED_BYTES - static_bytes : 0;
+  uint32_t room = function->file->context->device->sm->block_shared_bytes;
+  function->max_dynamic_shared_bytes = static_bytes < room ? room - static_bytes : 0;
   function->carveout = -1;
   return true;
 }
@@ -120,8 +120,9 @@ uint32_t function_registers(const KernelFunction *function) {
 
 uint32_t function_max_threads(const KernelFunction *function) {
   uint32_t bound = kernel_info(function->kernel)->max_threads;
-  uint32_t limit =
-      occupancy_most_threads(function->file->context->device->sm, function_registers(function));
+  const SmLimits *sm = function->file->context->device->sm;
+  // AMD's compiler makes every kernel fit the largest block.
+  uint32_t limit = occupancy_most_threads(sm, sm->is_amd ? 0 : function_registers(function));
   return bound && bound < limit ? bound : limit;
 }
 

@@ -25,7 +25,8 @@ static bool check_block(const Launch *launch, const KernelFunction *function, Fa
   if (!block.x || !block.y || !block.z)
     return failure_set(failure, FAILURE_BAD_SHAPE, "every side of a block must be at least 1",
                        "0 threads in a block; at least 1");
-  if (!check_side("blockDim.z", block.z, DEVICE_MAX_BLOCK_Z, MORE_BLOCKS_HELP, failure))
+  if (!check_side("blockDim.z", block.z, sm_max_block_z(sm_of(function)), MORE_BLOCKS_HELP,
+                  failure))
     return false;
   uint64_t face = (uint64_t)block.x * block.y, blocks = dim3_volume(launch->grid);
   uint64_t threads = face > UINT32_MAX ? face : face * block.z;
@@ -43,25 +44,31 @@ static bool check_block(const Launch *launch, const KernelFunction *function, Fa
                      threads, bound);
 }
 
-static bool check_grid(Dim3 grid, Failure *failure) {
+static bool check_grid(const Launch *launch, const SmLimits *sm, Failure *failure) {
+  Dim3 grid = launch->grid;
   if (!grid.x || !grid.y || !grid.z)
     return failure_set(failure, FAILURE_BAD_SHAPE, ROUND_UP_HELP,
                        "0 blocks in the grid; at least 1");
   const char *help = "put the long side of the grid in x, or let each thread take several elements";
-  return check_side("gridDim.x", grid.x, DEVICE_MAX_GRID_X, help, failure) &&
-         check_side("gridDim.y", grid.y, DEVICE_MAX_GRID_YZ, help, failure) &&
-         check_side("gridDim.z", grid.z, DEVICE_MAX_GRID_YZ, help, failure);
+  // AMD's cards count a grid's threads along each side, in 32 bits.
+  uint32_t most_x =
+      sm->is_amd && launch->block.x > 1 ? UINT32_MAX / launch->block.x : DEVICE_MAX_GRID_X;
+  return check_side("gridDim.x", grid.x, most_x, help, failure) &&
+         check_side("gridDim.y", grid.y, sm_max_grid_yz(sm), help, failure) &&
+         check_side("gridDim.z", grid.z, sm_max_grid_yz(sm), help, failure);
 }
 
 static bool check_shared(const KernelFunction *function, size_t bytes, Failure *failure) {
   uint32_t static_bytes = kernel_info(function->kernel)->static_shared_bytes;
-  if (static_bytes > DEFAULT_BLOCK_SHARED_BYTES)
-    return failure_set(failure, FAILURE_INVALID_VALUE,
-                       "use smaller tiles, or `extern __shared__` and cudaFuncSetAttribute",
-                       "%u bytes of __shared__ variables; at most %d", static_bytes,
-                       DEFAULT_BLOCK_SHARED_BYTES);
+  const SmLimits *sm = sm_of(function);
+  if (static_bytes > sm->block_shared_bytes)
+    return failure_set(
+        failure, FAILURE_INVALID_VALUE,
+        sm->is_amd ? "use smaller tiles"
+                   : "use smaller tiles, or `extern __shared__` and cudaFuncSetAttribute",
+        "%u bytes of __shared__ variables; at most %u", static_bytes, sm->block_shared_bytes);
   if (bytes <= function->max_dynamic_shared_bytes) return true;
-  const char *help = bytes <= sm_max_block_shared_bytes(sm_of(function)) - static_bytes
+  const char *help = bytes <= sm_max_block_shared_bytes(sm) - static_bytes
                          ? "allow more first, with cudaFuncSetAttribute and "
                            "cudaFuncAttributeMaxDynamicSharedMemorySize"
                          : "the size is for one block, not for the whole grid";
@@ -103,8 +110,10 @@ static bool check_resident(Launch *launch, const KernelFunction *function, Failu
 
 bool launch_fit(Launch *launch, const KernelFunction *function, size_t shared_bytes,
                 Failure *failure) {
-  bool fits = check_block(launch, function, failure) && check_grid(launch->grid, failure) &&
-              check_shared(function, shared_bytes, failure) && check_registers(launch, failure) &&
+  bool fits = check_block(launch, function, failure) &&
+              check_grid(launch, sm_of(function), failure) &&
+              check_shared(function, shared_bytes, failure) &&
+              (sm_of(function)->is_amd || check_registers(launch, failure)) &&
               check_resident(launch, function, failure);
   if (fits)
     enlarge_stack(launch, &function->file->context->limits);

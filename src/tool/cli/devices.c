@@ -131,7 +131,7 @@ static int run_devices(Arena *arena, const CommandLine *line) {
   const Device *device = options_device(line);
   if (!device) return STATUS_USAGE;
   if (options_gpu(line) == GPU_VIRTUAL) {
-    Card card = card_of_device(arena, device);
+    Card card = card_of_device(device);
     return describe(arena, line, &card, 1, device);
   }
   if (option_given(line, &option_device))

@@ -205,7 +205,7 @@ static const char *reason_to_skip(const BenchTurn *turn, const Needs *needs) {
   if (build->gpu == GPU_VIRTUAL && needs->card_purpose)
     return arena_format(turn->arena, "it needs a card and --gpu real %s", needs->card_purpose);
   if (build->gpu == GPU_VIRTUAL) {
-    Card card = card_of_device(turn->arena, build->device ? build->device : device_default());
+    Card card = card_of_device(build->device ? build->device : device_default());
     return needs_unmet(turn->arena, needs, &card);
   }
   Card *cards = NULL;

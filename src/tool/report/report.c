@@ -95,8 +95,9 @@ static void add_record(Record *record, void *merger) {
     LIST_PUSH(arena, &report->timeline, record->work);
     break;
   case RECORD_ESTIMATES_SHOWN:
-    if (!report->estimated_device) report->estimated_device = record->estimated_device;
+    if (!report->estimated_device) report->estimated_device = record->device;
     break;
+  case RECORD_DEVICE: report->built_for = record->device; break;
   case RECORD_BUILD_REFUSAL: LIST_PUSH(arena, &report->build_refusals, record->refusal); break;
   case RECORD_TRACED_CALL: LIST_PUSH(arena, &report->trace, record->call); break;
   case RECORD_SPREAD: report->spread = record->spread; break;

@@ -72,6 +72,7 @@ typedef struct {
   LIST(LibraryCalls) libraries;
   ProcessProfile profile; // of all processes together; it has no device unless one was profiled
   LIST(WorkRecord) timeline;
+  const Device *built_for;        // if the program chose its device so
   const Device *estimated_device; // if the program read a modelled time
   LIST(BuildRefusal) build_refusals;
   LIST(TracedCall) trace;

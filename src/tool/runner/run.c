@@ -37,7 +37,10 @@ static int status_of(const ProgramRun *run) {
 
 static void add_facts(const RunRequest *request, ProgramRun *run) {
   bool is_real = request->gpu == GPU_REAL;
-  const char *device = is_real ? request->card : request->settings.device;
+  const char *device =
+      run->report.built_for ? run->report.built_for->name : request->settings.device;
+  if (!device) device = device_default()->name;
+  if (is_real) device = request->card;
   run->report.run =
       (RunFacts){.gpu = gpu_name(request->gpu),
                  .device = device ? arena_format(&run->report.arena, "%s", device) : NULL,

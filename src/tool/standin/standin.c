@@ -15,11 +15,11 @@
 #include "tool/standin/launcher.h"
 #include "tool/standin/makefile.h"
 #include "tool/standin/toolkit.h"
-#include "tool/toolchain/card.h"
 #include "tool/toolchain/refusal.h"
 
 const Device *standin_device(void) {
-  const Device *device = device_find(settings_current()->device);
+  const char *name = settings_current()->device;
+  const Device *device = name ? device_find(name) : NULL;
   return device ? device : device_default();
 }
 
@@ -56,10 +56,10 @@ static int refuse_real_nvcc(Arena *arena) {
 }
 
 // Scripts read the architecture from standard output, so the remark goes elsewhere.
-static int print_architecture(Arena *arena) {
+static int print_architecture(void) {
   const Device *device = standin_device();
   fprintf(stderr, "warplab: this is the virtual %s, not a card\n", device->name);
-  puts(card_of_device(arena, device).architecture);
+  puts(device->sm->name);
   return STATUS_OK;
 }
 
@@ -166,7 +166,7 @@ int standin_run(Arena *arena, const char *name, const char *const *arguments) {
   if (pattern_matches("nvcc hipcc amdclang++ " STANDIN_HIPCC_ON_CARD, name))
     return standin_gpu_compiler(arena, name, arguments);
   if (pattern_matches("offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator", name))
-    return print_architecture(arena);
+    return print_architecture();
   if (!strcmp(name, "nvidia-smi")) return standin_nvidia_smi(arena, arguments);
   if (!strcmp(name, "hipconfig")) return hipconfig(arena, arguments);
   if (!strcmp(name, "hipify-perl")) return hipify(arena, arguments);

@@ -58,10 +58,6 @@ static bool load_nvidia_driver(NvidiaDriver *driver) {
          (driver->attribute = dlsym(library, "cuDeviceGetAttribute"));
 }
 
-static const char *nvidia_architecture(Arena *arena, const Card *card) {
-  return arena_format(arena, "sm_%u%u", (unsigned)card->major, (unsigned)card->minor);
-}
-
 static Card read_nvidia_card(Arena *arena, const NvidiaDriver *driver, int device) {
   Card card = {0};
   char name[256] = "";
@@ -75,7 +71,7 @@ static Card read_nvidia_card(Arena *arena, const NvidiaDriver *driver, int devic
   }
   card.name = arena_format(arena, "%s", name);
   card.memory_bytes = memory_bytes;
-  card.architecture = nvidia_architecture(arena, &card);
+  card.architecture = arena_format(arena, "sm_%u%u", (unsigned)card.major, (unsigned)card.minor);
   return card;
 }
 
@@ -167,31 +163,31 @@ size_t card_find_all(Arena *arena, Card **cards, Diag *diag) {
   return count;
 }
 
-Card card_of_device(Arena *arena, const Device *device) {
+Card card_of_device(const Device *device) {
   const SmLimits *sm = device->sm;
-  Card card = {.name = device->product,
-               .major = (uint64_t)device->major,
-               .minor = (uint64_t)device->minor,
-               .multiprocessors = device->multiprocessors,
-               .warp_size = sm->warp_size,
-               .clock_khz = device->clock_khz,
-               .memory_clock_khz = device->memory_clock_khz,
-               .memory_bus_bits = device->memory_bus_bits,
-               .memory_bytes = device->memory_bytes,
-               .l2_bytes = device->l2_bytes,
-               .constant_bytes = DEVICE_CONSTANT_BYTES,
-               .shared_bytes_per_block = DEFAULT_BLOCK_SHARED_BYTES,
-               .shared_bytes_per_block_opt_in = sm_max_block_shared_bytes(sm),
-               .shared_bytes_per_multiprocessor = sm->shared_bytes,
-               .registers_per_block = sm->registers,
-               .threads_per_block = sm->max_block_threads,
-               .threads_per_multiprocessor = sm->max_threads,
-               .blocks_per_multiprocessor = sm->max_blocks,
-               .copy_engines = device->copy_engines,
-               .block_size = {DEVICE_MAX_BLOCK_XY, DEVICE_MAX_BLOCK_XY, DEVICE_MAX_BLOCK_Z},
-               .grid_size = {DEVICE_MAX_GRID_X, DEVICE_MAX_GRID_YZ, DEVICE_MAX_GRID_YZ}};
-  card.architecture = nvidia_architecture(arena, &card);
-  return card;
+  return (Card){.name = device->product,
+                .architecture = sm->name,
+                .is_amd = sm->is_amd,
+                .major = (uint64_t)device->major,
+                .minor = (uint64_t)device->minor,
+                .multiprocessors = device->multiprocessors,
+                .warp_size = sm->warp_size,
+                .clock_khz = device->clock_khz,
+                .memory_clock_khz = device->memory_clock_khz,
+                .memory_bus_bits = device->memory_bus_bits,
+                .memory_bytes = device->memory_bytes,
+                .l2_bytes = device->l2_bytes,
+                .constant_bytes = device_constant_bytes(device),
+                .shared_bytes_per_block = sm->block_shared_bytes,
+                .shared_bytes_per_block_opt_in = sm_max_block_shared_bytes(sm),
+                .shared_bytes_per_multiprocessor = sm->shared_bytes,
+                .registers_per_block = sm_block_registers(sm),
+                .threads_per_block = sm->max_block_threads,
+                .threads_per_multiprocessor = sm->max_threads,
+                .blocks_per_multiprocessor = sm->max_blocks,
+                .copy_engines = device->copy_engines,
+                .block_size = {DEVICE_MAX_BLOCK_XY, DEVICE_MAX_BLOCK_XY, sm_max_block_z(sm)},
+                .grid_size = {DEVICE_MAX_GRID_X, sm_max_grid_yz(sm), sm_max_grid_yz(sm)}};
 }
 
 const char *card_target(const Card *card) {

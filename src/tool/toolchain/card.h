@@ -20,7 +20,7 @@ typedef struct {
 
 // NVIDIA's cards, or else AMD's, in their driver's order. With none, `diag` says why.
 size_t card_find_all(Arena *arena, Card **cards, Diag *diag);
-Card card_of_device(Arena *arena, const Device *device);
+Card card_of_device(const Device *device);
 // What to build for: WARPLAB_GPU_ARCH if it is set, else the card's architecture.
 const char *card_target(const Card *card);
 

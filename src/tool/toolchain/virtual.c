@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "tool/toolchain/amd.h"
 #include "tool/toolchain/clang.h"
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/embed.h"
@@ -83,6 +84,8 @@ static Strings pass_command(BuildStep *step, Pass pass, bool is_prelude) {
               "-target-sdk-version=11.0", "-Wuninitialized", "-U__CUDA_ARCH_LIST__",
               arena_format(arena, "-D__CUDA_ARCH_LIST__=%d", architecture));
   STRINGS_ADD(arena, &command, "-Xclang", "-fcuda-allow-variadic-functions");
+  const Device *device = step->plan->request->device;
+  if (device->sm->is_amd) amd_add_macros(step, pass == PASS_DEVICE, &command);
   if (!is_prelude) nvcc_rules_add_flags(step, &command);
   // C++20 turns modules on, under which the precompiled header's host and device overloads of a
   // function are taken for conflicting definitions.
@@ -93,6 +96,7 @@ static Strings pass_command(BuildStep *step, Pass pass, bool is_prelude) {
                 arena_format(arena, "-D__CUDA_ARCH__=%d", architecture));
   } else {
     strings_add(arena, &command, "--cuda-host-only");
+    strings_add(arena, &command, arena_format(arena, "-D__WARPLAB_BUILT_FOR=\"%s\"", device->name));
     add_host_flags(step, &command);
     strings_add_all(arena, &command, step->plan->request->host_flags);
   }

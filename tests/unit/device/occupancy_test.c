@@ -75,9 +75,11 @@ static void peaks_agree_with_the_data_sheets(void **state) {
   static const struct {
     const char *name;
     double gigabytes, teraflops;
-  } sheets[] = {{"h100", 3350, 67}, {"A100", 1555, 19.5},     {"v100", 900, 15.7},
-                {"t4", 320, 8.1},   {"rtx2080ti", 616, 13.4}, {"rtx4090", 1008, 82.6},
-                {"h200", 4800, 67}, {"b200", 7700, 75},       {"rtx5090", 1792, 104.8}};
+  } sheets[] = {{"mi250x", 1638, 23.9},   {"gfx942", 5300, 163.4}, {"mi350x", 8000, 144.2},
+                {"rx7900xtx", 960, 61.4}, {"h100", 3350, 67},      {"A100", 1555, 19.5},
+                {"v100", 900, 15.7},      {"t4", 320, 8.1},        {"rtx2080ti", 616, 13.4},
+                {"rtx4090", 1008, 82.6},  {"h200", 4800, 67},      {"b200", 7700, 75},
+                {"rtx5090", 1792, 104.8}};
   for (size_t i = 0; i < COUNT_OF(sheets); i++) {
     const Device *device = device_find(sheets[i].name);
     assert_float_equal(device_peak_bytes_per_second(device) / 1e9 / sheets[i].gigabytes, 1, 0.01);

@@ -85,7 +85,7 @@ TEST(settings_survive_the_environment) {
   setenv("WARPLAB_THREADS", "-1", 1);
   read = settings_read();
   assert_true(read.check && !read.channel && read.threads == 0);
-  assert_string_equal(read.device, "h100");
+  assert_null(read.device);
   assert_true(read.seed != settings_read().seed || read.seed != settings_read().seed);
 }
 

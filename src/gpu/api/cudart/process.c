@@ -1,10 +1,10 @@
 // The life of the runtime in a process: its start, forks, and its end.
 #include <dlfcn.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "channel/channel.h"
 #include "channel/dialect/dialect.h"
+#include "gpu/api/cudart/device_choice.h"
 #include "gpu/api/cudart/runtime.h"
 #include "gpu/api/cudart/several_gpus.h"
 #include "gpu/api/cudart/signals.h"
@@ -34,19 +34,10 @@ static void free_lock_in_child(void) {
   if (!memory_next(runtime.platform->memory, 0)) runtime.owner = 0;
 }
 
-// The command checks the name, but a program that runs by itself may be given any.
-static const Device *chosen_device(const char *name) {
-  const Device *device = device_find(name);
-  if (device) return device;
-  fprintf(stderr, "warplab: WARPLAB_DEVICE names no device, so this runs on the %s\n",
-          device_default()->name);
-  return device_default();
-}
-
 __attribute__((constructor)) static void start(void) {
   const Settings *settings = settings_current();
   runtime.owner = getpid();
-  runtime.platform = platform_create(settings, chosen_device(settings->device));
+  runtime.platform = platform_create(settings, device_choice_make(settings->device));
   // A library that is being opened is not yet among the program's own symbols.
   runtime.is_guest = !dlsym(dlopen(NULL, RTLD_LAZY), "__cudaWarplabUseHipNames");
   cards_install();

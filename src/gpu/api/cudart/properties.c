@@ -17,7 +17,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
   CardIdentity identity = cards_identity((unsigned)ordinal);
   *prop = (cudaDeviceProp){
       .totalGlobalMem = device->memory_bytes,
-      .unifiedFunctionPointers = device->major >= 9,
+      .unifiedFunctionPointers = device_capability(device) >= 90,
 #define PROPERTY(attribute, field, value) .field = (__typeof__(prop->field))(value),
 #define ATTRIBUTE(attribute, value)
 #include "gpu/api/cudart/properties.def"
@@ -27,6 +27,11 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int ordinal) {
   memcpy(prop->uuid.bytes, identity.uuid, sizeof identity.uuid);
   snprintf(prop->name, sizeof prop->name, "%s", device->product);
   return cudaSuccess;
+}
+
+void __cudaWarplabNameArchitecture(char *name, size_t bytes) {
+  const Device *device = runtime.platform->device;
+  snprintf(name, bytes, "%s%s", device->sm->name, device_target_features(device));
 }
 
 bool facts_attribute(const Device *device, unsigned ordinal, cudaDeviceAttr attr, int *value) {

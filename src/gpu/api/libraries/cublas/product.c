@@ -55,8 +55,9 @@ static bool may_use_tf32(const BlasCall *call) {
                    call->computeType <= CUBLAS_COMPUTE_32F_FAST_TF32);
   const char *override = getenv("NVIDIA_TF32_OVERRIDE");
   return is_asked && call->computeType != CUBLAS_COMPUTE_32F_PEDANTIC &&
-         runtime.context->device->major >= 8 && !(override && !strcmp(override, "0")) &&
-         call->m >= LEAST_TF32_SIDE && call->n >= LEAST_TF32_SIDE;
+         device_capability(runtime.context->device) >= 80 && !runtime.context->device->sm->is_amd &&
+         !(override && !strcmp(override, "0")) && call->m >= LEAST_TF32_SIDE &&
+         call->n >= LEAST_TF32_SIDE;
 }
 
 cublasStatus_t blas_check_product(BlasCall *call) {
