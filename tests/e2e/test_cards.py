@@ -45,8 +45,9 @@ def test_a_mistake_between_cards_is_explained(warplab, case, kind, words):
 
 
 def test_the_cards_work_at_the_same_time(warplab):
-    report = run(warplab, "overlap", "--profile").report
-    first, second = [work for work in report["timeline"] if work["bytes"] == 64 << 20]
+    result = run(warplab, "overlap", "--profile")
+    assert "of these, on device 1" in result.stderr
+    first, second = [work for work in result.report["timeline"] if work["bytes"] == 64 << 20]
     assert (first.get("card", 0), second["card"], second["stream"]) == (0, 1, 0)
     assert first["start_ms"] < second["start_ms"] < first["end_ms"]
 

@@ -66,6 +66,15 @@ def test_a_compiled_module_has_its_findings_at_the_source(warplab, command):
     assert overrun_in(warplab, "m") == (warplab.folder / "k.cu", 2)
 
 
+def test_a_modules_kernel_launches_another(warplab):
+    child = "__global__ void child(int *out) { out[threadIdx.x] = 7; }\n"
+    parent = "void fill(int *out) { if (!threadIdx.x) child<<<1, 32>>>(out); }"
+    (warplab.folder / "k.cu").write_text(f'{child}extern "C" __global__ {parent}')
+    assert warplab("exec", "--", "nvcc", "-rdc=true", "-cubin", "k.cu").returncode == 0
+    result = warplab.run(LOAD, args=["k.cubin"])
+    assert (result.stdout, result.findings()) == ("7\n", []), result.stderr
+
+
 def test_a_cubin_is_quoted_rightly_after_its_source_changes(warplab):
     source = warplab.folder / 'é "k".cu'
     source.write_text(FILL)

@@ -87,14 +87,16 @@ def test_the_library_needs_none_of_the_hosts_scarce_static_thread_storage(warpla
 
 @pytest.mark.skipif(not PYCUDA.exists(), reason="scripts/test-pycuda builds PyCUDA")
 def test_pycuda_runs_kernels_and_quotes_a_source_that_it_deleted(warplab):
-    def run(threads):
-        return warplab("exec", "--", PYCUDA, FOLDER / "with_pycuda.py", threads)
+    def run(argument):
+        return warplab("exec", "--", PYCUDA, FOLDER / "with_pycuda.py", argument)
 
     result = run(8)
-    assert (result.returncode, result.stdout) == (0, "56.0 560.0\n"), result.stderr
+    assert (result.returncode, result.stdout) == (0, "56.0\n"), result.stderr
     assert "warning" not in result.stderr.lower()
     result = run(9)
     assert (result.returncode, "|   x[threadIdx.x] *= factor;" in result.stderr) == (120, True)
+    result = run("sum")  # PyCUDA's own reduction counts on a warp's running in step
+    assert (result.stdout, "error[race]" in result.stderr) == ("56.0\n", True)
 
 
 def test_the_manuals_example_of_ctypes_runs(warplab):

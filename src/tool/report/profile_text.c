@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "channel/paths.h"
 #include "channel/terminal.h"
+#include "device/cards.h"
 #include "tool/report/profile.h"
 
 enum {
@@ -140,6 +141,22 @@ static void print_leading(const ProfileSheet *sheet) {
   PRINT(sheet, "\n");
 }
 
+// Each card's share of the times above, if the timeline has all the work of several.
+static void print_cards(const ProfileSheet *sheet) {
+  double busy_ms[MOST_CARDS] = {0};
+  unsigned used = 0;
+  VEC_FOR_EACH (work, &sheet->report->timeline) {
+    if (work->card >= MOST_CARDS) return;
+    used |= 1u << work->card;
+    busy_ms[work->card] += work->end_ms - work->start_ms;
+  }
+  if (!(used & (used - 1)) || sheet->report->timeline.count < sheet->report->profile.work_count)
+    return;
+  for (unsigned card = 0; card < MOST_CARDS; card++)
+    if (used >> card & 1)
+      PRINT(sheet, "  of these, on device %-6u %11s\n", card, duration(sheet, busy_ms[card]));
+}
+
 static void print_transfers(const ProfileSheet *sheet) {
   uint64_t launches = sheet->report->launch_count;
   PRINT(sheet, "%s\n  %-26s %11s  %s launch%s\n", styled(sheet, SGR_BOLD, "Time on the card"),
@@ -159,6 +176,7 @@ static void print_transfers(const ProfileSheet *sheet) {
           duration(sheet, each->estimated_ms), bytes_of(sheet, each->bytes),
           whole(sheet, each->count), each->count == 1 ? "" : "s");
   }
+  print_cards(sheet);
   if (pageable_ms > computing_ms && pageable_ms > 0.1)
     PRINT(sheet,
           "  %s: copies take longer than kernels. Keep data on the device between kernels, or pin "

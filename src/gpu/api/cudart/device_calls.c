@@ -4,6 +4,7 @@
 
 #include "gpu/api/cudart/facts.h"
 #include "gpu/api/cudart/graph_conditions.h"
+#include "gpu/api/driver/modules.h"
 #include "gpu/context/launch.h"
 #include "gpu/ir/windows.h"
 
@@ -94,12 +95,18 @@ static cudaError_t issue(const DeviceCaller *caller, uint64_t stream, ChildWork 
   return cudaSuccess;
 }
 
+static KernelFunction *function_at(const DeviceCaller *caller, uint64_t address) {
+  const LoadedModule *module = module_of(caller->family->launch->kernel);
+  if (module) return module_function_at(module, address);
+  return code_function_at(context_of(caller), address);
+}
+
 static cudaError_t find_kernel(const DeviceCaller *caller, uint64_t address,
                                KernelFunction **function) {
   GridNotes *grid = caller->grid;
   Failure failure;
   if (address != grid->known_address)
-    grid->known_function = code_function_at(context_of(caller), grid->known_address = address);
+    grid->known_function = function_at(caller, grid->known_address = address);
   *function = grid->known_function;
   if (*function && !function_load(*function, &failure))
     return fail_unsupported(failure.reason.message, NULL, failure.kernel, failure.reason.where);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "channel/channel.h"
+#include "gpu/observe/profile/clock_readings.h"
 
 static void note_runtime_call(void) {
   runtime.has_runtime_calls = runtime.driver.is_initialized = true;
@@ -17,6 +18,8 @@ Call runtime_enter(Call call) {
     call = runtime.platform->call;
   else if (!runtime.has_runtime_calls && text_starts_with(call.name, "cuda"))
     note_runtime_call();
+  // An interpreter reads its clock for ends of its own, so a reading says nothing about timing.
+  if (runtime.is_guest && !runtime.has_runtime_calls) clock_readings_take();
   return platform_begin_call(runtime.platform, call);
 }
 

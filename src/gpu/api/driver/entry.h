@@ -32,7 +32,8 @@ typedef struct {
   } while (0)
 
 // Programs that were built with NVIDIA's header, and wrappers, know the function as NAME_v2.
-#define ALSO_V2(name) EXPORTED __attribute__((alias(#name))) __typeof__(name) name##_v2
+#define ALSO_V2(name) ALSO_AS(name, _v2)
+#define ALSO_AS(name, suffix) EXPORTED __attribute__((alias(#name))) __typeof__(name) name##suffix
 
 DriverCaller driver_enter(Call call);
 void driver_leave(const DriverCaller *outer);

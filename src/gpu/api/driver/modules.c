@@ -63,6 +63,22 @@ void modules_reset(const Context *context) {
     if (module->context == context) module_destroy(module);
 }
 
+const LoadedModule *module_of(const Kernel *kernel) {
+  FOR_EACH_LIVE (LoadedModule, module, &runtime.driver.modules)
+    VEC_FOR_EACH (function, &module->functions)
+      if ((*function)->function->kernel == kernel) return module;
+  return NULL;
+}
+
+KernelFunction *module_function_at(const LoadedModule *module, uint64_t address) {
+  VEC_FOR_EACH (each, &module->functions) {
+    KernelFunction *function = (*each)->function;
+    const char *symbol = image_kernel_at(function->file->module, address);
+    if (symbol && strcmp(symbol, function->symbol) == 0) return function;
+  }
+  return NULL;
+}
+
 static cudaError_t fail_no_kernel(const LoadedModule *module, const char *name) {
   Arena arena = {0};
   Strings symbols = {0};

@@ -43,6 +43,10 @@ cudaError_t module_create(const Strings *files, LoadedModule **module);
 // None of its kernels may be running.
 void module_destroy(LoadedModule *module);
 void modules_reset(const Context *context);
+// The one that holds this decoded kernel, or NULL if it is the runtime's.
+const LoadedModule *module_of(const Kernel *kernel);
+// The kernel that the module's device code names by this address, or NULL.
+KernelFunction *module_function_at(const LoadedModule *module, uint64_t address);
 // Its place among the module's functions. The kernel is decoded, and so may be refused.
 cudaError_t module_find_function(LoadedModule *module, const char *name, size_t *index);
 cudaError_t module_find_variable(const LoadedModule *module, const char *name, Region **region);

@@ -62,4 +62,5 @@ ALSO_V2(cuMemcpyAtoHAsync);
 ALSO_V2(cuTexRefSetAddress);
 ALSO_V2(cuTexRefGetAddress);
 ALSO_V2(cuTexRefSetAddress2D);
+ALSO_AS(cuTexRefSetAddress2D, _v3);
 ALSO_V2(cuGraphicsResourceGetMappedPointer);
