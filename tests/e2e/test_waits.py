@@ -61,3 +61,8 @@ def test_a_time_limit_names_the_kernel_that_waits(warplab):
     result = warplab.run("a.cu", "--timeout", 1)
     assert (result.returncode, result.report["interrupted"][0]["kernel"]) == (124, "gate")
     assert "a.cu:3" in result.stderr
+
+
+def test_blocks_that_have_yet_to_begin_can_end_a_wait(warplab):
+    result = warplab.run(WAITS / "slow_polls.cu", "--no-check", "--threads", 1)
+    assert (result.stdout, result.report["findings"]) == ("cudaSuccess\n", []), result.stderr

@@ -49,6 +49,11 @@ static bool admit_another(Shift *shift) {
   return false;
 }
 
+// A card would be running one more block by now, which may be what the others wait for.
+static bool may_admit(const Grid *grid) {
+  return queue_has_more(&grid->queue) && grid->resident_blocks < grid->launch->resident_blocks;
+}
+
 static void retire(Shift *shift, size_t place) {
   Block *block = shift->blocks.items[place];
   block_finish(block);
@@ -125,7 +130,7 @@ static void wait_for_others(Shift *shift, bool is_idle) {
     return;
   }
   if (is_idle && !is_long_idle && grid->worker_count > 1) sched_yield();
-  if (!kernel_info(grid->launch->kernel)->may_wait) {
+  if (!kernel_info(grid->launch->kernel)->may_wait || may_admit(grid)) {
     declare_stuck(shift, false, false);
     return;
   }
@@ -265,6 +270,7 @@ ParkedState workers_try_parked(Grid *grid) {
     if (!shift->running) worker_drop_blocks(worker);
     if (grid->stops) return PARKED_FREED;
   }
+  is_freed |= may_admit(grid);
   // Threads that all wait at the grid's barrier are the passes' to judge.
   return is_freed || !has_polled ? PARKED_FREED : has_stirred ? PARKED_STIRRED : PARKED_STILL;
 }
