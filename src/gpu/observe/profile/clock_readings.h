@@ -4,7 +4,7 @@
 
 typedef struct {
   uint64_t count;
-  int64_t first_at, last_at;
+  int64_t first_at, second_at, last_at;
   const void *first_by; // a return address
 } ClockReadings;
 

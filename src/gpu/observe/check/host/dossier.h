@@ -3,6 +3,7 @@
 // for a replay. A suspicion stays in its array's *dossier*, where later work may clear it, until
 // the array is freed or the program ends.
 #pragma once
+#include "channel/host_hooks.h"
 #include "gpu/engine/kernel.h"
 #include "gpu/observe/check/host/checks.h"
 
@@ -45,8 +46,8 @@ typedef struct {
 typedef struct {
   Call call;
   int value;
-  bool was_float;
-  bool is_odd;          // no byte has that value
+  CallFacts facts;
+  bool is_odd;          // no byte has that value, or the host takes it for an element's
   const Site *computes; // a load of it, whose result is taken for a number
   uint32_t element_bytes;
 } ValueFill;

@@ -47,6 +47,12 @@ static void report(TimerWatch *watch) {
 
 static void acquit(TimerWatch *watch) { *watch = (TimerWatch){.paced = watch->paced}; }
 
+// Of three readings, the last two may time the host's own version of the job.
+static bool stops_timer(ClockReadings readings) {
+  int64_t next = readings.count == 3 ? readings.second_at : readings.last_at;
+  return next - readings.first_at < BRIEF_NS;
+}
+
 static void begin_call(void *self, Call call) {
   HostChecks *checks = self;
   if (!checks->timer) checks->timer = alloc_zeroed(1, sizeof(TimerWatch));
@@ -55,7 +61,7 @@ static void begin_call(void *self, Call call) {
   if (readings.count) {
     if (watch->is_synchronized) watch->suspect.name = NULL;
     if (watch->timed.name && pthread_equal(watch->issuer, pthread_self()) &&
-        readings.last_at - readings.first_at < BRIEF_NS) {
+        stops_timer(readings)) {
       watch->suspect = watch->timed;
       watch->readings = readings;
       watch->is_synchronized = false;

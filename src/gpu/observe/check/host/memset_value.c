@@ -1,6 +1,7 @@
 // memset-value: cudaMemset sets each byte, but was given the value for each element. That is sure
 // of a float, or of a number that no byte holds. A small number may be a flag or a filler, so it
-// counts only if the next kernel computes with it, in a program that fetches results.
+// counts only if the next kernel computes with it, in a program that fetches results; or if an
+// array that is sized in ints or floats is fetched straight away, before any launch or timer.
 #include <inttypes.h>
 
 #include "base/pattern.h"
@@ -39,7 +40,7 @@ static void fill_asked(void *self, const WorkRange *to, int value, Call call) {
                   (range_bytes(to).end == to->region->size || to->region->pitch);
   dossier->fill = (ValueFill){0};
   if (is_odd || (is_whole && may_be_a_number(value, facts)))
-    dossier->fill = (ValueFill){call, value, facts & VALUE_IS_FLOAT, is_odd, NULL, 0};
+    dossier->fill = (ValueFill){call, value, facts, .is_odd = is_odd};
 }
 
 static bool is_atomic_sum(const Step *step) {
@@ -88,6 +89,11 @@ static void judge_use(Dossier *dossier, const Kernel *kernel) {
 static void begin_work(void *self, const Work *work) {
   HostChecks *checks = self;
   VEC_FOR_EACH (each, &checks->arrays) judge_use(*each, work->launch->kernel);
+  if (work->kind == WORK_COPY && range_is_on_host(work->writes.items)) {
+    Dossier *source = dossier_of(checks, work->reads.items->region);
+    if (source && source->fill.facts & SIZE_IS_OF_WORDS)
+      source->fill.is_odd |= !checks->outcome.has_other_numbers && !checks->outcome.launch_count;
+  }
   VEC_FOR_EACH (range, &work->writes) {
     Dossier *dossier = work->kind == WORK_FILL ? NULL : dossier_of(checks, range->region);
     if (dossier && !dossier->fill.is_odd && !dossier->fill.computes) dossier->fill = (ValueFill){0};
@@ -115,7 +121,8 @@ void memset_value_close(HostChecks *checks, const Dossier *dossier) {
       .kind = FINDING_MEMSET_VALUE,
       .message = arena_format(
           &arena, "`%s` sets each byte, so the elements do not become %s", fill->call.name,
-          fill->was_float ? "the float that it is given" : arena_format(&arena, "%d", fill->value)),
+          fill->facts & VALUE_IS_FLOAT ? "the float that it is given"
+                                       : arena_format(&arena, "%d", fill->value)),
       .help = "fill the array with a small kernel, or on the host and copy it over; `cudaMemset` "
               "suits only 0, and -1 for integers",
       .notes = {outcome_phrase(&arena, fill)},

@@ -265,8 +265,9 @@ void short_grid_close(const Dossier *dossier) {
       .kernel = use->kernel->name};
   add_launch_location(&arena, &finding, use);
   add_kernel_location(&finding, suspect->site,
-                      suspect->site->access == ACCESS_LOAD ? "this never reads them"
-                                                           : "they keep their old values");
+                      suspect->site->access == ACCESS_LOAD
+                          ? "this never reads them"
+                          : "those elements keep their old values");
   add_region_locations(&arena, &finding, dossier->region);
   channel_finding(&finding);
   arena_free(&arena);

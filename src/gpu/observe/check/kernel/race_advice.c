@@ -105,6 +105,11 @@ const char *race_help(Inspection *inspection, const Race *race, RacingSites site
   const char *help = help_with_atomics(inspection, race, sites);
   if (!help) help = help_with_signals(inspection, race);
   if (help) return help;
+  if (is_lost_update(inspection, sites) &&
+      facts_of(inspection)->sites[sites.first - inspection->kernel->sites].finds_extreme)
+    return "another thread may store a better value between this test and this store, and that "
+           "value is then lost: do both in one step, with `atomicMax` or `atomicMin`, or for "
+           "floats with a loop around `atomicCAS`";
   if (is_lost_update(inspection, sites))
     return "each thread reads, changes and writes the element, so updates get lost: use an atomic "
            "such as `atomicAdd(&element, value)`, or give each thread an element of its own";

@@ -77,6 +77,10 @@ Expression source_subscript_at(Inspection *inspection, SourceLoc where) {
   return expression;
 }
 
+bool source_line_has_name(Inspection *inspection, SourceLoc where, const char *name) {
+  return identifier_column(line_at(&inspection->source_lines, where), name);
+}
+
 SourceLoc source_loop_around(Inspection *inspection, SourceLoc where) {
   enum { MOST_LINES = 8 };
   for (SourceLoc at = where; at.line && where.line - at.line < MOST_LINES; at.line--) {

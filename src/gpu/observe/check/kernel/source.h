@@ -14,6 +14,8 @@ Expression source_access_at(Inspection *inspection, SourceLoc where);
 // Where it places a test of bounds: at the start of the subscript, or at an operator.
 Expression source_subscript_at(Inspection *inspection, SourceLoc where);
 
+bool source_line_has_name(Inspection *inspection, SourceLoc where, const char *name);
+
 // These look at the lines above a place, and give the place itself if they find nothing.
 // The `for` or `while` that a statement is in. Its loop may have been unrolled.
 SourceLoc source_loop_around(Inspection *inspection, SourceLoc where);

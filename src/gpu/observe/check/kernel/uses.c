@@ -3,6 +3,7 @@
 
 #include "gpu/engine/write_off.h"
 #include "gpu/observe/check/kernel/failures.h"
+#include "gpu/observe/check/kernel/source.h"
 #include "gpu/observe/check/wording.h"
 
 typedef struct UseSighting {
@@ -106,6 +107,10 @@ static void describe_variable(Inspection *inspection, const UseSighting *sightin
                       "declared, with `= %s`, or set it on every path before it is used",
                       variable->is_sum ? "zero" : "give a value to", variable->name,
                       variable->kind == VARIABLE_SCALAR ? "0" : "{}");
+  if (source_line_has_name(inspection, variable->where, "fragment") &&
+      variable->kind == VARIABLE_STRUCT)
+    finding->help = "a fragment starts out as garbage: zero an accumulator with `fill_fragment` "
+                    "before the first `mma_sync`, and fill the others with `load_matrix_sync`";
 }
 
 static void describe_early_read(Inspection *inspection, const Origin *origin, Finding *finding) {

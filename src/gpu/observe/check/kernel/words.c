@@ -69,7 +69,7 @@ const char *say_region(Inspection *inspection, const Region *region, SourceLoc a
   if (region->kind == REGION_LOCAL) return "the thread's local arrays";
   if (region->kind == REGION_PARAMETERS) return "the kernel's arguments";
   if (region->kind == REGION_HEAP)
-    return SAY(inspection, "%" PRIu64 " bytes from malloc", region->size);
+    return SAY(inspection, "a piece of %" PRIu64 " bytes from malloc", region->size);
   if (region->is_dynamic) return "the dynamic shared memory";
   return region_phrase(&inspection->arena, region);
 }

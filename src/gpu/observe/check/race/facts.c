@@ -13,6 +13,27 @@ static void find_write_back(const Run *run, const Step *store, SiteFacts *sites)
       sites[load->number].written_back_at = store->site.where;
 }
 
+// As in `if (x > *top) *top = x`. A sort would use the old value again, in a second store.
+static void find_conditional_write_back(const Graph *graph, const Run *run, const Step *store,
+                                        SiteFacts *sites) {
+  if (run->predecessor_count != 1) return;
+  const Step *branch = run_last_step(graph_run(graph, run->predecessors[0]));
+  const Step *test = branch->op == OP_BRANCH ? graph_step_of(graph, branch->in[0]) : NULL;
+  for (unsigned k = 0; test && test->in_count == 2 && k < 2; k++) {
+    const Step *load = graph_step_of(graph, test->in[1 - k]);
+    // In a tree, the rival is another element, and what lacks is a barrier.
+    const Step *rival = graph_step_of(graph, test->in[k]);
+    if (rival && rival->op == OP_LOAD && rival->in[ACCESS_BASE] == store->in[ACCESS_BASE]) continue;
+    if (test->in[k] != store->in[ACCESS_DATA] || !load || load->op != OP_LOAD ||
+        !steps_share_address(load, store))
+      continue;
+    VEC_FOR_EACH (other, &run->steps)
+      if (other->op == OP_STORE && other->in[ACCESS_DATA] == test->in[1 - k]) return;
+    sites[load->number].written_back_at = store->site.where;
+    sites[load->number].finds_extreme = true;
+  }
+}
+
 static bool may_reach_shared(const Step *step) {
   return op_is_access(step->op) && step->detail.access.may_be_shared;
 }
@@ -150,7 +171,10 @@ const RaceFacts *race_facts_find(Arena *arena, const Kernel *kernel) {
   find_lone_shared_accesses(graph, facts->sites);
   VEC_FOR_EACH (run, &graph->runs) {
     VEC_FOR_EACH (step, &run->steps) {
-      if (step->op == OP_STORE) find_write_back(run, step, facts->sites);
+      if (step->op == OP_STORE) {
+        find_write_back(run, step, facts->sites);
+        find_conditional_write_back(graph, run, step, facts->sites);
+      }
       if (step->op == OP_ATOMIC) describe_atomic(graph, run, step, &facts->sites[step->number]);
       facts->sites[step->number].spins = step->op == OP_LOAD && only_waits(graph, run);
       sum_up(facts, step);

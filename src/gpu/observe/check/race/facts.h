@@ -5,6 +5,7 @@
 typedef struct {
   // Of a load: the store, later in its run, that goes to the same address.
   SourceLoc written_back_at;
+  bool finds_extreme; // that store comes only if its value beats the loaded one
   // Between the barriers around it, no access to shared memory could conflict with it.
   bool alone_in_shared;
   bool is_swap, takes_lock;

@@ -159,6 +159,15 @@ static bool visit_compared(void *context, LLVMValueRef value) {
   return true;
 }
 
+// As in `if (d[u] + w[e] < d[v])`, where INT_MAX stands for infinity. A sum that is made in an
+// earlier block may have a guard between it and the comparison.
+static void test_relaxation(const Overflows *o, LLVMValueRef comparison, LLVMValueRef sum) {
+  if (LLVMGetICmpPredicate(comparison) >= LLVMIntSGT && ir_opcode(sum) == LLVMAdd &&
+      is_number(o, sum) && LLVMGetInstructionParent(sum) == LLVMGetInstructionParent(comparison) &&
+      LLVMIsALoadInst(LLVMGetOperand(sum, 0)) && LLVMIsALoadInst(LLVMGetOperand(sum, 1)))
+    test(o, sum);
+}
+
 static void find_numbers(Overflows *o, LLVMValueRef user) {
   LLVMOpcode opcode = ir_opcode(user);
   bool counts =
@@ -168,8 +177,10 @@ static void find_numbers(Overflows *o, LLVMValueRef user) {
   if (opcode == LLVMStore || strstr(ir_callee_name(user), "atomicAdd"))
     ir_visit_sources(o->ir, LLVMGetOperand(user, opcode != LLVMStore), &o->in_results, visit_result,
                      o);
-  for (unsigned k = 0; opcode == LLVMICmp && k < 2; k++)
+  for (unsigned k = 0; opcode == LLVMICmp && k < 2; k++) {
+    test_relaxation(o, user, LLVMGetOperand(user, k));
     ir_visit_sources(o->ir, LLVMGetOperand(user, k), &o->in_comparisons, visit_compared, o);
+  }
 }
 
 static void find_indices(Overflows *o, LLVMValueRef element) {
