@@ -18,7 +18,7 @@ int main() {
   cudaMalloc(&pointer, 4);
   free_twice(pointer);
   int *pointers[] = {host};
-  std::for_each(pointers, pointers + 1, cudaFree);  // BUG: through the C++ library
-  for (int i = 0; i < 50000; i++) cudaSetDevice(7); // BUG: many times
-  cudaMalloc(&pointer, size_t(1) << 50);            // BUG: through a template of ours
+  std::for_each(pointers, pointers + 1, cudaFree);   // BUG: through the C++ library
+  for (int i = 0; i < 50000; i++) cudaSetDevice(-1); // BUG: many times
+  cudaMalloc(&pointer, size_t(1) << 50);             // BUG: through a template of ours
 }

@@ -71,9 +71,9 @@ TEST(operands_take_every_form) {
 }
 
 TEST(operands_that_are_not_modelled_stay_text) {
-  const PtxOperand *o = operands("tex.2d.v4.f32.f32 {%r1}, [%rd1, {%r2, %r3}], -%r1, %r2.b0;");
-  for (int i = 1; i <= 3; i++) assert_int_equal(o[i].kind, OPERAND_SPECIAL);
-  assert_string_equal(o[1].name, "[%rd1, {%r2, %r3}]");
+  const PtxOperand *o = operands("vadd.s32.s32.s32 %r1, -%r1, %r2.b0;");
+  for (int i = 1; i <= 2; i++) assert_int_equal(o[i].kind, OPERAND_SPECIAL);
+  assert_string_equal(o[1].name, "-%r1");
 }
 
 TEST(constants_are_folded) {

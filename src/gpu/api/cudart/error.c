@@ -113,10 +113,10 @@ static void say_refused(const char *message, const char *help, const char *kerne
                   (Location){.source = where, .host_return = runtime.platform->call.caller});
 }
 
-static const char *about_feature(const char *feature) {
-  static char message[256];
-  snprintf(message, sizeof message, "the virtual GPU does not support %s", feature);
-  return message;
+static Diag about_feature(const char *feature) {
+  Diag diag = {0};
+  diag_error(&diag, "the virtual GPU does not support %s", feature);
+  return diag;
 }
 
 cudaError_t fail_unsupported(const char *message, const char *help, const char *kernel,
@@ -129,7 +129,8 @@ cudaError_t fail_unsupported(const char *message, const char *help, const char *
 }
 
 cudaError_t fail_feature(const char *feature) {
-  return fail_unsupported(about_feature(feature), NULL, NULL, (SourceLoc){0});
+  Diag about = about_feature(feature);
+  return fail_unsupported(about.message, NULL, NULL, (SourceLoc){0});
 }
 
 void runtime_refuse(const char *message, const char *kernel, SourceLoc where) {
@@ -138,5 +139,6 @@ void runtime_refuse(const char *message, const char *kernel, SourceLoc where) {
 }
 
 void runtime_refuse_feature(const char *feature) {
-  runtime_refuse(about_feature(feature), NULL, (SourceLoc){0});
+  Diag about = about_feature(feature);
+  runtime_refuse(about.message, NULL, (SourceLoc){0});
 }
