@@ -1,5 +1,5 @@
-// cuSPARSE's products of a sparse matrix with a vector or a dense matrix, and its conversions
-// between dense and sparse. Valid C.
+// cuSPARSE's products of a sparse matrix with a vector or a dense matrix, its conversions
+// between dense and sparse, and the steps of a preconditioner. Valid C.
 #ifndef CUSPARSE_H_
 #define CUSPARSE_H_
 
@@ -51,6 +51,15 @@ typedef enum { CUSPARSE_ORDER_COL = 1, CUSPARSE_ORDER_ROW } cusparseOrder_t;
 typedef enum { CUSPARSE_FORMAT_CSR = 1, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO } cusparseFormat_t;
 typedef enum { CUSPARSE_SPARSETODENSE_ALG_DEFAULT } cusparseSparseToDenseAlg_t;
 typedef enum { CUSPARSE_DENSETOSPARSE_ALG_DEFAULT } cusparseDenseToSparseAlg_t;
+typedef enum { CUSPARSE_SPSV_ALG_DEFAULT } cusparseSpSVAlg_t;
+typedef enum { CUSPARSE_FILL_MODE_LOWER, CUSPARSE_FILL_MODE_UPPER } cusparseFillMode_t;
+typedef enum { CUSPARSE_DIAG_TYPE_NON_UNIT, CUSPARSE_DIAG_TYPE_UNIT } cusparseDiagType_t;
+typedef enum { CUSPARSE_SPMAT_FILL_MODE, CUSPARSE_SPMAT_DIAG_TYPE } cusparseSpMatAttribute_t;
+
+typedef enum {
+  CUSPARSE_SOLVE_POLICY_NO_LEVEL,
+  CUSPARSE_SOLVE_POLICY_USE_LEVEL,
+} cusparseSolvePolicy_t;
 
 typedef enum {
   CUSPARSE_SPMV_ALG_DEFAULT,
@@ -79,6 +88,8 @@ typedef struct cusparseMatDescr *cusparseMatDescr_t;
 typedef struct cusparseSpMatDescr *cusparseSpMatDescr_t;
 typedef struct cusparseDnVecDescr *cusparseDnVecDescr_t;
 typedef struct cusparseDnMatDescr *cusparseDnMatDescr_t;
+typedef struct cusparseSpSVDescr *cusparseSpSVDescr_t;
+typedef struct csrilu02Info *csrilu02Info_t;
 typedef const struct cusparseSpMatDescr *cusparseConstSpMatDescr_t;
 typedef const struct cusparseDnVecDescr *cusparseConstDnVecDescr_t;
 typedef const struct cusparseDnMatDescr *cusparseConstDnMatDescr_t;

@@ -40,7 +40,7 @@ def test_the_newest_clang_gives_the_cards_results_too(warplab, clang, name):
 
 def test_the_headers_for_host_code_are_valid_c():
     headers = ["cuda.h", "cuda_runtime.h", "cuComplex.h", "math_constants.h"]
-    headers += ["cublas_v2.h", "cublasLt.h", "cufftXt.h", "cusparse.h"]
+    headers += ["cublas_v2.h", "cublasLt.h", "cublasXt.h", "cufftXt.h", "cusparse.h"]
     source = "".join(f"#include <{header}>\n" for header in headers)
     source += "float f(void) { return make_float2(CUDART_PI_F, 1).x; }\n"
     command = [

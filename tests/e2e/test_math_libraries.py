@@ -30,6 +30,7 @@ def words(text):
         ("blas_products", 2e-4),
         ("fft", 2e-4),
         ("sparse", 0),
+        ("layers", 2e-3),
         ("statuses", 0),
     ],
 )
@@ -139,7 +140,7 @@ def test_only_a_program_that_computes_with_a_library_loads_it(warplab):
     ("text", "status", "said"),
     [
         ("#include <cublas_v2.h>\nauto f = cublasSgelsBatched;", 122, "this part of cuBLAS"),
-        ("#include <cufftXt.h>\ncufftCallbackLoadR f;", 122, "this part of cuFFT"),
+        ("#include <cufftXt.h>\nauto f = cufftXtQueryPlan;", 122, "this part of cuFFT"),
         ("#include <cusparse.h>\ncusparseSpGEMMDescr_t d;", 122, "this part of cuSPARSE"),
         ("cublasHandle_t h; auto s = cublasCreate(&h);", 121, "cublasHandle_t"),
     ],
@@ -162,3 +163,12 @@ def test_large_calls_are_modelled_within_half_of_the_cards_time(warplab):
     }
     assert len(ratios) > 10
     assert {name: ratio for name, ratio in ratios.items() if not 1 / 1.5 < ratio < 1.5} == {}
+
+
+def test_a_transform_on_several_cards_divides_columns_or_the_batch(warplab):
+    result = warplab.run(FOLDER / "spread_fft.cu", "--gpus", 3)
+    assert result.stdout.splitlines() == [
+        "0 wrong, second piece from 4, formats 3 2, device 0",
+        "0 wrong, second piece from 30, formats 2 2, device 0",
+    ], result.stderr
+    assert result.report["findings"] == []

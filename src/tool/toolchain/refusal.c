@@ -22,7 +22,8 @@ static const struct {
      "*blas[A-Z]*_64 cublas*_v2 *blas[ADINR]*Ex *blasS[cw]*Ex *blasC[oh]*Ex *blas?syrk?* "
      "*blas?herkx* "
      "*blas?t[pr]tt[pr] *blas?geqrf* *blas?gels* *blas*Grouped* *blas?gemm3m?* *blas[HT]S*gemv* "
-     "cublasXt* cublas*Logger* cublas*SmCount* cublas*Emulation* cublasLtMatrixTransform* "
+     "cublasXt?[a-fh-z][a-z][a-z]* cublasXt*Cpu* cublasXt*Boards cublas*Logger* cublas*SmCount* "
+     "cublas*Emulation* cublasLtMatrixTransform* "
      "cublasLtMatmulAlgo[CI]* cublasLtMatmulAlgoGetIds CUBLASLT_ORDER_COL[34]* CUBLASLT_ALGO_* "
      "CUBLASLT_*_SCALE_[PM]* CUBLASLT_*AMAX* CUBLASLT_*FAST_ACCUM CUBLASLT_*ALPHA_DEVICE*"},
     {"this part of cuRAND", "curand*.h hiprand* rocrand*",
@@ -30,13 +31,15 @@ static const struct {
      "*randGenerate*Half *rand*Binomial*"},
     {"cuDNN", "cudnn*.h miopen/*", "cudnn[A-Z]*"},
     {"this part of cuFFT", "cufft*.h hipfft* rocfft*",
-     "*fftCallback* *fftXt[CFGQS]* *fftXtMa[l]* *fftXtMemcpy *fftXtExecDescriptor* cudaLibXtDesc "
-     "cufft*Property*"},
+     "hipfftCallback* hipfftXt* cufftJIT* cufftXt[GQ]* cufftXtSet[CJW]* "
+     "cufftXtExecDescriptor?2[RD] cufftXtExecDescriptor[RD]2? cufft*Property*"},
     {"this part of cuSPARSE", "cusparse*.h hipsparse* rocsparse*",
-     "*sparse*[bB]sr* *sparseSp[GS]* *sparseSDDMM* *sparse*SpV[eV]* *sparse?csr[cgis]* "
+     "*sparse*[bB]sr* *sparseSpG* *sparseSpSM* *sparseSpSV_update* *sparseSDDMM* *sparse*SpV[eV]* "
+     "*sparse?csr[cgs]* *sparse?csric* *sparse*numericBoost "
      "*sparse*[cC]sr2csc* *sparse?g[tp]sv* *sparse*[hH]yb* *sparse*Ell* *sparse?prune* "
-     "*sparseX*sort* *sparse*StridedBatch *sparseSpMat?etAttribute *sparse*FillMode* "
-     "*sparse*DiagType* *sparse[A-Z]*Info* csr*Info_t bsr*Info_t *sparseAxpby *sparseGather "
+     "*sparseX*sort* *sparse*StridedBatch *sparseSpMatGetAttribute *sparse?etMatFillMode "
+     "*sparse?etMatDiagType *sparse[A-Z]*Info* csr[!i]*Info_t csric*Info_t bsr*Info_t *sparseAxpby "
+     "*sparseGather "
      "*sparseScatter"},
     {"cuSOLVER", "cusolver*.h hipsolver* rocsolver*", "cusolver[A-Z]*"},
     {"NPP", "npp*.h", ""},

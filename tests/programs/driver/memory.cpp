@@ -64,7 +64,12 @@ static void virtual_memory() {
   MUST(cuMemAddressReserve(&range, 2 * step, 0, 0, 0));
   MUST(cuMemAddressReserve(&other, step, 0, 0, 0));
   MUST(cuMemCreate(&first, step, &kind, 0));
+  int compresses;
+  MUST(cuDeviceGetAttribute(&compresses, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 0));
+  kind.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_GENERIC;
   MUST(cuMemCreate(&second, step, &kind, 0));
+  MUST(cuMemGetAllocationPropertiesFromHandle(&kind, second));
+  VALUE(compresses * kind.allocFlags.compressionType);
   SHOW(cuMemSetAccess(range, step, &access, 1));
   SHOW(cuMemMap(range, 2 * step, 0, first, 0));
   MUST(cuMemMap(range, step, 0, first, 0));

@@ -14,7 +14,7 @@ Call runtime_enter(Call call) {
   pthread_mutex_lock(&runtime.platform->lock);
   if (!runtime.owner) runtime.owner = getpid();
   runtime.context = (runtime_thread.current ? runtime_thread.current : context_state(0))->context;
-  if (runtime_thread.is_in_driver)
+  if (runtime_thread.is_in_driver || runtime_thread.is_in_layer)
     call = runtime.platform->call;
   else if (!runtime.has_runtime_calls && text_starts_with(call.name, "cuda"))
     note_runtime_call();

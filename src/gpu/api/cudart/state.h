@@ -116,6 +116,7 @@ typedef struct {
   ContextState *current;         // or NULL, which to the runtime means the first card's
   VEC(ContextState *) suspended; // by cuCtxPushCurrent
   bool is_in_driver; // calls of the runtime then count as the driver's call that makes them
+  bool is_in_layer;  // the same for a library's call
   Configuration pushed[MAX_NESTED_LAUNCHES];
   unsigned pushed_count;
   const void *popped_caller;

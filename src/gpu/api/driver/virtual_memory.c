@@ -118,7 +118,10 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes,
                               room));
   PhysicalMemory *memory = handle_create(&runtime.driver.physical_memory, sizeof *memory);
   *memory = (PhysicalMemory){memory->handle, bytes, *properties, false, false, NULL};
-  memory->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
+  int compresses = 0; // which changes no byte that a program sees
+  cuDeviceGetAttribute(&compresses, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+                       properties->location.id);
+  if (!compresses) memory->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
   *handle = (uintptr_t)memory;
   return CUDA_SUCCESS;
 }

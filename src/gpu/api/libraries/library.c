@@ -7,6 +7,17 @@
 #include "gpu/api/cudart/cards.h"
 #include "gpu/api/cudart/resolve.h"
 
+LibraryCaller library_enter_layer(void) {
+  LibraryCaller caller = {runtime_thread.current, runtime_thread.is_in_layer};
+  runtime_thread.is_in_layer = true;
+  return caller;
+}
+
+void library_leave_layer(const LibraryCaller *caller) {
+  runtime_thread.current = caller->current;
+  runtime_thread.is_in_layer = caller->is_in_layer;
+}
+
 unsigned library_fail(LibraryStatus status, const char *help, const char *format, ...) {
   char reason[512];
   va_list arguments;

@@ -22,6 +22,21 @@ typedef struct {
 #define STATUS(constant) ((LibraryStatus){constant, #constant})
 #define TASK(function, arguments) ((Task){function, arguments, sizeof *(arguments)})
 
+// In place of API_QUERY, for an entry point that does its work by calling others. Findings name it
+// rather than them, and the thread gets its current device back.
+#define LIBRARY_LAYER                                                                              \
+  API_QUERY;                                                                                       \
+  __attribute__((cleanup(library_leave_layer), unused)) const LibraryCaller layer_caller =         \
+      library_enter_layer()
+
+typedef struct {
+  ContextState *current;
+  bool is_in_layer;
+} LibraryCaller;
+
+LibraryCaller library_enter_layer(void);
+void library_leave_layer(const LibraryCaller *caller);
+
 // Reports that the current call failed, and returns the code. `help` may be NULL.
 __attribute__((format(printf, 3, 4))) unsigned library_fail(LibraryStatus status, const char *help,
                                                             const char *format, ...);

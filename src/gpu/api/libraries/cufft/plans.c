@@ -1,16 +1,6 @@
 // cuFFT's entry points. Sizes and layouts come in and become a plan; a plan and two arrays go out
 // as a task.
-#include <cufftXt.h>
-
-#include "gpu/api/libraries/cufft/transform.h"
-#include "gpu/api/libraries/library.h"
-
-typedef struct {
-  Handle handle; // the program knows it by its id plus 1
-  const Context *context;
-  cudaStream_t stream;
-  FftShape shape; // its type is 0 until it is made
-} FftPlan;
+#include "gpu/api/libraries/cufft/plan.h"
 
 static HandleTable plans = {.noun = "plan"};
 
@@ -24,7 +14,6 @@ typedef struct {
   uint32_t int_bytes;
 } FftRequest;
 
-#define BAD_VALUE STATUS(CUFFT_INVALID_VALUE)
 #define BAD_SIZE STATUS(CUFFT_INVALID_SIZE)
 
 static cufftResult read_layout(const FftRequest *request, int side, FftShape *shape) {
@@ -87,12 +76,19 @@ static cufftResult read_request(FftRequest request, FftShape *shape) {
   return CUFFT_SUCCESS;
 }
 
-// NULL if the call has failed with CUFFT_INVALID_PLAN.
-static FftPlan *find_plan(cufftHandle number) {
+FftPlan *fft_find_plan(cufftHandle number) {
   FftPlan *plan = number > 0 && (size_t)number <= plans.objects.count
                       ? (FftPlan *)plans.objects.items[number - 1]
                       : NULL;
-  return library_check_handle(&plans, plan, STATUS(CUFFT_INVALID_PLAN)) ? plan : NULL;
+  return library_check_handle(&plans, plan, BAD_PLAN) ? plan : NULL;
+}
+
+FftPlan *fft_find_made_plan(cufftHandle number) {
+  FftPlan *plan = fft_find_plan(number);
+  if (!plan || plan->shape.type) return plan;
+  library_fail(BAD_PLAN, "after `cufftCreate`, call `cufftMakePlan1d` or one of its like",
+               "the plan has no sizes yet");
+  return NULL;
 }
 
 static cufftResult fail_null_result(void) {
@@ -105,16 +101,16 @@ static cufftResult create_plan(cufftHandle *number, const FftRequest *request) {
   cufftResult result = request ? read_request(*request, &shape) : CUFFT_SUCCESS;
   if (result) return result;
   FftPlan *plan = handle_create(&plans, sizeof *plan);
-  *plan = (FftPlan){plan->handle, runtime.context, NULL, shape};
+  *plan = (FftPlan){plan->handle, runtime.context, .shape = shape};
   *number = (cufftHandle)plan->handle.id + 1;
   return CUFFT_SUCCESS;
 }
 
 // The transform needs no room on the device.
-static cufftResult measure(FftRequest request, FftShape *shape, size_t *work_bytes) {
+static cufftResult measure(FftRequest request, FftPlan *plan, size_t *work_bytes) {
   if (!work_bytes) return fail_null_result();
-  *work_bytes = 0;
-  return read_request(request, shape ? shape : &(FftShape){0});
+  for (int i = 0; !i || (plan && i < plan->card_count); i++) work_bytes[i] = 0;
+  return read_request(request, plan ? &plan->shape : &(FftShape){0});
 }
 
 #define SHAPE(name, request, ...)                                                                  \
@@ -124,12 +120,12 @@ static cufftResult measure(FftRequest request, FftShape *shape, size_t *work_byt
   }                                                                                                \
   cufftResult cufftMakePlan##name(cufftHandle number, __VA_ARGS__, size_t *work_bytes) {           \
     API_QUERY;                                                                                     \
-    FftPlan *plan = find_plan(number);                                                             \
-    return plan ? measure(request, &plan->shape, work_bytes) : CUFFT_INVALID_PLAN;                 \
+    FftPlan *plan = fft_find_plan(number);                                                         \
+    return plan ? measure(request, plan, work_bytes) : CUFFT_INVALID_PLAN;                         \
   }                                                                                                \
   cufftResult cufftGetSize##name(cufftHandle number, __VA_ARGS__, size_t *work_bytes) {            \
     API_QUERY;                                                                                     \
-    return find_plan(number) ? measure(request, NULL, work_bytes) : CUFFT_INVALID_PLAN;            \
+    return fft_find_plan(number) ? measure(request, NULL, work_bytes) : CUFFT_INVALID_PLAN;        \
   }                                                                                                \
   cufftResult cufftEstimate##name(__VA_ARGS__, size_t *work_bytes) {                               \
     API_QUERY;                                                                                     \
@@ -169,8 +165,8 @@ cufftResult cufftXtMakePlanMany(cufftHandle number, int rank, long long *sizes, 
   cudaDataType real = is_double ? CUDA_R_64F : CUDA_R_32F;
   cufftType type = inputtype == real ? CUFFT_R2C : outputtype == real ? CUFFT_C2R : CUFFT_C2C;
   if (is_double) type += CUFFT_Z2Z - CUFFT_C2C;
-  FftPlan *plan = find_plan(number);
-  return plan ? measure(MANY, &plan->shape, workSize) : CUFFT_INVALID_PLAN;
+  FftPlan *plan = fft_find_plan(number);
+  return plan ? measure(MANY, plan, workSize) : CUFFT_INVALID_PLAN;
 }
 
 cufftResult cufftCreate(cufftHandle *plan) {
@@ -180,9 +176,11 @@ cufftResult cufftCreate(cufftHandle *plan) {
 
 // It frees device memory, and so waits for the device.
 cufftResult cufftDestroy(cufftHandle number) {
-  API_QUERY;
-  FftPlan *plan = find_plan(number);
+  LIBRARY_LAYER;
+  FftPlan *plan = fft_find_plan(number);
   if (!plan) return CUFFT_INVALID_PLAN;
+  for (int side = 0; side < 2; side++)
+    if (plan->callbacks[side].packed) cudaFree(plan->callbacks[side].packed);
   handle_destroy(&plans, &plan->handle);
   runtime_wait(WAIT_FOR_DEVICE, 0);
   return CUFFT_SUCCESS;
@@ -190,7 +188,7 @@ cufftResult cufftDestroy(cufftHandle number) {
 
 cufftResult cufftSetStream(cufftHandle number, cudaStream_t stream) {
   API_QUERY;
-  FftPlan *plan = find_plan(number);
+  FftPlan *plan = fft_find_plan(number);
   if (plan) plan->stream = stream;
   return plan ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
@@ -199,19 +197,19 @@ cufftResult cufftGetSize(cufftHandle plan, size_t *workSize) {
   API_QUERY;
   if (!workSize) return fail_null_result();
   *workSize = 0;
-  return find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+  return fft_find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int autoAllocate) {
   API_QUERY;
   (void)autoAllocate;
-  return find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+  return fft_find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 
 cufftResult cufftSetWorkArea(cufftHandle plan, void *workArea) {
   API_QUERY;
   (void)workArea;
-  return find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+  return fft_find_plan(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 
 cufftResult cufftGetVersion(int *version) {
@@ -226,16 +224,8 @@ static const char *type_name(cufftType type) {
   return names[fft_is_double(type)][fft_is_real(type, false) + 2 * fft_is_real(type, true)];
 }
 
-// A `type` of 0 stands for the plan's own.
-static cufftResult execute(cufftHandle number, cufftType type, void *input, void *output,
-                           int direction) {
-  const FftPlan *plan = find_plan(number);
-  if (!plan) return CUFFT_INVALID_PLAN;
+cufftResult fft_check_execution(const FftPlan *plan, cufftType type, int direction) {
   cufftType planned = plan->shape.type;
-  if (!planned)
-    return library_fail(STATUS(CUFFT_INVALID_PLAN),
-                        "after `cufftCreate`, call `cufftMakePlan1d` or one of its like",
-                        "the plan has no sizes yet");
   if (type && type != planned)
     return library_fail(
         STATUS(CUFFT_EXEC_FAILED),
@@ -245,20 +235,29 @@ static cufftResult execute(cufftHandle number, cufftType type, void *input, void
   if (is_complex && direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
     return library_fail(BAD_VALUE, NULL,
                         "`direction` is %d, and must be CUFFT_FORWARD or CUFFT_INVERSE", direction);
-  if (((uintptr_t)input | (uintptr_t)output) % (fft_is_double(planned) ? 16 : 8))
+  return CUFFT_SUCCESS;
+}
+
+static cufftResult execute(cufftHandle number, cufftType type, void *input, void *output,
+                           int direction) {
+  const FftPlan *plan = fft_find_made_plan(number);
+  if (!plan) return CUFFT_INVALID_PLAN;
+  if (plan->card_count)
+    return library_fail(BAD_PLAN, "call `cufftXtExecDescriptor`",
+                        "the plan is for several devices");
+  FFT_TRY(fft_check_execution(plan, type, direction));
+  if (((uintptr_t)input | (uintptr_t)output) % (fft_is_double(plan->shape.type) ? 16 : 8))
     return library_fail(
         BAD_VALUE, "start it at an even element",
         "an array is not aligned as a complex number is, which real ones must be too");
   if (!library_check_card(plan->context, "plan", STATUS(CUFFT_INVALID_DEVICE)))
     return CUFFT_INVALID_DEVICE;
-  FftTransform transform = {plan->shape, input, output, direction};
-  return library_submit(plan->stream, TASK(fft_run, &transform)) ? CUFFT_EXEC_FAILED
-                                                                 : CUFFT_SUCCESS;
+  return fft_submit(plan, (FftTransform){plan->shape, input, output, direction});
 }
 
 #define EXECUTE(name, type, From, To, direction, ...)                                              \
   cufftResult name(cufftHandle plan, From *idata, To *odata, ##__VA_ARGS__) {                      \
-    API_QUERY;                                                                                     \
+    LIBRARY_LAYER;                                                                                 \
     return execute(plan, type, idata, odata, direction);                                           \
   }
 EXECUTE(cufftExecC2C, CUFFT_C2C, cufftComplex, cufftComplex, direction, int direction)

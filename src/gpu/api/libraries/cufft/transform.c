@@ -8,19 +8,7 @@
 #include "gpu/api/libraries/cufft/lines/lines.h"
 #include "gpu/api/libraries/library.h"
 
-// The input or the output.
-typedef struct {
-  char *bytes;
-  bool is_double;
-  uint32_t parts; // of an element: 1 or 2
-  int64_t extents[FFT_AXES], strides[FFT_AXES];
-} FftSide;
-
-static uint32_t element_bytes(const FftSide *side) {
-  return side->parts * (side->is_double ? 8 : 4);
-}
-
-static FftSide side_of(const FftTransform *transform, bool is_output) {
+FftSide fft_side(const FftTransform *transform, bool is_output) {
   const FftShape *shape = &transform->shape;
   bool is_real = fft_is_real(shape->type, is_output);
   FftSide side = {.is_double = fft_is_double(shape->type), .parts = is_real ? 1 : 2};
@@ -46,7 +34,7 @@ static uint64_t span_of(const FftSide *side) {
 // First all from its first element to its last, and then those that are used. A LibraryArray has
 // room for two axes beside a row, so there is one for each place along any others.
 static void name_side(TaskRun *run, FftSide *side, LibraryArray use) {
-  LibraryArray whole = task_vector(use.name, use.pointer, element_bytes(side), span_of(side));
+  LibraryArray whole = task_vector(use.name, use.pointer, fft_element_bytes(side), span_of(side));
   whole.help = "a real transform of n has n / 2 + 1 complex results, and in place each real row is "
                "padded to that size; the arrays must be in device memory, and hold the whole batch";
   if (!(side->bytes = task_uses(run, whole))) return;
@@ -87,7 +75,7 @@ static char *line_start(const FftSide *side, int along, uint64_t line) {
     offset += rest % side->extents[axis] * side->strides[axis];
     rest /= side->extents[axis];
   }
-  return side->bytes + offset * element_bytes(side);
+  return side->bytes + offset * fft_element_bytes(side);
 }
 
 #define MOVE(Real, parts)                                                                          \
@@ -197,7 +185,7 @@ static LibraryCost cost_of(const FftShape *shape) {
 void fft_run(TaskRun *run, const void *arguments) {
   const FftTransform *transform = arguments;
   const FftShape *shape = &transform->shape;
-  FftSide input = side_of(transform, false), output = side_of(transform, true);
+  FftSide input = fft_side(transform, false), output = fft_side(transform, true);
   bool to_real = output.parts == 1, from_real = input.parts == 1;
   name_side(run, &input,
             (LibraryArray){"idata", transform->input, .is_read = true,
@@ -205,7 +193,8 @@ void fft_run(TaskRun *run, const void *arguments) {
   name_side(run, &output, (LibraryArray){"odata", transform->output, .is_written = true});
   if (!task_begin(run, cost_of(shape))) return;
   if (input.bytes == output.bytes && !lines_coincide(&input, &output))
-    input.bytes = arena_copy(task_arena(run), input.bytes, span_of(&input) * element_bytes(&input));
+    input.bytes =
+        arena_copy(task_arena(run), input.bytes, span_of(&input) * fft_element_bytes(&input));
 
   FftKind kind = to_real || (!from_real && transform->direction > 0) ? FFT_INVERSE : FFT_FORWARD;
   const FftSide *spectrum = to_real ? &input : &output;

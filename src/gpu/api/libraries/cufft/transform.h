@@ -27,4 +27,19 @@ static inline bool fft_is_real(cufftType type, bool of_output) {
                    : type == CUFFT_R2C || type == CUFFT_D2Z;
 }
 
+// The input or the output.
+typedef struct {
+  char *bytes;
+  bool is_double;
+  uint32_t parts; // of an element: 1 or 2
+  int64_t extents[FFT_AXES], strides[FFT_AXES];
+} FftSide;
+
+static inline uint32_t fft_element_bytes(const FftSide *side) {
+  return side->parts * (side->is_double ? 8 : 4);
+}
+
+// All but its bytes.
+FftSide fft_side(const FftTransform *transform, bool is_output);
+
 TaskFunction fft_run;

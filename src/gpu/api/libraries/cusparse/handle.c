@@ -5,6 +5,7 @@ typedef struct {
   union {
     SparseMatrix sparse;
     DenseMatrix dense;
+    SparseAnalysis analysis;
     struct {
       cusparseMatrixType_t matrix_type;
       cusparseIndexBase_t base;
@@ -13,12 +14,10 @@ typedef struct {
 } SparseDescriptor;
 
 static struct {
-  HandleTable handles, sparse, vectors, matrices, older;
-} objects = {{.noun = "handle"},
-             {.noun = "sparse matrix"},
-             {.noun = "dense vector"},
-             {.noun = "dense matrix"},
-             {.noun = "matrix descriptor"}};
+  HandleTable handles, sparse, vectors, matrices, older, analyses;
+} objects = {
+    {.noun = "handle"},       {.noun = "sparse matrix"},     {.noun = "dense vector"},
+    {.noun = "dense matrix"}, {.noun = "matrix descriptor"}, {.noun = "solver's descriptor"}};
 
 #define ENTRY(name, body, ...)                                                                     \
   cusparseStatus_t cusparse##name(__VA_ARGS__) {                                                   \
@@ -145,9 +144,10 @@ static cusparseStatus_t create_dense(void *result, DenseMatrix matrix) {
 
 #define CREATE_SPARSE(name, Const, Array, format, inner_type, ...)                                 \
   ENTRY(Create##Const##name,                                                                       \
-        create_sparse(result, (SparseMatrix){format, type, rows, columns, count, base,             \
-                                             indices_of(outer, outer_type),                        \
-                                             indices_of(inner, inner_type), (void *)values}),      \
+        create_sparse(result,                                                                      \
+                      (SparseMatrix){format, type, rows, columns, count, base,                     \
+                                     indices_of(outer, outer_type), indices_of(inner, inner_type), \
+                                     .values = (void *)values}),                                   \
         cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t count,       \
         Array outer, Array inner, Array values, cusparseIndexType_t outer_type, ##__VA_ARGS__,     \
         cusparseIndexBase_t base, cudaDataType type)
@@ -196,6 +196,34 @@ cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t descriptor, int6
   SPARSE_TRY(WITH(sparse, descriptor, GET(rows, DESCRIPTOR->sparse.rows)));
   SPARSE_TRY(GET(columns, DESCRIPTOR->sparse.columns));
   return GET(count, DESCRIPTOR->sparse.count);
+}
+
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t descriptor,
+                                           cusparseSpMatAttribute_t attribute, void *value,
+                                           size_t bytes) {
+  API_QUERY;
+  SPARSE_TRY(check_object(&objects.sparse, descriptor));
+  if (attribute > CUSPARSE_SPMAT_DIAG_TYPE || !value || bytes != sizeof(unsigned) ||
+      *(unsigned *)value > 1)
+    return library_fail(SPARSE_INVALID, "pass the address and the size of a variable that holds it",
+                        "there is no such attribute or value");
+  SparseMatrix *matrix = &DESCRIPTOR->sparse;
+  return SET(memcpy(attribute ? (void *)&matrix->diagonal : &matrix->fill, value, bytes));
+}
+
+// The solvers' descriptors
+
+#define ANALYSIS(Create, Destroy, Descriptor)                                                      \
+  ENTRY(Create,                                                                                    \
+        create(&objects.analyses, result, &(SparseDescriptor){.analysis.zero_pivot = -1},          \
+               sizeof(SparseDescriptor)),                                                          \
+        Descriptor *result)                                                                        \
+  ENTRY(Destroy, destroy(&objects.analyses, descriptor), Descriptor descriptor)
+ANALYSIS(SpSV_createDescr, SpSV_destroyDescr, cusparseSpSVDescr_t)
+ANALYSIS(CreateCsrilu02Info, DestroyCsrilu02Info, csrilu02Info_t)
+
+cusparseStatus_t sparse_resolve_analysis(const void *descriptor, SparseAnalysis **analysis) {
+  return WITH(analyses, descriptor, SET(*analysis = &DESCRIPTOR->analysis));
 }
 
 // The descriptor of the older calls

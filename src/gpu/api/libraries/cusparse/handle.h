@@ -21,6 +21,14 @@ cusparseStatus_t dense_resolve(const void *descriptor, bool is_vector, DenseMatr
 cusparseStatus_t sparse_resolve_older(cusparseMatDescr_t descriptor, cudaDataType type,
                                       SparseMatrix *matrix);
 
+// What a cusparseSpSVDescr_t or a csrilu02Info_t remembers.
+typedef struct {
+  bool is_done;
+  int zero_pivot; // its row, or -1
+} SparseAnalysis;
+
+cusparseStatus_t sparse_resolve_analysis(const void *descriptor, SparseAnalysis **analysis);
+
 // X(the letter in an older call's name, its type, C's type)
 #define SPARSE_OLDER_TYPES(X)                                                                      \
   X(S, CUDA_R_32F, float)                                                                          \

@@ -17,6 +17,8 @@ typedef struct {
   int64_t rows, columns, count, base;
   SparseIndices outer, inner;
   void *values;
+  cusparseFillMode_t fill; // these two are for a solver
+  cusparseDiagType_t diagonal;
 } SparseMatrix;
 
 // A vector has one column, and no order.
