@@ -12,24 +12,24 @@
 // No state has a gap: a kernel that copies bytes without a value is not compiled.
 #define __WARPLAB_WAITING_NUMBERS(...)                                                             \
   int boxmuller_flag, boxmuller_flag_double;                                                       \
-  float boxmuller_extra, ##__VA_ARGS__;                                                            \
+  float __VA_ARGS__;                                                                               \
   double boxmuller_extra_double
 
 typedef struct curandStateXORWOW {
   unsigned int d, v[5];
-  __WARPLAB_WAITING_NUMBERS(__gap);
+  __WARPLAB_WAITING_NUMBERS(boxmuller_extra, __gap);
 } curandStateXORWOW_t, curandState_t, curandState;
 
 typedef struct curandStatePhilox4_32_10 {
   uint4 ctr, output;
   uint2 key;
   unsigned int STATE; // how many words of the output are used up
-  __WARPLAB_WAITING_NUMBERS();
+  __WARPLAB_WAITING_NUMBERS(boxmuller_extra);
 } curandStatePhilox4_32_10_t;
 
 typedef struct curandStateMRG32k3a {
   unsigned int s1[3], s2[3];
-  __WARPLAB_WAITING_NUMBERS(__gap);
+  __WARPLAB_WAITING_NUMBERS(boxmuller_extra, __gap);
 } curandStateMRG32k3a_t;
 
 #undef __WARPLAB_WAITING_NUMBERS

@@ -56,6 +56,13 @@ def test_the_headers_for_host_code_are_valid_c():
     subprocess.run(command, input=source, text=True, check=True)
 
 
+def test_the_libraries_headers_are_standard_cxx_for_the_hosts_compiler():
+    headers = ["curand_kernel.h", "cublasLt.h", "cublasXt.h", "cufftXt.h", "cusparse.h", "nvrtc.h"]
+    source = "".join(f"#include <{header}>\n" for header in headers)
+    command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{ROOT}/include", "-xc++", "-"]
+    subprocess.run(command, input=source, text=True, check=True)
+
+
 @pytest.mark.parametrize("clang", CLANGS)
 def test_what_nvcc_accepts_runs_and_keeps_its_lines(warplab, clang):
     source = FOLDER / "liberties.cu"

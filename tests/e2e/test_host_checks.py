@@ -256,3 +256,9 @@ def test_the_manual_lists_every_kind_with_its_severity():
     rows = re.findall(r"^\| \[`([\w-]+)`\]\S+ \| (error|warning)", manual, flags=re.MULTILINE)
     assert kinds["leak"] == "WARNING"
     assert {name: severity.upper() for name, severity in rows} == kinds
+
+
+def test_a_kernel_called_through_a_pointer_is_told_of_its_chevrons(warplab):
+    source = "__global__ void k() {}\nint main() { void (*volatile call)() = k; call(); }\n"
+    (warplab.folder / "a.cu").write_text(source)
+    assert "still needs its `<<<blocks, threads>>>`" in warplab.run("a.cu").stderr

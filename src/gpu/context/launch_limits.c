@@ -22,8 +22,12 @@ static bool check_side(const char *name, uint32_t size, uint32_t limit, const ch
 static bool check_block(const Launch *launch, const KernelFunction *function, Failure *failure) {
   Dim3 block = launch->block;
   uint32_t limit = sm_of(function)->max_block_threads;
+  bool has_no_shape = !(block.x | block.y | block.z | launch->grid.z);
   if (!block.x || !block.y || !block.z)
-    return failure_set(failure, FAILURE_BAD_SHAPE, "every side of a block must be at least 1",
+    return failure_set(failure, FAILURE_BAD_SHAPE,
+                       has_no_shape ? "a kernel that is called through a pointer still needs its "
+                                      "`<<<blocks, threads>>>`"
+                                    : "every side of a block must be at least 1",
                        "0 threads in a block; at least 1");
   if (!check_side("blockDim.z", block.z, sm_max_block_z(sm_of(function)), MORE_BLOCKS_HELP,
                   failure))

@@ -123,6 +123,14 @@ static void escape_registers(const Complaint *c) {
   }
 }
 
+// asm("..." :: "r"(a) "l"(b))
+static void part_operands(const Complaint *c) {
+  const char *before = c->at, *constraint_end = *c->at == '"' ? characters_skip_piece(c->at) : "";
+  while (before > c->source && strchr(BLANKS "\r\n\\", before[-1])) before--;
+  if (before > c->source && before[-1] == ')' && *skip_blanks(constraint_end) == '(')
+    insert(c, c->at, ",");
+}
+
 // #pragma unroll before something that is no loop, or after another
 static void drop_unroll(const Complaint *c) {
   const char *pragma = find_before(c, c->source, "#pragma");
@@ -356,6 +364,7 @@ static const Rule FOR_CUDA[] = {
     {"expected expression", name_launch_dimensions, NULL},
     {"string literal with user-defined suffix", part_from_linkage, NULL},
     {"invalid % escape in inline assembly", escape_registers, NULL},
+    {"expected ')'", part_operands, NULL},
     {"are not allowed on non-static local variables", drop_device, NULL},
     {"an attribute list cannot appear here", lead_with_attribute, NULL},
     {"attribute cannot be applied to types", lead_with_attribute, NULL},

@@ -118,6 +118,8 @@ static bool add_plugin(BuildStep *step, Pass pass, Strings *command) {
   STRINGS_ADD(arena, command, arena_format(arena, "-fplugin=%s", plugin),
               arena_format(arena, "-fpass-plugin=%s", plugin));
   if (step->plan->request->check) STRINGS_ADD(arena, command, "-mllvm", ("-warplab=" OPTION_CHECK));
+  if (step->plan->request->product == PRODUCT_PTX)
+    STRINGS_ADD(arena, command, "-mllvm", ("-warplab=" OPTION_KEEP_STATIC_VARIABLES));
   if (pass == PASS_HOST) nvcc_rules_add_host_options(step, command);
   return true;
 }

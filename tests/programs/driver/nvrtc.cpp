@@ -15,11 +15,12 @@ static const char SOURCE[] = R"(
 typedef unsigned long long uint64_t;
 #define INFINITY (__int_as_float(0x7f800000))
 namespace space { __device__ int bias = OFFSET; }
+static __constant__ int added;
 int twice(int x) { return 2 * x; }
 template <class T, int N> __global__ void fill(T *out) {
 #ifdef __CUDACC_RTC__
   assert(sizeof(uint64_t) == 8 && INFINITY > 1);
-  *out = twice(N) * SCALE + space::bias + EXTRA + (int)__half2float(__float2half(1));
+  *out = twice(N) * SCALE + space::bias + EXTRA + added + (int)__half2float(__float2half(1));
   printf("a kernel prints %d\n", (int)*out);
 #endif
 }
@@ -98,6 +99,8 @@ int main() {
   MUST(cuModuleLoadData(&module, image.data()));
   MUST(cuModuleGetFunction(&fill, module, kernel));
   MUST(cuModuleGetGlobal(&bias, &bytes, module, variable));
+  MUST(cuModuleGetGlobal(&out, nullptr, module, "added"));
+  MUST(cuMemsetD32(out, 1000, 1));
   MUST(cuMemAlloc(&out, 4));
   MUST(cuLaunchKernel(fill, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
   MUST(cuCtxSynchronize());

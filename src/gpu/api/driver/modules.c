@@ -108,15 +108,24 @@ cudaError_t module_find_function(LoadedModule *module, const char *name, size_t 
   return fail_no_kernel(module, name);
 }
 
+// NVIDIA's compilers leave the name of a static variable as it is, and clang mangles it.
+static bool is_named(const PtxVariable *variable, const char *name) {
+  char *rest = NULL;
+  return !strcmp(variable->name, name) ||
+         (text_starts_with(variable->name, "_ZL") &&
+          strtoul(variable->name + strlen("_ZL"), &rest, 10) == strlen(name) &&
+          text_starts_with(rest, name));
+}
+
 cudaError_t module_find_variable(const LoadedModule *module, const char *name, Region **region) {
   if (!name) return fail_null("name");
   VEC_FOR_EACH (file, &module->files) {
     const PtxModule *ptx = image_module_ptx((*file)->module);
     for (size_t i = 0; i < ptx->variable_count; i++) {
       const PtxVariable *variable = ptx->variables[i];
-      if (variable->space == PTX_SHARED || strcmp(variable->name, name) != 0) continue;
+      if (variable->space == PTX_SHARED || !is_named(variable, name)) continue;
       Failure failure;
-      *region = code_variable(*file, name, &failure);
+      *region = code_variable(*file, variable->name, &failure);
       return *region ? cudaSuccess : fail_for(&failure);
     }
   }

@@ -4,6 +4,7 @@
 
 #define OPTION_CHECK "check"
 #define OPTION_KEEP_TIMED_WORK "keep-timed-work"
+#define OPTION_KEEP_STATIC_VARIABLES "keep-static-variables"
 #define OPTION_HOST_HOOKS "host-hooks"
 #define OPTION_MAX_REGISTERS "max-registers="
 

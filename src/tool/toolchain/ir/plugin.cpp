@@ -12,6 +12,7 @@
 #endif
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 extern "C" {
 #include "tool/toolchain/ir/rewrite.h"
@@ -96,6 +97,11 @@ LLVMValueRef ir_branch_rarely(LLVMValueRef condition, LLVMValueRef before) {
   llvm::MDNode *weights = llvm::MDBuilder(instruction->getContext()).createUnlikelyBranchWeights();
   return llvm::wrap(llvm::SplitBlockAndInsertIfThen(llvm::unwrap(condition),
                                                     instruction->getIterator(), false, weights));
+}
+
+void ir_mark_used(LLVMValueRef variable) {
+  auto *global = llvm::unwrap<llvm::GlobalValue>(variable);
+  llvm::appendToCompilerUsed(*global->getParent(), global);
 }
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo

@@ -76,6 +76,7 @@ bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   if (ir.is_device) rewrite_device_code(&ir);
   if (ir_option(&ir, OPTION_HOST_HOOKS)) hooks_describe_calls(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);
+  if (ir_option(&ir, OPTION_KEEP_STATIC_VARIABLES)) ir_keep_static_variables(&ir);
   close_module(&ir);
   return is_legal;
 }

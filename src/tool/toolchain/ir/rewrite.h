@@ -32,3 +32,5 @@ bool ir_revisit(IrStage stage, LLVMModuleRef module, LLVMValueRef function,
 // The plugin provides this. Just before the instruction, code seldom takes a new block, by that
 // condition. Returns the block's last instruction.
 LLVMValueRef ir_branch_rarely(LLVMValueRef condition, LLVMValueRef before);
+// And this: the optimizer keeps the variable, and every store to it.
+void ir_mark_used(LLVMValueRef variable);

@@ -49,6 +49,7 @@ IrRule ir_allow_unset_arguments;
 bool ir_lower_launches(const Ir *ir);
 bool ir_lower_builtins(const Ir *ir);
 void ir_keep_timed_work(const Ir *ir);
+void ir_keep_static_variables(const Ir *ir);
 void ir_bound_registers(const Ir *ir);
 
 // `memory` has two bits, read and write, for each kind. The second kind is what no code can name.
