@@ -72,6 +72,19 @@ typedef struct {
   bool is_logged; // the code adds each chunk's span to the log before it stores there
 } Aim;
 
+// A region in which an errand has needed nothing done. Code that follows pointers goes back and
+// forth between many, so they are kept in a table by a hash of the errand and the address.
+typedef struct {
+  uint64_t start;
+  uint8_t *host;
+  uint32_t limit; // the bytes at which a span may begin
+  uint32_t errand;
+  struct Region *region;
+} Haunt;
+enum { HAUNT_BITS = 13, HAUNT_HEAP_BITS = 16 };
+#define HAUNT_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+static inline uint64_t haunt_salt(uint32_t errand) { return (uint64_t)errand << 40; }
+
 // In the log of a block's stores, this follows the old bytes.
 typedef struct {
   uint8_t *at;
@@ -111,6 +124,7 @@ struct MachineFrame {
   bool is_contiguous;    // of an ERRAND_WATCH
   bool hears_barriers;   // the two errands on barriers are wanted
   uint32_t deepest_call; // a block that nests more is abandoned
+  Haunt *haunts;         // NULL until errands often change their regions
   ErrandRunner *runners[ERRAND_KINDS];
   Aim aims[]; // by errand
 };

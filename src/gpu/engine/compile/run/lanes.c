@@ -79,7 +79,8 @@ GroupMask lanes_admit(Runner *runner, uint32_t number, const uint64_t *addresses
   Reach *reach = &runner->reaches[number];
   if (reach->prefix != marks_prefix(reach->region)) reach_aim(runner, number);
   GroupMask lanes = left & find_offsets(errand, reach->region, addresses, offsets);
-  if (!lanes || !runner->frame.aims[number].is_watched) return lanes;
+  if (!lanes || (!runner->frame.aims[number].is_watched && reach->prefix >= reach->region->size))
+    return lanes;
   Sweep sweep;
   reach_sweep(runner, reach, errand->steps[0], &sweep);
   sweep.offsets = offsets;
@@ -132,9 +133,9 @@ WIDE_LOOPS static void load_for_all(MachineFrame *frame, const Errand *errand,
 // Where a span lies if the errand is known to need nothing done there, or else NULL.
 static inline uint8_t *find_free_span(const Runner *runner, uint32_t number, uint64_t address) {
   const Errand *errand = &runner->code->errands.items[number];
-  const Region *region = haunt_find(runner, number, address);
-  return region && is_inside(errand, region, address) ? region->bytes + (address - region->address)
-                                                      : NULL;
+  const Haunt *haunt = haunt_find(runner, number, address);
+  bool is_aligned = !(address & (lane_bit(errand->unit_bits) - 1));
+  return haunt && is_aligned ? haunt->host + (address - haunt->start) : NULL;
 }
 
 // Serves the first of `left`, and those after it that are as easily had. 0 abandons the block.

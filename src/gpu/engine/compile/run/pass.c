@@ -232,7 +232,7 @@ static void runner_destroy(Runner *runner) {
     free(runner->reaches[i].trails);
     free(runner->reaches[i].scratch);
   }
-  free(runner->haunts);
+  free(runner->frame.haunts);
   shared_variables_destroy(runner->shared, runner->pass->grid->launch);
   for (size_t i = 0; i < COUNT_OF(runner->copies); i++) copies_free(runner->copies[i]);
   free(runner->reaches);

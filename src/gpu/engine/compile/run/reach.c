@@ -68,9 +68,14 @@ static bool prepare_to_write(Runner *runner, Reach *reach, const Step *step) {
 
 void reach_remember(Runner *runner, uint32_t number, uint64_t address) {
   const Reach *reach = &runner->reaches[number];
-  if (runner->haunts && reach->region->size && reach->region->kind < REGION_SHARED &&
-      !reach->is_logged && !reach->is_deferred && !runner->frame.aims[number].is_watched)
-    *haunt_place(runner, number, address) = (Haunt){reach->region, number};
+  Region *region = reach->region;
+  uint64_t end = reach->prefix < region->size ? reach->prefix : region->size;
+  uint64_t span = runner->code->errands.items[number].span;
+  if (runner->frame.haunts && end && end >= span && end <= UINT32_MAX &&
+      region->kind < REGION_SHARED && !reach->is_logged && !reach->is_deferred &&
+      !runner->frame.aims[number].is_watched)
+    *haunt_place(runner, number, address) =
+        (Haunt){region->address, region->bytes, (uint32_t)(end - span + 1), number, region};
 }
 
 // False if the errand may not go to the region.
@@ -86,6 +91,9 @@ static bool prepare_reach(Runner *runner, const Errand *errand, Reach *reach) {
       (kind == REGION_CONSTANT || kind == REGION_PARAMETERS ||
        !prepare_to_write(runner, reach, step)))
     return false;
+  // No launch's end does this for the heap, whose pieces the interpreter may see freed.
+  if (kind == REGION_HEAP && marks_prefix(reach->region) < reach->region->size)
+    marks_extend_prefix(reach->region);
   for (uint32_t k = 0; kind < REGION_SHARED && k < errand->step_count; k++)
     launch_announce_reach(runner->pass->grid->launch, errand->steps[k]->number, reach->region);
   if (kind != REGION_SHARED || runner->is_verifying)
@@ -98,9 +106,10 @@ bool reach_address(Runner *runner, uint32_t number, uint64_t address) {
   Reach *reach = &runner->reaches[number];
   if (address - reach->region->address < reach->region->size) return true;
   if (reach->region->size && ++runner->region_changes == CHANGES_BEFORE_HAUNTS)
-    runner->haunts = alloc_zeroed(1 << HAUNT_BITS, sizeof(Haunt));
+    runner->frame.haunts = alloc_zeroed(1 << HAUNT_BITS, sizeof(Haunt));
   reach_remember(runner, number, reach->found_at);
-  Reach fresh = {.region = haunt_find(runner, number, address),
+  const Haunt *haunt = haunt_find(runner, number, address);
+  Reach fresh = {.region = haunt ? haunt->region : NULL,
                  .found_at = address,
                  .patience = errand->step_count - 1,
                  .trails = reach->trails,
@@ -128,9 +137,14 @@ void reach_aim(Runner *runner, uint32_t number) {
   ByteRange free_range = needs_engine                      ? (ByteRange){0}
                          : reach->screens && !keeps_trails ? reach->known
                                                            : (ByteRange){0, region->size};
+  // An object on the heap often ends in padding. Its loads stop short of that, and so stay free.
+  uint64_t end =
+      region->kind == REGION_HEAP && errand->steps[0]->op == OP_LOAD && reach->prefix < region->size
+          ? reach->prefix
+          : region->size;
   if (free_range.end > reach->prefix) free_range.end = reach->prefix;
-  bool is_watched = keeps_trails || free_range.begin || free_range.end < region->size;
-  ByteRange range = errand->is_scattered ? (ByteRange){0, region->size} : free_range;
+  bool is_watched = keeps_trails || free_range.begin || free_range.end < end || !end;
+  ByteRange range = errand->is_scattered ? (ByteRange){0, end} : free_range;
   range.begin = align_up(range.begin, (size_t)1 << errand->unit_bits);
   uint64_t limit = range.end < range.begin + errand->span
                        ? 0

@@ -25,14 +25,6 @@ typedef struct {
   uint8_t *scratch; // a span for each chunk
 } Reach;
 
-// A region in which an errand has needed nothing done. Code that follows pointers goes back and
-// forth between many.
-typedef struct {
-  Region *region;
-  uint32_t errand;
-} Haunt;
-enum { HAUNT_BITS = 13 };
-
 typedef struct {
   uint8_t *at;
   uint64_t operand;
@@ -45,7 +37,6 @@ typedef struct {
   Pause *pause;
   const CompiledCode *code;
   Reach *reaches; // by errand
-  Haunt *haunts;  // NULL until errands often change their regions
   uint64_t region_changes;
   Region *shared;
   struct Copies *copies[2 * MAX_BLOCK_WARPS]; // by thread / WARP_SIZE
@@ -102,19 +93,15 @@ static inline unsigned runner_value_bytes(const Runner *runner, Value value) {
 
 // ---- reach.c ----
 static inline Haunt *haunt_place(const Runner *runner, uint32_t errand, uint64_t address) {
-  enum { HEAP_SPACING_BITS = 16, SPACING_BITS = 22 };
-  uint64_t key = address >> (address - HEAP_BEGIN < DEVICE_END - HEAP_BEGIN ? HEAP_SPACING_BITS
-                                                                            : SPACING_BITS);
-  return &runner->haunts[(key ^ (uint64_t)errand << 40) * UINT64_C(0x9e3779b97f4a7c15) >>
-                         (64 - HAUNT_BITS)];
+  enum { SPACING_BITS = 22 };
+  bool is_on_heap = address - HEAP_BEGIN < DEVICE_END - HEAP_BEGIN;
+  uint64_t key = address >> (is_on_heap ? HAUNT_HEAP_BITS : SPACING_BITS);
+  return &runner->frame.haunts[(key ^ haunt_salt(errand)) * HAUNT_FACTOR >> (64 - HAUNT_BITS)];
 }
-// The errand's haunt that holds the address, or NULL.
-static inline Region *haunt_find(const Runner *runner, uint32_t errand, uint64_t address) {
-  const Haunt *haunt = runner->haunts ? haunt_place(runner, errand, address) : NULL;
-  return haunt && haunt->errand == errand && haunt->region &&
-                 address - haunt->region->address < haunt->region->size
-             ? haunt->region
-             : NULL;
+// The errand's haunt in which a span may begin at the address, or NULL.
+static inline const Haunt *haunt_find(const Runner *runner, uint32_t errand, uint64_t address) {
+  const Haunt *haunt = runner->frame.haunts ? haunt_place(runner, errand, address) : NULL;
+  return haunt && haunt->errand == errand && address - haunt->start < haunt->limit ? haunt : NULL;
 }
 // Aims the errand at the region that holds `address`. False if it may not go there.
 bool reach_address(Runner *runner, uint32_t errand, uint64_t address);

@@ -262,8 +262,10 @@ void write_scattered_access(IrWriter *w, const Step *step) {
   if (needs_engine) {
     leave_to_engine(w, &s);
   } else {
+    const char *after = ir_new_label(w);
+    write_common_loads(w, s.errand, after);
     find_places(w, &s);
-    const char *within = ir_if_rare(w, masks_any(w, s.strays)), *after = ir_new_label(w);
+    const char *within = ir_if_rare(w, masks_any(w, s.strays));
     leave_to_engine(w, &s);
     ir_do(w, "br label %%%s", after);
     ir_begin(w, within);

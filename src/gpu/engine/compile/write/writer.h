@@ -162,6 +162,8 @@ bool write_patterned_access(IrWriter *w, const Step *step);
 // Where each chunk's span begins.
 const char *const *aim_batch(IrWriter *w, uint32_t errand, const ValueBundle *index);
 void write_scattered_access(IrWriter *w, const Step *step);
+// Serves a batch of loads, and goes on at `after`, if all lanes turn out to have one pointer.
+void write_common_loads(IrWriter *w, uint32_t errand, const char *after);
 void write_local_access(IrWriter *w, const Step *step);
 // Adds an i64 to the hash of what the block does in shared memory.
 void hash_mix(IrWriter *w, const char *value);
