@@ -2,6 +2,8 @@
 // host_ms= is that of OpenBLAS alone on floats. Usage: libraries CASE SIZE
 #include <cublas_v2.h>
 #include <cufft.h>
+#include <curand.h>
+#include <curand_kernel.h>
 #include <cusparse.h>
 #include <dlfcn.h>
 #include <sched.h>
@@ -93,6 +95,25 @@ void time_sparse(int n) {
             [&] { cusparseSpMV(handle, {}, &one, a, x, &one, y, CUDA_R_32F, {}, nullptr); });
 }
 
+void time_normals(int n) {
+  size_t count = static_cast<size_t>(n) * n;
+  curandGenerator_t generator = nullptr;
+  curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);
+  float *out = upload(std::vector<float>(count));
+  time_call("ms", n, [&] { curandGenerateNormal(generator, out, count, 0, 1); });
+}
+
+__global__ void seed_states(curandState *states, int seed) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  curand_init(seed, i, 0, &states[i]);
+}
+
+void time_seeding(int n) {
+  curandState *states = upload(std::vector<curandState>(static_cast<size_t>(n) * n));
+  int seed = 0;
+  time_call("ms", n, [&] { seed_states<<<n * n / 256, 256>>>(states, seed++); });
+}
+
 int main(int count, char **arguments) {
   if (count != 3) return 2;
   std::string name = arguments[1];
@@ -102,5 +123,7 @@ int main(int count, char **arguments) {
   if (name == "half") time_product<half>(n, CUDA_R_16F, CUBLAS_COMPUTE_32F);
   if (name == "fft") time_transform(n);
   if (name == "sparse") time_sparse(n);
+  if (name == "normals") time_normals(n);
+  if (name == "seeding") time_seeding(n);
   return cudaDeviceReset();
 }

@@ -1,4 +1,4 @@
-"""The part of speed.py on cuBLAS, cuFFT and cuSPARSE, each timed through its API with checks on."""
+"""The part of speed.py on the libraries and on textures, each timed with checks on."""
 
 from statistics import median
 
@@ -20,7 +20,15 @@ def libraries(bench: Bench) -> None:
         detail = f"{ours:.4g} ms, {2e-6 * size**3 / ours:.0f} GFLOP/s"
         target = 1.2 if size == LARGE else None
         bench.row(f"{case}, {size}", ours / hosts, "x", detail, at_most=target)
-    print("A complex transform of a square grid, and a five-point sparse product on it")
-    for case in "fft", "sparse":
+    print("On a square grid: a complex transform, a five-point sparse product, and cuRAND")
+    for case in "fft", "sparse", "normals", "seeding":
         bench.row(f"{case}, {SMALL}", 1000 * figures(bench, case, SMALL, "ms")[0], "us")
         bench.row(f"{case}, {LARGE}", figures(bench, case, LARGE, "ms")[0], "ms")
+
+
+def textures(bench: Bench) -> None:
+    print("Turning an image, for each pixel: a blend of four plain loads, and a texture's filters")
+    for case in "plain", "nearest", "linear":
+        command = [*bench.run(BENCH / "textures.cu", "--clock", "host"), "--", case]
+        times = [bench.execute(command).figure("ns") for _ in range(bench.rounds)]
+        bench.row(case, median(times), "ns")

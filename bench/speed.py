@@ -28,6 +28,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "scaling": cliffs.scaling,
     "repeats": cliffs.repeats,
     "libraries": libraries.libraries,
+    "textures": libraries.textures,
     "threads": everyday.threads,
     "launch": everyday.launch,
     "turnaround": everyday.turnaround,

@@ -57,6 +57,7 @@ set(CPACK_WARPLAB_BINARIES ${built}/bin/warplab ${built}/lib/libwarplab.so ${bui
     ${built}/lib/warplab/fft.so)
 # Beyond its own libraries: what warplab starts or loads, and what users' programs include.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, make, bubblewrap, libopenblas0-pthread")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "freeglut3-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libgif-dev")
 if(default_clang MATCHES "^/usr/") # or else this system has no such package
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${llvm_default}")

@@ -42,6 +42,3 @@ bool array_is_known(const Array *array);
 cudaError_t array_create(Array **array, const cudaChannelFormatDesc *format, cudaExtent extent,
                          unsigned flags);
 void array_destroy(Array *array);
-
-// array_copy.c: turns the arrays of a copy into pitched pointers, and its elements into bytes.
-cudaError_t array_unfold_box(cudaMemcpy3DParms *box);

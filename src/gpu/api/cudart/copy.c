@@ -1,16 +1,10 @@
 // The many forms of cudaMemcpy and cudaMemset, each turned into a Transfer.
 #include "gpu/api/cudart/copy.h"
 
-#include "gpu/api/cudart/array.h"
+#include "gpu/api/cudart/copy_end.h"
 #include "gpu/api/cudart/registry.h"
 
 #define PITCH_HELP "a pitch is the distance between rows in bytes, so it is at least their width"
-
-static const Transfer blocking = {.mode = TRANSFER_BLOCKING};
-
-static Transfer in_stream(cudaStream_t stream) {
-  return (Transfer){.stream = stream, .mode = TRANSFER_ASYNC};
-}
 
 static WorkRange place(const void *pointer, size_t row_pitch) {
   return (WorkRange){.address = (uintptr_t)pointer, .row_pitch = row_pitch};
@@ -111,7 +105,7 @@ static cudaError_t place_box(cudaPitchedPtr pitched, cudaPos at, cudaExtent box,
 cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *box) {
   if (!box) return fail_null("parameters");
   cudaMemcpy3DParms plain = *box, *p = &plain;
-  TRY(array_unfold_box(p));
+  TRY(copy_box_unfold(p));
   bool has_array = box->srcArray || box->dstArray;
   cudaError_t misfit = has_array ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
   TRY(place_box(p->dstPtr, p->dstPos, p->extent, "destination", misfit, &how.to));

@@ -1,6 +1,12 @@
-// Copies as the nodes of graphs need them.
+// Copies as arrays and the nodes of graphs need them.
 #pragma once
 #include "gpu/api/cudart/transfer.h"
+
+static const Transfer blocking = {.mode = TRANSFER_BLOCKING};
+
+static inline Transfer in_stream(cudaStream_t stream) {
+  return (Transfer){.stream = stream, .mode = TRANSFER_ASYNC};
+}
 
 // `how` gives the stream and the mode.
 cudaError_t copy_box(Transfer how, const cudaMemcpy3DParms *box);

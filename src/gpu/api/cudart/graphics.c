@@ -43,7 +43,7 @@ static cudaError_t check_resource(const Resource *resource) {
               "the resource's memory was freed, or the device reset");
 }
 
-// Of its first twin's size, unless the program has given it other storage since.
+// False once the program has given the object storage of another size than its twin's.
 static bool has_kept_size(const Resource *resource) {
   if (!opengl_has_object(resource->object)) return false;
   if (!resource->array) return opengl_buffer_bytes(resource->object) == twin_of(resource)->size;

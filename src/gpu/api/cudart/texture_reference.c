@@ -10,9 +10,9 @@ typedef struct {
   cudaChannelFormatKind kind;
   bool is_mipmapped;
   textureReference seen; // when the texture was made
-} Binding;
+} BoundTexture;
 
-static VEC(Binding) bindings;
+static VEC(BoundTexture) bindings;
 
 void __cudaRegisterVar(struct Binary *binary, char *address, const char *symbol, const char *name,
                        int is_extern, size_t bytes);
@@ -87,9 +87,9 @@ static cudaError_t bind(const textureReference *reference, cudaResourceDesc reso
   Region *variable = NULL;
   TRY(find_variable(reference, cudaErrorInvalidTexture, &variable));
   cudaTextureDesc sampling = sampling_of(reference);
-  Binding binding = {reference, variable->address,
-                     .is_mipmapped = resource.resType == cudaResourceTypeMipmappedArray,
-                     .seen = *reference};
+  BoundTexture binding = {reference, variable->address,
+                          .is_mipmapped = resource.resType == cudaResourceTypeMipmappedArray,
+                          .seen = *reference};
   TRY(texture_describe(&binding.texture, &resource, &sampling));
   binding.kind = resource_format(&resource).f;
   if (!bindings.items)

@@ -4,12 +4,6 @@
 #include "gpu/api/cudart/array.h"
 #include "gpu/api/cudart/copy.h"
 
-static const Transfer blocking = {.mode = TRANSFER_BLOCKING};
-
-static Transfer in_stream(CUstream stream) {
-  return (Transfer){.stream = stream, .mode = TRANSFER_ASYNC};
-}
-
 // One end of a copy, as each of the three structs has it.
 typedef struct {
   CUmemorytype type;

@@ -13,7 +13,7 @@ enum { POSITION_BITS = WEIGHT_BITS + 1 };
 // The texel at or before each coordinate, the one after it, and the second one's share.
 typedef struct {
   LaneInts texels[2], shares;
-} Axis;
+} TexelAxis;
 
 INLINE int32_t clamp(int32_t value, int32_t least, int32_t most) {
   value = value > least ? value : least;
@@ -69,7 +69,8 @@ INLINE int32_t size_at(const Texture *texture, unsigned axis, unsigned level) {
   return clamp((int32_t)(texture->size[axis] >> level), 1, INT32_MAX);
 }
 
-INLINE void locate_axis(const Fetch *fetch, unsigned number, unsigned level, Axis *restrict axis) {
+INLINE void locate_axis(const Fetch *fetch, unsigned number, unsigned level,
+                        TexelAxis *restrict axis) {
   AddressMode mode = fetch->texture->address_modes[number];
   int32_t size = size_at(fetch->texture, number, level), *first = axis->texels[0].at;
   find_positions(fetch, fetch->inputs[number], mode, size, first);
@@ -106,7 +107,7 @@ INLINE int32_t share_of(int32_t weight, int32_t share, bool rounds_up) {
 }
 
 // A plane's weight is split by x, and each part by y, so that the four always add up to it.
-INLINE void weigh_plane(const Fetch *fetch, const Axis *axes, const int32_t *restrict whole,
+INLINE void weigh_plane(const Fetch *fetch, const TexelAxis *axes, const int32_t *restrict whole,
                         LaneInts *restrict weights) {
   FOR_FETCH_LANES (i, fetch) {
     int32_t right = share_of(whole[i], axes[0].shares.at[i], true), left = whole[i] - right;
@@ -123,7 +124,7 @@ WIDE_LOOPS static unsigned locate_level(const Fetch *fetch, unsigned level, cons
   const Texture *texture = fetch->texture;
   bool is_volume = fetch->detail.shape == TEXTURE_VOLUME;
   unsigned count = !takes_pairs(fetch) ? 1 : is_volume ? 8 : 4;
-  Axis axes[3];
+  TexelAxis axes[3];
   for (unsigned axis = 0; axis < 2U + is_volume; axis++)
     locate_axis(fetch, axis, level, &axes[axis]);
   if (!is_volume) locate_layer(fetch, axes[2].texels[0].at);

@@ -15,7 +15,7 @@ enum { FLOAT_NAN = 0x7fffffff, HALF_NAN = 0x7fffe000 };
 typedef union {
   double value;
   uint64_t bits;
-} Double;
+} BlendBits;
 
 INLINE int32_t bits_of(float value) { return (int32_t)(Single){.value = value}.bits; }
 INLINE float value_of(int32_t bits) { return (Single){.bits = (uint32_t)bits}.value; }
@@ -128,7 +128,7 @@ INLINE void add_plane(const Fetch *fetch, const LaneInts *restrict values, unsig
     }
     int32_t unit = top - BIAS - FRACTION_BITS - GUARD_BITS + dropped - WEIGHT_BITS;
     sums[i] +=
-        sum * (Double){.bits = (uint64_t)(unit + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS}.value +
+        sum * (BlendBits){.bits = (uint64_t)(unit + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS}.value +
         plain;
   }
 }
@@ -146,8 +146,8 @@ INLINE void blend_floats(const Fetch *fetch, const LaneInts *restrict values,
   double least_normal = is_half ? 0x1p-14 : 0;
   FOR_FETCH_LANES (i, fetch) {
     double lift = copysign(fabs(sums[i]) < least_normal ? least_normal : 0, sums[i]);
-    uint64_t rounded = ((Double){sums[i] + lift}.bits + step / 2) & -step;
-    float value = (float)fabs((Double){.bits = rounded}.value - lift);
+    uint64_t rounded = ((BlendBits){sums[i] + lift}.bits + step / 2) & -step;
+    float value = (float)fabs((BlendBits){.bits = rounded}.value - lift);
     value = copysignf(value < FLT_MIN ? 0 : value, (float)sums[i]);
     out[i] = isnan((float)sums[i]) ? (is_half ? HALF_NAN : FLOAT_NAN) : bits_of(value);
   }

@@ -33,7 +33,7 @@ typedef union {
   uint64_t u64[BATCH];
   float f32[BATCH];
   double f64[BATCH];
-} Batch;
+} DrawBatch;
 
 typedef struct curandDiscreteDistribution_st PoissonTable;
 
@@ -50,7 +50,7 @@ typedef struct {
 // The caller frees its table.
 Shaper shaper_for(EngineKind engine, Distribution wanted);
 // The integers of ENGINE_SOBOL64 have 64 bits.
-void shaper_apply(const Shaper *shaper, const Batch *draws, Batch *results);
+void shaper_apply(const Shaper *shaper, const DrawBatch *draws, DrawBatch *results);
 // Poisson numbers that have no columns come as normal ones until this turns the whole array.
 void shaper_finish(const Shaper *shaper, void *numbers, uint64_t count);
 

@@ -8,9 +8,9 @@ typedef struct {
   Distribution wanted;
   void *out;
   uint64_t count;
-} Request;
+} Generation;
 
-static void fill(const Request *request, States *states, void *out) {
+static void fill(const Generation *request, States *states, void *out) {
   Shaper shaper = shaper_for(request->sequence.engine, request->wanted);
   if (states)
     pseudo_fill(&request->sequence, states, &shaper, out, request->count);
@@ -19,19 +19,19 @@ static void fill(const Request *request, States *states, void *out) {
   free(shaper.table);
 }
 
-static LibraryArray states_of(const Request *request) {
+static LibraryArray states_of(const Generation *request) {
   return task_vector("generator", request->states, sizeof(uint32_t),
                      request->sequence.width / BATCH * sizeof(States) / sizeof(uint32_t));
 }
 
 static void start_task(TaskRun *run, const void *arguments) {
-  const Request *request = arguments;
+  const Generation *request = arguments;
   States *states = task_writes(run, states_of(request));
   if (task_begin(run, (LibraryCost){0})) pseudo_start(&request->sequence, states);
 }
 
 static void fill_task(TaskRun *run, const void *arguments) {
-  const Request *request = arguments;
+  const Generation *request = arguments;
   LibraryArray array =
       task_vector("outputPtr", request->out, request->wanted.element_bytes, request->count);
   array.help = "the count is of numbers, not of bytes, and the array must be in device memory "
@@ -43,7 +43,7 @@ static void fill_task(TaskRun *run, const void *arguments) {
 
 static curandStatus_t start(Generator *generator) {
   generator->sequence.position = generator->restart;
-  Request request = {generator->sequence, .states = generator->states};
+  Generation request = {generator->sequence, .states = generator->states};
   if (generator->states && generator->is_on_host)
     pseudo_start(&generator->sequence, generator->states);
   else if (generator->states && library_submit(generator->stream, TASK(start_task, &request)))
@@ -64,7 +64,7 @@ static uint64_t numbers_per_place(const Generator *generator, Distribution wante
   return is_normal && generator->sequence.engine != ENGINE_PHILOX ? 2 : 1;
 }
 
-static curandStatus_t fill_on_host(const Request *request) {
+static curandStatus_t fill_on_host(const Generation *request) {
   uint64_t address = (uintptr_t)request->out;
   if (!address || memory_is_device_address(address))
     return library_fail(STATUS(CURAND_STATUS_LAUNCH_FAILURE),
@@ -90,7 +90,7 @@ static curandStatus_t generate(Generator *generator, void *out, size_t count, Di
                         "normal numbers are made in pairs, and %zu is odd", count);
   if (!generator->is_started && start(generator)) return CURAND_STATUS_LAUNCH_FAILURE;
   if (!count) return CURAND_STATUS_SUCCESS;
-  Request request = {generator->sequence, generator->states, wanted, out, count};
+  Generation request = {generator->sequence, generator->states, wanted, out, count};
   generator->sequence.position += count / step;
   generator->restart += sequence_turn(&generator->sequence) - sequence_turn(&request.sequence);
   if (generator->is_on_host) return fill_on_host(&request);

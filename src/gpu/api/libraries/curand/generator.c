@@ -7,6 +7,12 @@ enum { USUAL_SUBSEQUENCES = 4096, MRG_SUBSEQUENCES = 81920, PHILOX_SUBSEQUENCES 
 
 static HandleTable generators = {.noun = "generator"};
 
+// A card's scrambled sequences come from tables that are the vendor's own.
+curandStatus_t refuse_scrambling(void) {
+  return library_refuse(CURAND_STATUS_TYPE_ERROR,
+                        "cuRAND's scrambled Sobol sequences; the plain ones work");
+}
+
 bool generator_check(const Generator *generator) {
   return library_check_handle(&generators, generator, STATUS(CURAND_STATUS_NOT_INITIALIZED));
 }

@@ -30,7 +30,7 @@ bool generator_check(const Generator *generator);
 void *generator_allocate(size_t bytes);
 // Waits for the device, as cudaFree does. False if `pointer` is not such memory.
 bool generator_release(void *pointer);
+curandStatus_t refuse_scrambling(void);
 
 // tables.c. False if the call has failed for it.
 bool poisson_check_mean(double lambda);
-curandStatus_t refuse_scrambling(void);

@@ -54,17 +54,17 @@ void pseudo_start(const Sequence *sequence, States *states) {
     for (unsigned k = 0; k < WORDS; k++) (states)->words[k][i] = w[k];                             \
   }
 
-static inline void philox_step(uint32_t *w, Batch *draws, unsigned i) {
+static inline void philox_step(uint32_t *w, DrawBatch *draws, unsigned i) {
   uint32_t block[PHILOX_WORDS] = {w[0], w[1], w[2], w[3]};
   __warplab_philox(block, w[4], w[5]);
   for (unsigned k = 0; k < PHILOX_WORDS; k++) draws[k].u32[i] = block[k];
   w[1] += !++w[0];
 }
 
-WIDE_LOOPS static void draw(EngineKind engine, States *restrict states, Batch *restrict draws,
+WIDE_LOOPS static void draw(EngineKind engine, States *restrict states, DrawBatch *restrict draws,
                             unsigned count) {
   for (unsigned done = 0; done < count; done += engine == ENGINE_PHILOX ? PHILOX_WORDS : 1) {
-    Batch *out = &draws[done];
+    DrawBatch *out = &draws[done];
     if (engine == ENGINE_XORWOW)
       STEP_EACH(states, out->u32[i] = __warplab_xorwow_step(w) + (w[5] += __WARPLAB_XORWOW_STRIDE))
     else if (engine == ENGINE_MRG)
@@ -89,8 +89,8 @@ typedef struct {
     for (unsigned k = 0; k < (count); k++)                                                         \
   ((__typeof__(+*in->member) *)out)[i * (count) + k] = in[k].member[i]
 
-WIDE_LOOPS static void interleave(const Batch *restrict in, unsigned count, unsigned element_bytes,
-                                  void *restrict out) {
+WIDE_LOOPS static void interleave(const DrawBatch *restrict in, unsigned count,
+                                  unsigned element_bytes, void *restrict out) {
   if (element_bytes == sizeof(float) && count == 2) INTERLEAVE(u32, 2);
   if (element_bytes == sizeof(float) && count == 4) INTERLEAVE(u32, 4);
   if (element_bytes == sizeof(double) && count == 2) INTERLEAVE(u64, 2);
@@ -104,7 +104,7 @@ static void move_on(States *states, const States *trial, uint64_t i) {
 // A turn takes one of a pair of normal numbers, and leaves the other for the next.
 static void take_single_turns(const Filling *f, States *states, uint64_t first, ByteRange taken) {
   States trial = *states;
-  Batch draws[2], pair[2];
+  DrawBatch draws[2], pair[2];
   draw(f->sequence->engine, &trial, draws, COUNT_OF(draws));
   shaper_apply(f->shaper, draws, pair);
   for (uint64_t i = taken.begin - first; i < taken.end - first; i++) {
@@ -125,7 +125,7 @@ static void take_turns(const Filling *f, States *states, uint64_t first) {
   States trial;
   bool is_whole = taken.end - taken.begin == length;
   if (!is_whole) trial = *states;
-  Batch draws[MOST_DRAWS], results[PHILOX_WORDS], ordered[PHILOX_WORDS];
+  DrawBatch draws[MOST_DRAWS], results[PHILOX_WORDS], ordered[PHILOX_WORDS];
   unsigned repeats = f->per_turn / f->shaper->results;
   draw(f->sequence->engine, is_whole ? states : &trial, draws, repeats * f->shaper->draws);
   for (size_t k = 0; k < repeats; k++)

@@ -35,16 +35,16 @@ Shaper shaper_for(EngineKind engine, Distribution wanted) {
   return shaper;
 }
 
-static void call(const MathFunction *function, Batch *out, const Batch *in) {
+static void call(const MathFunction *function, DrawBatch *out, const DrawBatch *in) {
   function->call(out, (const void *[]){in, in}, BATCH);
 }
 
-static inline uint32_t high_word(const Shaper *shaper, const Batch *draws, unsigned i) {
+static inline uint32_t high_word(const Shaper *shaper, const DrawBatch *draws, unsigned i) {
   return shaper->engine == ENGINE_SOBOL64 ? (uint32_t)(draws->u64[i] >> 32) : draws->u32[i];
 }
 
-WIDE_LOOPS static void make_uniform(const Shaper *shaper, const Batch *restrict draws,
-                                    Batch *restrict out) {
+WIDE_LOOPS static void make_uniform(const Shaper *shaper, const DrawBatch *restrict draws,
+                                    DrawBatch *restrict out) {
   EngineKind engine = shaper->engine;
   if (engine == ENGINE_MRG && computes_doubles(shaper))
     FOR_BATCH (i) out->f64[i] = __warplab_mrg_uniform(draws->u32[i]);
@@ -63,8 +63,9 @@ WIDE_LOOPS static void make_uniform(const Shaper *shaper, const Batch *restrict 
 // Pseudorandom numbers go through the transform of Box and Muller, and quasirandom ones through the
 // inverse of the distribution function.
 #define DEFINE_NORMALS(T, member, sqrt)                                                            \
-  WIDE_LOOPS static void normals_##member(const Shaper *shaper, const Batch *draws, Batch *out) {  \
-    Batch first, second;                                                                           \
+  WIDE_LOOPS static void normals_##member(const Shaper *shaper, const DrawBatch *draws,            \
+                                          DrawBatch *out) {                                        \
+    DrawBatch first, second;                                                                       \
     if (is_quasi(shaper->engine)) {                                                                \
       bool is_wide = shaper->engine == ENGINE_SOBOL64 && sizeof(T) == sizeof(double);              \
       FOR_BATCH (i) {                                                                              \
@@ -88,7 +89,7 @@ WIDE_LOOPS static void make_uniform(const Shaper *shaper, const Batch *restrict 
       }                                                                                            \
     }                                                                                              \
     T mean = (T)shaper->wanted.mean, deviation = (T)shaper->wanted.deviation;                      \
-    for (Batch *own = out; own < out + shaper->results; own++) {                                   \
+    for (DrawBatch *own = out; own < out + shaper->results; own++) {                               \
       FOR_BATCH (i) own->member[i] = mean + deviation * own->member[i];                            \
       if (shaper->wanted.law == LAW_LOG_NORMAL) call(shaper->exp, own, own);                       \
     }                                                                                              \
@@ -96,13 +97,13 @@ WIDE_LOOPS static void make_uniform(const Shaper *shaper, const Batch *restrict 
 DEFINE_NORMALS(float, f32, sqrtf)
 DEFINE_NORMALS(double, f64, sqrt)
 
-static void make_poisson(const Shaper *shaper, const Batch *draws, Batch *out) {
-  Batch uniform;
+static void make_poisson(const Shaper *shaper, const DrawBatch *draws, DrawBatch *out) {
+  DrawBatch uniform;
   make_uniform(shaper, draws, &uniform);
   FOR_BATCH (i) out->u32[i] = __warplab_look_up(shaper->table, uniform.f64[i]);
 }
 
-void shaper_apply(const Shaper *shaper, const Batch *draws, Batch *results) {
+void shaper_apply(const Shaper *shaper, const DrawBatch *draws, DrawBatch *results) {
   switch (shaper->wanted.law) {
   case LAW_BITS:
     *results = *draws;

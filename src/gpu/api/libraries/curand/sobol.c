@@ -55,10 +55,10 @@ typedef struct {
   const Shaper *shaper;
   uint64_t *directions, points;
   char *out;
-} Filling;
+} SobolFilling;
 
 // The places of one dimension, from `begin` on.
-static void fill_stretch(const Filling *f, uint64_t begin, uint64_t count) {
+static void fill_stretch(const SobolFilling *f, uint64_t begin, uint64_t count) {
   const uint64_t *directions = f->directions + begin / f->points * WORD_BITS;
   uint64_t last = f->sequence->engine == ENGINE_SOBOL64 ? UINT64_MAX : UINT32_MAX;
   uint64_t place = (f->sequence->position + begin % f->points) & last, x = 0;
@@ -66,7 +66,7 @@ static void fill_stretch(const Filling *f, uint64_t begin, uint64_t count) {
   for (uint64_t gray = place ^ place >> 1; gray; gray &= gray - 1)
     x ^= directions[__builtin_ctzll(gray)];
   for (uint64_t done = 0; done < count; done += BATCH) {
-    Batch draws, results;
+    DrawBatch draws, results;
     for (unsigned i = 0; i < BATCH; i++) {
       if (last == UINT64_MAX)
         draws.u64[i] = x;
@@ -82,7 +82,7 @@ static void fill_stretch(const Filling *f, uint64_t begin, uint64_t count) {
 }
 
 static void fill_piece(void *context, uint64_t begin, uint64_t end) {
-  const Filling *f = context;
+  const SobolFilling *f = context;
   for (uint64_t count; begin < end; begin += count) {
     count = f->points - begin % f->points;
     fill_stretch(f, begin, count < end - begin ? count : end - begin);
@@ -90,8 +90,8 @@ static void fill_piece(void *context, uint64_t begin, uint64_t end) {
 }
 
 void sobol_fill(const Sequence *sequence, const Shaper *shaper, void *out, uint64_t count) {
-  Filling filling = {sequence, shaper, make_directions(sequence->width), count / sequence->width,
-                     out};
+  SobolFilling filling = {sequence, shaper, make_directions(sequence->width),
+                          count / sequence->width, out};
   library_share_out(count, 1 << 16, fill_piece, &filling);
   free(filling.directions);
 }

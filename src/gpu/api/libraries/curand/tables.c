@@ -47,12 +47,6 @@ curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t discrete_d
                       "the distribution was never created, or already destroyed");
 }
 
-// A card's scrambled sequences come from tables that are the vendor's own.
-curandStatus_t refuse_scrambling(void) {
-  return library_refuse(CURAND_STATUS_TYPE_ERROR,
-                        "cuRAND's scrambled Sobol sequences; the plain ones work");
-}
-
 curandStatus_t curandGetScrambleConstants32(unsigned int **constants) {
   API_QUERY;
   (void)constants;
