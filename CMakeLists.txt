@@ -66,6 +66,18 @@ function(warplab_component name)
   target_link_libraries(warplab_${name} PUBLIC ${ARGN})
 endfunction()
 
+# warplab_for_each_width(NAME SOURCE...) builds warplab_NAME32 and warplab_NAME64, for warps of so
+# many lanes, and sets `both` to their names. See src/gpu/engine/lanes.h.
+function(warplab_for_each_width name)
+  foreach(width 32 64)
+    add_library(warplab_${name}${width} OBJECT ${ARGN})
+    warplab_source_options(warplab_${name}${width})
+    target_compile_definitions(warplab_${name}${width} PRIVATE WARPLAB_WARP_SIZE=${width})
+  endforeach()
+  set_property(GLOBAL APPEND PROPERTY built_for_each_width warplab_${name})
+  set(both warplab_${name}32 warplab_${name}64 PARENT_SCOPE)
+endfunction()
+
 function(warplab_source_options target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
@@ -80,6 +92,7 @@ foreach(component ${components})
   get_filename_component(folder ${component} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+include(src/gpu/api/cudart/widths/join.cmake)
 add_subdirectory(toolkit)
 
 # The source that a Gradescope autograder carries has no packaging and no tests.

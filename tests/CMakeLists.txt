@@ -28,7 +28,8 @@ foreach(source ${unit_tests})
   warplab_not_fuzzed(${test})
   target_compile_options(${test} PRIVATE -Wno-conversion) # cmocka's macros convert their arguments
   target_include_directories(${test} PRIVATE unit)
-  target_compile_definitions(${test} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_definitions(${test} PRIVATE WARPLAB_WARP_SIZE=32
+                             TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${test} PRIVATE warplab_${component} ${CMOCKA} m)
   add_dependencies(unit_tests ${test})
   add_test(NAME ${test} COMMAND ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

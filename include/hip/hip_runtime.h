@@ -1,4 +1,4 @@
-// HIP's runtime API and kernel language, over CUDA's. Warps have 32 lanes.
+// HIP's runtime API and kernel language, over CUDA's.
 #pragma once
 #include <assert.h>
 #include <math.h>
@@ -34,7 +34,7 @@
 #endif
 
 // In HIP it is a constant, which can size an array.
-#ifdef WARPLAB_API
+#if defined(WARPLAB_API) && !defined(__WARPLAB_WAVEFRONTS)
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc++17-extensions"
 inline constexpr __device__ int warpSize = 32;
@@ -61,15 +61,18 @@ inline constexpr __device__ int warpSize = 32;
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
 
-// HIP's shuffles and votes take no mask: the lanes that are active take part.
+// HIP's shuffles and votes take no mask: the lanes that are active take part. For AMD's devices,
+// they are in warplab/wavefront.h.
+#ifndef __WARPLAB_WAVEFRONTS
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
 #define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
 #define __any(...) __any_sync(__activemask(), __VA_ARGS__)
 #define __all(...) __all_sync(__activemask(), __VA_ARGS__)
-#define __ballot(...) ((unsigned long long)__ballot_sync(__activemask(), __VA_ARGS__))
+#define __ballot(...) __warplab_ballot(__VA_ARGS__)
 #define __ballot64 __ballot
+#endif
 
 #include "warplab_intrinsics.h"
 #endif

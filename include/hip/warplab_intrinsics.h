@@ -15,11 +15,22 @@
 #define WARPLAB_HIP_DEVICE static __device__ __forceinline__
 #endif
 
+#ifdef __WARPLAB_WAVEFRONTS
+WARPLAB_HIP_DEVICE unsigned __lane_id() { return __warplab_wave::__lane(); }
+#else
 WARPLAB_HIP_DEVICE unsigned __lane_id() {
   unsigned lane;
   __asm__("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
 }
+
+#ifdef __WARPLAB_LANE_BITS
+__WARPLAB_LANE_BITS
+#endif
+WARPLAB_HIP_DEVICE unsigned long long __warplab_ballot(int predicate) {
+  return __ballot_sync(__activemask(), predicate);
+}
+#endif
 
 WARPLAB_HIP_DEVICE unsigned __bitextract_u32(unsigned value, unsigned offset, unsigned width) {
   return (value >> (offset & 31)) & ((1U << (width & 31)) - 1);
@@ -55,11 +66,11 @@ template <class = void> WARPLAB_HIP_DEVICE unsigned long long __lanemask_eq() {
 }
 
 template <class = void> WARPLAB_HIP_DEVICE unsigned long long __lanemask_lt() {
-  return (1U << __lane_id()) - 1;
+  return (1ULL << __lane_id()) - 1;
 }
 
 template <class = void> WARPLAB_HIP_DEVICE unsigned long long __lanemask_gt() {
-  return ~1U << __lane_id();
+  return ~1ULL << __lane_id() & ~0ULL >> (64 - warpSize);
 }
 
 // HIP has atomics for more types than CUDA has.

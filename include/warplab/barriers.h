@@ -1,4 +1,4 @@
-// Block and warp barriers, and memory fences.
+// Block barriers, and memory fences.
 #pragma once
 
 #include "device_defines.h"
@@ -37,10 +37,6 @@ __WARPLAB_DEVICE void __barrier_sync(unsigned int __number) {
 }
 __WARPLAB_DEVICE void __barrier_sync_count(unsigned int __number, unsigned int __threads) {
   asm volatile("barrier.sync %0, %1;" : : "r"(__number), "r"(__threads) : "memory");
-}
-
-__WARPLAB_DEVICE void __syncwarp(unsigned int __mask = 0xffffffffu) {
-  asm volatile("bar.warp.sync %0;" : : "r"(__mask) : "memory");
 }
 
 __WARPLAB_DEVICE void __threadfence_block() { asm volatile("membar.cta;" : : : "memory"); }

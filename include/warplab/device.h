@@ -16,11 +16,13 @@
 #include "float_intrinsics.h"
 #include "integer_intrinsics.h"
 #include "memory_intrinsics.h"
-#include "old_warp.h"
 #include "packed_intrinsics.h"
 #include "repairs.h"
 #include "std_math.h"
 #include "warp.h"
+#ifndef __WARPLAB_WAVEFRONTS
+#include "old_warp.h"
+#endif
 
 // The standard headers must follow the device's overloads of their functions.
 #include <assert.h>
@@ -40,3 +42,6 @@
 #include <utility>
 
 #include "math_overloads.h"
+#ifdef __WARPLAB_WAVEFRONTS
+#include "wavefront_builtins.h"
+#endif

@@ -53,7 +53,7 @@ def results(browser):
 
 
 def turns(browser):
-    """The bank and the wavefront of each word drawn."""
+    """The bank and the pass of each word drawn."""
     places = browser.each("#lanes .turn", "[+e.dataset.bank, +e.dataset.row]")
     return sorted(map(tuple, places))
 
@@ -84,24 +84,24 @@ def test_lanes_of_the_transposes(pages, browser):
     assert "4 sectors, the fewest possible" in browser.text("#lanes .headline")
     assert len(browser.each("#lanes .sector")) == 4
     browser.click(row(TRANSPOSE, "BANKS"))
-    assert turns(browser) == [(0, wavefront) for wavefront in range(32)]
+    assert turns(browser) == [(0, turn) for turn in range(32)]
     assert "".join(browser.each("#lanes mark")) == "tile[threadIdx.x][threadIdx.y]"
-    browser.choose("#lanes select", "shared load · 1 wavefront · tiled<1>")
+    browser.choose("#lanes select", "shared load · 1 pass · tiled<1>")
     assert turns(browser) == [(bank, 0) for bank in range(32)]
 
 
 def test_lanes_of_other_patterns(pages, browser):
     browser.open(pages("patterns"))
     for mark, words, expected in [
-        ("TWO-WAY", "2 wavefronts where 1", [(b, w) for b in range(0, 32, 2) for w in range(2)]),
-        ("BROADCAST", "1 wavefront, with no", [(bank, 0) for bank in range(4)]),
-        ("WIDE", "4 wavefronts where 2", [(b, w) for b in range(0, 32, 4) for w in range(4)]),
-        ("ATOMIC", "16 wavefronts where 1", [(b, w) for b in range(2) for w in range(16)]),
+        ("TWO-WAY", "2 passes where 1", [(b, w) for b in range(0, 32, 2) for w in range(2)]),
+        ("BROADCAST", "1 pass, with no", [(bank, 0) for bank in range(4)]),
+        ("WIDE", "4 passes where 2", [(b, w) for b in range(0, 32, 4) for w in range(4)]),
+        ("ATOMIC", "16 passes where 1", [(b, w) for b in range(2) for w in range(16)]),
     ]:
         browser.click(row(CASES, mark))
         assert words in browser.text("#lanes .headline")
         first_bank = turns(browser)[0][0]
-        assert [(bank - first_bank, wavefront) for bank, wavefront in turns(browser)] == expected
+        assert [(bank - first_bank, turn) for bank, turn in turns(browser)] == expected
     browser.click(row(CASES, "FIELD"))
     assert "moves 384 bytes and uses 128" in browser.text("#lanes")
     browser.click(row(CASES, "GUARDED"))

@@ -10,6 +10,7 @@ import pytest
 
 from harness import PROGRAMS
 from random_kernels.hazards import make_hazard
+from random_kernels.model import DEVICE
 from random_kernels.programs import make_kernel, make_program
 
 
@@ -30,12 +31,20 @@ WAYS = [
 ]
 
 
+@pytest.fixture(autouse=True, params=[32, 64])
+def lanes(request, monkeypatch):
+    monkeypatch.setattr(DEVICE, "lanes", request.param)
+    monkeypatch.setattr(DEVICE, "mask", f"u{request.param}")
+
+
 def write_program(warplab, make, seed):
-    source, expected = make_program(make, seed, numbers("RANDOM_KERNELS", "1-40"))
-    path = warplab.folder / "random.cu"
+    is_amd = DEVICE.lanes == 64
+    kernels = numbers("RANDOM_KERNELS", "1-12" if is_amd else "1-40")
+    source, expected = make_program(make, seed, kernels)
+    path = warplab.folder / ("random.hip" if is_amd else "random.cu")
     path.write_text(source)
     print(path)
-    return [path, "-I", PROGRAMS / "random"], expected
+    return [path, "-I", PROGRAMS / "random", "--device", "mi300x" if is_amd else "h100"], expected
 
 
 @pytest.mark.parametrize("seed", numbers("RANDOM_SEEDS", "1"))

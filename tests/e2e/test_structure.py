@@ -49,7 +49,8 @@ PROCESS_WIDE = {
     "gpu/observe/profile/host_clock.c": {"host_clock", "thread_floor"},
     "gpu/observe/profile/clock_readings.c": {"readings"},
     "gpu/observe/profile/program_clocks.c": {"leads", "once"},
-    # A process has one environment and one journal.
+    # A process has one kind of device, one environment and one journal.
+    "gpu/engine/lanes.c": {"chosen_warp_size"},
     "channel/settings.c": {"current", "once"},
     "channel/channel.c": {"state", "lock", "once", "translate"},
     # What a thread has asked of the computer's memory since that was last added up.
@@ -93,9 +94,9 @@ def all_symbols():
 
 
 def c_files(*folders):
-    """But for rows.c, which becomes bitcode."""
+    """But for rows.c, which becomes bitcode, and stubs.c, which has the names of others."""
     found = [path for path in SOURCES if path.suffix == ".c" and folder_of(path) in folders]
-    return [path for path in found if path.name != "rows.c"]
+    return [path for path in found if path.name not in {"rows.c", "stubs.c"}]
 
 
 def assert_no_cycle(uses):

@@ -43,7 +43,7 @@ __WARPLAB_DEVICE __scanned<_Tp> __scan(const _Group &__group, _Tp __value, _Op &
 }
 
 template <unsigned int _Size, class _Parent, class _Tp, class _Op,
-          typename std::enable_if<(_Size > 32), int>::type = 0>
+          typename std::enable_if<(_Size > __width), int>::type = 0>
 __WARPLAB_DEVICE __scanned<_Tp> __scan(const thread_block_tile<_Size, _Parent> &__tile, _Tp __value,
                                        _Op &__op) {
   __scanned<_Tp> __own = __scan(__own_tile<32>(), __value, __op);

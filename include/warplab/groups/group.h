@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "../device_defines.h"
+#include "lanes.h"
 
 #define __WARPLAB_MEMBER __device__ __WARPLAB_INLINE
 
@@ -28,9 +28,8 @@ __WARPLAB_DEVICE unsigned long long __block_rank() {
 __WARPLAB_DEVICE unsigned long long __block_count() {
   return (unsigned long long)gridDim.x * gridDim.y * gridDim.z;
 }
-__WARPLAB_DEVICE unsigned int __lane() { return __nvvm_read_ptx_sreg_laneid(); }
-__WARPLAB_DEVICE unsigned int __rank_among(unsigned int __mask) {
-  return __popc(__mask & ((1u << __lane()) - 1));
+__WARPLAB_DEVICE unsigned int __rank_among(__bits __mask) {
+  return __count(__mask & ((__bits(1) << __lane()) - 1));
 }
 
 __WARPLAB_DEVICE void __sync_block(unsigned int __place) {
@@ -54,7 +53,7 @@ struct __access {
   template <class _Group> static __WARPLAB_MEMBER __kind __kind_of(const _Group &__group) {
     return __group.__kind_;
   }
-  template <class _Group> static __WARPLAB_MEMBER unsigned int __mask(const _Group &__group) {
+  template <class _Group> static __WARPLAB_MEMBER __bits __mask(const _Group &__group) {
     return __group.__members_;
   }
 };
@@ -65,7 +64,7 @@ class thread_group {
 public:
   __WARPLAB_MEMBER unsigned long long num_threads() const {
     switch (__kind_) {
-    case __detail::__lanes: return __popc(__members_);
+    case __detail::__lanes: return __detail::__count(__members_);
     case __detail::__warps: return __members_;
     case __detail::__block: return __detail::__block_size();
     default: return __detail::__block_count() * __detail::__block_size();
@@ -101,11 +100,11 @@ public:
 
 protected:
   friend struct __detail::__access;
-  __WARPLAB_MEMBER thread_group(__detail::__kind __kind, unsigned int __members)
+  __WARPLAB_MEMBER thread_group(__detail::__kind __kind, __detail::__bits __members)
       : __kind_(__kind), __members_(__members) {}
 
   __detail::__kind __kind_;
-  unsigned int __members_; // the mask of the lanes, or the size of a tile of several warps
+  __detail::__bits __members_; // the mask of the lanes, or the size of a tile of several warps
 };
 
 // A card keeps a large tile's barriers here. The virtual GPU has barriers to spare.

@@ -8,18 +8,17 @@ namespace cooperative_groups {
 namespace __detail {
 
 // The lanes of this thread's tile, where the parent's lanes are dealt out in order.
-__WARPLAB_DEVICE coalesced_group __deal(unsigned int __parent, unsigned int __size) {
+__WARPLAB_DEVICE coalesced_group __deal(__bits __parent, unsigned int __size) {
   unsigned int __index = __rank_among(__parent) / __size;
-  unsigned int __first = __fns(__parent, 0, __index * __size + 1);
-  unsigned int __last = __fns(__parent, __first, __size);
-  unsigned int __mask = __parent & ~0u << __first & (__last < 32 ? ~0u >> (31 - __last) : ~0u);
+  __bits __mask = __parent & ~__first_lanes(__lane_ranked(__parent, __index * __size)) &
+                  __first_lanes(__lane_ranked(__parent, (__index + 1) * __size));
   return __access::__make<coalesced_group>(__mask, __index,
-                                           (__popc(__parent) + __size - 1) / __size);
+                                           (__count(__parent) + __size - 1) / __size);
 }
 
 // A card traps here too.
 __WARPLAB_DEVICE void __require_tile_size(unsigned int __size) {
-  if (!__size || __size > 32 || (__size & (__size - 1))) __trap();
+  if (!__size || __size > __width || (__size & (__size - 1))) __trap();
 }
 
 template <unsigned int _Size, class _Parent> struct __fits : std::true_type {};
@@ -28,10 +27,9 @@ struct __fits<_Size, thread_block_tile<_Whole, _Parent>>
     : std::integral_constant<bool, _Size <= _Whole> {};
 
 // The lanes of the parent in this thread's warp.
-template <class _Group> __WARPLAB_DEVICE unsigned int __lanes_of(const _Group &__group) {
+template <class _Group> __WARPLAB_DEVICE __bits __lanes_of(const _Group &__group) {
   if (__access::__kind_of(__group) == __lanes) return __access::__mask(__group);
-  unsigned int __left = __block_size() - (__rank_in_block() & ~31u);
-  return __left < 32 ? (1u << __left) - 1 : ~0u;
+  return __first_lanes(__block_size() - __rank_in_block() / __width * __width);
 }
 
 } // namespace __detail
@@ -57,17 +55,17 @@ __WARPLAB_DEVICE coalesced_group tiled_partition(const coalesced_group &__parent
 
 template <class _Group, class _Label>
 __WARPLAB_DEVICE coalesced_group labeled_partition(const _Group &__parent, _Label __label) {
-  unsigned int __all = __detail::__lanes_of(__parent);
-  unsigned int __mask = __match_any_sync(__all, (unsigned long long)__label);
-  unsigned int __leaders = __ballot_sync(__all, __detail::__rank_among(__mask) == 0);
+  __detail::__bits __all = __detail::__lanes_of(__parent);
+  __detail::__bits __mask = __match_any_sync(__all, (unsigned long long)__label);
+  __detail::__bits __leaders = __ballot_sync(__all, __detail::__rank_among(__mask) == 0);
   return __detail::__access::__make<coalesced_group>(
-      __mask, (unsigned int)__popc(__leaders & ((__mask & -__mask) - 1)),
-      (unsigned int)__popc(__leaders));
+      __mask, __detail::__count(__leaders & ((__mask & -__mask) - 1)),
+      __detail::__count(__leaders));
 }
 
 template <class _Group>
 __WARPLAB_DEVICE coalesced_group binary_partition(const _Group &__parent, bool __holds) {
-  unsigned int __all = __detail::__lanes_of(__parent), __yes = __ballot_sync(__all, __holds);
+  __detail::__bits __all = __detail::__lanes_of(__parent), __yes = __ballot_sync(__all, __holds);
   bool __is_split = __yes && __yes != __all;
   return __detail::__access::__make<coalesced_group>(
       __holds ? __yes : __all & ~__yes, __is_split && __holds ? 1u : 0u, __is_split ? 2u : 1u);

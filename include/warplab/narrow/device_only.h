@@ -71,12 +71,12 @@ __WARPLAB_FUNCTION(tanh_approx, tanh)
 #undef __WARPLAB_FUNCTION
 
 #define __WARPLAB_SHUFFLE(name, Lane)                                                              \
-  __WARPLAB_DEVICE __WARPLAB_ONE name(unsigned int __mask, __WARPLAB_ONE __value, Lane __lane,     \
-                                      int __width = 32) {                                          \
+  __WARPLAB_WARP __WARPLAB_ONE name(unsigned int __mask, __WARPLAB_ONE __value, Lane __lane,       \
+                                    int __width = 32) {                                            \
     return __WARPLAB_FROM_BITS(name(__mask, (unsigned int)__value.__x, __lane, __width));          \
   }                                                                                                \
-  __WARPLAB_DEVICE __WARPLAB_TWO name(unsigned int __mask, __WARPLAB_TWO __value, Lane __lane,     \
-                                      int __width = 32) {                                          \
+  __WARPLAB_WARP __WARPLAB_TWO name(unsigned int __mask, __WARPLAB_TWO __value, Lane __lane,       \
+                                    int __width = 32) {                                            \
     return __WARPLAB_FROM_WORD(name(__mask, __WARPLAB_WORD(__value), __lane, __width));            \
   }
 

@@ -82,6 +82,25 @@ void dialect_to_hip_prose(Text *out, const char *text) {
   arena_free(&arena);
 }
 
+// Words in backticks are code.
+void dialect_to_amd_prose(Text *out, const char *text) {
+  Text worded = {0};
+  bool is_code = false;
+  while (*text) {
+    size_t length = 1;
+    while (is_word_character(*text) && is_word_character(text[length])) length++;
+    is_code ^= *text == '`';
+    bool is_plural = length == strlen("warps") && text[length - 1] == 's';
+    if (!is_code && length - is_plural == strlen("warp") && text_starts_with(text, "warp"))
+      text_format(&worded, "wavefront%s", is_plural ? "s" : "");
+    else
+      text_append(&worded, text, length);
+    text += length;
+  }
+  dialect_to_hip_prose(out, text_string(&worded));
+  text_free(&worded);
+}
+
 void dialect_to_driver(Text *out, const char *text) {
   Arena arena = {0};
   text = text_replace(&arena, text, "`cudaGetLastError()` after a launch", "`cuLaunchKernel`");

@@ -10,5 +10,7 @@
 void dialect_to_hip(Text *out, const char *text);
 // The same for a finding's prose, in which the libraries' names change too.
 void dialect_to_hip_prose(Text *out, const char *text);
+// The same for a program on one of AMD's devices, where a warp is a wavefront.
+void dialect_to_amd_prose(Text *out, const char *text);
 // The same for prose that advises a program which has only the driver API.
 void dialect_to_driver(Text *out, const char *text);

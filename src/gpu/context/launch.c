@@ -26,6 +26,7 @@ bool launch_prepare(const LaunchRequest *request, Launch *launch, Failure *failu
       .parameters = pack_parameters(context, kernel_info(function->kernel), request->arguments),
       .is_cooperative = request->is_cooperative,
       .card = context->card,
+      .is_lockstep = context->device->sm->is_amd,
       .multiprocessors = context->device->multiprocessors,
       .clock_khz = context->device->clock_khz,
       .heap_bytes = context->limits.heap_bytes,

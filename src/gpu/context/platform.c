@@ -16,6 +16,7 @@ static void attach_observers(Platform *platform) {
 }
 
 Platform *platform_create(const Settings *settings, const Device *device) {
+  chosen_warp_size = device->sm->warp_size;
   Platform *platform = alloc_zeroed(1, sizeof *platform);
   AddressSpace *memory = memory_create(settings->check);
   *platform = (Platform){.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,

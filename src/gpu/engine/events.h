@@ -33,7 +33,7 @@ typedef struct {
   Pattern pattern;
   bool same_request;
   // Modulo 2^64: an idle first lane may lie before the region.
-  uint64_t segment_start[WARP_SEGMENTS];
+  uint64_t segment_start[MAX_SEGMENTS];
   const uint64_t *offsets;
   const void *stored[4]; // for access_stored_bytes
   uint32_t element_bytes;

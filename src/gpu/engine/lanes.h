@@ -3,30 +3,31 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The width that the interpreter and the observers are compiled for. Their loops over lanes need a
-// constant; the graph takes the width as a value.
-#ifndef WARPLAB_WARP_SIZE
-#define WARPLAB_WARP_SIZE 32
-#endif
-
 // The rows of a block that is 16 wide are not next to each other in memory, so an access is regular
 // or not by segments of that many lanes.
-enum {
-  WARP_SIZE = WARPLAB_WARP_SIZE,
-  SEGMENT_LANES = 16,
-  WARP_SEGMENTS = WARP_SIZE / SEGMENT_LANES,
-  MAX_WARP_SIZE = 64,
-};
+enum { SEGMENT_LANES = 16, MAX_WARP_SIZE = 64, MAX_SEGMENTS = MAX_WARP_SIZE / SEGMENT_LANES };
 
-typedef uint64_t LaneMask; // bit i stands for lane i
-#define ALL_LANES ((LaneMask)UINT64_MAX >> (MAX_WARP_SIZE - WARP_SIZE))
+// That of this process's devices. It is set before anything runs.
+extern unsigned chosen_warp_size __attribute__((visibility("hidden")));
 
+// Fast loops over lanes need a constant, so their files are built once for each width, and calls
+// from the others go to the chosen one (api/cudart/widths). What both kinds of file see must have
+// one layout, which the compiler enforces: in the others, no array can have WARP_SIZE elements.
+#ifndef WARPLAB_WARP_SIZE
+#define WARP_SIZE chosen_warp_size
+#else
+enum { WARP_SIZE = WARPLAB_WARP_SIZE };
 // A LaneMask with no room to spare, for where very many are kept.
 #if WARPLAB_WARP_SIZE > 32
 typedef uint64_t PackedLanes;
 #else
 typedef uint32_t PackedLanes;
 #endif
+#endif
+#define WARP_SEGMENTS (WARP_SIZE / SEGMENT_LANES)
+
+typedef uint64_t LaneMask; // bit i stands for lane i
+#define ALL_LANES ((LaneMask)UINT64_MAX >> (MAX_WARP_SIZE - WARP_SIZE))
 
 static inline LaneMask lane_bit(unsigned lane) { return (LaneMask)1 << lane; }
 static inline bool has_lane(LaneMask lanes, unsigned lane) { return lanes >> lane & 1; }

@@ -23,6 +23,7 @@ struct Launch {
   bool is_cooperative;    // all its blocks are resident, so they may wait for each other
   // Of the device:
   unsigned card;
+  bool is_lockstep; // the lanes of a warp run in step, as on AMD's cards
   uint32_t multiprocessors;
   uint32_t resident_blocks; // how many blocks of this kernel can run at once
   uint32_t clock_khz;

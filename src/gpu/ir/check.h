@@ -25,6 +25,11 @@ typedef enum {
   CHECK_MULTIPLY,
   CHECK_BARRIER, // a threads came to a barrier, of the block's b
   CHECK_ANGLE,   // the float a is small enough for a fast sine or cosine; lowering adds this one
+  // These hold code to the width of a warp:
+  CHECK_BALLOT,        // the ballot a fits into 32 bits
+  CHECK_LANE_BIT,      // a bit of 32 is shifted by a, which is less than 32
+  CHECK_SHUFFLE_WIDTH, // the width a is at most b
+  CHECK_HALF_MASK,     // a mask of 64 bits is not 0xffffffff
 } CheckKind;
 
 typedef struct {

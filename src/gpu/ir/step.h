@@ -75,6 +75,7 @@ typedef struct {
   uint32_t frame_bytes; // of a call: how far the callee's frame lies beyond the caller's
   uint8_t mode;         // BarrierMode or CollectiveMode
   bool is_signed;       // of a reduction
+  bool is_wide;         // of a collective: its masks have 64 bits, and not those of PTX's 32 lanes
   bool is_plain;        // of a barrier: it is a __syncthreads()
   bool is_of_group;     // of a barrier: its number counts from GRID_BARRIER
   bool may_diverge;     // of a barrier that threads may reach in different places

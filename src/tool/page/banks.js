@@ -1,7 +1,7 @@
-// Shared memory under the lanes: the 32 banks, with a row for each wavefront that a request takes.
+// Shared memory under the lanes: the banks, with a row for each pass that a request takes.
 // The rules are those by which observe/profile/request.c counts.
 
-const BANKS = 32,
+const BANKS = data.banks,
   BANK_BYTES = 4;
 
 /** @param {number} offset */
@@ -12,7 +12,8 @@ const bankOf = offset => Math.floor(offset / BANK_BYTES) % BANKS;
  * @param {Access} access
  */
 function lanesPerGroup({bytes, access, offsets}) {
-  if (bytes <= BANK_BYTES || access === "atomic") return LANES;
+  if (bytes <= BANK_BYTES || access === "atomic") return 32;
+  if (data.is_amd) return Math.min(32, (BANKS * BANK_BYTES) / bytes);
   /** @param {number} distance */
   const pairsUp = distance =>
     offsets.every(
@@ -23,7 +24,7 @@ function lanesPerGroup({bytes, access, offsets}) {
 }
 
 /**
- * Each word that a bank serves, with its wavefront. Lanes share a word, unless it is an atomic that
+ * Each word that a bank serves, with its pass. Lanes share a word, unless it is an atomic that
  * they queue for.
  * @param {Access} access
  */
@@ -118,7 +119,7 @@ function explainBanks(access) {
   const {turns, rows} = bankTurns(access),
     conflicts = access.cost > access.ideal;
   const remarks = [
-    `Each of the ${BANKS} banks serves one ${BANK_BYTES}-byte word in a pass, or wavefront.`,
+    `Each of the ${BANKS} banks serves one ${BANK_BYTES}-byte word in a pass.`,
     conflicts &&
       (access.access === "atomic"
         ? "Atomics on one bank take turns."
@@ -130,8 +131,8 @@ function explainBanks(access) {
   ];
   return {
     headline: conflicts
-      ? `Bank conflict: ${access.cost} wavefronts where ${access.ideal} would do`
-      : `${counted(access.cost, "wavefront")}, with no bank conflict`,
+      ? `Bank conflict: ${access.cost} passes where ${access.ideal} would do`
+      : `${counted(access.cost, "pass", "passes")}, with no bank conflict`,
     detail: remarks.filter(Boolean).join(" "),
     key: [
       ["served at once", "cell.near"],
@@ -145,7 +146,8 @@ function explainBanks(access) {
 }
 
 const banks = {
-  unit: "wavefront",
+  one: "pass",
+  many: "passes",
   draw: drawBanks,
   explain: explainBanks,
   /** @param {number} offset */

@@ -157,7 +157,7 @@ function sampleTitle({line, access}) {
     `${file}${line.line}`,
     code && cut(code, 40),
     `${access.space} ${access.access}`,
-    counted(access.cost, memoryKind(access).unit),
+    counted(access.cost, memoryKind(access).one, memoryKind(access).many),
     cut(kernelName(line), 60),
   ]
     .filter(Boolean)

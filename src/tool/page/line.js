@@ -7,8 +7,9 @@ function counterRows(owner) {
   /** @param {string} title @param {string} family @param {string} unit @param {number} fewest */
   const accesses = (title, family, unit, fewest) => {
     const requests = count(`${family}_requests`),
-      each = count(`${family}_${unit}`) / requests;
-    const cost = `${rounded(each)} ${each === 1 ? unit.slice(0, -1) : unit} each; fewest ${rounded(fewest / requests)}`;
+      each = count(`${family}_${unit}`) / requests,
+      {one, many} = unit === "sectors" ? sectors : banks;
+    const cost = `${rounded(each)} ${each === 1 ? one : many} each; fewest ${rounded(fewest / requests)}`;
     return requests > 0 && [title, [counted(requests, "request"), html("br"), html("small", cost)]];
   };
   /** @param {string} title @param {string} space */
@@ -81,7 +82,7 @@ function lineInKernel(line) {
         "p",
         jump(
           "lanes",
-          `See its lanes on the ${access.space === "shared" ? "banks" : "sectors"}`,
+          `See its lanes on the ${access.space === "shared" ? "banks" : `${SECTOR}s`}`,
           () => chosen.sample.set({line, access}),
         ),
       ),

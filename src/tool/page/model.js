@@ -4,6 +4,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 
 const LANES = data.warp_size;
+const SECTOR = data.is_amd ? "cache line" : "sector";
 
 /**
  * The compiler's errors and warnings, as findings that only mark the source.

@@ -2,6 +2,8 @@
 // large. The page is told the full counts, and says what is missing.
 #include "tool/page/page.h"
 
+#include "device/geometry.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -141,10 +143,10 @@ static void set_shortened(const Codec *codec, const char *key, const char *text,
 }
 
 // A card's launches are not seen, so its page draws no warp.
-static uint32_t warp_size(const Report *report) {
+static const SmLimits *multiprocessor(const Report *report) {
   const Device *device = report->profile.device;
   if (!device && report->run.device) device = device_find(report->run.device);
-  return (device ? device : device_default())->sm->warp_size;
+  return (device ? device : device_default())->sm;
 }
 
 // All but the lists.
@@ -158,7 +160,12 @@ static void code_request(Codec *codec, void *value) {
   codec_flag(codec, "started", &request->started);
   codec_flag(codec, "checked", &request->checked);
   codec_u32(codec, "exit_status", &(uint32_t){(uint32_t)request->exit_status});
-  codec_u32(codec, "warp_size", &(uint32_t){warp_size(&report)});
+  const SmLimits *sm = multiprocessor(&report);
+  MemoryGeometry geometry = sm_geometry(sm);
+  codec_u32(codec, "warp_size", &(uint32_t){sm->warp_size});
+  codec_flag(codec, "is_amd", &(bool){sm->is_amd});
+  codec_u32(codec, "fetch_bytes", &geometry.fetch_bytes);
+  codec_u32(codec, "banks", &geometry.banks);
   codec_u64(codec, "errors", &(uint64_t){report_count(&report, SEVERITY_ERROR)});
   codec_u64(codec, "warnings", &(uint64_t){report_count(&report, SEVERITY_WARNING)});
   codec_u64(codec, "launch_count", &report.launch_count);

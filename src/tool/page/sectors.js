@@ -1,6 +1,6 @@
 // Global memory under the lanes: each sector that a request touches, and the bytes of it in use.
 
-const SECTOR_BYTES = 32;
+const SECTOR_BYTES = data.fetch_bytes;
 
 /** @param {number} offset */
 const sectorOf = offset => Math.floor(offset / SECTOR_BYTES);
@@ -37,7 +37,7 @@ function drawSectors(frame, access, chosenLane) {
   const labelOut = out + depth + (frame.isTurned ? 34 : 14);
   const parts = [
     frame.title(out + depth / 2, "bytes"),
-    frame.title(labelOut, "sector"),
+    frame.title(labelOut, data.is_amd ? "line" : SECTOR),
     starts.map(start => frame.box("unused", start, out + 6, size, depth - 12)),
     offsets.map(offset =>
       frame.box(
@@ -76,10 +76,10 @@ function explainSectors(access) {
     access.access === "atomic" && distinctOffsets(access).length < activeLanes(access).length;
   return {
     headline:
-      counted(access.cost, "sector") +
+      counted(access.cost, SECTOR) +
       (access.cost > access.ideal ? ` where ${access.ideal} would do` : ", the fewest possible"),
     detail:
-      `Global memory moves in sectors of ${SECTOR_BYTES} bytes. This ${access.access} moves ${whole(moved)} bytes and uses ${whole(used)} of them (${percent(used / moved)}).` +
+      `Global memory moves in ${SECTOR}s of ${SECTOR_BYTES} bytes. This ${access.access} moves ${whole(moved)} bytes and uses ${whole(used)} of them (${percent(used / moved)}).` +
       (queue ? " Several of its lanes update one address." : ""),
     key: [
       ["bytes that a lane uses", "used"],
@@ -89,9 +89,10 @@ function explainSectors(access) {
 }
 
 const sectors = {
-  unit: "sector",
+  one: SECTOR,
+  many: `${SECTOR}s`,
   draw: drawSectors,
   explain: explainSectors,
   /** @param {number} offset */
-  locate: offset => `sector ${whole(offset)} / ${SECTOR_BYTES} = ${whole(sectorOf(offset))}`,
+  locate: offset => `${SECTOR} ${whole(offset)} / ${SECTOR_BYTES} = ${whole(sectorOf(offset))}`,
 };

@@ -99,7 +99,7 @@ function efficiencyTile() {
     counter(kernel, "global_load_ideal_sectors", "global_store_ideal_sectors"),
   );
   return (
-    taken > 0 && tile("Coalescing", percent(fewest / taken), "of the sectors moved were needed")
+    taken > 0 && tile("Coalescing", percent(fewest / taken), `of the ${SECTOR}s moved were needed`)
   );
 }
 

@@ -81,6 +81,9 @@ interface Data {
   gpu: string;
   device: string | null;
   warp_size: number;
+  is_amd: boolean;
+  fetch_bytes: number;
+  banks: number;
   started: boolean;
   checked: boolean;
   ending: string;

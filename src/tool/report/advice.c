@@ -2,6 +2,8 @@
 // only when the waste is plain.
 #include <math.h>
 
+#include "channel/dialect/dialect.h"
+#include "device/geometry.h"
 #include "tool/report/profile.h"
 
 enum { BANK_ROW_BYTES = 128, LARGEST_STRUCT_BYTES = 64 };
@@ -22,12 +24,22 @@ typedef struct {
   AdviceList *advice;
 } Advised;
 
+static const char *in_amds_words(Arena *arena, const char *prose) {
+  Text translated = {0};
+  dialect_to_amd_prose(&translated, prose);
+  return text_move(arena, &translated);
+}
+
 __attribute__((format(printf, 4, 5))) static void
 advise(const Advised *c, AdviceKind kind, const char *help, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *message = arena_vformat(c->arena, format, arguments);
   va_end(arguments);
+  if (c->device->sm->is_amd) {
+    message = in_amds_words(c->arena, message);
+    if (help) help = in_amds_words(c->arena, help);
+  }
   LIST_PUSH(c->arena, c->advice, (Advice){kind, message, help});
 }
 
@@ -108,8 +120,10 @@ static void coalescing(const Advised *c, RequestAccess access) {
   double ideal = OF_ACCESS(c, global, access, ideal_sectors) / requests;
   double stride = usual_stride(&request);
   double bytes = request.bytes;
-  const char *waste = arena_format(c->arena, "each %s touches %.3g sectors where %.3g would do",
-                                   request_access_names[access], sectors, ideal);
+  MemoryGeometry geometry = sm_geometry(c->device->sm);
+  const char *waste =
+      arena_format(c->arena, "each %s touches %.3g %ss where %.3g would do",
+                   request_access_names[access], sectors, geometry.fetch_name, ideal);
   bool is_large = sectors >= 1.5 * ideal && sectors >= ideal + 2;
   if (is_large && has_only_idle_gaps(&request)) {
     advise(c, ADVICE_UNCOALESCED,
@@ -122,9 +136,12 @@ static void coalescing(const Advised *c, RequestAccess access) {
     advise(c, ADVICE_UNCOALESCED, coalescing_help(c, stride, bytes), "%s: %s", waste, why);
   } else if (sectors >= 1.2 * ideal && stride > 0 && stride == bytes) {
     advise(c, ADVICE_MISALIGNED,
-           "a small loss; to avoid it, start each warp's range at a multiple of 32 bytes, as "
-           "cudaMallocPitch does for rows",
-           "%s: the lanes are neighbours, but start inside a sector", waste);
+           arena_format(
+               c->arena,
+               "a small loss; to avoid it, start each warp's range at a multiple of %u bytes, as "
+               "cudaMallocPitch does for rows",
+               geometry.fetch_bytes),
+           "%s: the lanes are neighbours, but start inside a %s", waste, geometry.fetch_name);
   }
 }
 
@@ -140,14 +157,14 @@ static const char *banks_help(const SampledRequest *request, double slowdown) {
 }
 
 static void banks(const Advised *c, RequestAccess access) {
-  double wavefronts = OF_ACCESS(c, shared, access, wavefronts);
-  double ideal = wavefronts - OF_ACCESS(c, shared, access, conflicts);
+  double passes = OF_ACCESS(c, shared, access, wavefronts);
+  double ideal = passes - OF_ACCESS(c, shared, access, conflicts);
   SampledRequest request = worst_request(c, REQUEST_SHARED, access);
-  if (!request.lane_count || wavefronts < 1.3 * ideal || wavefronts == 0) return;
+  if (!request.lane_count || passes < 1.3 * ideal || passes == 0) return;
   double stride = usual_stride(&request);
-  advise(c, ADVICE_BANK_CONFLICT, banks_help(&request, wavefronts / ideal),
-         "bank conflicts make shared %ss take %.3g times the fewest wavefronts, at worst %.3g%s",
-         request_access_names[access], wavefronts / ideal, (double)request.cost / request.ideal,
+  advise(c, ADVICE_BANK_CONFLICT, banks_help(&request, passes / ideal),
+         "bank conflicts make shared %ss take %.3g times the fewest passes, at worst %.3g%s",
+         request_access_names[access], passes / ideal, (double)request.cost / request.ideal,
          stride > 0 ? arena_format(c->arena, ", with lanes %.0f bytes apart", stride) : "");
 }
 

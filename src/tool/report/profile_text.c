@@ -9,6 +9,7 @@
 #include "channel/paths.h"
 #include "channel/terminal.h"
 #include "device/cards.h"
+#include "device/geometry.h"
 #include "tool/report/profile.h"
 
 enum {
@@ -196,16 +197,17 @@ static const char *shape(const ProfileSheet *sheet, const uint32_t sizes[3]) {
 static void print_global(const ProfileSheet *sheet, const char *title, uint64_t requests,
                          uint64_t sectors, uint64_t ideal, uint64_t bytes) {
   if (requests)
-    PRINT(sheet, "  %-15s %s requests, %s sectors (fewest possible %s), %sB\n", title,
-          whole(sheet, requests), whole(sheet, sectors), whole(sheet, ideal),
+    PRINT(sheet, "  %-15s %s requests, %s %ss (fewest possible %s), %sB\n", title,
+          whole(sheet, requests), whole(sheet, sectors),
+          sm_geometry(sheet->report->profile.device->sm).fetch_name, whole(sheet, ideal),
           bytes_of(sheet, bytes));
 }
 
 static void print_shared(const ProfileSheet *sheet, const char *title, uint64_t requests,
-                         uint64_t wavefronts, uint64_t conflicts) {
+                         uint64_t passes, uint64_t conflicts) {
   if (requests)
-    PRINT(sheet, "  %-15s %s requests, %s wavefronts (%s from bank conflicts)\n", title,
-          whole(sheet, requests), whole(sheet, wavefronts), whole(sheet, conflicts));
+    PRINT(sheet, "  %-15s %s requests, %s passes (%s from bank conflicts)\n", title,
+          whole(sheet, requests), whole(sheet, passes), whole(sheet, conflicts));
 }
 
 static void print_atomics(const ProfileSheet *sheet, const char *title, uint64_t atomics,
@@ -273,10 +275,11 @@ typedef struct {
 static LineCells cells_of(const Counters *n) {
   return (LineCells){{
       {"requests", n->global_load_requests + n->global_store_requests},
-      {"sectors", n->global_load_sectors + n->global_store_sectors},
+      {"sectors",
+       n->global_load_sectors + n->global_store_sectors},
       {"fewest", n->global_load_ideal_sectors + n->global_store_ideal_sectors},
       {"bytes", n->global_load_bytes + n->global_store_bytes},
-      {"wavefronts", n->shared_load_wavefronts + n->shared_store_wavefronts},
+      {"passes", n->shared_load_wavefronts + n->shared_store_wavefronts},
       {"conflicts", n->shared_load_conflicts + n->shared_store_conflicts},
       {"atomics", n->global_atomics + n->shared_atomics},
       {"contended", n->global_atomic_conflicts + n->shared_atomic_conflicts},
@@ -294,6 +297,8 @@ static void print_cells(const ProfileSheet *sheet, const KernelReport *kernel,
             own = line ? cells_of(&line->profile.counters) : all;
   for (size_t i = 0; i < COLUMNS; i++) {
     if (!all.at[i].count) continue;
+    if (sheet->report->profile.device->sm->is_amd && strcmp(all.at[i].title, "sectors") == 0)
+      all.at[i].title = "lines";
     const char *text = all.at[i].title;
     if (line) text = own.at[i].count ? scaled(sheet, (double)own.at[i].count, "") : ".";
     PRINT(sheet, " %*s", (int)strlen(all.at[i].title) + 1, text);

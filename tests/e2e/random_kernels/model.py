@@ -6,9 +6,12 @@ tests/programs/random/support.h is the other half of the names and constants her
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
+from types import SimpleNamespace
 
 import numpy as np
 
+# The lanes of a warp, and the type of a mask. With 64, the programs are HIP.
+DEVICE = SimpleNamespace(lanes=32, mask="u32")
 TYPES = {
     f"{sign}{bits}": np.dtype(f"{sign}{bits // 8}") for sign in "ui" for bits in (8, 16, 32, 64)
 }
@@ -35,7 +38,7 @@ class State(dict):
         n, self.total = prod(block), prod(grid) * prod(block)
         g = np.arange(self.total, dtype=np.int32)
         b, t = g // n, g % n
-        self.update(g=g, b=b, t=t, lane=t % 32, warp=t // 32, bx=b % grid[0])
+        self.update(g=g, b=b, t=t, lane=t % DEVICE.lanes, warp=t // DEVICE.lanes, bx=b % grid[0])
         self.update(tx=t % block[0], ty=t // block[0] % block[1], tz=t // (block[0] * block[1]))
         self.update(by=b // grid[0] % grid[1], n=self.full(n), width=self.full(block[0]))
         self.update(total=self.full(self.total), results=self.full(0, "u64"))
@@ -53,7 +56,8 @@ class State(dict):
         return reduced[np.cumsum(is_first) - 1]
 
     def ballot(self, holds):
-        return self.per_warp(np.bitwise_or, (holds.astype(np.int64) << self["lane"]).astype("u4"))
+        bits = holds.astype(np.int64) << self["lane"]
+        return self.per_warp(np.bitwise_or, bits.astype(TYPES[DEVICE.mask]))
 
     def assign(self, name, active, values):
         self[name] = np.where(active, values, self.get(name, values).astype(values.dtype))

@@ -21,6 +21,7 @@ from .expressions import (
 from .model import (
     CELLS,
     COUNTERS,
+    DEVICE,
     INPUT,
     TYPES,
     Array,
@@ -63,12 +64,12 @@ def launch_scope(random, grid, block):
             for name, size in zip(("bx", "by"), grid, strict=False)
         ),
         (BLOCK, variable("b", 0, blocks - 1)),
-        (WARP, variable("warp", 0, (n - 1) // 32)),
+        (WARP, variable("warp", 0, (n - 1) // DEVICE.lanes)),
         *(
             (THREAD, variable(f"t{axis}", 0, size - 1))
             for axis, size in zip("xyz", block, strict=True)
         ),
-        (THREAD, variable("lane", 0, 31)),
+        (THREAD, variable("lane", 0, DEVICE.lanes - 1)),
         (THREAD, variable("t", 0, n - 1)),
         (ANY, variable("g", 0, n * blocks - 1)),
     ]

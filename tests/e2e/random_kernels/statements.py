@@ -6,6 +6,7 @@ from .expressions import ANY, BLOCK, LOOKS_UNIFORM, WARP
 from .model import (
     ATOMICS,
     COUNTERS,
+    DEVICE,
     INPUT,
     OPERATIONS,
     REACH,
@@ -163,7 +164,7 @@ def branch(scope):
     mask, outer = f"m{scope.depth + 1}", scope.mask
     others = Value(f"{outer} & ~{mask}", lambda s: s[outer] & ~s[mask])
     both = sequence(
-        assign(mask, ballot(outer, condition), "u32"),
+        assign(mask, ballot(outer, condition), DEVICE.mask),
         choice(
             condition,
             body(inner, mask=mask),
@@ -297,12 +298,12 @@ def shuffle(scope):
             ("_up", "({0} < {1} ? {0} : {0} - {1})", lambda i, k: np.where(i < k, i, i - k)),
             (
                 "_down",
-                "({0} + {1} > 31 ? {0} : {0} + {1})",
-                lambda i, k: np.where(i + k > 31, i, i + k),
+                "({0} + {1} >= LANES ? {0} : {0} + {1})",
+                lambda i, k: np.where(i + k >= DEVICE.lanes, i, i + k),
             ),
         ]
     )
-    operand = scope.below(BLOCK if form else scope.kind(), 32)
+    operand = scope.below(BLOCK if form else scope.kind(), DEVICE.lanes)
     source = apply(template, function, lane, operand)
     moved = Value(
         f"__shfl{form}_sync({mask}, {value.text}, {operand.text})",
@@ -310,7 +311,7 @@ def shuffle(scope):
     )
     kept = apply(
         "({} >> {} & 1 ? {} : 1)",
-        lambda m, i, x: np.where(m >> i & 1, x, x.dtype.type(1)),
+        lambda m, i, x: np.where(m >> i.astype(m.dtype) & 1, x, x.dtype.type(1)),
         *(variable(mask), source, variable(f"moved_{type}")),
     )
     return sequence(assign(f"moved_{type}", moved), absorb(scope, kept))

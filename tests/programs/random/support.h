@@ -18,6 +18,14 @@ typedef int32_t i32;
 typedef unsigned long long u64;
 typedef long long i64;
 
+#ifdef __HIP_PLATFORM_AMD__
+enum { LANES = 64, LANE_BITS = 6 };
+typedef u64 Mask;
+#else
+enum { LANES = 32, LANE_BITS = 5 };
+typedef u32 Mask;
+#endif
+
 // The input reaches REACH of the widest elements each way. A thread owns CELLS of the output.
 enum { REACH = 1 << 17, WIDEST = 16, CELLS = 4, COUNTERS = 64 };
 
@@ -38,9 +46,10 @@ struct Scalars {
   const i32 bx = blockIdx.x, by = blockIdx.y, width = blockDim.x;                                  \
   const i32 n = (FLAT) ? width : blockDim.x * blockDim.y * blockDim.z;                             \
   const i32 b = (FLAT) ? bx : bx + gridDim.x * (by + gridDim.y * blockIdx.z);                      \
-  const i32 t = (FLAT) ? tx : tx + width * (ty + blockDim.y * tz), lane = t & 31, warp = t >> 5;   \
+  const i32 t = (FLAT) ? tx : tx + width * (ty + blockDim.y * tz);                                 \
+  const i32 lane = t & (LANES - 1), warp = t >> LANE_BITS;                                         \
   const i32 g = b * n + t, total = n * gridDim.x * gridDim.y * gridDim.z;                          \
-  u32 m0 = n - warp * 32 >= 32 ? ~0U : (1U << (n & 31)) - 1;
+  Mask m0 = n - warp * LANES >= LANES ? ~Mask(0) : (Mask(1) << (n & (LANES - 1))) - 1;
 
 template <typename T> __device__ T divisor(T x) { return x == 0 || x == (T)-1 ? (T)7 : x; }
 

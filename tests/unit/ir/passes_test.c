@@ -18,10 +18,6 @@ TEST(lowering_takes_the_warps_width_as_a_value) {
   Graph *graph =
       try_graph((GraphOptions){.warp_size = 64}, "st.global.u32 [%out], WARP_SZ;", &diag);
   assert_true(graph_equals(graph, stored_value(graph, 0), 64));
-  assert_null(
-      try_graph((GraphOptions){.warp_size = 64}, "shfl.sync.down.b32 %r1, %t, 1, 31, -1;", &diag));
-  assert_string_equal(diag.message, "the instruction `shfl.sync.down.b32` is for warps of 32 "
-                                    "lanes, and this device's have 64");
 }
 
 TEST(order_puts_a_join_last_and_drops_what_cannot_be_reached) {

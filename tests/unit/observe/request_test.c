@@ -23,7 +23,7 @@ TEST(two_rows_conflict_when_they_want_two_words_from_a_bank) {
                      .bytes = BANK_BYTES,
                      .pattern = PATTERN_CONTIGUOUS,
                      .segment_start = {500, second}};
-    assert_int_equal(request_wavefronts(&access, BANK_BYTES, true).taken,
+    assert_int_equal(request_passes(sm_find("sm_90"), &access, BANK_BYTES, true).taken,
                      most_words_in_a_bank(&access));
   }
 }

@@ -6,7 +6,8 @@ set_source_files_properties(../libraries/numbers.c ../libraries/cublas/elementwi
   ../libraries/cusparse/product.c PROPERTIES COMPILE_OPTIONS -O3)
 warplab_source_options(warplab_cudart)
 target_include_directories(warplab_cudart PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(warplab_cudart PRIVATE warplab_context)
+target_link_libraries(warplab_cudart PRIVATE
+                      -Wl,--whole-archive warplab_widths -Wl,--no-whole-archive warplab_context)
 # Without a SONAME, a program remembers the path that it was linked with, and so runs by itself even
 # if plain gcc linked it.
 set_target_properties(warplab_cudart PROPERTIES OUTPUT_NAME warplab NO_SONAME ON)

@@ -13,7 +13,8 @@
 
 void __cudaWarplabUseHipNames(void) {
   runtime.hip_names = true;
-  channel_use_names(dialect_to_hip_prose);
+  channel_use_names(runtime.platform->device->sm->is_amd ? dialect_to_amd_prose
+                                                         : dialect_to_hip_prose);
 }
 
 void __cudaWarplabUsePerThreadStreams(void) { runtime.per_thread_streams = true; }

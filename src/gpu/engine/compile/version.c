@@ -94,6 +94,7 @@ static CodeOptions options_for(const Launch *launch) {
                        processor->vector_lanes,
                        processor->vector_registers,
                        .is_checked = launch->checked,
+                       .is_lockstep = launch->is_lockstep,
                        .is_metered = launch->work_limit};
 }
 

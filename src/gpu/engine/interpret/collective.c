@@ -6,10 +6,11 @@
 
 #include "gpu/engine/interpret/undefined.h"
 
-static LaneMask shuffle(Exchange *x, CollectiveMode mode, LaneMask group, uint8_t *sources) {
+static LaneMask shuffle(Exchange *x, const ControlDetail *how, LaneMask group, uint8_t *sources) {
   LaneMask read = 0;
   FOR_EACH_LANE (lane, group) {
-    ShuffleSource from = shuffle_source(mode, lane, x->lane[lane], x->clamp[lane]);
+    ShuffleSource from =
+        shuffle_source(how->mode, mask_span(how->is_wide), lane, x->lane[lane], x->clamp[lane]);
     unsigned source = sources[lane] = (uint8_t)from.lane;
     read |= lane_bit(source);
     x->predicate |= (LaneMask)from.is_in_range << lane;
@@ -46,15 +47,18 @@ static bool agree(Exchange *x, const ControlDetail *how, LaneMask group) {
   LaneMask result;
   bool holds = false;
   if (how->mode >= REDUCE_ADD) {
-    result = reduce(x, how, group);
-  } else if (how->mode == MATCH_ALL) {
+    uint32_t total = reduce(x, how, group);
+    FOR_EACH_LANE (lane, group) x->result[lane] = total;
+    return false;
+  }
+  if (how->mode == MATCH_ALL) {
     holds = lanes_holding(x, group, x->value[first_lane(group)]) == group;
     result = holds ? group : 0;
   } else {
     result = lanes_holding(x, group, 1);
     holds = vote_holds(how->mode, result, group);
   }
-  FOR_EACH_LANE (lane, group) x->result[lane] = (uint32_t)result;
+  FOR_EACH_LANE (lane, group) give_lanes(x, how->is_wide, lane, result);
   return holds;
 }
 
@@ -62,9 +66,10 @@ LaneMask collective_compute(Exchange *x, const ControlDetail *how, LaneMask grou
                             uint8_t *sources) {
   x->predicate &= ~group;
   if (how->mode == WARP_SYNC || how->mode == MATRIX_MEET) return 0;
-  if (how->mode <= SHUFFLE_IDX) return shuffle(x, how->mode, group, sources);
+  if (how->mode <= SHUFFLE_IDX) return shuffle(x, how, group, sources);
   if (how->mode == MATCH_ANY)
-    FOR_EACH_LANE (lane, group) x->result[lane] = (uint32_t)lanes_holding(x, group, x->value[lane]);
+    FOR_EACH_LANE (lane, group)
+      give_lanes(x, how->is_wide, lane, lanes_holding(x, group, x->value[lane]));
   else if (agree(x, how, group))
     x->predicate |= group;
   return 0;
@@ -80,7 +85,7 @@ static void complete(Warp *w, const ControlDetail *how, LaneMask group) {
     if (w->is_tainted || (read & ~group && w->block->grid->launch->checked))
       undefined_shuffle(w, group, sources);
   } else if (how->mode != MATRIX_MEET && w->is_tainted) {
-    undefined_combine(w, group, how->mode == VOTE_BALLOT);
+    undefined_combine(w, group, how);
   }
   x->waiting &= ~group;
 }
@@ -122,12 +127,12 @@ void collective_settle(Warp *w) {
 // Returns whether all lanes gave the same mask.
 static bool hand_in(Warp *w, const Insn *in) {
   Exchange *x = &w->exchange;
-  const uint32_t *masks = reg(w, in->in[0])->u32;
-  uint32_t first = masks[first_lane(w->active)], differences = 0;
+  const Reg *masks = reg(w, in->in[0]);
+  LaneMask first = named_lanes(&in->detail.control, masks, first_lane(w->active)), differences = 0;
   FOR_EACH_LANE (lane, w->active) {
-    x->mask[lane] = masks[lane];
+    x->mask[lane] = named_lanes(&in->detail.control, masks, lane);
     x->pc[lane] = in->pc;
-    differences |= masks[lane] ^ first;
+    differences |= x->mask[lane] ^ first;
     if (in->in_count > 1) x->value[lane] = lane_get(w, in->in[1], lane);
     if (in->in_count > 2) {
       x->lane[lane] = reg(w, in->in[2])->u32[lane];
@@ -166,7 +171,9 @@ const Insn *exec_collective(Warp *w, const Insn *in) {
 
 const Insn *exec_collect(Warp *w, const Insn *in) {
   Reg *value = reg(w, in->out[0]), *predicate = reg(w, in->out[1]);
-  if (w->idle & in->keeps_idle)
+  if (slot_width(in->out[0]) == WIDTH_64)
+    FOR_EACH_LANE (lane, w->active) value->u64[lane] = w->exchange.wide_result[lane];
+  else if (w->idle & in->keeps_idle)
     FOR_EACH_LANE (lane, w->active) value->u32[lane] = w->exchange.result[lane];
   else
     memcpy(value->u32, w->exchange.result, sizeof value->u32);
@@ -175,6 +182,14 @@ const Insn *exec_collect(Warp *w, const Insn *in) {
 }
 
 const Insn *exec_active_mask(Warp *w, const Insn *in) {
-  FOR_EACH_LANE (lane, w->active) reg(w, in->out[0])->u32[lane] = (uint32_t)w->active;
+  Reg *mask = reg(w, in->out[0]);
+  LaneMask active = w->active;
+  if (slot_width(in->out[0]) != WIDTH_64)
+    FOR_EACH_LANE (lane, active)
+      mask->u32[lane] = (uint32_t)(active >> span_start(PTX_WARP_SIZE, lane));
+  else if (w->idle & in->keeps_idle)
+    FOR_EACH_LANE (lane, active) mask->u64[lane] = active;
+  else
+    FOR_ALL_LANES (lane) mask->u64[lane] = active;
   return in + 1;
 }

@@ -1,6 +1,7 @@
 // Where undefined values are made, and how they pass through memory and between lanes.
 #include "gpu/engine/interpret/undefined.h"
 
+#include "gpu/engine/interpret/collective.h"
 #include "gpu/engine/interpret/taint.h"
 #include "gpu/engine/schedule/engine_state.h"
 #include "gpu/memory/marks.h"
@@ -257,12 +258,13 @@ void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources) {
   }
 }
 
-void undefined_combine(Warp *w, LaneMask group, bool is_ballot) {
+void undefined_combine(Warp *w, LaneMask group, const ControlDetail *how) {
   Shade combined = {0};
   FOR_EACH_LANE (lane, group) {
     Shade own = w->taint->handed_in[lane];
     if (!own.bits) continue;
-    combined.bits |= is_ballot ? lane_bit(lane) : UINT32_MAX;
+    combined.bits |=
+        how->mode == VOTE_BALLOT ? lane_bit(lane % mask_span(how->is_wide)) : UINT32_MAX;
     combined.origin = own.origin | COMPUTED;
   }
   FOR_EACH_LANE (lane, group) w->taint->collected[lane] = combined;

@@ -31,4 +31,4 @@ void undefined_variable(Warp *w, const Insn *in, LaneMask unset);
 // The lanes of `group` completed a shuffle, in which each read the lane that `sources` gives.
 void undefined_shuffle(Warp *w, LaneMask group, const uint8_t *sources);
 // They completed a vote, match or reduction. In a ballot each lane decides only its own bit.
-void undefined_combine(Warp *w, LaneMask group, bool is_ballot);
+void undefined_combine(Warp *w, LaneMask group, const ControlDetail *how);

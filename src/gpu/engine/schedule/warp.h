@@ -32,6 +32,7 @@ typedef struct {
   uint64_t value[WARP_SIZE];
   LaneMask mask[WARP_SIZE];
   uint32_t lane[WARP_SIZE], clamp[WARP_SIZE], result[WARP_SIZE];
+  LaneMask wide_result[WARP_SIZE]; // of a ballot or match whose masks are wide
   uint32_t pc[WARP_SIZE];
   LaneMask waiting, predicate;
 } Exchange;

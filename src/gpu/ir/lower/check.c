@@ -82,6 +82,23 @@ static void lower_test(Lowering *l, CheckKind kind) {
            a, b);
 }
 
+// check.ballot.b64 a, b; and the same with .bit.u32, .width.s32 and .mask.u32
+// A ballot, a mask, or a bit with b set, is right for 32 lanes and wrong for 64. There the first
+// block tells of it, so that the others can run compiled.
+static void lower_test_of_width(Lowering *l, CheckKind kind) {
+  Value a = source(l, 0, l->insn->types[0]), b = source(l, 1, PTX_U32);
+  Value fails = graph_constant(l->graph, WIDTH_PREDICATE, kind == CHECK_SHUFFLE_WIDTH);
+  if (kind == CHECK_BALLOT) fails = COMPUTE(l, OP_lt_u64, constant64(l, UINT32_MAX), a);
+  if (kind == CHECK_LANE_BIT) fails = COMPUTE(l, OP_le_u32, constant32(l, 32), a);
+  if (l->graph->warp_size == PTX_WARP_SIZE && kind != CHECK_SHUFFLE_WIDTH &&
+      (kind != CHECK_LANE_BIT || graph_equals(l->graph, b, 1))) {
+    Value block =
+        COMPUTE(l, OP_or_u32, special_register(l, "%ctaid.x"), special_register(l, "%ctaid.y"));
+    fails = COMPUTE(l, OP_eq_u32, block, constant32(l, 0));
+  }
+  add_test(l, (Check){.kind = kind}, fails, a, b);
+}
+
 // check.barrier "file", line, column
 // It is a __syncthreads() that no thread of the block may be missing from.
 static void lower_counting_barrier(Lowering *l) {
@@ -120,6 +137,8 @@ void lower_check(Lowering *l) {
   int kind = take_one(l, "index read write add sub mul");
   if (kind >= 0)
     lower_test(l, (CheckKind)kind);
+  else if ((kind = take_one(l, "ballot bit width mask")) >= 0)
+    lower_test_of_width(l, (CheckKind)(CHECK_BALLOT + kind));
   else if (take(l, "barrier"))
     lower_counting_barrier(l);
   else if (take(l, "variable"))

@@ -52,7 +52,7 @@ bool lower_kernel(Graph *graph, LinkedFunction kernel, Diag *diag);
 // Only the first refusal is kept. Lowering may go on after it, with NO_VALUE for what is missing.
 void refuse(Lowering *l, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void refuse_instruction(Lowering *l);
-// For an instruction whose masks or fragments have room for PTX_WARP_SIZE lanes.
+// For an instruction whose fragments are spread over PTX_WARP_SIZE lanes.
 void require_ptx_warp(Lowering *l);
 
 bool take(Lowering *l, const char *modifier);

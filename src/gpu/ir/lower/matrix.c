@@ -11,6 +11,7 @@ MatrixShape begin_matrix_instruction(Lowering *l, const char *shapes) {
     refuse_instruction(l);
     return (MatrixShape){0};
   }
+  require_ptx_warp(l);
   l->cost = (Site){0};
   Value everyone = constant32(l, UINT32_MAX);
   meet(l, OP_COLLECTIVE, MATRIX_MEET, &everyone, 1)->site.unit = UNIT_NONE;

@@ -8,6 +8,12 @@ static Value preset(Lowering *l, PresetKind kind, uint64_t bits) {
   return graph_preset(l->graph, WIDTH_32, (Preset){.kind = kind, .bits = bits});
 }
 
+static Value ptx_lane(Lowering *l) {
+  Value lane = preset(l, PRESET_LANE, 0);
+  if (l->graph->warp_size == PTX_WARP_SIZE) return lane;
+  return COMPUTE(l, OP_and_u32, lane, constant32(l, PTX_WARP_SIZE - 1));
+}
+
 static Value lane_mask(Lowering *l, const char *relation) {
   static const struct {
     const char *name;
@@ -20,9 +26,7 @@ static Value lane_mask(Lowering *l, const char *relation) {
                {"le", UINT32_MAX - 1, true}};
   for (size_t i = 0; i < COUNT_OF(masks); i++) {
     if (strcmp(relation, masks[i].name) != 0) continue;
-    require_ptx_warp(l);
-    Value mask =
-        COMPUTE(l, OP_shl_u32, constant32(l, masks[i].of_lane_0), preset(l, PRESET_LANE, 0));
+    Value mask = COMPUTE(l, OP_shl_u32, constant32(l, masks[i].of_lane_0), ptx_lane(l));
     return masks[i].inverted ? COMPUTE(l, OP_not_u32, mask) : mask;
   }
   return NO_VALUE;
@@ -45,7 +49,7 @@ static const struct {
     AXES("%ntid", PRESET_BLOCK_DIM),
     AXES("%ctaid", PRESET_BLOCK_INDEX),
     AXES("%nctaid", PRESET_GRID_DIM),
-    {"%laneid", PRESET_LANE, 0},
+    {"%wave_lane", PRESET_LANE, 0}, // ours, for AMD's calls
     {"%warpid", PRESET_WARP, 0},
     {"%nwarpid", PRESET_CONSTANT, 64},
     {"%smid", PRESET_MULTIPROCESSOR, 0},
@@ -56,6 +60,7 @@ static const struct {
 };
 
 Value special_register(Lowering *l, const char *name) {
+  if (strcmp(name, "%laneid") == 0) return ptx_lane(l);
   for (size_t i = 0; i < COUNT_OF(SPECIAL_PRESETS); i++)
     if (strcmp(name, SPECIAL_PRESETS[i].name) == 0)
       return preset(l, SPECIAL_PRESETS[i].kind, SPECIAL_PRESETS[i].bits);

@@ -12,6 +12,7 @@
 #include "gpu/observe/profile/kernel_clock.h"
 #include "gpu/observe/profile/library_model.h"
 #include "gpu/observe/profile/program_clocks.h"
+#include "gpu/observe/profile/request.h"
 #include "gpu/observe/profile/timeline.h"
 #include "gpu/observe/profile/totals.h"
 #include "gpu/observe/profile/work_log.h"
@@ -71,6 +72,9 @@ static Meter *meter_create(const Profiler *profiler) {
   Meter *meter = alloc_aligned(sizeof *meter);
   meter->tallier = (Tallier){
       .device = profiler->device,
+      // A lab's budgets are the same on every device.
+      .fetch_bytes =
+          profiler->settings->is_lab ? SECTOR_BYTES : sm_geometry(profiler->device->sm).fetch_bytes,
       .detailed = profiler->profiles,
       .footprint = {.lock = PTHREAD_MUTEX_INITIALIZER, .selection = &meter->tallier.selection}};
   meter->observer = tally_observer(&meter->tallier);

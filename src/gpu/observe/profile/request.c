@@ -87,6 +87,16 @@ void request_lines(const Access *access, Lines *lines) {
   }
 }
 
+unsigned lines_count_pieces(const Lines *lines, unsigned bytes) {
+  if (bytes == LINE_BYTES) return lines->count;
+  unsigned pieces = 0;
+  for (unsigned i = 0; i < lines->count; i++) {
+    unsigned mask = lines->sectors[i];
+    pieces += count_sectors(bytes == SECTOR_BYTES ? mask : (mask | mask >> 1) & 5);
+  }
+  return pieces;
+}
+
 bool lines_look_random(const Lines *lines) {
   unsigned descents = 0;
   for (unsigned i = 1; i < lines->count; i++) descents += lines->line[i] < lines->line[i - 1];
@@ -145,10 +155,10 @@ static bool pairs_up(const Access *access, unsigned distance) {
 
 // The most distinct words that `lanes` want from one bank. Words are 2^`shift` bytes, and take up
 // as many neighbouring banks as they need.
-static unsigned deepest_bank(const Access *access, LaneMask lanes, unsigned shift) {
-  unsigned bank_mask = ((unsigned)LINE_BYTES >> shift) - 1;
+static unsigned deepest_bank(const Access *access, LaneMask lanes, unsigned shift, unsigned banks) {
+  unsigned bank_mask = (banks * BANK_BYTES >> shift) - 1;
   uint64_t words[WARP_SIZE];
-  uint8_t depth[BANKS] = {0};
+  uint8_t depth[MOST_BANKS] = {0};
   Filter filter = {0};
   unsigned count = 0;
   unsigned deepest = 0;
@@ -161,13 +171,20 @@ static unsigned deepest_bank(const Access *access, LaneMask lanes, unsigned shif
   return deepest;
 }
 
-unsigned request_busiest_bank(const Access *access) {
-  uint8_t users[BANKS] = {0};
-  uint8_t most = 0;
-  FOR_EACH_LANE (lane, access->actor.lanes)
-    users[lane_address(access, lane) / BANK_BYTES % BANKS]++;
-  for (unsigned bank = 0; bank < BANKS; bank++) most = users[bank] > most ? users[bank] : most;
-  return most;
+BankPasses request_atomic_passes(const SmLimits *sm, const Access *access) {
+  unsigned banks = sm_geometry(sm).banks;
+  BankPasses result = {0};
+  for (unsigned first = 0; first < WARP_SIZE; first += BANKS) {
+    uint8_t users[MOST_BANKS] = {0};
+    uint8_t most = 0;
+    FOR_EACH_LANE (lane, access->actor.lanes & first_lanes(BANKS) << first)
+      users[lane_address(access, lane) / BANK_BYTES & (banks - 1)]++;
+    for (unsigned bank = 0; bank < MOST_BANKS; bank++)
+      most = users[bank] > most ? users[bank] : most;
+    result.taken += most;
+    result.ideal += most > 0;
+  }
+  return result;
 }
 
 static bool has_one_start(const Access *access) {
@@ -177,7 +194,7 @@ static bool has_one_start(const Access *access) {
 }
 
 // Of a request in which each segment has one address, and both go at once.
-static unsigned uniform_wavefronts(const Access *access, unsigned word_bytes) {
+static unsigned uniform_passes(const Access *access, unsigned word_bytes) {
   if (has_one_start(access)) return 1;
   uint64_t first = lane_address(access, 0) / word_bytes;
   uint64_t second = lane_address(access, SEGMENT_LANES) / word_bytes;
@@ -196,8 +213,8 @@ static bool is_compact(const Access *access) {
   return highest - lowest <= LINE_BYTES - BANK_BYTES;
 }
 
-static unsigned narrow_wavefronts(const Access *access) {
-  if (has_two(access, PATTERN_UNIFORM)) return uniform_wavefronts(access, BANK_BYTES);
+static unsigned narrow_passes(const Access *access) {
+  if (has_two(access, PATTERN_UNIFORM)) return uniform_passes(access, BANK_BYTES);
   uint64_t gap = access->segment_start[1] - access->segment_start[0];
   if (has_two(access, PATTERN_CONTIGUOUS) &&
       (has_one_start(access) || gap % LINE_BYTES == LINE_BYTES / 2))
@@ -207,29 +224,56 @@ static unsigned narrow_wavefronts(const Access *access) {
       access->actor.lanes == ALL_LANES)
     return ((int64_t)gap < 0 ? -gap : gap) <= LINE_BYTES / 2 ? 1 : 2;
   if (is_compact(access)) return 1;
-  return deepest_bank(access, access->actor.lanes, __builtin_ctz(BANK_BYTES));
+  return deepest_bank(access, access->actor.lanes, __builtin_ctz(BANK_BYTES), BANKS);
 }
 
 // A pass carries 128 bytes, so wide accesses go by half or quarter warps. A load serves twice as
 // many lanes at once if they come in pairs with one address.
-static Wavefronts wide_wavefronts(const Access *access, unsigned bytes, bool is_load) {
+static BankPasses wide_passes(const Access *access, unsigned bytes, bool is_load) {
   bool is_uniform = has_two(access, PATTERN_UNIFORM);
   unsigned group = LINE_BYTES / bytes;
   if (is_load && (is_uniform || pairs_up(access, 1) || pairs_up(access, 2))) group *= 2;
-  if (is_uniform && group == WARP_SIZE) return (Wavefronts){uniform_wavefronts(access, bytes), 1};
-  Wavefronts result = {0};
+  if (is_uniform && group == WARP_SIZE) return (BankPasses){uniform_passes(access, bytes), 1};
+  BankPasses result = {0};
   for (unsigned first = 0; first < WARP_SIZE; first += group) {
     LaneMask lanes = access->actor.lanes & first_lanes(group) << first;
     if (!lanes) continue;
     result.ideal++;
-    result.taken += is_uniform ? 1 : deepest_bank(access, lanes, (unsigned)__builtin_ctz(bytes));
+    result.taken +=
+        is_uniform ? 1 : deepest_bank(access, lanes, (unsigned)__builtin_ctz(bytes), BANKS);
   }
   return result;
 }
 
-Wavefronts request_wavefronts(const Access *access, unsigned bytes, bool is_load) {
-  if (bytes > BANK_BYTES) return wide_wavefronts(access, bytes, is_load);
-  return (Wavefronts){narrow_wavefronts(access), 1};
+// Whether each segment is a row of words, and no two rows of a half meet in a bank.
+static bool has_whole_rows(const Access *access, unsigned bytes) {
+  if (access->pattern == PATTERN_SCATTERED || bytes != access->bytes) return false;
+  uint64_t step = access->pattern == PATTERN_CONTIGUOUS ? bytes * SEGMENT_LANES : 0;
+  for (unsigned s = 0; s < WARP_SEGMENTS; s += 2)
+    if (access->segment_start[s + 1] != access->segment_start[s] + step) return false;
+  return true;
+}
+
+// AMD's LDS takes as many lanes at once as fill its banks, and at most 32.
+static BankPasses lds_passes(const Access *access, unsigned bytes, unsigned banks) {
+  bool is_regular = has_whole_rows(access, bytes);
+  if (bytes < BANK_BYTES) bytes = BANK_BYTES;
+  unsigned group = banks * BANK_BYTES / bytes < BANKS ? banks * BANK_BYTES / bytes : BANKS;
+  BankPasses result = {0};
+  for (unsigned first = 0; first < WARP_SIZE; first += group) {
+    LaneMask lanes = access->actor.lanes & first_lanes(group) << first;
+    if (!lanes) continue;
+    result.ideal++;
+    result.taken +=
+        is_regular ? 1 : deepest_bank(access, lanes, (unsigned)__builtin_ctz(bytes), banks);
+  }
+  return result;
+}
+
+BankPasses request_passes(const SmLimits *sm, const Access *access, unsigned bytes, bool is_load) {
+  if (sm->is_amd) return lds_passes(access, bytes, sm_geometry(sm).banks);
+  if (bytes > BANK_BYTES) return wide_passes(access, bytes, is_load);
+  return (BankPasses){narrow_passes(access), 1};
 }
 
 bool request_is_aligned(const Access *access, unsigned alignment, unsigned remainder) {

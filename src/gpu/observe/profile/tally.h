@@ -57,7 +57,8 @@ typedef struct {
   const Plan *plan;
   Selection selection;
   const Device *device;
-  bool detailed; // also count what only a profile shows, and keep samples
+  uint32_t fetch_bytes; // of what the counters call a sector
+  bool detailed;        // also count what only a profile shows, and keep samples
 
   Footprint footprint;
   unsigned block_warps;

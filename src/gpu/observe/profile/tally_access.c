@@ -95,12 +95,6 @@ static void look_up(BlockState *block, Lines *lines) {
   lines->count = missed;
 }
 
-static unsigned sectors_in(const Lines *lines) {
-  unsigned sectors = 0;
-  for (unsigned i = 0; i < lines->count; i++) sectors += count_sectors(lines->sectors[i]);
-  return sectors;
-}
-
 static bool merges_with_last_store(const Request *request, const Lines *lines) {
   uint64_t both = lines->line[0] << 8 | (unsigned)lines->sectors[0] << 4 | lines->count;
   bool merges = lines->count <= LINES_AT_ONCE && both == request->warp->stored_lines;
@@ -118,7 +112,7 @@ static void go_past_l1(const Request *request, const Lines *lines) {
     tally->cursor.layer = request->block->layer;
     cursor_move(&tally->cursor, &request->tallier->footprint, region);
   }
-  unsigned sectors = sectors_in(lines);
+  unsigned sectors = lines_count_pieces(lines, SECTOR_BYTES);
   for (unsigned i = 0; i < lines->count; i++)
     cursor_touch(&tally->cursor, lines->line[i], lines->sectors[i]);
   if (writes)
@@ -133,15 +127,15 @@ static void go_past_l1(const Request *request, const Lines *lines) {
     tally->random_lines += lines->count;
 }
 
-static unsigned ideal_sectors(const Access *access, unsigned addresses) {
-  return (addresses * access->bytes + SECTOR_BYTES - 1) / SECTOR_BYTES;
+static unsigned ideal_sectors(const Request *request, unsigned addresses) {
+  return (addresses * request->access->bytes - 1) / request->tallier->fetch_bytes + 1;
 }
 
 static void count_global(const Request *request, const Lines *lines) {
   const Access *access = request->access;
   Counters *counters = &request->tally->counters;
-  unsigned sectors = sectors_in(lines);
-  unsigned ideal = ideal_sectors(access, request_count_addresses(access));
+  unsigned sectors = lines_count_pieces(lines, request->tallier->fetch_bytes);
+  unsigned ideal = ideal_sectors(request, request_count_addresses(access));
   unsigned bytes = count_lanes(access->actor.lanes) * access->bytes;
   if (request->site->access == ACCESS_LOAD) {
     counters->global_load_requests += !access->same_request;
@@ -157,10 +151,11 @@ static void count_global(const Request *request, const Lines *lines) {
   offer_sample(request, sectors, ideal);
 }
 
-// L1 has the banks of shared memory, so lines conflict only where their words do.
-static unsigned load_cycles(const Access *access, unsigned lines) {
-  if (lines <= LINES_AT_ONCE) return lines;
-  unsigned passes = request_wavefronts(access, access->bytes, true).taken;
+// NVIDIA's L1 has the banks of shared memory, so lines conflict only where their words do.
+static unsigned load_cycles(const Request *request, unsigned lines) {
+  const SmLimits *sm = request->tallier->device->sm;
+  if (lines <= LINES_AT_ONCE || sm->is_amd) return lines;
+  unsigned passes = request_passes(sm, request->access, request->access->bytes, true).taken;
   unsigned least = LINES_AT_ONCE + lines / LINES_AT_ONCE;
   return passes > least ? (passes < lines ? passes : lines) : least;
 }
@@ -170,7 +165,7 @@ static void access_global(const Request *request) {
   request_lines(request->access, &lines);
   if (request->tallier->detailed) count_global(request, &lines);
   bool is_load = request->site->access == ACCESS_LOAD;
-  use_l1(request, is_load ? load_cycles(request->access, lines.count) : lines.count);
+  use_l1(request, is_load ? load_cycles(request, lines.count) : lines.count);
   if (request->planned->revisits && lines.count > LINES_AT_ONCE && !request->warp->group_turn) {
     request->tally->revisits++;
     request->tally->revisited_lines += lines.count;
@@ -233,7 +228,8 @@ static void atomic_global(const Request *request) {
   counters->global_atomics += count_lanes(access->actor.lanes);
   counters->global_atomic_conflicts += count_lanes(access->actor.lanes) - addresses.count;
   if (request->tallier->detailed)
-    offer_sample(request, sectors_in(&lines), ideal_sectors(access, addresses.count));
+    offer_sample(request, lines_count_pieces(&lines, request->tallier->fetch_bytes),
+                 ideal_sectors(request, addresses.count));
   use_l1(request, lines.count);
   count_passes(request, &lines, &addresses);
   if (request->planned->result_needed) wait_for_miss(request);
@@ -245,7 +241,8 @@ static unsigned shared_atomic_passes(const Request *request) {
   const Access *access = request->access;
   if (request->planned->is_combined) return 1;
   if (request->planned->increments) return SHARED_INCREMENT_PASSES;
-  if (!request->planned->adds_floats) return request_busiest_bank(access);
+  const SmLimits *sm = request->tallier->device->sm;
+  if (!request->planned->adds_floats || sm->is_amd) return request_atomic_passes(sm, access).taken;
   Addresses addresses;
   request_addresses(access, &addresses);
   unsigned turns = 1;
@@ -263,7 +260,8 @@ static void atomic_shared(const Request *request) {
   counters->shared_atomic_requests += !access->same_request;
   counters->shared_atomics += lanes;
   counters->shared_atomic_conflicts += lanes - request_count_addresses(access);
-  offer_sample(request, request_busiest_bank(access), 1);
+  BankPasses passes = request_atomic_passes(request->tallier->device->sm, access);
+  offer_sample(request, passes.taken, passes.ideal);
 }
 
 static void access_shared(const Request *request) {
@@ -276,20 +274,21 @@ static void access_shared(const Request *request) {
     if (planned->continues_earlier_load) return;
     bytes = planned->window_bytes;
   }
-  Wavefronts wavefronts = request_wavefronts(access, bytes, site->access == ACCESS_LOAD);
-  use_l1(request, wavefronts.taken);
+  BankPasses passes =
+      request_passes(request->tallier->device->sm, access, bytes, site->access == ACCESS_LOAD);
+  use_l1(request, passes.taken);
   if (!request->tallier->detailed) return;
   Counters *counters = &request->tally->counters;
   if (site->access == ACCESS_LOAD) {
     counters->shared_load_requests += !access->same_request;
-    counters->shared_load_wavefronts += wavefronts.taken;
-    counters->shared_load_conflicts += wavefronts.taken - wavefronts.ideal;
+    counters->shared_load_wavefronts += passes.taken;
+    counters->shared_load_conflicts += passes.taken - passes.ideal;
   } else {
     counters->shared_store_requests += !access->same_request;
-    counters->shared_store_wavefronts += wavefronts.taken;
-    counters->shared_store_conflicts += wavefronts.taken - wavefronts.ideal;
+    counters->shared_store_wavefronts += passes.taken;
+    counters->shared_store_conflicts += passes.taken - passes.ideal;
   }
-  offer_sample(request, wavefronts.taken, wavefronts.ideal);
+  offer_sample(request, passes.taken, passes.ideal);
 }
 
 // A card interleaves its threads' stacks, so that lanes at one offset share a line. Stores go on

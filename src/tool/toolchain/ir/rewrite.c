@@ -13,7 +13,8 @@ static IrRule *const FUNCTION_RULES[] = {ir_drop_library_lines, ir_deny_speculat
 static IrRule *const INSTRUCTION_RULES[] = {ir_allow_unset_arguments, ir_believe_casts,
                                             ir_widen_copy, ir_align_array, ir_drop_type_tags};
 
-static IrRule *const CHECK_RULES[] = {ir_test_indices, ir_test_barriers, ir_declare_variables};
+static IrRule *const CHECK_RULES[] = {ir_test_indices, ir_test_barriers, ir_test_lanes,
+                                      ir_declare_variables};
 
 const char *ir_option(const Ir *ir, const char *word) {
   for (const char *const *option = ir->options; *option; option++)
@@ -73,6 +74,7 @@ bool ir_rewrite(LLVMModuleRef module, const char *const *options) {
   bool is_legal = review_module(&ir);
   is_legal &= ir_lower_builtins(&ir);
   is_legal &= ir_lower_launches(&ir);
+  if (ir.is_device) is_legal &= ir_refuse_narrow_masks(&ir);
   if (ir.is_device) rewrite_device_code(&ir);
   if (ir_option(&ir, OPTION_HOST_HOOKS)) hooks_describe_calls(&ir);
   if (ir_option(&ir, OPTION_KEEP_TIMED_WORK)) ir_keep_timed_work(&ir);

@@ -54,8 +54,10 @@ static unsigned most_carried_registers(const Blueprint *plan) {
 }
 
 // A volatile access counts, since code that uses it in shared memory expects a warp to run in step.
+// Where a warp does, plain accesses may rest on that too. With checks on, a screen finds those.
 static bool needs_whole_warps(const Blueprint *plan) {
-  if (plan->options.is_metered) return true;
+  if (plan->options.is_metered || (plan->options.is_lockstep && !plan->options.is_checked))
+    return true;
   FOR_EACH_STEP (step, plan->graph) {
     if (step->op == OP_COLLECTIVE || step->op == OP_ACTIVE_MASK || step->op == OP_MATRIX ||
         step->op == OP_MATRIX_ORDER || step->site.order == ORDER_VOLATILE)
@@ -90,15 +92,19 @@ static void lay_out_rows(Blueprint *plan) {
   plan->threads = options->block[0] * rows;
 }
 
+// A group has more only where a warp needs them.
+enum { USUAL_CHUNKS = 4 };
+
 // Several chunks hide each other's latency and share their scalars, while their registers last.
 static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
-  unsigned lanes = plan->options.chunk_lanes, chunks = MAX_CHUNKS;
+  unsigned lanes = plan->options.chunk_lanes, chunks = USUAL_CHUNKS;
   unsigned least = needs_whole_warps(plan) ? plan->graph->warp_size / lanes : 1;
   unsigned registers = most_carried_registers(plan) + 2;
   unsigned all_chunks = (plan->threads + lanes - 1) / lanes;
   // All chunks go round a loop until the last lane leaves it.
   for (size_t i = 0; i < plan->graph->loops.count; i++)
-    if (plan->loop_diverges[i] && least < MAX_CHUNKS) chunks = MAX_CHUNKS / 2;
+    if (plan->loop_diverges[i]) chunks = USUAL_CHUNKS / 2;
+  if (chunks < least) return least;
   while (chunks > least &&
          (chunks * registers > plan->options.vector_registers || chunks * steps > PLENTY_OF_CODE ||
           4 * align_up(all_chunks, chunks) > 5 * all_chunks))
@@ -111,6 +117,7 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
   *plan = (Blueprint){
       .graph = graph, .varies = kernel->varies, .roots = &kernel->roots, .options = options};
   lay_out_rows(plan);
+  if (needs_whole_warps(plan) && WARP_SIZE / plan->options.chunk_lanes > MAX_CHUNKS) return false;
   plan->runs = ARENA_NEW(&plan->arena, RunPlan, graph->runs.count);
   plan->values = ARENA_NEW(&plan->arena, ValuePlan, graph->values.count);
   plan->loop_is_cut = ARENA_NEW(&plan->arena, bool, graph->loops.count);
@@ -130,7 +137,7 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
       FOR_EACH_RUN_OF(run, plan, node) steps += note_uses(plan, stage, run);
   plan->chunks = choose_chunks(plan, steps);
   FOR_EACH_STEP (step, graph)
-    if (step->op == OP_LOAD && steps < PLENTY_OF_CODE / MAX_CHUNKS)
+    if (step->op == OP_LOAD && steps < PLENTY_OF_CODE / USUAL_CHUNKS)
       plan->updated_roots |= roots_of_step(plan->roots, step) & plan->roots->written;
   return plan->chunks * steps <= MOST_CODE;
 }

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t block[AXES];
   uint8_t chunk_lanes, vector_registers; // of the processor
   bool is_checked;
+  bool is_lockstep; // see Launch
   bool is_metered;  // it counts the instructions of each warp
   bool is_cautious; // it assumes nothing of indices
 } CodeOptions;

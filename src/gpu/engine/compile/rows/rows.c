@@ -58,11 +58,12 @@ TYPE(f64, double, double, value)
 // Of a chunk that begins at that lane of its warp: each lane's source, and whether it is in range.
 #define SHUFFLE_OF(lanes)                                                                          \
   __attribute__((always_inline)) void shuffle##lanes(                                              \
-      uint32_t *restrict sources, uint32_t *restrict in_range, CollectiveMode mode,                \
+      uint32_t *restrict sources, uint32_t *restrict in_range, CollectiveMode mode, unsigned span, \
       unsigned first, const uint32_t *restrict operands, const uint32_t *restrict clamps) {        \
     PRAGMA(clang loop vectorize_width(lanes) unroll(disable))                                      \
     for (unsigned lane = 0; lane < (lanes); lane++) {                                              \
-      ShuffleSource source = shuffle_source(mode, first + lane, operands[lane], clamps[lane]);     \
+      ShuffleSource source =                                                                       \
+          shuffle_source(mode, span, first + lane, operands[lane], clamps[lane]);                  \
       sources[lane] = source.lane;                                                                 \
       in_range[lane] = source.is_in_range;                                                         \
     }                                                                                              \

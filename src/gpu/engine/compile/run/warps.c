@@ -36,9 +36,11 @@ static void tell_of_warp_barrier(Runner *runner, unsigned first, LaneMask mask) 
 }
 
 bool run_warp_barrier(MachineFrame *frame, uint32_t errand) {
-  (void)errand;
   Runner *runner = runner_of(frame);
-  FOR_EACH_ACTIVE_WARP(first, runner) tell_of_warp_barrier(runner, first, ALL_LANES);
+  const Step *step = step_of(runner, errand);
+  unsigned span = mask_span(step->op == OP_COLLECTIVE && step->detail.control.is_wide);
+  for (unsigned first = 0; first < runner_group_lanes(runner); first += span)
+    if (has_lane(frame->lanes, first)) tell_of_warp_barrier(runner, first, first_lanes(span));
   return true;
 }
 
@@ -47,7 +49,7 @@ static bool exchange_in_warp(Runner *runner, const Step *step, unsigned first, G
   MachineFrame *frame = &runner->frame;
   const ControlDetail *how = &step->detail.control;
   LaneMask active = frame->lanes >> first & ALL_LANES, live = frame->live >> first & ALL_LANES;
-  const uint32_t *masks = &frame->values[0].u32[first];
+  const uint32_t *masks = &frame->values[0].u32[first]; // wide ones fill the group
   Exchange x;
   x.predicate = 0;
   unsigned bytes = step->in_count > 1 ? runner_value_bytes(runner, step->in[1]) : 0;
@@ -55,17 +57,20 @@ static bool exchange_in_warp(Runner *runner, const Step *step, unsigned first, G
   memcpy(x.lane, &frame->values[2].u32[first], sizeof x.lane);
   memcpy(x.clamp, &frame->values[3].u32[first], sizeof x.clamp);
   for (LaneMask left = active, group; left; left &= ~group) {
-    uint32_t mask = masks[first_lane(left)];
+    LaneMask mask = named_lanes(how, masks, first_lane(left));
     group = mask & live;
     if (group & ~left || !has_lane(group, first_lane(left))) return false;
     FOR_EACH_LANE (lane, group)
-      if (masks[lane] != mask) return false;
+      if (named_lanes(how, masks, lane) != mask) return false;
     uint8_t sources[WARP_SIZE];
     if (collective_compute(&x, how, group, sources) & ~group && runner->pass->grid->launch->checked)
       return false;
     if (how->mode == WARP_SYNC) tell_of_warp_barrier(runner, first, mask);
   }
-  memcpy(&frame->index.u32[first], x.result, sizeof x.result);
+  if (how->is_wide && how->mode >= VOTE_ALL && how->mode <= MATCH_ALL)
+    memcpy(frame->index.u64, x.wide_result, sizeof x.wide_result);
+  else
+    memcpy(&frame->index.u32[first], x.result, sizeof x.result);
   *holds |= x.predicate << first;
   return true;
 }

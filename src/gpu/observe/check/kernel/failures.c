@@ -34,6 +34,7 @@ static void end_launch(void *self, const Launch *launch) {
   report_indices(inspection);
   report_skipped_barriers(inspection);
   report_far_angles(inspection);
+  report_widths(inspection);
 }
 
 const Observer failure_check = {.failed_check = on_failed_check, .end_launch = end_launch};

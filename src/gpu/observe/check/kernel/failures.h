@@ -18,3 +18,4 @@ void report_indices(Inspection *inspection);
 void report_overflows(Inspection *inspection);
 void report_skipped_barriers(Inspection *inspection);
 void report_far_angles(Inspection *inspection);
+void report_widths(Inspection *inspection);

@@ -66,7 +66,7 @@ static void begin_launch(void *self, const Launch *launch, unsigned workers) {
   watch->first_block_races = false;
   watch->worker_count = workers;
   watch->workers = alloc_aligned(workers * sizeof(RaceWorker));
-  race_screen_begin_launch(watch->screen, launch, workers);
+  race_screen_begin_launch(watch->screen, launch, *facts, workers);
   watch->is_screened = launch_may_be_compiled(launch);
   watch->has_precedent = watch->is_screened && precedents_cover(&watch->precedents, launch);
   RaceScreen *screen = watch->is_screened ? watch->screen : NULL;
@@ -94,6 +94,8 @@ static void *begin_block(void *self, unsigned worker, uint64_t block) {
       own->spare.count ? own->spare.items[--own->spare.count] : new_detector(inspection, &own->log);
   detector->launch_era = watch->era;
   if (watch->history) memset(detector->signalled, 0, sizeof detector->signalled);
+  detector->is_lockstep = inspection->launch->is_lockstep;
+  memset(detector->last_sites, 0, sizeof detector->last_sites);
   detector->skips_shared = watch->first_block_races;
   race_forget_shared(detector);
   order_begin(&detector->order, watch->history, (uint32_t)block,
@@ -111,7 +113,8 @@ static void end_block(void *state) {
   if (detector->order.block || dim3_volume(detector->ownership->launch->grid) < FEWEST_BLOCKS)
     return;
   VEC_FOR_EACH (race, &own->log.found.races)
-    if (race->region.kind == REGION_SHARED && !race->ends->moment.block)
+    if (race->region.kind == REGION_SHARED && !race->ends->moment.block &&
+        !(detector->is_lockstep && race->distance == BETWEEN_LANES))
       own->watch->first_block_races = true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "gpu/observe/check/kernel/groups.h"
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/race/lockstep.h"
 
 // The end that a finding leads with.
 static int primary_end(const Inspection *inspection, const Race *race) {
@@ -26,10 +27,20 @@ static bool is_librarys_own(const Inspection *inspection, const Race *race) {
          (race->region.kind == REGION_SHARED || !takes_each_element_alone(inspection->kernel));
 }
 
+static bool is_in_step(const Inspection *inspection, const Race *race) {
+  int primary = primary_end(inspection, race);
+  uint32_t first = race->ends[primary].site, second = race->ends[!primary].site;
+  return inspection->launch->is_lockstep && race->distance == BETWEEN_LANES && first != second &&
+         !may_lose_update(race_watch_facts(inspection->race_watch), inspection->kernel->sites,
+                          first, second);
+}
+
 // Whether two stores race depends on their values, which a race can change, so a pair with a read
 // makes the steadier example.
 static int by_merit(const void *left, const void *right, void *inspection) {
   const Race *a = left, *b = right;
+  if (is_in_step(inspection, a) != is_in_step(inspection, b))
+    return is_in_step(inspection, a) ? 1 : -1;
   const Site *a_first = end_site(inspection, a, true), *b_first = end_site(inspection, b, true);
   bool a_reads = a_first->access == ACCESS_LOAD, b_reads = b_first->access == ACCESS_LOAD;
   if (a_reads != b_reads) return a_reads ? -1 : 1;
@@ -52,8 +63,28 @@ static const char *say_racer(Inspection *inspection, const Race *race, int end) 
                                          : thread;
 }
 
+static void warn_of_lockstep(Inspection *inspection, const Race *race) {
+  Finding finding = start_finding(inspection, FINDING_NOT_PORTABLE, 1);
+  finding.message =
+      SAY(inspection, "lanes share %s with no barrier, counting on the warp to run in step",
+          say_region(inspection, &race->region, end_site(inspection, race, true)->where));
+  for (int end = 0; end < 2; end++) {
+    const Site *site = site_at(inspection, race->ends[end].site);
+    add_location(&finding, site->where,
+                 SAY(inspection, "%s %s %s element", say_racer(inspection, race, end),
+                     say_verb(site), end ? "the same" : "an"));
+  }
+  add_note(&finding, "it does on AMD's cards, and need not on NVIDIA's; and on any card the "
+                     "compiler may reorder or drop accesses that are not `volatile`");
+  finding.help =
+      "call `__syncwarp()` between the two accesses, which costs nothing on AMD's cards; "
+      "or hand the values on with `__shfl_down`";
+  channel_finding(&finding);
+}
+
 // How often the two met depends on the schedule, so a launch counts once.
 static void report(Inspection *inspection, const Race *race) {
+  if (is_in_step(inspection, race)) return warn_of_lockstep(inspection, race);
   int primary = primary_end(inspection, race);
   const Site *first = end_site(inspection, race, true), *second = end_site(inspection, race, false);
   Finding finding = start_finding(inspection, FINDING_RACE, 1);
@@ -71,7 +102,7 @@ static void report(Inspection *inspection, const Race *race) {
   bool is_volatile = first->order == ORDER_VOLATILE || second->order == ORDER_VOLATILE;
   if (race->distance == BETWEEN_BLOCKS)
     add_note(&finding, "the threads are in different blocks, so no `__syncthreads()` can fix this");
-  if (race->distance == BETWEEN_LANES)
+  if (race->distance == BETWEEN_LANES && !inspection->launch->is_lockstep)
     add_note(&finding, is_volatile ? "the threads share a warp, but a warp need not run in step, "
                                      "and `volatile` does not make it"
                                    : "the threads share a warp, but a warp need not run in step");

@@ -55,8 +55,13 @@ static void report_outsiders(Inspection *inspection) {
   add_location(&finding, site_at(inspection, actor->site)->where,
                SAY(inspection, "%s is lane %u, but the mask is %s", say_thread(inspection, actor),
                    first_lane(actor->lanes), say_mask(inspection, first->mask)));
-  finding.help = "the mask has a bit for each lane that makes the call: pass `0xffffffff` if all "
-                 "do, or keep the other lanes away from the call with an `if`";
+  if (first->mask == UINT32_MAX)
+    add_note(&finding, "a wavefront has 64 lanes here, and 0xffffffff leaves out half of them");
+  finding.help =
+      SAY(inspection,
+          "the mask has a bit for each lane that makes the call: pass `%s` if all do, or "
+          "keep the other lanes away from the call with an `if`",
+          inspection->launch->is_lockstep ? "~0ull" : "0xffffffff");
   channel_finding(&finding);
 }
 

@@ -7,6 +7,7 @@
 
 #include "gpu/observe/check/race/cells.h"
 #include "gpu/observe/check/race/crowds.h"
+#include "gpu/observe/check/race/lockstep.h"
 #include "gpu/observe/check/race/stripes.h"
 
 bool race_is_possible(Ownership *ownership, uint32_t site, const Region *region) {
@@ -321,10 +322,18 @@ __attribute__((noinline)) static void on_signal(Detector *detector, const Access
   order_after_signal(&detector->order, access, site);
 }
 
+static void keep_in_step(Detector *detector, const Actor *actor) {
+  uint32_t *last = &detector->last_sites[actor->warp];
+  if (lockstep_orders(detector->ownership->facts, detector->sites, *last, actor->site))
+    order_on_warp_barrier(&detector->order, actor->warp, ALL_LANES);
+  *last = actor->site;
+}
+
 void race_on_access(Detector *detector, const Access *access) {
   const Site *site = &detector->sites[access->actor.site];
   const History *history = detector->order.history;
   if (history && history_is_full(history)) return;
+  if (detector->is_lockstep && !access->same_request) keep_in_step(detector, &access->actor);
   if (history && site->order != ORDER_WEAK)
     on_signal(detector, access, site);
   else if (!detector->skips_shared || access->region->kind != REGION_SHARED)

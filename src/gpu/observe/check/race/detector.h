@@ -21,6 +21,8 @@ typedef struct {
     bool may_race;
   } signalled[16];   // by site: where it last went, in a kernel with fences
   bool skips_shared; // its block's races there are not wanted
+  bool is_lockstep;
+  uint32_t last_sites[MAX_BLOCK_WARPS]; // of each warp's accesses, if it is
   BlockOrder order;
 } Detector;
 

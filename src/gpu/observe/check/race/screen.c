@@ -9,6 +9,7 @@
 #include "gpu/memory/backing.h"
 #include "gpu/memory/room.h"
 #include "gpu/memory/side_table.h"
+#include "gpu/observe/check/race/lockstep.h"
 #include "gpu/observe/check/race/screen_bits.h"
 #include "gpu/observe/check/race/screen_tags.h"
 
@@ -51,7 +52,8 @@ typedef struct {
   // In shared memory, where each barrier of the block raises the floor.
   RegionTags *shared;
   uint32_t shared_floor, shared_clock, team_size;
-  uint32_t *team_ticks;   // by first thread
+  uint32_t *team_ticks; // by first thread
+  uint32_t last_site;
   bool has_warp_barriers; // since the block's last barrier
 } ScreenWorker;
 
@@ -70,6 +72,7 @@ struct RaceScreen {
   // Of the launch:
   const Launch *launch;
   const Site *sites;
+  const RaceFacts *race_facts;
   ScreenFacts *facts;
   bool has_regions;
   _Atomic bool has_compared; // the values of two stores
@@ -121,12 +124,14 @@ static ScreenFacts *find_facts(Map *kernels, const Graph *graph) {
   return *facts;
 }
 
-void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned workers) {
+void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, const RaceFacts *facts,
+                              unsigned workers) {
   if (screen->floor > ID_LIMIT / 4) {
     side_table_clear(&screen->by_region);
     screen->floor = 1;
   }
   screen->launch = launch;
+  screen->race_facts = facts;
   screen->sites = kernel_info(launch->kernel)->sites;
   screen->facts = find_facts(&screen->kernels, &launch->kernel->graph);
   screen->has_regions = screen->has_compared = false;
@@ -282,7 +287,19 @@ void race_screen_note(RaceScreen *screen, unsigned worker, const Access *access)
   }
 }
 
+// One access may come in several sweeps, which nothing must order.
+static void keep_in_step(ScreenWorker *own, const Sweep *sweep) {
+  const RaceScreen *screen = own->screen;
+  if (own->last_site != sweep->site &&
+      lockstep_orders(screen->race_facts, screen->sites, own->last_site, sweep->site))
+    for (uint32_t first = sweep->first_thread / WARP_SIZE * WARP_SIZE;
+         first <= sweep->first_thread + last_lane(sweep->lanes); first += WARP_SIZE)
+      race_screen_warp_barrier(own, first, WARP_SIZE);
+  own->last_site = sweep->site;
+}
+
 static Screening admit_shared(ScreenWorker *own, TagVisit *visit, const Sweep *sweep) {
+  if (own->screen->launch->is_lockstep) keep_in_step(own, sweep);
   Screening verdict = SCREEN_PASSED;
   visit->floor = own->shared_floor;
   visit->team_floor = own->shared_floor + SHARED_TICK;

@@ -2,13 +2,14 @@
 // says who came last and how. That is enough to tell that there is no race, and too little to
 // explain one.
 #pragma once
-#include "gpu/engine/launch.h"
+#include "gpu/observe/check/race/facts.h"
 
 typedef struct RaceScreen RaceScreen;
 
 RaceScreen *race_screen_create(AddressSpace *memory);
 void race_screen_destroy(RaceScreen *screen);
-void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, unsigned workers);
+void race_screen_begin_launch(RaceScreen *screen, const Launch *launch, const RaceFacts *facts,
+                              unsigned workers);
 // True if it screened something in global memory, and let nothing pass for the sake of its values.
 bool race_screen_end_launch(RaceScreen *screen);
 // Of an interpreted block's access to global memory, which a compiled one may yet race with.

@@ -14,7 +14,9 @@ typedef VEC(LLVMValueRef) IrValues;
 
 // ---- In the order in which they run ----
 // On a function as clang wrote it.
-IrRule ir_test_indices, ir_test_barriers, ir_declare_variables;
+IrRule ir_test_indices, ir_test_barriers, ir_test_lanes, ir_declare_variables;
+// On the module as clang wrote it, with checks or without. False after an error.
+bool ir_refuse_narrow_masks(const Ir *ir);
 // On the module, once its variables are values. It also makes the sums wrap, with checks or
 // without.
 void ir_test_overflows(const Ir *ir, bool is_checked);

@@ -74,6 +74,7 @@ static const char *text_of(const Ir *ir, LLVMValueRef instruction) {
 }
 
 static bool always_passes(LLVMValueRef test, const char *text, const IrRanges *ranges) {
+  if (text_starts_with(text, "check.ballot") || text_starts_with(text, "check.bit")) return false;
   int64_t a[2], b[2];
   ranges->find(ranges->analyses, LLVMGetOperand(test, 0), test, a);
   ranges->find(ranges->analyses, LLVMGetOperand(test, 1), test, b);

@@ -1,0 +1,3 @@
+#include "gpu/engine/lanes.h"
+
+unsigned chosen_warp_size = 32;
