@@ -244,7 +244,9 @@ def documented_examples():
 @pytest.mark.parametrize(("kind", "code"), documented_examples())
 def test_documented_example_gets_its_kind(warplab, kind, code):
     (warplab.folder / "example.cu").write_text(code)
-    result = warplab.run("example.cu", *re.findall(r"--gpus|(?<=--gpus )\d", code))
+    result = warplab.run(
+        "example.cu", *" ".join(re.findall(r"--(?:gpus|device) \w+", code)).split()
+    )
     assert (result.kinds() or result.kinds("warning")) == [kind], result.stderr
 
 
