@@ -31,3 +31,17 @@ def test_the_host_api_gives_a_cards_numbers_and_statuses(warplab, threads):
     result = warplab.run("--threads", threads, FOLDER / "host.cu")
     assert_as_on_the_card("host", result.stdout)
     assert {finding["kind"] for finding in result.report["findings"]} == {"api-error"}
+
+
+def test_a_scrambled_generator_is_refused_only_when_asked_for_numbers(warplab):
+    (warplab.folder / "a.cu").write_text("""#include <cstdio>
+        #include <curand.h>
+        int main() {
+          curandGenerator_t generator;
+          float number;
+          curandCreateGeneratorHost(&generator, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32);
+          printf("%d", curandSetGeneratorOffset(generator, 1));
+          return curandGenerateUniform(generator, &number, 1);
+        }""")
+    result = warplab.run("a.cu")
+    assert (result.returncode, result.stdout, "scrambled" in result.stderr) == (122, "0", True)

@@ -160,6 +160,16 @@ CASE(launch_timed_on_purpose) {
   printf("%ld %ld\n", (long)(queued - start).count(), (long)(Clock::now() - start).count());
 }
 
+CASE(launch_and_download_timed_on_purpose) {
+  int pageable;
+  auto start = Clock::now();
+  slow<<<1, 32>>>(device);
+  auto queued = Clock::now();
+  cudaMemcpyAsync(&pageable, device, sizeof pageable, cudaMemcpyDeviceToHost);
+  cudaDeviceSynchronize();
+  printf("%ld %ld\n", (long)(queued - start).count(), (long)(Clock::now() - start).count());
+}
+
 CASE(launches_for_a_set_time) {
   for (auto start = Clock::now(); Clock::now() - start < std::chrono::microseconds(200);)
     put<<<1, 32>>>(device, 1);

@@ -78,6 +78,7 @@ static curandStatus_t fill_on_host(const Generation *request) {
 }
 
 static curandStatus_t generate(Generator *generator, void *out, size_t count, Distribution wanted) {
+  if (generator->is_scrambled) return refuse_scrambling();
   uint64_t step = numbers_per_place(generator, wanted);
   if (count % step && generator_is_quasi(generator))
     return library_fail(STATUS(CURAND_STATUS_LENGTH_NOT_MULTIPLE),

@@ -48,9 +48,11 @@ static curandStatus_t choose_sequence(curandRngType_t type, Sequence *sequence) 
     return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_QUASI_DEFAULT:
   case CURAND_RNG_QUASI_SOBOL32:
+  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
     *sequence = (Sequence){ENGINE_SOBOL32, .width = 1};
     return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_QUASI_SOBOL64:
+  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
     *sequence = (Sequence){ENGINE_SOBOL64, .width = 1};
     return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_TEST:
@@ -59,8 +61,6 @@ static curandStatus_t choose_sequence(curandRngType_t type, Sequence *sequence) 
   case CURAND_RNG_PSEUDO_MT19937:
     return library_refuse(CURAND_STATUS_TYPE_ERROR,
                           "cuRAND's Mersenne Twisters; XORWOW, Philox and MRG32k3a work");
-  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
-  case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64: return refuse_scrambling();
   default:
     return library_fail(STATUS(CURAND_STATUS_TYPE_ERROR), "try CURAND_RNG_PSEUDO_DEFAULT",
                         "%d is no type of generator", (int)type);
@@ -79,6 +79,8 @@ static curandStatus_t create(curandGenerator_t *result, curandRngType_t type, bo
   if (bytes && !states) return CURAND_STATUS_ALLOCATION_FAILED;
   Generator *generator = *result = handle_create(&generators, sizeof *generator);
   *generator = (Generator){generator->handle, sequence, .is_on_host = is_on_host, .states = states};
+  generator->is_scrambled =
+      type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64;
   return CURAND_STATUS_SUCCESS;
 }
 

@@ -12,8 +12,9 @@ typedef struct curandGenerator_st {
   uint64_t restart;
   cudaStream_t stream;
   bool is_on_host;
-  bool is_started; // its states fit its sequence
-  States *states;  // in device memory unless it is on the host; NULL if it is quasirandom
+  bool is_scrambled; // it can be set up, but gives no numbers
+  bool is_started;   // its states fit its sequence
+  States *states;    // in device memory unless it is on the host; NULL if it is quasirandom
 } Generator;
 
 static inline bool generator_is_quasi(const Generator *generator) {

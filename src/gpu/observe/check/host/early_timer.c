@@ -105,7 +105,7 @@ static void host_waits(void *self, const HostWait *wait) {
   watch->timed.name = NULL;
   if (strstr(wait->call.name, "Synchronize"))
     watch->is_synchronized = true;
-  else
+  else if (!strstr(wait->call.name, "Async")) // which the program does not mean as a wait
     report(watch);
 }
 
