@@ -34,6 +34,3 @@ FftPlan *fft_find_plan(cufftHandle number);
 FftPlan *fft_find_made_plan(cufftHandle number);
 // A `type` of 0 stands for the plan's own.
 cufftResult fft_check_execution(const FftPlan *plan, cufftType type, int direction);
-
-// callbacks.c: the transform, between the plan's callbacks if it has any.
-cufftResult fft_submit(const FftPlan *plan, FftTransform transform);

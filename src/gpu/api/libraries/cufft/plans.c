@@ -1,5 +1,4 @@
-// cuFFT's entry points. Sizes and layouts come in and become a plan; a plan and two arrays go out
-// as a task.
+// Making cuFFT's plans: sizes and layouts come in, are checked, and go out as a plan.
 #include "gpu/api/libraries/cufft/plan.h"
 
 static HandleTable plans = {.noun = "plan"};
@@ -237,33 +236,3 @@ cufftResult fft_check_execution(const FftPlan *plan, cufftType type, int directi
                         "`direction` is %d, and must be CUFFT_FORWARD or CUFFT_INVERSE", direction);
   return CUFFT_SUCCESS;
 }
-
-static cufftResult execute(cufftHandle number, cufftType type, void *input, void *output,
-                           int direction) {
-  const FftPlan *plan = fft_find_made_plan(number);
-  if (!plan) return CUFFT_INVALID_PLAN;
-  if (plan->card_count)
-    return library_fail(BAD_PLAN, "call `cufftXtExecDescriptor`",
-                        "the plan is for several devices");
-  FFT_TRY(fft_check_execution(plan, type, direction));
-  if (((uintptr_t)input | (uintptr_t)output) % (fft_is_double(plan->shape.type) ? 16 : 8))
-    return library_fail(
-        BAD_VALUE, "start it at an even element",
-        "an array is not aligned as a complex number is, which real ones must be too");
-  if (!library_check_card(plan->context, "plan", STATUS(CUFFT_INVALID_DEVICE)))
-    return CUFFT_INVALID_DEVICE;
-  return fft_submit(plan, (FftTransform){plan->shape, input, output, direction});
-}
-
-#define EXECUTE(name, type, From, To, direction, ...)                                              \
-  cufftResult name(cufftHandle plan, From *idata, To *odata, ##__VA_ARGS__) {                      \
-    LIBRARY_LAYER;                                                                                 \
-    return execute(plan, type, idata, odata, direction);                                           \
-  }
-EXECUTE(cufftExecC2C, CUFFT_C2C, cufftComplex, cufftComplex, direction, int direction)
-EXECUTE(cufftExecZ2Z, CUFFT_Z2Z, cufftDoubleComplex, cufftDoubleComplex, direction, int direction)
-EXECUTE(cufftExecR2C, CUFFT_R2C, cufftReal, cufftComplex, 0)
-EXECUTE(cufftExecD2Z, CUFFT_D2Z, cufftDoubleReal, cufftDoubleComplex, 0)
-EXECUTE(cufftExecC2R, CUFFT_C2R, cufftComplex, cufftReal, 0)
-EXECUTE(cufftExecZ2D, CUFFT_Z2D, cufftDoubleComplex, cufftDoubleReal, 0)
-EXECUTE(cufftXtExec, 0, void, void, direction, int direction)

@@ -1,5 +1,5 @@
-// cuFFT's callbacks. A transform comes in. Out go a kernel that loads its input into a packed
-// array, its task, and a kernel that stores its output from another.
+// Executing a cuFFT plan on one card. Two arrays come in, and a task goes out. A callback adds a
+// kernel that loads the input into a packed array, or one that stores the output from another.
 #include "gpu/api/libraries/cufft/plan.h"
 
 static size_t elements_of(const FftSide *side) {
@@ -80,10 +80,40 @@ static FftTransform between_callbacks(const FftPlan *plan, const FftTransform *t
   return inner;
 }
 
-cufftResult fft_submit(const FftPlan *plan, FftTransform transform) {
+static cufftResult submit_transform(const FftPlan *plan, FftTransform transform) {
   FftTransform inner = between_callbacks(plan, &transform);
   bool fails = call_back(plan, &transform, false) ||
                library_submit(plan->stream, TASK(fft_run, &inner)) ||
                call_back(plan, &transform, true);
   return fails ? CUFFT_EXEC_FAILED : CUFFT_SUCCESS;
 }
+
+static cufftResult execute(cufftHandle number, cufftType type, void *input, void *output,
+                           int direction) {
+  const FftPlan *plan = fft_find_made_plan(number);
+  if (!plan) return CUFFT_INVALID_PLAN;
+  if (plan->card_count)
+    return library_fail(BAD_PLAN, "call `cufftXtExecDescriptor`",
+                        "the plan is for several devices");
+  FFT_TRY(fft_check_execution(plan, type, direction));
+  if (((uintptr_t)input | (uintptr_t)output) % (fft_is_double(plan->shape.type) ? 16 : 8))
+    return library_fail(
+        BAD_VALUE, "start it at an even element",
+        "an array is not aligned as a complex number is, which real ones must be too");
+  if (!library_check_card(plan->context, "plan", STATUS(CUFFT_INVALID_DEVICE)))
+    return CUFFT_INVALID_DEVICE;
+  return submit_transform(plan, (FftTransform){plan->shape, input, output, direction});
+}
+
+#define EXECUTE(name, type, From, To, direction, ...)                                              \
+  cufftResult name(cufftHandle plan, From *idata, To *odata, ##__VA_ARGS__) {                      \
+    LIBRARY_LAYER;                                                                                 \
+    return execute(plan, type, idata, odata, direction);                                           \
+  }
+EXECUTE(cufftExecC2C, CUFFT_C2C, cufftComplex, cufftComplex, direction, int direction)
+EXECUTE(cufftExecZ2Z, CUFFT_Z2Z, cufftDoubleComplex, cufftDoubleComplex, direction, int direction)
+EXECUTE(cufftExecR2C, CUFFT_R2C, cufftReal, cufftComplex, 0)
+EXECUTE(cufftExecD2Z, CUFFT_D2Z, cufftDoubleReal, cufftDoubleComplex, 0)
+EXECUTE(cufftExecC2R, CUFFT_C2R, cufftComplex, cufftReal, 0)
+EXECUTE(cufftExecZ2D, CUFFT_Z2D, cufftDoubleComplex, cufftDoubleReal, 0)
+EXECUTE(cufftXtExec, 0, void, void, direction, int direction)
