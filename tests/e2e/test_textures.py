@@ -76,6 +76,18 @@ def test_a_mistake_is_found_at_its_line(warplab, mistake, kind, words, tier):
     assert mistake in source.read_text().splitlines()[line - 1].split()
 
 
+def test_a_scattered_fetch_is_counted_and_draws_no_advice(warplab):
+    (warplab.folder / "a.cu").write_text(
+        "texture<int> table;\n__device__ int x[256];\n"
+        "__global__ void k() { x[threadIdx.x] = tex1Dfetch(table, threadIdx.x * 64); }\n"
+        "int main() { int *p; cudaMalloc(&p, 65536); cudaMemset(p, 0, 65536);\n"
+        "  cudaBindTexture(0, table, p, 65536); k<<<1, 256>>>(); }\n"
+    )
+    profile = warplab.run("--profile", "a.cu").stderr
+    assert "8 requests, 256 sectors" in profile
+    assert "uncoalesced" not in profile
+
+
 def test_hips_names(warplab):
     result = warplab.run(FOLDER / "names.hip")
     assert result.stdout == "0.145468 0.145468\n", result.stderr

@@ -87,7 +87,7 @@ static int get_integer(int name) {
 }
 
 // Returns what was bound in its place.
-static OpenglObject bind(OpenglObject object) {
+static OpenglObject swap_binding(OpenglObject object) {
   OpenglObject earlier = {(unsigned)get_integer(binding_of(object.target)), object.target};
   if (object.target)
     GL(void, BindTexture, unsigned, unsigned)(object.target, object.name);
@@ -97,11 +97,11 @@ static OpenglObject bind(OpenglObject object) {
 }
 
 size_t opengl_buffer_bytes(OpenglObject buffer) {
-  OpenglObject earlier = bind(buffer);
+  OpenglObject earlier = swap_binding(buffer);
   int64_t bytes = 0;
   GL(void, GetBufferParameteri64v, int, int, int64_t *)
   (GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
-  bind(earlier);
+  swap_binding(earlier);
   return (size_t)bytes;
 }
 
@@ -132,9 +132,9 @@ static bool is_signed(Layout layout) {
 }
 
 void opengl_describe_image(OpenglObject image, cudaChannelFormatDesc *format, cudaExtent *extent) {
-  OpenglObject earlier = bind(image);
+  OpenglObject earlier = swap_binding(image);
   Layout layout = layout_of(image.target);
-  bind(earlier);
+  swap_binding(earlier);
   int last = layout.channels == 4 ? layout.bits : 0;
   *format = (cudaChannelFormatDesc){layout.bits, layout.channels > 1 ? layout.bits : 0, last, last,
                                     layout.type == GL_FLOAT ? cudaChannelFormatKindFloat
@@ -153,14 +153,14 @@ static const int UNPACKING[PIXEL_SETTINGS] = {
     GL_PIXEL_UNPACK_BUFFER_BINDING, 0x0cf2, 0x0cf5, 0x0cf0, 0x0cf3, 0x0cf4, 0x806d, 0x806e};
 
 static void swap_settings(bool reads, int values[PIXEL_SETTINGS]) {
+  int buffer = reads ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER;
   const int *names = reads ? PACKING : UNPACKING;
   for (unsigned i = 0; i < PIXEL_SETTINGS; i++) {
     int earlier = get_integer(names[i]);
     if (i)
       GL(void, PixelStorei, int, int)(names[i], values[i]);
     else
-      GL(void, BindBuffer, int, int)
-      (reads ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, values[i]);
+      GL(void, BindBuffer, int, int)(buffer, values[i]);
     values[i] = earlier;
   }
 }
@@ -187,14 +187,14 @@ static void copy_image(unsigned target, OpenglCopy copy, bool reads) {
 }
 
 static void copy_object(OpenglObject object, OpenglCopy copy, bool reads) {
-  OpenglObject earlier = bind(object);
+  OpenglObject earlier = swap_binding(object);
   if (object.target)
     copy_image(object.target, copy, reads);
   else
     (reads ? GL(void, GetBufferSubData, int, size_t, size_t, void *)
            : GL(void, BufferSubData, int, size_t, size_t, void *))(GL_COPY_READ_BUFFER, 0,
                                                                    copy.size, copy.bytes);
-  bind(earlier);
+  swap_binding(earlier);
 }
 
 void opengl_read(OpenglObject object, OpenglCopy to) { copy_object(object, to, true); }

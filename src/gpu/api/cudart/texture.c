@@ -17,7 +17,7 @@ static Texture start_texture(TextureShape shape, uint64_t address, cudaChannelFo
                    .pitch_bytes = (uint32_t)pitch,
                    .size = {(uint32_t)size.width, (uint32_t)size.height, (uint32_t)size.depth},
                    .sign = TEXTURE_SIGN,
-                   .shape = shape,
+                   .shape = (uint8_t)shape,
                    .channels = (uint8_t)format_channels(format),
                    .channel_bytes = (uint8_t)(format.x / 8),
                    .level_count = 1,
@@ -180,7 +180,7 @@ static int32_t fixed_level(float level) {
 cudaError_t texture_set_sampling(Texture *texture, cudaChannelFormatKind kind, bool is_mipmapped,
                                  const cudaTextureDesc *sampling) {
   TRY(check_sampling(texture, kind, sampling));
-  texture->kind = kind_of(texture, kind, sampling);
+  texture->kind = (uint8_t)kind_of(texture, kind, sampling);
   if (texture->shape == TEXTURE_BUFFER) return cudaSuccess;
   bool is_cube = texture->shape == TEXTURE_CUBE;
   texture->is_filtered = sampling->filterMode == cudaFilterModeLinear;

@@ -155,7 +155,7 @@ WIDE_LOOPS static unsigned locate_level(const Fetch *fetch, unsigned level, cons
                   *y = tap & 2 ? axes[1].shares.at : whole->at,
                   *z = tap & 4 ? axes[2].shares.at : whole->at;
     FOR_FETCH_LANES (i, fetch)
-      texels[tap].at[i] = !x[i] | !y[i] | !z[i] | !whole->at[i] ? NO_TAP : texels[tap].at[i];
+      texels[tap].at[i] = (!x[i] | !y[i] | !z[i] | !whole->at[i]) ? NO_TAP : texels[tap].at[i];
   }
   return count;
 }

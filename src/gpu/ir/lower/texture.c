@@ -79,8 +79,8 @@ void lower_fetch(Lowering *l) {
 // Marks the last step as the program's use of an object. A card has its words at hand.
 static void mark_last(Lowering *l, TextureShape shape, Unit unit) {
   Site *site = &run_last_step(graph_run(l->graph, l->run))->site;
-  site->texture = shape;
-  site->unit = unit;
+  site->texture = (uint8_t)shape;
+  site->unit = (uint8_t)unit;
 }
 
 static void load_words(Lowering *l, Value handle, size_t offset, TextureShape shape,
@@ -114,7 +114,7 @@ static Value locate_in_surface(Lowering *l, TexelPlace place, unsigned bytes, Bo
     Value *at = &place.axes[axis];
     if (boundary == BOUNDARY_CLAMP) {
       Value last = COMPUTE(l, OP_sub_u32, sizes[axis], constant32(l, 1));
-      if (!axis) last = COMPUTE(l, OP_and_u32, last, constant32(l, -bytes));
+      if (!axis) last = COMPUTE(l, OP_and_u32, last, constant32(l, ~(bytes - 1)));
       *at = COMPUTE(l, OP_max_s32, COMPUTE(l, OP_min_s32, *at, last), zero);
     }
     Value strays = COMPUTE(l, OP_le_u32, sizes[axis], *at);

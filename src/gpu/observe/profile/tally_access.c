@@ -135,7 +135,9 @@ static void count_global(const Request *request, const Lines *lines) {
   const Access *access = request->access;
   Counters *counters = &request->tally->counters;
   unsigned sectors = lines_count_pieces(lines, request->tallier->fetch_bytes);
-  unsigned ideal = ideal_sectors(request, request_count_addresses(access));
+  // The layout of a texture is not the program's to choose, so none of its sectors is waste.
+  unsigned ideal =
+      request->site->texture ? sectors : ideal_sectors(request, request_count_addresses(access));
   unsigned bytes = count_lanes(access->actor.lanes) * access->bytes;
   if (request->site->access == ACCESS_LOAD) {
     counters->global_load_requests += !access->same_request;
