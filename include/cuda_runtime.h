@@ -19,4 +19,10 @@
 #include "warplab/texture_templates.h"
 #endif
 
+// hipcc defines neither for AMD's cards, and programs choose their code by them.
+#if defined(__WARPLAB_AMD) && defined(__HIPCC__)
+#undef __CUDACC__
+#undef __CUDA_ARCH__
+#endif
+
 #endif

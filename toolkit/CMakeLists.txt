@@ -12,7 +12,7 @@ function(warplab_stand_ins folder)
 endfunction()
 
 warplab_stand_ins(bin nvcc hipcc amdclang++ hipconfig nvidia-smi offload-arch amdgpu-arch
-                  nvptx-arch rocm_agent_enumerator hipify-perl)
+                  nvptx-arch rocm_agent_enumerator rocminfo hipify-perl)
 warplab_stand_ins(bin compute-sanitizer cuda-memcheck nvprof nsys ncu nv-nsight-cu-cli rocprof
                   rocprofv2 rocprofv3)
 warplab_stand_ins(llvm/bin amdclang++ clang clang++ amdgpu-arch offload-arch llvm-mc llvm-dis

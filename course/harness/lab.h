@@ -100,13 +100,20 @@ template <class T> struct Sum {
 
 // ---- The trace ----------------------------------------------------------------------------------
 
+// The lanes of the virtual GPU that the counts come from.
+#ifdef __WARPLAB_LANES
+enum { COUNTED_LANES = __WARPLAB_LANES };
+#else
+enum { COUNTED_LANES = 32 };
+#endif
+
 struct Counts {
   double global_load_requests, global_load_sectors, global_store_requests, global_store_sectors;
-  double shared_load_wavefronts, shared_store_wavefronts;
-  double bank_conflicts;                        // wavefronts beyond the fewest possible
-  double global_atomics, shared_atomics;        // per thread
-  double barriers, shuffles;                    // per warp
-  double global_load_bytes, global_store_bytes; // summed over threads
+  double shared_load_wavefronts, shared_store_wavefronts; // passes through the banks
+  double bank_conflicts;                                  // passes beyond the fewest possible
+  double global_atomics, shared_atomics;                  // per thread
+  double barriers, shuffles;                              // per warp
+  double global_load_bytes, global_store_bytes;           // summed over threads
 };
 
 enum Kind { CALL, COPY, LAUNCH };
@@ -132,7 +139,7 @@ struct Event {
   double blocks() const { return (double)grid.x * grid.y * grid.z; }
   double block_threads() const { return (double)block.x * block.y * block.z; }
   double threads() const { return blocks() * block_threads(); }
-  double warps() const { return blocks() * ceil(block_threads() / 32); }
+  double warps() const { return blocks() * ceil(block_threads() / (int)COUNTED_LANES); }
 };
 
 // ---- A case -------------------------------------------------------------------------------------

@@ -9,12 +9,12 @@
 #include "hip_runtime_api.h"
 #include "hip_vector_types.h"
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__CUDA__)
 
 #ifndef __HIPCC__
 #define __HIPCC__ 1
 #endif
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define __HIP_DEVICE_COMPILE__ 1
 #define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ 1
 #define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ 1

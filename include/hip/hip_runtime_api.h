@@ -22,7 +22,8 @@
 #include "warplab_names.h"
 
 #if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
-#ifdef __WARPLAB_AMD
+#if defined(__WARPLAB_AMD) ||                                                                      \
+    (defined(WARPLAB_API) && !defined(__WARPLAB_NVIDIA) && !defined(__NVCC__))
 #define __HIP_PLATFORM_AMD__ 1
 #else
 #define __HIP_PLATFORM_NVIDIA__ 1
@@ -31,7 +32,11 @@
 
 #ifdef WARPLAB_API
 #define WARPLAB_HIP_WRAPPER static WARPLAB_WRAPPER
-#ifndef __CUDA_ARCH__
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#ifdef __HIP_PLATFORM_AMD__
+// It chooses the device of a program that has no GPU source.
+__attribute__((weak, visibility("default"))) char __warplab_uses_amd;
+#endif
 __attribute__((constructor(101))) static void __warplab_hip_names(void) {
   __cudaWarplabUseHipNames();
 }

@@ -5,7 +5,7 @@
 
 #include "device_math.h"
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 
 // Dividing through by the divisor's larger part keeps its square from overflowing.
 #define __WARPLAB_COMPLEX(T, f, multiply, divide)                                                  \

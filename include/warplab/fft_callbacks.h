@@ -16,7 +16,7 @@ extern "C"
     __cufftWarplabSetCallback(cufftHandle plan, void **callback, cufftXtCallbackType type,
                               void **info, const void *kernel);
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__CUDA__)
 template <class Element, bool stores> __global__ void cufftCallbacks(__cufftWarplabPass pass) {
   size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x, rest = i, offset = 0;
   if (i >= pass.count) return;

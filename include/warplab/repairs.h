@@ -6,7 +6,7 @@
 #include "float_intrinsics.h"
 
 // Device code for an inline function is made only if a kernel calls it.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define __WARPLAB_IF_CALLED __inline__
 #else
 #define __WARPLAB_IF_CALLED

@@ -28,6 +28,10 @@ LABS = {path.name.split("_", 1)[1]: path for path in sorted(ROOT.glob("course/[0
 LLVMS = dict(line.split(" ", 1) for line in (BUILD / "llvms.txt").read_text().splitlines())
 CLANGS = [f"{prefix}/bin/clang++" for prefix in LLVMS.values()]
 CLANG, NEWEST_CLANG = CLANGS[0], CLANGS[-1]
+# Debian's hipcc is too old for gfx942, so clang takes its headers. The device pass reads the host's
+# code too, in half the time of both passes.
+FOR_GFX942 = [CLANG, "-xhip", "--offload-arch=gfx942", "--rocm-path=/usr", "-nogpulib"]
+FOR_GFX942 += ["--cuda-device-only", "-std=c++17", "-w", "-S"]
 
 
 @dataclass

@@ -73,4 +73,4 @@ def test_hip(warplab, name):
     expected = to_hip((FOLDER / f"{name}.expected").read_text())
     if name == "api_launch_errors":
         expected = with_hips_launch_errors(expected)
-    check(warplab.run(source), name, expected)
+    check(warplab.run(source, "--device", "h100"), name, expected)

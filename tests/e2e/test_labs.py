@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, LABS, ROOT
+from harness import BUILD, FOR_GFX942, LABS, ROOT
 
 
 @pytest.mark.parametrize("name", LABS)
@@ -55,6 +55,12 @@ def test_reference_passes_in_hip(warplab, name):
     assert (verdict["passed"], verdict["findings"], verdict["compiler"]) == (True, [], None)
 
 
+@pytest.mark.parametrize("device", ["mi300x", "rx7900xtx"])
+def test_a_lab_of_shuffles_holds_on_both_widths(warplab, device):
+    result = warplab("pack", "verify", LABS["warp_reduce"], "--dialect", "hip", "--device", device)
+    assert result.returncode == 0, result.stdout
+
+
 @pytest.fixture(scope="module")
 def hip_workspace(module_warplab):
     assert module_warplab("init", "hip", "--dialect", "hip").returncode == 0
@@ -82,9 +88,7 @@ def test_hip_reference_compiles_for_amd(warplab, hip_workspace, name):
     source = warplab.folder / "reference.hip"
     source.write_text(warplab("solution", name, "--dialect", "hip").stdout)
     includes = [f"-I{folder}", f"-I{hip_workspace / 'harness'}"]
-    # The device pass reads the host's code too, in half the time of both passes.
-    flags = ["--offload-arch=gfx90a", "--cuda-device-only", "-std=c++17"]
-    command = ["hipcc", *flags, *includes, "-c", source]
+    command = [*FOR_GFX942, *includes, source]
     done = subprocess.run(command, cwd=warplab.folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
 

@@ -20,7 +20,7 @@ RECORDED = [
 
 @pytest.mark.parametrize("name", [*RECORDED, "hip_names.hip"])
 def test_prints_what_the_card_printed(warplab, name):
-    result = warplab.run(FOLDER / name)
+    result = warplab.run(FOLDER / name, "--device", "h100")
     assert result.stdout == (FOLDER / name).with_suffix(".expected").read_text(), result.stderr
     assert (result.returncode, result.kinds()) == (0, []), result.stderr
 
@@ -61,7 +61,7 @@ def test_managed_calls(warplab):
 
 
 def test_what_only_hip_has(warplab):
-    result = warplab.run(FOLDER / "hip_extras.hip")
+    result = warplab.run(FOLDER / "hip_extras.hip", "--device", "h100")
     assert (result.returncode, result.kinds()) == (0, []), result.stderr
     assert result.stdout.splitlines() == [
         f"-7.5 -2 -128 {255 / 4} 43 {256 << 32:x} {2**36 - 1:x}",

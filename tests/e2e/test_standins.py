@@ -137,7 +137,7 @@ def test_a_moved_installation_needs_neither_its_cache_nor_a_writable_prefix(warp
             "flushed=1 fused=0 arch=800 nvcc=13 threads=7 a, b -",
         ),
         (
-            [],
+            ["--device", "h100"],
             "hipcc -Wall -O2 -static -include climits -run",
             "flushed=0 fused=1 arch=900 hipcc -",
         ),

@@ -30,7 +30,7 @@ static void check_call(const CompilerCall *call) {
   check_list(&call->run_arguments);
   const char *const values[] = {call->output,      call->output_folder, call->keep_folder,
                                 call->standard,    call->host_compiler, call->rule_file,
-                                call->rule_target, call->amd_target,    call->unsupported};
+                                call->rule_target, call->unsupported};
   for (size_t i = 0; i < COUNT_OF(values); i++) assert(!values[i] || *values[i]);
 }
 

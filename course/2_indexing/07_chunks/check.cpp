@@ -49,7 +49,8 @@ static double share_used(const lab::Counts &counts) {
 static void require_busy_lanes(lab::Case &c) {
   lab::Counts counts = c.counts();
   double lanes = counts.global_load_bytes / sizeof(float) / counts.global_load_requests;
-  c.require(lanes >= 16, "on average only %.1f of a warp's 32 threads are at work", lanes);
+  c.require(2 * lanes >= (int)lab::COUNTED_LANES,
+            "on average only %.1f of a warp's %d threads are at work", lanes, lab::COUNTED_LANES);
   c.help("every thread takes an equal share, not just one thread in each block");
   c.require_parallel();
 }

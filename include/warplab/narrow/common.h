@@ -10,7 +10,7 @@
 #endif
 
 // A statement that sets `result`: by PTX on the device, and from an expression on the host.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define __WARPLAB_SET(result, constraint, on_host, text, ...)                                      \
   asm(text : "=" constraint(result) : __VA_ARGS__)
 #else

@@ -25,10 +25,23 @@ file(CONFIGURE OUTPUT ${share}/cuda-over-hip/cuda_runtime.h CONTENT "${cuda_over
 foreach(header cuda.h cuda_runtime_api.h device_launch_parameters.h)
   file(CONFIGURE OUTPUT ${share}/cuda-over-hip/${header} CONTENT "#include \"cuda_runtime.h\"\n")
 endforeach()
+configure_file(cuda_warps.h ${share}/cuda-over-hip/cuda_warps.h COPYONLY)
+set(own_meanings "")
+set(cudas_meanings "// The names that cuda_warps.h stands for.\n")
+foreach(name warpSize __activemask __syncwarp __ballot_sync __any_sync __all_sync __uni_sync
+        __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __match_any_sync
+        __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync
+        __reduce_or_sync __reduce_xor_sync)
+  string(APPEND own_meanings "#undef ${name}\n")
+  string(APPEND cudas_meanings "#undef ${name}\n#define ${name} __warplab_${name}\n")
+endforeach()
+file(CONFIGURE OUTPUT ${share}/cuda-over-hip/cuda_warp_names.h CONTENT "${cudas_meanings}")
+# HIP's own headers mean the card's width by these names.
 foreach(pair cuda_fp16.h:hip_fp16.h cooperative_groups.h:hip_cooperative_groups.h)
   string(REGEX MATCH "(.*):(.*)" pair ${pair})
   file(CONFIGURE OUTPUT ${share}/cuda-over-hip/${CMAKE_MATCH_1}
-       CONTENT "#include \"cuda_runtime.h\"\n#include <hip/${CMAKE_MATCH_2}>\n")
+       CONTENT "#include \"cuda_runtime.h\"\n${own_meanings}#include <hip/${CMAKE_MATCH_2}>
+#ifndef __WARPLAB_HIP_SOURCE\n#include \"cuda_warp_names.h\"\n#endif\n")
 endforeach()
 file(MAKE_DIRECTORY ${share}/hip-over-cuda)
 file(CREATE_LINK ../include/hip ${share}/hip-over-cuda/hip SYMBOLIC)

@@ -1,16 +1,25 @@
 // What a CUDA program needs under hipcc besides the table of names, which the build puts above.
 #define CUDART_CB
 
-// HIP has shuffles and votes with masks from version 6.2 on, and they want 64 bits. Without a mask
-// the active lanes take part, which is what a correct CUDA mask says too.
-#define __shfl_sync(mask, ...) __shfl(__VA_ARGS__)
-#define __shfl_up_sync(mask, ...) __shfl_up(__VA_ARGS__)
-#define __shfl_down_sync(mask, ...) __shfl_down(__VA_ARGS__)
-#define __shfl_xor_sync(mask, ...) __shfl_xor(__VA_ARGS__)
-#define __any_sync(mask, ...) __any(__VA_ARGS__)
-#define __all_sync(mask, ...) __all(__VA_ARGS__)
-#define __ballot_sync(mask, ...) __ballot(__VA_ARGS__)
-#define __syncwarp(...) __builtin_amdgcn_wave_barrier()
+#if defined(__cplusplus) && !defined(__WARPLAB_HIP_SOURCE)
+#include "cuda_warps.h"
+
+// The host hears of the same 32 lanes as the kernels have. The member has the name that
+// cuda_warp_names.h gives to `warpSize`.
+#undef cudaDeviceProp
+struct cudaDeviceProp : hipDeviceProp_t {
+  int __warplab_warpSize = 32;
+};
+
+#undef cudaDeviceGetAttribute
+inline hipError_t cudaDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
+  hipError_t error = hipDeviceGetAttribute(value, attribute, device);
+  if (error == hipSuccess && attribute == hipDeviceAttributeWarpSize) *value = 32;
+  return error;
+}
+
+#include "cuda_warp_names.h"
+#endif
 
 // HIP has only the five arguments of CUDA 10 and 11. CUDA 12 takes flags in place of the last
 // three, and in C++ they may be left out.

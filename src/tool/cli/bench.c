@@ -17,8 +17,6 @@ static int bench_one(Arena *arena, const CommandLine *line, const Course *course
                     "%s is a whole program, which bench does not time; `warplab run %s "
                     "--profile` does",
                     lab->name, lab->name);
-  attempt.build.device = options_device(line);
-  if (!attempt.build.device) return STATUS_USAGE;
   const char *problem = NULL;
   status = bench_lab(arena, &attempt, !option_given(line, &option_solution), document, &problem);
   if (status >= STATUS_SIGNAL) return status;

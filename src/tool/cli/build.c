@@ -49,6 +49,6 @@ const Command command_build = {
         "With --gpu real, WARPLAB_GPU_ARCH (sm_80, gfx90a) builds for a card that is elsewhere.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS(&option_output, &option_file, &option_solution, &option_gpu, &option_dialect,
-                       &option_pack),
+    .options = OPTIONS(&option_output, &option_file, &option_solution, &option_gpu, &option_device,
+                       &option_dialect, &option_pack),
     .run = build};

@@ -155,5 +155,6 @@ const Command command_check = {
                "With --solution or --file no workspace is needed, and progress is left alone.",
     .most_operands = ANY_NUMBER,
     .options = OPTIONS(&option_all, &option_points, &option_file, &option_solution, &option_gpu,
-                       &option_dialect, &option_pack, &option_seed, &option_timeout, &option_json),
+                       &option_device, &option_dialect, &option_pack, &option_seed, &option_timeout,
+                       &option_json),
     .run = check};

@@ -161,14 +161,8 @@ int course_named_labs(Arena *arena, const char *folder, const char *list, const 
   return *count ? STATUS_OK : cli_fail(STATUS_USAGE, "--labs names no lab");
 }
 
-int course_attempt(Arena *arena, const CommandLine *line, const Course *course, const Lab *lab,
-                   Attempt *attempt) {
-  *attempt = (Attempt){
-      .lab = lab,
-      .dialect = course->dialect,
-      .build = {.gpu = options_gpu(line), .check = true, .colour = terminal_wants_colour(stdout)},
-      .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
-      .timeout_seconds = option_seconds(line, &option_timeout, 0)};
+static int choose_file(Arena *arena, const CommandLine *line, const Course *course,
+                       Attempt *attempt) {
   const char *file = option_value(line, &option_file);
   Diag diag;
   if (file && option_given(line, &option_solution))
@@ -182,8 +176,22 @@ int course_attempt(Arena *arena, const CommandLine *line, const Course *course, 
     return cli_fail(STATUS_USAGE, "this folder is not in a workspace; make one with `warplab init "
                                   "DIR`, or give --solution or --file FILE");
   attempt->dialect = course->workspace->dialect;
-  attempt->file = course_file(arena, course, lab);
+  attempt->file = course_file(arena, course, attempt->lab);
   return STATUS_OK;
+}
+
+int course_attempt(Arena *arena, const CommandLine *line, const Course *course, const Lab *lab,
+                   Attempt *attempt) {
+  *attempt = (Attempt){
+      .lab = lab,
+      .dialect = course->dialect,
+      .build = {.gpu = options_gpu(line), .check = true, .colour = terminal_wants_colour(stdout)},
+      .seed = option_number(line, &option_seed, ATTEMPT_DEFAULT_SEED),
+      .timeout_seconds = option_seconds(line, &option_timeout, 0)};
+  int status = choose_file(arena, line, course, attempt);
+  if (course->workspace && attempt->dialect == course->workspace->dialect)
+    attempt->build.device = course->workspace->device;
+  return status ? status : options_device(line, &attempt->build.device);
 }
 
 bool course_runs_lab(Arena *arena, const CommandLine *line) {

@@ -128,15 +128,12 @@ static int describe(Arena *arena, const CommandLine *line, const Card *cards, si
 }
 
 static int run_devices(Arena *arena, const CommandLine *line) {
-  const Device *device = options_device(line);
-  if (!device) return STATUS_USAGE;
+  const Device *device = device_default();
+  if (options_device(line, &device)) return STATUS_USAGE;
   if (options_gpu(line) == GPU_VIRTUAL) {
     Card card = card_of_device(device);
     return describe(arena, line, &card, 1, device);
   }
-  if (option_given(line, &option_device))
-    return cli_fail(STATUS_USAGE,
-                    "--device is for the virtual GPU, and does not go with --gpu real");
   Card *cards;
   Diag diag;
   size_t count = card_find_all(arena, &cards, &diag);

@@ -38,8 +38,9 @@ static void take_terminal_back(void) {
 
 static int run_and_report(Arena *arena, const CommandLine *line, ProcessSpec process,
                           bool is_shell) {
-  const Device *device = options_device(line);
-  int status = device ? options_check_run(arena, line) : STATUS_USAGE;
+  const Device *device = NULL;
+  int status = options_device(line, &device);
+  if (!status) status = options_check_run(arena, line);
   if (status) return status;
   process.timeout_seconds = option_seconds(line, &option_timeout, 0);
   RunRequest request = {

@@ -75,6 +75,7 @@ static int read_rules(Arena *arena, const CommandLine *line, Rules *rules) {
   *rules =
       (Rules){.gpu = options_gpu(line),
               .timeout_seconds = option_seconds(line, &option_lab_timeout, ATTEMPT_GRADED_SECONDS)};
+  if (options_device(line, &rules->device)) return STATUS_USAGE;
   return course_named_labs(arena, option_value(line, &option_pack),
                            option_value(line, &option_labs), &rules->labs, &rules->lab_count);
 }
@@ -355,9 +356,9 @@ const Command command_grade = {
         "or changed, and keeps every other grade. DIR/overrides.csv is for your own decisions.",
     .least_operands = 1,
     .most_operands = 1,
-    .options =
-        OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_assignment,
-                &option_groups, &option_late_penalty, &option_due, &option_inputs_seed,
-                &option_jobs, &option_lab_timeout, &option_gpu, &option_no_sandbox, &option_shard,
-                &option_merge, &option_slurm, &option_slurm_tasks, &option_slurm_option),
+    .options = OPTIONS(&option_labs, &option_out, &option_pack, &option_roster, &option_assignment,
+                       &option_groups, &option_late_penalty, &option_due, &option_inputs_seed,
+                       &option_jobs, &option_lab_timeout, &option_gpu, &option_device,
+                       &option_no_sandbox, &option_shard, &option_merge, &option_slurm,
+                       &option_slurm_tasks, &option_slurm_option),
     .run = grade};

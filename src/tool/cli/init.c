@@ -6,9 +6,11 @@
 static int init(Arena *arena, const CommandLine *line) {
   const char *folder = line->operands.items[0];
   Dialect dialect = course_dialect(line, DIALECT_CUDA);
+  const Device *device = NULL;
+  if (options_device(line, &device)) return STATUS_USAGE;
   Diag diag;
   const Workspace *workspace =
-      workspace_create(arena, folder, dialect, option_value(line, &option_pack), &diag);
+      workspace_create(arena, folder, dialect, device, option_value(line, &option_pack), &diag);
   if (!workspace) return cli_fail(STATUS_FAILED, "%s", diag.message);
   printf("Made a workspace of %zu lab%s, in %s. To begin:\n\n  cd %s\n  warplab watch\n",
          workspace->pack->lab_count, workspace->pack->lab_count == 1 ? "" : "s",
@@ -26,5 +28,5 @@ const Command command_init = {.name = "init",
                               .details = "DIR must be new or empty: nothing is ever overwritten.",
                               .least_operands = 1,
                               .most_operands = 1,
-                              .options = OPTIONS(&option_dialect, &option_pack),
+                              .options = OPTIONS(&option_dialect, &option_device, &option_pack),
                               .run = init};

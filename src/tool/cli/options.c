@@ -41,7 +41,7 @@ const Option option_gpu = {.name = "--gpu",
 const Option option_device = {.name = "--device",
                               .kind = OPTION_TEXT,
                               .value = "NAME",
-                              .help = "the card that the virtual GPU stands for (default h100)"};
+                              .help = "the virtual card (default h100, or for HIP mi300x)"};
 const Option option_gpus = {.name = "--gpus",
                             .kind = OPTION_NUMBER,
                             .value = "N",
@@ -82,21 +82,23 @@ Gpu options_gpu(const CommandLine *line) {
   return option_is(line, &option_gpu, "real") ? GPU_REAL : GPU_VIRTUAL;
 }
 
-const Device *options_device(const CommandLine *line) {
+int options_device(const CommandLine *line, const Device **device) {
   const char *name = option_value(line, &option_device);
-  const Device *device = name ? device_find(name) : device_default();
-  if (device) return device;
+  if (name && options_gpu(line) == GPU_REAL)
+    return cli_fail(STATUS_USAGE,
+                    "--device is for the virtual GPU, and does not go with --gpu real");
+  if (!name || (*device = device_find(name))) return STATUS_OK;
   Text names = {0};
   for (size_t i = 0; i < device_count; i++)
     text_format(&names, "%s%s", i ? ", " : "", device_table[i].name);
   cli_fail(STATUS_USAGE, "unknown device '%s'; the devices are %s", name, text_string(&names));
   text_free(&names);
-  return NULL;
+  return STATUS_USAGE;
 }
 
 Settings options_settings(const CommandLine *line, const Device *device) {
   Settings settings = settings_default();
-  settings.device = device->name;
+  settings.device = device ? device->name : NULL;
   settings.check = !option_given(line, &option_no_check);
   settings.profile = option_given(line, &option_profile);
   settings.page = option_given(line, &option_html);
@@ -131,8 +133,7 @@ int options_check_outputs(Arena *arena, const CommandLine *line) {
 }
 
 int options_check_run(Arena *arena, const CommandLine *line) {
-  const Option *const virtual_only[] = {&option_device, &option_gpus, &option_profile,
-                                        &option_threads};
+  const Option *const virtual_only[] = {&option_gpus, &option_profile, &option_threads};
   for (size_t i = 0; i < COUNT_OF(virtual_only); i++)
     if (options_gpu(line) == GPU_REAL && option_given(line, virtual_only[i]))
       return cli_fail(STATUS_USAGE, "%s is for the virtual GPU, and does not go with --gpu real",

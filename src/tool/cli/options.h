@@ -13,9 +13,9 @@ extern const Option option_standard, option_warning, option_relaxed, option_libr
     option_library_folder;
 
 Gpu options_gpu(const CommandLine *line);
-// The --device, or the default one. If there is no such device, says so and returns NULL.
-const Device *options_device(const CommandLine *line);
-// The default settings, changed by whichever of the options above were given.
+// Sets `device` if --device is given. Returns the status, after saying why if it names none.
+int options_device(const CommandLine *line, const Device **device);
+// The default settings, changed by whichever of the options above were given. `device` may be NULL.
 Settings options_settings(const CommandLine *line, const Device *device);
 
 // Returns the status, after saying why if `path`, which the option writes, is named as code is.

@@ -89,6 +89,7 @@ static json_t *report_proof(Verification *all, const Proof *proof, Text *out) {
   all->files += proof->is_judged && proof->role != ROLE_RESEEDED;
   if (proof->is_judged && verdict->is_graded && proof->role != ROLE_RESEEDED)
     text_format(out, "  %-34s %g of %g points\n", proof->name, verdict->points, proof->lab->points);
+  if (proof->skipped) text_format(out, "  %s was left out: %s\n", proof->name, proof->skipped);
   for (size_t i = 0; i < verdict->recorded.count; i++)
     text_format(out, "  wrote %s\n", verdict->recorded.items[i]);
   report_problems(all, proof->lab, &proof->problems, out);
@@ -100,18 +101,18 @@ static json_t *report_proof(Verification *all, const Proof *proof, Text *out) {
 
 static void report(Verification *all, VerifyJob *job) {
   Text details = {0}, text = {0};
-  size_t errors = all->errors, wrong = 0;
+  size_t errors = all->errors, wrong = 0, right = job->lab->solutions.count;
   json_t *files = json_array();
   report_problems(all, job->lab, &job->problems, &details);
   for (size_t i = 0; i < job->count; i++) {
     wrong += job->proofs[i].role == ROLE_WRONG;
+    right -= job->proofs[i].skipped != NULL;
     json_array_append_new(files, report_proof(all, &job->proofs[i], &details));
     arena_free(&job->arenas[i]);
   }
   bool is_sound = errors == all->errors;
   json_array_append_new(all->labs, json_pack("{ss sb sf so}", "name", job->lab->name, "verified",
                                              is_sound, "points", job->lab->points, "files", files));
-  size_t right = job->lab->solutions.count;
   text_format(&text, "%-23s ", job->lab->name);
   style_format(&text, style_of(stdout), is_sound ? INK_GREEN : INK_RED, is_sound ? "ok" : "FAILED");
   if (is_sound)
@@ -246,7 +247,8 @@ int pack_verify_labs(Arena *arena, const CommandLine *line, const char *root, co
                       .labs = json_array(),
                       .problems = json_array()};
   process_catch_interrupts();
-  int status = verify_pack(&all, root, folder, names);
+  int status = options_device(line, &all.model.build.device);
+  if (!status) status = verify_pack(&all, root, folder, names);
   if (!status) status = conclude(&all, root);
   json_decref(all.labs);
   json_decref(all.problems);
@@ -277,6 +279,6 @@ const Command command_pack_verify = {
     .details =
         "PACK is a pack's folder, or that of one chapter or lab; by default, the current one.",
     .most_operands = ANY_NUMBER,
-    .options = OPTIONS(&option_points, &option_record, &option_jobs, &option_gpu, &option_dialect,
-                       &option_pack, &option_seed, &option_timeout, &option_json),
+    .options = OPTIONS(&option_points, &option_record, &option_jobs, &option_gpu, &option_device,
+                       &option_dialect, &option_pack, &option_seed, &option_timeout, &option_json),
     .run = verify};

@@ -37,6 +37,7 @@ static int plan_lab(Arena *arena, const CommandLine *line, BuildRequest *wanted,
   Strings sources = {0};
   strings_add(arena, &sources, attempt->file);
   wanted->inputs = lab->is_folder ? NULL : sources.items;
+  wanted->device = attempt->build.device;
   attempt->build = *wanted;
   return STATUS_OK;
 }
@@ -76,7 +77,6 @@ static const char *hold_last_line(Arena *arena, const Lab *lab, Strings *passed)
 // answers for no other size, but the means that the lab asks for are the same at all of them.
 static const char *objection(Arena *arena, const CommandLine *line, Attempt attempt) {
   attempt.build.gpu = GPU_VIRTUAL;
-  attempt.build.device = NULL;
   attempt.timeout_seconds = 0;
   Verdict verdict = verdict_reach(arena, &attempt);
   const char *reason = verdict_reason(arena, &verdict), *mistake = verdict.mistake;
@@ -105,8 +105,9 @@ static void print_last_line(Arena *arena, const CommandLine *line, const Attempt
 }
 
 static int run_files(Arena *arena, const CommandLine *line) {
-  const Device *device = options_device(line);
-  int status = device ? options_check_run(arena, line) : STATUS_USAGE;
+  const Device *device = NULL;
+  int status = options_device(line, &device);
+  if (!status) status = options_check_run(arena, line);
   if (status) return status;
   BuildRequest wanted = build_request(arena, line, device);
   Attempt attempt = {0};

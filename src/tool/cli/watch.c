@@ -290,5 +290,5 @@ const Command command_watch = {
     .summary = "Work through the labs: check your file each time you save it",
     .details = "Keys: h hint, e lesson, l list, n next lab, r back to the result, q quit.",
     .most_operands = 1,
-    .options = OPTIONS(&option_gpu, &option_seed, &option_timeout),
+    .options = OPTIONS(&option_gpu, &option_device, &option_seed, &option_timeout),
     .run = watch_labs};

@@ -8,6 +8,15 @@
 #include "tool/course/hidden.h"
 #include "tool/course/make.h"
 
+const Device *attempt_device(Arena *arena, const Attempt *attempt) {
+  const Lab *lab = attempt->lab;
+  if (attempt->build.device) return attempt->build.device;
+  if (!lab->pack->hip_device) return device_default();
+  bool is_hip = attempt->dialect == DIALECT_HIP ||
+                dialect_of_file(arena, pack_path(arena, lab->folder, lab->starter)) == DIALECT_HIP;
+  return is_hip ? lab->pack->hip_device : device_default();
+}
+
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag) {
   const Lab *lab = attempt->lab;
   attempt->file = pack_path(arena, lab->folder, name);
@@ -135,6 +144,7 @@ static Build build(Arena *arena, const Attempt *attempt, LabProduct product) {
   Diag diag;
   if (!list_inputs(arena, attempt, product, &inputs, &diag)) return failed_build(arena, &diag);
   BuildRequest request = attempt->build;
+  request.device = attempt_device(arena, attempt);
   request.inputs = inputs.paths.items;
   request.input_flags = inputs.flags;
   request.trusted_folders = inputs.open_folders.items;

@@ -19,6 +19,9 @@ typedef struct {
   bool writes_expected;   // a whole program's output becomes the expected one, where there is none
 } Attempt;
 
+// The virtual GPU that it is judged on: the one that its build names, or else the pack's.
+const Device *attempt_device(Arena *arena, const Attempt *attempt);
+
 // Makes one of the lab's own files, such as "wrong/no_guard.cu", the attempt's file.
 bool attempt_use_pack_file(Arena *arena, Attempt *attempt, const char *name, Diag *diag);
 // Makes the lab's solution number `step`, from 0, the attempt's file.

@@ -27,6 +27,9 @@ json_t *bench_new_document(Gpu gpu) {
 
 // No runtime call gives this. The row holds the major and minor version, then the warp's size.
 static double fp32_lanes(const Row *device) {
+  const char *name = device->fields[0];
+  for (size_t i = 0; i < device_count; i++)
+    if (!strcmp(name, device_table[i].product)) return device_table[i].fp32_lanes;
   bool is_amd = row_number(device, 6) == 64;
   double version = 10 * row_number(device, 4) + row_number(device, 5);
   return is_amd || version == 60 || (version >= 70 && version <= 80) ? 64 : 128;
@@ -131,7 +134,6 @@ static const char *run_harness(const BenchTurn *turn, const char *mode, Diag *di
       .gpu = attempt->build.gpu,
       .card = turn->program.card};
   request.settings.check = false;
-  if (attempt->build.device) request.settings.device = attempt->build.device->name;
   ProgramRun run;
   const char *results = NULL;
   if (run_program(&request, &run, diag)) {
@@ -205,7 +207,7 @@ static const char *reason_to_skip(const BenchTurn *turn, const Needs *needs) {
   if (build->gpu == GPU_VIRTUAL && needs->card_purpose)
     return arena_format(turn->arena, "it needs a card and --gpu real %s", needs->card_purpose);
   if (build->gpu == GPU_VIRTUAL) {
-    Card card = card_of_device(build->device ? build->device : device_default());
+    Card card = card_of_device(attempt_device(turn->arena, turn->attempt));
     return needs_unmet(turn->arena, needs, &card);
   }
   Card *cards = NULL;

@@ -115,6 +115,7 @@ static void run_make(Arena *arena, const Attempt *attempt, const char *preludes,
       .settings = settings_default(),
       .gpu = attempt->build.gpu,
       .sandbox = sandbox_with(arena, attempt->build.sandbox, STRINGS(preludes), STRINGS(folder))};
+  request.settings.device = attempt_device(arena, attempt)->name;
   request.settings.progress = false;
   request.settings.work_limit = attempt->lab->work_limit;
   make_command(arena, attempt->lab, attempt->lab->target, &request.process);

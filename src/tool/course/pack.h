@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "base/process.h"
+#include "device/device.h"
 #include "tool/course/pack_text.h"
 
 enum { PACK_FORMAT = 1, LAB_DEFAULT_POINTS = 10, LAB_DEFAULT_WORK_LIMIT = 1000000000 };
@@ -67,8 +68,9 @@ typedef struct {
 struct Pack {
   const char *folder, *name, *title;
   Strings hip_rules;
-  uint64_t work_limit; // for the labs that set none
-  Strings forbidden;   // likewise
+  const Device *hip_device; // for answers in HIP; NULL for the same as CUDA's
+  uint64_t work_limit;      // for the labs that set none
+  Strings forbidden;        // likewise
   Lab *labs;
   size_t lab_count;
 };

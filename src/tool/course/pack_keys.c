@@ -191,6 +191,11 @@ static bool set_rule(const KeyValue *value, void *place) {
   return true;
 }
 
+static bool set_device(const KeyValue *value, void *place) {
+  return (*(const Device **)place = device_find(value->entry->value)) ||
+         refuse(value, "a device such as mi300x or h100");
+}
+
 // `keys` ends with an empty one.
 static bool set_key(const KeyValue *value, const PackKey *keys) {
   const IniEntry *entry = value->entry;
@@ -205,10 +210,9 @@ static bool set_key(const KeyValue *value, const PackKey *keys) {
                         meant ? arena_format(value->arena, "; did you mean `%s`?", meant) : "");
 }
 
-static bool set_other_key(const KeyValue *value, Strings *hip_rules, const char *sections) {
+static bool set_other_key(const KeyValue *value, const PackKey *hip_keys, const char *sections) {
   const IniEntry *entry = value->entry;
-  if (!strcasecmp(entry->section, "hip"))
-    return set_key(value, (PackKey[]){{"replace", set_rule, hip_rules}, {0}});
+  if (!strcasecmp(entry->section, "hip")) return set_key(value, hip_keys);
   if (!*entry->section)
     return pack_ini_error(entry, value->diag, "`%s` is in no section; this file has %s", entry->key,
                           sections);
@@ -247,12 +251,14 @@ bool pack_keys_read_pack(Arena *arena, Pack *pack, const char *path, Diag *diag)
                           {"work_limit", set_work_limit, &pack->work_limit},
                           {"forbid", set_forbidden, &pack->forbidden},
                           {0}};
+  const PackKey hip_keys[] = {
+      {"replace", set_rule, &pack->hip_rules}, {"device", set_device, &pack->hip_device}, {0}};
   for (const IniEntry *entry = first; is_valid && entry; entry = entry->next) {
     KeyValue value = {arena, pack->folder, entry, diag};
     if (!entry->key) continue;
     is_valid = !strcasecmp(entry->section, "pack")
                    ? set_key(&value, keys)
-                   : set_other_key(&value, &pack->hip_rules, "[pack] and [hip]");
+                   : set_other_key(&value, hip_keys, "[pack] and [hip]");
   }
   if (is_valid && !pack->title) return lacks(path, first, "pack", "a `title`", diag);
   return is_valid && (format || lacks(path, first, "pack", "`format = 1`", diag));
@@ -358,7 +364,8 @@ bool pack_keys_read_lab(Arena *arena, Lab *lab, const char *path, Diag *diag) {
     if (!entry->key || case_name(entry)) continue;
     if (!(!strcasecmp(entry->section, "lab")
               ? set_key(&value, keys)
-              : set_other_key(&value, &lab->hip_rules, "[lab], [case NAME] and [hip]")))
+              : set_other_key(&value, (PackKey[]){{"replace", set_rule, &lab->hip_rules}, {0}},
+                              "[lab], [case NAME] and [hip]")))
       return false;
   }
   const IniEntry *reason = find(first, "lab", "starter_fails");

@@ -65,6 +65,7 @@ GroupResult *trial_add_group(Trial *trial, const char *name) {
 static Settings fair_settings(const Trial *trial) {
   const Attempt *attempt = &trial->attempt;
   Settings settings = settings_default();
+  settings.device = attempt_device(trial->arena, attempt)->name;
   settings.audit = trial->audit;
   settings.check = !trial->audit;
   settings.profile = !trial->audit && attempt->lab->kind == LAB_FUNCTION;

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "tool/course/handout.h"
+#include "tool/course/needs.h"
 #include "tool/course/tree.h"
 
 enum { WORK_MARGIN = 4 };
@@ -271,6 +272,11 @@ void verify_prove(Arena *arena, const Attempt *model, Proof *proof) {
     verify_add_failure(arena, &proof->problems, &diag);
     return;
   }
+  Needs needs;
+  Card card = card_of_device(attempt_device(arena, &attempt));
+  if (proof->role == ROLE_SOLUTION && needs_read(arena, attempt.file, &needs, &diag) &&
+      (proof->skipped = needs_unmet(arena, &needs, &card)))
+    return;
   if (proof->expected)
     proof->expected = translate_text(arena, lab, attempt.dialect, proof->expected);
   const Verdict *verdict = &proof->verdict;

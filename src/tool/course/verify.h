@@ -25,6 +25,7 @@ typedef struct {
   const char *name;     // in the lab's folder
   const char *expected; // in its failure, or NULL
   Problem origin;       // where that is written
+  const char *skipped;  // why a further solution cannot run on the device, or NULL
   bool is_judged;
   Verdict verdict; // to be freed
   Problems problems;

@@ -28,6 +28,14 @@ static const Workspace *from_settings(Arena *arena, const char *root, const json
   Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
   workspace->root = root;
   workspace->dialect = json_string_is(settings, "dialect", "hip") ? DIALECT_HIP : DIALECT_CUDA;
+  const char *device = json_string_at(settings, "device");
+  // A workspace of the built-in course that names no device has CUDA's, in either dialect.
+  workspace->device = device ? device_find(device) : pack ? NULL : device_default();
+  if (device && !workspace->device) {
+    diag_error(diag, "%s/%s names the device '%s'; `warplab devices` lists those that there are",
+               root, WORKSPACE_SETTINGS, device);
+    return NULL;
+  }
   if (pack) pack = arena_format(arena, "%s", pack);
   workspace->pack = pack_load(arena, pack, diag);
   if (workspace->pack) return workspace;
@@ -230,17 +238,19 @@ bool workspace_update(Arena *arena, const Workspace *workspace, Strings *added, 
 }
 
 const Workspace *workspace_create(Arena *arena, const char *folder, Dialect dialect,
-                                  const char *pack_folder, Diag *diag) {
+                                  const Device *device, const char *pack_folder, Diag *diag) {
   const Pack *pack = pack_load(arena, pack_folder, diag);
   if (!pack || !may_create_in(arena, folder, diag)) return NULL;
   Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
-  *workspace = (Workspace){folder, dialect, pack};
+  if (!device && !pack_folder && dialect == DIALECT_HIP) device = pack->hip_device;
+  *workspace = (Workspace){folder, dialect, pack, device};
   const Files *files = list_new_labs(arena, workspace, diag);
   if (!files || !folder_make(path_join(arena, folder, ".warplab"), diag)) return NULL;
   workspace->root = path_resolve(arena, folder);
   // The settings go first: from then on, any command finishes what a killed init left undone.
   json_t *settings =
       json_pack("{si ss}", "format", WORKSPACE_FORMAT, "dialect", dialect_name(dialect));
+  if (device) json_object_set_new(settings, "device", json_string(device->name));
   if (pack_folder) json_object_set_new(settings, "pack", json_text(pack->folder));
   bool written = report_write_json(settings, path_join(arena, folder, WORKSPACE_SETTINGS), diag);
   json_decref(settings);

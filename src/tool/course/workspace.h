@@ -12,13 +12,15 @@ typedef struct {
   const char *root; // absolute
   Dialect dialect;
   const Pack *pack;
+  const Device *device; // NULL for the pack's
 } Workspace;
 
 // The workspace that holds the working folder, or NULL.
 const char *workspace_find(Arena *arena);
-// `folder` must be new or empty. `pack_folder` is NULL for the built-in course. NULL on failure.
+// `folder` must be new or empty. `pack_folder` is NULL for the built-in course, and `device` for
+// the pack's. NULL on failure.
 const Workspace *workspace_create(Arena *arena, const char *folder, Dialect dialect,
-                                  const char *pack_folder, Diag *diag);
+                                  const Device *device, const char *pack_folder, Diag *diag);
 // NULL on failure.
 const Workspace *workspace_open(Arena *arena, const char *root, Diag *diag);
 // Adds the labs that have no folder yet, and names them in `added`. It changes no lab that has one.

@@ -67,6 +67,7 @@ static json_t *judge(Arena *arena, const Rules *rules, const Lab *lab, const Pic
       .dialect = dialect_of_file(arena, first),
       .file = first,
       .build = {.gpu = rules->gpu,
+                .device = rules->device,
                 .check = true,
                 .sandbox = sandbox_with(arena, rules->sandbox, STRINGS(folder), NULL)},
       .seed = rules->seed,

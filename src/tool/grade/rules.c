@@ -28,6 +28,7 @@ static const char *digest_of_lab(Arena *arena, const Rules *rules, const Lab *la
   Digest digest = {0};
   digest_string(&digest, arena_format(arena, "%" PRIu64 " %s %g", rules->seed, gpu_name(rules->gpu),
                                       rules->timeout_seconds));
+  if (rules->device) digest_string(&digest, rules->device->name);
   digest_content(&digest, pack_path(arena, lab->pack->folder, "pack.ini"));
   // Mending a lesson regrades nobody. A whole program's expected output may be its reference's.
   digest_tree(

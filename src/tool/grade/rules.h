@@ -8,6 +8,7 @@ typedef struct {
   size_t lab_count;
   uint64_t seed;
   Gpu gpu;
+  const Device *device;   // NULL for the pack's
   double timeout_seconds; // for each lab
   const Sandbox *sandbox; // or NULL
   // What follows is set by rules_settle.

@@ -41,16 +41,17 @@ typedef struct {
   Strings source_flags;  // for every source: -I, -D, -U, -isystem and -include, joined to the value
   Strings host_flags;    // for the host's compiler, as gcc spells them
   Strings architectures; // nvcc's, as "80", "90a" or "native"
+  Strings amd_targets;   // as "gfx90a"
   Strings run_arguments;
   // Each is NULL unless it was given.
   const char *output, *output_folder, *keep_folder, *host_compiler, *standard;
   const char *rule_file, *rule_target; // -MF, -MT
-  const char *amd_target;              // the first, as "gfx90a"
   const char *unsupported;             // a flag that asks for a vendor's own kind of code
   const char *module_kind;             // "cubin", "fatbin" or "genco"
   int max_registers;                   // or 0
   bool writes_rule, rule_omits_system, rule_has_phony_targets;
   bool flushes_denormals, never_fuses, is_relocatable, wants_resource_usage, has_extended_lambda;
+  bool has_nvidia_target, wants_64_lanes;
   bool keeps, is_verbose, is_dry_run, is_shared, has_no_runtime, is_device_only;
 } CompilerCall;
 

@@ -215,8 +215,10 @@ static void note_architecture(FlagParser *p, const char *value) {
 static bool note_target(FlagParser *p, const char *value) {
   if (p->driver == DRIVER_NVCC) note_architecture(p, value);
   const char *amd = strstr(value, "gfx");
-  if (amd && !p->call->amd_target)
-    p->call->amd_target = arena_string(p->arena, amd, strcspn(amd, ",:; "));
+  for (const char *next = amd; next; next = strstr(next + 1, "gfx"))
+    strings_add(p->arena, &p->call->amd_targets,
+                arena_string(p->arena, next, strcspn(next, ",:; ")));
+  p->call->has_nvidia_target |= pattern_matches("*sm_[0-9]* *compute_[0-9]*", value);
   return amd ||
          pattern_matches("*sm_[0-9]* *compute_[0-9]* *lto_[0-9]* native all all-major *spirv",
                          value) ||

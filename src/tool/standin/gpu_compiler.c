@@ -70,13 +70,6 @@ static void show_toolkit(const Job *job) {
     fprintf(stderr, "Found HIP installation: %s, version " STANDIN_HIP_VERSION "\n", root);
 }
 
-static void print_notes(const Job *job) {
-  if (job->call.amd_target)
-    fprintf(stderr, "warplab: note: code for %s runs on the %s%s, which has 32 lanes in a warp\n",
-            job->call.amd_target, job->card ? "" : "virtual ",
-            job->card ? job->card->name : standin_device()->name);
-}
-
 // -ccbin names a compiler or its folder, and in an old Makefile one that is long gone.
 static const char *find_host_compiler(const Job *job) {
   const char *named = job->call.host_compiler;
@@ -279,10 +272,13 @@ static int build(Job *job) {
   if (job->card && job->call.module_kind)
     return refuse_product(job, arena_format(job->arena, "--%s", job->call.module_kind));
   if (job->card && job->call.phase == PHASE_HOST_SOURCE) return refuse_product(job, "-cuda");
+  job->device = target_device(job);
+  if (job->call.wants_64_lanes && job->device->sm->is_amd && job->device->sm->warp_size != 64)
+    return standin_refuse(refusal_of(job->arena, job->name, "wavefronts of 64 lanes on a Radeon",
+                                     "-mwavefrontsize64"));
   if (!check_items(job, &diag) || !target_check(job, &diag) ||
       !(job->scratch = folder_make_temporary(job->arena, NULL, "warplab-compiler", &diag)))
     return standin_fail(job->name, "%s", diag.message);
-  print_notes(job);
   job->host_compiler = find_host_compiler(job);
   add_mpi_folders(job);
   process_catch_interrupts();

@@ -98,6 +98,7 @@ static Strings make_command(Arena *arena, const char *compiler, const HostCall *
   Strings command = {0};
   STRINGS_ADD(arena, &command, compiler, "-isystem", toolkit_path(arena, "include"), "-isystem",
               toolkit_path(arena, "cccl"));
+  if (!standin_hip_device()->sm->is_amd) strings_add(arena, &command, "-D__WARPLAB_NVIDIA");
   // Findings in host code need its lines.
   if (call->sources.count) STRINGS_ADD(arena, &command, "-g1", "-H");
   if (call->sources.count && terminal_wants_colour(stderr))

@@ -140,7 +140,7 @@ static BuildRequest gpu_request(const Job *job, const char *source, BuildProduct
   sort_host_flags(job, &flags, &host_flags);
   // An object may run under any options later, so it always has the tests that checks need.
   return (BuildRequest){.product = product,
-                        .device = standin_device(),
+                        .device = job->device,
                         .check = product == PRODUCT_OBJECT || product == PRODUCT_ASSEMBLY ||
                                  makes_module(job),
                         .colour = terminal_wants_colour(stderr),
@@ -168,7 +168,9 @@ static int compile_gpu_source(const Job *job, const char *source, BuildProduct p
   if (files)
     job_show(job, "warplab",
              STRINGS("-arch", arena_format(job->arena, "compute_%d", target), "-target-cpu",
-                     arena_format(job->arena, "sm_%d", target), source));
+                     job->device->sm->is_amd ? job->device->sm->name
+                                             : arena_format(job->arena, "sm_%d", target),
+                     source));
   int status = check_openmp(job, &request);
   if (status || job->call.is_dry_run) return status;
   Build build = build_program(job->arena, &request);

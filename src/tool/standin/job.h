@@ -10,9 +10,10 @@ typedef struct {
   const char *name; // of the stand-in
   CompilerCall call;
   const char *host_compiler;
-  const char *scratch; // for what the user did not ask to see
-  const Card *card;    // NULL for the virtual GPU
-  const char *nvcc;    // the real one, with a card
+  const char *scratch;  // for what the user did not ask to see
+  const Device *device; // the virtual one that it builds for
+  const Card *card;     // NULL for the virtual GPU
+  const char *nvcc;     // the real one, with a card
 } Job;
 
 static inline bool job_is_nvcc(const Job *job) { return !strcmp(job->name, "nvcc"); }

@@ -19,7 +19,7 @@ typedef struct {
 
 // Its value is NULL if there is no such field.
 static Field find_field(Arena *arena, unsigned card, const char *name) {
-  const Device *device = standin_device();
+  const Device *device = standin_device(device_default());
   CardIdentity identity = card_identity(card);
   const Field fields[] = {
       {"name gpu_name", arena_format(arena, "%s (warplab virtual GPU)", device->product), NULL},
@@ -69,6 +69,11 @@ static void describe(Arena *arena, unsigned card, bool is_brief) {
 }
 
 int standin_nvidia_smi(Arena *arena, const char *const *arguments) {
+  const Device *device = standin_device(device_default());
+  if (device->sm->is_amd)
+    return standin_fail("nvidia-smi",
+                        "the virtual %s is one of AMD's cards; `rocminfo` describes it",
+                        device->name);
   const char *query = NULL, *format = "", *chosen = "0,1,2,3,4,5,6,7";
   bool lists = false;
   for (; *arguments; arguments++) {

@@ -1,4 +1,4 @@
-// Chooses a stand-in by its name. Those that only answer a question are here too.
+// Chooses a stand-in by its name. Those that only pass a call on are here too.
 #include "tool/standin/standin.h"
 
 #include <errno.h>
@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
 #include "base/pattern.h"
 #include "base/status.h"
 #include "channel/channel.h"
@@ -17,10 +16,17 @@
 #include "tool/standin/toolkit.h"
 #include "tool/toolchain/refusal.h"
 
-const Device *standin_device(void) {
+const Device *standin_device(const Device *otherwise) {
   const char *name = settings_current()->device;
   const Device *device = name ? device_find(name) : NULL;
-  return device ? device : device_default();
+  return device ? device : otherwise;
+}
+
+const Device *standin_hip_device(void) {
+  const char *platform = getenv("HIP_PLATFORM");
+  return standin_device(platform && pattern_matches("nvidia nvcc", platform)
+                            ? device_default()
+                            : device_default_for_hip());
 }
 
 static void record_refusal(const char *message, bool is_shown) {
@@ -53,36 +59,6 @@ static int refuse_real_nvcc(Arena *arena) {
                    getenv("_HERE_")),
       false);
   return STATUS_UNSUPPORTED;
-}
-
-// Scripts read the architecture from standard output, so the remark goes elsewhere.
-static int print_architecture(void) {
-  const Device *device = standin_device();
-  fprintf(stderr, "warplab: this is the virtual %s, not a card\n", device->name);
-  puts(device->sm->name);
-  return STATUS_OK;
-}
-
-static int hipconfig(Arena *arena, const char *const *arguments) {
-  const char *root = toolkit_path(arena, "");
-  // "amd" says which flags hipcc takes: clang's.
-  const char *const answers[][2] = {
-      {"--path -p --rocmpath -R", root},
-      {"--hipclangpath -l", toolkit_path(arena, "bin")},
-      {"--platform -P", "amd"},
-      {"--compiler -c", "clang"},
-      {"--runtime -r", "rocclr"},
-      {"--version -v", STANDIN_HIP_VERSION},
-      {"--cpp_config -C", arena_format(arena, "-I%s/include", root)},
-      {"--full -f --help -h", "HIP " STANDIN_HIP_VERSION " on warplab's virtual GPU\n"},
-      {"--newline -n", "\n"}};
-  for (arguments = *arguments ? arguments : STRINGS("--full"); *arguments; arguments++) {
-    size_t i = 0;
-    while (i < COUNT_OF(answers) && !pattern_matches(answers[i][0], *arguments)) i++;
-    if (i == COUNT_OF(answers)) return standin_fail("hipconfig", "unknown option '%s'", *arguments);
-    fputs(answers[i][1], stdout);
-  }
-  return STATUS_OK;
 }
 
 // Shell commands that put the toolkit first again, in words that sh, zsh and fish read alike.
@@ -165,10 +141,10 @@ int standin_run(Arena *arena, const char *name, const char *const *arguments) {
     return standin_refuse(refusal_of(arena, name, REFUSAL_AMD_CODE, amd_triple(arguments)));
   if (pattern_matches("nvcc hipcc amdclang++ " STANDIN_HIPCC_ON_CARD, name))
     return standin_gpu_compiler(arena, name, arguments);
-  if (pattern_matches("offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator", name))
-    return print_architecture();
+  if (pattern_matches(
+          "offload-arch amdgpu-arch nvptx-arch rocm_agent_enumerator rocminfo hipconfig", name))
+    return standin_describe(arena, name, arguments);
   if (!strcmp(name, "nvidia-smi")) return standin_nvidia_smi(arena, arguments);
-  if (!strcmp(name, "hipconfig")) return hipconfig(arena, arguments);
   if (!strcmp(name, "hipify-perl")) return hipify(arena, arguments);
   if (launcher_has_name(name)) return launch(arena, name, arguments, environment.items);
   if (pattern_matches("llvm-* clang-offload-bundler", name))

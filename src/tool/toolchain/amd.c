@@ -21,8 +21,7 @@ static const char *find_header(Arena *arena, const BuildPlan *plan, const char *
   const char *path = path_resolve(arena, path_join(arena, path_folder(arena, includer), name));
   for (const char **flag = plan->flags.items; !path && flag && *flag; flag++)
     if ((*flag)[1] == 'I') path = path_resolve(arena, path_join(arena, *flag + 2, name));
-  struct stat status;
-  return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
+  return path;
 }
 
 bool amd_is_hip_source(Arena *arena, const BuildPlan *plan, const char *source) {
@@ -31,6 +30,8 @@ bool amd_is_hip_source(Arena *arena, const BuildPlan *plan, const char *source) 
   Strings files = {0};
   strings_add(arena, &files, source);
   for (size_t i = 0; i < files.count; i++) {
+    struct stat status;
+    if (stat(files.items[i], &status) != 0 || !S_ISREG(status.st_mode)) continue;
     char *rest = file_read(arena, files.items[i], NULL, NULL);
     for (rest = rest ? rest + text_bom_length(rest) : NULL; rest;) {
       const char *name = included_name(arena, strsep(&rest, "\r\n"));

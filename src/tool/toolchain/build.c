@@ -10,10 +10,13 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/pattern.h"
+#include "tool/toolchain/amd.h"
 #include "tool/toolchain/clang.h"
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/install.h"
 #include "tool/toolchain/messages.h"
+#include "tool/toolchain/nvcc_rules.h"
 #include "tool/toolchain/refusal.h"
 
 static bool check_input(const char *path, BuildProduct product, Diag *diag) {
@@ -230,7 +233,8 @@ static void note_missing_folders(Arena *arena, Build *build, const char *const *
                                      build->messages, *flags, *flags + 2);
 }
 
-static void carry_out(Arena *arena, const BuildPlan *plan, Build *build) {
+// Returns whether some source turned out to be HIP.
+static bool carry_out(Arena *arena, const BuildPlan *plan, Build *build) {
   const char *const *inputs = plan->request->inputs;
   size_t count = 0;
   while (inputs[count]) count++;
@@ -249,8 +253,13 @@ static void carry_out(Arena *arena, const BuildPlan *plan, Build *build) {
   Depends read = {0};
   if (last != &link) depends_add_files(arena, &read, &last->product.depends.files);
   build->files = read.files;
-  for (size_t i = 0; i < count; i++) step_free(&steps[i]);
+  bool has_hip = false;
+  for (size_t i = 0; i < count; i++) {
+    has_hip |= nvcc_rules_is_hip(&steps[i]);
+    step_free(&steps[i]);
+  }
   step_free(&link);
+  return has_hip;
 }
 
 // Where warplab is installed is of no interest in a note on one of its declarations.
@@ -260,9 +269,7 @@ static const char *shorten_headers(Arena *arena, const char *messages, const cha
   return text_replace(arena, messages, path_join(arena, headers, ""), "");
 }
 
-Build build_program(Arena *arena, const BuildRequest *given) {
-  BuildRequest request = *given;
-  if (!request.device) request.device = device_default();
+static Build build_for_device(Arena *arena, BuildRequest request, bool *has_hip) {
   BuildPlan plan = {.request = &request};
   Diag diag;
   Build build = {.status = make_plan(arena, &plan, &diag), .messages = ""};
@@ -274,7 +281,7 @@ Build build_program(Arena *arena, const BuildRequest *given) {
   if (plan.own_cache.is_temporary) build.temporary = plan.own_cache.folder;
   build.sandbox = sandbox_with(arena, request.sandbox, request.trusted_folders, NULL);
   Build untried = build;
-  carry_out(arena, &plan, &build);
+  *has_hip = carry_out(arena, &plan, &build);
   // Relocatable code can be slower, so only a program that needs it gets it.
   if (plan.card && compile_real_needs_relocation(build.messages)) {
     plan.is_relocatable = true;
@@ -288,6 +295,31 @@ Build build_program(Arena *arena, const BuildRequest *given) {
   build.messages = shorten_headers(arena, build.messages, plan.headers);
   if (!request.colour) build.messages = messages_plain(arena, build.messages);
   return build;
+}
+
+// A .cu file may be written for both compilers, and is then taken as nvcc would take it.
+static bool looks_like_hip(Arena *arena, const BuildRequest *request) {
+  BuildPlan plan = {.request = request};
+  strings_add_all(arena, &plan.flags, request->compile_flags);
+  for (const char *const *input = request->inputs; input && *input; input++)
+    if (input_kind(*input) != INPUT_LINKED && !pattern_matches_any_case("*.cu", *input) &&
+        amd_is_hip_source(arena, &plan, *input))
+      return true;
+  return false;
+}
+
+// Only compiling shows for sure which headers the sources include, so a wrong guess is built again.
+Build build_program(Arena *arena, const BuildRequest *given) {
+  BuildRequest request = *given;
+  bool may_choose = !request.device && request.gpu == GPU_VIRTUAL;
+  bool guess = may_choose && looks_like_hip(arena, given), has_hip = guess;
+  if (!request.device) request.device = guess ? device_default_for_hip() : device_default();
+  Build build = build_for_device(arena, request, &has_hip);
+  if (!may_choose || has_hip == guess || (guess && build.status) || build.status >= STATUS_SIGNAL)
+    return build;
+  build_release(&build);
+  request.device = has_hip ? device_default_for_hip() : device_default();
+  return build_for_device(arena, request, &has_hip);
 }
 
 void build_release(Build *build) {

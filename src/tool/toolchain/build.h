@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
   Gpu gpu;
   BuildProduct product;
-  const Device *device;             // the virtual one; NULL for the default
+  const Device *device;             // the virtual one; NULL for the default of the sources' dialect
   bool check;                       // keep the bugs that the optimizer would erase
   bool colour;                      // in the messages
   const char *const *inputs;        // .cu, .hip, .cpp, .c, .o, .a and .so files

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "tool/toolchain/amd.h"
 #include "tool/toolchain/compile.h"
 #include "tool/toolchain/install.h"
 #include "tool/toolchain/nvcc.h"
@@ -31,6 +32,8 @@ static void add_dialect_flags(BuildStep *step, Strings *command, bool is_c) {
   const char *folder = install_path(arena, "share/warplab/cuda-over-hip");
   STRINGS_ADD(arena, command, "-I", folder, "-x", is_c ? "c" : "hip");
   if (is_c) strings_add(arena, command, "-D__HIP_PLATFORM_AMD__"); // hipcc does it only for HIP
+  if (amd_is_hip_source(arena, step->plan, step->input))
+    strings_add(arena, command, "-D__WARPLAB_HIP_SOURCE");
   // nvcc includes this header unasked, and does not warn of each call whose status is ignored.
   if (!strcasecmp(path_extension(step->input), ".cu"))
     STRINGS_ADD(arena, command, "-include", path_join(arena, folder, "cuda_runtime.h"),

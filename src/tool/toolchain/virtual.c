@@ -37,6 +37,8 @@ static void add_common_flags(BuildStep *step, Strings *command) {
               "-fno-delete-null-pointer-checks");
   // It is unsigned on Arm, where a program must give what it gives on the machine that grades it.
   strings_add(&step->arena, command, "-fsigned-char");
+  if (!step->plan->request->device->sm->is_amd)
+    strings_add(&step->arena, command, "-D__WARPLAB_NVIDIA");
   clang_add_system_flags(&step->arena, step->plan->compiler, command);
 }
 
@@ -92,8 +94,10 @@ static Strings pass_command(BuildStep *step, Pass pass, bool is_prelude) {
   STRINGS_ADD(arena, &command, "-Xclang", "-fno-cxx-modules");
   if (pass == PASS_DEVICE) {
     add_device_flags(step, &command);
-    STRINGS_ADD(arena, &command, "-U__CUDA_ARCH__",
-                arena_format(arena, "-D__CUDA_ARCH__=%d", architecture));
+    // Clang's own definition serves HIP on AMD: one in a flag would outlast the prelude's #undef.
+    if (!device->sm->is_amd || step->plan->request->nvcc.architecture)
+      STRINGS_ADD(arena, &command, "-U__CUDA_ARCH__",
+                  arena_format(arena, "-D__CUDA_ARCH__=%d", architecture));
   } else {
     strings_add(arena, &command, "--cuda-host-only");
     strings_add(arena, &command, arena_format(arena, "-D__WARPLAB_BUILT_FOR=\"%s\"", device->name));

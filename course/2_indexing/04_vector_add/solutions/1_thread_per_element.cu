@@ -1,6 +1,6 @@
 // One thread per element: the grid takes the place of the loop.
 //
-// Neighbouring threads take neighbouring elements, so a warp's 32 loads fall in 4 sectors and no
+// Neighbouring threads take neighbouring elements, so 32 loads of a warp fall in 4 sectors and no
 // byte is fetched in vain. With one addition per 12 bytes moved, memory alone sets the speed.
 #include <cuda_runtime.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // What counts is where a warp's threads are at the same moment, not where one thread goes next.
 //
-// With contiguous shares, the 32 threads of a warp are a whole share apart in every round, so each
-// load fetches 32 sectors. Interleaved, they are side by side, and 4 sectors serve them all: an
+// With contiguous shares, the threads of a warp are a whole share apart in every round, so 32 of
+// them fetch 32 sectors. Interleaved, they are side by side, and 4 sectors serve them all: an
 // eighth as many. A cache wins back some of the difference in time, but only some.
 #include "checked.h"
 #include <cuda_runtime.h>

@@ -1,6 +1,6 @@
-// threadIdx.x runs along a row, so a warp's 32 elements lie side by side.
+// threadIdx.x runs along a row, so a warp's elements lie side by side.
 //
-// They fill 4 sectors, where a column's took 32. The warp's threads now also want the same factor,
+// 32 fill 4 sectors, where a column's took 32. The warp's threads now also want the same factor,
 // and one address costs one sector, however many lanes ask for it.
 #include "checked.h"
 #include <cuda_runtime.h>

@@ -1,6 +1,6 @@
 // Each turn of the loop loads 16 bytes, as a uint4, and takes them apart in registers.
 //
-// A warp that loads single bytes waits hundreds of cycles for just 32 of them. Now it gets 512.
+// A warp that loads single bytes waits hundreds of cycles for one byte a lane. Now each gets 16.
 // A uint4 must lie at a multiple of 16 bytes, as the start of every allocation does.
 #include "checked.h"
 #include <cuda_runtime.h>

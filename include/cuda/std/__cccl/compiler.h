@@ -8,6 +8,8 @@
 // Its ranges for profilers would do nothing, and only take time to compile.
 #define CCCL_DISABLE_NVTX
 
+#include <warplab/as_cuda.h>
+
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
 #pragma push_macro("__CUDACC_RTC__")

@@ -181,12 +181,14 @@ static void lower_names(const Compilation *c, const char *text) {
 static nvrtcResult run(Compilation *c) {
   RtcProgram *program = c->program;
   Text output = {0}, errors = {0};
-  ProcessSpec spec = {.arguments = make_command(c).items,
-                      .environment =
-                          STRINGS("LD_PRELOAD", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
-                      .input_path = "/dev/null",
-                      .output = &output,
-                      .errors = &errors};
+  ProcessSpec spec = {
+      .arguments = make_command(c).items,
+      .environment =
+          STRINGS("LD_PRELOAD", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
+                  arena_format(c->arena, "WARPLAB_DEVICE=%s", runtime.platform->device->name)),
+      .input_path = "/dev/null",
+      .output = &output,
+      .errors = &errors};
   Diag diag;
   bool has_run = process_run(&spec, &(ProcessResult){0}, &diag);
   if (!has_run) text_format(&errors, "%s", diag.message);
