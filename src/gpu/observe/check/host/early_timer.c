@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct TimerWatch {
   bool is_started; // the clock was read, and nothing since has shown that it times something else
-  TimedWork timed; // issued since, and not waited for
+  bool came_in_pairs; // the last readings between two calls were an even number
+  TimedWork timed;    // issued since, and not waited for
   pthread_t issuer;
   // The clock was read with this unfinished:
   TimedWork suspect;
@@ -47,8 +48,9 @@ static void report(TimerWatch *watch) {
 
 static void acquit(TimerWatch *watch) { *watch = (TimerWatch){.paced = watch->paced}; }
 
-// Of three readings, the last two may time the host's own version of the job.
-static bool stops_timer(ClockReadings readings) {
+// Pairs on both sides of a launch time the host's own work, as may the last two of three readings.
+static bool stops_timer(const TimerWatch *watch, ClockReadings readings) {
+  if (watch->came_in_pairs && readings.count % 2 == 0) return false;
   int64_t next = readings.count == 3 ? readings.second_at : readings.last_at;
   return next - readings.first_at < BRIEF_NS;
 }
@@ -61,13 +63,14 @@ static void begin_call(void *self, Call call) {
   if (readings.count) {
     if (watch->is_synchronized) watch->suspect.name = NULL;
     if (watch->timed.name && pthread_equal(watch->issuer, pthread_self()) &&
-        stops_timer(readings)) {
+        stops_timer(watch, readings)) {
       watch->suspect = watch->timed;
       watch->readings = readings;
       watch->is_synchronized = false;
     }
     watch->timed.name = NULL;
     watch->is_started = true;
+    watch->came_in_pairs = readings.count % 2 == 0;
   }
   if (watch->is_started && strstr(call.name, "Query")) acquit(watch);
 }
