@@ -64,8 +64,10 @@ def test_findings(warplab, seed):
     program, expected = write_program(warplab, make_hazard, seed)
     for compiles, options in (("never", []), ("never", ["--threads", 1]), ("always", [])):
         found = {name: set() for name in expected}
-        for finding in warplab.run(
-            *program, *options, env={"WARPLAB_COMPILE": compiles}
-        ).findings():
+        result = warplab.run(*program, *options, env={"WARPLAB_COMPILE": compiles})
+        for finding in result.findings():
             found[finding["kernel"]].add(finding["kind"])
+        for finding in result.findings("warning"):
+            if finding["kind"] == "not-portable":  # a race, but for lockstep
+                found[finding["kernel"]].add("race")
         assert found == {name: {kind} - {None} for name, kind in expected.items()}, options

@@ -22,10 +22,11 @@ def write(warplab, kernel, threads=64):
 
 @pytest.mark.parametrize("device", DEVICES)
 def test_calls_among_lanes(warplab, device):
-    for compiles in ("never", "always"):
-        env = {"WARPLAB_COMPILE": compiles, "WARPLAB_DUMP": "passes"}
+    for compiles, simd in (("never", ""), ("always", ""), ("always", "avx2")):
+        env = {"WARPLAB_COMPILE": compiles, "WARPLAB_SIMD": simd}
         result = warplab.run(FOLDER / "calls.hip", "--device", device, env=env)
         assert (result.stdout, result.marks()) == (f"{DEVICES[device]} lanes", []), result.stderr
+        assert "could not be compiled" not in result.stderr
 
 
 @pytest.mark.parametrize("device", DEVICES)

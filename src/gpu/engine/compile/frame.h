@@ -2,10 +2,12 @@
 // as a few *chunks* that each fill a vector register. What it does not do itself is an *errand*: it
 // puts the operands into the frame, and calls the engine with the errand's number.
 #pragma once
+#include "gpu/engine/lanes.h"
 #include "gpu/engine/trail.h"
 #include "gpu/ir/graph.h"
 
-enum { MAX_CHUNKS = 4, MAX_CHUNK_LANES = 16, MAX_GROUP_LANES = MAX_CHUNKS * MAX_CHUNK_LANES };
+// The narrowest chunks have 8 lanes, and a group may have to hold a whole warp.
+enum { MAX_CHUNKS = WARP_SIZE / 8, MAX_CHUNK_LANES = 16, MAX_GROUP_LANES = 64 };
 
 // What one errand can give or take.
 enum { MAX_ERRAND_VALUES = 8 };
@@ -29,7 +31,7 @@ typedef enum {
   ERRAND_WATCH,
   ERRAND_ATOMIC, // like ERRAND_ACCESS
   ERRAND_MATH,
-  ERRAND_COLLECTIVE, // out: the value and the predicate, in `index.u32` and `live`
+  ERRAND_COLLECTIVE, // out: the value and the predicate, in `index` and `live`
   ERRAND_MATRIX,
   ERRAND_WARP_BARRIER, // of whole warps
   ERRAND_COPY,         // a step of an asynchronous copy

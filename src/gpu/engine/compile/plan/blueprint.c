@@ -117,7 +117,6 @@ bool blueprint_draw(Blueprint *plan, const Kernel *kernel, CodeOptions options) 
   *plan = (Blueprint){
       .graph = graph, .varies = kernel->varies, .roots = &kernel->roots, .options = options};
   lay_out_rows(plan);
-  if (needs_whole_warps(plan) && WARP_SIZE / plan->options.chunk_lanes > MAX_CHUNKS) return false;
   plan->runs = ARENA_NEW(&plan->arena, RunPlan, graph->runs.count);
   plan->values = ARENA_NEW(&plan->arena, ValuePlan, graph->values.count);
   plan->loop_is_cut = ARENA_NEW(&plan->arena, bool, graph->loops.count);

@@ -53,10 +53,12 @@ static bool admit(const Fit *fit, GroupMask lanes) {
     sweep.lanes = lanes;
     sweep.stride = stride;
     sweep.row_bits = (uint32_t)__builtin_ctz(is_one_row ? MAX_GROUP_LANES : fit->width);
-    for (unsigned u = 0; u < fit->chunks; u++) sweep.starts[u] = fit->offsets[u] + beyond;
+    for (unsigned u = 0; u < fit->chunks && u < COUNT_OF(sweep.starts); u++)
+      sweep.starts[u] = fit->offsets[u] + beyond;
+    is_regular &= is_one_row || fit->chunks <= COUNT_OF(sweep.starts);
     for (unsigned u = 0; !is_regular && u < fit->chunks; u++)
       for (unsigned lane = 0; lane < fit->width; lane++)
-        offsets[u * fit->width + lane] = sweep.starts[u] + errand_lane_place(errand, lane);
+        offsets[u * fit->width + lane] = fit->offsets[u] + beyond + errand_lane_place(errand, lane);
     if (!is_regular) sweep.offsets = offsets;
     if (!reach_admit(fit->runner, fit->reach, &sweep)) return false;
   }

@@ -205,7 +205,7 @@ WIDE_LOOPS bool run_watch(MachineFrame *frame, uint32_t number) {
   Sweep sweep;
   uint64_t offsets[MAX_GROUP_LANES];
   reach_sweep(runner, reach, errand->steps[0], &sweep);
-  if (frame->is_contiguous) {
+  if (frame->is_contiguous && runner->code->chunks <= COUNT_OF(sweep.starts)) {
     sweep.stride = sweep.bytes;
     sweep.row_bits = (uint32_t)__builtin_ctz(runner->code->chunk_lanes);
     for (unsigned u = 0; u < runner->code->chunks; u++)

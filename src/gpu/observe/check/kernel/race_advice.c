@@ -1,6 +1,7 @@
 // A race comes in, with what its kernel uses to order threads. Its headline and its help go out.
 #include "gpu/observe/check/kernel/races.h"
 #include "gpu/observe/check/kernel/words.h"
+#include "gpu/observe/check/race/lockstep.h"
 
 static const RaceFacts *facts_of(const Inspection *inspection) {
   return race_watch_facts(inspection->race_watch);
@@ -8,11 +9,9 @@ static const RaceFacts *facts_of(const Inspection *inspection) {
 
 // As in `bins[b]++`.
 static bool is_lost_update(const Inspection *inspection, RacingSites sites) {
-  SourceLoc written_back =
-      facts_of(inspection)->sites[sites.first - inspection->kernel->sites].written_back_at;
-  return sites.first->access == ACCESS_LOAD && sites.second->access == ACCESS_STORE &&
-         written_back.line == sites.second->where.line &&
-         written_back.column == sites.second->where.column;
+  const Site *all = inspection->kernel->sites;
+  return may_lose_update(facts_of(inspection), all, (uint32_t)(sites.first - all),
+                         (uint32_t)(sites.second - all));
 }
 
 static bool lacks_fence_under_lock(const Inspection *inspection, const Race *race) {

@@ -7,7 +7,8 @@
 static inline bool may_lose_update(const RaceFacts *facts, const Site *sites, uint32_t load,
                                    uint32_t store) {
   SourceLoc written_back = facts->sites[load].written_back_at;
-  return sites[store].access == ACCESS_STORE && written_back.line == sites[store].where.line &&
+  return sites[load].access == ACCESS_LOAD && sites[store].access == ACCESS_STORE &&
+         written_back.line == sites[store].where.line &&
          written_back.column == sites[store].where.column;
 }
 
