@@ -44,6 +44,13 @@ def test_mistakes(warplab, device):
         assert "(wavefront 0)" in result.stderr
 
 
+@pytest.mark.parametrize(("options", "kinds"), [([], ["not-portable"]), (["--no-check"], [])])
+def test_compiled_code_gives_the_results_of_lockstep(warplab, options, kinds):
+    env = {"WARPLAB_COMPILE": "always", "WARPLAB_SIMD": "avx2"}
+    result = warplab.run(FOLDER / "rotate.hip", "--device", "mi300x", *options, env=env)
+    assert (result.stdout, [kind for _, _, kind in result.marks()]) == ("0 wrong", kinds)
+
+
 def test_mistakes_are_named_on_nvidias_devices(warplab):
     source = write(warplab, "unsigned v = __ballot(1);\nx[threadIdx.x] = __shfl(v, 0, 64);")
     result = warplab.run(source, "--device", "h100")

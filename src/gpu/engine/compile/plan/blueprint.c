@@ -1,5 +1,7 @@
 #include "gpu/engine/compile/plan/blueprint.h"
 
+#include "gpu/ir/windows.h"
+
 #include "gpu/ir/analysis/control_flow.h"
 
 // Of steps times chunks: beyond the first, fewer chunks compile sooner; beyond the second, never.
@@ -54,10 +56,8 @@ static unsigned most_carried_registers(const Blueprint *plan) {
 }
 
 // A volatile access counts, since code that uses it in shared memory expects a warp to run in step.
-// Where a warp does, plain accesses may rest on that too. With checks on, a screen finds those.
 static bool needs_whole_warps(const Blueprint *plan) {
-  if (plan->options.is_metered || (plan->options.is_lockstep && !plan->options.is_checked))
-    return true;
+  if (plan->options.is_metered) return true;
   FOR_EACH_STEP (step, plan->graph) {
     if (step->op == OP_COLLECTIVE || step->op == OP_ACTIVE_MASK || step->op == OP_MATRIX ||
         step->op == OP_MATRIX_ORDER || step->site.order == ORDER_VOLATILE)
@@ -66,12 +66,31 @@ static bool needs_whole_warps(const Blueprint *plan) {
   return false;
 }
 
+// Where a warp runs in step, plain accesses may rest on that too. With checks on, a screen finds
+// those and leaves their blocks to the interpreter.
+static bool has_unscreened_lockstep(const Blueprint *plan) {
+  return plan->options.is_lockstep && !plan->options.is_checked;
+}
+
+static bool reads_what_it_writes(const Blueprint *plan, const Stage *stage) {
+  uint64_t roots[2] = {0};
+  bool is_shared[2] = {false};
+  VEC_FOR_EACH (node, &stage->nodes) FOR_EACH_RUN_OF(run, plan, node)
+  VEC_FOR_EACH (step, &graph_run(plan->graph, run)->steps) {
+    if (!op_is_access(step->op)) continue;
+    const AccessDetail *detail = &step->detail.access;
+    roots[step->op != OP_LOAD] |= roots_of_step(plan->roots, step);
+    is_shared[step->op != OP_LOAD] |= detail->window == SHARED_WINDOW || detail->may_be_shared;
+  }
+  return roots[0] & roots[1] || (is_shared[0] && is_shared[1]);
+}
+
 static bool knows_its_warp(const Blueprint *plan) {
   const Graph *graph = plan->graph;
   for (Value value = 1; value < graph->values.count; value++)
     if (graph_is_preset(graph, value, PRESET_LANE) || graph_is_preset(graph, value, PRESET_WARP))
       return true;
-  return needs_whole_warps(plan);
+  return needs_whole_warps(plan) || has_unscreened_lockstep(plan);
 }
 
 // Only within one row of the block do the lanes of a chunk reach neighbouring addresses.
@@ -98,7 +117,10 @@ enum { USUAL_CHUNKS = 4 };
 // Several chunks hide each other's latency and share their scalars, while their registers last.
 static unsigned choose_chunks(const Blueprint *plan, size_t steps) {
   unsigned lanes = plan->options.chunk_lanes, chunks = USUAL_CHUNKS;
-  unsigned least = needs_whole_warps(plan) ? plan->graph->warp_size / lanes : 1;
+  bool is_whole = needs_whole_warps(plan);
+  VEC_FOR_EACH (stage, &plan->stages)
+    is_whole |= has_unscreened_lockstep(plan) && reads_what_it_writes(plan, stage);
+  unsigned least = is_whole ? plan->graph->warp_size / lanes : 1;
   unsigned registers = most_carried_registers(plan) + 2;
   unsigned all_chunks = (plan->threads + lanes - 1) / lanes;
   // All chunks go round a loop until the last lane leaves it.
