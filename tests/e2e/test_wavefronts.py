@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import PROGRAMS
+from harness import BUILD, PROGRAMS
 
 FOLDER = PROGRAMS / "wavefront"
 DEVICES = {"mi300x": 64, "rx7900xtx": 32}
@@ -49,6 +49,11 @@ def test_compiled_code_gives_the_results_of_lockstep(warplab, options, kinds):
     env = {"WARPLAB_COMPILE": "always", "WARPLAB_SIMD": "avx2"}
     result = warplab.run(FOLDER / "rotate.hip", "--device", "mi300x", *options, env=env)
     assert (result.stdout, [kind for _, _, kind in result.marks()]) == ("0 wrong", kinds)
+
+
+def test_the_two_widths_share_no_function(warplab):
+    symbols = warplab.start("nm", "-j", "--extern-only", "--defined-only", BUILD / "widths/64.o")
+    assert {name.rpartition(".")[2] for name in symbols.stdout.split()} == {"64"}
 
 
 def test_mistakes_are_named_on_nvidias_devices(warplab):

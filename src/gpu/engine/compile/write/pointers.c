@@ -86,7 +86,9 @@ static void load_for_all(IrWriter *w, const Following *f, const char *host, cons
   for (unsigned k = 0; k < f->errand->element_count; k++) {
     const char *place = ir_offset(w, span, words(w, "%" PRIu32, f->errand->element_places[k]));
     const char *value = ir_splat(w, type, ir_load(w, type, place));
-    put_element(w, f, k, (const char *[MAX_CHUNKS]){value, value, value, value});
+    const char *chunks[MAX_CHUNKS];
+    FOR_EACH_CHUNK(u, w) chunks[u] = value;
+    put_element(w, f, k, chunks);
   }
   ir_do(w, "br label %%%s", f->after);
 }
