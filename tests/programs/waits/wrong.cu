@@ -170,6 +170,20 @@ CASE(launch_and_download_timed_on_purpose) {
   printf("%ld %ld\n", (long)(queued - start).count(), (long)(Clock::now() - start).count());
 }
 
+CASE(exchange_timed_beside_a_kernel) {
+  Clock::duration total{};
+  for (int step = 0; step < 2; step++) {
+    slow<<<1, 32>>>(device);
+    cudaDeviceSynchronize();
+    slow<<<1, 32>>>(device);
+    auto start = Clock::now();
+    cudaDeviceSynchronize();
+    cudaMemcpy(pinned, device, 4, cudaMemcpyDeviceToHost);
+    total += Clock::now() - start;
+  }
+  printf("%ld\n", (long)total.count());
+}
+
 CASE(launches_for_a_set_time) {
   for (auto start = Clock::now(); Clock::now() - start < std::chrono::microseconds(200);)
     put<<<1, 32>>>(device, 1);

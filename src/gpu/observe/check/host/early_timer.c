@@ -105,6 +105,8 @@ static void begin_work(void *self, const Work *work) {
 static void host_waits(void *self, const HostWait *wait) {
   TimerWatch *watch = ((HostChecks *)self)->timer;
   if (!watch) return;
+  // The next reading may as well start a timer for something else, as in a solver's loop.
+  if (watch->timed.name) watch->is_started = false;
   watch->timed.name = NULL;
   if (strstr(wait->call.name, "Synchronize"))
     watch->is_synchronized = true;
