@@ -21,6 +21,9 @@
 #include "warplab_modules.h"
 #include "warplab_names.h"
 
+// CUDA has no twin for it. Every virtual device runs textures, as every one has unified addresses.
+#define hipDeviceAttributeImageSupport cudaDevAttrUnifiedAddressing
+
 #if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
 #if defined(__WARPLAB_AMD) ||                                                                      \
     (defined(WARPLAB_API) && !defined(__WARPLAB_NVIDIA) && !defined(__NVCC__))

@@ -116,3 +116,13 @@ def test_every_public_header_compiles_alone(warplab, standard):
             *cuda, side, "-fsyntax-only", "-Xclang", "-include-pch", "-Xclang", "pch", *sources
         )
         assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_hip_says_that_textures_run(warplab):
+    (warplab.folder / "a.hip").write_text("""#include <hip/hip_runtime.h>
+        int main() {
+          int runs = 0;
+          return hipDeviceGetAttribute(&runs, hipDeviceAttributeImageSupport, 0) || runs != 1;
+        }""")
+    result = warplab.run("a.hip")
+    assert result.returncode == 0, result.stderr

@@ -65,7 +65,7 @@ static const struct {
     {"this part of textures and arrays", "",
      "texCubemap*Grad *ResourceViewDesc *ResViewFormat* *Array*Sparse* *ArrayGetPlane "
      "*ArrayDeferredMapping *ArrayGetMemoryRequirements "
-     "cudaChannelFormatKind[NSU]*[0-9]* *GetMappedMipmappedArray hipDeviceAttributeImageSupport"},
+     "cudaChannelFormatKind[NSU]*[0-9]* *GetMappedMipmappedArray"},
     {"memory shared between processes", "", "cudaIpc* hipIpc*"},
     {"one launch that spans several GPUs", "", "*MultiDevice* *multi_grid*"},
     {"clusters of blocks", "", "cuda*Cluster* this_cluster cluster_group"},
