@@ -23,7 +23,11 @@ int main() {
   Array<int> out(n * n);
   timed([&] { LAUNCH(julia, dim3(blocks_for(n, 32), blocks_for(n, 8)), dim3(32, 8), out, n); });
   expect(
-      out, [&](int i) { return escape_time(3.0 * (i % n) / n - 1.5, 3.0 * (i / n) / n - 1.5); }, 0,
-      0.02);
+      out,
+      [&](int i) {
+        int x = i % n, y = i / n;
+        return escape_time(3.0 * x / n - 1.5, 3.0 * y / n - 1.5);
+      },
+      0, 0.02);
 }
 #endif

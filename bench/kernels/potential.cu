@@ -25,7 +25,11 @@ int main() {
     LAUNCH(potential, dim3(blocks_for(n, 8), blocks_for(n, 8)), dim3(8, 8), atoms, count, out, n);
   });
   expect(
-      out, [&](int i) { return potential_at(&atoms[0], count, i % n * 0.01, i / n * 0.01); },
+      out,
+      [&](int i) {
+        int x = i % n, y = i / n;
+        return potential_at(&atoms[0], count, x * 0.01, y * 0.01);
+      },
       1e-12);
 }
 #endif

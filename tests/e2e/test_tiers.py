@@ -102,7 +102,10 @@ def test_a_heavy_submission_is_compiled_in_the_sandbox(warplab):
     (lab / "lab.ini").write_text("[lab]\ntitle = Heavy\nkind = program\n[case one]\n")
     (lab / "cases/one.out").write_text("right, compiled\n")
     source = (PROGRAMS / "tiers/heavy.cu").read_text()
-    for student, text in [("ann", source), ("bob", source.replace("blockIdx.x == BLOCKS", "blockIdx.x == 900"))]:
+    for student, text in [
+        ("ann", source),
+        ("bob", source.replace("blockIdx.x == BLOCKS", "blockIdx.x == 900")),
+    ]:
         (warplab.folder / "class" / student).mkdir(parents=True)
         (warplab.folder / "class" / student / "heavy.cu").write_text(text)
     graded = Graded(warplab, warplab.folder / "class", "--pack", "pack", labs="heavy")

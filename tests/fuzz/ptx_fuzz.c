@@ -24,7 +24,8 @@ static void find_forms(Arena *arena, const Graph *graph) {
       {7, 3, 1},
       {WARP_SIZE, 2, 1},
       memset(arena_alloc(arena, graph->info->parameter_bytes), 1, graph->info->parameter_bytes),
-      ARENA_NEW(arena, uint64_t, graph->variables.count)};
+      ARENA_NEW(arena, uint64_t, graph->variables.count),
+      false};
   Forms *forms = analyze_forms(graph, launch);
   AffineForm form;
   FOR_EACH_STEP (step, graph) {

@@ -275,8 +275,7 @@ typedef struct {
 static LineCells cells_of(const Counters *n) {
   return (LineCells){{
       {"requests", n->global_load_requests + n->global_store_requests},
-      {"sectors",
-       n->global_load_sectors + n->global_store_sectors},
+      {"sectors", n->global_load_sectors + n->global_store_sectors},
       {"fewest", n->global_load_ideal_sectors + n->global_store_ideal_sectors},
       {"bytes", n->global_load_bytes + n->global_store_bytes},
       {"passes", n->shared_load_wavefronts + n->shared_store_wavefronts},

@@ -13,8 +13,8 @@ void check(int batch, int rows, int columns) {
   for (size_t i = 0; i < in.size(); i++) in[i] = {i % 7 - 3.0, i % 4 * 0.5};
   for (size_t i = 0; i < in.size(); i++)
     for (int j = 0; j < size; j++) {
-      double turns = 1.0 * (i % size / columns) * (j / columns) / rows +
-                     1.0 * (i % columns) * (j % columns) / columns;
+      size_t row = i % size / columns, other_row = j / columns;
+      double turns = 1.0 * row * other_row / rows + 1.0 * (i % columns) * (j % columns) / columns;
       expected[i] += in[i / size * size + j] * std::polar(1.0, -2 * M_PI * turns);
     }
   cufftHandle plan;

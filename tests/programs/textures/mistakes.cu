@@ -9,7 +9,8 @@ __global__ void read_line(cudaTextureObject_t line, float *out) {
 }
 
 __global__ void write_image(cudaSurfaceObject_t image, int step, int rows_apart) {
-  surf2Dwrite(1.0f * blockIdx.x, image, step * threadIdx.x, blockIdx.x * rows_apart); // BUG outside elements gone overlap
+  surf2Dwrite(1.0f * blockIdx.x, image, step * threadIdx.x,
+              blockIdx.x * rows_apart); // BUG outside elements gone overlap
 }
 
 static const char *mistake;
@@ -33,7 +34,8 @@ int main(int, char **argv) {
   cudaCreateSurfaceObject(&image, &array);
 
   // The launches before the mistake may be replayed, which must not hide it.
-  for (int i = 0; i < 20 && (is("destroyed") || is("freed")); i++) read_line<<<SIZE, SIZE>>>(line, out);
+  for (int i = 0; i < 20 && (is("destroyed") || is("freed")); i++)
+    read_line<<<SIZE, SIZE>>>(line, out);
   if (is("destroyed")) cudaDestroyTextureObject(line);
   if (is("freed")) cudaFree(in);
   if (is("gone")) cudaDestroySurfaceObject(image);

@@ -30,16 +30,16 @@ static bool is_line(const Launch *launch) {
          dim3_volume(launch->block) == launch->block.x;
 }
 
-// The form in the block that was not launched. False if another axis' block or a loop takes part.
+// The form in the block that was not launched. False if anything but the thread takes part: another
+// axis' block, a loop, or a quotient, which may be the block's own.
 static bool in_next_block(const GridSearch *search, unsigned axis, const AffineForm *form,
                           AffineForm *rest) {
-  size_t loops = search->launch->kernel->graph.loops.count;
   *rest = (AffineForm){.constant = form->constant};
   bool is_alone = true;
   for (const AffineTerm *term = form->terms; term < form->terms + form->term_count; term++) {
     if (term->unknown == BLOCK_X + axis)
       rest->constant += term->factor * along(search->launch->grid, axis);
-    else if (term->unknown >= BLOCK_X && term->unknown < FIRST_TRIP + loops)
+    else if (term->unknown >= BLOCK_X)
       is_alone = false;
     else
       rest->terms[rest->term_count++] = *term;
