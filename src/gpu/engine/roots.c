@@ -2,9 +2,12 @@
 
 #include "gpu/engine/kernel.h"
 #include "gpu/engine/texture/fetch.h"
+#include "gpu/memory/address.h"
 
 // The handle of a texture or surface leads to its memory too.
 static bool leads_to(AddressSpace *memory, uint64_t address, const Region *region) {
+  // A kernel may visit thousands of pieces of its heap, and each search takes a lock.
+  if (region->kind == REGION_HEAP && address < HEAP_BEGIN) return false;
   const Region *nearest = memory_nearest(memory, address);
   const Texture *texture = texture_in(nearest);
   return nearest == region ||

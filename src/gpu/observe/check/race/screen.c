@@ -17,11 +17,13 @@
 enum {
   LEAST_BYTES_FOR_BITS = 1 << 16,
   LARGEST_GRANULE = 16,
+  LONG_BLOCK_SWEEPS = 1 << 16,
   SHARED_TICK = MAX_BLOCK_WARPS * WARP_SIZE
 };
 
 // A store through a pointer that was loaded may go anywhere, but most regions get none. So once a
-// block has ended without one, loads from there go unheard, and a store after that is a doubt.
+// block has ended without one, or has long run, loads from there go unheard, and a store after that
+// is a doubt.
 typedef enum { USE_UNDECIDED, USE_READ_ONLY, USE_WRITTEN } PresumedUse;
 
 // Those of earlier launches are below the floor, whatever their granule was.
@@ -48,7 +50,7 @@ typedef struct {
   // In global memory. A tick is taken only when it is needed.
   uint32_t slot, tick, block_floor;
   bool starts_block, needs_tick;
-  unsigned blocks; // that it has begun, up to 2
+  uint64_t blocks, sweeps; // that it has begun, and admitted
   // In shared memory, where each barrier of the block raises the floor.
   RegionTags *shared;
   uint32_t shared_floor, shared_clock, team_size;
@@ -326,6 +328,7 @@ Screening race_screen_admit(void *state, const Sweep *sweep) {
   ScreenWorker *own = state;
   RaceScreen *screen = own->screen;
   TagVisit visit;
+  own->sweeps++;
   if (!start_visit(own, sweep->site, sweep->region, &visit)) return SCREEN_DOUBTS;
   if (sweep->region->kind == REGION_SHARED) return admit_shared(own, &visit, sweep);
   const Trail *plane = own->sites[sweep->site].plane;
@@ -352,7 +355,8 @@ ByteRange race_screen_known(void *state, uint32_t site, uint64_t offset) {
   const ScreenWorker *own = state;
   const SiteTags *known = &own->sites[site];
   PresumedUse use = USE_UNDECIDED;
-  bool is_unheard = known->tags && known->tags->use != USE_WRITTEN && own->blocks > 1 &&
+  bool is_unheard = known->tags && known->tags->use != USE_WRITTEN &&
+                    (own->blocks > 1 || own->sweeps > LONG_BLOCK_SWEEPS) &&
                     (atomic_compare_exchange_strong(&known->tags->use, &use, USE_READ_ONLY) ||
                      use == USE_READ_ONLY);
   return (ByteRange){0, is_unheard ? known->region->size : 0};
@@ -384,7 +388,7 @@ void race_screen_begin_block(void *state) {
   ScreenWorker *own = state;
   own->starts_block = true;
   own->team_size = own->screen->facts->least_tile;
-  own->blocks += own->blocks < 2;
+  own->blocks++;
   race_screen_block_barrier(state);
 }
 
