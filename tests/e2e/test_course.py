@@ -378,7 +378,8 @@ def test_bench_compares_files_and_plots_sweeps(warplab, own_file, pack):
     assert document["complete"]
     (lab,) = document["labs"]
     assert lab["rows"][0]["file"] == "yours"
-    assert len(lab["rows"]) == 1 + len(list(VECTOR_ADD.glob("solutions/*")))
+    others = [*VECTOR_ADD.glob("solutions/*"), *VECTOR_ADD.glob("vendor/*")]
+    assert len(lab["rows"]) == 1 + len(others)
     for row in lab["rows"]:
         assert row["gb_per_s"] == pytest.approx(12 * 65536 / row["kernel_ms"] / 1e6)
         assert row["share_of_peak"] == pytest.approx(row["gb_per_s"] / document["peak_gb_per_s"])

@@ -11,7 +11,7 @@ FOLDER = PROGRAMS / "curand"
 def assert_as_on_the_card(name, output):
     recorded = (FOLDER / f"{name}.expected").read_text().splitlines()
     assert len(output.splitlines()) == len(recorded)
-    for line, wanted in zip(output.splitlines(), recorded):
+    for line, wanted in zip(output.splitlines(), recorded, strict=True):
         if not wanted.startswith("~"):
             assert line == wanted
             continue

@@ -1,5 +1,6 @@
 """The runtime API. The .expected files were recorded on an H100, with CUDA 13.0."""
 
+import re
 import subprocess
 
 import pytest
@@ -116,7 +117,8 @@ def test_only_the_api_is_exported():
     command = ["nm", "-D", "--defined-only", "-j", BUILD / "lib/libwarplab.so"]
     names = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "cudaMalloc" in names
-    assert [name for name in names if not name.startswith(("cuda", "__cuda", "warplab"))] == []
+    api = r"(__)?cu(da|blas|fft|rand|sparse|[A-Z])|nvrtc|warplab"
+    assert [name for name in names if not re.match(api, name)] == []
 
 
 def test_workers_and_host_threads_get_the_right_results(warplab):

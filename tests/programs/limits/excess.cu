@@ -4,7 +4,9 @@
 #include <string.h>
 
 // Without the exclusive or, the race detector could tell that it need not watch.
-__global__ void fill(int *x) { x[(blockIdx.x ^ (gridDim.x > 1)) * blockDim.x + threadIdx.x] = 1; }
+__global__ void fill(int *x) {
+  x[(blockIdx.x ^ (gridDim.x > 1)) * blockDim.x + threadIdx.x] = threadIdx.x;
+}
 
 __device__ __noinline__ int descend(int depth) {
   volatile int frame[8] = {depth};

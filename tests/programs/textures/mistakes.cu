@@ -9,8 +9,8 @@ __global__ void read_line(cudaTextureObject_t line, float *out) {
 }
 
 __global__ void write_image(cudaSurfaceObject_t image, int step, int rows_apart) {
-  surf2Dwrite(1.0f * blockIdx.x, image, step * threadIdx.x,
-              blockIdx.x * rows_apart); // BUG outside elements gone overlap
+  int x = step * threadIdx.x, y = blockIdx.x * rows_apart;
+  surf2Dwrite(1.0f * blockIdx.x, image, x, y); // BUG outside elements gone overlap
 }
 
 static const char *mistake;
