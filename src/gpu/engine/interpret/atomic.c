@@ -35,6 +35,17 @@ INLINE uint64_t apply(const AtomicLanes *all, const AccessDetail *how, unsigned 
 INLINE bool perform_at(const AtomicLanes *all, const AccessDetail *how, void *at, LaneMask lanes,
                        uint64_t *seen) {
   uint64_t old, value;
+  // A compare-and-swap would fetch a contended line twice.
+  if (atomic_adds_words(how)) {
+    uint32_t sum = 0;
+    FOR_EACH_LANE (lane, lanes) sum += (uint32_t)operand(how, all->first, lane);
+    uint32_t next = __atomic_fetch_add((uint32_t *)at, sum, __ATOMIC_SEQ_CST);
+    FOR_EACH_LANE (lane, seen ? lanes : 0) {
+      seen[lane] = next;
+      next += (uint32_t)operand(how, all->first, lane);
+    }
+    return sum;
+  }
   do {
     value = old = load(at, how->element_bytes);
     FOR_EACH_LANE (lane, lanes) {

@@ -6,7 +6,15 @@
 
 typedef VEC(uint64_t) BlockList;
 
+// The places that one worker takes, before it helps with the others'.
 typedef struct {
+  _Alignas(CACHE_LINE_BYTES) _Atomic uint64_t next;
+  uint64_t end;
+} QueueShare;
+
+typedef struct {
+  QueueShare *shares; // by worker; NULL if all take blocks in order
+  unsigned share_count;
   BlockList listed;       // these come first
   uint64_t first, end;    // and then these
   bool *has_run;          // NULL, or by block: those of that range that went ahead
@@ -18,6 +26,7 @@ typedef struct {
 // Places in the queue. A zeroed one is empty.
 typedef struct {
   uint64_t next, end;
+  unsigned worker;
 } Batch;
 
 static inline bool observer_needs_interpreter(const Observer *observer) {
@@ -33,6 +42,8 @@ static inline bool queue_has_more(const BlockQueue *queue) {
   return !queue->is_closed && queue->taken < queue_length(queue);
 }
 
+// For one pass. A worker that has the same blocks in each launch finds their data in its cache.
+void queue_share_out(BlockQueue *queue, unsigned workers);
 // Takes the batch's next block, after claiming a new batch if need be.
 bool queue_take(BlockQueue *queue, const Launch *launch, unsigned workers, Batch *batch,
                 uint64_t *block);

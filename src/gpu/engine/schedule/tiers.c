@@ -86,6 +86,7 @@ static bool run_compiled(Grid *grid, KernelVersion *version, PassRunner *run_pas
   *has_screened |= pass.is_screened;
   if ((pass.has_sample || version->troubled.count) && !interpret_ahead(grid, &pass, run_pass))
     return false;
+  if (!kernel_info(version->kernel)->polls) queue_share_out(&grid->queue, grid->worker_count);
   grid->compiled = &pass;
   if (has_work(grid)) run_pass(grid);
   grid->compiled = NULL;

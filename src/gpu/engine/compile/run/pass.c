@@ -247,7 +247,7 @@ void pass_work(CompiledPass *pass, Worker *worker, Pause *pause) {
   Grid *grid = pass->grid;
   Runner *runner = runner_create(pass, worker, pause);
   BlockList left = {0};
-  Batch batch = {0};
+  Batch batch = {.worker = worker->index};
   uint64_t finished = 0;
   pass->moving_workers++;
   for (uint64_t block, count = 0; !grid->stops && queue_take(&grid->queue, grid->launch,
