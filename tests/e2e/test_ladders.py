@@ -37,7 +37,10 @@ def test_step_is_skipped_on_an_older_gpu(warplab, step):
         "tensor cores"
     ) in " ".join(result.stdout.split())
     assert "nothing to time" not in result.stdout
-    assert any(line.split()[:1] == ["DeviceTransform"] and line.endswith("1.000x") for line in result.stdout.splitlines())
+    assert any(
+        line.split()[:1] == ["DeviceTransform"] and line.endswith("1.000x")
+        for line in result.stdout.splitlines()
+    )
 
 
 def test_step_runs_on_the_gpu_that_it_names_beside_the_vendors_library(warplab, step):
